@@ -1,0 +1,21 @@
+//! The art that husk2d's demo embeds, as PNG files. Internal: depend on `husk2d` instead.
+#![doc(hidden)]
+
+/// A fox with a clear margin.
+pub const HERO: &[u8] = include_bytes!("../art/hero.png");
+/// An owl that touches all four edges.
+pub const TIGHT: &[u8] = include_bytes!("../art/tight.png");
+/// A branch with twigs 2 px thick.
+pub const TWIGS: &[u8] = include_bytes!("../art/twigs.png");
+/// A ghost with soft edges.
+pub const GHOST: &[u8] = include_bytes!("../art/ghost.png");
+/// A knight in 24×24 pixel art.
+pub const KNIGHT: &[u8] = include_bytes!("../art/knight.png");
+/// A slime, for overlapping.
+pub const SLIME: &[u8] = include_bytes!("../art/slime.png");
+/// Nine items in cells of 64 px. The middle one's neighbours touch its cell.
+pub const ATLAS: &[u8] = include_bytes!("../art/atlas.png");
+/// An autumn tree.
+pub const TREE: &[u8] = include_bytes!("../art/tree.png");
+/// An opaque backdrop.
+pub const MEADOW: &[u8] = include_bytes!("../art/meadow.png");

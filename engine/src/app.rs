@@ -1,0 +1,31 @@
+//! The frame loop, in a window or headless.
+
+mod engine;
+mod headless;
+
+pub use headless::Headless;
+
+use crate::config::Config;
+use crate::ctx::Ctx;
+use crate::error::Result;
+use crate::limits;
+use crate::platform::{self, WindowOptions};
+use engine::Engine;
+
+/// Opens a window, builds the scene, and runs it until the window closes or the game [quits](Ctx::quit).
+///
+/// `scene` makes the nodes, registers the callbacks, and returns the state that they will be given.
+///
+/// # Errors
+/// If there is [no display](crate::ErrorKind::NoDisplay) or no OpenGL 3.3, if `scene` or a callback fails, or if `run`
+/// was called before in this process.
+///
+/// # Panics
+/// Off the main thread.
+#[doc(alias = "runWithScene")]
+pub fn run<State: 'static>(config: Config, scene: impl FnOnce(&mut Ctx) -> Result<State>) -> Result {
+    limits::check_size("window", config.size, u32::MAX)?;
+    let Config { title, size, min_size, resizable, .. } = config;
+    let options = WindowOptions { title, size, min_size, resizable };
+    platform::run_window(options, |device, screen| Engine::new(device, screen, scene))
+}

@@ -1,0 +1,82 @@
+//! A running scene with its renderer: what the window and `Headless` share.
+
+use crate::ctx::{Canvas, Ctx};
+use crate::error::Result;
+use crate::geometry::Screen;
+use crate::gl::Device;
+use crate::input::Event;
+use crate::limits;
+use crate::platform::Game;
+use crate::render::Renderer;
+use std::any::Any;
+use std::mem;
+use std::rc::Rc;
+use std::time::Duration;
+
+/// After a stall the game slows down, rather than leaping through walls.
+const LONGEST_WINDOW_STEP: Duration = Duration::from_millis(100);
+
+/// The state and the callbacks drop first, while the context that an overlay drew with is still there.
+pub(super) struct Engine {
+    pub state: Box<dyn Any>,
+    pub cx: Ctx,
+    pub renderer: Renderer,
+    events: Vec<Event>,
+}
+
+impl Engine {
+    pub fn new<State: 'static>(
+        device: Rc<Device>,
+        screen: Screen,
+        scene: impl FnOnce(&mut Ctx) -> Result<State>,
+    ) -> Result<Self> {
+        limits::check_size("screen", screen.pixels, device.longest_texture_side())?;
+        let renderer = Renderer::new(device, screen.pixels)?;
+        let mut cx = Ctx::new::<State>(screen, renderer.driver());
+        Ok(Self { state: Box::new(scene(&mut cx)?), cx, renderer, events: Vec::new() })
+    }
+
+    /// One step, which ends at `time`.
+    pub fn update(&mut self, time: f64) -> Result {
+        self.cx.update(&mut *self.state, time, mem::take(&mut self.events))?;
+        self.renderer.make_current()?;
+        self.cx.drop_cancelled_callbacks();
+        Ok(())
+    }
+
+    pub fn draw(&mut self) -> Result {
+        self.cx.prepare_to_draw()?;
+        self.renderer.draw(&mut self.cx)?;
+        self.cx.draw_overlays(&mut *self.state, &Canvas(&self.renderer))
+    }
+}
+
+impl Game for Engine {
+    fn resize(&mut self, screen: Screen) -> Result {
+        limits::check_size("screen", screen.pixels, self.cx.longest_texture_side())?;
+        self.cx.tree.set_screen(screen);
+        self.queue(Event::Resized);
+        Ok(())
+    }
+
+    fn queue(&mut self, event: Event) {
+        self.events.push(event);
+    }
+
+    fn frame(&mut self, elapsed: Duration) -> Result {
+        self.update(self.cx.time() + elapsed.min(LONGEST_WINDOW_STEP).as_secs_f64())?;
+        self.draw()?;
+        self.renderer.copy_to_window()
+    }
+
+    fn is_over(&self) -> bool {
+        self.cx.is_quitting()
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        // If this fails the context is lost, and GL ignores the calls that follow.
+        let _ = self.renderer.make_current();
+    }
+}

@@ -1,0 +1,180 @@
+//! The engine with no window, driven by hand.
+
+use super::engine::Engine;
+use crate::asset::Image;
+use crate::config::Config;
+use crate::ctx::Ctx;
+use crate::error::{Error, ErrorKind, Result};
+use crate::input::{Event, Key, MouseButton};
+use crate::limits;
+use crate::platform::{self, Game};
+use glam::{UVec2, Vec2};
+use std::any::type_name;
+use std::fmt;
+
+const STEPS_PER_SECOND: f64 = 60.0;
+
+/// Runs a scene with no window or display, through EGL, for tests and pictures.
+///
+/// Nothing happens by itself: [`step`](Self::step) updates, and [`capture`](Self::capture) draws. Input waits for the
+/// next step. A process may have many, on any threads.
+///
+/// ```
+/// use husk2d::{Color, Config, Headless, Key, LayerColor};
+///
+/// let mut game = Headless::new(Config::new("Test", 4, 4), |cx| {
+///     let lamp = LayerColor::new(cx, Color::RED);
+///     cx.on_update(move |_: &mut (), cx| lamp.set_visible(cx, cx.key_down(Key::Space)));
+///     Ok(())
+/// })?;
+/// game.press(Key::Space);
+/// game.step(1.0 / 60.0)?;
+/// assert_eq!(game.capture()?.pixel(0, 0), Some(Color::RED));
+/// # Ok::<(), husk2d::Error>(())
+/// ```
+pub struct Headless {
+    engine: Engine,
+    config: Config,
+}
+
+impl Headless {
+    /// Builds the scene, as [`run`](crate::run) would.
+    ///
+    /// # Errors
+    /// If there is no OpenGL 3.3, the size is 0 or past the [limit](limits::TEXTURE_SIDE), or `scene` fails.
+    pub fn new<State: 'static>(config: Config, scene: impl FnOnce(&mut Ctx) -> Result<State>) -> Result<Self> {
+        let screen = config.headless_screen()?;
+        limits::check_size("screen", screen.pixels, u32::MAX)?;
+        Ok(Self { engine: Engine::new(platform::offscreen_device()?, screen, scene)?, config })
+    }
+
+    /// The context, for looking at the scene.
+    pub fn cx(&self) -> &Ctx {
+        &self.engine.cx
+    }
+
+    /// The context, for changing the scene between steps.
+    pub fn cx_mut(&mut self) -> &mut Ctx {
+        &mut self.engine.cx
+    }
+
+    /// What the scene function returned.
+    ///
+    /// # Panics
+    /// If that is not a `State`.
+    #[track_caller]
+    pub fn state<State: 'static>(&self) -> &State {
+        let Some(state) = self.engine.state.downcast_ref() else { not_the_state::<State>() };
+        state
+    }
+
+    /// What the scene function returned, for changing it between steps.
+    ///
+    /// # Panics
+    /// If that is not a `State`.
+    #[track_caller]
+    pub fn state_mut<State: 'static>(&mut self) -> &mut State {
+        let Some(state) = self.engine.state.downcast_mut() else { not_the_state::<State>() };
+        state
+    }
+
+    /// Queues an event.
+    pub fn send(&mut self, event: Event) {
+        self.engine.queue(event);
+    }
+
+    /// Holds a key down.
+    pub fn press(&mut self, key: Key) {
+        self.send(Event::KeyDown(key));
+    }
+
+    /// Lets a key go.
+    pub fn release(&mut self, key: Key) {
+        self.send(Event::KeyUp(key));
+    }
+
+    /// Clicks the left button at a point on the screen.
+    pub fn tap(&mut self, point: impl Into<Vec2>) {
+        self.send(Event::PointerMoved(point.into()));
+        self.send(Event::MouseDown(MouseButton::Left));
+        self.send(Event::MouseUp(MouseButton::Left));
+    }
+
+    /// Changes the screen's size, in units, as a player would a window's.
+    ///
+    /// # Errors
+    /// If a side is 0, or past the [limit](limits::TEXTURE_SIDE) or the driver's.
+    pub fn resize(&mut self, width: u32, height: u32) -> Result {
+        self.config.size = UVec2::new(width, height);
+        self.engine.resize(self.config.headless_screen()?)
+    }
+
+    /// Runs one frame's events and updates, `dt` seconds long. It does not draw.
+    ///
+    /// # Errors
+    /// If a callback fails, or `dt` is negative or not finite.
+    pub fn step(&mut self, dt: f32) -> Result {
+        if !(dt >= 0.0 && dt.is_finite()) {
+            return Err(Error::invalid(format!("a step cannot last {dt} s")));
+        }
+        self.engine.update(self.cx().time() + f64::from(dt))
+    }
+
+    /// Steps by 1/60 s, and then by what is left, until the [time](Ctx::time) is exactly `time`.
+    ///
+    /// # Errors
+    /// If a callback fails, or `time` is in the past or further ahead than the [limit](limits::ADVANCE_SECONDS).
+    pub fn advance_to(&mut self, time: f64) -> Result {
+        let start = self.cx().time();
+        if time.is_nan() || time < start {
+            return Err(Error::invalid(format!("the time cannot go from {start} s to {time} s")));
+        }
+        if time - start > limits::ADVANCE_SECONDS {
+            let message = format!("the time {time} s is more than the limit of {} s ahead", limits::ADVANCE_SECONDS);
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        // Rounding must not leave a last step of next to nothing.
+        let steps = ((time - start) * STEPS_PER_SECOND - 1e-6).ceil() as u32;
+        for step in 1..steps {
+            self.engine.update(start + f64::from(step) / STEPS_PER_SECOND)?;
+        }
+        if time > start { self.engine.update(time) } else { Ok(()) }
+    }
+
+    /// Draws the scene as it stands, and waits for the driver to finish. The time does not move.
+    ///
+    /// # Errors
+    /// If the driver or an overlay fails.
+    pub fn draw(&mut self) -> Result {
+        self.engine.draw()?;
+        self.engine.renderer.finish()
+    }
+
+    /// The picture that was drawn last. Before any, it is transparent.
+    ///
+    /// # Errors
+    /// If the driver fails.
+    pub fn last_frame(&self) -> Result<Image> {
+        self.engine.renderer.read_screen()
+    }
+
+    /// [Draws](Self::draw), and gives the picture.
+    ///
+    /// # Errors
+    /// As for `draw`.
+    pub fn capture(&mut self) -> Result<Image> {
+        self.draw()?;
+        self.last_frame()
+    }
+}
+
+#[track_caller]
+fn not_the_state<State>() -> ! {
+    panic!("the scene's state is not a `{}`", type_name::<State>())
+}
+
+impl fmt::Debug for Headless {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Headless").field(self.cx()).finish()
+    }
+}

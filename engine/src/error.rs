@@ -1,0 +1,135 @@
+//! Errors and warnings, in the user's terms.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+/// A result whose error is husk2d's [`Error`].
+pub type Result<T = (), E = Error> = std::result::Result<T, E>;
+
+/// What went wrong, and in which file and line.
+///
+/// `Debug` prints the same text as `Display`, so that `fn main() -> Result` ends with a readable message.
+pub struct Error(Box<Details>);
+
+struct Details {
+    kind: ErrorKind,
+    file: Option<PathBuf>,
+    line: Option<u32>,
+    message: String,
+}
+
+/// The broad cause of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A file could not be read or written.
+    File,
+    /// An image is damaged, or in a format that is not supported.
+    Image,
+    /// A shader does not compile or link.
+    Shader,
+    /// A key, name or value is wrong.
+    Invalid,
+    /// The input is past one of the [limits](crate::limits).
+    Limit,
+    /// There is no usable OpenGL, or the driver failed.
+    Graphics,
+    /// There is no display to open a window on.
+    NoDisplay,
+    /// The game's own error, from [`Error::other`].
+    Other,
+}
+
+impl Error {
+    /// An error of the game's own, for returning from a scene function or a callback.
+    pub fn other(message: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Other, message)
+    }
+
+    /// The broad cause.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The file at fault, if there is one.
+    pub fn file(&self) -> Option<&Path> {
+        self.0.file.as_deref()
+    }
+
+    /// The line at fault in [`file`](Self::file), counted from 1.
+    pub fn line(&self) -> Option<u32> {
+        self.0.line
+    }
+
+    pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
+        Self(Box::new(Details { kind, file: None, line: None, message: message.to_string() }))
+    }
+
+    pub(crate) fn invalid(message: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Invalid, message)
+    }
+
+    pub(crate) fn in_file(mut self, file: &Path) -> Self {
+        self.0.file = Some(file.to_owned());
+        self
+    }
+
+    pub(crate) fn on_line(mut self, line: u32) -> Self {
+        self.0.line = Some(line);
+        self
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.file(), self.line()) {
+            (Some(file), Some(line)) => write!(f, "{}:{line}: ", file.display())?,
+            (Some(file), None) => write!(f, "{}: ", file.display())?,
+            (None, _) => {}
+        }
+        f.write_str(&self.0.message)
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Goes to standard error when the game has set no logger: a lost warning is a silently wrong picture.
+pub(crate) fn warn(message: impl fmt::Display) {
+    if log::max_level() == log::LevelFilter::Off {
+        eprintln!("warning: {message}");
+    } else {
+        log::warn!(target: "husk2d", "{message}");
+    }
+}
+
+/// The start of the user's text, short enough for a message and with nothing in it that a terminal would obey.
+pub(crate) fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 160;
+    let mut shown: String = text.chars().take(LONGEST).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    if text.chars().nth(LONGEST).is_some() {
+        shown.push('…');
+    }
+    shown
+}
+
+/// Advice for a name that is not among `known`: the likely spelling, or else the choices.
+pub(crate) fn suggest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const MOST_LISTED: usize = 32;
+    let known: Vec<&str> = known.into_iter().collect();
+    let wrong = excerpt(wrong).to_lowercase();
+    let distances = known.iter().map(|name| (strsim::osa_distance(&wrong, &excerpt(name).to_lowercase()), name));
+    match distances.min() {
+        Some((distance, name)) if distance <= wrong.len() / 3 => format!("did you mean `{}`?", excerpt(name)),
+        Some(_) => {
+            let listed: Vec<String> = known.iter().take(MOST_LISTED).map(|name| excerpt(name)).collect();
+            format!("the choices are {}{}", listed.join(", "), if known.len() > MOST_LISTED { ", …" } else { "" })
+        }
+        None => "there are none".to_owned(),
+    }
+}

@@ -1,0 +1,76 @@
+//! Bytes by path.
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::limits;
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+pub(crate) fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
+    let found = locate(path)?;
+    let metadata = fs::metadata(&found).map_err(|cause| failure("read", path, cause))?;
+    // A pipe or a device may never end.
+    if !metadata.is_file() {
+        return Err(failure("read", path, if metadata.is_dir() { "it is a folder" } else { "it is not a plain file" }));
+    }
+    if metadata.len() > limit as u64 {
+        return Err(limits::too_many_bytes("the file", limit).in_file(path));
+    }
+    fs::read(&found).map_err(|cause| failure("read", path, cause))
+}
+
+/// One name for a file, however the path to it is written.
+pub(crate) fn identity(path: &Path) -> Result<PathBuf> {
+    fs::canonicalize(locate(path)?).map_err(|cause| failure("read", path, cause))
+}
+
+/// Projects made on Windows or macOS get away with backslashes and the wrong letter case, so they do here too.
+fn locate(path: &Path) -> Result<PathBuf> {
+    if path.exists() {
+        return Ok(path.to_owned());
+    }
+    let mut found = PathBuf::new();
+    for part in Path::new(&path.to_string_lossy().replace('\\', "/")) {
+        if found.join(part).exists() {
+            found.push(part);
+            continue;
+        }
+        let names = fs::read_dir(Path::new(".").join(&found)).into_iter().flatten().flatten().map(|e| e.file_name());
+        let wanted = part.to_string_lossy().to_lowercase();
+        let alike: Vec<_> = names.filter(|name| name.to_string_lossy().to_lowercase() == wanted).collect();
+        match alike.as_slice() {
+            [] => return Ok(path.to_owned()),
+            [only] => found.push(only),
+            [a, b, ..] => return Err(failure("read", path, format!("it could mean {a:?} or {b:?}; match the case"))),
+        }
+    }
+    Ok(found)
+}
+
+/// Replaces the file in one step, so that a failure leaves the old one as it was.
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result {
+    replace(path, bytes).map_err(|cause| failure("write", path, cause.kind()))
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let existing = fs::metadata(path).ok();
+    // Renaming over a device such as /dev/null would destroy it.
+    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+        return fs::write(path, bytes);
+    }
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    fs::create_dir_all(folder)?;
+    let mut draft = tempfile::Builder::new().make_in(folder, |draft| fs::File::create_new(draft))?;
+    draft.write_all(bytes)?;
+    if let Some(metadata) = existing {
+        draft.as_file().set_permissions(metadata.permissions())?;
+    }
+    draft.as_file().sync_all()?;
+    draft.persist(&path)?;
+    Ok(())
+}
+
+fn failure(verb: &str, path: &Path, cause: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::File, format!("cannot {verb} the file: {cause}")).in_file(path)
+}

@@ -1,0 +1,106 @@
+//! Rectangles, and the screen's measures.
+
+use glam::{Affine2, UVec2, Vec2};
+
+/// An axis-aligned rectangle.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rect {
+    /// The corner with the least x and y.
+    pub origin: Vec2,
+    /// The width and height.
+    pub size: Vec2,
+}
+
+impl Rect {
+    /// The square from (0, 0) to (1, 1).
+    pub const UNIT: Self = Self::new(0.0, 0.0, 1.0, 1.0);
+
+    /// A rectangle from its origin and size.
+    pub const fn new(x: f32, y: f32, width: f32, height: f32) -> Self {
+        Self { origin: Vec2::new(x, y), size: Vec2::new(width, height) }
+    }
+
+    /// The corner opposite the origin.
+    pub fn max(self) -> Vec2 {
+        self.origin + self.size
+    }
+
+    /// The middle.
+    pub fn center(self) -> Vec2 {
+        self.origin + self.size / 2.0
+    }
+
+    /// Whether `point` is inside or on the edge.
+    #[doc(alias = "containsPoint")]
+    pub fn contains(self, point: impl Into<Vec2>) -> bool {
+        let point = point.into();
+        point.cmpge(self.origin).all() && point.cmple(self.max()).all()
+    }
+
+    /// The corners, counter-clockwise from the origin: lower left, lower right, upper right, upper left.
+    pub fn corners(self) -> [Vec2; 4] {
+        let (min, max) = (self.origin, self.max());
+        [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)]
+    }
+
+    pub(crate) fn of_size(size: Vec2) -> Self {
+        Self { origin: Vec2::ZERO, size }
+    }
+
+    pub(crate) fn corners_under(self, transform: Affine2) -> [Vec2; 4] {
+        self.corners().map(|corner| transform.transform_point2(corner))
+    }
+
+    pub(crate) fn bounds_under(self, transform: Affine2) -> Self {
+        let [a, b, c, d] = self.corners_under(transform);
+        let origin = a.min(b).min(c).min(d);
+        Self { origin, size: a.max(b).max(c).max(d) - origin }
+    }
+}
+
+impl From<[f32; 4]> for Rect {
+    /// From x, y, width and height.
+    fn from([x, y, width, height]: [f32; 4]) -> Self {
+        Self::new(x, y, width, height)
+    }
+}
+
+/// Whole pixels of a render target, counted from its lower left.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PixelRect {
+    /// The lower left pixel.
+    pub origin: UVec2,
+    /// The width and height.
+    pub size: UVec2,
+}
+
+impl PixelRect {
+    pub(crate) fn of_size(size: UVec2) -> Self {
+        Self { origin: UVec2::ZERO, size }
+    }
+
+    /// Edges are rounded, not sizes, so that neighbouring shares meet with no gap or overlap.
+    pub(crate) fn share_of(target: UVec2, share: Rect) -> Self {
+        let edge = |fraction: Vec2| (fraction * target.as_vec2()).round().as_uvec2().min(target);
+        let origin = edge(share.origin);
+        Self { origin, size: edge(share.max()).saturating_sub(origin) }
+    }
+
+    pub(crate) fn clipped_to(self, target: UVec2) -> Self {
+        let origin = self.origin.min(target);
+        Self { origin, size: self.size.min(target - origin) }
+    }
+
+    pub(crate) fn is_empty(self) -> bool {
+        self.size.min_element() == 0
+    }
+}
+
+/// The window or the headless picture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Screen {
+    /// In logical units.
+    pub size: Vec2,
+    pub pixels: UVec2,
+    pub pixel_ratio: f32,
+}

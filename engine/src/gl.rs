@@ -1,0 +1,165 @@
+//! OpenGL objects that free themselves, behind safe calls.
+//!
+//! Every call goes through a [`Gl`], which can only be had by making its context current. The game's code, which could
+//! make another one current, never runs while a `Gl` is held.
+#![allow(unsafe_code)]
+
+mod program;
+mod quads;
+mod target;
+mod texture;
+
+pub(crate) use program::LinkedProgram;
+pub(crate) use quads::{Quad, QuadBuffer, Vertex};
+pub(crate) use target::Target;
+pub(crate) use texture::{GlTexture, Samplers};
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::scene::Blend;
+use glow::HasContext;
+use std::ffi::{CStr, c_void};
+use std::fmt::Display;
+use std::rc::Rc;
+
+/// An OpenGL 3.3 core context, from the platform.
+pub(crate) trait GlContext {
+    /// Cheap when it already is.
+    fn make_current(&self) -> Result;
+    fn function(&self, name: &CStr) -> *const c_void;
+}
+
+pub(crate) struct Device {
+    api: glow::Context,
+    context: Box<dyn GlContext>,
+    longest_texture_side: u32,
+}
+
+impl Device {
+    pub fn new(context: impl GlContext + 'static) -> Result<Rc<Self>> {
+        context.make_current()?;
+        // SAFETY: the context is current, and the functions are its own. It outlives them, as a later field.
+        let (api, side) = unsafe {
+            let api = glow::Context::from_loader_function_cstr(|name| context.function(name));
+            let side = api.get_parameter_i32(glow::MAX_TEXTURE_SIZE);
+            (api, side)
+        };
+        Ok(Rc::new(Self { api, context: Box::new(context), longest_texture_side: side as u32 }))
+    }
+
+    pub fn current(self: &Rc<Self>) -> Result<Gl<'_>> {
+        self.context.make_current()?;
+        Ok(Gl { api: &self.api, device: self })
+    }
+
+    pub fn function(&self, name: &CStr) -> *const c_void {
+        self.context.function(name)
+    }
+
+    pub fn longest_texture_side(&self) -> u32 {
+        self.longest_texture_side
+    }
+}
+
+/// Proof that a device's context is current.
+#[derive(Clone, Copy)]
+pub(crate) struct Gl<'a> {
+    api: &'a glow::Context,
+    device: &'a Rc<Device>,
+}
+
+impl Gl<'_> {
+    /// Undoes what an overlay is allowed to change, and forgets the errors that it left.
+    pub fn reset(self) {
+        // SAFETY: the context is current, and these calls take no pointer.
+        unsafe {
+            self.api.disable(glow::SCISSOR_TEST);
+            self.api.blend_equation(glow::FUNC_ADD);
+            self.api.bind_buffer(glow::PIXEL_PACK_BUFFER, None);
+            self.api.bind_buffer(glow::PIXEL_UNPACK_BUFFER, None);
+            self.api.get_error();
+        }
+    }
+
+    /// `None` replaces the target's pixels.
+    pub fn set_blend(self, blend: Option<Blend>) {
+        let (source, destination) = match blend.unwrap_or_default() {
+            Blend::Normal => (glow::ONE, glow::ONE_MINUS_SRC_ALPHA),
+            Blend::Add => (glow::ONE, glow::ONE),
+            Blend::Multiply => (glow::DST_COLOR, glow::ONE_MINUS_SRC_ALPHA),
+            Blend::Screen => (glow::ONE, glow::ONE_MINUS_SRC_COLOR),
+        };
+        // SAFETY: the context is current, and these calls take no pointer.
+        unsafe {
+            if blend.is_some() {
+                self.api.enable(glow::BLEND)
+            } else {
+                self.api.disable(glow::BLEND)
+            }
+            self.api.blend_func_separate(source, destination, glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
+        }
+    }
+
+    /// Waits until all that was asked for is drawn.
+    pub fn finish(self) {
+        // SAFETY: the context is current.
+        unsafe { self.api.finish() }
+    }
+
+    /// Fails if a call did since the last check. `doing` completes "cannot …".
+    pub fn check(self, doing: impl Display) -> Result {
+        // SAFETY: the context is current.
+        match unsafe { self.api.get_error() } {
+            glow::NO_ERROR => Ok(()),
+            glow::OUT_OF_MEMORY => Err(failure(format!("cannot {doing}: the graphics driver is out of memory"))),
+            code => Err(failure(format!("cannot {doing}: the graphics driver reports error {code:#06x}"))),
+        }
+    }
+
+    fn own<N: Name>(self, created: Result<N, String>) -> Result<Owned<N>> {
+        Ok(Owned { name: created.map_err(failure)?, device: self.device.clone() })
+    }
+}
+
+fn failure(message: impl Display) -> Error {
+    Error::new(ErrorKind::Graphics, message)
+}
+
+/// A GL object's name, deleted on drop. It keeps its context alive.
+struct Owned<N: Name> {
+    name: N,
+    device: Rc<Device>,
+}
+
+impl<N: Name> Drop for Owned<N> {
+    fn drop(&mut self) {
+        // A context that cannot be made current is lost, and its objects with it.
+        if let Ok(gl) = self.device.current() {
+            self.name.delete(gl);
+        }
+    }
+}
+
+trait Name: Copy {
+    fn delete(self, gl: Gl<'_>);
+}
+
+macro_rules! names {
+    ($($name:ident => $delete:ident),+) => {$(
+        impl Name for glow::$name {
+            fn delete(self, gl: Gl<'_>) {
+                // SAFETY: the context that made the object is current, and its one owner is being dropped.
+                unsafe { gl.api.$delete(self) }
+            }
+        }
+    )+};
+}
+
+names! {
+    NativeBuffer => delete_buffer,
+    NativeFramebuffer => delete_framebuffer,
+    NativeProgram => delete_program,
+    NativeSampler => delete_sampler,
+    NativeShader => delete_shader,
+    NativeTexture => delete_texture,
+    NativeVertexArray => delete_vertex_array
+}

@@ -1,0 +1,126 @@
+//! Compiled programs, and their uniforms.
+
+use super::{Gl, Owned};
+use crate::error::Result;
+use crate::shader::{ATTRIBUTES, Glsl, Scalar, Translation, UniformSlot, UniformType};
+use bytemuck::{cast_slice, cast_slice_mut};
+use glow::HasContext;
+
+pub(crate) struct LinkedProgram {
+    program: Owned<glow::Program>,
+    /// Only those that the driver kept.
+    pub uniforms: Vec<LinkedUniform>,
+}
+
+pub(crate) struct LinkedUniform {
+    /// Its index in the translation, and in a material's values.
+    pub slot: usize,
+    /// The initialiser's value, or zeros. A program is shared, so each draw must put back what its material leaves out.
+    pub default: Vec<u32>,
+    location: glow::UniformLocation,
+    ty: UniformType,
+}
+
+impl LinkedProgram {
+    pub fn new(gl: Gl<'_>, translation: &Translation) -> Result<Self> {
+        let vertex = compile(gl, glow::VERTEX_SHADER, &translation.vertex)?;
+        let fragment = compile(gl, glow::FRAGMENT_SHADER, &translation.fragment)?;
+        // SAFETY: the context is current, and the program and both shaders are alive.
+        let program = unsafe {
+            let program = gl.own(gl.api.create_program())?;
+            for (location, attribute) in (0..).zip(ATTRIBUTES) {
+                gl.api.bind_attrib_location(program.name, location, attribute);
+            }
+            gl.api.attach_shader(program.name, vertex.name);
+            gl.api.attach_shader(program.name, fragment.name);
+            gl.api.link_program(program.name);
+            if !gl.api.get_program_link_status(program.name) {
+                let log = gl.api.get_program_info_log(program.name);
+                return Err(translation.fragment.explain(&format!("the program does not link: {log}")));
+            }
+            program
+        };
+        let uniforms = translation.uniforms.iter().enumerate().filter_map(|(index, slot)| {
+            let location = locate(gl, &program, &slot.glsl_name)?;
+            Some(LinkedUniform { slot: index, default: initial_value(gl, &program, slot), location, ty: slot.ty })
+        });
+        Ok(Self { uniforms: uniforms.collect(), program })
+    }
+
+    pub fn bind(&self, gl: Gl<'_>) {
+        // SAFETY: the context is current, and the program is alive.
+        unsafe { gl.api.use_program(Some(self.program.name)) }
+    }
+}
+
+impl LinkedUniform {
+    /// Its program must be bound. `words` are the bits of each number, or a sampler's unit.
+    pub fn set(&self, gl: Gl<'_>, words: &[u32]) {
+        let (api, at) = (gl.api, Some(&self.location));
+        let (floats, ints): (&[f32], &[i32]) = (cast_slice(words), cast_slice(words));
+        // SAFETY: the context is current, and glow works out each count from the slice's length.
+        unsafe {
+            match self.ty {
+                UniformType::Vector(Scalar::Float, 1) => api.uniform_1_f32_slice(at, floats),
+                UniformType::Vector(Scalar::Float, 2) => api.uniform_2_f32_slice(at, floats),
+                UniformType::Vector(Scalar::Float, 3) => api.uniform_3_f32_slice(at, floats),
+                UniformType::Vector(Scalar::Float, _) => api.uniform_4_f32_slice(at, floats),
+                UniformType::Vector(Scalar::Uint, 1) => api.uniform_1_u32_slice(at, words),
+                UniformType::Vector(Scalar::Uint, 2) => api.uniform_2_u32_slice(at, words),
+                UniformType::Vector(Scalar::Uint, 3) => api.uniform_3_u32_slice(at, words),
+                UniformType::Vector(Scalar::Uint, _) => api.uniform_4_u32_slice(at, words),
+                UniformType::Vector(Scalar::Int | Scalar::Bool, 1) | UniformType::Sampler => {
+                    api.uniform_1_i32_slice(at, ints)
+                }
+                UniformType::Vector(Scalar::Int | Scalar::Bool, 2) => api.uniform_2_i32_slice(at, ints),
+                UniformType::Vector(Scalar::Int | Scalar::Bool, 3) => api.uniform_3_i32_slice(at, ints),
+                UniformType::Vector(Scalar::Int | Scalar::Bool, _) => api.uniform_4_i32_slice(at, ints),
+                UniformType::Matrix(2) => api.uniform_matrix_2_f32_slice(at, false, floats),
+                UniformType::Matrix(3) => api.uniform_matrix_3_f32_slice(at, false, floats),
+                UniformType::Matrix(_) => api.uniform_matrix_4_f32_slice(at, false, floats),
+            }
+        }
+    }
+}
+
+fn compile(gl: Gl<'_>, stage: u32, glsl: &Glsl) -> Result<Owned<glow::Shader>> {
+    // SAFETY: the context is current, and glow passes the text with its length.
+    unsafe {
+        let shader = gl.own(gl.api.create_shader(stage))?;
+        gl.api.shader_source(shader.name, &glsl.text);
+        gl.api.compile_shader(shader.name);
+        if gl.api.get_shader_compile_status(shader.name) {
+            Ok(shader)
+        } else {
+            Err(glsl.explain(&gl.api.get_shader_info_log(shader.name)))
+        }
+    }
+}
+
+fn locate(gl: Gl<'_>, program: &Owned<glow::Program>, name: &str) -> Option<glow::UniformLocation> {
+    // SAFETY: the context is current, and the program is linked.
+    unsafe { gl.api.get_uniform_location(program.name, name) }
+}
+
+/// The driver has already evaluated the initialiser, which may be any constant expression.
+fn initial_value(gl: Gl<'_>, program: &Owned<glow::Program>, slot: &UniformSlot) -> Vec<u32> {
+    let mut words = vec![0; slot.capacity()];
+    let elements = words.chunks_mut(slot.ty.components()).enumerate().filter(|_| slot.has_initialiser);
+    for (index, element) in elements {
+        let name = slot.array_length.map_or_else(|| slot.glsl_name.clone(), |_| format!("{}[{index}]", slot.glsl_name));
+        let Some(location) = locate(gl, program, &name) else { continue };
+        let mut value = [0; 16];
+        // SAFETY: the context is current, and `value` has room for a mat4, the largest element that there is.
+        unsafe {
+            match slot.ty.scalar() {
+                Scalar::Float => gl.api.get_uniform_f32(program.name, &location, cast_slice_mut(&mut value)),
+                Scalar::Int | Scalar::Bool => {
+                    gl.api.get_uniform_i32(program.name, &location, cast_slice_mut(&mut value))
+                }
+                Scalar::Uint => gl.api.get_uniform_u32(program.name, &location, &mut value),
+            }
+        }
+        element.copy_from_slice(&value[..element.len()]);
+    }
+    words
+}

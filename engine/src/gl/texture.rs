@@ -1,0 +1,87 @@
+//! Textures, and the samplers that say how they are read.
+
+use super::{Gl, Owned};
+use crate::error::Result;
+use crate::limits;
+use crate::scene::Filter;
+use glam::UVec2;
+use glow::HasContext;
+
+/// The fewest texture units that OpenGL 3.3 gives a fragment shader.
+const SURE_UNITS: u32 = 16;
+
+pub(crate) struct GlTexture {
+    pub(super) texture: Owned<glow::Texture>,
+    pub size: UVec2,
+}
+
+impl GlTexture {
+    /// `rgba` is four bytes a pixel. Without it the contents are undefined.
+    pub fn new(gl: Gl<'_>, size: UVec2, rgba: Option<&[u8]>) -> Result<Self> {
+        limits::check_size("texture", size, gl.device.longest_texture_side)?;
+        assert!(rgba.is_none_or(|rgba| rgba.len() == size.element_product() as usize * 4));
+        let (width, height) = size.as_ivec2().into();
+        // SAFETY: the context is current, and the slice holds every pixel that GL reads.
+        let texture = unsafe {
+            let texture = gl.own(gl.api.create_texture())?;
+            gl.api.bind_texture(glow::TEXTURE_2D, Some(texture.name));
+            gl.api.tex_parameter_i32(glow::TEXTURE_2D, glow::TEXTURE_MAX_LEVEL, 0);
+            gl.api.pixel_store_i32(glow::UNPACK_ALIGNMENT, 4);
+            let (stored, pixels) = (glow::RGBA8 as i32, glow::PixelUnpackData::Slice(rgba));
+            gl.api.tex_image_2d(glow::TEXTURE_2D, 0, stored, width, height, 0, glow::RGBA, glow::UNSIGNED_BYTE, pixels);
+            texture
+        };
+        gl.check(format_args!("make a texture of {width}×{height} px"))?;
+        Ok(Self { texture, size })
+    }
+}
+
+pub(crate) struct Samplers {
+    linear: Owned<glow::Sampler>,
+    nearest: Owned<glow::Sampler>,
+}
+
+impl Samplers {
+    pub fn new(gl: Gl<'_>) -> Result<Self> {
+        Ok(Self { linear: sampler(gl, glow::LINEAR)?, nearest: sampler(gl, glow::NEAREST)? })
+    }
+
+    pub fn bind(&self, gl: Gl<'_>, unit: u32, texture: &GlTexture, filter: Filter) {
+        let sampler = match filter {
+            Filter::Linear => &self.linear,
+            Filter::Nearest => &self.nearest,
+        };
+        // SAFETY: the context is current, and both objects are alive.
+        unsafe {
+            gl.api.active_texture(glow::TEXTURE0 + unit);
+            gl.api.bind_texture(glow::TEXTURE_2D, Some(texture.texture.name));
+            gl.api.bind_sampler(unit, Some(sampler.name));
+        }
+    }
+
+    /// A bound sampler would override the filters of an overlay's own textures.
+    pub fn unbind(gl: Gl<'_>) {
+        // SAFETY: the context is current, and these calls take no pointer.
+        unsafe {
+            (0..SURE_UNITS).for_each(|unit| gl.api.bind_sampler(unit, None));
+            gl.api.active_texture(glow::TEXTURE0);
+        }
+    }
+}
+
+fn sampler(gl: Gl<'_>, filter: u32) -> Result<Owned<glow::Sampler>> {
+    let parameters = [
+        (glow::TEXTURE_MIN_FILTER, filter),
+        (glow::TEXTURE_MAG_FILTER, filter),
+        (glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE),
+        (glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE),
+    ];
+    // SAFETY: the context is current, and these calls take no pointer.
+    unsafe {
+        let sampler = gl.own(gl.api.create_sampler())?;
+        for (parameter, value) in parameters {
+            gl.api.sampler_parameter_i32(sampler.name, parameter, value as i32);
+        }
+        Ok(sampler)
+    }
+}

@@ -1,0 +1,73 @@
+//! cocos2d-x's colour and gradient layers.
+
+use super::{Node, node_kind};
+use crate::color::Color;
+use crate::ctx::Ctx;
+use crate::scene::{Content, Gradient, NodeData};
+use glam::Vec2;
+
+/// A [screen-sized](Node::screen_sized) node filled with its colour. Give it a size for a plain rectangle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct LayerColor(Node);
+
+node_kind!(LayerColor, as_layer_color, Content::Fill);
+
+impl LayerColor {
+    /// A layer that fills the screen with `color`.
+    pub fn new(cx: &mut Ctx, color: Color) -> Self {
+        Self(Node(cx.tree.add(NodeData { color, ..NodeData::screen_sized(Content::Fill) })))
+    }
+}
+
+/// A [screen-sized](Node::screen_sized) node that fades from its [colour](Node::color) to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct LayerGradient(Node);
+
+node_kind!(LayerGradient, as_layer_gradient, Content::Gradient(_));
+
+impl LayerGradient {
+    /// A layer that fills the screen, from `start` at the top to `end` at the bottom.
+    pub fn new(cx: &mut Ctx, start: Color, end: Color) -> Self {
+        let gradient = Content::Gradient(Gradient { end_color: end, direction: Vec2::NEG_Y });
+        Self(Node(cx.tree.add(NodeData { color: start, ..NodeData::screen_sized(gradient) })))
+    }
+
+    /// The colour that it fades to.
+    #[track_caller]
+    pub fn end_color(self, cx: &Ctx) -> Color {
+        self.data(cx).end_color
+    }
+
+    /// Sets the [`end_color`](Self::end_color).
+    #[track_caller]
+    pub fn set_end_color(self, cx: &mut Ctx, color: Color) {
+        self.data_mut(cx).end_color = color;
+    }
+
+    /// The way from the start colour to the end colour. Its length does not matter.
+    #[track_caller]
+    pub fn direction(self, cx: &Ctx) -> Vec2 {
+        self.data(cx).direction
+    }
+
+    /// Sets the [`direction`](Self::direction). Zero gives an even mix.
+    #[track_caller]
+    #[doc(alias = "setVector")]
+    pub fn set_direction(self, cx: &mut Ctx, direction: impl Into<Vec2>) {
+        self.data_mut(cx).direction = direction.into();
+    }
+
+    #[track_caller]
+    fn data(self, cx: &Ctx) -> &Gradient {
+        let content = &cx.tree.get(self.0.0).content;
+        let Content::Gradient(gradient) = content else { panic!("this gradient is another engine's") };
+        gradient
+    }
+
+    #[track_caller]
+    fn data_mut(self, cx: &mut Ctx) -> &mut Gradient {
+        let content = &mut cx.tree.edit_own(self.0.0).content;
+        let Content::Gradient(gradient) = content else { panic!("this gradient is another engine's") };
+        gradient
+    }
+}

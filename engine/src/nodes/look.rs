@@ -1,0 +1,101 @@
+//! Whether and how a node is drawn.
+
+use super::Node;
+use crate::asset::Material;
+use crate::color::Color;
+use crate::ctx::Ctx;
+use crate::scene::Layer;
+
+/// # Look
+impl Node {
+    /// Its own visibility. A hidden ancestor hides it whatever this is.
+    #[track_caller]
+    pub fn is_visible(self, cx: &Ctx) -> bool {
+        cx.tree.get(self.0).visible
+    }
+
+    /// Shows or hides it, with its descendants. A hidden camera draws nothing.
+    #[track_caller]
+    pub fn set_visible(self, cx: &mut Ctx, visible: bool) {
+        cx.tree.edit(self.0).visible = visible;
+    }
+
+    /// Whether it is in the scene, and it and all its ancestors are visible.
+    #[track_caller]
+    #[doc(alias = "activeInHierarchy")]
+    pub fn is_shown(self, cx: &Ctx) -> bool {
+        cx.tree.world(self.0).shown
+    }
+
+    /// What a sprite is tinted with, a colour layer is filled with, and a gradient starts from.
+    #[track_caller]
+    pub fn color(self, cx: &Ctx) -> Color {
+        cx.tree.get(self.0).color
+    }
+
+    /// Sets the [`color`](Self::color). Its alpha fades this node alone: children inherit no part of it.
+    #[track_caller]
+    pub fn set_color(self, cx: &mut Ctx, color: Color) {
+        cx.tree.edit_own(self.0).color = color;
+    }
+
+    /// Its own opacity, from 0 to 1.
+    #[track_caller]
+    pub fn opacity(self, cx: &Ctx) -> f32 {
+        cx.tree.get(self.0).opacity
+    }
+
+    /// Sets the opacity, clamped to between 0 and 1 (not 255). It multiplies down the tree.
+    #[track_caller]
+    pub fn set_opacity(self, cx: &mut Ctx, opacity: f32) {
+        cx.tree.edit(self.0).opacity = opacity.clamp(0.0, 1.0);
+    }
+
+    /// Its opacity times what it inherits.
+    #[track_caller]
+    #[doc(alias = "getDisplayedOpacity")]
+    pub fn displayed_opacity(self, cx: &Ctx) -> f32 {
+        cx.tree.world(self.0).opacity
+    }
+
+    /// Whether its children inherit opacity from it and through it. They do by default.
+    #[track_caller]
+    pub fn cascades_opacity(self, cx: &Ctx) -> bool {
+        cx.tree.get(self.0).cascades_opacity
+    }
+
+    /// Sets [`cascades_opacity`](Self::cascades_opacity).
+    #[track_caller]
+    #[doc(alias = "setCascadeOpacityEnabled")]
+    pub fn set_cascade_opacity(self, cx: &mut Ctx, cascade: bool) {
+        cx.tree.edit(self.0).cascades_opacity = cascade;
+    }
+
+    /// The visibility layer that it is on: its own, or else its parent's.
+    #[track_caller]
+    pub fn layer(self, cx: &Ctx) -> Layer {
+        cx.tree.world(self.0).layer
+    }
+
+    /// Moves it to a layer, with the descendants that have none of their own. `None` goes back to inheriting.
+    #[track_caller]
+    #[doc(alias = "setCameraMask")]
+    pub fn set_layer(self, cx: &mut Ctx, layer: impl Into<Option<Layer>>) {
+        cx.tree.edit(self.0).layer = layer.into();
+    }
+
+    /// The material that it draws with, if it has one.
+    #[track_caller]
+    pub fn material(self, cx: &Ctx) -> Option<Material> {
+        cx.tree.get(self.0).material.clone()
+    }
+
+    /// Draws this node, but not its children, with `material`, or plainly with `None`.
+    ///
+    /// As in Cocos, the quad is not enlarged, so a shader cannot draw outside the content box.
+    #[track_caller]
+    #[doc(alias = "setGLProgramState", alias = "customMaterial")]
+    pub fn set_material<'a>(self, cx: &mut Ctx, material: impl Into<Option<&'a Material>>) {
+        cx.tree.edit_own(self.0).material = material.into().cloned();
+    }
+}

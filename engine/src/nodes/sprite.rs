@@ -1,0 +1,103 @@
+//! Nodes that show a texture.
+
+use super::{Node, node_kind};
+use crate::asset::SpriteFrame;
+use crate::ctx::Ctx;
+use crate::scene::{Blend, Content, Filter, NodeData, SpriteData};
+
+/// A [`Node`] that shows a texture, or a part of one.
+///
+/// Sprites that follow each other in the draw order share a draw call while their texture, filter, blend and material
+/// values are equal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Sprite(Node);
+
+node_kind!(Sprite, as_sprite, Content::Sprite(_));
+
+impl Sprite {
+    /// A sprite of its frame's size, anchored at its centre.
+    ///
+    /// `frame` is a [`Texture`](crate::Texture), a [`RenderTexture`](crate::RenderTexture) or a [`SpriteFrame`].
+    pub fn new(cx: &mut Ctx, frame: impl Into<SpriteFrame>) -> Self {
+        Self(Node(cx.tree.add(NodeData::sprite(frame.into()))))
+    }
+
+    /// What it shows.
+    #[track_caller]
+    pub fn frame(self, cx: &Ctx) -> SpriteFrame {
+        self.data(cx).frame.clone()
+    }
+
+    /// Shows something else, and takes on its size.
+    #[track_caller]
+    #[doc(alias = "setSpriteFrame", alias = "setTexture")]
+    pub fn set_frame(self, cx: &mut Ctx, frame: impl Into<SpriteFrame>) {
+        let frame = frame.into();
+        cx.tree.edit(self.0.0).placement.size = frame.natural_size();
+        self.data_mut(cx).frame = frame;
+    }
+
+    /// Whether the picture is mirrored left to right.
+    #[track_caller]
+    pub fn is_flipped_x(self, cx: &Ctx) -> bool {
+        self.data(cx).flip_x
+    }
+
+    /// Mirrors the picture left to right. The anchor and the children stay as they are.
+    #[track_caller]
+    #[doc(alias = "setFlippedX")]
+    pub fn set_flip_x(self, cx: &mut Ctx, flip: bool) {
+        self.data_mut(cx).flip_x = flip;
+    }
+
+    /// Whether the picture is mirrored top to bottom.
+    #[track_caller]
+    pub fn is_flipped_y(self, cx: &Ctx) -> bool {
+        self.data(cx).flip_y
+    }
+
+    /// Mirrors the picture top to bottom. The anchor and the children stay as they are.
+    #[track_caller]
+    #[doc(alias = "setFlippedY")]
+    pub fn set_flip_y(self, cx: &mut Ctx, flip: bool) {
+        self.data_mut(cx).flip_y = flip;
+    }
+
+    /// How its texture is read.
+    #[track_caller]
+    pub fn filter(self, cx: &Ctx) -> Filter {
+        self.data(cx).filter
+    }
+
+    /// Sets the filter for this sprite alone. Others that share the texture keep theirs.
+    #[track_caller]
+    pub fn set_filter(self, cx: &mut Ctx, filter: Filter) {
+        self.data_mut(cx).filter = filter;
+    }
+
+    /// How it combines with what is under it.
+    #[track_caller]
+    pub fn blend(self, cx: &Ctx) -> Blend {
+        self.data(cx).blend
+    }
+
+    /// Sets the [`blend`](Self::blend).
+    #[track_caller]
+    #[doc(alias = "setBlendFunc")]
+    pub fn set_blend(self, cx: &mut Ctx, blend: Blend) {
+        self.data_mut(cx).blend = blend;
+    }
+
+    #[track_caller]
+    fn data(self, cx: &Ctx) -> &SpriteData {
+        let Content::Sprite(sprite) = &cx.tree.get(self.0.0).content else { panic!("this sprite is another engine's") };
+        sprite
+    }
+
+    #[track_caller]
+    fn data_mut(self, cx: &mut Ctx) -> &mut SpriteData {
+        let content = &mut cx.tree.edit_own(self.0.0).content;
+        let Content::Sprite(sprite) = content else { panic!("this sprite is another engine's") };
+        sprite
+    }
+}

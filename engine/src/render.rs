@@ -1,0 +1,126 @@
+//! From the scene to pixels: each camera makes a draw list, whose batches go to GL.
+
+mod cache;
+mod camera_pass;
+mod draw_list;
+mod feeds;
+mod painter;
+mod programs;
+mod textures;
+
+use crate::asset::{Image, Texture};
+use crate::ctx::{Ctx, Driver, Surface};
+use crate::error::{Error, Result};
+use crate::geometry::PixelRect;
+use crate::gl::{Device, QuadBuffer, Samplers, Target};
+use crate::scene::{Content, DrawOrder};
+use camera_pass::CameraPass;
+use draw_list::DrawList;
+use glam::{UVec2, Vec4};
+use painter::Painter;
+use std::ffi::{CStr, c_void};
+use std::rc::Rc;
+use std::time::Instant;
+
+pub(crate) struct Renderer {
+    device: Rc<Device>,
+    painter: Painter,
+    order: DrawOrder,
+    list: DrawList,
+    /// The window's own framebuffer cannot be read as a texture, and headless there is none.
+    screen: Target,
+}
+
+impl Renderer {
+    pub fn new(device: Rc<Device>, pixels: UVec2) -> Result<Self> {
+        let gl = device.current()?;
+        let (painter, screen) = (Painter::new(&device)?, Target::new(gl, pixels)?);
+        screen.clear(gl, screen.whole(), Vec4::ZERO);
+        Ok(Self { device, painter, order: DrawOrder::default(), list: DrawList::new(Texture::white()), screen })
+    }
+
+    pub fn driver(&self) -> Rc<dyn Driver> {
+        self.painter.programs.clone()
+    }
+
+    pub fn make_current(&self) -> Result {
+        self.device.current().map(drop)
+    }
+
+    pub fn draw(&mut self, cx: &mut Ctx) -> Result {
+        let (gl, tree) = (self.device.current()?, &cx.tree);
+        gl.reset();
+        if self.screen.texture.size != tree.screen().pixels {
+            self.screen = Target::new(gl, tree.screen().pixels)?;
+        }
+        self.screen.clear(gl, self.screen.whole(), Vec4::ZERO);
+        self.painter.begin_frame(cx.time());
+
+        let shown = tree.cameras().iter().copied().filter(|id| tree.world(*id).shown);
+        let mut cameras: Vec<_> = shown
+            .filter_map(
+                |id| if let Content::Camera(camera) = &tree.get(id).content { Some((id, camera)) } else { None },
+            )
+            .collect();
+        cameras.sort_by_key(|(_, camera)| camera.priority);
+
+        cx.stats.by_camera.clear();
+        for (id, camera) in cameras {
+            let start = cx.is_profiling().then(|| {
+                gl.finish();
+                Instant::now()
+            });
+            let view = camera.view(tree.world(id).transform, tree.screen());
+            let pass = CameraPass { gl, tree, camera, view, screen: &self.screen };
+            let mut stats = pass.draw(self.order.of(tree), &mut self.list, &mut self.painter)?;
+            if let Some(start) = start {
+                gl.finish();
+                stats.time = start.elapsed();
+            }
+            cx.stats.by_camera.insert(id, stats);
+        }
+        self.list.clear();
+        self.painter.end_frame();
+        gl.check("draw the frame")
+    }
+
+    pub fn finish(&self) -> Result {
+        self.device.current().map(|gl| gl.finish())
+    }
+
+    pub fn copy_to_window(&self) -> Result {
+        let gl = self.device.current()?;
+        gl.reset();
+        self.screen.copy_to_window(gl);
+        Ok(())
+    }
+
+    pub fn read_screen(&self) -> Result<Image> {
+        self.read(self.screen.whole())
+    }
+}
+
+impl Surface for Renderer {
+    fn bind(&self) -> Result {
+        let gl = self.device.current()?;
+        gl.reset();
+        Samplers::unbind(gl);
+        QuadBuffer::unbind(gl);
+        self.screen.bind(gl, self.screen.whole());
+        Ok(())
+    }
+
+    fn gl_function(&self, name: &CStr) -> *const c_void {
+        self.device.function(name)
+    }
+
+    fn read(&self, region: PixelRect) -> Result<Image> {
+        let region = region.clipped_to(self.screen.texture.size);
+        if region.is_empty() {
+            return Err(Error::invalid("the region to read has no pixel on the screen"));
+        }
+        let gl = self.device.current()?;
+        gl.reset();
+        Ok(Image::from_framebuffer(region.size, &self.screen.read(gl, region)?))
+    }
+}

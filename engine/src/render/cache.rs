@@ -1,0 +1,30 @@
+//! GPU copies that last as long as the values they are copies of.
+
+use std::collections::HashMap;
+use std::rc::{Rc, Weak};
+
+/// The `Weak` keeps the address from being used again while its entry stands.
+pub(super) struct Cache<Source, Copy>(HashMap<*const Source, Entry<Source, Copy>>);
+
+struct Entry<Source, Copy> {
+    source: Weak<Source>,
+    copy: Copy,
+}
+
+impl<Source, Copy> Cache<Source, Copy> {
+    pub fn new() -> Self {
+        Self(HashMap::new())
+    }
+
+    pub fn get(&self, source: &Rc<Source>) -> Option<&Copy> {
+        self.0.get(&Rc::as_ptr(source)).map(|entry| &entry.copy)
+    }
+
+    pub fn insert(&mut self, source: &Rc<Source>, copy: Copy) {
+        self.0.insert(Rc::as_ptr(source), Entry { source: Rc::downgrade(source), copy });
+    }
+
+    pub fn free_unused(&mut self) {
+        self.0.retain(|_, entry| entry.source.strong_count() > 0);
+    }
+}

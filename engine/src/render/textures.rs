@@ -1,0 +1,96 @@
+//! The GPU copies of textures, and the targets that post passes borrow.
+
+use super::cache::Cache;
+use crate::asset::{Contents, Texture, TextureData};
+use crate::error::Result;
+use crate::geometry::Screen;
+use crate::gl::{Gl, GlTexture, Target};
+use glam::{UVec2, Vec4};
+use std::rc::Rc;
+
+pub(super) struct Textures {
+    images: Cache<TextureData, Rc<GlTexture>>,
+    rendered: Cache<TextureData, Rendered>,
+    scratch: Vec<Scratch>,
+    frame: u64,
+}
+
+struct Rendered {
+    target: Rc<Target>,
+    cleared_in_frame: u64,
+}
+
+struct Scratch {
+    target: Rc<Target>,
+    used_in_frame: u64,
+}
+
+/// Something for a sampler to read.
+#[derive(Clone)]
+pub(super) enum Readable {
+    Image(Rc<GlTexture>),
+    Rendered(Rc<Target>),
+}
+
+impl Readable {
+    pub fn texture(&self) -> &GlTexture {
+        match self {
+            Self::Image(texture) => texture,
+            Self::Rendered(target) => &target.texture,
+        }
+    }
+}
+
+impl Textures {
+    pub fn new() -> Self {
+        Self { images: Cache::new(), rendered: Cache::new(), scratch: Vec::new(), frame: 0 }
+    }
+
+    /// On a texture's first use in a frame this may change which target is bound.
+    pub fn readable(&mut self, gl: Gl<'_>, texture: &Texture, screen: &Screen) -> Result<Readable> {
+        let Contents::Pixels { size, bytes } = &texture.0.contents else {
+            return self.target(gl, texture, screen).map(Readable::Rendered);
+        };
+        if let Some(image) = self.images.get(&texture.0) {
+            return Ok(Readable::Image(image.clone()));
+        }
+        let image = Rc::new(GlTexture::new(gl, *size, Some(bytes))?);
+        self.images.insert(&texture.0, image.clone());
+        Ok(Readable::Image(image))
+    }
+
+    /// A render texture's target, cleared if this is its first use in the frame.
+    pub fn target(&mut self, gl: Gl<'_>, texture: &Texture, screen: &Screen) -> Result<Rc<Target>> {
+        let size = texture.pixels(screen);
+        let target = match self.rendered.get(&texture.0).filter(|known| known.target.texture.size == size) {
+            Some(known) if known.cleared_in_frame == self.frame => return Ok(known.target.clone()),
+            Some(known) => known.target.clone(),
+            None => Rc::new(Target::new(gl, size)?),
+        };
+        target.clear(gl, target.whole(), Vec4::ZERO);
+        self.rendered.insert(&texture.0, Rendered { target: target.clone(), cleared_in_frame: self.frame });
+        Ok(target)
+    }
+
+    /// A target with undefined contents, which is the caller's until it lets go.
+    pub fn scratch(&mut self, gl: Gl<'_>, size: UVec2) -> Result<Rc<Target>> {
+        let is_free = |scratch: &&mut Scratch| Rc::strong_count(&scratch.target) == 1;
+        if let Some(scratch) = self.scratch.iter_mut().filter(is_free).find(|free| free.target.texture.size == size) {
+            scratch.used_in_frame = self.frame;
+            return Ok(scratch.target.clone());
+        }
+        let target = Rc::new(Target::new(gl, size)?);
+        self.scratch.push(Scratch { target: target.clone(), used_in_frame: self.frame });
+        Ok(target)
+    }
+
+    pub fn begin_frame(&mut self) {
+        self.frame += 1;
+    }
+
+    pub fn free_unused(&mut self) {
+        self.images.free_unused();
+        self.rendered.free_unused();
+        self.scratch.retain(|scratch| scratch.used_in_frame == self.frame);
+    }
+}

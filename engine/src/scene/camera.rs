@@ -1,0 +1,68 @@
+//! A camera's settings, and the part of the world that they show.
+
+use super::Layers;
+use crate::asset::{Material, RenderTexture};
+use crate::color::Color;
+use crate::geometry::{PixelRect, Rect, Screen};
+use glam::{Affine2, UVec2, Vec2};
+
+pub(crate) struct CameraData {
+    pub priority: i32,
+    pub visibility: Layers,
+    pub clear: Option<Color>,
+    pub target: Option<RenderTexture>,
+    pub viewport: Rect,
+    pub zoom: f32,
+    /// The world that the whole target spans at zoom 1. `None` is the screen's size.
+    pub view_size: Option<Vec2>,
+    pub post: Vec<Material>,
+}
+
+impl Default for CameraData {
+    fn default() -> Self {
+        Self {
+            priority: 0,
+            visibility: Layers::ALL,
+            clear: None,
+            target: None,
+            viewport: Rect::UNIT,
+            zoom: 1.0,
+            view_size: None,
+            post: Vec::new(),
+        }
+    }
+}
+
+/// A camera's settings worked out for one screen.
+pub(crate) struct View {
+    pub target_pixels: UVec2,
+    pub viewport: PixelRect,
+    /// The world that the viewport spans at zoom 1.
+    pub span: Vec2,
+    pub clip_to_world: Affine2,
+}
+
+impl CameraData {
+    pub fn view(&self, camera_to_world: Affine2, screen: &Screen) -> View {
+        let target_pixels = self.target.as_ref().map_or(screen.pixels, |target| target.pixels(screen));
+        let viewport = PixelRect::share_of(target_pixels, self.viewport);
+        let span = self.view_size.unwrap_or(screen.size) * viewport.size.as_vec2() / target_pixels.as_vec2();
+        let clip_to_world = camera_to_world * Affine2::from_scale(span / self.zoom / 2.0);
+        View { target_pixels, viewport, span, clip_to_world }
+    }
+}
+
+impl View {
+    /// `None` when a zoom or a scale of 0 leaves nothing to see.
+    pub fn world_to_clip(&self) -> Option<Affine2> {
+        Some(self.clip_to_world.inverse()).filter(Affine2::is_finite)
+    }
+
+    /// A render texture counts as stretched over the screen.
+    pub fn clip_to_screen(&self, screen: &Screen) -> Affine2 {
+        let units_per_pixel = screen.size / self.target_pixels.as_vec2();
+        let half = self.viewport.size.as_vec2() / 2.0;
+        let center = self.viewport.origin.as_vec2() + half;
+        Affine2::from_translation(center * units_per_pixel) * Affine2::from_scale(half * units_per_pixel)
+    }
+}

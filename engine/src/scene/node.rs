@@ -1,0 +1,122 @@
+//! What one node holds.
+
+use super::placement::Placement;
+use super::{CameraData, Layer};
+use crate::asset::{Material, SpriteFrame};
+use crate::color::Color;
+use glam::Vec2;
+
+/// How a sprite's texture is read between texel centres.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Filter {
+    /// Smooth.
+    #[default]
+    #[doc(alias = "setAntiAliasTexParameters")]
+    Linear,
+    /// Square texels, for pixel art.
+    #[doc(alias = "setAliasTexParameters")]
+    Nearest,
+}
+
+/// How a sprite's colour combines with what is under it. The target's alpha is true coverage in every mode.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[doc(alias = "BlendFunc")]
+pub enum Blend {
+    /// Covers it.
+    #[default]
+    Normal,
+    /// Adds light to it.
+    Add,
+    /// Darkens it.
+    Multiply,
+    /// Lightens it, without burning out.
+    Screen,
+}
+
+pub(crate) struct NodeData {
+    pub name: Option<Box<str>>,
+    pub placement: Placement,
+    pub visible: bool,
+    pub color: Color,
+    pub opacity: f32,
+    pub cascades_opacity: bool,
+    /// `None` inherits.
+    pub layer: Option<Layer>,
+    pub material: Option<Material>,
+    pub content: Content,
+}
+
+pub(crate) enum Content {
+    Nothing,
+    Sprite(SpriteData),
+    Fill,
+    Gradient(Gradient),
+    Camera(Box<CameraData>),
+}
+
+pub(crate) struct SpriteData {
+    pub frame: SpriteFrame,
+    pub flip_x: bool,
+    pub flip_y: bool,
+    pub filter: Filter,
+    pub blend: Blend,
+}
+
+/// It starts from the node's colour.
+pub(crate) struct Gradient {
+    pub end_color: Color,
+    pub direction: Vec2,
+}
+
+impl NodeData {
+    pub fn empty() -> Self {
+        Self::new(Content::Nothing, Placement::ORIGIN)
+    }
+
+    pub fn sprite(frame: SpriteFrame) -> Self {
+        let placement = Placement { anchor: Vec2::splat(0.5), size: frame.natural_size(), ..Placement::ORIGIN };
+        let sprite = SpriteData { frame, flip_x: false, flip_y: false, filter: Filter::Linear, blend: Blend::Normal };
+        Self::new(Content::Sprite(sprite), placement)
+    }
+
+    /// A cocos2d-x layer.
+    pub fn screen_sized(content: Content) -> Self {
+        Self::new(
+            content,
+            Placement { anchor: Vec2::splat(0.5), ignores_anchor: true, size: None, ..Placement::ORIGIN },
+        )
+    }
+
+    pub fn camera(camera: CameraData) -> Self {
+        Self::new(Content::Camera(Box::new(camera)), Placement { position: None, ..Placement::ORIGIN })
+    }
+
+    fn new(content: Content, placement: Placement) -> Self {
+        Self {
+            name: None,
+            placement,
+            visible: true,
+            color: Color::WHITE,
+            opacity: 1.0,
+            cascades_opacity: true,
+            layer: None,
+            material: None,
+            content,
+        }
+    }
+
+    pub fn is_drawn(&self) -> bool {
+        matches!(self.content, Content::Sprite(_) | Content::Fill | Content::Gradient(_))
+    }
+}
+
+impl Gradient {
+    /// The end colour's share at each corner. As in cocos2d-x, both colours are reached whatever the direction.
+    pub fn end_shares(&self) -> [f32; 4] {
+        let reach = self.direction.abs().element_sum();
+        let along = if reach > 0.0 { self.direction / reach } else { Vec2::ZERO };
+        [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|corner| 0.5 + along.dot(corner.into()) / 2.0)
+    }
+}

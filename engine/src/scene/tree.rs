@@ -1,0 +1,287 @@
+//! Node storage, and the cache of what nodes inherit. Nothing here recurses, so depth has no limit.
+
+use super::{CameraData, Content, Layer, NodeData};
+use crate::color::Color;
+use crate::geometry::Screen;
+use glam::Affine2;
+use slotmap::SlotMap;
+use smallvec::SmallVec;
+use std::cell::Cell;
+use std::iter::successors;
+
+slotmap::new_key_type! {
+    pub(crate) struct NodeId;
+}
+
+/// A node's properties once its ancestors have had their say.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct World {
+    pub transform: Affine2,
+    pub opacity: f32,
+    pub layer: Layer,
+    /// Under the root, and visible all the way up.
+    pub shown: bool,
+}
+
+/// Siblings are a linked list in order of arrival, so that adding and removing cost the same at any count.
+#[derive(Clone, Copy, Default)]
+struct Links {
+    parent: Option<NodeId>,
+    first_child: Option<NodeId>,
+    last_child: Option<NodeId>,
+    previous: Option<NodeId>,
+    next: Option<NodeId>,
+}
+
+struct Slot {
+    data: NodeData,
+    links: Links,
+    z: i32,
+    /// When this is `None`, so is that of every descendant.
+    world: Cell<Option<World>>,
+}
+
+pub(crate) struct Tree {
+    slots: SlotMap<NodeId, Slot>,
+    root: NodeId,
+    default_camera: NodeId,
+    /// In order of creation.
+    cameras: Vec<NodeId>,
+    removed: Vec<NodeId>,
+    screen: Screen,
+    /// Rises whenever the draw order may have changed.
+    revision: u64,
+}
+
+impl Tree {
+    pub fn new(screen: Screen) -> Self {
+        let mut slots = SlotMap::with_key();
+        let root = slots.insert(Slot::new(NodeData::screen_sized(Content::Nothing)));
+        let mut tree =
+            Self { slots, root, default_camera: root, cameras: Vec::new(), removed: Vec::new(), screen, revision: 0 };
+        tree.default_camera =
+            tree.add(NodeData::camera(CameraData { clear: Some(Color::BLACK), ..Default::default() }));
+        tree
+    }
+
+    pub fn root(&self) -> NodeId {
+        self.root
+    }
+
+    pub fn default_camera(&self) -> NodeId {
+        self.default_camera
+    }
+
+    pub fn cameras(&self) -> &[NodeId] {
+        &self.cameras
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn screen(&self) -> &Screen {
+        &self.screen
+    }
+
+    pub fn set_screen(&mut self, screen: Screen) {
+        self.screen = screen;
+        self.slots.values().for_each(|slot| slot.world.set(None));
+    }
+
+    /// Puts a new node under the root.
+    pub fn add(&mut self, data: NodeData) -> NodeId {
+        let is_camera = matches!(data.content, Content::Camera(_));
+        let id = self.slots.insert(Slot::new(data));
+        self.cameras.extend(is_camera.then_some(id));
+        self.link(id, self.root);
+        id
+    }
+
+    pub fn contains(&self, id: NodeId) -> bool {
+        self.slots.contains_key(id)
+    }
+
+    #[track_caller]
+    fn slot(&self, id: NodeId) -> &Slot {
+        match self.slots.get(id) {
+            Some(slot) => slot,
+            None => panic!("this node was removed in an earlier frame; `exists` tells whether a handle still works"),
+        }
+    }
+
+    #[track_caller]
+    pub fn get(&self, id: NodeId) -> &NodeData {
+        &self.slot(id).data
+    }
+
+    /// For any change.
+    #[track_caller]
+    pub fn edit(&mut self, id: NodeId) -> &mut NodeData {
+        self.forget_worlds(id);
+        &mut self.slots[id].data
+    }
+
+    /// For a change to something that [`World`] does not depend on.
+    #[track_caller]
+    pub fn edit_own(&mut self, id: NodeId) -> &mut NodeData {
+        self.slot(id);
+        &mut self.slots[id].data
+    }
+
+    #[track_caller]
+    pub fn parent(&self, id: NodeId) -> Option<NodeId> {
+        self.slot(id).links.parent
+    }
+
+    /// In order of arrival.
+    #[track_caller]
+    pub fn children(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        successors(self.slot(id).links.first_child, |child| self.slots[*child].links.next)
+    }
+
+    /// The node, then its descendants, each before its own children.
+    #[track_caller]
+    pub fn subtree(&self, top: NodeId) -> impl Iterator<Item = NodeId> {
+        self.slot(top);
+        successors(Some(top), move |id| self.slots[*id].links.first_child.or_else(|| self.after_subtree(*id, top)))
+    }
+
+    fn after_subtree(&self, id: NodeId, top: NodeId) -> Option<NodeId> {
+        self.ancestry(id).take_while(|id| *id != top).find_map(|id| self.slots[id].links.next)
+    }
+
+    /// The node, then its ancestors.
+    fn ancestry(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        successors(Some(id), |id| self.slots[*id].links.parent)
+    }
+
+    #[track_caller]
+    pub fn z(&self, id: NodeId) -> i32 {
+        self.slot(id).z
+    }
+
+    /// As in cocos2d-x, a change counts as a new arrival.
+    #[track_caller]
+    pub fn set_z(&mut self, id: NodeId, z: i32) {
+        if self.z(id) != z {
+            self.slots[id].z = z;
+            if let Some(parent) = self.unlink(id) {
+                self.link(id, parent);
+            }
+        }
+    }
+
+    #[track_caller]
+    pub fn set_parent(&mut self, child: NodeId, parent: NodeId) {
+        self.slot(parent);
+        assert!(child != self.root, "the root cannot become a child");
+        // An ancestor n steps up has more than n nodes in its subtree, so the shorter walk may end the search.
+        let makes_cycle = self.ancestry(parent).zip(self.subtree(child)).any(|(ancestor, _)| ancestor == child);
+        assert!(!makes_cycle, "a node cannot become a child of itself or of one of its descendants");
+        self.unlink(child);
+        self.link(child, parent);
+        self.forget_worlds(child);
+    }
+
+    #[track_caller]
+    pub fn remove(&mut self, id: NodeId) {
+        assert!(id != self.root, "the root cannot be removed; `remove_children` empties it");
+        if self.contains(id) && self.unlink(id).is_some() {
+            self.forget_worlds(id);
+            self.removed.push(id);
+        }
+    }
+
+    /// Frees the removed nodes that found no new parent, all but the default camera.
+    pub fn free_removed(&mut self) {
+        if self.removed.is_empty() {
+            return;
+        }
+        if self.ancestry(self.default_camera).last() != Some(self.root) {
+            self.set_parent(self.default_camera, self.root);
+        }
+        for top in std::mem::take(&mut self.removed) {
+            if self.contains(top) && self.parent(top).is_none() {
+                for id in self.subtree(top).collect::<Vec<_>>() {
+                    self.slots.remove(id);
+                }
+            }
+        }
+        self.cameras.retain(|id| self.slots.contains_key(*id));
+    }
+
+    fn link(&mut self, id: NodeId, parent: NodeId) {
+        let previous = self.slots[parent].links.last_child.replace(id);
+        match previous {
+            Some(previous) => self.slots[previous].links.next = Some(id),
+            None => self.slots[parent].links.first_child = Some(id),
+        }
+        let links = &mut self.slots[id].links;
+        *links = Links { parent: Some(parent), previous, next: None, ..*links };
+        self.revision += 1;
+    }
+
+    /// Gives the parent that it had.
+    fn unlink(&mut self, id: NodeId) -> Option<NodeId> {
+        let links @ Links { previous, next, .. } = self.slots[id].links;
+        let parent = links.parent?;
+        match previous {
+            Some(previous) => self.slots[previous].links.next = next,
+            None => self.slots[parent].links.first_child = next,
+        }
+        match next {
+            Some(next) => self.slots[next].links.previous = previous,
+            None => self.slots[parent].links.last_child = previous,
+        }
+        self.slots[id].links = Links { parent: None, previous: None, next: None, ..links };
+        self.revision += 1;
+        Some(parent)
+    }
+
+    #[track_caller]
+    fn forget_worlds(&self, top: NodeId) {
+        let mut next = Some(top);
+        while let Some(id) = next {
+            let slot = self.slot(id);
+            let first_child_to_forget = slot.world.take().and(slot.links.first_child);
+            next = first_child_to_forget.or_else(|| self.after_subtree(id, top));
+        }
+    }
+
+    #[track_caller]
+    pub fn world(&self, id: NodeId) -> World {
+        if let Some(world) = self.slot(id).world.get() {
+            return world;
+        }
+        let is_unknown = |id: &NodeId| self.slots[*id].world.get().is_none();
+        let unknown_ancestors: SmallVec<[NodeId; 8]> = self.ancestry(id).skip(1).take_while(is_unknown).collect();
+        for ancestor in unknown_ancestors.into_iter().rev() {
+            self.work_out_world(ancestor);
+        }
+        self.work_out_world(id)
+    }
+
+    /// The parent's must be known.
+    fn work_out_world(&self, id: NodeId) -> World {
+        let Slot { data, links, world: cache, .. } = &self.slots[id];
+        let parent = links.parent.map(|parent| &self.slots[parent]);
+        let top = World { transform: Affine2::IDENTITY, opacity: 1.0, layer: Layer::DEFAULT, shown: id == self.root };
+        let above = parent.and_then(|parent| parent.world.get()).unwrap_or(top);
+        let cascades = parent.is_some_and(|parent| parent.data.cascades_opacity);
+        let world = World {
+            transform: above.transform * data.placement.to_parent(self.screen.size),
+            opacity: data.opacity * if cascades { above.opacity } else { 1.0 },
+            layer: data.layer.unwrap_or(above.layer),
+            shown: data.visible && above.shown,
+        };
+        cache.set(Some(world));
+        world
+    }
+}
+
+impl Slot {
+    fn new(data: NodeData) -> Self {
+        Self { data, links: Links::default(), z: 0, world: Cell::new(None) }
+    }
+}

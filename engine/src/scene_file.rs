@@ -1,0 +1,124 @@
+//! Scenes from JSON, built through the public methods alone.
+
+mod cameras;
+mod field;
+mod json;
+mod nodes;
+mod resources;
+
+use crate::config::Config;
+use crate::ctx::Ctx;
+use crate::error::{Error, ErrorKind, Result};
+use crate::{Color, files, limits};
+use field::Field;
+use glam::UVec2;
+use json::Document;
+use resources::Resources;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+/// The newest format that this engine reads.
+const VERSION: i32 = 1;
+const KEYS: &[&str] = &["version", "size", "clear", "layers", "render_textures", "cameras", "nodes"];
+
+/// A scene described in JSON. `docs/scene-files.md` has the format.
+///
+/// ```no_run
+/// let file = husk2d::SceneFile::open("level.json")?;
+/// husk2d::run(file.config(), |cx| file.build(cx))?;
+/// # Ok::<(), husk2d::Error>(())
+/// ```
+pub struct SceneFile {
+    document: Document,
+    size: UVec2,
+}
+
+impl SceneFile {
+    /// Reads the file, and checks its syntax, version and size. [`build`](Self::build) checks the rest.
+    ///
+    /// # Errors
+    /// If it is missing, not JSON, of a newer version, or past a [limit](limits). The error names the line.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let bytes = files::read(path, limits::SCENE_FILE_BYTES)?;
+        match encoding_rs::UTF_8.decode(&bytes) {
+            (text, _, false) => Self::parse(path.to_owned(), text.into_owned()),
+            _ => Err(Error::new(ErrorKind::File, "the file is not UTF-8 text; save it as UTF-8").in_file(path)),
+        }
+    }
+
+    /// Reads a scene from memory. `path` is what errors call it, and what the paths in it are relative to.
+    ///
+    /// # Errors
+    /// As for [`open`](Self::open).
+    pub fn from_text(path: impl AsRef<Path>, text: &str) -> Result<Self> {
+        if text.len() > limits::SCENE_FILE_BYTES {
+            return Err(limits::too_many_bytes("the scene", limits::SCENE_FILE_BYTES).in_file(path.as_ref()));
+        }
+        Self::parse(path.as_ref().to_owned(), text.trim_start_matches('\u{feff}').to_owned())
+    }
+
+    fn parse(path: PathBuf, text: String) -> Result<Self> {
+        let document = Document::parse(path, text)?;
+        let top = Field::top(&document);
+        // Before the keys, because a newer file is likely to have unknown ones.
+        if let Some(field) = top.get("version") {
+            match field.integer()? {
+                1..=VERSION => {}
+                newer if newer > VERSION => {
+                    return Err(field.error(format!("{newer} is newer than this program, which reads up to {VERSION}")));
+                }
+                older => return Err(field.error(format!("there is no version {older}; the first is 1"))),
+            }
+        }
+        top.allow_keys(&[KEYS])?;
+        let size = top.require("size")?.pixel_size("screen")?;
+        Ok(Self { document, size })
+    }
+
+    /// The scene's width and height, in units.
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    /// A window of the scene's size, titled with the file's name.
+    pub fn config(&self) -> Config {
+        let title = self.document.path.file_name().unwrap_or_default().to_string_lossy();
+        Config::new(title, self.size.x, self.size.y)
+    }
+
+    /// Adds the file's nodes under the root, and sets up its cameras. The first of them is [`Ctx::camera`].
+    ///
+    /// # Errors
+    /// If a key or a value is wrong, or an image or a shader fails to load. The nodes and cameras then stay as they
+    /// were.
+    pub fn build(&self, cx: &mut Ctx) -> Result {
+        let earlier = cx.root().children(cx).len();
+        self.add_to(cx).inspect_err(|_| {
+            for added in cx.root().children(cx).split_off(earlier) {
+                added.remove(cx);
+            }
+        })
+    }
+
+    fn add_to(&self, cx: &mut Ctx) -> Result {
+        let top = Field::top(&self.document);
+        let mut resources = Resources::declare(cx, &top)?;
+        let clear = top.get("clear").map_or(Ok(Color::BLACK), |clear| clear.color())?;
+        let cameras = top.get("cameras").map(|list| cameras::read(cx, &mut resources, &list)).transpose()?;
+        if let Some(list) = top.get("nodes") {
+            nodes::add_all(cx, &mut resources, &list, cx.root(), 1)?;
+        }
+        match cameras {
+            Some(cameras) => cameras::set_up(cx, cameras),
+            None => cx.camera().set_clear_color(cx, clear),
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for SceneFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("SceneFile").field(&self.document.path).finish()
+    }
+}

@@ -1,0 +1,149 @@
+//! A JSON tree that remembers where each key stood, so that errors can name the line.
+
+use crate::error::{Error, ErrorKind, Result, excerpt};
+use crate::limits;
+use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
+use std::cell::Cell;
+use std::fmt;
+use std::path::PathBuf;
+
+/// Each level of nodes is a list and an object. The rest is room for what the deepest node holds.
+const DEEPEST: usize = 2 * limits::SCENE_FILE_DEPTH + 16;
+
+pub(super) struct Document {
+    pub path: PathBuf,
+    pub top: Json,
+    text: String,
+}
+
+pub(super) enum Json {
+    Null,
+    Bool(bool),
+    Number(f64),
+    Text(Box<str>),
+    List(Box<[Json]>),
+    /// Sorted by key.
+    Object(Box<[Member]>),
+}
+
+pub(super) struct Member {
+    pub key: Box<str>,
+    /// In bytes from the start of the text.
+    pub offset: usize,
+    pub value: Json,
+}
+
+impl Document {
+    pub fn parse(path: PathBuf, text: String) -> Result<Self> {
+        let progress = Progress { text: &text, offset: Cell::new(0), too_deep: Cell::new(false) };
+        let mut parser = serde_json::Deserializer::from_str(&text);
+        let parsed = Reader { progress: &progress, depth: 0 }.deserialize(&mut parser);
+        match parsed.and_then(|top| parser.end().map(|()| top)) {
+            Ok(top) => Ok(Self { path, top, text }),
+            Err(_) if text.trim().is_empty() => Err(Error::invalid("the file is empty").in_file(&path)),
+            Err(cause) => {
+                let (line, column) = (cause.line(), cause.column());
+                let message = cause.to_string().replace(&format!(" at line {line} column {column}"), "");
+                let error = match cause.is_data() {
+                    true if progress.too_deep.get() => Error::new(ErrorKind::Limit, message),
+                    true => Error::invalid(message),
+                    false => Error::invalid(format!("this is not valid JSON: {message} at column {column}")),
+                };
+                Err(error.in_file(&path).on_line(line as u32))
+            }
+        }
+    }
+
+    pub fn line_at(&self, offset: usize) -> u32 {
+        self.text[..offset].matches('\n').count() as u32 + 1
+    }
+}
+
+struct Progress<'a> {
+    text: &'a str,
+    /// That of the latest key.
+    offset: Cell<usize>,
+    too_deep: Cell<bool>,
+}
+
+#[derive(Clone, Copy)]
+struct Reader<'a> {
+    progress: &'a Progress<'a>,
+    depth: usize,
+}
+
+impl Reader<'_> {
+    fn deeper<E: de::Error>(self) -> Result<Self, E> {
+        if self.depth == DEEPEST {
+            self.progress.too_deep.set(true);
+            return Err(E::custom(format!("this nests deeper than the limit of {} levels", limits::SCENE_FILE_DEPTH)));
+        }
+        Ok(Self { depth: self.depth + 1, ..self })
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Reader<'_> {
+    type Value = Json;
+
+    fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<Json, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Reader<'_> {
+    type Value = Json;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("JSON")
+    }
+
+    fn visit_unit<E>(self) -> Result<Json, E> {
+        Ok(Json::Null)
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Json, E> {
+        Ok(Json::Bool(value))
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Json, E> {
+        Ok(Json::Number(value as f64))
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<Json, E> {
+        Ok(Json::Number(value as f64))
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<Json, E> {
+        Ok(Json::Number(value))
+    }
+
+    fn visit_str<E>(self, value: &str) -> Result<Json, E> {
+        Ok(Json::Text(value.into()))
+    }
+
+    /// A string with no escape in it is a slice of the text, and so tells where the parser is.
+    fn visit_borrowed_str<E>(self, value: &'de str) -> Result<Json, E> {
+        self.progress.offset.set(value.as_ptr().addr() - self.progress.text.as_ptr().addr());
+        Ok(Json::Text(value.into()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Json, A::Error> {
+        let (inner, mut items) = (self.deeper()?, Vec::new());
+        while let Some(item) = list.next_element_seed(inner)? {
+            items.push(item);
+        }
+        Ok(Json::List(items.into()))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<Json, A::Error> {
+        let (inner, mut members) = (self.deeper()?, Vec::new());
+        while let Some(Json::Text(key)) = object.next_key_seed(inner)? {
+            members.push(Member { key, offset: self.progress.offset.get(), value: object.next_value_seed(inner)? });
+        }
+        members.sort_by(|a, b| a.key.cmp(&b.key));
+        match members.array_windows().find(|[a, b]| a.key == b.key) {
+            Some([twice, _]) => Err(de::Error::custom(format!("the key `{}` stands twice", excerpt(&twice.key)))),
+            None => Ok(Json::Object(members.into())),
+        }
+    }
+}

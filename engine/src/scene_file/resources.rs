@@ -1,0 +1,149 @@
+//! What a scene's nodes and cameras refer to: layers, textures and materials.
+
+use super::field::Field;
+use super::json::Json;
+use crate::error::Result;
+use crate::scene::LayerNames;
+use crate::{Ctx, Layer, Material, Program, RenderTexture, Texture, Uniform, limits};
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+
+const BUILTIN: &str = "builtin:";
+
+pub(super) struct Resources {
+    layers: BTreeMap<String, Layer>,
+    render_textures: BTreeMap<String, RenderTexture>,
+    /// `Ctx` shares loaded files too, but must ask the disk each time.
+    images: HashMap<PathBuf, Texture>,
+    programs: HashMap<ProgramFiles, Program>,
+    nodes: usize,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct ProgramFiles {
+    shader: String,
+    vertex: Option<PathBuf>,
+}
+
+impl Resources {
+    pub fn declare(cx: &mut Ctx, top: &Field<'_>) -> Result<Self> {
+        let mut layers = BTreeMap::from([(LayerNames::DEFAULT.to_owned(), Layer::DEFAULT)]);
+        if let Some(list) = top.get("layers") {
+            for item in list.items()? {
+                let name = item.text()?;
+                layers.insert(name.to_owned(), cx.layer(name).map_err(|cause| item.blame(cause))?);
+            }
+        }
+        let mut render_textures = BTreeMap::new();
+        if let Some(object) = top.get("render_textures") {
+            for member in object.members()? {
+                render_textures.insert(member.key().to_owned(), render_texture(cx, &member)?);
+            }
+        }
+        Ok(Self { layers, render_textures, images: HashMap::new(), programs: HashMap::new(), nodes: 0 })
+    }
+
+    /// The items of a list of nodes or cameras, counted against the limit.
+    pub fn node_items<'a>(&mut self, list: &'a Field<'a>) -> Result<impl Iterator<Item = Field<'a>> + use<'a>> {
+        let items = list.items()?;
+        self.nodes += items.len();
+        if self.nodes > limits::SCENE_FILE_NODES {
+            return Err(list.past_limit(format!("the scene is past the limit of {} nodes", limits::SCENE_FILE_NODES)));
+        }
+        Ok(items)
+    }
+
+    pub fn layer(&self, name: &Field<'_>) -> Result<Layer> {
+        named(&self.layers, name, "layer")
+    }
+
+    pub fn render_texture(&self, name: &Field<'_>) -> Result<RenderTexture> {
+        named(&self.render_textures, name, "render texture")
+    }
+
+    pub fn image(&mut self, cx: &Ctx, field: &Field<'_>) -> Result<Texture> {
+        let path = field.path()?;
+        if let Some(texture) = self.images.get(&path) {
+            return Ok(texture.clone());
+        }
+        let texture = Texture::load(cx, &path).map_err(|cause| field.blame(cause))?;
+        self.images.insert(path, texture.clone());
+        Ok(texture)
+    }
+
+    pub fn material(&mut self, cx: &Ctx, object: &Field<'_>) -> Result<Material> {
+        object.allow_keys(&[&["shader", "vertex", "uniforms"]])?;
+        let material = Material::new(&self.program(cx, object)?);
+        if let Some(uniforms) = object.get("uniforms") {
+            for field in uniforms.members()? {
+                let (name, value) = (field.key(), self.uniform(cx, &field)?);
+                if material.program().uniform_names().any(|declared| declared == name) {
+                    material.try_set(name, value).map_err(|cause| field.blame(cause))?;
+                } else {
+                    // Only warns: a shader being edited often loses a uniform for a while.
+                    material.set(name, value);
+                }
+            }
+        }
+        Ok(material)
+    }
+
+    fn program(&mut self, cx: &Ctx, material: &Field<'_>) -> Result<Program> {
+        let shader = material.require("shader")?;
+        let (name, path) = (shader.text()?, shader.path()?);
+        let vertex = material.get_unless_null("vertex").map(|vertex| vertex.path()).transpose()?;
+        let files = ProgramFiles { shader: name.to_owned(), vertex };
+        if let Some(program) = self.programs.get(&files) {
+            return Ok(program.clone());
+        }
+        let builtin = name.split_at_checked(BUILTIN.len()).filter(|(start, _)| start.eq_ignore_ascii_case(BUILTIN));
+        let loaded = match (builtin, &files.vertex) {
+            (Some((_, name)), Some(vertex)) => Program::builtin_with_vertex(cx, name, vertex),
+            (Some((_, name)), None) => Program::builtin(cx, name),
+            (None, Some(vertex)) => Program::load(cx, vertex, path),
+            (None, None) => Program::load_fragment(cx, path),
+        };
+        let program = loaded.map_err(|cause| material.blame(cause))?;
+        self.programs.insert(files, program.clone());
+        Ok(program)
+    }
+
+    fn uniform(&mut self, cx: &Ctx, field: &Field<'_>) -> Result<Uniform> {
+        Ok(match field.json {
+            Json::Number(number) => (*number).into(),
+            Json::Bool(on) => (*on).into(),
+            Json::Text(_) => field.color()?.into(),
+            Json::List(_) => {
+                let numbers = field.items()?.map(|item| match *item.json {
+                    Json::Number(number) => Ok(number),
+                    Json::Bool(on) => Ok(on.into()),
+                    _ => Err(item.expected("a number, in one flat list")),
+                });
+                numbers.collect::<Result<Vec<f64>>>()?.as_slice().into()
+            }
+            Json::Object(_) => {
+                field.allow_keys(&[&["image", "render_texture"]])?;
+                match (field.get("image"), field.get("render_texture")) {
+                    (Some(image), None) => self.image(cx, &image)?.into(),
+                    (None, Some(name)) => (&self.render_texture(&name)?).into(),
+                    _ => return Err(field.error("a texture needs either `image` or `render_texture`")),
+                }
+            }
+            Json::Null => return Err(field.expected("a number, a boolean, a list, a colour or a texture")),
+        })
+    }
+}
+
+fn render_texture(cx: &Ctx, object: &Field<'_>) -> Result<RenderTexture> {
+    object.allow_keys(&[&["size"]])?;
+    let texture = RenderTexture::new(cx);
+    texture.set_name(object.key());
+    if let Some(size) = object.get_unless_null("size") {
+        texture.resize(size.pixel_size("render texture")?).map_err(|cause| size.blame(cause))?;
+    }
+    Ok(texture)
+}
+
+fn named<T: Clone>(known: &BTreeMap<String, T>, name: &Field<'_>, what: &str) -> Result<T> {
+    known.get(name.text()?).cloned().ok_or_else(|| name.unknown_name(what, known.keys().map(String::as_str)))
+}

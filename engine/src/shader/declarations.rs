@@ -1,0 +1,197 @@
+//! What a stage declares at its top level. Anything that we do not need to understand is left for the driver to judge.
+
+use super::lexer::Token;
+use super::{Stage, condition};
+use crate::error::Result;
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+/// Drivers parse by recursion, and can overflow their stack.
+const BRACKET_DEPTH_LIMIT: usize = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Storage {
+    Uniform,
+    Input,
+    Output,
+    Constant,
+    Member,
+}
+
+#[derive(Debug)]
+pub(super) struct Variable {
+    pub storage: Storage,
+    pub ty: Token,
+    pub name: Token,
+    /// The tokens between the square brackets of an array.
+    pub length: Option<Rc<[Token]>>,
+    pub initialiser: Option<Vec<Token>>,
+}
+
+#[derive(Default)]
+pub(super) struct Declarations {
+    /// Uniforms, attributes and varyings.
+    pub variables: Vec<Variable>,
+    pub structs: HashMap<Rc<str>, Vec<Variable>>,
+    /// The names of the shader's own functions and structs.
+    pub definitions: HashSet<Rc<str>>,
+    integers: HashMap<Rc<str>, i64>,
+}
+
+pub(super) fn scan(tokens: &[Token], stage: Stage) -> Result<Declarations> {
+    let mut declarations = Declarations::default();
+    for statement in statements(tokens)? {
+        declarations.add(statement, stage)?;
+    }
+    Ok(declarations)
+}
+
+impl Declarations {
+    pub fn evaluate(&self, expression: &[Token]) -> Result<i64, String> {
+        condition::evaluate(expression, &|name| self.integers.get(name).copied())
+    }
+
+    fn add(&mut self, statement: &[Token], stage: Stage) -> Result {
+        let (storage, mut rest) = qualifiers(statement, stage);
+        let ty = match rest {
+            [keyword, name, body @ ..] if keyword.is("struct") && name.is_word() => {
+                let (members, after) = bracketed(body, "{").unwrap_or((&[], body));
+                let members = members.split(|token| token.is(";")).filter_map(<[Token]>::split_first);
+                let members = members.flat_map(|(ty, names)| variables(Storage::Member, ty, names)).collect();
+                self.structs.insert(name.text.clone(), members);
+                self.definitions.insert(name.text.clone());
+                rest = after;
+                name
+            }
+            [name, open, ..] if open.is("{") && storage == Some(Storage::Uniform) => {
+                return Err(name.error("uniform blocks are not supported; declare each uniform by itself"));
+            }
+            [_, name, open, ..] if name.is_word() && open.is("(") => {
+                self.definitions.insert(name.text.clone());
+                return Ok(());
+            }
+            [ty, after @ ..] if ty.is_word() => {
+                rest = after;
+                ty
+            }
+            _ => return Ok(()),
+        };
+        let Some(storage) = storage else { return Ok(()) };
+        for variable in variables(storage, ty, rest) {
+            if storage != Storage::Constant {
+                self.variables.push(variable);
+            } else if let Some(initialiser) = variable.initialiser.filter(|_| ty.is("int"))
+                && let Ok(value) = self.evaluate(&initialiser)
+            {
+                self.integers.insert(variable.name.text, value);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Splits the top level after each `;` and each function body, checking that brackets match.
+fn statements(tokens: &[Token]) -> Result<Vec<&[Token]>> {
+    let (mut statements, mut start) = (Vec::new(), 0);
+    let mut open: Vec<usize> = Vec::new();
+    for (index, token) in tokens.iter().enumerate() {
+        let ends = match &*token.text {
+            "(" | "[" | "{" if open.len() == BRACKET_DEPTH_LIMIT => {
+                return Err(token.error(format!("brackets are nested deeper than the limit of {BRACKET_DEPTH_LIMIT}")));
+            }
+            "(" | "[" | "{" => {
+                open.push(index);
+                false
+            }
+            ")" | "]" | "}" => {
+                let at = open.pop().ok_or_else(|| token.error(format!("this `{token}` closes nothing")))?;
+                let opener = &tokens[at];
+                if !matches!([&*opener.text, &*token.text], ["(", ")"] | ["[", "]"] | ["{", "}"]) {
+                    // The bracket that was left open is the likelier mistake, unless it opens a block.
+                    return Err(if opener.is("{") {
+                        token.error(format!("this `{token}` closes nothing"))
+                    } else {
+                        opener.error(format!("this `{opener}` is never closed"))
+                    });
+                }
+                open.is_empty() && token.is("}") && at > 0 && tokens[at - 1].is(")")
+            }
+            ";" => open.is_empty(),
+            _ => false,
+        };
+        if ends {
+            statements.push(&tokens[start..index]);
+            start = index + 1;
+        }
+    }
+    match open.pop().map(|at| &tokens[at]) {
+        Some(opener) => Err(opener.error(format!("this `{opener}` is never closed"))),
+        None => Ok(statements),
+    }
+}
+
+fn qualifiers(mut rest: &[Token], stage: Stage) -> (Option<Storage>, &[Token]) {
+    let mut storage = None;
+    while let [qualifier, after @ ..] = rest {
+        rest = match &*qualifier.text {
+            "layout" => bracketed(after, "(").map_or(after, |(_, after)| after),
+            "invariant" | "centroid" | "flat" | "smooth" | "noperspective" => after,
+            word => {
+                storage = Some(match (word, stage) {
+                    ("uniform", _) => Storage::Uniform,
+                    ("const", _) => Storage::Constant,
+                    ("attribute" | "in", _) | ("varying", Stage::Fragment) => Storage::Input,
+                    ("out", _) | ("varying", Stage::Vertex) => Storage::Output,
+                    _ => break,
+                });
+                after
+            }
+        };
+    }
+    (storage, rest)
+}
+
+/// The variables in what follows a type, such as `a, b[3], c = 1.0` or `[3] a`.
+fn variables(storage: Storage, ty: &Token, declarators: &[Token]) -> Vec<Variable> {
+    let shared = bracketed(declarators, "[");
+    let shared_length = shared.map(|(length, _)| Rc::from(length));
+    let mut depth = 0;
+    let separates = |token: &Token| {
+        depth += nesting(token);
+        depth == 0 && token.is(",")
+    };
+    let declarators = shared.map_or(declarators, |(_, after)| after).split(separates);
+    let named = declarators.filter_map(<[Token]>::split_first).filter(|(name, _)| name.is_word());
+    named
+        .map(|(name, rest)| {
+            let own = bracketed(rest, "[");
+            let initialiser = own.map_or(rest, |(_, after)| after).split_first().filter(|(sign, _)| sign.is("="));
+            Variable {
+                storage,
+                ty: ty.clone(),
+                name: name.clone(),
+                length: own.map(|(length, _)| length.into()).or_else(|| shared_length.clone()),
+                initialiser: initialiser.map(|(_, value)| value.into()),
+            }
+        })
+        .collect()
+}
+
+/// If `tokens` starts with the bracket `open`: what it holds, and what comes after it.
+fn bracketed<'a>(tokens: &'a [Token], open: &str) -> Option<(&'a [Token], &'a [Token])> {
+    tokens.first().filter(|first| first.is(open))?;
+    let mut depth = 0;
+    let close = tokens.iter().position(|token| {
+        depth += nesting(token);
+        depth == 0
+    })?;
+    Some((&tokens[1..close], &tokens[close + 1..]))
+}
+
+fn nesting(token: &Token) -> i32 {
+    match &*token.text {
+        "(" | "[" | "{" => 1,
+        ")" | "]" | "}" => -1,
+        _ => 0,
+    }
+}

@@ -1,0 +1,146 @@
+//! The art that gets outlined.
+
+use husk2d::glam::Vec2;
+use husk2d::{Ctx, Error, Filter, Image, Rect, Result, SpriteFrame, Texture};
+use husk2d_assets as art;
+use std::path::Path;
+use std::rc::Rc;
+
+/// The atlas's middle cell, less the 2 px of padding that packers leave.
+const POTION_RECT: Rect = Rect::new(66.0, 66.0, 60.0, 60.0);
+
+/// One or more sprites around the origin, one texel to a unit.
+#[derive(Clone)]
+pub struct Subject {
+    pub name: String,
+    /// What to look for.
+    pub lesson: &'static str,
+    /// Back to front.
+    pub pieces: Vec<Piece>,
+    /// A width at which the lesson shows.
+    pub width: f32,
+    pub filter: Filter,
+    /// A point worth magnifying.
+    pub spot: Vec2,
+}
+
+#[derive(Clone)]
+pub struct Piece {
+    pub frame: SpriteFrame,
+    pub position: Vec2,
+    pub outlined: bool,
+    image: Rc<Image>,
+}
+
+/// The built-in subjects.
+pub struct Gallery {
+    /// The first is a character with a margin.
+    pub art: Vec<Subject>,
+    pub trees: Subject,
+}
+
+impl Gallery {
+    pub fn load(cx: &Ctx) -> Result<Self> {
+        let piece = |file| Piece::new(cx, Image::decode(file)?);
+        let (slime, tree, atlas) = (piece(art::SLIME)?, piece(art::TREE)?, piece(art::ATLAS)?);
+        let potion = Piece { frame: SpriteFrame::new(atlas.frame.texture(), POTION_RECT)?, ..atlas };
+        let plain_tree = Piece { outlined: false, ..tree.clone() };
+        let art = vec![
+            Subject::new("Character", vec![piece(art::HERO)?], 3.0, [-28.0, 49.0])
+                .teaching("With a clear margin every mode works. Compare the ear tips."),
+            Subject::new("Tight frame", vec![piece(art::TIGHT)?], 4.0, [-46.0, -30.0])
+                .teaching("The art touches its frame, and a sprite's shader cannot draw past that."),
+            Subject::new("Thin twigs", vec![piece(art::TWIGS)?], 7.0, [-12.0, -40.0])
+                .teaching("The twigs are thinner than the gaps between taps."),
+            Subject::new("Soft edges", vec![piece(art::GHOST)?], 4.0, [-25.0, 28.0])
+                .teaching("Each mode has its own idea of where a soft edge lies."),
+            Subject {
+                filter: Filter::Nearest,
+                ..Subject::new("Pixel art", vec![piece(art::KNIGHT)?], 1.0, [-2.0, 6.5])
+            }
+            .teaching("A square of taps fills the corners, and a ring rounds them."),
+            Subject::new(
+                "Overlap",
+                vec![slime.at(-30.0, 12.0), slime.at(32.0, 8.0), slime.at(0.0, -14.0)],
+                3.0,
+                [9.0, 6.0],
+            )
+            .teaching("Per sprite gives three outlines, and the camera gives one."),
+            Subject::new("Tight atlas", vec![potion], 5.0, [-25.0, 10.0])
+                .teaching("Taps that leave the frame find the potion's neighbours in the atlas."),
+        ];
+        let trees = vec![plain_tree.at(-108.0, 6.0), tree, plain_tree.at(108.0, -8.0)];
+        let trees = Subject::new("Three trees", trees, 3.0, [52.0, 24.0])
+            .teaching("The camera's outline shows through the tree in front.");
+        Ok(Self { art, trees })
+    }
+}
+
+impl Subject {
+    fn new(name: &str, pieces: Vec<Piece>, width: f32, spot: impl Into<Vec2>) -> Self {
+        Self { name: name.to_owned(), lesson: "", pieces, width, filter: Filter::Linear, spot: spot.into() }
+    }
+
+    fn teaching(self, lesson: &'static str) -> Self {
+        Self { lesson, ..self }
+    }
+
+    /// The user's own image.
+    pub fn of_image(cx: &Ctx, path: &Path, image: Image) -> Result<Self> {
+        let size = image.size();
+        let solid = || {
+            let pixels = image.bytes().as_chunks::<4>().0.iter().zip(0..);
+            pixels.filter(|([.., alpha], _)| *alpha >= 128).map(|(_, index)| (index % size.x, index / size.x))
+        };
+        let lesson = match solid().count() {
+            0 => "No pixel of this image is even half opaque, so there is little to outline.",
+            all if all == size.element_product() as usize => {
+                "This image has no clear pixels, so only the camera can outline it."
+            }
+            _ if solid().any(|(x, y)| x == 0 || y == 0 || x == size.x - 1 || y == size.y - 1) => {
+                "This art touches its frame, where the per-sprite outline is cut off."
+            }
+            _ => "Widen the outline until a mode breaks.",
+        };
+        let (column, row) = solid().min_by_key(|(column, row)| column + row).unwrap_or_default();
+        let spot = Vec2::new(column as f32, (size.y - row) as f32) - size.as_vec2() / 2.0;
+        let width = (size.max_element() as f32 / 32.0).round().clamp(1.0, 16.0);
+        let piece = Piece::new(cx, image).map_err(|cause| Error::other(format!("{}: {cause}", path.display())))?;
+        Ok(Self::new(&path.file_name().unwrap_or_default().to_string_lossy(), vec![piece], width, spot)
+            .teaching(lesson))
+    }
+
+    /// The size of the least box, centred on the origin, that holds every piece.
+    pub fn extent(&self) -> Vec2 {
+        self.pieces.iter().map(|piece| piece.position.abs() * 2.0 + piece.rect().size).fold(Vec2::ONE, Vec2::max)
+    }
+
+    /// The zoom at which it fills `room`, with space for an outline. Above 1 it goes in steps that keep texels even.
+    pub fn fitting_zoom(&self, room: Vec2, outline_width: f32) -> f32 {
+        let exact = (room / (self.extent() + 2.0 * outline_width)).min_element();
+        let step = if self.filter == Filter::Nearest { 1.0 } else { 0.25 };
+        if exact >= 1.0 { (exact / step).floor() * step } else { exact }
+    }
+}
+
+impl Piece {
+    fn new(cx: &Ctx, image: Image) -> Result<Self> {
+        let frame = Texture::from_image(cx, image.clone())?.into();
+        Ok(Self { frame, position: Vec2::ZERO, outlined: true, image: Rc::new(image) })
+    }
+
+    fn at(&self, x: f32, y: f32) -> Self {
+        Self { position: Vec2::new(x, y), ..self.clone() }
+    }
+
+    fn rect(&self) -> Rect {
+        self.frame.rect().unwrap_or(Rect { origin: Vec2::ZERO, size: self.image.size().as_vec2() })
+    }
+
+    /// `point` is from the sprite's lower left, and within it.
+    pub fn is_solid_at(&self, point: Vec2) -> bool {
+        let rect = self.rect();
+        let pixel = self.image.pixel((rect.origin.x + point.x) as u32, (rect.max().y - point.y) as u32);
+        pixel.is_some_and(|color| color.a >= 0.5)
+    }
+}

@@ -1,0 +1,97 @@
+//! The engine's events as egui's.
+
+use super::to_egui;
+use arboard::Clipboard;
+use egui::{Modifiers, MouseWheelUnit, PointerButton, TouchPhase};
+use husk2d::{Ctx, Event, Key, MouseButton};
+
+#[derive(Default)]
+pub struct Input {
+    events: Vec<egui::Event>,
+    modifiers: Modifiers,
+    pointer: egui::Pos2,
+    /// Kept once opened: on X11 what was copied lasts only as long as this does.
+    clipboard: Option<Clipboard>,
+}
+
+impl Input {
+    pub fn add(&mut self, cx: &Ctx, event: &Event) {
+        self.track_modifiers(cx);
+        let translated = match *event {
+            Event::KeyDown(key) | Event::KeyRepeat(key) => self.shortcut(key).or(self.key(key, true)),
+            Event::KeyUp(key) => self.key(key, false),
+            // AltGr arrives as Control with Alt on Windows.
+            Event::Text(ref text) if !self.modifiers.command || self.modifiers.alt => {
+                Some(egui::Event::Text(text.clone()))
+            }
+            Event::PointerMoved(point) => {
+                self.pointer = to_egui(cx, point);
+                Some(egui::Event::PointerMoved(self.pointer))
+            }
+            Event::PointerLeft => Some(egui::Event::PointerGone),
+            Event::MouseDown(button) => self.button(button, true),
+            Event::MouseUp(button) => self.button(button, false),
+            Event::Wheel(notches) => Some(egui::Event::MouseWheel {
+                unit: MouseWheelUnit::Line,
+                delta: egui::vec2(notches.x, notches.y),
+                phase: TouchPhase::Move,
+                source: egui::MouseWheelSource::Unknown,
+                modifiers: self.modifiers,
+            }),
+            Event::Focused(focused) => Some(egui::Event::WindowFocused(focused)),
+            _ => None,
+        };
+        self.events.extend(translated);
+    }
+
+    pub fn take(&mut self, cx: &Ctx) -> Vec<egui::Event> {
+        self.track_modifiers(cx);
+        std::mem::take(&mut self.events)
+    }
+
+    /// Where the system has no clipboard, copying and pasting do nothing.
+    pub fn copy(&mut self, text: String) {
+        let _ = self.clipboard().map(|clipboard| clipboard.set_text(text));
+    }
+
+    fn clipboard(&mut self) -> Option<&mut Clipboard> {
+        self.clipboard = self.clipboard.take().or_else(|| Clipboard::new().ok());
+        self.clipboard.as_mut()
+    }
+
+    fn track_modifiers(&mut self, cx: &Ctx) {
+        let either = |left, right| cx.key_down(left) || cx.key_down(right);
+        let (ctrl, mac) = (either(Key::ControlLeft, Key::ControlRight), cfg!(target_os = "macos"));
+        let mac_cmd = mac && either(Key::SuperLeft, Key::SuperRight);
+        let (alt, shift) = (either(Key::AltLeft, Key::AltRight), either(Key::ShiftLeft, Key::ShiftRight));
+        let modifiers = Modifiers { alt, ctrl, shift, mac_cmd, command: if mac { mac_cmd } else { ctrl } };
+        if std::mem::replace(&mut self.modifiers, modifiers) != modifiers {
+            self.events.push(egui::Event::ModifiersChanged(modifiers));
+        }
+    }
+
+    fn shortcut(&mut self, key: Key) -> Option<egui::Event> {
+        match key {
+            _ if !self.modifiers.command => None,
+            Key::C => Some(egui::Event::Copy),
+            Key::X => Some(egui::Event::Cut),
+            Key::V => self.clipboard()?.get_text().ok().map(egui::Event::Paste),
+            _ => None,
+        }
+    }
+
+    fn key(&self, key: Key, pressed: bool) -> Option<egui::Event> {
+        let key = egui::Key::from_name(key.name())?;
+        Some(egui::Event::Key { key, physical_key: Some(key), pressed, repeat: false, modifiers: self.modifiers })
+    }
+
+    fn button(&self, button: MouseButton, pressed: bool) -> Option<egui::Event> {
+        let button = match button {
+            MouseButton::Left => PointerButton::Primary,
+            MouseButton::Right => PointerButton::Secondary,
+            MouseButton::Middle => PointerButton::Middle,
+            _ => return None,
+        };
+        Some(egui::Event::PointerButton { pos: self.pointer, button, pressed, modifiers: self.modifiers })
+    }
+}

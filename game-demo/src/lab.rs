@@ -1,0 +1,109 @@
+//! The outline lab: every mode side by side, on the same art.
+
+mod card;
+mod controls;
+mod cost;
+mod layout;
+mod settings;
+
+#[cfg(test)]
+mod tests;
+
+use crate::exhibit::{Backdrop, Gallery, Magnifier, Mode, Pane};
+use crate::gui::{self, Gui, theme};
+use card::Card;
+use cost::Cost;
+use husk2d::glam::Vec2;
+use husk2d::{Canvas, Config, Ctx, Event, Image, Key, Layers, Result};
+use layout::Layout;
+use settings::Settings;
+use std::path::Path;
+
+const ART_KEYS: [Key; 7] = [Key::Digit1, Key::Digit2, Key::Digit3, Key::Digit4, Key::Digit5, Key::Digit6, Key::Digit7];
+
+pub fn config() -> Config {
+    Config::new("husk2d outline lab", 1440, 820).with_min_size(900, 560)
+}
+
+pub struct Lab {
+    settings: Settings,
+    stations: Vec<Station>,
+    layout: Layout,
+    gui: Gui,
+    file_hovers: bool,
+}
+
+struct Station {
+    pane: Pane,
+    cost: Cost,
+}
+
+impl Lab {
+    pub fn new(cx: &mut Ctx, own_image: Option<(&Path, Image)>) -> Result<Self> {
+        cx.camera().set_visibility(cx, Layers::NONE);
+        cx.camera().set_clear_color(cx, theme::PAGE);
+        cx.set_profiling(true);
+        let backdrop = Backdrop::new(cx)?;
+        let station = |mode| Ok(Station { pane: Pane::new(cx, mode, backdrop, Vec2::ZERO)?, cost: Cost::default() });
+        let stations = Mode::ALL.into_iter().map(station).collect::<Result<_>>()?;
+        let mut settings = Settings::new(Gallery::load(cx)?);
+        if let Some((path, image)) = own_image {
+            settings.show_own_image(cx, path, image)?;
+        }
+        cx.on_event(Self::handle);
+        cx.on_update(Self::update);
+        cx.on_overlay(Self::paint);
+        let layout = Layout::new(cx.screen_size(), &settings);
+        Ok(Self { settings, stations, layout, gui: Gui::new(), file_hovers: false })
+    }
+
+    fn handle(&mut self, cx: &mut Ctx, event: &Event) {
+        self.gui.handle(cx, event);
+        match event {
+            Event::FileHovered(hovers) => self.file_hovers = *hovers,
+            Event::FileDropped(path) => self.settings.open(cx, path),
+            Event::KeyDown(Key::Q) if cx.key_down(Key::ControlLeft) || cx.key_down(Key::ControlRight) => cx.quit(),
+            Event::KeyDown(key) if !self.gui.is_typing() => {
+                if let Some(index) = ART_KEYS.iter().position(|it| it == key) {
+                    self.settings.show_art(index);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn update(&mut self, cx: &mut Ctx) {
+        self.layout = Layout::new(cx.screen_size(), &self.settings);
+        self.settings.advance(cx.dt(), self.layout.picture_size());
+        let look = self.settings.look();
+        for Station { pane, cost } in &mut self.stations {
+            cost.record(cx.dt(), pane.stats(cx));
+            match self.layout.slot(pane.mode) {
+                Some(slot) => pane.show(cx, gui::from_egui_rect(cx, slot.picture), &self.settings.subject, &look),
+                None => pane.hide(cx),
+            }
+        }
+    }
+
+    fn paint(&mut self, cx: &mut Ctx, canvas: &Canvas<'_>) -> Result {
+        let Self { settings, stations, layout, gui, file_hovers } = self;
+        let mut cards = Vec::new();
+        for Station { pane, cost } in stations.iter() {
+            if let Some(slot) = layout.slot(pane.mode) {
+                let magnifier = Magnifier::read(cx, canvas, pane, settings.spot(), slot.lens, settings.power)?;
+                cards.push(Card { pane, slot, magnifier, cost });
+            }
+        }
+        gui.paint(cx, canvas, |ui| {
+            controls::show(ui, cx, settings);
+            card::write_banner(ui.painter(), layout, &settings.subject);
+            settings.hovered = None;
+            for card in &cards {
+                card.show(ui, cx, settings);
+            }
+            if *file_hovers {
+                card::invite_drop(ui.painter(), layout);
+            }
+        })
+    }
+}

@@ -1,0 +1,79 @@
+//! What the panel adds around one mode's picture, and what the pointer does on it.
+
+use super::cost::Cost;
+use super::layout::{Layout, Slot};
+use super::settings::Settings;
+use crate::exhibit::{Magnifier, Pane, Subject};
+use crate::gui::{self, theme};
+use egui::{Align2, Color32, FontId, Id, Painter, Sense, Shape, Stroke, StrokeKind, Ui, vec2};
+use husk2d::Ctx;
+use husk2d::glam::Vec2;
+
+/// The scrolled distance that doubles the zoom.
+const SCROLL_PER_DOUBLING: f32 = 160.0;
+
+pub struct Card<'a> {
+    pub pane: &'a Pane,
+    pub slot: Slot,
+    pub magnifier: Magnifier,
+    pub cost: &'a Cost,
+}
+
+impl Card<'_> {
+    pub fn show(&self, ui: &Ui, cx: &Ctx, settings: &mut Settings) {
+        let (painter, mode, Slot { header, footer, picture, .. }) = (ui.painter(), self.pane.mode, self.slot);
+        let title = theme::TITLE.write(painter, header.min, f32::INFINITY, mode.title());
+        theme::NOTE.write(painter, title.right_top() + vec2(8.0, 4.0), f32::INFINITY, mode.method());
+        let figures = theme::Type { color: theme::FIGURES, ..theme::NOTE };
+        figures.write(painter, title.left_bottom() + vec2(0.0, 2.0), f32::INFINITY, self.cost.to_string());
+        theme::NOTE.write(painter, footer.min + vec2(0.0, 5.0), footer.width() - 8.0, mode.flaw());
+
+        if settings.shows_frames {
+            for corners in self.pane.frames(cx) {
+                let points = corners.map(|corner| gui::to_egui(cx, corner)).to_vec();
+                painter.with_clip_rect(picture).add(Shape::closed_line(points, Stroke::new(1.0, theme::FIGURES)));
+            }
+        }
+        self.magnifier.paint(cx, painter);
+        self.magnifier.paint_reading(painter);
+        self.follow_pointer(ui, cx, settings);
+    }
+
+    fn follow_pointer(&self, ui: &Ui, cx: &Ctx, settings: &mut Settings) {
+        let response = ui.interact(self.slot.picture, Id::unique(self.pane.mode.title()), Sense::click_and_drag());
+        if response.dragged() {
+            let moved = response.drag_delta();
+            settings.center -= Vec2::new(moved.x, -moved.y) / settings.zoom;
+            return;
+        }
+        let Some(pointer) = response.interact_pointer_pos().or(response.hover_pos()) else { return };
+        let on_screen = gui::from_egui(cx, pointer);
+        // The pointer stands at the top left corner of its pixel, and means the whole of it.
+        let point = self.pane.screen_to_subject(cx, on_screen + Vec2::new(0.5, -0.5) / cx.pixel_ratio());
+        settings.hovered = Some(point);
+
+        let factor = ui.input(|input| (input.smooth_scroll_delta.y / SCROLL_PER_DOUBLING).exp2() * input.zoom_delta());
+        if factor != 1.0 {
+            settings.zoom_about(point, factor);
+        }
+        let subject = &mut settings.subject;
+        match self.pane.piece_at(cx, subject, on_screen).filter(|_| subject.pieces.len() > 1) {
+            Some(index) if response.clicked() => subject.pieces[index].outlined ^= true,
+            _ if response.clicked() || response.secondary_clicked() => subject.spot = point,
+            _ => {}
+        }
+    }
+}
+
+pub fn write_banner(painter: &Painter, layout: &Layout, subject: &Subject) {
+    let name = theme::HEADLINE.write(painter, layout.area.min, f32::INFINITY, &subject.name);
+    let (at, lesson) = (name.right_top() + vec2(14.0, 7.0), theme::Type { size: 14.0, ..theme::NOTE });
+    let invitation = if subject.pieces.len() > 1 { " Click one to toggle its outline." } else { "" };
+    lesson.write(painter, at, (layout.area.right() - at.x).max(240.0), format!("{}{invitation}", subject.lesson));
+}
+
+pub fn invite_drop(painter: &Painter, layout: &Layout) {
+    painter.rect(layout.area, 8.0, Color32::from_black_alpha(200), Stroke::new(2.0, theme::ACCENT), StrokeKind::Inside);
+    let words = "Drop a PNG, JPEG or WebP image";
+    painter.text(layout.area.center(), Align2::CENTER_CENTER, words, FontId::proportional(26.0), theme::TEXT);
+}

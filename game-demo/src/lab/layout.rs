@@ -1,0 +1,90 @@
+//! Where each mode's card goes.
+
+use super::settings::Settings;
+use crate::exhibit::Mode;
+use egui::{Rect, pos2, vec2};
+use husk2d::glam::Vec2;
+
+pub const SIDEBAR_WIDTH: f32 = 280.0;
+const MARGIN: f32 = 14.0;
+const GAP: f32 = 10.0;
+const BANNER_HEIGHT: f32 = 44.0;
+const HEADER_HEIGHT: f32 = 44.0;
+const LINE_HEIGHT: f32 = 17.0;
+/// Below this, a card's title and figures do not fit.
+const LEAST_CARD_WIDTH: f32 = 200.0;
+/// From this width on, where a mode breaks fits on one line.
+const ONE_LINE_WIDTH: f32 = 400.0;
+const LENS_SHARE: f32 = 0.3;
+/// One row is the easiest to compare along, so more must show the art this much larger.
+const ROW_PENALTY: f32 = 1.35;
+
+pub struct Layout {
+    /// All that is right of the sidebar.
+    pub area: Rect,
+    slots: Vec<Slot>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Slot {
+    mode: Mode,
+    pub header: Rect,
+    pub picture: Rect,
+    pub lens: Rect,
+    pub footer: Rect,
+}
+
+#[derive(Clone, Copy)]
+struct Plan {
+    columns: usize,
+    lens_beside: bool,
+}
+
+impl Layout {
+    pub fn new(screen: Vec2, settings: &Settings) -> Self {
+        let area = Rect::from_min_max(pos2(SIDEBAR_WIDTH, 0.0), pos2(screen.x, screen.y)).shrink(MARGIN);
+        let (modes, extent) = (&settings.modes, settings.subject.extent());
+        let grid = area.with_min_y(area.top() + BANNER_HEIGHT);
+        let merit = |plan: &Plan| {
+            let slot = plan.slot(grid, modes, 0);
+            let zoom = (slot.picture.width() / extent.x).min(slot.picture.height() / extent.y);
+            let cramped = if slot.header.width() < LEAST_CARD_WIDTH { 0.01 } else { 1.0 };
+            zoom * cramped / if plan.columns < modes.len() { ROW_PENALTY } else { 1.0 }
+        };
+        let plans =
+            (1..=modes.len()).flat_map(|columns| [true, false].map(|lens_beside| Plan { columns, lens_beside }));
+        let best = plans.max_by(|a, b| merit(a).total_cmp(&merit(b)));
+        let slots = best.iter().flat_map(|plan| (0..modes.len()).map(|index| plan.slot(grid, modes, index))).collect();
+        Self { area, slots }
+    }
+
+    /// `None` for a mode that is switched off.
+    pub fn slot(&self, mode: Mode) -> Option<Slot> {
+        self.slots.iter().copied().find(|slot| slot.mode == mode)
+    }
+
+    /// It is the same in every slot.
+    pub fn picture_size(&self) -> Vec2 {
+        self.slots.first().map_or(Vec2::ONE, |slot| Vec2::new(slot.picture.width(), slot.picture.height()))
+    }
+}
+
+impl Plan {
+    fn slot(self, grid: Rect, modes: &[Mode], index: usize) -> Slot {
+        let counts = vec2(self.columns as f32, modes.len().div_ceil(self.columns) as f32);
+        let pitch = ((grid.size() + egui::Vec2::splat(GAP)) / counts).floor();
+        let corner = grid.min + pitch * vec2((index % self.columns) as f32, (index / self.columns) as f32);
+        let card = Rect::from_min_size(corner, pitch - egui::Vec2::splat(GAP));
+        let footer_height = 5.0 + LINE_HEIGHT * if card.width() < ONE_LINE_WIDTH { 2.0 } else { 1.0 };
+        let (header, rest) = card.split_top_bottom_at_y(card.top() + HEADER_HEIGHT);
+        let (body, footer) = rest.split_top_bottom_at_y(card.bottom() - footer_height);
+        let (picture, lens) = if self.lens_beside {
+            let (picture, lens) = body.split_left_right_at_x(body.right() - (body.width() * LENS_SHARE).round());
+            (picture, lens.with_min_x(lens.left() + 2.0))
+        } else {
+            let (picture, lens) = body.split_top_bottom_at_y(body.bottom() - (body.height() * LENS_SHARE).round());
+            (picture, lens.with_min_y(lens.top() + 2.0))
+        };
+        Slot { mode: modes[index], header, picture, lens, footer }
+    }
+}

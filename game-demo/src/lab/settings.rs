@@ -1,0 +1,170 @@
+//! All that a person can change in the lab.
+
+use crate::exhibit::{Background, Gallery, INK, Look, Mode, Subject};
+use husk2d::glam::Vec2;
+use husk2d::{Color, Ctx, Filter, Image, Result};
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+pub const ZOOMS: RangeInclusive<f32> = 0.01..=32.0;
+const SPIN_DEGREES_PER_SECOND: f32 = 24.0;
+/// In texels. Slow and small, so that edges crawl from pixel to pixel.
+const DRIFT_RADIUS: f32 = 3.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Motion {
+    Still,
+    Drift,
+    Spin,
+}
+
+/// Where the subject came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Choice {
+    Art(usize),
+    CharacterPreset,
+    TreesPreset,
+    OwnImage,
+}
+
+pub struct Settings {
+    pub gallery: Gallery,
+    pub choice: Choice,
+    pub subject: Subject,
+    /// In the order of [`Mode::ALL`].
+    pub modes: Vec<Mode>,
+    pub width: f32,
+    pub color: Color,
+    pub camera_width_follows_zoom: bool,
+    pub zoom: f32,
+    /// The zoom follows the size of the panes.
+    pub fits: bool,
+    pub center: Vec2,
+    pub rotation: f32,
+    pub motion: Motion,
+    pub filter: Filter,
+    pub background: Background,
+    pub shows_frames: bool,
+    pub power: f32,
+    pub hovered: Option<Vec2>,
+    pub typed_path: String,
+    /// Why the last image did not open.
+    pub trouble: Option<String>,
+    drift_angle: f32,
+}
+
+impl Settings {
+    pub fn new(gallery: Gallery) -> Self {
+        let subject = gallery.art[0].clone();
+        Self {
+            choice: Choice::Art(0),
+            modes: Mode::ALL.to_vec(),
+            width: subject.width,
+            color: INK,
+            camera_width_follows_zoom: true,
+            zoom: 1.0,
+            fits: true,
+            center: Vec2::ZERO,
+            rotation: 0.0,
+            motion: Motion::Still,
+            filter: subject.filter,
+            background: Background::Dark,
+            shows_frames: false,
+            power: 8.0,
+            hovered: None,
+            typed_path: String::new(),
+            trouble: None,
+            drift_angle: 0.0,
+            subject,
+            gallery,
+        }
+    }
+
+    pub fn show_art(&mut self, index: usize) {
+        self.show(Choice::Art(index), self.gallery.art[index].clone());
+    }
+
+    /// The scene of the per-sprite recipe.
+    pub fn show_character_preset(&mut self) {
+        let lesson = "The per-sprite recipe's own scene: scale 3, and a green outline 3 texels wide.";
+        self.show_preset(Choice::CharacterPreset, Subject { lesson, ..self.gallery.art[0].clone() }, Background::Dark);
+        (self.zoom, self.fits) = (3.0, false);
+    }
+
+    /// The scene of the camera recipe.
+    pub fn show_trees_preset(&mut self) {
+        self.show_preset(Choice::TreesPreset, self.gallery.trees.clone(), Background::Meadow);
+    }
+
+    fn show_preset(&mut self, choice: Choice, subject: Subject, background: Background) {
+        self.show(choice, subject);
+        (self.color, self.background, self.rotation, self.motion) = (Color::GREEN, background, 0.0, Motion::Still);
+    }
+
+    /// A file that does not open leaves the subject as it was.
+    pub fn open(&mut self, cx: &Ctx, path: &Path) {
+        if let Err(error) = Image::open(path).and_then(|image| self.show_own_image(cx, path, image)) {
+            self.trouble = Some(error.to_string());
+        }
+    }
+
+    pub fn show_own_image(&mut self, cx: &Ctx, path: &Path, image: Image) -> Result {
+        self.show(Choice::OwnImage, Subject::of_image(cx, path, image)?);
+        self.typed_path = path.display().to_string();
+        Ok(())
+    }
+
+    fn show(&mut self, choice: Choice, subject: Subject) {
+        (self.width, self.filter) = (subject.width, subject.filter);
+        (self.choice, self.subject, self.trouble) = (choice, subject, None);
+        self.fit();
+    }
+
+    pub fn fit(&mut self) {
+        (self.fits, self.center) = (true, Vec2::ZERO);
+    }
+
+    /// Zooms by `factor`, while `point` of the subject stays where it is on the screen.
+    pub fn zoom_about(&mut self, point: Vec2, factor: f32) {
+        let zoom = (self.zoom * factor).clamp(*ZOOMS.start(), *ZOOMS.end());
+        self.center = point + (self.center - point) * self.zoom / zoom;
+        (self.zoom, self.fits) = (zoom, false);
+    }
+
+    /// The last mode stays on.
+    pub fn toggle_mode(&mut self, mode: Mode) {
+        let toggled: Vec<Mode> = Mode::ALL.into_iter().filter(|it| self.modes.contains(it) != (*it == mode)).collect();
+        if !toggled.is_empty() {
+            self.modes = toggled;
+        }
+    }
+
+    pub fn advance(&mut self, dt: f32, picture: Vec2) {
+        if self.fits {
+            self.zoom = self.subject.fitting_zoom(picture, self.subject.width).clamp(*ZOOMS.start(), *ZOOMS.end());
+        }
+        self.drift_angle = if self.motion == Motion::Drift { self.drift_angle + dt } else { 0.0 };
+        if self.motion == Motion::Spin {
+            self.rotation = (self.rotation + SPIN_DEGREES_PER_SECOND * dt + 180.0).rem_euclid(360.0) - 180.0;
+        }
+    }
+
+    /// What the magnifiers look at.
+    pub fn spot(&self) -> Vec2 {
+        self.hovered.unwrap_or(self.subject.spot)
+    }
+
+    pub fn look(&self) -> Look {
+        Look {
+            width: self.width,
+            color: self.color,
+            camera_width_follows_zoom: self.camera_width_follows_zoom,
+            zoom: self.zoom,
+            center: self.center,
+            offset: (Vec2::from_angle(self.drift_angle) - Vec2::X) * DRIFT_RADIUS,
+            rotation: self.rotation,
+            filter: self.filter,
+            background: self.background,
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! husk2d's outline lab and scene viewer.
+
+mod cli;
+mod exhibit;
+mod gui;
+mod lab;
+mod render;
+mod sheet;
+
+use clap::Parser;
+use cli::{Cli, Command};
+use husk2d::{Error, ErrorKind, Image, Key, Result, SceneFile};
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+/// Where the sheet goes when the lab cannot open.
+const FALLBACK_SHEET: &str = "outline-comparison.png";
+
+fn main() -> ExitCode {
+    let result = match Cli::parse().command.unwrap_or(Command::Lab { image: None }) {
+        Command::Lab { image } => open_lab(image.as_deref()),
+        Command::Render(options) => render::render(&options),
+        Command::View { scene } => view(&scene),
+        Command::Compare { image, width, out } => sheet::draw(image.as_deref(), width).and_then(|it| it.save_png(out)),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn open_lab(path: Option<&Path>) -> Result {
+    // Before the window, so that a wrong path does not flash one up.
+    let image = path.map(Image::open).transpose()?;
+    match husk2d::run(lab::config(), |cx| lab::Lab::new(cx, path.zip(image))) {
+        Err(no_window) if no_window.kind() == ErrorKind::NoDisplay => {
+            sheet::draw(path, None)?.save_png(FALLBACK_SHEET)?;
+            eprintln!("The lab cannot open: {no_window}");
+            let place = std::path::absolute(FALLBACK_SHEET).map_err(Error::other)?;
+            print_line(format!("Wrote the comparison sheet to {}", place.display()))
+        }
+        ended => ended,
+    }
+}
+
+fn view(scene: &Path) -> Result {
+    let file = SceneFile::open(scene)?;
+    let shown = husk2d::run(file.config(), |cx| {
+        cx.on_update(|_: &mut (), cx| {
+            if cx.key_pressed(Key::Escape) {
+                cx.quit();
+            }
+        });
+        file.build(cx)
+    });
+    shown.map_err(|error| match error.kind() {
+        ErrorKind::NoDisplay => Error::other(format!("{error}\n`game-demo render` draws a scene with no display.")),
+        _ => error,
+    })
+}
+
+/// `println!` panics when the reader has gone.
+fn print_line(text: impl Display) -> Result {
+    writeln!(io::stdout(), "{text}").map_err(|cause| Error::other(format!("cannot write to standard output: {cause}")))
+}

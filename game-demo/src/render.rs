@@ -1,0 +1,76 @@
+//! The `render` command.
+
+use crate::cli::RenderOptions;
+use husk2d::{Ctx, Error, Headless, Node, Result, SceneFile};
+use serde::Serialize;
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+#[derive(Serialize)]
+struct Report<'a> {
+    draw_calls: usize,
+    frame_ms: f64,
+    nodes: BTreeMap<&'a str, NodeReport>,
+}
+
+#[derive(Serialize)]
+struct NodeReport {
+    position: [f32; 2],
+    rotation: f32,
+    scale: [f32; 2],
+    opacity: f32,
+    corners: [[f32; 2]; 4],
+}
+
+pub fn render(options: &RenderOptions) -> Result {
+    let file = SceneFile::open(&options.scene)?;
+    let name_the_scene = |error: Error| match error.file() {
+        Some(_) => error,
+        None => Error::other(format!("cannot draw {}: {error}", options.scene.display())),
+    };
+    let config = file.config().with_pixel_ratio(options.pixel_ratio);
+    let mut game = Headless::new(config, |cx| file.build(cx)).map_err(name_the_scene)?;
+    game.advance_to(options.time).map_err(name_the_scene)?;
+    let frame_time = median_frame(&mut game, options.frames.get()).map_err(name_the_scene)?;
+    game.last_frame().map_err(name_the_scene)?.save_png(&options.out)?;
+    if options.report {
+        crate::print_line(serde_json::to_string(&Report::new(game.cx(), frame_time)).map_err(Error::other)?)?;
+    }
+    Ok(())
+}
+
+fn median_frame(game: &mut Headless, frames: u32) -> Result<Duration> {
+    let mut times = Vec::new();
+    for _ in 0..frames {
+        let start = Instant::now();
+        game.draw()?;
+        times.push(start.elapsed());
+    }
+    times.sort();
+    Ok((times[(times.len() - 1) / 2] + times[times.len() / 2]) / 2)
+}
+
+impl<'a> Report<'a> {
+    /// Where a name stands twice, the node that `Node::find` gives is the one reported.
+    fn new(cx: &'a Ctx, frame_time: Duration) -> Self {
+        let mut nodes = BTreeMap::new();
+        for node in cx.root().descendants(cx) {
+            if let Some(name) = node.name(cx) {
+                nodes.entry(name).or_insert_with(|| NodeReport::new(cx, node));
+            }
+        }
+        Self { draw_calls: cx.stats().draw_calls, frame_ms: frame_time.as_secs_f64() * 1000.0, nodes }
+    }
+}
+
+impl NodeReport {
+    fn new(cx: &Ctx, node: Node) -> Self {
+        Self {
+            position: node.position(cx).into(),
+            rotation: node.rotation(cx),
+            scale: node.scale(cx).into(),
+            opacity: node.opacity(cx),
+            corners: node.world_corners(cx).map(Into::into),
+        }
+    }
+}

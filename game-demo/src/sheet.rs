@@ -1,0 +1,160 @@
+//! The comparison sheet: a column for each mode, and a row for each subject.
+
+use crate::exhibit::{Backdrop, Background, Gallery, INK, Look, Magnifier, Mode, Pane, Subject};
+use crate::gui::{self, Gui, theme};
+use egui::{Painter, Rect, pos2, vec2};
+use husk2d::glam::Vec2;
+use husk2d::{Canvas, Config, Ctx, Error, Headless, Image, Layers, Result};
+use std::path::Path;
+
+const WIDEST_OUTLINE: f32 = 512.0;
+const MARGIN: f32 = 20.0;
+const GAP: f32 = 10.0;
+const LABEL_WIDTH: f32 = 170.0;
+const HEADER_HEIGHT: f32 = 124.0;
+const LENS_WIDTH: f32 = 96.0;
+const LENS_POWER: f32 = 4.0;
+const GALLERY_PICTURE: Vec2 = Vec2::new(200.0, 176.0);
+/// An image of the user's is enlarged up to the first, and shrunk only past the second.
+const LEAST_PICTURE_SIDE: f32 = 320.0;
+const GREATEST_PICTURE_SIDE: f32 = 1024.0;
+/// How far apart in the world the rows stand.
+const ROW_SPACING: f32 = 2048.0;
+
+/// `width` is in texels. Without it each subject has its own.
+pub fn draw(path: Option<&Path>, width: Option<f32>) -> Result<Image> {
+    if let Some(width) = width.filter(|width| *width > WIDEST_OUTLINE) {
+        return Err(Error::other(format!("the width {width} is past the limit of {WIDEST_OUTLINE}")));
+    }
+    let image = path.map(Image::open).transpose()?;
+    let mut game = Headless::new(Config::new("", 1, 1), |cx| {
+        let subjects = match path.zip(image) {
+            Some((path, image)) => vec![Subject::of_image(cx, path, image)?],
+            None => Gallery::load(cx)?.art,
+        };
+        Sheet::new(cx, subjects, width)
+    })?;
+    let size = game.state::<Sheet>().size();
+    game.resize(size.x as u32, size.y as u32)?;
+    game.step(0.0)?;
+    game.capture()
+}
+
+struct Sheet {
+    rows: Vec<Row>,
+    grid: Grid,
+    gui: Gui,
+}
+
+struct Row {
+    subject: Subject,
+    look: Look,
+    panes: Vec<Pane>,
+}
+
+#[derive(Clone, Copy)]
+struct Grid {
+    picture: Vec2,
+}
+
+impl Sheet {
+    fn new(cx: &mut Ctx, subjects: Vec<Subject>, width: Option<f32>) -> Result<Self> {
+        cx.camera().set_visibility(cx, Layers::NONE);
+        cx.camera().set_clear_color(cx, theme::PAGE);
+        let picture = match subjects.as_slice() {
+            [only] => picture_for(only, width.unwrap_or(only.width)),
+            _ => GALLERY_PICTURE,
+        };
+        let (backdrop, mut rows) = (Backdrop::new(cx)?, Vec::new());
+        for subject in subjects {
+            let origin = Vec2::Y * ROW_SPACING * rows.len() as f32;
+            let panes = Mode::ALL.iter().map(|mode| Pane::new(cx, *mode, backdrop, origin)).collect::<Result<_>>()?;
+            rows.push(Row { look: look_for(&subject, width.unwrap_or(subject.width), picture), subject, panes });
+        }
+        cx.on_update(Self::place_panes);
+        cx.on_overlay(Self::annotate);
+        Ok(Self { rows, grid: Grid { picture }, gui: Gui::new() })
+    }
+
+    fn size(&self) -> egui::Pos2 {
+        self.grid.lens(Mode::ALL.len() - 1, self.rows.len() - 1).max + egui::Vec2::splat(MARGIN)
+    }
+
+    fn place_panes(&mut self, cx: &mut Ctx) {
+        for (index, Row { subject, look, panes }) in self.rows.iter_mut().enumerate() {
+            for (column, pane) in panes.iter_mut().enumerate() {
+                pane.show(cx, gui::from_egui_rect(cx, self.grid.picture(column, index)), subject, look);
+            }
+        }
+    }
+
+    fn annotate(&mut self, cx: &mut Ctx, canvas: &Canvas<'_>) -> Result {
+        let mut lenses = Vec::new();
+        for (index, row) in self.rows.iter().enumerate() {
+            for (column, pane) in row.panes.iter().enumerate() {
+                let area = self.grid.lens(column, index);
+                lenses.push(Magnifier::read(cx, canvas, pane, row.subject.spot, area, LENS_POWER)?);
+            }
+        }
+        self.gui.paint(cx, canvas, |ui| {
+            lenses.iter().for_each(|lens| lens.paint(cx, ui.painter()));
+            write_header(ui.painter(), self.grid);
+            for (index, row) in self.rows.iter().enumerate() {
+                write_label(ui.painter(), row, self.grid.picture(0, index));
+            }
+        })
+    }
+}
+
+impl Grid {
+    fn picture(self, column: usize, row: usize) -> Rect {
+        let pitch = vec2(self.picture.x + LENS_WIDTH + 2.0 + GAP, self.picture.y + GAP);
+        let corner = pos2(MARGIN + LABEL_WIDTH, HEADER_HEIGHT) + pitch * vec2(column as f32, row as f32);
+        Rect::from_min_size(corner, vec2(self.picture.x, self.picture.y))
+    }
+
+    fn lens(self, column: usize, row: usize) -> Rect {
+        Rect::from_min_size(self.picture(column, row).right_top() + vec2(2.0, 0.0), vec2(LENS_WIDTH, self.picture.y))
+    }
+}
+
+fn picture_for(subject: &Subject, width: f32) -> Vec2 {
+    let needed = subject.extent() + 2.0 * width + 2.0 * GAP;
+    let shrunk = needed * (GREATEST_PICTURE_SIDE / needed.max_element()).min(1.0);
+    shrunk.ceil().max(Vec2::splat(LEAST_PICTURE_SIDE))
+}
+
+fn look_for(subject: &Subject, width: f32, picture: Vec2) -> Look {
+    let fitting = subject.fitting_zoom(picture, width);
+    Look {
+        width,
+        color: INK,
+        camera_width_follows_zoom: true,
+        zoom: if subject.extent().max_element() > LEAST_PICTURE_SIDE { fitting.min(1.0) } else { fitting },
+        center: Vec2::ZERO,
+        offset: Vec2::ZERO,
+        rotation: 0.0,
+        filter: subject.filter,
+        background: Background::Dark,
+    }
+}
+
+fn write_header(painter: &Painter, grid: Grid) {
+    let headline = theme::HEADLINE.write(painter, pos2(MARGIN, MARGIN - 4.0), f32::INFINITY, "husk2d outline modes");
+    let legend = format!("Beside each picture is its boxed part, {LENS_POWER} times as large.");
+    theme::NOTE.write(painter, headline.right_top() + vec2(16.0, 8.0), f32::INFINITY, legend);
+    for (column, mode) in Mode::ALL.into_iter().enumerate() {
+        let cell = grid.picture(column, 0).union(grid.lens(column, 0));
+        let title = theme::TITLE.write(painter, cell.min - vec2(0.0, 62.0), cell.width(), mode.title());
+        theme::NOTE.write(painter, title.right_top() + vec2(8.0, 4.0), cell.width(), mode.method());
+        theme::NOTE.write(painter, title.left_bottom() + vec2(0.0, 3.0), cell.width() - GAP, mode.flaw());
+    }
+}
+
+fn write_label(painter: &Painter, Row { subject, look, .. }: &Row, first_picture: Rect) {
+    let (width, below) = (LABEL_WIDTH - 14.0, |above: Rect| above.left_bottom() + vec2(0.0, 5.0));
+    let name = theme::TITLE.write(painter, pos2(MARGIN, first_picture.top()), width, &subject.name);
+    let figures = format!("width {} · zoom {}", look.width, (look.zoom * 1000.0).round() / 1000.0);
+    let figures = theme::Type { color: theme::FIGURES, ..theme::NOTE }.write(painter, below(name), width, figures);
+    theme::NOTE.write(painter, below(figures), width, subject.lesson);
+}

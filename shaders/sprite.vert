@@ -1,0 +1,13 @@
+// The vertex stage of every program that brings none. Positions arrive in world space, so sprites batch.
+attribute vec4 a_position;
+attribute vec4 a_color;
+attribute vec2 a_texCoord;
+
+varying vec4 v_fragmentColor;
+varying vec2 v_texCoord;
+
+void main() {
+    v_texCoord = a_texCoord;
+    v_fragmentColor = a_color;
+    gl_Position = CC_PMatrix * a_position;
+}
