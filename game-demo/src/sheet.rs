@@ -91,9 +91,11 @@ impl Sheet {
     fn annotate(&mut self, cx: &mut Ctx, canvas: &Canvas<'_>) -> Result {
         let mut lenses = Vec::new();
         for (index, row) in self.rows.iter().enumerate() {
+            let reach = self.grid.lens_reach() / row.look.zoom;
+            let spot = row.subject.spot.clamp(-reach, reach);
             for (column, pane) in row.panes.iter().enumerate() {
                 let area = self.grid.lens(column, index);
-                lenses.push(Magnifier::read(cx, canvas, pane, row.subject.spot, area, LENS_POWER)?);
+                lenses.push(Magnifier::read(cx, canvas, pane, spot, area, LENS_POWER)?);
             }
         }
         self.gui.paint(cx, canvas, |ui| {
@@ -111,6 +113,11 @@ impl Grid {
         let pitch = vec2(self.picture.x + LENS_WIDTH + 2.0 + GAP, self.picture.y + GAP);
         let corner = pos2(MARGIN + LABEL_WIDTH, HEADER_HEIGHT) + pitch * vec2(column as f32, row as f32);
         Rect::from_min_size(corner, vec2(self.picture.x, self.picture.y))
+    }
+
+    /// How far from a picture's centre the lens can look, and still be full.
+    fn lens_reach(self) -> Vec2 {
+        (self.picture - Vec2::new(LENS_WIDTH, self.picture.y) / LENS_POWER) / 2.0 - 2.0
     }
 
     fn lens(self, column: usize, row: usize) -> Rect {

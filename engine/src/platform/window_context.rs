@@ -4,7 +4,7 @@ use super::{WindowOptions, core_3_3, lost_context, no_gl};
 use crate::error::Result;
 use crate::gl::GlContext;
 use glam::UVec2;
-use glutin::config::{Config, ConfigTemplateBuilder};
+use glutin::config::{ColorBufferType, Config, ConfigTemplateBuilder};
 use glutin::context::PossiblyCurrentContext;
 use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
@@ -78,7 +78,8 @@ impl WindowContext {
 
 /// The picture is copied in, which needs a window without multisampling.
 fn plainest(configs: Box<dyn Iterator<Item = Config> + '_>) -> Config {
-    let rank = |config: &Config| (config.num_samples(), !config.hardware_accelerated(), config.alpha_size() % 8 != 0);
+    let eight_bits = Some(ColorBufferType::Rgb { r_size: 8, g_size: 8, b_size: 8 });
+    let rank = |it: &Config| (it.num_samples(), !it.hardware_accelerated(), it.color_buffer_type() != eight_bits);
     configs.min_by_key(rank).unwrap_or_else(|| panic::resume_unwind(Box::new(())))
 }
 

@@ -1,1 +1,190 @@
+use super::emit::split_log_entry;
+use super::*;
+use crate::error::{Error, ErrorKind};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
 
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Config::default() }
+}
+
+fn fragment(text: &str) -> Result<Translation> {
+    translate(&Source::default_vertex(), &Source::new("test.frag", text)?)
+}
+
+fn refusal(text: &str) -> Error {
+    fragment(text).err().unwrap_or_else(|| panic!("this was accepted: {text}"))
+}
+
+fn preprocessed(text: &str) -> Result<String> {
+    let tokens = preprocess::preprocess(lexer::lex(&Source::new("test.frag", text)?)?)?;
+    Ok(tokens.iter().map(|token| &*token.text).collect::<Vec<_>>().join(" "))
+}
+
+fn uniform_types(declarations: &str) -> Vec<String> {
+    let translation = fragment(&format!("{declarations}\nvoid main() {{}}")).unwrap();
+    let own = translation.uniforms.iter().filter(|slot| slot.name != "CC_PMatrix");
+    own.map(|slot| format!("{} {}", slot.type_name(), slot.name)).collect()
+}
+
+#[test]
+fn macros_expand_as_in_c() {
+    let cases = [
+        ("#define A B\n#define B 2\nA", "2"),
+        ("#define F(x, y) x * y\nF((1, 2), F(3,\n4))", "( 1 , 2 ) * 3 * 4"),
+        ("#define F (x)\nF", "( x )"),
+        ("#define F(x) x\nF + 1", "F + 1"),
+        ("#define A A + 1\nA", "A + 1"),
+        ("#define A B\n#define B A\nA B", "A B"),
+        ("#define JOIN(a, b) a ## b\nJOIN(vec, 4)", "vec4"),
+        ("#define A 1 \\\n + 2\nA\n#undef A\nA", "1 + 2 A"),
+        ("a/* #define B */b // c\n1.e-3+.5", "a b 1.e-3 + .5"),
+    ];
+    for (text, expanded) in cases {
+        assert_eq!(preprocessed(text).unwrap(), expanded, "{text}");
+    }
+}
+
+#[test]
+fn conditionals_keep_one_branch_and_gl_es_is_undefined() {
+    let cases = [
+        ("#ifdef GL_ES\na\n#else\nb\n#endif", "b"),
+        ("#define N 2\n#if N == 1\na\n#elif defined(N) && !defined M\nb\n#elif 1\nc\n#else\nd\n#endif", "b"),
+        ("#if 0\n#if 1 / 0\n\"a\"\n#else\n#error b\n#endif\n#endif\nc", "c"),
+        ("#if UNDEFINED\na\n#endif\n#version 100\n#extension GL_OES_standard_derivatives : enable\nb", "b"),
+    ];
+    for (text, kept) in cases {
+        assert_eq!(preprocessed(text).unwrap(), kept, "{text}");
+    }
+}
+
+#[test]
+fn uniforms_are_found_in_every_form_of_declaration() {
+    assert_eq!(uniform_types("uniform lowp float a, b[2];"), ["float a", "float[2] b"]);
+    assert_eq!(uniform_types("const int N = 2;\n#define M 3\nuniform vec2 taps[N * M];"), ["vec2[6] taps"]);
+    assert_eq!(uniform_types("uniform vec3 a = vec3(1, 2, 3), b;"), ["vec3 a", "vec3 b"]);
+    assert_eq!(uniform_types("struct L { mat2 m; bool on; };\nuniform L l[1];"), ["mat2 l[0].m", "bool l[0].on"]);
+    assert_eq!(uniform_types("// uniform float a;\n#if 0\nuniform float b;\n#endif"), [""; 0]);
+}
+
+#[test]
+fn nothing_that_a_strict_driver_refuses_is_emitted() {
+    for builtin in husk2d_shaders::BUILTINS {
+        let Translation { vertex, fragment, .. } = fragment(builtin.source).unwrap();
+        for word in ["gl_FragColor", "texture2D", "varying", "attribute"] {
+            assert!(!vertex.text.contains(word) && !fragment.text.contains(word), "{word} in {}", builtin.name);
+        }
+    }
+}
+
+#[test]
+fn a_declared_engine_uniform_is_not_declared_again() {
+    let text = "uniform sampler2D CC_Texture0; void main() { gl_FragColor = texture2D(CC_Texture0, CC_Time.xy); }";
+    assert_eq!(fragment(text).unwrap().fragment.text.matches("uniform").count(), 2);
+}
+
+#[test]
+fn mistakes_are_explained_at_their_line() {
+    let cases = [
+        ("\n/* never closed", "never closed"),
+        ("\n#if 1\nvoid main() {}", "no #endif"),
+        ("\n#endif", "no #if"),
+        ("\n#if 1 / 0\n#endif", "zero"),
+        ("#define F(a) a\nF(1, 2)", "`F`"),
+        ("\n#include \"a.glsl\"", "#include"),
+        ("\nconst char* frag = R\"(void main() {})\";", "unwrap"),
+        ("\nvarying vec2 v_uv; void main() { gl_FragColor = v_uv.xyxy; }", "no varying `v_uv`"),
+        ("\nvarying vec3 v_texCoord; void main() { gl_FragColor = v_texCoord.xyxy; }", "vec2"),
+        ("\nuniform float many[100000]; void main() {}", "4096"),
+    ];
+    for (text, cause) in cases {
+        let error = refusal(text);
+        assert!(error.line() == Some(2) && error.to_string().contains(cause), "{error}");
+    }
+    assert!(refusal("").to_string().contains("no `main`"));
+    assert!(refusal(husk2d_shaders::SPRITE_VERTEX).to_string().contains("vertex shader"));
+}
+
+#[test]
+fn text_that_would_blow_up_is_refused() {
+    assert_eq!(refusal(&" ".repeat((1 << 20) + 1)).kind(), ErrorKind::Limit);
+    let doubling: String = (0..60).map(|level| format!("#define M{} M{level} M{level}\n", level + 1)).collect();
+    assert!(refusal(&format!("{doubling}M60")).to_string().contains("4 MiB"));
+    let nested = format!("{}1{}", "F(".repeat(20_000), ")".repeat(20_000));
+    assert!(refusal(&format!("#define F(x) x\n{nested}")).line().is_some());
+    assert!(refusal(&format!("#if {}1\n#endif", "(-".repeat(100_000))).line().is_some());
+}
+
+#[test]
+fn each_vendors_log_gives_the_line_and_the_message() {
+    for entry in ["0:12(5): error: no such thing", "0(12) : error C1008: no such thing", "ERROR: 0:12: no such thing"] {
+        assert_eq!(split_log_entry(entry), Some((12, "no such thing")));
+    }
+    assert_eq!(split_log_entry("linking failed"), None);
+}
+
+#[derive(Clone, Debug)]
+struct Expression {
+    text: String,
+    value: i64,
+    /// That of its outermost operator. Higher binds tighter.
+    precedence: u8,
+}
+
+/// Written with only the brackets that precedence needs.
+fn expression() -> impl Strategy<Value = Expression> {
+    let number = (0..9i64).prop_map(|value| Expression { text: value.to_string(), value, precedence: 9 });
+    number.prop_recursive(4, 16, 2, |inner| {
+        let operators = vec![("*", 6), ("+", 5), ("-", 5), ("<", 4), ("==", 3), ("&&", 2), ("||", 1)];
+        (inner.clone(), prop::sample::select(operators), inner).prop_map(|(left, (operator, precedence), right)| {
+            let (a, b) = (left.value, right.value);
+            let value = match operator {
+                "*" => a * b,
+                "+" => a + b,
+                "-" => a - b,
+                "<" => (a < b).into(),
+                "==" => (a == b).into(),
+                "&&" => (a != 0 && b != 0).into(),
+                _ => (a != 0 || b != 0).into(),
+            };
+            let side = |it: Expression, least| if it.precedence < least { format!("({})", it.text) } else { it.text };
+            Expression {
+                text: format!("{} {operator} {}", side(left, precedence), side(right, precedence + 1)),
+                value,
+                precedence,
+            }
+        })
+    })
+}
+
+const PIECES: &str = "\n#define |\n#if |\n#ifdef |\n#else|\n#elif |\n#endif|\n|A|F|(|)|[|]|{|}|,|;|=|##|#|defined|1|0x|.|-|\
+    uniform|varying|const|struct|float|vec2|sampler2D|void main() {}|/*|*/|//|\\|\"|é|precision|highp|layout";
+
+proptest! {
+    #![proptest_config(seeded(1024))]
+
+    #[test]
+    fn conditions_equal_their_arithmetic(Expression { text, value, .. } in expression()) {
+        prop_assert_eq!(preprocessed(&format!("#if ({text}) == {value}\nright\n#endif")).unwrap(), "right");
+    }
+
+    #[test]
+    fn any_jumble_translates_or_is_refused_within_its_own_lines(
+        pieces in prop::collection::vec(prop::sample::select(PIECES.split('|').collect::<Vec<_>>()), 0..24),
+    ) {
+        let text = pieces.join(" ");
+        match fragment(&text) {
+            Ok(translation) => prop_assert!(translation.fragment.text.contains("main")),
+            Err(error) => prop_assert!(error.file().is_some() && error.line() <= Some(text.split('\n').count() as u32)),
+        }
+    }
+
+    #[test]
+    fn what_stands_between_tokens_does_not_change_them(
+        gaps in prop::collection::vec(prop::sample::select(vec![" ", "\r\n", "\r", "\t", "/* a\n */", " // 注释\n", "\u{a0}"]), 17),
+    ) {
+        let words = "uniform vec2 textureSize ; void main ( ) { gl_FragColor = textureSize . xyxy * .5e+1 ;".split(' ');
+        let text: String = words.clone().zip(gaps).flat_map(|(word, gap)| [word, gap]).collect();
+        prop_assert_eq!(preprocessed(&text).unwrap(), words.collect::<Vec<_>>().join(" "));
+    }
+}

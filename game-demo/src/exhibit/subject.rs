@@ -69,8 +69,8 @@ impl Gallery {
             Subject::new("Tight atlas", vec![potion], 5.0, [-25.0, 10.0])
                 .teaching("Taps that leave the frame find the potion's neighbours in the atlas."),
         ];
-        let trees = vec![plain_tree.at(-108.0, 6.0), tree, plain_tree.at(108.0, -8.0)];
-        let trees = Subject::new("Three trees", trees, 3.0, [52.0, 24.0])
+        let trees = vec![plain_tree.at(-118.0, 6.0), tree, plain_tree.at(112.0, -10.0)];
+        let trees = Subject::new("Three trees", trees, 3.0, [60.0, 22.0])
             .teaching("The camera's outline shows through the tree in front.");
         Ok(Self { art, trees })
     }
@@ -100,7 +100,7 @@ impl Subject {
             _ if solid().any(|(x, y)| x == 0 || y == 0 || x == size.x - 1 || y == size.y - 1) => {
                 "This art touches its frame, where the per-sprite outline is cut off."
             }
-            _ => "Widen the outline until a mode breaks.",
+            _ => "The per-sprite outline has room up to the width of the art's clear margin.",
         };
         let (column, row) = solid().min_by_key(|(column, row)| column + row).unwrap_or_default();
         let spot = Vec2::new(column as f32, (size.y - row) as f32) - size.as_vec2() / 2.0;

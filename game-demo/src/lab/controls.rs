@@ -78,9 +78,9 @@ fn art(ui: &mut Ui, settings: &mut Settings) {
 
 fn own_image(ui: &mut Ui, cx: &Ctx, settings: &mut Settings) {
     ui.horizontal(|ui| {
-        let field = TextEdit::singleline(&mut settings.typed_path).hint_text("Drop an image, or type a path");
+        let field = TextEdit::singleline(&mut settings.typed_path).hint_text("Drop or name an image");
         let entered =
-            ui.add(field.desired_width(196.0)).lost_focus() && ui.input(|it| it.key_pressed(egui::Key::Enter));
+            ui.add(field.desired_width(190.0)).lost_focus() && ui.input(|it| it.key_pressed(egui::Key::Enter));
         let has_path = !settings.typed_path.trim().is_empty();
         if (ui.add_enabled(has_path, Button::new("Open")).clicked() || entered) && has_path {
             settings.open(cx, &typed_path(&settings.typed_path));

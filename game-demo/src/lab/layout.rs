@@ -13,8 +13,8 @@ const HEADER_HEIGHT: f32 = 44.0;
 const LINE_HEIGHT: f32 = 17.0;
 /// Below this, a card's title and figures do not fit.
 const LEAST_CARD_WIDTH: f32 = 200.0;
-/// From this width on, where a mode breaks fits on one line.
-const ONE_LINE_WIDTH: f32 = 400.0;
+/// The length of the longest note on where a mode breaks, with some slack for wrapping.
+const LONGEST_FLAW: f32 = 510.0;
 const LENS_SHARE: f32 = 0.3;
 /// One row is the easiest to compare along, so more must show the art this much larger.
 const ROW_PENALTY: f32 = 1.35;
@@ -34,28 +34,19 @@ pub struct Slot {
     pub footer: Rect,
 }
 
-#[derive(Clone, Copy)]
-struct Plan {
-    columns: usize,
-    lens_beside: bool,
-}
-
 impl Layout {
     pub fn new(screen: Vec2, settings: &Settings) -> Self {
         let area = Rect::from_min_max(pos2(SIDEBAR_WIDTH, 0.0), pos2(screen.x, screen.y)).shrink(MARGIN);
         let (modes, extent) = (&settings.modes, settings.subject.extent());
         let grid = area.with_min_y(area.top() + BANNER_HEIGHT);
-        let merit = |plan: &Plan| {
-            let slot = plan.slot(grid, modes, 0);
+        let merit = |columns: usize| {
+            let slot = Slot::new(grid, columns, modes, 0);
             let zoom = (slot.picture.width() / extent.x).min(slot.picture.height() / extent.y);
             let cramped = if slot.header.width() < LEAST_CARD_WIDTH { 0.01 } else { 1.0 };
-            zoom * cramped / if plan.columns < modes.len() { ROW_PENALTY } else { 1.0 }
+            zoom * cramped / if columns < modes.len() { ROW_PENALTY } else { 1.0 }
         };
-        let plans =
-            (1..=modes.len()).flat_map(|columns| [true, false].map(|lens_beside| Plan { columns, lens_beside }));
-        let best = plans.max_by(|a, b| merit(a).total_cmp(&merit(b)));
-        let slots = best.iter().flat_map(|plan| (0..modes.len()).map(|index| plan.slot(grid, modes, index))).collect();
-        Self { area, slots }
+        let columns = (1..=modes.len()).max_by(|a, b| merit(*a).total_cmp(&merit(*b))).unwrap_or(1);
+        Self { area, slots: (0..modes.len()).map(|index| Slot::new(grid, columns, modes, index)).collect() }
     }
 
     /// `None` for a mode that is switched off.
@@ -69,22 +60,22 @@ impl Layout {
     }
 }
 
-impl Plan {
-    fn slot(self, grid: Rect, modes: &[Mode], index: usize) -> Slot {
-        let counts = vec2(self.columns as f32, modes.len().div_ceil(self.columns) as f32);
+impl Slot {
+    fn new(grid: Rect, columns: usize, modes: &[Mode], index: usize) -> Self {
+        let counts = vec2(columns as f32, modes.len().div_ceil(columns) as f32);
         let pitch = ((grid.size() + egui::Vec2::splat(GAP)) / counts).floor();
-        let corner = grid.min + pitch * vec2((index % self.columns) as f32, (index / self.columns) as f32);
+        let corner = grid.min + pitch * vec2((index % columns) as f32, (index / columns) as f32);
         let card = Rect::from_min_size(corner, pitch - egui::Vec2::splat(GAP));
-        let footer_height = 5.0 + LINE_HEIGHT * if card.width() < ONE_LINE_WIDTH { 2.0 } else { 1.0 };
+        let footer_height = 5.0 + LINE_HEIGHT * (LONGEST_FLAW / card.width()).ceil().min(3.0);
         let (header, rest) = card.split_top_bottom_at_y(card.top() + HEADER_HEIGHT);
         let (body, footer) = rest.split_top_bottom_at_y(card.bottom() - footer_height);
-        let (picture, lens) = if self.lens_beside {
+        let (picture, lens) = if body.width() > body.height() {
             let (picture, lens) = body.split_left_right_at_x(body.right() - (body.width() * LENS_SHARE).round());
             (picture, lens.with_min_x(lens.left() + 2.0))
         } else {
             let (picture, lens) = body.split_top_bottom_at_y(body.bottom() - (body.height() * LENS_SHARE).round());
             (picture, lens.with_min_y(lens.top() + 2.0))
         };
-        Slot { mode: modes[index], header, picture, lens, footer }
+        Self { mode: modes[index], header, picture, lens, footer }
     }
 }

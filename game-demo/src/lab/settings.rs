@@ -98,7 +98,7 @@ impl Settings {
 
     fn show_preset(&mut self, choice: Choice, subject: Subject, background: Background) {
         self.show(choice, subject);
-        (self.color, self.background, self.rotation, self.motion) = (Color::GREEN, background, 0.0, Motion::Still);
+        (self.color, self.background, self.motion) = (Color::GREEN, background, Motion::Still);
     }
 
     /// A file that does not open leaves the subject as it was.
@@ -117,6 +117,7 @@ impl Settings {
     fn show(&mut self, choice: Choice, subject: Subject) {
         (self.width, self.filter) = (subject.width, subject.filter);
         (self.choice, self.subject, self.trouble) = (choice, subject, None);
+        self.rotation = 0.0;
         self.fit();
     }
 

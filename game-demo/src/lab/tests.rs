@@ -1,1 +1,148 @@
+use super::settings::{Choice, Motion};
+use super::*;
+use husk2d::{Color, Headless, MouseButton};
 
+fn open() -> Headless {
+    let mut game = Headless::new(config(), |cx| Lab::new(cx, None)).unwrap();
+    settle(&mut game);
+    game
+}
+
+/// The panel acts as it is painted, and the scene follows a frame later.
+fn settle(game: &mut Headless) -> Image {
+    for _ in 0..2 {
+        game.step(1.0 / 60.0).unwrap();
+        game.draw().unwrap();
+    }
+    game.last_frame().unwrap()
+}
+
+fn settings(game: &mut Headless) -> &mut Settings {
+    &mut game.state_mut::<Lab>().settings
+}
+
+fn on_screen(game: &Headless, point: Vec2) -> Vec2 {
+    game.state::<Lab>().stations[0].pane.subject_to_screen(game.cx(), point)
+}
+
+/// How many pixels of each mode's picture are of the outline's colour.
+fn inked(game: &mut Headless) -> [usize; 4] {
+    let (picture, lab) = (settle(game), game.state::<Lab>());
+    Mode::ALL.map(|mode| {
+        let Some(area) = lab.layout.slot(mode).map(|slot| slot.picture) else { return 0 };
+        let (columns, rows) = (area.left() as u32..area.right() as u32, area.top() as u32..area.bottom() as u32);
+        let pixels = rows.flat_map(|row| columns.clone().map(move |column| (column, row)));
+        pixels.filter(|(column, row)| picture.pixel(*column, *row) == Some(lab.settings.color)).count()
+    })
+}
+
+#[test]
+fn each_key_shows_art_that_the_outer_modes_outline_and_none_does_not() {
+    let mut game = open();
+    assert_eq!(settings(&mut game).gallery.art.len(), ART_KEYS.len());
+    for (index, key) in ART_KEYS.into_iter().enumerate() {
+        game.press(key);
+        let [none, _, ring, camera] = inked(&mut game);
+        assert_eq!(settings(&mut game).choice, Choice::Art(index));
+        assert!(none == 0 && ring > 500 && camera > 500, "{key:?}: {none}, {ring}, {camera}");
+    }
+}
+
+#[test]
+fn each_mode_counts_only_its_own_draw_calls() {
+    let game = open();
+    let calls: Vec<_> = game.state::<Lab>().stations.iter().map(|it| it.pane.stats(game.cx()).draw_calls).collect();
+    assert_eq!(calls, [1, 1, 1, 4]);
+}
+
+#[test]
+fn a_click_on_a_tree_toggles_its_outline_in_every_mode() {
+    let mut game = open();
+    settings(&mut game).show_trees_preset();
+    let one_tree = inked(&mut game);
+    assert!(one_tree[1..].iter().all(|count| *count > 500), "{one_tree:?}");
+    for expected in [[0; 4], one_tree] {
+        game.tap(on_screen(&game, Vec2::ZERO));
+        settle(&mut game);
+        // Or the magnifier's box would move, and cover other pixels of the outline.
+        game.send(Event::PointerLeft);
+        assert_eq!(inked(&mut game), expected);
+    }
+}
+
+#[test]
+fn the_character_preset_is_scale_3_with_a_green_outline_of_3() {
+    let mut game = open();
+    settings(&mut game).motion = Motion::Spin;
+    settle(&mut game);
+    settings(&mut game).show_character_preset();
+    settle(&mut game);
+    let look = settings(&mut game).look();
+    assert_eq!((look.zoom, look.width, look.color, look.rotation), (3.0, 3.0, Color::GREEN, 0.0));
+}
+
+#[test]
+fn the_magnifier_shows_the_pixel_under_the_pointer() {
+    for ratio in [1.0, 1.5, 2.0] {
+        let mut game = Headless::new(config().with_pixel_ratio(ratio), |cx| Lab::new(cx, None)).unwrap();
+        settle(&mut game);
+        // On the scarf's edge, where neighbouring pixels differ.
+        let pixel = (on_screen(&game, Vec2::new(25.0, -1.0)) * ratio).floor();
+        game.send(Event::PointerMoved(pixel / ratio));
+        let picture = settle(&mut game);
+        let under_pointer = picture.pixel(pixel.x as u32, picture.size().y - pixel.y as u32);
+        let lens = game.state::<Lab>().layout.slot(Mode::None).unwrap().lens.center() * ratio;
+        assert_eq!(picture.pixel(lens.x as u32, lens.y as u32), under_pointer, "at ratio {ratio}");
+    }
+}
+
+#[test]
+fn dragging_and_scrolling_keep_the_art_under_the_pointer() {
+    let mut game = open();
+    let (paw, moved) = (Vec2::new(-30.0, -8.0), Vec2::new(40.0, 25.0));
+    let start = on_screen(&game, paw);
+    let (down, up) = (Event::MouseDown(MouseButton::Left), Event::MouseUp(MouseButton::Left));
+    let zoom = settings(&mut game).zoom;
+    for event in [Event::PointerMoved(start), down, Event::PointerMoved(start + moved), up, Event::Wheel(Vec2::Y * 2.0)]
+    {
+        game.send(event);
+        settle(&mut game);
+    }
+    assert!(settings(&mut game).zoom > zoom);
+    assert!(on_screen(&game, paw).distance(start + moved) < 1.5, "{}", on_screen(&game, paw) - start);
+}
+
+#[test]
+fn a_dropped_image_is_shown_and_a_bad_one_changes_nothing_but_the_message() {
+    let (mut game, folder) = (open(), tempfile::tempdir().unwrap());
+    let (good, bad) = (folder.path().join("mine.png"), folder.path().join("notes.png"));
+    std::fs::write(&good, husk2d_assets::SLIME).unwrap();
+    std::fs::write(&bad, "not a picture").unwrap();
+    game.send(Event::FileDropped(good));
+    let with_mine = inked(&mut game);
+    game.send(Event::FileDropped(bad));
+    assert_eq!(inked(&mut game), with_mine);
+    let Settings { subject, trouble, .. } = settings(&mut game);
+    assert_eq!(subject.name, "mine.png");
+    assert!(trouble.as_ref().unwrap().contains("notes.png"));
+}
+
+#[test]
+fn cards_are_equal_and_apart_for_any_choice_of_modes_and_a_tiny_window_is_survived() {
+    let mut game = open();
+    for (mode, width, height) in [(Mode::None, 900, 560), (Mode::Inner, 2000, 600), (Mode::Ring, 901, 1400)] {
+        settings(&mut game).toggle_mode(mode);
+        let layout = Layout::new(Vec2::new(width as f32, height as f32), settings(&mut game));
+        let pictures: Vec<_> = Mode::ALL.iter().filter_map(|mode| layout.slot(*mode)).map(|it| it.picture).collect();
+        for (index, picture) in pictures.iter().enumerate() {
+            assert!(layout.area.contains_rect(*picture) && picture.size() == pictures[0].size());
+            assert!(!pictures[..index].iter().any(|other| other.intersects(*picture)));
+        }
+    }
+    settings(&mut game).toggle_mode(Mode::Camera);
+    assert_eq!(settings(&mut game).modes, [Mode::Camera]);
+    for (width, height) in [(1, 1), (300, 900), (900, 90)] {
+        game.resize(width, height).unwrap();
+        assert_eq!(settle(&mut game).size().to_array(), [width, height]);
+    }
+}

@@ -1,0 +1,62 @@
+#![allow(unsafe_code)]
+
+use crate::picture::Picture;
+use crate::support::*;
+use glow::HasContext;
+use husk2d::{Camera, Canvas, Color, Headless, LayerColor, Node, RenderTexture};
+
+/// Live textures, framebuffers and programs.
+type Census = [usize; 3];
+
+fn census(canvas: &Canvas<'_>) -> Census {
+    let names = || (1..2000).filter_map(std::num::NonZeroU32::new);
+    // SAFETY: the canvas's context is current, and these calls only ask about names.
+    unsafe {
+        let gl = glow::Context::from_loader_function_cstr(|name| canvas.gl_function(name));
+        [
+            names().filter(|name| gl.is_texture(glow::NativeTexture(*name))).count(),
+            names().filter(|name| gl.is_framebuffer(glow::NativeFramebuffer(*name))).count(),
+            names().filter(|name| gl.is_program(glow::NativeProgram(*name))).count(),
+        ]
+    }
+}
+
+#[test]
+fn gl_objects_go_when_the_last_node_that_uses_them_does() {
+    let mut game = Headless::new(config(), |cx| {
+        LayerColor::new(cx, Color::RED);
+        cx.on_overlay(|counts: &mut Vec<Census>, _, canvas| counts.push(census(canvas)));
+        Ok(Vec::<Census>::new())
+    })
+    .unwrap();
+    game.draw().unwrap();
+
+    let cx = game.cx_mut();
+    let (group, camera, sprite) = (Node::new(cx), Camera::new(cx), place(cx, &noise(4, 4, 1), 0, 0));
+    group.add_child(cx, camera);
+    group.add_child(cx, sprite);
+    camera.set_target(cx, &RenderTexture::new(cx));
+    camera.add_post_pass(cx, &material(cx, "", "vec4(1)"));
+    game.draw().unwrap();
+
+    group.remove(game.cx_mut());
+    game.step(0.0).unwrap();
+    game.draw().unwrap();
+    let [before, during, after] = game.state::<Vec<Census>>()[..] else { panic!("three frames were drawn") };
+    assert_eq!(during, [before[0] + 3, before[1] + 2, before[2] + 1]);
+    assert_eq!(after, before);
+}
+
+#[test]
+fn engines_on_one_thread_share_assets_and_do_not_disturb_each_other() {
+    let (art, mut first, mut second) = (noise(8, 8, 1), empty_game(), empty_game());
+    let (shared, copy) = (texture(first.cx(), &art), material(first.cx(), "", "texture2D(CC_Texture0, v_texCoord)"));
+    for (game, x) in [(&mut first, 0), (&mut second, 20)] {
+        place_frame(game.cx_mut(), &shared, x, 0).set_material(game.cx_mut(), &copy);
+        game.draw().unwrap();
+    }
+    black().paste(&Picture::of(&art), 0, 0).assert_is(&first.last_frame().unwrap());
+    second.draw().unwrap();
+    drop(first);
+    black().paste(&Picture::of(&art), 20, 0).assert_is(&second.capture().unwrap());
+}

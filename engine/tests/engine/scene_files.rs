@@ -1,0 +1,86 @@
+use crate::picture::Picture;
+use crate::support::*;
+use husk2d::glam::{Vec2, Vec4};
+use husk2d::{Blend, Color, Filter, Headless, Rect, SceneFile};
+use serde_json::{Value, json};
+use std::fs;
+
+/// Loads a scene that stands beside `art.png` and `ink.frag`.
+fn load_bytes(bytes: &[u8]) -> Headless {
+    let folder = tempfile::tempdir().unwrap();
+    noise(8, 8, 1).save_png(folder.path().join("art.png")).unwrap();
+    let shader = "varying vec2 v_texCoord; uniform vec4 ink; uniform bool on; uniform sampler2D map;
+        void main() { gl_FragColor = on ? ink * texture2D(map, v_texCoord) : vec4(0); }";
+    fs::write(folder.path().join("ink.frag"), shader).unwrap();
+    fs::write(folder.path().join("scene.json"), bytes).unwrap();
+    let file = SceneFile::open(folder.path().join("scene.json")).unwrap();
+    Headless::new(file.config(), |cx| file.build(cx)).unwrap()
+}
+
+fn load(scene: Value) -> Headless {
+    load_bytes(scene.to_string().as_bytes())
+}
+
+#[test]
+fn only_the_size_is_required() {
+    Picture::filled(5, 3, Color::BLACK).assert_is(&load(json!({"size": [5, 3]})).capture().unwrap());
+    let mut tinted = load(json!({"size": [5, 3], "clear": "#ff000080"}));
+    Picture::filled(5, 3, Color::RED.with_alpha(0.5)).assert_is(&tinted.capture().unwrap());
+    let mut blind = load(json!({"size": [5, 3], "clear": "#ff0000", "cameras": []}));
+    Picture::filled(5, 3, Color::TRANSPARENT).assert_is(&blind.capture().unwrap());
+}
+
+#[test]
+fn every_node_key_reaches_its_property() {
+    let sprite = json!({
+        "type": "sprite", "name": "it", "image": "art.png", "rect": [1, 2, 3, 4], "position": [5, 6], "rotation": 7,
+        "scale": [2, -3], "skew": [8, 9], "anchor": [0, 1], "size": [10, 11], "z": -2, "visible": false,
+        "color": "#0000ff", "opacity": 0.25, "cascade_opacity": false, "layer": "UI",
+        "flip_x": true, "flip_y": true, "filter": "nearest", "blend": "Screen",
+    });
+    let sky = json!({"type": "layer_gradient", "name": "sky", "end_color": "#ff0000", "direction": [1, 0], "scale": 2, "children": [sprite]});
+    let mut game = load(json!({"size": [48, 32], "layers": ["UI"], "nodes": [sky]}));
+    let ui = game.cx_mut().layer("UI").unwrap();
+    let cx = game.cx();
+    let sky = cx.root().child(cx, "sky").unwrap().as_layer_gradient(cx).unwrap();
+    assert_eq!((sky.end_color(cx), sky.direction(cx), sky.scale(cx)), (Color::RED, Vec2::X, Vec2::splat(2.0)));
+    let it = sky.child(cx, "it").unwrap().as_sprite(cx).unwrap();
+    let pairs = [it.position(cx), it.scale(cx), it.skew(cx), it.anchor(cx), it.size(cx)].map(<[f32; 2]>::from);
+    assert_eq!(pairs, [[5.0, 6.0], [2.0, -3.0], [8.0, 9.0], [0.0, 1.0], [10.0, 11.0]]);
+    assert_eq!(
+        (it.rotation(cx), it.z(cx), it.color(cx), it.opacity(cx), it.layer(cx)),
+        (7.0, -2, Color::BLUE, 0.25, ui)
+    );
+    assert!(!it.is_visible(cx) && !it.cascades_opacity(cx) && it.is_flipped_x(cx) && it.is_flipped_y(cx));
+    assert_eq!((it.filter(cx), it.blend(cx)), (Filter::Nearest, Blend::Screen));
+    assert_eq!(it.frame(cx).rect(), Some(Rect::new(1.0, 2.0, 3.0, 4.0)));
+}
+
+#[test]
+fn every_camera_key_reaches_its_property() {
+    let second = json!({
+        "name": "it", "priority": -3, "visibility": ["UI"], "clear": "#ff0000", "target": "map", "zoom": 2,
+        "viewport": [0.5, 0, 0.5, 1], "position": [1, 2], "rotation": 30, "post": [{"shader": "builtin:blit-blend"}],
+    });
+    let textures = json!({"map": {"size": [7, 9]}});
+    let mut game = load(
+        json!({"size": [48, 32], "layers": ["UI"], "render_textures": textures, "cameras": [{"clear": null}, second]}),
+    );
+    let ui = game.cx_mut().layer("UI").unwrap();
+    let cx = game.cx();
+    assert_eq!((cx.camera().clear_color(cx), cx.camera().position(cx)), (None, Vec2::new(24.0, 16.0)));
+    let it = cx.root().find(cx, "it").unwrap().as_camera(cx).unwrap();
+    assert_eq!((it.priority(cx), it.visibility(cx), it.clear_color(cx)), (-3, ui.into(), Some(Color::RED)));
+    assert_eq!((it.zoom(cx), it.rotation(cx), it.position(cx)), (2.0, 30.0, Vec2::new(1.0, 2.0)));
+    assert_eq!((it.viewport(cx), it.post_passes(cx).len()), (Rect::new(0.5, 0.0, 0.5, 1.0), 1));
+    assert_eq!(it.target(cx).unwrap().size(cx).to_array(), [7, 9]);
+}
+
+#[test]
+fn uniforms_take_colours_booleans_and_images_in_a_file_as_notepad_saves_it() {
+    let uniforms = json!({"ink": "#ffff00", "on": true, "map": {"image": "ART.png"}, "unknown": [1, 2]});
+    let node = json!({"type": "layer_color", "size": [8, 8], "material": {"shader": "ink.frag", "uniforms": uniforms}});
+    let text = format!("\u{feff}{:#}", json!({"size": [48, 32], "nodes": [node]})).replace('\n', "\r\n");
+    let inked = Picture::of(&noise(8, 8, 1)).map(|texel| texel * Vec4::new(1.0, 1.0, 0.0, 1.0));
+    black().paste(&inked, 0, 0).assert_is(&load_bytes(text.as_bytes()).capture().unwrap());
+}

@@ -1,0 +1,155 @@
+//! The commands that need no window.
+
+use image::{Rgba, RgbaImage};
+use serde_json::{Value, json};
+use std::fs;
+use std::process::Command;
+use tempfile::TempDir;
+
+const ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../assets");
+
+/// A folder to run the program in, with no display.
+struct Desk(TempDir);
+
+struct Run {
+    status: Option<i32>,
+    stdout: String,
+    stderr: String,
+}
+
+impl Desk {
+    fn with_scene(scene: Value) -> Self {
+        let desk = Self(tempfile::tempdir().unwrap());
+        desk.write("scene.json", scene.to_string());
+        desk
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.0.path().join(name), contents).unwrap();
+    }
+
+    fn run(&self, line: &str) -> Run {
+        self.run_with(line.split_whitespace(), [])
+    }
+
+    fn run_with<'a, const N: usize>(
+        &self,
+        arguments: impl IntoIterator<Item = &'a str>,
+        env: [(&str, &str); N],
+    ) -> Run {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_game-demo"));
+        command.current_dir(&self.0).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+        let output = command.args(arguments).envs(env).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Run { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
+    fn picture(&self, name: &str) -> RgbaImage {
+        image::open(self.0.path().join(name)).unwrap().into_rgba8()
+    }
+}
+
+impl Run {
+    #[track_caller]
+    fn expect(self, status: i32, in_stderr: &[&str]) -> Self {
+        assert_eq!(self.status, Some(status), "{}", self.stderr);
+        assert!(in_stderr.iter().all(|part| self.stderr.contains(part)), "{}", self.stderr);
+        self
+    }
+}
+
+#[test]
+fn render_writes_straight_alpha_top_row_first_at_the_pixel_ratio() {
+    let patch = json!({"type": "layer_color", "color": "#ff000080", "size": [2, 1]});
+    let desk = Desk::with_scene(json!({"size": [4, 3], "clear": "#00000000", "nodes": [patch]}));
+    assert_eq!(desk.run("render scene.json --out out.png --pixel-ratio 2").expect(0, &[]).stdout, "");
+    let expected = RgbaImage::from_fn(8, 6, |x, y| Rgba(if x < 4 && y >= 4 { [255, 0, 0, 128] } else { [0; 4] }));
+    assert_eq!(desk.picture("out.png"), expected);
+}
+
+#[test]
+fn the_report_is_alone_on_standard_output_and_a_warning_comes_once() {
+    let material = json!({"shader": "clock.frag", "uniforms": {"speeed": 1}});
+    let child = json!({"type": "layer_color", "name": "a \"b\"", "size": [2, 1], "opacity": 0.5, "material": material});
+    let parent = json!({"position": [1, 2], "opacity": 0.5, "children": [child, child]});
+    let desk = Desk::with_scene(json!({"size": [4, 3], "nodes": [parent]}));
+    desk.write("clock.frag", "void main() { gl_FragColor = vec4(CC_Time.y == 0.37, 0, 0, 1); }");
+    let run = desk.run("render scene.json --out out.png --report --frames 3 --time 0.37").expect(0, &[]);
+    let report: Value = serde_json::from_str(&run.stdout).unwrap();
+    let corners = [[1.0, 2.0], [3.0, 2.0], [3.0, 3.0], [1.0, 3.0]];
+    let node =
+        json!({"position": [0.0, 0.0], "rotation": 0.0, "scale": [1.0, 1.0], "opacity": 0.5, "corners": corners});
+    assert_eq!((&report["nodes"], &report["draw_calls"]), (&json!({"a \"b\"": node}), &json!(1)));
+    assert!(report["frame_ms"].as_f64().unwrap() > 0.0);
+    assert_eq!(run.stderr.matches("speeed").count(), 1);
+    assert_eq!(desk.picture("out.png")[(1, 0)].0, [255, 0, 0, 255]);
+}
+
+#[test]
+fn bad_input_exits_1_bad_usage_exits_2_and_neither_touches_the_output() {
+    let desk = Desk::with_scene(json!({"size": [4, 4], "nodes": [{"type": "sprite", "image": "cut.png"}]}));
+    desk.write("cut.png", &husk2d_assets::HERO[..300]);
+    desk.write("fine.json", r#"{"size": [4, 4]}"#);
+    desk.write("out.png", "precious");
+    for (line, status, cause) in [
+        ("render scene.json", 1, "cut.png"),
+        ("render gone.json", 1, "gone.json"),
+        ("render fine.json --pixel-ratio 9000", 1, "16384"),
+        ("render fine.json --time 1e9", 1, "86400"),
+        ("compare cut.png", 1, "cut.png"),
+        ("compare --width 513", 1, "512"),
+        ("render fine.json --time -1", 2, "--time"),
+        ("render fine.json --pixel-ratio nan", 2, "--pixel-ratio"),
+        ("render fine.json --frames 0", 2, "--frames"),
+        ("rendr fine.json", 2, "render"),
+    ] {
+        desk.run(&format!("{line} --out out.png")).expect(status, &[cause]);
+        assert_eq!(fs::read(desk.0.path().join("out.png")).unwrap(), b"precious");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_gl_the_error_names_the_packages() {
+    let desk = Desk::with_scene(json!({"size": [4, 4]}));
+    let no_driver = [("__EGL_VENDOR_LIBRARY_FILENAMES", "none.json")];
+    desk.run_with(["render", "scene.json", "--out", "out.png"], no_driver).expect(1, &["libegl1", "libgl1-mesa-dri"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_display_the_lab_writes_the_sheet_and_view_points_to_render() {
+    let desk = Desk::with_scene(json!({"size": [4, 4]}));
+    assert!(desk.run("").expect(0, &["no display"]).stdout.contains("outline-comparison.png"));
+    desk.run("compare --out sheet.png").expect(0, &[]);
+    assert!(desk.picture("outline-comparison.png") == desk.picture("sheet.png"));
+    desk.run("view scene.json").expect(1, &["no display", "render"]);
+}
+
+#[test]
+fn compare_shows_the_image_in_four_modes_at_the_width_asked_for() {
+    const ART: [u8; 4] = [200, 10, 10, 255];
+    let desk = Desk(tempfile::tempdir().unwrap());
+    let square = RgbaImage::from_fn(400, 400, |x, y| Rgba(if x.min(y) >= 50 && x.max(y) < 350 { ART } else { [0; 4] }));
+    square.save(desk.0.path().join("square.png")).unwrap();
+    desk.run("compare square.png --width 7 --out sheet.png").expect(0, &[]);
+    let sheet = desk.picture("sheet.png");
+    // At this height the magnifiers show only background.
+    let row: Vec<[u8; 4]> = (0..sheet.width()).map(|x| sheet[(x, sheet.height() / 2 - 40)].0).collect();
+    let runs = |color| row.chunk_by(|a, b| a == b).filter(|run| run[0] == color).map(<[_]>::len).collect::<Vec<_>>();
+    assert_eq!(runs(ART), [300, 286, 300, 300]);
+    assert_eq!(runs([0x3d, 0xff, 0xc8, 255]), [7; 6]);
+}
+
+#[test]
+fn both_recipes_scenes_draw_a_green_outline_where_they_should() {
+    let desk = Desk(tempfile::tempdir().unwrap());
+    for (name, columns) in [("sprite-outline", 176..464), ("camera-outline", 372..588)] {
+        let scene = format!("{ASSETS}/scenes/{name}.json");
+        assert_eq!(desk.run_with(["render", &scene, "--out", "out.png"], []).expect(0, &[]).stderr, "");
+        let picture = desk.picture("out.png");
+        let green: Vec<u32> =
+            picture.enumerate_pixels().filter(|it| it.2.0 == [0, 255, 0, 255]).map(|it| it.0).collect();
+        assert!(green.len() > 2000 && green.iter().all(|column| columns.contains(column)), "{name}");
+    }
+}

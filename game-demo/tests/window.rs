@@ -1,0 +1,134 @@
+//! The real window, on an X server of the test's own. It needs Xvfb and xdotool, and fails without them.
+
+use image::{GenericImageView, Rgb, RgbImage};
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+use tempfile::TempDir;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_game-demo");
+const TREES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../assets/scenes/camera-outline.json");
+/// Only there to turn a hang into a failure.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+/// The program, alone at the top left of a display with no window manager.
+struct Desktop {
+    program: Process,
+    _server: Process,
+    display: String,
+    window: String,
+    folder: TempDir,
+}
+
+fn wait_for(what: &str, mut holds: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !holds() {
+        assert!(start.elapsed() < PATIENCE, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
+impl Desktop {
+    fn start(arguments: &[&str], pixel_ratio: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let mut xvfb = Command::new("Xvfb");
+        xvfb.args(["-displayfd", "1", "-noreset", "-nocursor", "-screen", "0", "2000x1200x24", "-fbdir"])
+            .arg(folder.path());
+        let mut server = Process(xvfb.stdout(Stdio::piped()).spawn().expect("Xvfb must be installed"));
+        let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
+
+        let mut command = Command::new(PROGRAM);
+        command.args(arguments).env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", pixel_ratio);
+        let program = Process(command.env_remove("WAYLAND_DISPLAY").spawn().unwrap());
+        let mut desktop = Self { program, _server: server, display, window: String::new(), folder };
+        wait_for("the window opens", || {
+            assert!(desktop.program.0.try_wait().unwrap().is_none(), "the program ended early");
+            desktop.window = desktop.xdotool("search --onlyvisible --name .");
+            !desktop.window.is_empty()
+        });
+        desktop.xdotool(&format!("windowfocus {}", desktop.window));
+        desktop
+    }
+
+    fn xdotool(&self, line: &str) -> String {
+        let output = Command::new("xdotool").env("DISPLAY", &self.display).args(line.split(' ')).output();
+        String::from_utf8(output.expect("xdotool must be installed").stdout).unwrap().trim().to_owned()
+    }
+
+    /// Xvfb keeps its screen as an XWD file: big-endian header words, a palette, then BGRX rows.
+    fn screenshot(&self, width: u32, height: u32) -> RgbImage {
+        let file = std::fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
+        let word = |index: usize| u32::from_be_bytes(file.as_chunks().0[index]);
+        let (start, row_bytes) = (word(0) + word(19) * 12, word(12));
+        RgbImage::from_fn(width, height, |x, y| {
+            let at = (start + y * row_bytes + x * 4) as usize;
+            Rgb([file[at + 2], file[at + 1], file[at]])
+        })
+    }
+
+    fn wait_for_render_of(&self, scene: &str, pixel_ratio: &str) {
+        let out = self.folder.path().join("expected.png");
+        let mut render = Command::new(PROGRAM);
+        assert!(
+            render.args(["render", scene, "--pixel-ratio", pixel_ratio, "--out"]).arg(&out).status().unwrap().success()
+        );
+        let expected = image::open(out).unwrap().into_rgb8();
+        wait_for("the window equals `render`", || self.screenshot(expected.width(), expected.height()) == expected);
+    }
+
+    fn quit_with(mut self, key: &str) {
+        self.xdotool(&format!("key {key}"));
+        wait_for("the program ends", || self.program.0.try_wait().unwrap().is_some());
+        assert!(self.program.0.wait().unwrap().success());
+    }
+}
+
+#[test]
+fn view_shows_what_render_draws_at_any_pixel_ratio() {
+    for pixel_ratio in ["1", "1.5", "2"] {
+        let desktop = Desktop::start(&["view", TREES], pixel_ratio);
+        desktop.wait_for_render_of(TREES, pixel_ratio);
+        desktop.quit_with("Escape");
+    }
+}
+
+#[test]
+fn the_camera_outline_follows_a_resize() {
+    let desktop = Desktop::start(&["view", TREES], "1");
+    desktop.wait_for_render_of(TREES, "1");
+    desktop.xdotool(&format!("windowsize {} 1101 703", desktop.window));
+    let art = format!("{}/../assets/art", env!("CARGO_MANIFEST_DIR"));
+    let larger = std::fs::read_to_string(TREES).unwrap().replace("[960, 540]", "[1101, 703]").replace("../art", &art);
+    let path = desktop.folder.path().join("larger.json");
+    std::fs::write(&path, larger).unwrap();
+    desktop.wait_for_render_of(path.to_str().unwrap(), "1");
+    desktop.quit_with("Escape");
+}
+
+#[test]
+fn the_lab_answers_the_mouse_and_the_keyboard() {
+    const THREE_TREES_BUTTON: &str = "200 217";
+    const MIDDLE_TREE_IN_THE_FIRST_PANE: &str = "490 240";
+    let desktop = Desktop::start(&[], "1");
+    let count = |color: [u8; 3]| {
+        desktop.screenshot(1440, 820).view(290, 0, 1150, 820).pixels().filter(|(.., it)| it.0 == color).count()
+    };
+    let (mint, green) = ([0x3d, 0xff, 0xc8], [0, 255, 0]);
+    wait_for("the first art is outlined", || count(mint) > 5000);
+    desktop.xdotool(&format!("mousemove {THREE_TREES_BUTTON} click 1"));
+    wait_for("the middle tree is outlined", || count(mint) == 0 && count(green) > 5000);
+    desktop.xdotool(&format!("mousemove {MIDDLE_TREE_IN_THE_FIRST_PANE} click 1"));
+    wait_for("its outline is gone", || count(green) == 0);
+    desktop.xdotool("key 2");
+    wait_for("the second art is outlined", || count(green) > 5000);
+    desktop.quit_with("ctrl+q");
+}
