@@ -11,6 +11,7 @@ mod lexer;
 mod macros;
 mod preprocess;
 mod source;
+mod syntax;
 mod types;
 mod words;
 
@@ -116,7 +117,7 @@ impl Parsed {
         let mut tokens = preprocess::preprocess(lexer::lex(source)?)?;
         words::drop_precision(&mut tokens);
         let declarations = declarations::scan(&tokens, stage)?;
-        if !declarations.definitions.contains("main") {
+        if !tokens.array_windows().any(|[name, open]| name.is("main") && open.is("(")) {
             return Err(source.error("the shader has no `main` function"));
         }
         let mut reads = HashMap::new();

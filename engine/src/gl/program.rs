@@ -36,7 +36,8 @@ impl LinkedProgram {
             gl.api.link_program(program.name);
             if !gl.api.get_program_link_status(program.name) {
                 let log = gl.api.get_program_info_log(program.name);
-                return Err(translation.fragment.explain(&format!("the program does not link: {log}")));
+                let vertex = translation.vertex.source().path().display();
+                return Err(translation.fragment.explain(&format!("it does not link with {vertex}: {log}")));
             }
             program
         };

@@ -5,6 +5,9 @@ use glam::{Affine2, Mat3, Mat4, UVec2, Vec4};
 use smallvec::SmallVec;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
+/// cocos2d-x's 2D projection keeps what a vertex shader moves up to 1,024 units in z.
+const DEPTH_TO_CLIP: f32 = -1.0 / 1024.0;
+
 /// What they are worked out from, for one draw call.
 pub(super) struct Feeds {
     pub world_to_clip: Affine2,
@@ -21,9 +24,9 @@ impl Feeds {
         let t = self.time;
         let vector = |parts: [f64; 4]| parts.into_iter().map(|part| part as f32).collect();
         match feed {
-            Feed::WorldToClip => mat4(self.world_to_clip),
-            Feed::NodeToWorld => mat4(self.node_to_world),
-            Feed::NodeToClip => mat4(self.world_to_clip * self.node_to_world),
+            Feed::WorldToClip => mat4(self.world_to_clip, DEPTH_TO_CLIP),
+            Feed::NodeToWorld => mat4(self.node_to_world, 1.0),
+            Feed::NodeToClip => mat4(self.world_to_clip * self.node_to_world, DEPTH_TO_CLIP),
             Feed::NormalMatrix => {
                 SmallVec::from_slice(&Mat3::from_mat2(self.node_to_world.matrix2.inverse().transpose()).to_cols_array())
             }
@@ -47,7 +50,7 @@ impl Feeds {
     }
 }
 
-fn mat4(Affine2 { matrix2, translation }: Affine2) -> SmallVec<[f32; 16]> {
+fn mat4(Affine2 { matrix2, translation }: Affine2, depth_scale: f32) -> SmallVec<[f32; 16]> {
     let [x, y] = [matrix2.x_axis, matrix2.y_axis].map(|axis| axis.extend(0.0).extend(0.0));
-    Mat4::from_cols(x, y, Vec4::Z, translation.extend(0.0).extend(1.0)).to_cols_array().into()
+    Mat4::from_cols(x, y, Vec4::Z * depth_scale, translation.extend(0.0).extend(1.0)).to_cols_array().into()
 }

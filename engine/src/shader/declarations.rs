@@ -1,13 +1,14 @@
 //! What a stage declares at its top level. Anything that we do not need to understand is left for the driver to judge.
 
 use super::lexer::Token;
+use super::syntax::{self, bracketed, nesting};
 use super::{Stage, condition};
 use crate::error::Result;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-/// Drivers parse by recursion, and can overflow their stack.
-const BRACKET_DEPTH_LIMIT: usize = 200;
+/// Far above what drivers hold. A longer array can keep one compiling for minutes.
+pub(super) const ARRAY_LIMIT: i64 = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Storage {
@@ -40,9 +41,11 @@ pub(super) struct Declarations {
 
 pub(super) fn scan(tokens: &[Token], stage: Stage) -> Result<Declarations> {
     let mut declarations = Declarations::default();
-    for statement in statements(tokens)? {
+    for statement in syntax::statements(tokens)? {
         declarations.add(statement, stage)?;
     }
+    syntax::check_expression_lengths(tokens)?;
+    declarations.check_array_lengths(tokens)?;
     Ok(declarations)
 }
 
@@ -51,8 +54,20 @@ impl Declarations {
         condition::evaluate(expression, &|name| self.integers.get(name).copied())
     }
 
+    fn check_array_lengths(&self, tokens: &[Token]) -> Result {
+        for opened in tokens.split(|token| token.is("[")).skip(1) {
+            if let Some(length @ [first, ..]) = opened.split(|token| token.is("]")).next()
+                && self.evaluate(length).is_ok_and(|length| length > ARRAY_LIMIT)
+            {
+                return Err(first.error(format!("this is past the limit of {ARRAY_LIMIT} items in an array")));
+            }
+        }
+        Ok(())
+    }
+
     fn add(&mut self, statement: &[Token], stage: Stage) -> Result {
         let (storage, mut rest) = qualifiers(statement, stage);
+        syntax::check_is_one_declaration(rest)?;
         let ty = match rest {
             [keyword, name, body @ ..] if keyword.is("struct") && name.is_word() => {
                 let (members, after) = bracketed(body, "{").unwrap_or((&[], body));
@@ -87,46 +102,6 @@ impl Declarations {
             }
         }
         Ok(())
-    }
-}
-
-/// Splits the top level after each `;` and each function body, checking that brackets match.
-fn statements(tokens: &[Token]) -> Result<Vec<&[Token]>> {
-    let (mut statements, mut start) = (Vec::new(), 0);
-    let mut open: Vec<usize> = Vec::new();
-    for (index, token) in tokens.iter().enumerate() {
-        let ends = match &*token.text {
-            "(" | "[" | "{" if open.len() == BRACKET_DEPTH_LIMIT => {
-                return Err(token.error(format!("brackets are nested deeper than the limit of {BRACKET_DEPTH_LIMIT}")));
-            }
-            "(" | "[" | "{" => {
-                open.push(index);
-                false
-            }
-            ")" | "]" | "}" => {
-                let at = open.pop().ok_or_else(|| token.error(format!("this `{token}` closes nothing")))?;
-                let opener = &tokens[at];
-                if !matches!([&*opener.text, &*token.text], ["(", ")"] | ["[", "]"] | ["{", "}"]) {
-                    // The bracket that was left open is the likelier mistake, unless it opens a block.
-                    return Err(if opener.is("{") {
-                        token.error(format!("this `{token}` closes nothing"))
-                    } else {
-                        opener.error(format!("this `{opener}` is never closed"))
-                    });
-                }
-                open.is_empty() && token.is("}") && at > 0 && tokens[at - 1].is(")")
-            }
-            ";" => open.is_empty(),
-            _ => false,
-        };
-        if ends {
-            statements.push(&tokens[start..index]);
-            start = index + 1;
-        }
-    }
-    match open.pop().map(|at| &tokens[at]) {
-        Some(opener) => Err(opener.error(format!("this `{opener}` is never closed"))),
-        None => Ok(statements),
     }
 }
 
@@ -175,23 +150,4 @@ fn variables(storage: Storage, ty: &Token, declarators: &[Token]) -> Vec<Variabl
             }
         })
         .collect()
-}
-
-/// If `tokens` starts with the bracket `open`: what it holds, and what comes after it.
-fn bracketed<'a>(tokens: &'a [Token], open: &str) -> Option<(&'a [Token], &'a [Token])> {
-    tokens.first().filter(|first| first.is(open))?;
-    let mut depth = 0;
-    let close = tokens.iter().position(|token| {
-        depth += nesting(token);
-        depth == 0
-    })?;
-    Some((&tokens[1..close], &tokens[close + 1..]))
-}
-
-fn nesting(token: &Token) -> i32 {
-    match &*token.text {
-        "(" | "[" | "{" => 1,
-        ")" | "]" | "}" => -1,
-        _ => 0,
-    }
 }

@@ -163,7 +163,10 @@ impl Macros {
                 Some(&place) if pasted_to_left || is_paste(Some(index + 1)) => {
                     result.extend_from_slice(&arguments[place])
                 }
-                Some(&place) => result.extend(self.expand_at_depth(arguments[place].clone(), depth + 1)?),
+                Some(&place) => {
+                    self.spend(call, arguments[place].len())?;
+                    result.extend(self.expand_at_depth(arguments[place].clone(), depth + 1)?);
+                }
                 None => result.push(Token { location: call.location.clone(), ..token.clone() }),
             }
             if pasted_to_left && operand_start < seam && seam < result.len() {

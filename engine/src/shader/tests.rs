@@ -106,12 +106,38 @@ fn mistakes_are_explained_at_their_line() {
 }
 
 #[test]
+fn a_missing_semicolon_at_the_top_level_is_blamed_on_its_own_line() {
+    let unfinished = [
+        "uniform float a",
+        "varying vec2 v_texCoord",
+        "uniform vec2 a[2]",
+        "const float A = sin(1.0)",
+        "const int A = 1",
+        "precision highp float",
+        "/ half a comment",
+    ];
+    for line in unfinished {
+        for next in ["", "uniform float b;", "float f() { return 1.0; }"] {
+            let error = refusal(&format!("\n{line}\n{next}\nvoid main() {{}}"));
+            assert!(error.line() == Some(2) && error.to_string().contains("`;` missing"), "{error}");
+        }
+    }
+    let finished = "const float[2] A = float[2](1.0, 2.0); struct S { float a; } s; float[2] f(const in S s); invariant gl_FragCoord;";
+    assert_eq!(uniform_types(&format!("{finished} uniform float[2] b;")), ["float[2] b"]);
+}
+
+#[test]
 fn text_that_would_blow_up_is_refused() {
     assert_eq!(refusal(&" ".repeat((1 << 20) + 1)).kind(), ErrorKind::Limit);
     let doubling: String = (0..60).map(|level| format!("#define M{} M{level} M{level}\n", level + 1)).collect();
     assert!(refusal(&format!("{doubling}M60")).to_string().contains("4 MiB"));
     let nested = format!("{}1{}", "F(".repeat(20_000), ")".repeat(20_000));
     assert!(refusal(&format!("#define F(x) x\n{nested}")).line().is_some());
+    let vanishing = format!("#define E\n#define F(a) {}\nF({})", "a ".repeat(50_000), "E ".repeat(50_000));
+    assert!(refusal(&vanishing).to_string().contains("4 MiB"));
+    let long_sum = format!("void main() {{ gl_FragColor = {}vec4(0); }}", "max(CC_Time, 0.5) + ".repeat(20_000));
+    assert!(refusal(&long_sum).to_string().contains("limit of 2000"));
+    assert!(refusal("const int N = 100000; void main() { vec4 a[N]; }").to_string().contains("limit of 4096"));
     assert!(refusal(&format!("#if {}1\n#endif", "(-".repeat(100_000))).line().is_some());
 }
 

@@ -1,14 +1,13 @@
 //! The types that a uniform can have.
 
 use super::UniformSlot;
-use super::declarations::{Declarations, Variable};
+use super::declarations::{ARRAY_LIMIT, Declarations, Variable};
 use super::words;
 use crate::error::Result;
 use std::fmt;
 
 /// Far above what drivers hold. They keep a small file from asking for huge memory.
 const SLOT_LIMIT: usize = 1024;
-const ARRAY_LIMIT: i64 = 4096;
 const STRUCT_DEPTH_LIMIT: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -131,6 +131,34 @@ fn a_vertex_shader_puts_sprites_in_the_same_place_with_either_matrix() {
 }
 
 #[test]
+fn a_vertex_shader_may_move_up_to_1024_in_z() {
+    for (z, alpha) in [(-1000, 255), (1000, 255), (1100, 0)] {
+        let vertex = format!(
+            "attribute vec4 a_position; void main() {{ gl_Position = CC_PMatrix * (a_position + vec4(0, 0, {z}, 0)); }}"
+        );
+        let fragment = "void main() { gl_FragColor = vec4(1); }";
+        assert_eq!(shade(|cx| Material::new(&Program::from_source(cx, &vertex, fragment).unwrap()))[3], alpha, "{z}");
+    }
+}
+
+#[test]
+fn the_driver_survives_the_longest_statement_and_a_long_table_is_no_long_statement() {
+    let sum = format!("vec4({}1.0)", "u + ".repeat(1990));
+    assert_eq!(shade(|cx| material(cx, "uniform float u;", &sum)), [255; 4]);
+    let table = format!("const float T[3000] = float[3000]({}1.0);", "-1.0, ".repeat(2999));
+    assert_eq!(shade(|cx| material(cx, &table, "vec4(T[2999])")), [255; 4]);
+}
+
+#[test]
+fn a_link_error_names_both_files() {
+    let (game, folder) = (empty_game(), tempfile::tempdir().unwrap());
+    let (vertex, fragment) = (folder.path().join("a.vert"), folder.path().join("b.frag"));
+    std::fs::write(&vertex, "vec4 undefined(); void main() { gl_Position = undefined(); }").unwrap();
+    std::fs::write(&fragment, "void main() { gl_FragColor = vec4(1); }").unwrap();
+    assert_mentions(&Program::load(game.cx(), vertex, fragment).unwrap_err(), &["a.vert", "b.frag"]);
+}
+
+#[test]
 fn names_that_glsl_330_took_keep_working_and_stay_settable() {
     let color = shade(|cx| {
         let declarations = "#ifdef GL_ES\nprecision lowp float;\n#endif\nuniform float filter, smooth;

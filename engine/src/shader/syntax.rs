@@ -1,0 +1,102 @@
+//! Brackets and statements: enough of GLSL's shape to split the top level, and to keep the driver from harm.
+
+use super::lexer::{Kind, Token};
+use crate::error::Result;
+
+/// Drivers parse and walk expressions by recursion, and can overflow their stack.
+const BRACKET_DEPTH_LIMIT: usize = 200;
+const OPERATOR_LIMIT: usize = 2000;
+
+/// Splits the top level after each `;` and each function body, checking that brackets match.
+pub(super) fn statements(tokens: &[Token]) -> Result<Vec<&[Token]>> {
+    let (mut statements, mut start) = (Vec::new(), 0);
+    let mut open: Vec<usize> = Vec::new();
+    for (index, token) in tokens.iter().enumerate() {
+        let ends = match &*token.text {
+            "(" | "[" | "{" if open.len() == BRACKET_DEPTH_LIMIT => {
+                return Err(token.error(format!("brackets are nested deeper than the limit of {BRACKET_DEPTH_LIMIT}")));
+            }
+            "(" | "[" | "{" => {
+                open.push(index);
+                false
+            }
+            ")" | "]" | "}" => {
+                let at = open.pop().ok_or_else(|| token.error(format!("this `{token}` closes nothing")))?;
+                let opener = &tokens[at];
+                if !matches!([&*opener.text, &*token.text], ["(", ")"] | ["[", "]"] | ["{", "}"]) {
+                    // The bracket that was left open is the likelier mistake, unless it opens a block.
+                    return Err(if opener.is("{") {
+                        token.error(format!("this `{token}` closes nothing"))
+                    } else {
+                        opener.error(format!("this `{opener}` is never closed"))
+                    });
+                }
+                open.is_empty() && token.is("}") && at > 0 && tokens[at - 1].is(")")
+            }
+            ";" => open.is_empty(),
+            _ => false,
+        };
+        if ends {
+            statements.push(&tokens[start..index]);
+            start = index + 1;
+        }
+    }
+    match open.pop().map(|at| &tokens[at]) {
+        Some(opener) => Err(opener.error(format!("this `{opener}` is never closed"))),
+        None => Ok(statements),
+    }
+}
+
+pub(super) fn check_expression_lengths(tokens: &[Token]) -> Result {
+    // A sign that starts an item does not count, so that a long table of numbers passes.
+    let is_operator = |[before, token]: &&[Token; 2]| {
+        token.kind == Kind::Punctuation
+            && nesting(token) >= 0
+            && !token.is(",")
+            && !token.is("(")
+            && !before.is(",")
+            && !before.is("(")
+    };
+    let mut statements = tokens.split(|token| token.is(";"));
+    match statements.find_map(|statement| statement.array_windows().filter(is_operator).nth(OPERATOR_LIMIT)) {
+        Some([_, token]) => {
+            Err(token.error(format!("this statement has more operators than the limit of {OPERATOR_LIMIT}")))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Two declarations with no `;` between them would read as one, and the second name would seem to be missing.
+/// `declaration` starts at its type.
+pub(super) fn check_is_one_declaration(declaration: &[Token]) -> Result {
+    let after_type = declaration.get(1..).unwrap_or_default();
+    let from_name = bracketed(after_type, "[").map_or(after_type, |(_, after)| after);
+    let mut depth = 0;
+    for [before, token] in from_name.array_windows() {
+        depth += nesting(before);
+        let ends_a_value = before.kind != Kind::Punctuation || before.is(")") || before.is("]");
+        if depth == 0 && ends_a_value && token.is_word() {
+            return Err(before.error(format!("`{token}` cannot follow `{before}`; is a `;` missing?")));
+        }
+    }
+    Ok(())
+}
+
+/// If `tokens` starts with the bracket `open`: what it holds, and what comes after it.
+pub(super) fn bracketed<'a>(tokens: &'a [Token], open: &str) -> Option<(&'a [Token], &'a [Token])> {
+    tokens.first().filter(|first| first.is(open))?;
+    let mut depth = 0;
+    let close = tokens.iter().position(|token| {
+        depth += nesting(token);
+        depth == 0
+    })?;
+    Some((&tokens[1..close], &tokens[close + 1..]))
+}
+
+pub(super) fn nesting(token: &Token) -> i32 {
+    match &*token.text {
+        "(" | "[" | "{" => 1,
+        ")" | "]" | "}" => -1,
+        _ => 0,
+    }
+}
