@@ -51,7 +51,12 @@ impl Color {
     }
 
     /// An opaque colour from `0xrrggbb`.
+    ///
+    /// # Panics
+    /// If there are more than six digits. [`with_alpha`](Self::with_alpha) gives an alpha.
+    #[track_caller]
     pub const fn hex(rgb: u32) -> Self {
+        assert!(rgb <= 0xff_ffff, "`Color::hex` takes 0xrrggbb; add an alpha with `with_alpha`");
         Self::from_bytes((rgb << 8 | 0xff).to_be_bytes())
     }
 

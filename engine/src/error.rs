@@ -1,6 +1,8 @@
 //! Errors and warnings, in the user's terms.
 
+use std::error::Error as StdError;
 use std::fmt;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 /// A result whose error is husk2d's [`Error`].
@@ -15,7 +17,7 @@ struct Details {
     kind: ErrorKind,
     file: Option<PathBuf>,
     line: Option<u32>,
-    message: String,
+    cause: Box<dyn StdError + Send + Sync>,
 }
 
 /// The broad cause of an [`Error`].
@@ -41,9 +43,14 @@ pub enum ErrorKind {
 }
 
 impl Error {
-    /// An error of the game's own, for returning from a scene function or a callback.
-    pub fn other(message: impl fmt::Display) -> Self {
-        Self::new(ErrorKind::Other, message)
+    /// An error of the game's own, for returning from a scene function or a callback: a message, or another error.
+    pub fn other(cause: impl Into<Box<dyn StdError + Send + Sync>>) -> Self {
+        Self(Box::new(Details { kind: ErrorKind::Other, file: None, line: None, cause: cause.into() }))
+    }
+
+    /// The error that was given to [`other`](Self::other), if it is an `E`.
+    pub fn downcast_ref<E: StdError + 'static>(&self) -> Option<&E> {
+        self.0.cause.downcast_ref()
     }
 
     /// The broad cause.
@@ -62,7 +69,7 @@ impl Error {
     }
 
     pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
-        Self(Box::new(Details { kind, file: None, line: None, message: message.to_string() }))
+        Self(Box::new(Details { kind, file: None, line: None, cause: message.to_string().into() }))
     }
 
     pub(crate) fn invalid(message: impl fmt::Display) -> Self {
@@ -87,7 +94,7 @@ impl fmt::Display for Error {
             (Some(file), None) => write!(f, "{}: ", file.display())?,
             (None, _) => {}
         }
-        f.write_str(&self.0.message)
+        write!(f, "{}", self.0.cause)
     }
 }
 
@@ -97,12 +104,17 @@ impl fmt::Debug for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl StdError for Error {
+    fn source(&self) -> Option<&(dyn StdError + 'static)> {
+        self.0.cause.source()
+    }
+}
 
 /// Goes to standard error when the game has set no logger: a lost warning is a silently wrong picture.
 pub(crate) fn warn(message: impl fmt::Display) {
     if log::max_level() == log::LevelFilter::Off {
-        eprintln!("warning: {message}");
+        // `eprintln!` panics when the reader has gone.
+        let _ = writeln!(io::stderr(), "warning: {message}");
     } else {
         log::warn!(target: "husk2d", "{message}");
     }

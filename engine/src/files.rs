@@ -60,6 +60,9 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().unwrap_or(&path);
+    if folder.is_file() {
+        return Err(io::ErrorKind::NotADirectory.into());
+    }
     fs::create_dir_all(folder)?;
     let mut draft = tempfile::Builder::new().make_in(folder, |draft| fs::File::create_new(draft))?;
     draft.write_all(bytes)?;

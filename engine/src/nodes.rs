@@ -33,6 +33,8 @@ use crate::scene::{Content, NodeData, NodeId};
 /// # Ok::<(), husk2d::Error>(())
 /// ```
 ///
+/// A handle means nothing to an engine other than the one that made it, and there it may name some other node.
+///
 /// # Panics
 /// The handle of a [removed](Self::remove) node works until the frame's updates end. After that, every method but
 /// [`exists`](Self::exists) and `remove` panics.
@@ -62,6 +64,8 @@ impl Node {
 
 impl Ctx {
     /// The top of the tree: a screen-sized node.
+    ///
+    /// Cameras are under it too, so moving it changes nothing on the screen. To scroll or shake, move a camera.
     #[doc(alias = "getRunningScene")]
     pub fn root(&self) -> Node {
         Node(self.tree.root())

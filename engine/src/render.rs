@@ -121,6 +121,6 @@ impl Surface for Renderer {
         }
         let gl = self.device.current()?;
         gl.reset();
-        Ok(Image::from_framebuffer(region.size, &self.screen.read(gl, region)?))
+        Ok(Image::from_framebuffer(region.size, self.screen.read(gl, region)?))
     }
 }

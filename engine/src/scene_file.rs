@@ -87,7 +87,8 @@ impl SceneFile {
         Config::new(title, self.size.x, self.size.y)
     }
 
-    /// Adds the file's nodes under the root, and sets up its cameras. The first of them is [`Ctx::camera`].
+    /// Adds the file's nodes under the root, and sets up its cameras. The first of them is [`Ctx::camera`], which
+    /// is [reset](crate::Camera::reset), so that the file looks the same whatever was shown before.
     ///
     /// # Errors
     /// If a key or a value is wrong, or an image or a shader fails to load. The nodes and cameras then stay as they
@@ -104,15 +105,14 @@ impl SceneFile {
     fn add_to(&self, cx: &mut Ctx) -> Result {
         let top = Field::top(&self.document);
         let mut resources = Resources::declare(cx, &top)?;
-        let clear = top.get("clear").map_or(Ok(Color::BLACK), |clear| clear.color())?;
-        let cameras = top.get("cameras").map(|list| cameras::read(cx, &mut resources, &list)).transpose()?;
+        let cameras = match top.get("cameras") {
+            Some(list) => cameras::read(cx, &mut resources, &list)?,
+            None => vec![cameras::Settings::clearing_to(top.read("clear", Field::color)?.unwrap_or(Color::BLACK))],
+        };
         if let Some(list) = top.get("nodes") {
             nodes::add_all(cx, &mut resources, &list, cx.root(), 1)?;
         }
-        match cameras {
-            Some(cameras) => cameras::set_up(cx, cameras),
-            None => cx.camera().set_clear_color(cx, clear),
-        }
+        cameras::set_up(cx, cameras);
         Ok(())
     }
 }

@@ -28,7 +28,7 @@ fn main() -> ExitCode {
     match result {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error}");
+            tell(format!("error: {error}"));
             ExitCode::FAILURE
         }
     }
@@ -40,7 +40,7 @@ fn open_lab(path: Option<&Path>) -> Result {
     match husk2d::run(lab::config(), |cx| lab::Lab::new(cx, path.zip(image))) {
         Err(no_window) if no_window.kind() == ErrorKind::NoDisplay => {
             sheet::draw(path, None)?.save_png(FALLBACK_SHEET)?;
-            eprintln!("The lab cannot open: {no_window}");
+            tell(format!("The lab cannot open: {no_window}"));
             let place = std::path::absolute(FALLBACK_SHEET).map_err(Error::other)?;
             print_line(format!("Wrote the comparison sheet to {}", place.display()))
         }
@@ -67,4 +67,9 @@ fn view(scene: &Path) -> Result {
 /// `println!` panics when the reader has gone.
 fn print_line(text: impl Display) -> Result {
     writeln!(io::stdout(), "{text}").map_err(|cause| Error::other(format!("cannot write to standard output: {cause}")))
+}
+
+/// If standard error cannot be written, the exit status is all that is left to say it with.
+fn tell(text: impl Display) {
+    let _ = writeln!(io::stderr(), "{text}");
 }

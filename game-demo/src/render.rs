@@ -32,11 +32,12 @@ pub fn render(options: &RenderOptions) -> Result {
     let mut game = Headless::new(config, |cx| file.build(cx)).map_err(name_the_scene)?;
     game.advance_to(options.time).map_err(name_the_scene)?;
     let frame_time = median_frame(&mut game, options.frames.get()).map_err(name_the_scene)?;
-    game.last_frame().map_err(name_the_scene)?.save_png(&options.out)?;
+    let picture = game.last_frame().map_err(name_the_scene)?;
     if options.report {
         crate::print_line(serde_json::to_string(&Report::new(game.cx(), frame_time)).map_err(Error::other)?)?;
     }
-    Ok(())
+    // Last, so that a run that fails leaves the old file.
+    picture.save_png(&options.out)
 }
 
 fn median_frame(game: &mut Headless, frames: u32) -> Result<Duration> {

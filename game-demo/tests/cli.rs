@@ -81,7 +81,8 @@ fn the_report_is_alone_on_standard_output_and_a_warning_comes_once() {
         json!({"position": [0.0, 0.0], "rotation": 0.0, "scale": [1.0, 1.0], "opacity": 0.5, "corners": corners});
     assert_eq!((&report["nodes"], &report["draw_calls"]), (&json!({"a \"b\"": node}), &json!(1)));
     assert!(report["frame_ms"].as_f64().unwrap() > 0.0);
-    assert_eq!(run.stderr.matches("speeed").count(), 1);
+    assert_eq!(run.stderr.lines().count(), 1);
+    assert!(["scene.json:1", "clock.frag", "speeed"].iter().all(|part| run.stderr.contains(part)), "{}", run.stderr);
     assert_eq!(desk.picture("out.png")[(1, 0)].0, [255, 0, 0, 255]);
 }
 
@@ -106,6 +107,18 @@ fn bad_input_exits_1_bad_usage_exits_2_and_neither_touches_the_output() {
         desk.run(&format!("{line} --out out.png")).expect(status, &[cause]);
         assert_eq!(fs::read(desk.0.path().join("out.png")).unwrap(), b"precious");
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_report_that_cannot_be_written_exits_1_and_leaves_the_output() {
+    let desk = Desk::with_scene(json!({"size": [4, 4]}));
+    desk.write("out.png", "precious");
+    let full = || fs::File::options().write(true).open("/dev/full").unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_game-demo"));
+    command.args(["render", "scene.json", "--out", "out.png", "--report"]).current_dir(desk.0.path());
+    assert_eq!(command.stdout(full()).stderr(full()).status().unwrap().code(), Some(1));
+    assert_eq!(fs::read(desk.0.path().join("out.png")).unwrap(), b"precious");
 }
 
 #[test]

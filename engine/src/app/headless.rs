@@ -17,7 +17,7 @@ const STEPS_PER_SECOND: f64 = 60.0;
 /// Runs a scene with no window or display, through EGL, for tests and pictures.
 ///
 /// Nothing happens by itself: [`step`](Self::step) updates, and [`capture`](Self::capture) draws. Input waits for the
-/// next step. A process may have many, on any threads.
+/// next step. A process may have many, on any threads but the one on which [`run`](crate::run) has a window open.
 ///
 /// ```
 /// use husk2d::{Color, Config, Headless, Key, LayerColor};
@@ -126,7 +126,8 @@ impl Headless {
     /// If a callback fails, or `time` is in the past or further ahead than the [limit](limits::ADVANCE_SECONDS).
     pub fn advance_to(&mut self, time: f64) -> Result {
         let start = self.cx().time();
-        if time.is_nan() || time < start {
+        // Steps of an `f32` each may add up to a hair past the time that they were meant to reach.
+        if time.is_nan() || time < start * (1.0 - f64::from(f32::EPSILON)) {
             return Err(Error::invalid(format!("the time cannot go from {start} s to {time} s")));
         }
         if time - start > limits::ADVANCE_SECONDS {

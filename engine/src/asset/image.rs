@@ -20,7 +20,8 @@ impl Image {
     /// Reads a PNG, JPEG or WebP file. The content decides the format, and a photo's EXIF rotation is applied.
     ///
     /// # Errors
-    /// If the file is missing, damaged, or past the [size limit](limits::TEXTURE_SIDE).
+    /// If the file is missing, damaged, or past the [size limit](limits::TEXTURE_SIDE). JPEG and WebP have no
+    /// checksum, so damage in the middle of one may only show in the picture.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         Self::decode(&files::read(path, limits::IMAGE_FILE_BYTES)?).map_err(|error| error.in_file(path))
@@ -107,9 +108,11 @@ impl Image {
     }
 
     /// From what GL reads back: premultiplied, bottom row first.
-    pub(crate) fn from_framebuffer(size: UVec2, pixels: &[u8]) -> Self {
-        let rows: Vec<&[u8]> = pixels.chunks_exact(size.x.max(1) as usize * 4).rev().collect();
-        let mut bytes = rows.concat();
+    pub(crate) fn from_framebuffer(size: UVec2, mut bytes: Vec<u8>) -> Self {
+        let mut rows = bytes.chunks_exact_mut(size.x.max(1) as usize * 4);
+        while let (Some(bottom), Some(top)) = (rows.next(), rows.next_back()) {
+            bottom.swap_with_slice(top);
+        }
         for [colors @ .., alpha] in bytes.as_chunks_mut::<4>().0 {
             let alpha = u32::from(*alpha);
             if alpha < 255 {

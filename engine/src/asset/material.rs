@@ -1,8 +1,9 @@
 //! A program with values for its uniforms.
 
 use super::{Program, Texture, Uniform, Value};
-use crate::error::{Result, warn};
+use crate::error::Result;
 use std::cell::{Ref, RefCell};
+use std::convert::identity;
 use std::fmt;
 use std::rc::Rc;
 
@@ -48,10 +49,8 @@ impl Material {
     /// A wrong name or value changes nothing, and gives one warning. [`try_set`](Self::try_set) gives an error instead.
     #[doc(alias = "setUniformFloat", alias = "setUniformVec4", alias = "setUniformTexture", alias = "setProperty")]
     pub fn set(&self, name: &str, value: impl Into<Uniform>) {
-        if let Err(error) = self.try_set(name, value)
-            && self.program().0.warned.borrow_mut().insert(name.to_owned())
-        {
-            warn(error.in_file(self.program().path()));
+        if let Err(cause) = self.try_set(name, value) {
+            self.program().warn_once(name, cause, identity);
         }
     }
 

@@ -1,6 +1,6 @@
 //! A pair of shaders.
 
-use crate::error::{Error, Result, excerpt, suggest};
+use crate::error::{Error, Result, excerpt, suggest, warn};
 use crate::shader::{self, Source, Translation, UniformSlot};
 use std::cell::RefCell;
 use std::collections::HashSet;
@@ -18,7 +18,7 @@ pub struct Program(pub(crate) Rc<ProgramData>);
 pub(crate) struct ProgramData {
     pub translation: Translation,
     /// The uniform names that have had their warning.
-    pub warned: RefCell<HashSet<String>>,
+    warned: RefCell<HashSet<String>>,
 }
 
 impl Program {
@@ -41,6 +41,13 @@ impl Program {
 
     pub(crate) fn slots(&self) -> &[UniformSlot] {
         &self.translation().uniforms
+    }
+
+    /// `place` adds where the uniform was set, if that is known.
+    pub(crate) fn warn_once(&self, uniform: &str, cause: Error, place: impl FnOnce(Error) -> Error) {
+        if self.0.warned.borrow_mut().insert(uniform.to_owned()) {
+            warn(place(cause.in_file(self.path())));
+        }
     }
 
     pub(crate) fn slot_index(&self, name: &str) -> Result<usize> {

@@ -29,7 +29,7 @@ enum Given {
 /// A value in the form that GL takes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Value {
-    /// The bits of each `f32`, `i32` or `u32`.
+    /// The bits of each `f32`, `i32` or `u32`, without the zeros at the end: a long array may be mostly unused.
     Words(SmallVec<[u32; 4]>),
     Texture(Texture),
 }
@@ -64,7 +64,7 @@ impl Uniform {
         }
         let words = numbers.iter().map(|&n| word(n, slot.ty.scalar()).ok_or_else(|| misfit(&format!("{n:?}"))));
         let mut words = words.collect::<Result<SmallVec<_>>>()?;
-        words.resize(slot.capacity(), 0);
+        words.truncate(words.iter().rposition(|word| *word != 0).map_or(0, |last| last + 1));
         Ok(Value::Words(words))
     }
 }
@@ -132,5 +132,11 @@ impl From<&Texture> for Uniform {
 impl From<&RenderTexture> for Uniform {
     fn from(texture: &RenderTexture) -> Self {
         Self::from(&**texture)
+    }
+}
+
+impl From<RenderTexture> for Uniform {
+    fn from(texture: RenderTexture) -> Self {
+        Self::from(&texture)
     }
 }

@@ -113,6 +113,7 @@ impl Callbacks {
 ///
 /// A callback's first argument is the state that the scene function returns; `&mut ()` fits any scene. Naming another
 /// type panics on registering. Callbacks of one kind run in the order of registering, from the next frame on.
+/// An overlay starts with the next drawing.
 impl Ctx {
     /// Calls `callback` for each input event, before the frame's updates.
     #[track_caller]
@@ -127,7 +128,8 @@ impl Ctx {
         })
     }
 
-    /// Hides the event in hand from later callbacks, and from methods such as [`key_down`](Self::key_down).
+    /// Hides the event in hand from later callbacks. A press or a turn of the wheel is also hidden from methods such as
+    /// [`key_down`](Self::key_down); releases and the pointer's moves always count, so that no key sticks.
     #[doc(alias = "stopPropagation")]
     pub fn swallow_event(&mut self) {
         self.callbacks.event_swallowed = true;

@@ -28,6 +28,7 @@ impl Ctx {
     }
 
     pub(crate) fn prepare_to_draw(&mut self) -> Result {
+        self.tree.rescue_default_camera();
         let mut result = Ok(());
         for mut upkeep in mem::take(&mut self.callbacks.upkeep) {
             if upkeep(self).map_err(|error| result = Err(error)).is_ok_and(|flow| flow.is_break()) {

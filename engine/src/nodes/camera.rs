@@ -10,9 +10,9 @@ use glam::Vec2;
 
 /// A [`Node`] that draws the layers it sees, to the screen or to a render texture.
 ///
-/// Its position is the point at the centre of its viewport. Until one is set, it stays at the screen's centre, so that
-/// the world's origin is the lower left at any window size. Turning it clockwise turns the world the other way. As a
-/// child it takes on its parent's whole transform.
+/// Its position is the point at the centre of its viewport. Until one is set, it stays at the centre of its parent's
+/// content box: under the root, the world's origin is then the lower left at any window size, and under a sprite it
+/// follows the sprite. It takes on its parent's whole transform. Turning it clockwise turns the world the other way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Camera(Node);
 
@@ -32,6 +32,16 @@ impl Camera {
     /// A camera of priority 0 that draws every layer over the whole screen, without clearing it.
     pub fn new(cx: &mut Ctx) -> Self {
         Self(Node(cx.tree.add(NodeData::camera(CameraData::default()))))
+    }
+
+    /// Puts it back under the root, with every property as [`new`](Self::new) leaves it. Its children stay.
+    #[track_caller]
+    pub fn reset(self, cx: &mut Ctx) {
+        *cx.tree.edit(self.0.0) = NodeData::camera(CameraData::default());
+        self.set_z(cx, 0);
+        if self.parent(cx) != Some(cx.root()) {
+            cx.root().add_child(cx, self);
+        }
     }
 
     /// Its turn among the cameras.
@@ -139,7 +149,8 @@ impl Camera {
     /// Adds a pass over the whole viewport, which reads the result of the one before.
     ///
     /// The first reads what this camera drew over its clear colour. The last result replaces the viewport's pixels if
-    /// the camera clears, and is blended over them if not.
+    /// the camera clears, and is blended over them if not. So the sprites of a camera with passes [blend](crate::Blend)
+    /// with its own picture alone, and not with what earlier cameras drew.
     #[track_caller]
     #[doc(alias = "BlitScreen", alias = "PostProcess")]
     pub fn add_post_pass(self, cx: &mut Ctx, material: &Material) {

@@ -13,7 +13,7 @@ impl Node {
     /// Where its anchor stands in its parent's space.
     #[track_caller]
     pub fn position(self, cx: &Ctx) -> Vec2 {
-        cx.tree.get(self.0).placement.position(cx.screen_size())
+        cx.tree.position(self.0)
     }
 
     /// Sets the [`position`](Self::position).
@@ -124,7 +124,7 @@ impl Node {
     #[track_caller]
     #[doc(alias = "getNodeToParentTransform")]
     pub fn transform(self, cx: &Ctx) -> Affine2 {
-        cx.tree.get(self.0).placement.to_parent(cx.screen_size())
+        cx.tree.transform(self.0)
     }
 
     /// From its own space to the world's. It is cached until this node or an ancestor changes.

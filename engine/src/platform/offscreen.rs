@@ -17,7 +17,7 @@ mod system {
 mod system {
     use crate::error::Result;
     use crate::gl::{Device, GlContext};
-    use crate::platform::{core_3_3, lost_context, no_gl};
+    use crate::platform::{core_3_3, lost_context, no_gl, thread_is_taken};
     use glutin::api::egl;
     use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
     use glutin::display::GetGlDisplay;
@@ -32,6 +32,7 @@ mod system {
         for device in egl::device::Device::query_devices().map_err(|cause| no_gl(format!("EGL: {cause}")))? {
             match context_on(&device) {
                 Ok(context) => return Device::new(Offscreen(context)),
+                Err(error) if error.error_kind() == ErrorKind::BadAccess => return Err(thread_is_taken()),
                 Err(error) => cause = format!("EGL: {error}"),
             }
         }

@@ -103,7 +103,11 @@ impl Painter {
                 uniform.set(gl, &[units.len() as u32]);
             }
             match (&values[uniform.slot], slot.feed) {
-                (Some(Value::Words(words)), _) => uniform.set(gl, words),
+                (Some(Value::Words(words)), _) => {
+                    let mut padded = SmallVec::<[u32; 16]>::from_slice(words);
+                    padded.resize(slot.capacity(), 0);
+                    uniform.set(gl, &padded);
+                }
                 (Some(Value::Texture(texture)), _) => {
                     units.push((self.textures.readable(gl, texture, screen)?, Filter::Linear));
                 }

@@ -8,6 +8,9 @@ use crate::gl::{Gl, GlTexture, Target};
 use glam::{UVec2, Vec4};
 use std::rc::Rc;
 
+/// Past this many, a new size takes the place of the idle ones, or a frame would hold a target for every viewport.
+const SCRATCH_TARGETS: usize = 16;
+
 pub(super) struct Textures {
     images: Cache<TextureData, Rc<GlTexture>>,
     rendered: Cache<TextureData, Rendered>,
@@ -23,6 +26,12 @@ struct Rendered {
 struct Scratch {
     target: Rc<Target>,
     used_in_frame: u64,
+}
+
+impl Scratch {
+    fn is_free(&self) -> bool {
+        Rc::strong_count(&self.target) == 1
+    }
 }
 
 /// Something for a sampler to read.
@@ -74,10 +83,12 @@ impl Textures {
 
     /// A target with undefined contents, which is the caller's until it lets go.
     pub fn scratch(&mut self, gl: Gl<'_>, size: UVec2) -> Result<Rc<Target>> {
-        let is_free = |scratch: &&mut Scratch| Rc::strong_count(&scratch.target) == 1;
-        if let Some(scratch) = self.scratch.iter_mut().filter(is_free).find(|free| free.target.texture.size == size) {
+        if let Some(scratch) = self.scratch.iter_mut().find(|it| it.is_free() && it.target.texture.size == size) {
             scratch.used_in_frame = self.frame;
             return Ok(scratch.target.clone());
+        }
+        if self.scratch.len() >= SCRATCH_TARGETS {
+            self.scratch.retain(|scratch| !scratch.is_free());
         }
         let target = Rc::new(Target::new(gl, size)?);
         self.scratch.push(Scratch { target: target.clone(), used_in_frame: self.frame });

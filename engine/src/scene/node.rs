@@ -20,6 +20,9 @@ pub enum Filter {
 }
 
 /// How a sprite's colour combines with what is under it. The target's alpha is true coverage in every mode.
+///
+/// Every mode but `Normal` needs something opaque under it, in the same target. Over transparency there is nothing to
+/// lighten or darken, and the black in a glow stays black.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[doc(alias = "BlendFunc")]

@@ -4,7 +4,7 @@ use glam::{Affine2, Mat2, Vec2};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Placement {
-    /// `None` is the screen's centre, wherever a resize puts it.
+    /// `None` is the centre of the parent's content box, wherever a resize puts that.
     pub position: Option<Vec2>,
     /// Degrees clockwise.
     pub rotation: f32,
@@ -29,16 +29,12 @@ impl Placement {
         size: Some(Vec2::ZERO),
     };
 
-    pub fn position(&self, screen: Vec2) -> Vec2 {
-        self.position.unwrap_or(screen / 2.0)
-    }
-
     pub fn size(&self, screen: Vec2) -> Vec2 {
         self.size.unwrap_or(screen)
     }
 
     /// cocos2d-x's order: move the anchor to the origin, skew, scale, rotate, then move to the position.
-    pub fn to_parent(self, screen: Vec2) -> Affine2 {
+    pub fn to_parent(self, position: Vec2, screen: Vec2) -> Affine2 {
         let mut linear = Mat2::from_diagonal(self.scale);
         if self.rotation != 0.0 {
             linear = Mat2::from_angle(-(self.rotation % 360.0).to_radians()) * linear;
@@ -48,7 +44,7 @@ impl Placement {
             linear *= Mat2::from_cols_array(&[1.0, lean.y, lean.x, 1.0]);
         }
         let pivot = self.anchor * self.size(screen);
-        let pivot_in_parent = self.position(screen) + if self.ignores_anchor { pivot } else { Vec2::ZERO };
+        let pivot_in_parent = position + if self.ignores_anchor { pivot } else { Vec2::ZERO };
         Affine2::from_mat2_translation(linear, pivot_in_parent - linear * pivot)
     }
 }

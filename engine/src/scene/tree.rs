@@ -1,26 +1,17 @@
-//! Node storage, and the cache of what nodes inherit. Nothing here recurses, so depth has no limit.
+//! Node storage. Nothing here recurses, so depth has no limit.
 
-use super::{CameraData, Content, Layer, NodeData};
+mod world;
+
+use super::{CameraData, Content, NodeData};
 use crate::color::Color;
 use crate::geometry::Screen;
-use glam::Affine2;
 use slotmap::SlotMap;
-use smallvec::SmallVec;
 use std::cell::Cell;
 use std::iter::successors;
+use world::World;
 
 slotmap::new_key_type! {
     pub(crate) struct NodeId;
-}
-
-/// A node's properties once its ancestors have had their say.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct World {
-    pub transform: Affine2,
-    pub opacity: f32,
-    pub layer: Layer,
-    /// Under the root, and visible all the way up.
-    pub shown: bool,
 }
 
 /// Siblings are a linked list in order of arrival, so that adding and removing cost the same at any count.
@@ -193,14 +184,18 @@ impl Tree {
         }
     }
 
+    pub fn rescue_default_camera(&mut self) {
+        if !self.removed.is_empty() && self.ancestry(self.default_camera).last() != Some(self.root) {
+            self.set_parent(self.default_camera, self.root);
+        }
+    }
+
     /// Frees the removed nodes that found no new parent, all but the default camera.
     pub fn free_removed(&mut self) {
         if self.removed.is_empty() {
             return;
         }
-        if self.ancestry(self.default_camera).last() != Some(self.root) {
-            self.set_parent(self.default_camera, self.root);
-        }
+        self.rescue_default_camera();
         for top in std::mem::take(&mut self.removed) {
             if self.contains(top) && self.parent(top).is_none() {
                 for id in self.subtree(top).collect::<Vec<_>>() {
@@ -237,46 +232,6 @@ impl Tree {
         self.slots[id].links = Links { parent: None, previous: None, next: None, ..links };
         self.revision += 1;
         Some(parent)
-    }
-
-    #[track_caller]
-    fn forget_worlds(&self, top: NodeId) {
-        let mut next = Some(top);
-        while let Some(id) = next {
-            let slot = self.slot(id);
-            let first_child_to_forget = slot.world.take().and(slot.links.first_child);
-            next = first_child_to_forget.or_else(|| self.after_subtree(id, top));
-        }
-    }
-
-    #[track_caller]
-    pub fn world(&self, id: NodeId) -> World {
-        if let Some(world) = self.slot(id).world.get() {
-            return world;
-        }
-        let is_unknown = |id: &NodeId| self.slots[*id].world.get().is_none();
-        let unknown_ancestors: SmallVec<[NodeId; 8]> = self.ancestry(id).skip(1).take_while(is_unknown).collect();
-        for ancestor in unknown_ancestors.into_iter().rev() {
-            self.work_out_world(ancestor);
-        }
-        self.work_out_world(id)
-    }
-
-    /// The parent's must be known.
-    fn work_out_world(&self, id: NodeId) -> World {
-        let Slot { data, links, world: cache, .. } = &self.slots[id];
-        let parent = links.parent.map(|parent| &self.slots[parent]);
-        let top = World { transform: Affine2::IDENTITY, opacity: 1.0, layer: Layer::DEFAULT, shown: id == self.root };
-        let above = parent.and_then(|parent| parent.world.get()).unwrap_or(top);
-        let cascades = parent.is_some_and(|parent| parent.data.cascades_opacity);
-        let world = World {
-            transform: above.transform * data.placement.to_parent(self.screen.size),
-            opacity: data.opacity * if cascades { above.opacity } else { 1.0 },
-            layer: data.layer.unwrap_or(above.layer),
-            shown: data.visible && above.shown,
-        };
-        cache.set(Some(world));
-        world
     }
 }
 

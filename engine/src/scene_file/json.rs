@@ -35,7 +35,8 @@ pub(super) struct Member {
 
 impl Document {
     pub fn parse(path: PathBuf, text: String) -> Result<Self> {
-        let progress = Progress { text: &text, offset: Cell::new(0), too_deep: Cell::new(false) };
+        let progress =
+            Progress { text: &text, offset: Cell::new(0), too_deep: Cell::new(false), repeated_key: Cell::new(None) };
         let mut parser = serde_json::Deserializer::from_str(&text);
         let parsed = Reader { progress: &progress, depth: 0 }.deserialize(&mut parser);
         match parsed.and_then(|top| parser.end().map(|()| top)) {
@@ -49,14 +50,20 @@ impl Document {
                     true => Error::invalid(message),
                     false => Error::invalid(format!("this is not valid JSON: {message} at column {column}")),
                 };
-                Err(error.in_file(&path).on_line(line as u32))
+                Err(error
+                    .in_file(&path)
+                    .on_line(progress.repeated_key.get().map_or(line as u32, |at| line_at(&text, at))))
             }
         }
     }
 
     pub fn line_at(&self, offset: usize) -> u32 {
-        self.text[..offset].matches('\n').count() as u32 + 1
+        line_at(&self.text, offset)
     }
+}
+
+fn line_at(text: &str, offset: usize) -> u32 {
+    text[..offset].matches('\n').count() as u32 + 1
 }
 
 struct Progress<'a> {
@@ -64,6 +71,8 @@ struct Progress<'a> {
     /// That of the latest key.
     offset: Cell<usize>,
     too_deep: Cell<bool>,
+    /// Its offset. The parser's own place is by then the end of the object.
+    repeated_key: Cell<Option<usize>>,
 }
 
 #[derive(Clone, Copy)]
@@ -142,7 +151,10 @@ impl<'de> Visitor<'de> for Reader<'_> {
         }
         members.sort_by(|a, b| a.key.cmp(&b.key));
         match members.array_windows().find(|[a, b]| a.key == b.key) {
-            Some([twice, _]) => Err(de::Error::custom(format!("the key `{}` stands twice", excerpt(&twice.key)))),
+            Some([_, again]) => {
+                self.progress.repeated_key.set(Some(again.offset));
+                Err(de::Error::custom(format!("the key `{}` stands twice", excerpt(&again.key))))
+            }
             None => Ok(Json::Object(members.into())),
         }
     }

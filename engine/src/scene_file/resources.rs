@@ -77,12 +77,12 @@ impl Resources {
         if let Some(uniforms) = object.get("uniforms") {
             for field in uniforms.members()? {
                 let (name, value) = (field.key(), self.uniform(cx, &field)?);
+                let Err(cause) = material.try_set(name, value) else { continue };
                 if material.program().uniform_names().any(|declared| declared == name) {
-                    material.try_set(name, value).map_err(|cause| field.blame(cause))?;
-                } else {
-                    // Only warns: a shader being edited often loses a uniform for a while.
-                    material.set(name, value);
+                    return Err(field.blame(cause));
                 }
+                // Only a warning: a shader being edited often loses a uniform for a while.
+                material.program().warn_once(name, cause, |cause| field.blame(cause));
             }
         }
         Ok(material)
@@ -125,7 +125,7 @@ impl Resources {
                 field.allow_keys(&[&["image", "render_texture"]])?;
                 match (field.get("image"), field.get("render_texture")) {
                     (Some(image), None) => self.image(cx, &image)?.into(),
-                    (None, Some(name)) => (&self.render_texture(&name)?).into(),
+                    (None, Some(name)) => self.render_texture(&name)?.into(),
                     _ => return Err(field.error("a texture needs either `image` or `render_texture`")),
                 }
             }

@@ -76,6 +76,21 @@ fn advance_to_takes_sixtieths_and_then_the_remainder() {
 }
 
 #[test]
+fn advance_to_forgives_the_rounding_of_earlier_steps() {
+    let mut game = empty_game();
+    (0..60).for_each(|_| game.step(1.0 / 60.0).unwrap());
+    game.advance_to(1.0).unwrap();
+    assert!(game.advance_to(0.999).is_err());
+}
+
+#[test]
+fn a_games_own_error_comes_back_with_its_type() {
+    let mut game = empty_game();
+    game.cx_mut().on_update(|_: &mut (), _| "x".parse::<u8>().map(drop).map_err(Error::other));
+    assert_eq!(game.step(0.0).unwrap_err().downcast_ref(), "x".parse::<u8>().err().as_ref());
+}
+
+#[test]
 fn time_neither_goes_back_nor_runs_for_ever() {
     let mut game = empty_game();
     assert_eq!(game.step(f32::NAN).unwrap_err().kind(), ErrorKind::Invalid);

@@ -75,10 +75,20 @@ fn a_camera_turns_with_its_parent_and_the_world_turns_the_other_way() {
         rig.add_child(cx, cx.camera());
         rig.set_position(cx, [100.0, 100.0]);
         rig.set_rotation(cx, -90.0);
-        cx.camera().set_position(cx, Vec2::ZERO);
         Ok(())
     });
     black().paste(&Picture::of(&image).turned_clockwise(), 24, 6).assert_is(&picture);
+}
+
+#[test]
+fn a_camera_with_no_position_keeps_its_parent_in_the_centre() {
+    let (image, mut game) = (noise(10, 6, 1), empty_game());
+    let cx = game.cx_mut();
+    let hero = place(cx, &noise(2, 2, 2), 500, 300);
+    hero.add_child(cx, cx.camera());
+    assert_eq!(cx.camera().world_position(cx), Vec2::new(501.0, 301.0));
+    hero.set_frame(cx, texture(cx, &image));
+    black().paste(&Picture::of(&image), 19, 13).assert_is(&game.capture().unwrap());
 }
 
 #[test]

@@ -48,6 +48,23 @@ fn gl_objects_go_when_the_last_node_that_uses_them_does() {
 }
 
 #[test]
+fn post_passes_do_not_hold_a_target_for_every_size_of_viewport() {
+    let mut game = Headless::new(config(), |cx| {
+        for width in 1..=WIDTH {
+            let camera = Camera::new(cx);
+            camera.set_viewport(cx, [0.0, 0.0, width as f32 / WIDTH as f32, 1.0]);
+            camera.add_post_pass(cx, &material(cx, "", "vec4(1)"));
+        }
+        cx.on_overlay(|count: &mut Census, _, canvas| *count = census(canvas));
+        Ok(Census::default())
+    })
+    .unwrap();
+    Picture::filled(WIDTH, HEIGHT, Color::WHITE).assert_is(&game.capture().unwrap());
+    let [_, framebuffers, _] = *game.state::<Census>();
+    assert!((2..=17).contains(&framebuffers), "{framebuffers}");
+}
+
+#[test]
 fn engines_on_one_thread_share_assets_and_do_not_disturb_each_other() {
     let (art, mut first, mut second) = (noise(8, 8, 1), empty_game(), empty_game());
     let (shared, copy) = (texture(first.cx(), &art), material(first.cx(), "", "texture2D(CC_Texture0, v_texCoord)"));

@@ -67,7 +67,10 @@ fn save_png_round_trips_and_leaves_no_other_file() {
     fs::write(&path, "old").unwrap();
     image.save_png(&path).unwrap();
     assert_eq!(Image::open(&path).unwrap(), image);
-    assert_mentions(&image.save_png(path.join("under-a-file.png")).unwrap_err(), &["under-a-file.png", "cannot write"]);
+    assert_mentions(
+        &image.save_png(path.join("under-a-file.png")).unwrap_err(),
+        &["under-a-file.png", "cannot write", "not a directory"],
+    );
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 
@@ -77,4 +80,10 @@ fn a_colour_is_six_or_eight_hex_digits() {
     for wrong in ["", "#", "ffcc00", "#12345", "#+12345", "#ggcc00", "#ééé"] {
         assert_mentions(&wrong.parse::<Color>().unwrap_err(), &["#rrggbb"]);
     }
+}
+
+#[test]
+#[should_panic(expected = "takes 0xrrggbb")]
+fn hex_refuses_an_alpha() {
+    Color::hex(0xffcc0080);
 }

@@ -16,7 +16,7 @@ fn refusal(rest: &str) -> Error {
 fn an_error_names_the_file_the_line_the_key_and_the_cause() {
     let cases: &[(&str, &[&str])] = &[
         (r#""nodes": [}"#, &["not valid JSON"]),
-        (r#""size": [4, 4]"#, &["`size` stands twice"]),
+        ("\"size\": [4, 4],\n\"nodes\": []\n", &["`size` stands twice"]),
         (r#""version": 2, "new": 1"#, &["version", "2 is newer"]),
         (r##""clear": "#12345""##, &["clear", "#12345"]),
         (r#""nodes": {}"#, &["nodes", "expected a list, found an object"]),

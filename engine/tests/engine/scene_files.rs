@@ -84,3 +84,20 @@ fn uniforms_take_colours_booleans_and_images_in_a_file_as_notepad_saves_it() {
     let inked = Picture::of(&noise(8, 8, 1)).map(|texel| texel * Vec4::new(1.0, 1.0, 0.0, 1.0));
     black().paste(&inked, 0, 0).assert_is(&load_bytes(text.as_bytes()).capture().unwrap());
 }
+
+#[test]
+fn a_file_looks_the_same_whatever_was_shown_before() {
+    let first_camera = json!({"position": [900, 0], "zoom": 3, "post": [{"shader": "builtin:camera-outline"}]});
+    let patch = json!({"type": "layer_color", "color": "#ff0000", "size": [3, 2]});
+    for next in [
+        json!({"size": [48, 32], "nodes": [patch]}),
+        json!({"size": [48, 32], "nodes": [patch], "cameras": [{"clear": "#000000"}], "clear": "ignored"}),
+    ] {
+        let mut game = load(json!({"size": [48, 32], "cameras": [first_camera]}));
+        let cx = game.cx_mut();
+        cx.camera().set_scale(cx, 2.0);
+        cx.root().remove_children(cx);
+        SceneFile::from_text("next.json", &next.to_string()).unwrap().build(cx).unwrap();
+        black().paste(&Picture::filled(3, 2, Color::RED), 0, 0).assert_is(&game.capture().unwrap());
+    }
+}

@@ -127,8 +127,10 @@ fn the_default_camera_outlives_remove_children() {
     carrier.add_child(cx, cx.camera());
     cx.root().remove_children(cx);
     LayerColor::new(cx, Color::BLUE);
-    game.step(0.0).unwrap();
-    Picture::filled(WIDTH, HEIGHT, Color::BLUE).assert_is(&game.capture().unwrap());
+    for _before_and_after_a_step in 0..2 {
+        Picture::filled(WIDTH, HEIGHT, Color::BLUE).assert_is(&game.capture().unwrap());
+        game.step(0.0).unwrap();
+    }
 }
 
 #[test]
