@@ -164,7 +164,7 @@ impl Macros {
                     result.extend_from_slice(&arguments[place])
                 }
                 Some(&place) => {
-                    self.spend(call, arguments[place].len())?;
+                    self.spend(call, written_length(&arguments[place]))?;
                     result.extend(self.expand_at_depth(arguments[place].clone(), depth + 1)?);
                 }
                 None => result.push(Token { location: call.location.clone(), ..token.clone() }),
@@ -174,7 +174,7 @@ impl Macros {
                 result[seam - 1] = paste(&result[seam - 1], &right)?;
                 self.spend(call, result[seam - 1].text.len())?;
             }
-            self.spend(call, 1 + result[seam..].iter().map(|token| token.text.len() + 1).sum::<usize>())?;
+            self.spend(call, 1 + written_length(&result[seam..]))?;
         }
         Ok(result)
     }
@@ -187,6 +187,10 @@ impl Macros {
         }
         Ok(())
     }
+}
+
+fn written_length(tokens: &[Token]) -> usize {
+    tokens.iter().map(|token| token.text.len() + 1).sum()
 }
 
 fn predefined(name: &Token) -> Option<i64> {

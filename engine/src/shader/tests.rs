@@ -133,7 +133,11 @@ fn text_that_would_blow_up_is_refused() {
     assert!(refusal(&format!("{doubling}M60")).to_string().contains("4 MiB"));
     let nested = format!("{}1{}", "F(".repeat(20_000), ")".repeat(20_000));
     assert!(refusal(&format!("#define F(x) x\n{nested}")).line().is_some());
-    let vanishing = format!("#define E\n#define F(a) {}\nF({})", "a ".repeat(50_000), "E ".repeat(50_000));
+    let vanishing = format!(
+        "#define NOTHING_AT_ALL\n#define F(a) {}\nF({})",
+        "a ".repeat(50_000),
+        "NOTHING_AT_ALL ".repeat(50_000)
+    );
     assert!(refusal(&vanishing).to_string().contains("4 MiB"));
     let long_sum = format!("void main() {{ gl_FragColor = {}vec4(0); }}", "max(CC_Time, 0.5) + ".repeat(20_000));
     assert!(refusal(&long_sum).to_string().contains("limit of 2000"));
