@@ -105,14 +105,16 @@ impl SceneFile {
     fn add_to(&self, cx: &mut Ctx) -> Result {
         let top = Field::top(&self.document);
         let mut resources = Resources::declare(cx, &top)?;
-        let cameras = match top.get("cameras") {
-            Some(list) => cameras::read(cx, &mut resources, &list)?,
-            None => vec![cameras::Settings::clearing_to(top.read("clear", Field::color)?.unwrap_or(Color::BLACK))],
-        };
+        let cameras = top.get("cameras").map(|list| cameras::read(cx, &mut resources, &list)).transpose()?;
+        let clear = if cameras.is_none() { top.read("clear", Field::color)? } else { None };
         if let Some(list) = top.get("nodes") {
             nodes::add_all(cx, &mut resources, &list, cx.root(), 1)?;
         }
-        cameras::set_up(cx, cameras);
+        cx.camera().reset(cx);
+        match cameras {
+            Some(cameras) => cameras::set_up(cx, cameras),
+            None => cx.camera().set_clear_color(cx, clear.unwrap_or(Color::BLACK)),
+        }
         Ok(())
     }
 }

@@ -25,23 +25,6 @@ pub(super) struct Settings {
     post: Vec<Material>,
 }
 
-impl Settings {
-    pub fn clearing_to(color: Color) -> Self {
-        Self {
-            name: None,
-            priority: 0,
-            visibility: Layers::ALL,
-            clear: Some(color),
-            target: None,
-            viewport: Rect::UNIT,
-            position: None,
-            zoom: 1.0,
-            rotation: 0.0,
-            post: Vec::new(),
-        }
-    }
-}
-
 pub(super) fn read(cx: &Ctx, resources: &mut Resources, list: &Field<'_>) -> Result<Vec<Settings>> {
     resources.node_items(list)?.map(|camera| read_one(cx, resources, &camera)).collect()
 }
@@ -76,8 +59,8 @@ fn viewport(field: &Field<'_>) -> Result<Rect> {
     Ok(rect)
 }
 
+/// The default camera must be freshly reset.
 pub(super) fn set_up(cx: &mut Ctx, cameras: Vec<Settings>) {
-    cx.camera().reset(cx);
     cx.camera().set_visible(cx, !cameras.is_empty());
     for (index, settings) in cameras.into_iter().enumerate() {
         let camera = if index == 0 { cx.camera() } else { Camera::new(cx) };

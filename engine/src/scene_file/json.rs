@@ -50,9 +50,8 @@ impl Document {
                     true => Error::invalid(message),
                     false => Error::invalid(format!("this is not valid JSON: {message} at column {column}")),
                 };
-                Err(error
-                    .in_file(&path)
-                    .on_line(progress.repeated_key.get().map_or(line as u32, |at| line_at(&text, at))))
+                let line = progress.repeated_key.get().map_or(line as u32, |offset| line_at(&text, offset));
+                Err(error.in_file(&path).on_line(line))
             }
         }
     }
