@@ -8,7 +8,7 @@ fn scene(cx: &mut Ctx) -> Result {
     let edge = RenderTexture::new(cx);
 
     // First, a camera that sees only that layer draws it into the texture, and a pass keeps only the edge.
-    let find_edge = Material::new(&Program::load_fragment(cx, "shaders/camera-outline.frag")?);
+    let find_edge = Material::new(&Program::load_file(cx, "shaders/camera-outline.frag")?);
     find_edge.set("_OutlineSize", 3.0 * cx.pixel_ratio());
     find_edge.set("_OutlineColor", Color::GREEN);
     let mask_camera = Camera::new(cx);
@@ -19,7 +19,7 @@ fn scene(cx: &mut Ctx) -> Result {
     mask_camera.add_post_pass(cx, &find_edge);
 
     // Then the main camera draws everything, and a pass lays the edge on top.
-    let composite = Material::new(&Program::load_fragment(cx, "shaders/blit-blend.frag")?);
+    let composite = Material::new(&Program::load_file(cx, "shaders/blit-blend.frag")?);
     composite.set("_BlendTex", &edge);
     cx.camera().add_post_pass(cx, &composite);
 

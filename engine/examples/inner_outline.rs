@@ -9,7 +9,7 @@ fn scene(cx: &mut Ctx) -> Result {
     hero.set_position(cx, cx.screen_size() / 2.0);
     hero.set_scale(cx, 3.0);
 
-    let inner = Material::new(&Program::load_fragment(cx, "shaders/inner-outline.frag")?);
+    let inner = Material::new(&Program::load_file(cx, "shaders/inner-outline.frag")?);
     inner.set("outlineColor", Color::WHITE);
     hero.set_material(cx, &inner);
     cx.on_update(move |_: &mut (), cx| inner.set("outlineSize", 3.0 + (cx.time() * 4.0).sin()));

@@ -3,12 +3,14 @@
 mod image;
 mod material;
 mod program;
+mod program_source;
 mod texture;
 mod uniform;
 
 pub use image::Image;
 pub use material::Material;
-pub use program::Program;
+pub use program::{Program, TranslatedStage};
+pub use program_source::ProgramSource;
 pub use texture::{RenderTexture, SpriteFrame, Texture};
 pub use uniform::Uniform;
 

@@ -4,7 +4,9 @@ mod callbacks;
 mod canvas;
 mod frame;
 mod library;
+mod loading;
 mod polling;
+mod reload;
 mod stats;
 
 pub use callbacks::{Outcome, Task};
@@ -35,8 +37,10 @@ pub struct Ctx {
     layers: LayerNames,
     library: Library,
     callbacks: Callbacks,
+    reload_failures: Vec<reload::Failure>,
     input: Input,
     time: f64,
+    pinned_shader_time: Option<f64>,
     dt: f32,
     profiling: bool,
     quitting: bool,
@@ -51,8 +55,10 @@ impl Ctx {
             layers: LayerNames::new(),
             library: Library::new(driver),
             callbacks: Callbacks::new::<State>(),
+            reload_failures: Vec::new(),
             input: Input::default(),
             time: 0.0,
+            pinned_shader_time: None,
             dt: 0.0,
             profiling: false,
             quitting: false,
@@ -82,9 +88,19 @@ impl Ctx {
         self.dt
     }
 
-    /// The sum of every [`dt`](Self::dt) so far. Shaders see it in `CC_Time`.
+    /// The sum of every [`dt`](Self::dt) so far.
     pub fn time(&self) -> f64 {
         self.time
+    }
+
+    /// The seconds that shaders see in `CC_Time` and `cc_time`: the [`time`](Self::time), unless it is pinned.
+    pub fn shader_time(&self) -> f64 {
+        self.pinned_shader_time.unwrap_or(self.time)
+    }
+
+    /// Pins the time that shaders see, to pause or scrub them. `None` lets it follow the clock again.
+    pub fn set_shader_time(&mut self, seconds: impl Into<Option<f64>>) {
+        self.pinned_shader_time = seconds.into();
     }
 
     /// The visibility layer of this name, which is added if it is new.

@@ -76,6 +76,11 @@ impl Error {
         Self::new(ErrorKind::Invalid, message)
     }
 
+    pub(crate) fn of_kind(mut self, kind: ErrorKind) -> Self {
+        self.0.kind = kind;
+        self
+    }
+
     pub(crate) fn in_file(mut self, file: &Path) -> Self {
         self.0.file = Some(file.to_owned());
         self

@@ -1,5 +1,9 @@
 //! Bytes by path.
 
+mod watch;
+
+pub(crate) use watch::{Inputs, Watch, WatchId};
+
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use std::fs;
@@ -17,6 +21,10 @@ pub(crate) fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
         return Err(limits::too_many_bytes("the file", limit).in_file(path));
     }
     fs::read(&found).map_err(|cause| failure("read", path, cause))
+}
+
+pub(crate) fn is_file(path: &Path) -> bool {
+    locate(path).is_ok_and(|found| found.is_file())
 }
 
 /// One name for a file, however the path to it is written.

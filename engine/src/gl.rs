@@ -4,6 +4,7 @@
 //! make another one current, never runs while a `Gl` is held.
 #![allow(unsafe_code)]
 
+mod blend;
 mod program;
 mod quads;
 mod target;
@@ -15,7 +16,6 @@ pub(crate) use target::Target;
 pub(crate) use texture::{GlTexture, Samplers};
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::scene::Blend;
 use glow::HasContext;
 use std::ffi::{CStr, c_void};
 use std::fmt::Display;
@@ -77,25 +77,6 @@ impl Gl<'_> {
             self.api.bind_buffer(glow::PIXEL_PACK_BUFFER, None);
             self.api.bind_buffer(glow::PIXEL_UNPACK_BUFFER, None);
             self.api.get_error();
-        }
-    }
-
-    /// `None` replaces the target's pixels.
-    pub fn set_blend(self, blend: Option<Blend>) {
-        let (source, destination) = match blend.unwrap_or_default() {
-            Blend::Normal => (glow::ONE, glow::ONE_MINUS_SRC_ALPHA),
-            Blend::Add => (glow::ONE, glow::ONE),
-            Blend::Multiply => (glow::DST_COLOR, glow::ONE_MINUS_SRC_ALPHA),
-            Blend::Screen => (glow::ONE, glow::ONE_MINUS_SRC_COLOR),
-        };
-        // SAFETY: the context is current, and these calls take no pointer.
-        unsafe {
-            if blend.is_some() {
-                self.api.enable(glow::BLEND)
-            } else {
-                self.api.disable(glow::BLEND)
-            }
-            self.api.blend_func_separate(source, destination, glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
         }
     }
 

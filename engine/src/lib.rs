@@ -35,7 +35,8 @@
 //! | --- | --- |
 //! | show things | [`Sprite`], [`LayerColor`], [`LayerGradient`], [`Texture`], [`SpriteFrame`] |
 //! | choose what is drawn where | [`Camera`], [`Layer`], [`RenderTexture`] |
-//! | use a Cocos shader | [`Program`], [`Material`], [`Camera::add_post_pass`] |
+//! | use a Cocos shader | [`Program`], [`ProgramSource`], [`Material`], [`Camera::add_post_pass`] |
+//! | see saved files at once | [`Ctx::set_hot_reload`], [`SceneFile::build_live`] |
 //! | outline | [`Sprite::set_ring_outline`], [`Sprite::set_inner_outline`], [`CameraOutline`] |
 //! | read input | [`Ctx::key_down`], [`Ctx::pointer`], [`Ctx::on_event`] |
 //! | load a scene from JSON | [`SceneFile`] |
@@ -63,7 +64,9 @@ mod scene_file;
 mod shader;
 
 pub use app::{Headless, run};
-pub use asset::{Image, Material, Program, RenderTexture, SpriteFrame, Texture, Uniform};
+pub use asset::{
+    Image, Material, Program, ProgramSource, RenderTexture, SpriteFrame, Texture, TranslatedStage, Uniform,
+};
 pub use color::Color;
 pub use config::Config;
 pub use ctx::{Canvas, Ctx, DrawStats, Outcome, Task};
@@ -74,3 +77,4 @@ pub use input::{Event, Key, MouseButton};
 pub use nodes::{Camera, CameraOutline, LayerColor, LayerGradient, Node, Sprite};
 pub use scene::{Blend, Filter, Layer, Layers};
 pub use scene_file::SceneFile;
+pub use shader::{Define, Dialect, Property, PropertyKind, ShaderStage, Switch, SwitchKind};

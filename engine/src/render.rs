@@ -36,7 +36,13 @@ impl Renderer {
         let gl = device.current()?;
         let (painter, screen) = (Painter::new(&device)?, Target::new(gl, pixels)?);
         screen.clear(gl, screen.whole(), Vec4::ZERO);
-        Ok(Self { device, painter, order: DrawOrder::default(), list: DrawList::new(Texture::white()), screen })
+        Ok(Self {
+            device,
+            painter,
+            order: DrawOrder::default(),
+            list: DrawList::new(Texture::of_image(Image::texel([255; 4]))),
+            screen,
+        })
     }
 
     pub fn driver(&self) -> Rc<dyn Driver> {
@@ -54,7 +60,7 @@ impl Renderer {
             self.screen = Target::new(gl, tree.screen().pixels)?;
         }
         self.screen.clear(gl, self.screen.whole(), Vec4::ZERO);
-        self.painter.begin_frame(cx.time());
+        self.painter.begin_frame(cx.shader_time());
 
         let shown = tree.cameras().iter().copied().filter(|id| tree.world(*id).shown);
         let mut cameras: Vec<_> = shown

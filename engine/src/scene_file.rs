@@ -9,13 +9,15 @@ mod resources;
 use crate::config::Config;
 use crate::ctx::Ctx;
 use crate::error::{Error, ErrorKind, Result};
-use crate::{Color, files, limits};
+use crate::{Color, Node, Task, files, limits};
 use field::Field;
 use glam::UVec2;
 use json::Document;
 use resources::Resources;
+use std::cell::RefCell;
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 /// The newest format that this engine reads.
 const VERSION: i32 = 1;
@@ -100,6 +102,28 @@ impl SceneFile {
                 added.remove(cx);
             }
         })
+    }
+
+    /// Opens and [builds](Self::build) a file, and again each time it is saved while
+    /// [hot reload](Ctx::set_hot_reload) is on.
+    ///
+    /// Each build removes the nodes of the one before, so [find](crate::Node::find) them by name rather than keeping
+    /// their handles. A save that fails to build leaves them as they were.
+    ///
+    /// # Errors
+    /// If the first build fails.
+    pub fn build_live(cx: &mut Ctx, path: impl AsRef<Path>) -> Result<Task> {
+        let (file, built) = (path.as_ref().to_owned(), RefCell::new(Vec::<Node>::new()));
+        let rebuild = Rc::new(move |cx: &mut Ctx| {
+            let earlier = cx.root().children(cx).len();
+            Self::open(&file)?.build(cx)?;
+            built.replace(cx.root().children(cx).split_off(earlier)).into_iter().for_each(|old| old.remove(cx));
+            Ok(())
+        });
+        // Before the first reading, so that no save falls between the two.
+        let on_save = rebuild.clone();
+        let task = cx.on_file_change([path], move |_: &mut (), cx| on_save(cx));
+        rebuild(cx).inspect_err(|_| task.cancel(cx)).map(|()| task)
     }
 
     fn add_to(&self, cx: &mut Ctx) -> Result {

@@ -1,12 +1,14 @@
-//! The shader files that husk2d embeds, all in cocos2d-x's dialect. Internal: depend on `husk2d` instead.
+//! The shader files that husk2d embeds. Internal: depend on `husk2d` instead.
 #![doc(hidden)]
 
 /// The default vertex stage.
 pub const SPRITE_VERTEX: &str = include_str!("../sprite.vert");
 /// The default fragment stage.
 pub const SPRITE_FRAGMENT: &str = include_str!("../sprite.frag");
+/// Turns a render texture's premultiplied alpha into straight.
+pub const STRAIGHTEN_FRAGMENT: &str = include_str!("../straighten.frag");
 
-/// A fragment shader that users can ask for by name.
+/// A file that users can ask for by name.
 pub struct Builtin {
     /// The file's name without its extension.
     pub name: &'static str,
@@ -20,4 +22,43 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin { name: "inner-outline", source: include_str!("../inner-outline.frag") },
     Builtin { name: "camera-outline", source: include_str!("../camera-outline.frag") },
     Builtin { name: "blit-blend", source: include_str!("../blit-blend.frag") },
+];
+
+macro_rules! chunk {
+    ($name:literal) => {
+        Builtin { name: $name, source: include_str!(concat!("../chunks/", $name, ".chunk")) }
+    };
+}
+
+/// Stand-ins for what Creator and axmol let a shader `#include`, with the same names and results.
+pub const CHUNKS: &[Builtin] = &[
+    chunk!("aces"),
+    chunk!("alpha-test"),
+    chunk!("cc-global"),
+    chunk!("common-define"),
+    chunk!("creator2/input-standard"),
+    chunk!("creator2/unpack"),
+    chunk!("decode-base"),
+    chunk!("decode-standard"),
+    chunk!("decode"),
+    chunk!("embedded-alpha"),
+    chunk!("fog-fs"),
+    chunk!("fog-vs"),
+    chunk!("gamma"),
+    chunk!("general-vs"),
+    chunk!("input-standard"),
+    chunk!("input"),
+    chunk!("local-batch"),
+    chunk!("number"),
+    chunk!("output-standard"),
+    chunk!("output"),
+    chunk!("packing"),
+    chunk!("pipeline"),
+    chunk!("shadow-map-vs"),
+    chunk!("sprite-common"),
+    chunk!("texture-lod"),
+    chunk!("texture"),
+    chunk!("unpack"),
+    chunk!("vs"),
+    Builtin { name: "axmol/base.glsl", source: include_str!("../chunks/axmol/base.glsl") },
 ];

@@ -11,10 +11,12 @@ use crate::render::Renderer;
 use std::any::Any;
 use std::mem;
 use std::rc::Rc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// After a stall the game slows down, rather than leaping through walls.
 const LONGEST_WINDOW_STEP: Duration = Duration::from_millis(100);
+/// A save shows at the second look, so within twice this and a frame.
+const FILE_CHECK_PERIOD: Duration = Duration::from_millis(100);
 
 /// The state and the callbacks drop first, while the context that an overlay drew with is still there.
 pub(super) struct Engine {
@@ -22,6 +24,7 @@ pub(super) struct Engine {
     pub cx: Ctx,
     pub renderer: Renderer,
     events: Vec<Event>,
+    last_file_check: Instant,
 }
 
 impl Engine {
@@ -33,7 +36,12 @@ impl Engine {
         limits::check_size("screen", screen.pixels, device.longest_texture_side())?;
         let renderer = Renderer::new(device, screen.pixels)?;
         let mut cx = Ctx::new::<State>(screen, renderer.driver());
-        Ok(Self { state: Box::new(scene(&mut cx)?), cx, renderer, events: Vec::new() })
+        Ok(Self { state: Box::new(scene(&mut cx)?), cx, renderer, events: Vec::new(), last_file_check: Instant::now() })
+    }
+
+    pub fn check_files(&mut self) -> Result {
+        self.last_file_check = Instant::now();
+        if self.cx.is_hot_reloading() { self.cx.reload_changed(&mut *self.state) } else { Ok(()) }
     }
 
     /// One step, which ends at `time`.
@@ -64,6 +72,9 @@ impl Game for Engine {
     }
 
     fn frame(&mut self, elapsed: Duration) -> Result {
+        if self.last_file_check.elapsed() >= FILE_CHECK_PERIOD {
+            self.check_files()?;
+        }
         self.update(self.cx.time() + elapsed.min(LONGEST_WINDOW_STEP).as_secs_f64())?;
         self.draw()?;
         self.renderer.copy_to_window()

@@ -117,6 +117,7 @@ impl Headless {
         if !(dt >= 0.0 && dt.is_finite()) {
             return Err(Error::invalid(format!("a step cannot last {dt} s")));
         }
+        self.engine.check_files()?;
         self.engine.update(self.cx().time() + f64::from(dt))
     }
 

@@ -100,11 +100,16 @@ impl Image {
         files::write(path, &png)
     }
 
-    pub(crate) fn into_premultiplied(mut self) -> Vec<u8> {
-        for [colors @ .., alpha] in self.bytes.as_chunks_mut::<4>().0 {
+    pub(crate) fn texel(rgba: [u8; 4]) -> Self {
+        Self { size: UVec2::ONE, bytes: rgba.into() }
+    }
+
+    pub(crate) fn premultiplied(&self) -> Vec<u8> {
+        let mut bytes = self.bytes.clone();
+        for [colors @ .., alpha] in bytes.as_chunks_mut::<4>().0 {
             *colors = colors.map(|color| ((u32::from(color) * u32::from(*alpha) + 127) / 255) as u8);
         }
-        self.bytes
+        bytes
     }
 
     /// From what GL reads back: premultiplied, bottom row first.

@@ -2,11 +2,13 @@
 
 use super::Image;
 use crate::error::{Error, Result};
+use crate::files::Watch;
 use crate::geometry::{Rect, Screen};
 use crate::limits;
 use glam::{UVec2, Vec2};
 use std::cell::{Cell, RefCell};
 use std::fmt;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 /// A picture for sprites and materials.
@@ -20,32 +22,45 @@ pub(crate) struct TextureData {
     /// What messages call it.
     pub name: RefCell<String>,
     pub contents: Contents,
+    file: Option<PathBuf>,
+    pub watch: Watch,
 }
 
 pub(crate) enum Contents {
-    /// Premultiplied RGBA, top row first.
-    Pixels { size: UVec2, bytes: Vec<u8> },
+    /// Straight, as Creator effects read it. A reload replaces it whole, so that its address tells the versions apart.
+    Pixels(RefCell<Rc<Image>>),
     /// Drawn by cameras, bottom row first. With no size it follows the screen.
     Rendered { size: Cell<Option<UVec2>>, driver_limit: u32 },
 }
 
 impl Texture {
-    pub(crate) fn of_image(name: String, image: Image) -> Self {
-        Self::new(name, Contents::Pixels { size: image.size(), bytes: image.into_premultiplied() })
+    pub(crate) fn of_image(image: Image) -> Self {
+        Self::new("the image", Contents::Pixels(Rc::new(image).into()))
     }
 
-    pub(crate) fn white() -> Self {
-        Self::new("white".to_owned(), Contents::Pixels { size: UVec2::ONE, bytes: vec![255; 4] })
+    pub(crate) fn of_file(path: &Path, image: Image, watch: Watch) -> Self {
+        let (name, contents) = (path.display().to_string().into(), Contents::Pixels(Rc::new(image).into()));
+        Self(Rc::new(TextureData { name, contents, file: Some(path.to_owned()), watch }))
     }
 
-    fn new(name: String, contents: Contents) -> Self {
-        Self(Rc::new(TextureData { name: RefCell::new(name), contents }))
+    fn new(name: &str, contents: Contents) -> Self {
+        Self(Rc::new(TextureData { name: name.to_owned().into(), contents, file: None, watch: Watch::default() }))
+    }
+
+    pub(crate) fn file(&self) -> Option<&Path> {
+        self.0.file.as_deref()
+    }
+
+    pub(crate) fn replace_image(&self, image: Image) {
+        if let Contents::Pixels(current) = &self.0.contents {
+            current.replace(Rc::new(image));
+        }
     }
 
     /// `None` while it follows the screen.
     pub(crate) fn fixed_size(&self) -> Option<UVec2> {
         match &self.0.contents {
-            Contents::Pixels { size, .. } => Some(*size),
+            Contents::Pixels(image) => Some(image.borrow().size()),
             Contents::Rendered { size, .. } => size.get(),
         }
     }
@@ -81,7 +96,7 @@ pub struct RenderTexture(Texture);
 
 impl RenderTexture {
     pub(crate) fn following_screen(driver_limit: u32) -> Self {
-        Self(Texture::new("unnamed".to_owned(), Contents::Rendered { size: Cell::new(None), driver_limit }))
+        Self(Texture::new("unnamed", Contents::Rendered { size: Cell::new(None), driver_limit }))
     }
 
     /// Gives it a fixed size in pixels. Sprites that already show it keep their content size.
@@ -127,7 +142,7 @@ impl SpriteFrame {
     /// If `rect` is empty or reaches outside the image, or `texture` is a render texture.
     pub fn new(texture: &Texture, rect: impl Into<Rect>) -> Result<Self> {
         let rect @ Rect { origin, size } = rect.into();
-        let Contents::Pixels { size: whole, .. } = texture.0.contents else {
+        let Some(whole) = texture.fixed_size().filter(|_| !texture.is_rendered()) else {
             return Err(Error::invalid("a frame cannot be a part of a render texture, whose size can change"));
         };
         let image = Rect::of_size(whole.as_vec2());

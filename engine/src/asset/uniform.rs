@@ -3,7 +3,7 @@
 use super::{RenderTexture, Texture};
 use crate::color::Color;
 use crate::error::{Error, Result};
-use crate::shader::{Scalar, UniformSlot, UniformType};
+use crate::shader::{Binding, Scalar, UniformType};
 use glam::{IVec2, IVec3, IVec4, Mat2, Mat3, Mat4, UVec2, Vec2, Vec3, Vec4};
 use smallvec::SmallVec;
 
@@ -39,15 +39,15 @@ impl Uniform {
         Self(Given::Numbers(numbers.into_iter().map(Into::into).collect()))
     }
 
-    pub(crate) fn fit(self, slot: &UniformSlot) -> Result<Value> {
+    pub(crate) fn fit(&self, binding: &Binding) -> Result<Value> {
         let misfit = |given: &str| {
             Error::invalid(format!(
                 "the uniform `{}` has type {}, which cannot hold {given}",
-                slot.name,
-                slot.type_name()
+                binding.name,
+                binding.type_name()
             ))
         };
-        let numbers: SmallVec<[f64; 4]> = match (self.0, slot.ty) {
+        let numbers: SmallVec<[f64; 4]> = match (self.0.clone(), binding.ty) {
             (Given::Texture(texture), UniformType::Sampler) => return Ok(Value::Texture(texture)),
             (Given::Texture(_), _) => return Err(misfit("a texture")),
             (_, UniformType::Sampler) => return Err(misfit("anything but a texture")),
@@ -59,22 +59,13 @@ impl Uniform {
             (Given::Bool(on), _) => [on.into()].into_iter().collect(),
             (Given::Numbers(numbers), _) => numbers,
         };
-        if numbers.len() > slot.capacity() {
+        if numbers.len() > binding.capacity() {
             return Err(misfit(&format!("{} numbers", numbers.len())));
         }
-        let words = numbers.iter().map(|&n| word(n, slot.ty.scalar()).ok_or_else(|| misfit(&format!("{n:?}"))));
+        let words = numbers.iter().map(|&n| binding.ty.scalar().word(n).ok_or_else(|| misfit(&format!("{n:?}"))));
         let mut words = words.collect::<Result<SmallVec<_>>>()?;
         words.truncate(words.iter().rposition(|word| *word != 0).map_or(0, |last| last + 1));
         Ok(Value::Words(words))
-    }
-}
-
-fn word(number: f64, scalar: Scalar) -> Option<u32> {
-    match scalar {
-        Scalar::Float => (number as f32).is_finite().then_some((number as f32).to_bits()),
-        Scalar::Int => (f64::from(number as i32) == number).then_some((number as i32).cast_unsigned()),
-        Scalar::Uint => (f64::from(number as u32) == number).then_some(number as u32),
-        Scalar::Bool => (number == 0.0 || number == 1.0).then_some(number as u32),
     }
 }
 

@@ -66,6 +66,7 @@ pub(super) enum Moment<'a> {
     Event(&'a Event),
     Update,
     LateUpdate,
+    FileCheck,
     Overlay(&'a Canvas<'a>),
 }
 
@@ -182,7 +183,7 @@ impl Ctx {
     }
 
     #[track_caller]
-    fn register<State: 'static>(
+    pub(super) fn register<State: 'static>(
         &mut self,
         mut callback: impl FnMut(&mut State, &mut Ctx, Moment<'_>) -> Result + 'static,
     ) -> Task {

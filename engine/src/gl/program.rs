@@ -2,7 +2,7 @@
 
 use super::{Gl, Owned};
 use crate::error::Result;
-use crate::shader::{ATTRIBUTES, Glsl, Scalar, Translation, UniformSlot, UniformType};
+use crate::shader::{ATTRIBUTES, Glsl, Pass, Scalar, UniformSlot, UniformType};
 use bytemuck::{cast_slice, cast_slice_mut};
 use glow::HasContext;
 
@@ -15,16 +15,14 @@ pub(crate) struct LinkedProgram {
 pub(crate) struct LinkedUniform {
     /// Its index in the translation, and in a material's values.
     pub slot: usize,
-    /// The initialiser's value, or zeros. A program is shared, so each draw must put back what its material leaves out.
-    pub default: Vec<u32>,
     location: glow::UniformLocation,
-    ty: UniformType,
+    pub ty: UniformType,
 }
 
 impl LinkedProgram {
-    pub fn new(gl: Gl<'_>, translation: &Translation) -> Result<Self> {
-        let vertex = compile(gl, glow::VERTEX_SHADER, &translation.vertex)?;
-        let fragment = compile(gl, glow::FRAGMENT_SHADER, &translation.fragment)?;
+    pub fn new(gl: Gl<'_>, pass: &Pass, slots: &[UniformSlot]) -> Result<Self> {
+        let vertex = compile(gl, glow::VERTEX_SHADER, &pass.vertex)?;
+        let fragment = compile(gl, glow::FRAGMENT_SHADER, &pass.fragment)?;
         // SAFETY: the context is current, and the program and both shaders are alive.
         let program = unsafe {
             let program = gl.own(gl.api.create_program())?;
@@ -36,14 +34,20 @@ impl LinkedProgram {
             gl.api.link_program(program.name);
             if !gl.api.get_program_link_status(program.name) {
                 let log = gl.api.get_program_info_log(program.name);
-                let vertex = translation.vertex.source().path().display();
-                return Err(translation.fragment.explain(&format!("it does not link with {vertex}: {log}")));
+                let vertex = pass.vertex.source().path().display();
+                return Err(pass.fragment.explain(&format!("it does not link with {vertex}: {log}")));
+            }
+            let is_needed = |name: &str| gl.api.get_attrib_location(program.name, name).is_some();
+            if let Some(missing) = pass.missing_attributes.iter().find(|missing| is_needed(&missing.glsl_name())) {
+                return Err(missing.error());
             }
             program
         };
-        let uniforms = translation.uniforms.iter().enumerate().filter_map(|(index, slot)| {
+        let uniforms = pass.slots.clone().filter_map(|index| {
+            let slot = &slots[index];
             let location = locate(gl, &program, &slot.glsl_name)?;
-            Some(LinkedUniform { slot: index, default: initial_value(gl, &program, slot), location, ty: slot.ty })
+            slot.default.get_or_init(|| initial_value(gl, &program, slot));
+            Some(LinkedUniform { slot: index, location, ty: slot.ty })
         });
         Ok(Self { uniforms: uniforms.collect(), program })
     }

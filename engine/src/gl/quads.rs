@@ -16,7 +16,7 @@ const QUADS_PER_DRAW: usize = 16_383;
 #[repr(C)]
 pub(crate) struct Vertex {
     pub position: Vec2,
-    /// Premultiplied.
+    /// Premultiplied, but for a Creator effect.
     pub color: [u8; 4],
     pub uv: Vec2,
 }
@@ -34,6 +34,7 @@ struct Attribute {
 const LAYOUT: [Attribute; ATTRIBUTES.len()] = [
     Attribute { components: 2, ty: glow::FLOAT, offset: offset_of!(Vertex, position) },
     Attribute { components: 4, ty: glow::UNSIGNED_BYTE, offset: offset_of!(Vertex, color) },
+    Attribute { components: 2, ty: glow::FLOAT, offset: offset_of!(Vertex, uv) },
     Attribute { components: 2, ty: glow::FLOAT, offset: offset_of!(Vertex, uv) },
 ];
 

@@ -3,7 +3,7 @@
 use super::{Gl, Owned};
 use crate::error::Result;
 use crate::limits;
-use crate::scene::Filter;
+use crate::shader::Wrap;
 use glam::UVec2;
 use glow::HasContext;
 
@@ -36,20 +36,15 @@ impl GlTexture {
     }
 }
 
-pub(crate) struct Samplers {
-    linear: Owned<glow::Sampler>,
-    nearest: Owned<glow::Sampler>,
-}
+/// Each kind is made on its first use.
+#[derive(Default)]
+pub(crate) struct Samplers([[[Option<Owned<glow::Sampler>>; 3]; 3]; 2]);
 
 impl Samplers {
-    pub fn new(gl: Gl<'_>) -> Result<Self> {
-        Ok(Self { linear: sampler(gl, glow::LINEAR)?, nearest: sampler(gl, glow::NEAREST)? })
-    }
-
-    pub fn bind(&self, gl: Gl<'_>, unit: u32, texture: &GlTexture, filter: Filter) {
-        let sampler = match filter {
-            Filter::Linear => &self.linear,
-            Filter::Nearest => &self.nearest,
+    pub fn bind(&mut self, gl: Gl<'_>, unit: u32, texture: &GlTexture, nearest: bool, wrap: [Wrap; 2]) -> Result {
+        let sampler = match &mut self.0[usize::from(nearest)][wrap[0] as usize][wrap[1] as usize] {
+            Some(sampler) => sampler,
+            none => none.insert(sampler(gl, nearest, wrap)?),
         };
         // SAFETY: the context is current, and both objects are alive.
         unsafe {
@@ -57,6 +52,7 @@ impl Samplers {
             gl.api.bind_texture(glow::TEXTURE_2D, Some(texture.texture.name));
             gl.api.bind_sampler(unit, Some(sampler.name));
         }
+        Ok(())
     }
 
     /// A bound sampler would override the filters of an overlay's own textures.
@@ -69,12 +65,18 @@ impl Samplers {
     }
 }
 
-fn sampler(gl: Gl<'_>, filter: u32) -> Result<Owned<glow::Sampler>> {
+fn sampler(gl: Gl<'_>, nearest: bool, wrap: [Wrap; 2]) -> Result<Owned<glow::Sampler>> {
+    let filter = if nearest { glow::NEAREST } else { glow::LINEAR };
+    let [across, down] = wrap.map(|wrap| match wrap {
+        Wrap::Clamp => glow::CLAMP_TO_EDGE,
+        Wrap::Repeat => glow::REPEAT,
+        Wrap::Mirror => glow::MIRRORED_REPEAT,
+    });
     let parameters = [
         (glow::TEXTURE_MIN_FILTER, filter),
         (glow::TEXTURE_MAG_FILTER, filter),
-        (glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE),
-        (glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE),
+        (glow::TEXTURE_WRAP_S, across),
+        (glow::TEXTURE_WRAP_T, down),
     ];
     // SAFETY: the context is current, and these calls take no pointer.
     unsafe {

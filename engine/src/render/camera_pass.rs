@@ -1,15 +1,15 @@
 //! One camera's turn: its clear, its nodes and its post passes.
 
 use super::draw_list::DrawList;
-use super::painter::{Destination, Painter, Stroke};
-use super::textures::Readable;
+use super::feeds::Spaces;
+use super::painter::{Destination, Mixing, Painter, Stroke, Subject};
 use crate::asset::{Material, Texture};
 use crate::color::Color;
 use crate::ctx::DrawStats;
 use crate::error::Result;
 use crate::gl::{Gl, Target};
-use crate::scene::{Blend, CameraData, Content, Filter, NodeData, NodeId, Tree, View};
-use glam::{Affine2, UVec2, Vec4};
+use crate::scene::{CameraData, Content, NodeData, NodeId, Tree, View};
+use glam::{UVec2, Vec4};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -21,6 +21,13 @@ pub(super) struct CameraPass<'a> {
     pub screen: &'a Target,
 }
 
+/// One full-viewport draw. An effect of several passes is as many steps.
+struct PostStep<'a> {
+    /// `None` is a plain copy.
+    material: Option<&'a Material>,
+    pass: usize,
+}
+
 impl CameraPass<'_> {
     pub fn draw(&self, order: &[NodeId], list: &mut DrawList, painter: &mut Painter) -> Result<DrawStats> {
         if self.view.viewport.is_empty() {
@@ -28,7 +35,7 @@ impl CameraPass<'_> {
         }
         list.clear();
         self.list_nodes(order, list, painter);
-        let full_quad = list.add_full_viewport_quad();
+        painter.full_quad = list.add_full_viewport_quad();
         painter.buffer.upload(self.gl, &list.quads)?;
 
         let texture = self.camera.target.as_ref();
@@ -42,17 +49,19 @@ impl CameraPass<'_> {
         }
 
         let mut input = self.cleared_scratch(painter, clear.unwrap_or_default())?;
-        let mut stats = self.paint_nodes(list, painter, whole(&input))?;
-        for (index, pass) in passes.iter().enumerate() {
+        let mut stats = self.paint_nodes(list, painter, Destination::whole(&input))?;
+        for (index, &PostStep { material, pass }) in passes.iter().enumerate() {
             // Each destination is cleared first, for the sake of passes that discard.
             if index + 1 < passes.len() {
                 let next = self.cleared_scratch(painter, Vec4::ZERO)?;
-                stats = stats + self.paint(painter, whole(&next), post_stroke(*pass, &input, None, &full_quad))?;
+                let stroke = painter.post_stroke(material, pass, &input, Mixing::Replace);
+                stats = stats + self.paint(painter, Destination::whole(&next), stroke)?;
                 input = next;
             } else {
                 clear.inspect(|_| output.target.clear(self.gl, output.viewport, Vec4::ZERO));
-                let blend = clear.is_none().then_some(Blend::Normal);
-                stats = stats + self.paint(painter, output, post_stroke(*pass, &input, blend, &full_quad))?;
+                let mixing = if clear.is_some() { Mixing::Replace } else { Mixing::Over };
+                let stroke = painter.post_stroke(material, pass, &input, mixing);
+                stats = stats + self.paint(painter, output, stroke)?;
             }
         }
         Ok(stats)
@@ -70,23 +79,21 @@ impl CameraPass<'_> {
         }
     }
 
-    /// `None` is a plain copy.
-    fn post_passes(&self, painter: &mut Painter) -> Vec<Option<&Material>> {
-        let mut passes = Vec::new();
-        for pass in &self.camera.post {
+    fn post_passes(&self, painter: &mut Painter) -> Vec<PostStep<'_>> {
+        let mut steps = Vec::new();
+        for material in &self.camera.post {
             match &self.camera.target {
-                Some(target) if pass.reads(target) => painter.warn_of_feedback(target),
-                _ => passes.push(Some(pass)),
+                Some(target) if material.reads(target) => painter.warn_of_feedback(target),
+                _ => steps.extend(passes_of(Some(material)).map(|pass| PostStep { material: Some(material), pass })),
             }
         }
         // `gl_FragCoord` must count from the viewport's corner in the last pass, as it does in the others.
-        let last = passes.last().copied().flatten();
-        if self.view.viewport.origin != UVec2::ZERO
-            && last.is_some_and(|it| it.program().translation().reads_frag_coord)
+        let last = steps.last().and_then(|step| step.material);
+        if self.view.viewport.origin != UVec2::ZERO && last.is_some_and(|it| it.current().translation.reads_frag_coord)
         {
-            passes.push(None);
+            steps.push(PostStep { material: None, pass: 0 });
         }
-        passes
+        steps
     }
 
     fn cleared_scratch(&self, painter: &mut Painter, color: Vec4) -> Result<Rc<Target>> {
@@ -97,18 +104,23 @@ impl CameraPass<'_> {
 
     fn paint_nodes(&self, list: &DrawList, painter: &mut Painter, to: Destination<'_>) -> Result<DrawStats> {
         let Some(world_to_clip) = self.view.world_to_clip() else { return Ok(DrawStats::default()) };
-        list.batches.iter().try_fold(DrawStats::default(), |stats, batch| {
-            let stroke = Stroke {
-                material: batch.material.as_ref(),
-                texture: painter.textures.readable(self.gl, &batch.texture, self.tree.screen())?,
-                filter: batch.filter,
-                blend: Some(batch.blend),
-                world_to_clip,
-                node_to_world: batch.node_to_world,
-                quads: batch.quads.clone(),
-            };
-            Ok(stats + self.paint(painter, to, stroke)?)
-        })
+        let mut stats = DrawStats::default();
+        for batch in &list.batches {
+            let (material, camera_to_world) = (batch.material.as_ref(), self.view.camera_to_world);
+            for pass in passes_of(material) {
+                let stroke = Stroke {
+                    material,
+                    pass,
+                    texture: Subject::Sprite(&batch.texture),
+                    filter: batch.filter,
+                    mixing: Mixing::Node(batch.blend),
+                    spaces: Spaces { node_to_world: batch.node_to_world, camera_to_world, world_to_clip },
+                    quads: batch.quads.clone(),
+                };
+                stats = stats + self.paint(painter, to, stroke)?;
+            }
+        }
+        Ok(stats)
     }
 
     fn paint(&self, painter: &mut Painter, to: Destination<'_>, stroke: Stroke<'_>) -> Result<DrawStats> {
@@ -116,25 +128,8 @@ impl CameraPass<'_> {
     }
 }
 
-fn whole(target: &Target) -> Destination<'_> {
-    Destination { target, viewport: target.whole() }
-}
-
-fn post_stroke<'a>(
-    material: Option<&'a Material>,
-    input: &Rc<Target>,
-    blend: Option<Blend>,
-    full_quad: &Range<usize>,
-) -> Stroke<'a> {
-    Stroke {
-        material,
-        texture: Readable::Rendered(input.clone()),
-        filter: Filter::Linear,
-        blend,
-        world_to_clip: Affine2::IDENTITY,
-        node_to_world: Affine2::IDENTITY,
-        quads: full_quad.clone(),
-    }
+fn passes_of(material: Option<&Material>) -> Range<usize> {
+    0..material.map_or(1, |material| material.current().translation.passes.len())
 }
 
 fn reads(node: &NodeData, texture: &Texture) -> bool {

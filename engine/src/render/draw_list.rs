@@ -1,11 +1,12 @@
 //! One camera's nodes as quads, in runs that can share a draw call.
 
 use crate::asset::{Material, Texture};
-use crate::color::to_bytes;
+use crate::color::{Color, to_bytes};
 use crate::geometry::Rect;
 use crate::gl::{Quad, Vertex};
 use crate::scene::{Blend, Content, Filter, NodeData, NodeId, Tree};
-use glam::{Affine2, Vec2};
+use crate::shader::Translation;
+use glam::{Affine2, Vec2, Vec4};
 use std::ops::Range;
 
 /// Texture coordinates over a whole image, whose top row is v = 0.
@@ -23,7 +24,7 @@ pub(super) struct Batch {
     pub texture: Texture,
     pub filter: Filter,
     pub blend: Blend,
-    /// That of the first node. A batch whose program reads it has only one.
+    /// The identity, unless the program reads it. The batch then has only one node.
     pub node_to_world: Affine2,
     pub quads: Range<usize>,
 }
@@ -44,7 +45,9 @@ impl DrawList {
             Content::Sprite(sprite) => (sprite.frame.texture(), sprite.filter, sprite.blend),
             _ => (&self.white, Filter::Linear, Blend::Normal),
         };
-        let colors = corner_colors(node, world.opacity);
+        let material = node.material.as_ref().map(Material::current);
+        let translation = material.as_ref().map(|material| &*material.translation);
+        let colors = corner_colors(node, world.opacity, translation.is_some_and(Translation::is_straight));
         let content = Rect::of_size(node.placement.size(tree.screen().size));
         let corners = content.corners_under(world.transform);
         // A material may draw whatever the colour is, as in Cocos.
@@ -53,13 +56,14 @@ impl DrawList {
             return;
         }
 
-        let translation = node.material.as_ref().map(|material| material.program().translation());
         let positions = if translation.is_some_and(|it| it.local_positions) { content.corners() } else { corners };
         let uvs = corner_uvs(node);
         self.quads.push(std::array::from_fn(|i| Vertex { position: positions[i], color: colors[i], uv: uvs[i] }));
 
         let end = self.quads.len();
-        let can_share = !translation.is_some_and(|it| it.reads_node_matrix);
+        let reads_node_matrix = translation.is_some_and(|it| it.reads_node_matrix);
+        // All of one node's passes come before the next node's first.
+        let can_share = !reads_node_matrix && translation.is_none_or(|it| it.passes.len() == 1);
         match self.batches.last_mut() {
             Some(last)
                 if can_share
@@ -73,7 +77,7 @@ impl DrawList {
                 texture: texture.clone(),
                 filter,
                 blend,
-                node_to_world: world.transform,
+                node_to_world: if reads_node_matrix { world.transform } else { Affine2::IDENTITY },
                 quads: end - 1..end,
             }),
         }
@@ -93,11 +97,14 @@ fn draw_alike(a: Option<&Material>, b: Option<&Material>) -> bool {
     }
 }
 
-fn corner_colors(node: &NodeData, opacity: f32) -> [[u8; 4]; 4] {
-    let start = node.color.premultiplied() * opacity;
+fn corner_colors(node: &NodeData, opacity: f32, straight: bool) -> [[u8; 4]; 4] {
+    let faded = |color: Color| {
+        if straight { Vec4::new(color.r, color.g, color.b, color.a * opacity) } else { color.premultiplied() * opacity }
+    };
+    let start = faded(node.color);
     match &node.content {
         Content::Gradient(gradient) => {
-            let end = gradient.end_color.premultiplied() * opacity;
+            let end = faded(gradient.end_color);
             gradient.end_shares().map(|share| to_bytes(start.lerp(end, share)))
         }
         _ => [to_bytes(start); 4],

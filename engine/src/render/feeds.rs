@@ -1,46 +1,82 @@
 //! The values of the uniforms that the engine supplies.
 
-use crate::shader::Feed;
+use crate::shader::{AlphaMode, Feed, Transform, UniformType};
 use glam::{Affine2, Mat3, Mat4, UVec2, Vec4};
 use smallvec::SmallVec;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-/// cocos2d-x's 2D projection keeps what a vertex shader moves up to 1,024 units in z.
-const DEPTH_TO_CLIP: f32 = -1.0 / 1024.0;
+/// How far the camera stands from the scene. As in cocos2d-x, a vertex may move that far in z either way.
+const EYE_HEIGHT: f32 = 1024.0;
+/// What Creator puts in `cc_cameraPos.w` on OpenGL.
+const GL_FLIP_CODE: f32 = 3.0;
+/// Creator's frame length and count are given as at this rate, so that a picture depends on the time alone.
+const FRAME_RATE: f64 = 60.0;
+
+/// How a draw call's vertices reach the viewport.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Spaces {
+    pub node_to_world: Affine2,
+    pub camera_to_world: Affine2,
+    pub world_to_clip: Affine2,
+}
 
 /// What they are worked out from, for one draw call.
 pub(super) struct Feeds {
-    pub world_to_clip: Affine2,
-    pub node_to_world: Affine2,
+    pub spaces: Spaces,
     pub viewport: UVec2,
     pub texture: UVec2,
     pub time: f64,
     /// Which of the frame's batches this is.
     pub serial: u64,
+    pub alpha_mode: AlphaMode,
 }
 
 impl Feeds {
-    pub fn value(&self, feed: Feed) -> SmallVec<[f32; 16]> {
+    pub fn words(&self, feed: Feed, ty: UniformType) -> SmallVec<[u32; 16]> {
         let t = self.time;
-        let vector = |parts: [f64; 4]| parts.into_iter().map(|part| part as f32).collect();
+        let floats = |parts: &[f32]| parts.iter().copied().map(f32::to_bits).collect();
+        let vector = |parts: [f64; 4]| floats(&parts.map(|part| part as f32));
         match feed {
-            Feed::WorldToClip => mat4(self.world_to_clip, DEPTH_TO_CLIP),
-            Feed::NodeToWorld => mat4(self.node_to_world, 1.0),
-            Feed::NodeToClip => mat4(self.world_to_clip * self.node_to_world, DEPTH_TO_CLIP),
+            Feed::Matrix(transform) => floats(&self.matrix(transform).to_cols_array()),
+            Feed::InverseMatrix(transform) => floats(&self.matrix(transform).inverse().to_cols_array()),
             Feed::NormalMatrix => {
-                SmallVec::from_slice(&Mat3::from_mat2(self.node_to_world.matrix2.inverse().transpose()).to_cols_array())
+                let normals = Mat3::from_mat2(self.spaces.node_to_world.matrix2.inverse().transpose());
+                match ty {
+                    UniformType::Matrix(3) => floats(&normals.to_cols_array()),
+                    _ => floats(&Mat4::from_mat3(normals).to_cols_array()),
+                }
             }
             Feed::Time => vector([t / 10.0, t, t * 2.0, t * 4.0]),
             // Only the last part is a sine or a cosine in cocos2d-x, and shaders were tuned to that.
             Feed::SinTime => vector([t / 8.0, t / 4.0, t / 2.0, t.sin()]),
             Feed::CosTime => vector([t / 8.0, t / 4.0, t / 2.0, t.cos()]),
+            Feed::CreatorTime => vector([t, FRAME_RATE.recip(), (t * FRAME_RATE).round(), t.fract()]),
             Feed::Random => vector([0, 1, 2, 3].map(|part| self.random(part))),
             Feed::ViewportSize => {
                 let size = self.viewport.to_array().map(f64::from);
                 vector([size[0], size[1], size[0].recip(), size[1].recip()])
             }
-            Feed::TextureSize => SmallVec::from_slice(&self.texture.as_vec2().to_array()),
+            Feed::TextureSize => floats(&self.texture.as_vec2().to_array()),
+            Feed::CameraPosition => {
+                floats(&self.spaces.camera_to_world.translation.extend(EYE_HEIGHT).extend(GL_FLIP_CODE).to_array())
+            }
+            Feed::Constant(parts) => vector(parts.map(f64::from)),
+            Feed::AlphaMode => SmallVec::from_slice(&[self.alpha_mode as u32]),
         }
+    }
+
+    fn matrix(&self, transform: Transform) -> Mat4 {
+        let Spaces { node_to_world, camera_to_world, world_to_clip } = self.spaces;
+        let to_clip = -EYE_HEIGHT.recip();
+        let (Affine2 { matrix2, translation }, depth_scale, depth_shift) = match transform {
+            Transform::NodeToWorld => (node_to_world, 1.0, 0.0),
+            Transform::NodeToClip => (world_to_clip * node_to_world, to_clip, 0.0),
+            Transform::WorldToClip => (world_to_clip, to_clip, 0.0),
+            Transform::WorldToView => (camera_to_world.inverse(), 1.0, -EYE_HEIGHT),
+            Transform::ViewToClip => (world_to_clip * camera_to_world, to_clip, -1.0),
+        };
+        let [x, y] = [matrix2.x_axis, matrix2.y_axis].map(|axis| axis.extend(0.0).extend(0.0));
+        Mat4::from_cols(x, y, Vec4::Z * depth_scale, translation.extend(depth_shift).extend(1.0))
     }
 
     /// New for each draw call and each time, yet the same when one moment is drawn again.
@@ -48,9 +84,4 @@ impl Feeds {
         let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one((self.time.to_bits(), self.serial, part));
         (hash >> 40) as f64 / f64::from(1 << 24)
     }
-}
-
-fn mat4(Affine2 { matrix2, translation }: Affine2, depth_scale: f32) -> SmallVec<[f32; 16]> {
-    let [x, y] = [matrix2.x_axis, matrix2.y_axis].map(|axis| axis.extend(0.0).extend(0.0));
-    Mat4::from_cols(x, y, Vec4::Z * depth_scale, translation.extend(0.0).extend(1.0)).to_cols_array().into()
 }

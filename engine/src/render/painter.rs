@@ -1,17 +1,17 @@
 //! Sets all of GL's state for one batch or post pass, and draws it.
 
-use super::feeds::Feeds;
+use super::feeds::{Feeds, Spaces};
 use super::programs::Programs;
-use super::textures::{Readable, Textures};
-use crate::asset::{Material, Program, Texture, TextureData, Value};
+use super::textures::{Alpha, Readable, Textures};
+use crate::asset::{Material, Program, ProgramSource, Texture, TextureData, Value};
 use crate::ctx::DrawStats;
 use crate::error::{Result, excerpt, warn};
+use crate::files::{Inputs, Watch};
 use crate::geometry::{PixelRect, Screen};
 use crate::gl::{Device, Gl, QuadBuffer, Samplers, Target};
 use crate::render::cache::Cache;
 use crate::scene::{Blend, Filter};
-use crate::shader::{Source, UniformType};
-use glam::Affine2;
+use crate::shader::{AlphaMode, BlendState, Factor, Pass, Sampling, UniformType, Wrap};
 use smallvec::SmallVec;
 use std::ops::Range;
 use std::rc::Rc;
@@ -20,8 +20,11 @@ pub(super) struct Painter {
     pub programs: Rc<Programs>,
     pub textures: Textures,
     pub buffer: QuadBuffer,
+    /// Where the buffer has a quad over all of clip space.
+    pub full_quad: Range<usize>,
     samplers: Samplers,
     plain: Material,
+    straighten: Material,
     feedback_warnings: Cache<TextureData, ()>,
     time: f64,
     strokes: u64,
@@ -34,28 +37,64 @@ pub(super) struct Destination<'a> {
     pub viewport: PixelRect,
 }
 
+impl<'a> Destination<'a> {
+    pub fn whole(target: &'a Target) -> Self {
+        Self { target, viewport: target.whole() }
+    }
+}
+
 /// Some uploaded quads, and all that they are drawn with.
 pub(super) struct Stroke<'a> {
     /// `None` draws the texture as it is.
     pub material: Option<&'a Material>,
-    pub texture: Readable,
+    /// Which of the material's passes.
+    pub pass: usize,
+    pub texture: Subject<'a>,
     pub filter: Filter,
-    /// `None` replaces the destination's pixels.
-    pub blend: Option<Blend>,
-    pub world_to_clip: Affine2,
-    pub node_to_world: Affine2,
+    pub mixing: Mixing,
+    pub spaces: Spaces,
     pub quads: Range<usize>,
+}
+
+/// What an unset sampler reads.
+#[derive(Clone, Copy)]
+pub(super) enum Subject<'a> {
+    Sprite(&'a Texture),
+    Input(&'a Rc<Target>),
+}
+
+/// How a stroke combines with its destination.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mixing {
+    /// A node's blend, in whose place an effect's own goes while it is normal.
+    Node(Blend),
+    Over,
+    Replace,
+}
+
+/// What one sampler reads, and how.
+struct Unit {
+    readable: Readable,
+    nearest: bool,
+    wrap: [Wrap; 2],
 }
 
 impl Painter {
     pub fn new(device: &Rc<Device>) -> Result<Self> {
         let gl = device.current()?;
+        let material = |name, text| {
+            let source = ProgramSource::text(name, text);
+            let translation = source.compile(&mut Inputs::default(), |_| Ok(()))?;
+            Result::<_>::Ok(Material::new(&Program::new(source, translation, Watch::default())))
+        };
         Ok(Self {
             programs: Rc::new(Programs::new(device)),
             textures: Textures::new(),
             buffer: QuadBuffer::new(gl)?,
-            samplers: Samplers::new(gl)?,
-            plain: Material::new(&Program::translate(&Source::default_vertex(), &Source::default_fragment())?),
+            full_quad: 0..0,
+            samplers: Samplers::default(),
+            plain: material("builtin:sprite.frag", husk2d_shaders::SPRITE_FRAGMENT)?,
+            straighten: material("builtin:straighten.frag", husk2d_shaders::STRAIGHTEN_FRAGMENT)?,
             feedback_warnings: Cache::new(),
             time: 0.0,
             strokes: 0,
@@ -81,48 +120,91 @@ impl Painter {
         }
     }
 
-    pub fn paint(&mut self, gl: Gl<'_>, screen: &Screen, to: Destination<'_>, stroke: Stroke<'_>) -> Result<DrawStats> {
-        let material = stroke.material.unwrap_or(&self.plain);
-        let (program, slots, values) =
-            (self.programs.linked(material.program())?, material.program().slots(), material.values());
-        self.strokes += 1;
-        let feeds = Feeds {
-            world_to_clip: stroke.world_to_clip,
-            node_to_world: stroke.node_to_world,
-            viewport: to.viewport.size,
-            texture: stroke.texture.texture().size,
-            time: self.time,
-            serial: self.strokes,
-        };
+    /// A stroke over the whole of its destination.
+    pub fn post_stroke<'a>(
+        &self,
+        material: Option<&'a Material>,
+        pass: usize,
+        input: &'a Rc<Target>,
+        mixing: Mixing,
+    ) -> Stroke<'a> {
+        let (spaces, quads) = (Spaces::default(), self.full_quad.clone());
+        Stroke { material, pass, texture: Subject::Input(input), filter: Filter::Linear, mixing, spaces, quads }
+    }
 
-        program.bind(gl);
-        let mut units: SmallVec<[_; 4]> = SmallVec::new();
-        for uniform in &program.uniforms {
-            let slot = &slots[uniform.slot];
-            if slot.ty == UniformType::Sampler {
-                uniform.set(gl, &[units.len() as u32]);
+    pub fn paint(&mut self, gl: Gl<'_>, screen: &Screen, to: Destination<'_>, stroke: Stroke<'_>) -> Result<DrawStats> {
+        let material = stroke.material.unwrap_or(&self.plain).clone();
+        let material = material.current();
+        let (translation, linked) = (&material.translation, self.programs.linked(&material.translation)?);
+        let (program, pass) = (&linked[stroke.pass], &translation.passes[stroke.pass]);
+        let alpha = if translation.is_straight() { Alpha::Straight } else { Alpha::Premultiplied };
+        let mut stats = DrawStats { quads: stroke.quads.len(), ..DrawStats::default() };
+
+        // Before any state is set, because a texture's first use binds it, or draws.
+        let mut units: SmallVec<[Unit; 4]> = SmallVec::new();
+        for uniform in program.uniforms.iter().filter(|uniform| uniform.ty == UniformType::Sampler) {
+            let Sampling { default_texel, nearest, wrap } = translation.uniforms[uniform.slot].sampling;
+            let (mut readable, filter) = match (&material.values[uniform.slot], default_texel, stroke.texture) {
+                (Some(Value::Texture(set)), ..) => (self.textures.readable(gl, set, alpha, screen)?, Filter::Linear),
+                (_, Some(rgba), _) => (self.textures.texel(gl, rgba)?, Filter::Linear),
+                (.., Subject::Sprite(own)) => (self.textures.readable(gl, own, alpha, screen)?, stroke.filter),
+                (.., Subject::Input(target)) => (Readable::Rendered(target.clone()), stroke.filter),
+            };
+            // A post effect reads and writes a camera's picture as it is stored, as in Creator.
+            if let (Readable::Rendered(target), Alpha::Straight, Mixing::Node(_)) = (&readable, alpha, stroke.mixing) {
+                let (copy, straighten) = (self.textures.scratch(gl, target.texture.size)?, self.straighten.clone());
+                let stroke = self.post_stroke(Some(&straighten), 0, target, Mixing::Replace);
+                stats = stats + self.paint(gl, screen, Destination::whole(&copy), stroke)?;
+                readable = Readable::Rendered(copy);
             }
-            match (&values[uniform.slot], slot.feed) {
-                (Some(Value::Words(words)), _) => {
-                    let mut padded = SmallVec::<[u32; 16]>::from_slice(words);
-                    padded.resize(slot.capacity(), 0);
-                    uniform.set(gl, &padded);
-                }
-                (Some(Value::Texture(texture)), _) => {
-                    units.push((self.textures.readable(gl, texture, screen)?, Filter::Linear));
-                }
-                (None, _) if slot.ty == UniformType::Sampler => units.push((stroke.texture.clone(), stroke.filter)),
-                (None, Some(feed)) => uniform.set(gl, bytemuck::cast_slice(&feeds.value(feed))),
-                (None, None) => uniform.set(gl, &uniform.default),
-            }
+            units.push(Unit { readable, nearest: nearest.unwrap_or(filter == Filter::Nearest), wrap });
         }
-        // Only now, because a texture's first use binds it, or its framebuffer.
-        for (unit, (readable, filter)) in (0..).zip(&units) {
-            self.samplers.bind(gl, unit, readable.texture(), *filter);
+
+        self.strokes += 1;
+        let (blend, alpha_mode) = blending(pass, stroke.mixing);
+        let texture = match stroke.texture {
+            Subject::Sprite(texture) => texture.pixels(screen),
+            Subject::Input(target) => target.texture.size,
+        };
+        let (spaces, viewport) = (stroke.spaces, to.viewport.size);
+        let feeds = Feeds { spaces, viewport, texture, time: self.time, serial: self.strokes, alpha_mode };
+        program.bind(gl);
+        let mut unit = 0..;
+        for uniform in &program.uniforms {
+            let slot = &translation.uniforms[uniform.slot];
+            let mut words: SmallVec<[u32; 16]> = match (&material.values[uniform.slot], slot.feed) {
+                _ if slot.ty == UniformType::Sampler => unit.next().into_iter().collect(),
+                (Some(Value::Words(words)), _) => words.as_slice().into(),
+                (_, Some(feed)) => feeds.words(feed, slot.ty),
+                _ => slot.default_words().into(),
+            };
+            words.resize(slot.capacity(), 0);
+            uniform.set(gl, &words);
+        }
+        for (unit, Unit { readable, nearest, wrap }) in (0..).zip(&units) {
+            self.samplers.bind(gl, unit, readable.texture(), *nearest, *wrap)?;
         }
         to.target.bind(gl, to.viewport);
-        gl.set_blend(stroke.blend);
-        let draw_calls = self.buffer.draw(gl, stroke.quads.clone());
-        Ok(DrawStats { draw_calls, quads: stroke.quads.len(), ..DrawStats::default() })
+        stats.draw_calls += gl.blending(blend, || self.buffer.draw(gl, stroke.quads));
+        Ok(stats)
+    }
+}
+
+/// `None` replaces the destination's pixels.
+fn blending(pass: &Pass, mixing: Mixing) -> (Option<BlendState>, AlphaMode) {
+    let premultiplied = |blend| {
+        Some(match blend {
+            Blend::Normal => BlendState::new(Factor::One, Factor::OneMinusSourceAlpha),
+            Blend::Add => BlendState::new(Factor::One, Factor::One),
+            Blend::Multiply => BlendState::new(Factor::DestinationColor, Factor::OneMinusSourceAlpha),
+            Blend::Screen => BlendState::new(Factor::One, Factor::OneMinusSourceColor),
+        })
+    };
+    match (mixing, pass.blend) {
+        (Mixing::Replace, _) => (None, AlphaMode::Keep),
+        (Mixing::Over, _) => (premultiplied(Blend::Normal), AlphaMode::Keep),
+        (Mixing::Node(Blend::Normal), Some(own)) if own.replaces() => (Some(own), AlphaMode::Opaque),
+        (Mixing::Node(Blend::Normal), Some(own)) => (Some(own), AlphaMode::Keep),
+        (Mixing::Node(blend), _) => (premultiplied(blend), AlphaMode::Premultiply),
     }
 }

@@ -1,17 +1,17 @@
 //! The GPU copies of programs.
 
 use super::cache::Cache;
-use crate::asset::{Program, ProgramData};
 use crate::ctx::Driver;
 use crate::error::Result;
 use crate::gl::{Device, LinkedProgram};
+use crate::shader::Translation;
 use std::cell::RefCell;
 use std::rc::Rc;
 
 /// Shared with `Ctx`, which links each program as it is loaded.
 pub(super) struct Programs {
     device: Rc<Device>,
-    linked: RefCell<Cache<ProgramData, Rc<LinkedProgram>>>,
+    linked: RefCell<Cache<Translation, Rc<[LinkedProgram]>>>,
 }
 
 impl Programs {
@@ -19,13 +19,16 @@ impl Programs {
         Self { device: device.clone(), linked: RefCell::new(Cache::new()) }
     }
 
-    pub fn linked(&self, program: &Program) -> Result<Rc<LinkedProgram>> {
+    /// One for each pass.
+    pub fn linked(&self, translation: &Rc<Translation>) -> Result<Rc<[LinkedProgram]>> {
         let mut cache = self.linked.borrow_mut();
-        if let Some(linked) = cache.get(&program.0) {
+        if let Some(linked) = cache.get(translation) {
             return Ok(linked.clone());
         }
-        let linked = Rc::new(LinkedProgram::new(self.device.current()?, program.translation())?);
-        cache.insert(&program.0, linked.clone());
+        let gl = self.device.current()?;
+        let passes = translation.passes.iter().map(|pass| LinkedProgram::new(gl, pass, &translation.uniforms));
+        let linked: Rc<[_]> = passes.collect::<Result<_>>()?;
+        cache.insert(translation, linked.clone());
         Ok(linked)
     }
 
@@ -35,8 +38,8 @@ impl Programs {
 }
 
 impl Driver for Programs {
-    fn link(&self, program: &Program) -> Result {
-        self.linked(program).map(drop)
+    fn link(&self, translation: &Rc<Translation>) -> Result {
+        self.linked(translation).map(drop)
     }
 
     fn longest_texture_side(&self) -> u32 {

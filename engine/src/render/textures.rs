@@ -1,21 +1,30 @@
 //! The GPU copies of textures, and the targets that post passes borrow.
 
 use super::cache::Cache;
-use crate::asset::{Contents, Texture, TextureData};
+use crate::asset::{Contents, Image, Texture, TextureData};
 use crate::error::Result;
 use crate::geometry::Screen;
 use crate::gl::{Gl, GlTexture, Target};
 use glam::{UVec2, Vec4};
+use std::collections::hash_map::{Entry, HashMap};
 use std::rc::Rc;
 
 /// Past this many, a new size takes the place of the idle ones, or a frame would hold a target for every viewport.
 const SCRATCH_TARGETS: usize = 16;
 
 pub(super) struct Textures {
-    images: Cache<TextureData, Rc<GlTexture>>,
+    /// One for each [`Alpha`].
+    images: [Cache<Image, Rc<GlTexture>>; 2],
+    texels: HashMap<[u8; 4], Rc<GlTexture>>,
     rendered: Cache<TextureData, Rendered>,
     scratch: Vec<Scratch>,
     frame: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Alpha {
+    Premultiplied,
+    Straight,
 }
 
 struct Rendered {
@@ -52,20 +61,36 @@ impl Readable {
 
 impl Textures {
     pub fn new() -> Self {
-        Self { images: Cache::new(), rendered: Cache::new(), scratch: Vec::new(), frame: 0 }
+        Self {
+            images: [Cache::new(), Cache::new()],
+            texels: HashMap::new(),
+            rendered: Cache::new(),
+            scratch: Vec::new(),
+            frame: 0,
+        }
     }
 
-    /// On a texture's first use in a frame this may change which target is bound.
-    pub fn readable(&mut self, gl: Gl<'_>, texture: &Texture, screen: &Screen) -> Result<Readable> {
-        let Contents::Pixels { size, bytes } = &texture.0.contents else {
+    /// On a texture's first use in a frame this may change which target is bound. A render texture ignores `alpha`.
+    pub fn readable(&mut self, gl: Gl<'_>, texture: &Texture, alpha: Alpha, screen: &Screen) -> Result<Readable> {
+        let Contents::Pixels(image) = &texture.0.contents else {
             return self.target(gl, texture, screen).map(Readable::Rendered);
         };
-        if let Some(image) = self.images.get(&texture.0) {
-            return Ok(Readable::Image(image.clone()));
+        let (image, copies) = (&*image.borrow(), &mut self.images[alpha as usize]);
+        if let Some(copy) = copies.get(image) {
+            return Ok(Readable::Image(copy.clone()));
         }
-        let image = Rc::new(GlTexture::new(gl, *size, Some(bytes))?);
-        self.images.insert(&texture.0, image.clone());
-        Ok(Readable::Image(image))
+        let premultiplied = (alpha == Alpha::Premultiplied).then(|| image.premultiplied());
+        let copy = Rc::new(GlTexture::new(gl, image.size(), Some(premultiplied.as_deref().unwrap_or(image.bytes())))?);
+        copies.insert(image, copy.clone());
+        Ok(Readable::Image(copy))
+    }
+
+    /// A texture of one colour.
+    pub fn texel(&mut self, gl: Gl<'_>, rgba: [u8; 4]) -> Result<Readable> {
+        Ok(Readable::Image(match self.texels.entry(rgba) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(place) => place.insert(Rc::new(GlTexture::new(gl, UVec2::ONE, Some(&rgba))?)).clone(),
+        }))
     }
 
     /// A render texture's target, cleared if this is its first use in the frame.
@@ -100,7 +125,7 @@ impl Textures {
     }
 
     pub fn free_unused(&mut self) {
-        self.images.free_unused();
+        self.images.iter_mut().for_each(Cache::free_unused);
         self.rendered.free_unused();
         self.scratch.retain(|scratch| scratch.used_in_frame == self.frame);
     }

@@ -39,6 +39,7 @@ pub(crate) struct View {
     pub viewport: PixelRect,
     /// The world that the viewport spans at zoom 1.
     pub span: Vec2,
+    pub camera_to_world: Affine2,
     pub clip_to_world: Affine2,
 }
 
@@ -48,7 +49,7 @@ impl CameraData {
         let viewport = PixelRect::share_of(target_pixels, self.viewport);
         let span = self.view_size.unwrap_or(screen.size) * viewport.size.as_vec2() / target_pixels.as_vec2();
         let clip_to_world = camera_to_world * Affine2::from_scale(span / self.zoom / 2.0);
-        View { target_pixels, viewport, span, clip_to_world }
+        View { target_pixels, viewport, span, camera_to_world, clip_to_world }
     }
 }
 

@@ -4,7 +4,7 @@ use super::field::Field;
 use super::json::Json;
 use crate::error::Result;
 use crate::scene::LayerNames;
-use crate::{Ctx, Layer, Material, Program, RenderTexture, Texture, Uniform, limits};
+use crate::{Ctx, Define, Layer, Material, Program, ProgramSource, RenderTexture, Texture, Uniform, limits};
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
@@ -15,14 +15,8 @@ pub(super) struct Resources {
     render_textures: BTreeMap<String, RenderTexture>,
     /// `Ctx` shares loaded files too, but must ask the disk each time.
     images: HashMap<PathBuf, Texture>,
-    programs: HashMap<ProgramFiles, Program>,
+    programs: HashMap<ProgramSource, Program>,
     nodes: usize,
-}
-
-#[derive(PartialEq, Eq, Hash)]
-struct ProgramFiles {
-    shader: String,
-    vertex: Option<PathBuf>,
 }
 
 impl Resources {
@@ -72,39 +66,25 @@ impl Resources {
     }
 
     pub fn material(&mut self, cx: &Ctx, object: &Field<'_>) -> Result<Material> {
-        object.allow_keys(&[&["shader", "vertex", "uniforms"]])?;
+        object.allow_keys(&[&["shader", "vertex", "uniforms", "defines", "technique"]])?;
         let material = Material::new(&self.program(cx, object)?);
         if let Some(uniforms) = object.get("uniforms") {
             for field in uniforms.members()? {
-                let (name, value) = (field.key(), self.uniform(cx, &field)?);
-                let Err(cause) = material.try_set(name, value) else { continue };
-                if material.program().uniform_names().any(|declared| declared == name) {
-                    return Err(field.blame(cause));
-                }
-                // Only a warning: a shader being edited often loses a uniform for a while.
-                material.program().warn_once(name, cause, |cause| field.blame(cause));
+                // An unknown name is only a warning: a shader being edited often loses a uniform for a while.
+                let blame = |cause| field.blame(cause);
+                material.set_or_keep(field.key(), self.uniform(cx, &field)?, blame).map_err(blame)?;
             }
         }
         Ok(material)
     }
 
     fn program(&mut self, cx: &Ctx, material: &Field<'_>) -> Result<Program> {
-        let shader = material.require("shader")?;
-        let (name, path) = (shader.text()?, shader.path()?);
-        let vertex = material.get_unless_null("vertex").map(|vertex| vertex.path()).transpose()?;
-        let files = ProgramFiles { shader: name.to_owned(), vertex };
-        if let Some(program) = self.programs.get(&files) {
+        let source = program_source(material)?;
+        if let Some(program) = self.programs.get(&source) {
             return Ok(program.clone());
         }
-        let builtin = name.split_at_checked(BUILTIN.len()).filter(|(start, _)| start.eq_ignore_ascii_case(BUILTIN));
-        let loaded = match (builtin, &files.vertex) {
-            (Some((_, name)), Some(vertex)) => Program::builtin_with_vertex(cx, name, vertex),
-            (Some((_, name)), None) => Program::builtin(cx, name),
-            (None, Some(vertex)) => Program::load(cx, vertex, path),
-            (None, None) => Program::load_fragment(cx, path),
-        };
-        let program = loaded.map_err(|cause| material.blame(cause))?;
-        self.programs.insert(files, program.clone());
+        let program = source.load(cx).map_err(|cause| material.blame(cause))?;
+        self.programs.insert(source, program.clone());
         Ok(program)
     }
 
@@ -131,6 +111,37 @@ impl Resources {
             }
             Json::Null => return Err(field.expected("a number, a boolean, a list, a colour or a texture")),
         })
+    }
+}
+
+fn program_source(material: &Field<'_>) -> Result<ProgramSource> {
+    let shader = material.require("shader")?;
+    let builtin =
+        shader.text()?.split_at_checked(BUILTIN.len()).filter(|(start, _)| start.eq_ignore_ascii_case(BUILTIN));
+    let mut source = match builtin {
+        Some((_, name)) => ProgramSource::builtin(name),
+        None => ProgramSource::file(shader.path()?),
+    };
+    if let Some(vertex) = material.get_unless_null("vertex") {
+        source = source.with_vertex_file(vertex.path()?);
+    }
+    if let Some(technique) = material.get_unless_null("technique") {
+        source = source.with_technique(&define(&technique)?.to_string());
+    }
+    if let Some(defines) = material.get_unless_null("defines") {
+        for field in defines.members()? {
+            source = source.with_define(field.key(), define(&field)?);
+        }
+    }
+    Ok(source)
+}
+
+fn define(field: &Field<'_>) -> Result<Define> {
+    match field.json {
+        Json::Bool(on) => Ok((*on).into()),
+        Json::Number(_) => field.integer().map(Define::from).or_else(|_| field.number().map(Define::from)),
+        Json::Text(text) => Ok((&**text).into()),
+        _ => Err(field.expected("a number, a boolean or a string")),
     }
 }
 

@@ -59,6 +59,7 @@ impl<'a> Parser<'a> {
         let token = self.next()?;
         Ok(match (token.kind, &*token.text) {
             (Kind::Number, text) => Some(integer(text).ok_or_else(|| unexpected(token))?),
+            (_, "int") if self.rest.first().is_some_and(|next| next.is("(")) => self.operand(depth + 1)?,
             (Kind::Word, name) => Some((self.lookup)(name).ok_or_else(|| unexpected(token))?),
             (_, "+") => self.operand(depth + 1)?,
             (_, "-") => self.operand(depth + 1)?.map(i64::wrapping_neg),

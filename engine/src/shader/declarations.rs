@@ -2,7 +2,7 @@
 
 use super::lexer::Token;
 use super::syntax::{self, bracketed, nesting};
-use super::{Stage, condition};
+use super::{ShaderStage, condition};
 use crate::error::Result;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -16,6 +16,7 @@ pub(super) enum Storage {
     Input,
     Output,
     Constant,
+    Global,
     Member,
 }
 
@@ -36,16 +37,19 @@ pub(super) struct Declarations {
     pub structs: HashMap<Rc<str>, Vec<Variable>>,
     /// The names of the shader's own functions and structs.
     pub definitions: HashSet<Rc<str>>,
+    /// The names of its variables at the top level, of every kind.
+    pub globals: HashSet<Rc<str>>,
     integers: HashMap<Rc<str>, i64>,
 }
 
-pub(super) fn scan(tokens: &[Token], stage: Stage) -> Result<Declarations> {
+pub(super) fn scan(statements: &[&[Token]], stage: ShaderStage) -> Result<Declarations> {
     let mut declarations = Declarations::default();
-    for statement in syntax::statements(tokens)? {
-        declarations.add(statement, stage)?;
+    for statement in statements {
+        syntax::refuse_strays(statement)?;
+        declarations.add(&statement[..statement.len() - 1], stage)?;
+        syntax::check_expression_lengths(statement)?;
+        declarations.check_array_lengths(statement)?;
     }
-    syntax::check_expression_lengths(tokens)?;
-    declarations.check_array_lengths(tokens)?;
     Ok(declarations)
 }
 
@@ -55,17 +59,29 @@ impl Declarations {
     }
 
     fn check_array_lengths(&self, tokens: &[Token]) -> Result {
-        for opened in tokens.split(|token| token.is("[")).skip(1) {
-            if let Some(length @ [first, ..]) = opened.split(|token| token.is("]")).next()
-                && self.evaluate(length).is_ok_and(|length| length > ARRAY_LIMIT)
+        let mut locals: HashMap<&str, i64> = HashMap::new();
+        for part in tokens.split(|token| matches!(&*token.text, ";" | "{" | "}")) {
+            let value = |expression| {
+                condition::evaluate(expression, &|name| locals.get(name).or(self.integers.get(name)).copied()).ok()
+            };
+            for opened in part.split(|token| token.is("[")).skip(1) {
+                if let Some(length @ [first, ..]) = opened.split(|token| token.is("]")).next()
+                    && value(length).is_some_and(|length| length > ARRAY_LIMIT)
+                {
+                    return Err(first.error(format!("this is past the limit of {ARRAY_LIMIT} items in an array")));
+                }
+            }
+            if let [qualifier, ty, name, _, expression @ ..] = part
+                && (qualifier.is("const") && ty.is("int"))
+                && let Some(constant) = value(expression)
             {
-                return Err(first.error(format!("this is past the limit of {ARRAY_LIMIT} items in an array")));
+                locals.insert(&name.text, constant);
             }
         }
         Ok(())
     }
 
-    fn add(&mut self, statement: &[Token], stage: Stage) -> Result {
+    fn add(&mut self, statement: &[Token], stage: ShaderStage) -> Result {
         let (storage, mut rest) = qualifiers(statement, stage);
         syntax::check_is_one_declaration(rest)?;
         let ty = match rest {
@@ -78,9 +94,6 @@ impl Declarations {
                 rest = after;
                 name
             }
-            [name, open, ..] if open.is("{") && storage == Some(Storage::Uniform) => {
-                return Err(name.error("uniform blocks are not supported; declare each uniform by itself"));
-            }
             [_, name, open, ..] if name.is_word() && open.is("(") => {
                 self.definitions.insert(name.text.clone());
                 return Ok(());
@@ -91,11 +104,12 @@ impl Declarations {
             }
             _ => return Ok(()),
         };
-        let Some(storage) = storage else { return Ok(()) };
         for variable in variables(storage, ty, rest) {
-            if storage != Storage::Constant {
+            self.globals.insert(variable.name.text.clone());
+            if !matches!(storage, Storage::Constant | Storage::Global) {
                 self.variables.push(variable);
-            } else if let Some(initialiser) = variable.initialiser.filter(|_| ty.is("int"))
+            } else if let Some(initialiser) =
+                variable.initialiser.filter(|_| ty.is("int") && storage == Storage::Constant)
                 && let Ok(value) = self.evaluate(&initialiser)
             {
                 self.integers.insert(variable.name.text, value);
@@ -105,20 +119,19 @@ impl Declarations {
     }
 }
 
-fn qualifiers(mut rest: &[Token], stage: Stage) -> (Option<Storage>, &[Token]) {
-    let mut storage = None;
+fn qualifiers(mut rest: &[Token], stage: ShaderStage) -> (Storage, &[Token]) {
+    let mut storage = Storage::Global;
     while let [qualifier, after @ ..] = rest {
         rest = match &*qualifier.text {
-            "layout" => bracketed(after, "(").map_or(after, |(_, after)| after),
             "invariant" | "centroid" | "flat" | "smooth" | "noperspective" => after,
             word => {
-                storage = Some(match (word, stage) {
+                storage = match (word, stage) {
                     ("uniform", _) => Storage::Uniform,
                     ("const", _) => Storage::Constant,
-                    ("attribute" | "in", _) | ("varying", Stage::Fragment) => Storage::Input,
-                    ("out", _) | ("varying", Stage::Vertex) => Storage::Output,
+                    ("attribute" | "in", _) | ("varying", ShaderStage::Fragment) => Storage::Input,
+                    ("out", _) | ("varying", ShaderStage::Vertex) => Storage::Output,
                     _ => break,
-                });
+                };
                 after
             }
         };

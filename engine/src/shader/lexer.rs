@@ -1,6 +1,6 @@
 //! Text to tokens, a logical line at a time.
 
-use super::source::{Location, Source};
+use super::source::{Location, Snippet};
 use crate::error::{Error, Result, excerpt};
 use std::fmt;
 use std::rc::Rc;
@@ -12,6 +12,8 @@ pub(super) enum Kind {
     Punctuation,
     /// Not part of GLSL, but harmless in a branch that the preprocessor drops.
     Stray,
+    /// Goes before and after a directive in the body of a Creator macro.
+    LineBreak,
 }
 
 #[derive(Clone, Debug)]
@@ -21,6 +23,8 @@ pub(super) struct Token {
     pub location: Location,
     /// Tells `#define F (x)` from `#define F(x)`.
     pub follows_space: bool,
+    /// It is the first of its line, even if a backslash joins that line to the one before.
+    pub starts_line: bool,
     /// A macro's name met inside its own expansion, which must never expand again.
     pub spent: bool,
 }
@@ -40,7 +44,12 @@ impl Token {
 
     /// A number that stands where this token stood.
     pub fn replaced_by_number(&self, value: i64) -> Self {
-        Self { kind: Kind::Number, text: value.to_string().into(), ..self.clone() }
+        self.replaced_by(&value.to_string())
+    }
+
+    /// `text` must be one token.
+    pub fn replaced_by(&self, text: &str) -> Self {
+        Self { kind: first_token(text).0, text: text.into(), ..self.clone() }
     }
 }
 
@@ -55,18 +64,34 @@ const LONG_OPERATORS: [&str; 22] = [
     "|=", "^=", "##",
 ];
 
-/// The tokens of each line that has any. A backslash or a block comment joins lines.
-pub(super) fn lex(source: &Rc<Source>) -> Result<Vec<Vec<Token>>> {
+/// The tokens of a line that has any. A backslash or a block comment joins lines.
+pub(super) type Line = Vec<Token>;
+
+/// A directive's name, and what follows it.
+pub(super) fn directive(line: &[Token]) -> Option<(&Token, &[Token])> {
+    match line {
+        [hash, name, arguments @ ..] if hash.is("#") => Some((name, arguments)),
+        _ => None,
+    }
+}
+
+/// The tokens as they were written, give or take spaces.
+pub(super) fn spell(tokens: &[Token]) -> String {
+    let spaced = tokens.iter().flat_map(|token| [if token.follows_space { " " } else { "" }, &*token.text]);
+    spaced.collect::<String>().trim_start().to_owned()
+}
+
+pub(super) fn lex(snippet: &Snippet) -> Result<Vec<Line>> {
     let (mut lines, mut tokens) = (Vec::new(), Vec::new());
-    let mut location = Location { source: source.clone(), line: 1 };
-    let mut rest = &**source.text();
-    let mut follows_space = false;
+    let mut rest = snippet.text.as_str();
+    let (mut follows_space, mut starts_line) = (false, true);
     while let Some(first) = rest.chars().next() {
+        let here = || snippet.location(snippet.text.len() - rest.len());
         let blank = if rest.starts_with("//") {
             // A final backslash does not continue the comment: in GBK it is half of a character.
             rest.find('\n').unwrap_or(rest.len())
         } else if let Some(comment) = rest.strip_prefix("/*") {
-            comment.find("*/").ok_or_else(|| location.error("this comment is never closed"))? + "/**/".len()
+            comment.find("*/").ok_or_else(|| here().error("this comment is never closed"))? + "/**/".len()
         } else if let Some(next_line) = after_continuation(rest) {
             rest.len() - next_line.len()
         } else if first.is_whitespace() || matches!(first, '\u{feff}' | '\u{200b}') {
@@ -78,12 +103,12 @@ pub(super) fn lex(source: &Rc<Source>) -> Result<Vec<Vec<Token>>> {
             if first == '\n' && !tokens.is_empty() {
                 lines.push(std::mem::take(&mut tokens));
             }
-            location.line += rest[..blank].matches('\n').count() as u32;
+            starts_line |= matches!(first, '\n' | '\\');
             (rest, follows_space) = (&rest[blank..], true);
         } else {
             let (kind, text) = first_token(rest);
-            tokens.push(Token { kind, text: text.into(), location: location.clone(), follows_space, spent: false });
-            (rest, follows_space) = (&rest[text.len()..], false);
+            tokens.push(Token { kind, text: text.into(), location: here(), follows_space, starts_line, spent: false });
+            (rest, follows_space, starts_line) = (&rest[text.len()..], false, false);
         }
     }
     lines.extend((!tokens.is_empty()).then_some(tokens));

@@ -1,8 +1,9 @@
 //! `#define` and expansion, under a budget.
 
-use super::lexer::{self, Token};
+use super::lexer::{self, Kind, Token};
 use crate::error::Result;
 use crate::limits;
+use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
@@ -23,15 +24,34 @@ enum Pending {
     EndOf(Rc<str>),
 }
 
+/// What expanding has cost so far. All the stages of all a program's passes share one.
 #[derive(Default)]
-pub(super) struct Macros {
-    defined: HashMap<Rc<str>, Rc<Macro>>,
-    expanding: HashSet<Rc<str>>,
-    output_bytes: usize,
-    work: usize,
+pub(super) struct Budget {
+    output_bytes: Cell<usize>,
+    work: Cell<usize>,
 }
 
-impl Macros {
+impl Budget {
+    pub fn spend(&self, at: &Token, work: usize) -> Result {
+        self.work.update(|spent| spent + work);
+        if self.work.get() > WORK_LIMIT || self.output_bytes.get() > limits::EXPANDED_SHADER_BYTES {
+            return Err(at.location.past_expanded_limit());
+        }
+        Ok(())
+    }
+}
+
+pub(super) struct Macros<'a> {
+    defined: HashMap<Rc<str>, Rc<Macro>>,
+    expanding: HashSet<Rc<str>>,
+    pub budget: &'a Budget,
+}
+
+impl<'a> Macros<'a> {
+    pub fn new(budget: &'a Budget) -> Self {
+        Self { defined: HashMap::new(), expanding: HashSet::new(), budget }
+    }
+
     pub fn define(&mut self, name: &Token, rest: &[Token]) -> Result {
         let (parameters, body) = match rest {
             [open, rest @ ..] if open.is("(") && !open.follows_space => {
@@ -49,7 +69,7 @@ impl Macros {
             }
             _ => (None, rest),
         };
-        self.defined.insert(name.text.clone(), Rc::new(Macro { parameters, body: body.to_vec() }));
+        self.defined.insert(name.text.clone(), Rc::new(Macro { parameters, body: fence_directives(body) }));
         Ok(())
     }
 
@@ -80,8 +100,8 @@ impl Macros {
                     pending.extend(replacement.into_iter().rev().map(Pending::Token));
                 }
                 _ => {
-                    self.output_bytes += if depth == 0 { token.text.len() } else { 0 };
-                    self.spend(&token, 0)?;
+                    self.budget.output_bytes.update(|bytes| bytes + if depth == 0 { token.text.len() } else { 0 });
+                    self.budget.spend(&token, 0)?;
                     output.push(match predefined(&token) {
                         Some(value) => token.replaced_by_number(value),
                         None => token,
@@ -115,7 +135,7 @@ impl Macros {
         let (mut arguments, mut argument, mut open) = (Vec::new(), Vec::new(), 0_usize);
         loop {
             let token = self.next(pending).ok_or_else(|| call.error(format!("the call of `{call}` has no `)`")))?;
-            self.spend(call, 1)?;
+            self.budget.spend(call, 1)?;
             match &*token.text {
                 ")" if open == 0 => break,
                 "," if open == 0 => {
@@ -164,7 +184,7 @@ impl Macros {
                     result.extend_from_slice(&arguments[place])
                 }
                 Some(&place) => {
-                    self.spend(call, written_length(&arguments[place]))?;
+                    self.budget.spend(call, written_length(&arguments[place]))?;
                     result.extend(self.expand_at_depth(arguments[place].clone(), depth + 1)?);
                 }
                 None => result.push(Token { location: call.location.clone(), ..token.clone() }),
@@ -172,24 +192,29 @@ impl Macros {
             if pasted_to_left && operand_start < seam && seam < result.len() {
                 let right = result.remove(seam);
                 result[seam - 1] = paste(&result[seam - 1], &right)?;
-                self.spend(call, result[seam - 1].text.len())?;
+                self.budget.spend(call, result[seam - 1].text.len())?;
             }
-            self.spend(call, 1 + written_length(&result[seam..]))?;
+            self.budget.spend(call, 1 + written_length(&result[seam..]))?;
+            if let Some(first) = result.get_mut(seam) {
+                let stands_for = if index == 0 { call } else { token };
+                (first.follows_space, first.starts_line) = (stands_for.follows_space, stands_for.starts_line);
+            }
         }
         Ok(result)
     }
-
-    fn spend(&mut self, at: &Token, work: usize) -> Result {
-        self.work += work;
-        if self.work > WORK_LIMIT || self.output_bytes > limits::EXPANDED_SHADER_BYTES {
-            let error = limits::too_many_bytes("with its macros expanded, the shader", limits::EXPANDED_SHADER_BYTES);
-            return Err(error.in_file(at.location.source.path()).on_line(at.location.line));
-        }
-        Ok(())
-    }
 }
 
-fn written_length(tokens: &[Token]) -> usize {
+/// Creator lets a macro's body hold directives, each on a continued line of its own.
+fn fence_directives(body: &[Token]) -> Vec<Token> {
+    let mut fenced = Vec::with_capacity(body.len());
+    for line in body.chunk_by(|_, token| !token.starts_line) {
+        let fence = line[0].is("#").then(|| Token { kind: Kind::LineBreak, text: "".into(), ..line[0].clone() });
+        fenced.extend(fence.iter().chain(line).chain(&fence).cloned());
+    }
+    fenced
+}
+
+pub(super) fn written_length(tokens: &[Token]) -> usize {
     tokens.iter().map(|token| token.text.len() + 1).sum()
 }
 

@@ -1,8 +1,8 @@
 //! Directives. We run them ourselves because declarations can only be read once the branches are chosen.
 
-use super::condition;
-use super::lexer::{Kind, Token};
+use super::lexer::{self, Kind, Line, Token};
 use super::macros::Macros;
+use super::{condition, includes, pragmas};
 use crate::error::{Result, excerpt};
 
 /// An open `#if`.
@@ -14,44 +14,57 @@ struct Conditional {
     past_else: bool,
 }
 
-#[derive(Default)]
-struct Preprocessor {
-    macros: Macros,
+struct Preprocessor<'a> {
+    macros: Macros<'a>,
     conditionals: Vec<Conditional>,
     /// Code since the last directive, kept together because a macro's arguments may span lines.
     unexpanded: Vec<Token>,
     output: Vec<Token>,
 }
 
-pub(super) fn preprocess(lines: Vec<Vec<Token>>) -> Result<Vec<Token>> {
-    let mut preprocessor = Preprocessor::default();
-    for line in lines {
-        match line.as_slice() {
-            [hash] if hash.is("#") => {}
-            [hash, name, arguments @ ..] if hash.is("#") => {
-                preprocessor.flush()?;
-                preprocessor.directive(name, arguments)?;
+/// `lines` have had their includes unwound. `macros` holds what is defined before the first.
+pub(super) fn preprocess(mut lines: Vec<Line>, macros: Macros<'_>) -> Result<Vec<Token>> {
+    let mut preprocessor =
+        Preprocessor { macros, conditionals: Vec::new(), unexpanded: Vec::new(), output: Vec::new() };
+    lines.reverse();
+    while let Some(line) = lines.pop() {
+        if line[0].is("#") {
+            preprocessor.flush()?;
+            preprocessor.run(&line)?;
+            if preprocessor.is_live() {
+                pragmas::unroll(&line, &mut lines, &mut preprocessor.macros)?;
             }
-            _ if preprocessor.is_live() => preprocessor.unexpanded.extend(line),
-            _ => {}
+        } else if preprocessor.is_live() {
+            preprocessor.unexpanded.extend(line);
         }
     }
     preprocessor.flush()?;
-    if let Some(Conditional { opener, .. }) = preprocessor.conditionals.pop() {
-        return Err(opener.error(format!("this #{opener} has no #endif")));
+    match preprocessor.conditionals.pop() {
+        Some(Conditional { opener, .. }) => Err(opener.error(format!("this #{opener} has no #endif"))),
+        None => Ok(preprocessor.output),
     }
-    refuse_strays(&preprocessor.output)?;
-    Ok(preprocessor.output)
 }
 
-impl Preprocessor {
+impl Preprocessor<'_> {
     fn is_live(&self) -> bool {
         self.conditionals.last().is_none_or(|conditional| conditional.live)
     }
 
     fn flush(&mut self) -> Result {
-        self.output.extend(self.macros.expand(std::mem::take(&mut self.unexpanded))?);
+        let expanded = self.macros.expand(std::mem::take(&mut self.unexpanded))?;
+        // Every other part is a directive from a macro's body.
+        for (index, part) in expanded.split(|token| token.kind == Kind::LineBreak).enumerate() {
+            if index % 2 == 1 {
+                self.run(part)?;
+            } else if self.is_live() {
+                self.output.extend_from_slice(part);
+            }
+        }
         Ok(())
+    }
+
+    fn run(&mut self, line: &[Token]) -> Result {
+        lexer::directive(line).map_or(Ok(()), |(name, arguments)| self.directive(name, arguments))
     }
 
     fn directive(&mut self, name: &Token, arguments: &[Token]) -> Result {
@@ -76,13 +89,13 @@ impl Preprocessor {
             _ if !self.is_live() => {}
             "define" => self.macros.define(macro_name(name, arguments)?, &arguments[1..])?,
             "undef" => self.macros.undefine(macro_name(name, arguments)?),
+            "pragma" if arguments.first().is_some_and(|kind| kind.is("error")) => {
+                return Err(name.error(format!("#pragma {}", excerpt(&lexer::spell(arguments)))));
+            }
             // We write our own version line, and what 2D shaders ask of extensions is in core 3.3.
             "version" | "extension" | "pragma" | "line" => {}
-            "error" => {
-                let words: Vec<&str> = arguments.iter().map(|token| &*token.text).collect();
-                return Err(name.error(format!("#error {}", excerpt(&words.join(" ")))));
-            }
-            "include" => return Err(name.error("a cocos2d-x shader cannot use #include")),
+            "error" => return Err(name.error(format!("#error {}", excerpt(&lexer::spell(arguments))))),
+            "include" => return Err(includes::unresolved(name, arguments)),
             _ => return Err(name.error(format!("#{name} is not a directive"))),
         }
         Ok(())
@@ -112,26 +125,13 @@ impl Preprocessor {
             };
             resolved.push(token.replaced_by_number(self.macros.is_defined(name).into()));
         }
-        let value = condition::evaluate(&self.macros.expand(resolved)?, &|_undefined| Some(0));
+        let value =
+            condition::evaluate(&self.macros.expand(resolved)?, &|undefined| Some((undefined == "true").into()));
         Ok(value.map_err(|fault| directive.error(fault))? != 0)
     }
 }
 
-fn macro_name<'a>(directive: &Token, arguments: &'a [Token]) -> Result<&'a Token> {
+pub(super) fn macro_name<'a>(directive: &Token, arguments: &'a [Token]) -> Result<&'a Token> {
     let name = arguments.first().filter(|name| name.is_word());
     name.ok_or_else(|| directive.error(format!("#{directive} needs a macro's name")))
-}
-
-fn refuse_strays(tokens: &[Token]) -> Result {
-    if let Some(block) = tokens.iter().find(|token| token.is("CCEffect")) {
-        return Err(block.error("this is a Creator effect; only cocos2d-x shaders are supported"));
-    }
-    let Some(stray) = tokens.iter().find(|token| token.kind == Kind::Stray || token.text.starts_with('#')) else {
-        return Ok(());
-    };
-    Err(stray.error(match &*stray.text {
-        "\"" | "`" | "'" => "GLSL has no strings; if the shader is wrapped in C or JavaScript, unwrap it".to_owned(),
-        "\u{fffd}" => "this line has bytes that are not UTF-8 outside a comment".to_owned(),
-        other => format!("the character {other:?} cannot stand here in GLSL"),
-    }))
 }

@@ -7,7 +7,7 @@ use crate::error::Result;
 const BRACKET_DEPTH_LIMIT: usize = 200;
 const OPERATOR_LIMIT: usize = 2000;
 
-/// Splits the top level after each `;` and each function body, checking that brackets match.
+/// Splits the top level after each `;` and each function body, checking that brackets match. A lone `;` is dropped.
 pub(super) fn statements(tokens: &[Token]) -> Result<Vec<&[Token]>> {
     let (mut statements, mut start) = (Vec::new(), 0);
     let mut open: Vec<usize> = Vec::new();
@@ -37,14 +37,32 @@ pub(super) fn statements(tokens: &[Token]) -> Result<Vec<&[Token]>> {
             _ => false,
         };
         if ends {
-            statements.push(&tokens[start..index]);
+            statements.extend((start < index).then_some(&tokens[start..=index]));
             start = index + 1;
         }
     }
     match open.pop().map(|at| &tokens[at]) {
         Some(opener) => Err(opener.error(format!("this `{opener}` is never closed"))),
+        None if start < tokens.len() => Err(tokens[tokens.len() - 1].error("the shader ends here; is a `;` missing?")),
         None => Ok(statements),
     }
+}
+
+/// The name in a function's definition or prototype.
+pub(super) fn function_name(statement: &[Token]) -> Option<&Token> {
+    let open = statement.iter().position(|token| matches!(&*token.text, "(" | "=" | "{"))?;
+    statement[..open].last().filter(|name| open > 1 && name.is_word() && statement[open].is("("))
+}
+
+pub(super) fn refuse_strays(tokens: &[Token]) -> Result {
+    let Some(stray) = tokens.iter().find(|token| token.kind == Kind::Stray || token.text.starts_with('#')) else {
+        return Ok(());
+    };
+    Err(stray.error(match &*stray.text {
+        "\"" | "`" | "'" => "GLSL has no strings, and no string in this file holds a `main` function".to_owned(),
+        "\u{fffd}" => "this line has bytes that are not UTF-8 outside a comment".to_owned(),
+        other => format!("the character {other:?} cannot stand here in GLSL"),
+    }))
 }
 
 pub(super) fn check_expression_lengths(tokens: &[Token]) -> Result {

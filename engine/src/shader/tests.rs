@@ -9,7 +9,8 @@ fn seeded(cases: u32) -> Config {
 }
 
 fn fragment(text: &str) -> Result<Translation> {
-    translate(&Source::default_vertex(), &Source::new("test.frag", text)?)
+    let shader = &Source::new("test.frag", text)?;
+    translate(&Request { shader, vertex: None, defines: &Defines::new(), technique: None }, &mut Inputs::default())
 }
 
 fn refusal(text: &str) -> Error {
@@ -17,13 +18,14 @@ fn refusal(text: &str) -> Error {
 }
 
 fn preprocessed(text: &str) -> Result<String> {
-    let tokens = preprocess::preprocess(lexer::lex(&Source::new("test.frag", text)?)?)?;
+    let lines = lexer::lex(&source::Snippet::whole(&Source::new("test.frag", text)?))?;
+    let tokens = preprocess::preprocess(lines, macros::Macros::new(&macros::Budget::default()))?;
     Ok(tokens.iter().map(|token| &*token.text).collect::<Vec<_>>().join(" "))
 }
 
 fn uniform_types(declarations: &str) -> Vec<String> {
     let translation = fragment(&format!("{declarations}\nvoid main() {{}}")).unwrap();
-    let own = translation.uniforms.iter().filter(|slot| slot.name != "CC_PMatrix");
+    let own = translation.bindings.iter().filter(|slot| slot.name != "CC_PMatrix");
     own.map(|slot| format!("{} {}", slot.type_name(), slot.name)).collect()
 }
 
@@ -70,7 +72,7 @@ fn uniforms_are_found_in_every_form_of_declaration() {
 #[test]
 fn nothing_that_a_strict_driver_refuses_is_emitted() {
     for builtin in husk2d_shaders::BUILTINS {
-        let Translation { vertex, fragment, .. } = fragment(builtin.source).unwrap();
+        let Pass { vertex, fragment, .. } = fragment(builtin.source).unwrap().passes.remove(0);
         for word in ["gl_FragColor", "texture2D", "varying", "attribute"] {
             assert!(!vertex.text.contains(word) && !fragment.text.contains(word), "{word} in {}", builtin.name);
         }
@@ -80,7 +82,7 @@ fn nothing_that_a_strict_driver_refuses_is_emitted() {
 #[test]
 fn a_declared_engine_uniform_is_not_declared_again() {
     let text = "uniform sampler2D CC_Texture0; void main() { gl_FragColor = texture2D(CC_Texture0, CC_Time.xy); }";
-    assert_eq!(fragment(text).unwrap().fragment.text.matches("uniform").count(), 2);
+    assert_eq!(fragment(text).unwrap().passes[0].fragment.text.matches("uniform").count(), 2);
 }
 
 #[test]
@@ -91,8 +93,8 @@ fn mistakes_are_explained_at_their_line() {
         ("\n#endif", "no #if"),
         ("\n#if 1 / 0\n#endif", "zero"),
         ("#define F(a) a\nF(1, 2)", "`F`"),
-        ("\n#include \"a.glsl\"", "#include"),
-        ("\nconst char* frag = R\"(void main() {})\";", "unwrap"),
+        ("\n#include \"a.glsl\"", "`a.glsl` is not found"),
+        ("\nconst char* frag = R\"(void mian() {})\";", "no string in this file"),
         ("\nvarying vec2 v_uv; void main() { gl_FragColor = v_uv.xyxy; }", "no varying `v_uv`"),
         ("\nvarying vec3 v_texCoord; void main() { gl_FragColor = v_texCoord.xyxy; }", "vec2"),
         ("\nuniform float many[100000]; void main() {}", "4096"),
@@ -204,7 +206,7 @@ proptest! {
     ) {
         let text = pieces.join(" ");
         match fragment(&text) {
-            Ok(translation) => prop_assert!(translation.fragment.text.contains("main")),
+            Ok(translation) => prop_assert!(translation.passes[0].fragment.text.contains("main")),
             Err(error) => prop_assert!(error.file().is_some() && error.line() <= Some(text.split('\n').count() as u32)),
         }
     }

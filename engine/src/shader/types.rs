@@ -1,8 +1,9 @@
 //! The types that a uniform can have.
 
-use super::UniformSlot;
 use super::declarations::{ARRAY_LIMIT, Declarations, Variable};
-use super::words;
+use super::lexer::Token;
+use super::uniforms::UniformSlot;
+use super::{syntax, words};
 use crate::error::Result;
 use std::fmt;
 
@@ -18,6 +19,27 @@ pub(crate) enum Scalar {
     Bool,
 }
 
+impl Scalar {
+    /// The bits that GL takes for `number`, if it fits.
+    pub fn word(self, number: f64) -> Option<u32> {
+        match self {
+            Self::Float => (number as f32).is_finite().then_some((number as f32).to_bits()),
+            Self::Int => (f64::from(number as i32) == number).then_some((number as i32).cast_unsigned()),
+            Self::Uint => (f64::from(number as u32) == number).then_some(number as u32),
+            Self::Bool => (number == 0.0 || number == 1.0).then_some(number as u32),
+        }
+    }
+
+    pub fn number(self, word: u32) -> f64 {
+        match self {
+            Self::Float => f32::from_bits(word).into(),
+            Self::Int => word.cast_signed().into(),
+            Self::Uint => word.into(),
+            Self::Bool => (word != 0).into(),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum UniformType {
     /// A scalar is a vector of length 1.
@@ -28,7 +50,7 @@ pub(crate) enum UniformType {
 }
 
 impl UniformType {
-    fn parse(name: &str) -> Option<Self> {
+    pub(super) fn parse(name: &str) -> Option<Self> {
         let scalars = [Scalar::Float, Scalar::Int, Scalar::Uint, Scalar::Bool];
         let vectors = scalars.into_iter().flat_map(|scalar| (1..=4).map(move |length| Self::Vector(scalar, length)));
         vectors.chain((2..=4).map(Self::Matrix)).chain([Self::Sampler]).find(|ty| ty.to_string() == name)
@@ -107,16 +129,29 @@ impl Flattener<'_> {
                 .error(format!("the shader has more uniforms than the limit of {SLOT_LIMIT}")));
         }
         let has_initialiser = self.uniform.initialiser.is_some();
-        self.slots.push(UniformSlot { name, glsl_name, ty, array_length, has_initialiser, feed: None });
+        self.slots.push(UniformSlot { glsl_name, array_length, has_initialiser, ..UniformSlot::new(name, ty) });
         Ok(())
     }
 
-    fn array_length(&self, Variable { name, length, .. }: &Variable) -> Result<Option<usize>> {
-        match length.as_ref().map(|length| self.declarations.evaluate(length)) {
+    fn array_length(&self, Variable { name, length, initialiser, .. }: &Variable) -> Result<Option<usize>> {
+        let count = |length: &[Token]| match initialiser {
+            Some(list) if length.is_empty() => Ok(argument_count(list)),
+            _ => self.declarations.evaluate(length),
+        };
+        match length.as_deref().map(count) {
             None => Ok(None),
             Some(Ok(length @ 1..=ARRAY_LIMIT)) => Ok(Some(length as usize)),
             Some(Ok(length)) => Err(name.error(format!("`{name}` has length {length}, not 1 to {ARRAY_LIMIT}"))),
             Some(Err(fault)) => Err(name.error(format!("the length of `{name}` is unclear: {fault}"))),
         }
     }
+}
+
+fn argument_count(call: &[Token]) -> i64 {
+    let mut depth = 0;
+    let separates = |token: &&Token| {
+        depth += syntax::nesting(token);
+        depth == 1 && token.is(",")
+    };
+    call.iter().filter(separates).count() as i64 + 1
 }

@@ -13,6 +13,8 @@ const TAKEN_SINCE: &[&str] = &[
     "active", "buffer", "centroid", "coherent", "common", "filter", "flat", "invariant", "layout", "noperspective",
     "partition", "patch", "precise", "readonly", "resource", "restrict", "row_major", "sample", "shared", "smooth",
     "subroutine", "superp", "uint", "uvec2", "uvec3", "uvec4", "writeonly",
+    // Reserved all along, but some phones' drivers let them through.
+    "fixed", "half", "input", "output",
     "acosh", "asinh", "atanh", "cosh", "determinant", "floatBitsToInt", "floatBitsToUint", "fma", "frexp",
     "intBitsToFloat", "inverse", "isinf", "isnan", "ldexp", "modf", "noise1", "noise2", "noise3", "noise4",
     "outerProduct", "round", "roundEven", "sinh", "tanh", "texelFetch", "texelFetchOffset", "texture", "textureGrad",
@@ -41,25 +43,8 @@ fn modern_lookup(name: &str) -> Option<&'static str> {
         "texture2DProj" => "textureProj",
         "texture2DLod" | "texture2DLodEXT" => "textureLod",
         "texture2DProjLod" | "texture2DProjLodEXT" => "textureProjLod",
-        "texture2DGradEXT" => "textureGrad",
+        "texture2DGrad" | "texture2DGradEXT" => "textureGrad",
         "texture2DProjGradEXT" => "textureProjGrad",
         _ => return None,
     })
-}
-
-/// Precision means nothing on desktop GL, and without it declarations are simpler to read.
-pub(super) fn drop_precision(tokens: &mut Vec<Token>) {
-    let is_qualifier = |token: &Token| matches!(&*token.text, "lowp" | "mediump" | "highp");
-    let mut keep = vec![true; tokens.len()];
-    for index in 0..tokens.len() {
-        match &tokens[index..] {
-            [word, qualifier, _, end, ..] if word.is("precision") && is_qualifier(qualifier) && end.is(";") => {
-                keep[index..index + 4].fill(false);
-            }
-            [qualifier, ..] if is_qualifier(qualifier) => keep[index] = false,
-            _ => {}
-        }
-    }
-    let mut keep = keep.into_iter();
-    tokens.retain(|_| keep.next() == Some(true));
 }

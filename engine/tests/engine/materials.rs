@@ -1,7 +1,7 @@
 use crate::picture::Picture;
 use crate::support::*;
 use husk2d::glam::{IVec2, Mat2, Vec2, Vec4};
-use husk2d::{Color, Ctx, ErrorKind, LayerColor, Material, Program, Uniform};
+use husk2d::{Color, Ctx, ErrorKind, LayerColor, Material, Program, ProgramSource, Uniform};
 
 /// The screen's colour when a layer draws with the material.
 fn shade(make: impl FnOnce(&Ctx) -> Material) -> [u8; 4] {
@@ -62,7 +62,7 @@ fn an_unset_uniform_has_its_initialiser_or_zero_whatever_was_drawn_before() {
     let picture = draw(|cx| {
         let declarations = "uniform float red = 0.25 * 2.0; uniform float green; uniform int on[2] = int[2](0, 1);";
         let unset = material(cx, declarations, "vec4(red, green, on[1], 1)");
-        let set = Material::new(unset.program());
+        let set = Material::new(&unset.program());
         place(cx, &white, 0, 0).set_material(cx, &set);
         place(cx, &white, 8, 0).set_material(cx, &unset);
         set.set("red", 1.0);
@@ -119,8 +119,10 @@ fn a_vertex_shader_puts_sprites_in_the_same_place_with_either_matrix() {
         let fragment = "varying vec2 uv; void main() { gl_FragColor = texture2D(CC_Texture0, uv); }";
         let mut game = empty_game();
         let cx = game.cx_mut();
-        let (material, texture) =
-            (Material::new(&Program::from_source(cx, &vertex, fragment).unwrap()), texture(cx, &image));
+        let (material, texture) = (
+            Material::new(&ProgramSource::text("f", fragment).with_vertex_text("v", &vertex).load(cx).unwrap()),
+            texture(cx, &image),
+        );
         [3, 20].into_iter().for_each(|x| place_frame(cx, &texture, x, 9).set_material(cx, &material));
         black()
             .paste(&Picture::of(&image), 3, 9)
@@ -137,7 +139,13 @@ fn a_vertex_shader_may_move_up_to_1024_in_z() {
             "attribute vec4 a_position; void main() {{ gl_Position = CC_PMatrix * (a_position + vec4(0, 0, {z}, 0)); }}"
         );
         let fragment = "void main() { gl_FragColor = vec4(1); }";
-        assert_eq!(shade(|cx| Material::new(&Program::from_source(cx, &vertex, fragment).unwrap()))[3], alpha, "{z}");
+        assert_eq!(
+            shade(|cx| Material::new(
+                &ProgramSource::text("f", fragment).with_vertex_text("v", &vertex).load(cx).unwrap()
+            ))[3],
+            alpha,
+            "{z}"
+        );
     }
 }
 
@@ -179,7 +187,7 @@ fn a_compile_error_shows_the_users_file_and_line_however_the_file_was_saved() {
     for text in saved {
         let path = folder.path().join("typo.frag");
         std::fs::write(&path, text).unwrap();
-        let error = Program::load_fragment(game.cx(), &path).unwrap_err();
+        let error = Program::load_file(game.cx(), &path).unwrap_err();
         assert_eq!((error.kind(), error.file(), error.line()), (ErrorKind::Shader, Some(&*path), Some(6)));
         assert_mentions(&error, &["typo.frag:6", "INK(misspelt)"]);
     }

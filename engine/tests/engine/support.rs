@@ -63,7 +63,7 @@ pub fn place(cx: &mut Ctx, image: &Image, x: i32, y: i32) -> Sprite {
 /// `colour` is a GLSL expression, which may use `v_texCoord`.
 pub fn material(cx: &Ctx, declarations: &str, color: &str) -> Material {
     let source = format!("varying vec2 v_texCoord;\n{declarations}\nvoid main() {{ gl_FragColor = {color}; }}");
-    Material::new(&Program::from_fragment_source(cx, &source).unwrap())
+    Material::new(&Program::from_text(cx, &source).unwrap())
 }
 
 #[track_caller]

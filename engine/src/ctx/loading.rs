@@ -1,0 +1,122 @@
+//! The public ways to make textures and programs.
+
+use super::Ctx;
+use crate::asset::{Image, Material, Program, ProgramSource, RenderTexture, Texture};
+use crate::error::Result;
+use crate::shader::Define;
+use glam::UVec2;
+use std::path::Path;
+
+impl Ctx {
+    pub(crate) fn longest_texture_side(&self) -> u32 {
+        self.library.driver.longest_texture_side()
+    }
+}
+
+impl Texture {
+    /// Loads a PNG, JPEG or WebP file. While a texture from that file is alive, this gives the same one.
+    ///
+    /// # Errors
+    /// If the file is missing, damaged, or past the [size limit](crate::limits::TEXTURE_SIDE) or the driver's.
+    #[doc(alias = "addImage")]
+    pub fn load(cx: &Ctx, path: impl AsRef<Path>) -> Result<Self> {
+        cx.library.texture(path.as_ref())
+    }
+
+    /// Makes a texture from pixels in memory.
+    ///
+    /// # Errors
+    /// If the image is past the driver's size limit.
+    pub fn from_image(cx: &Ctx, image: Image) -> Result<Self> {
+        cx.library.check_size(&image).map(|()| Self::of_image(image))
+    }
+
+    /// Its width and height in pixels.
+    pub fn size(&self, cx: &Ctx) -> UVec2 {
+        self.pixels(cx.tree.screen())
+    }
+}
+
+impl RenderTexture {
+    /// A render texture that follows the screen's size in pixels, through resizes too.
+    pub fn new(cx: &Ctx) -> Self {
+        Self::following_screen(cx.longest_texture_side())
+    }
+
+    /// A render texture of a fixed size in pixels.
+    ///
+    /// # Errors
+    /// As for [`resize`](Self::resize).
+    pub fn with_size(cx: &Ctx, pixels: impl Into<UVec2>) -> Result<Self> {
+        let texture = Self::new(cx);
+        texture.resize(pixels)?;
+        Ok(texture)
+    }
+}
+
+impl ProgramSource {
+    /// Reads, translates and compiles it at once.
+    ///
+    /// # Errors
+    /// If a file is missing or does not compile, or the shader needs what a 2D engine lacks. The error shows the line
+    /// in your own file.
+    pub fn load(&self, cx: &Ctx) -> Result<Program> {
+        cx.library.program(self)
+    }
+}
+
+/// # Loading
+///
+/// Each of these is short for a [`ProgramSource`], which can also take defines and a technique.
+impl Program {
+    /// Loads a cocos2d-x or axmol vertex and fragment shader.
+    ///
+    /// # Errors
+    /// As for [`ProgramSource::load`].
+    #[doc(alias = "createWithFilenames")]
+    pub fn load(cx: &Ctx, vertex: impl AsRef<Path>, fragment: impl AsRef<Path>) -> Result<Self> {
+        ProgramSource::file(fragment).with_vertex_file(vertex).load(cx)
+    }
+
+    /// Loads [one file](ProgramSource::file): a Creator effect, or a fragment shader alone.
+    ///
+    /// # Errors
+    /// As for [`ProgramSource::load`].
+    #[doc(alias = "effect")]
+    pub fn load_file(cx: &Ctx, path: impl AsRef<Path>) -> Result<Self> {
+        ProgramSource::file(path).load(cx)
+    }
+
+    /// Compiles a Creator effect, or a fragment shader alone, from memory.
+    ///
+    /// # Errors
+    /// As for [`ProgramSource::load`].
+    #[doc(alias = "createWithByteArrays")]
+    pub fn from_text(cx: &Ctx, text: &str) -> Result<Self> {
+        ProgramSource::text("shader", text).load(cx)
+    }
+
+    /// One of the [engine's own](ProgramSource::builtin) shaders.
+    ///
+    /// # Errors
+    /// If there is none of that name.
+    pub fn builtin(cx: &Ctx, name: &str) -> Result<Self> {
+        ProgramSource::builtin(name).load(cx)
+    }
+}
+
+impl Material {
+    /// Sets one of its program's [switches](Program::switches), for this material alone. Its values are kept.
+    ///
+    /// This compiles the variant, unless it is loaded already. To flip a switch often, keep both programs, and use
+    /// [`set_program`](Self::set_program).
+    ///
+    /// # Errors
+    /// If the variant does not compile. The material then stays as it was.
+    #[doc(alias = "recompileShaders")]
+    pub fn define(&self, cx: &Ctx, name: &str, value: impl Into<Define>) -> Result {
+        let variant = self.program().source().clone().with_define(name, value).load(cx)?;
+        self.set_program(&variant);
+        Ok(())
+    }
+}

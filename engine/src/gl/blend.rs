@@ -1,0 +1,63 @@
+//! How what is drawn combines with the target.
+
+use super::Gl;
+use crate::shader::{BlendState, Equation, Factor};
+use glow::HasContext;
+
+impl Gl<'_> {
+    /// Runs `draw` under `state`. `None` replaces the target's pixels.
+    pub fn blending<T>(self, state: Option<BlendState>, draw: impl FnOnce() -> T) -> T {
+        let mask = state.map(|state| state.mask).filter(|mask| mask.contains(&false));
+        // SAFETY: the context is current, and these calls take no pointer.
+        unsafe {
+            if let Some(BlendState { source, destination, equation: combine, constant: [r, g, b, a], .. }) = state {
+                self.api.enable(glow::BLEND);
+                self.api.blend_func_separate(factor(source), factor(destination), glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
+                self.api.blend_equation_separate(equation(combine), glow::FUNC_ADD);
+                self.api.blend_color(r, g, b, a);
+            } else {
+                self.api.disable(glow::BLEND);
+            }
+        }
+        // Clears obey the mask too, so it is not left set.
+        mask.inspect(|mask| self.set_color_mask(*mask));
+        let drawn = draw();
+        mask.inspect(|_| self.set_color_mask([true; 4]));
+        drawn
+    }
+
+    fn set_color_mask(self, [r, g, b, a]: [bool; 4]) {
+        // SAFETY: the context is current, and this call takes no pointer.
+        unsafe { self.api.color_mask(r, g, b, a) }
+    }
+}
+
+fn factor(factor: Factor) -> u32 {
+    match factor {
+        Factor::Zero => glow::ZERO,
+        Factor::One => glow::ONE,
+        Factor::SourceAlpha => glow::SRC_ALPHA,
+        Factor::OneMinusSourceAlpha => glow::ONE_MINUS_SRC_ALPHA,
+        Factor::SourceColor => glow::SRC_COLOR,
+        Factor::OneMinusSourceColor => glow::ONE_MINUS_SRC_COLOR,
+        Factor::DestinationAlpha => glow::DST_ALPHA,
+        Factor::OneMinusDestinationAlpha => glow::ONE_MINUS_DST_ALPHA,
+        Factor::DestinationColor => glow::DST_COLOR,
+        Factor::OneMinusDestinationColor => glow::ONE_MINUS_DST_COLOR,
+        Factor::ConstantAlpha => glow::CONSTANT_ALPHA,
+        Factor::OneMinusConstantAlpha => glow::ONE_MINUS_CONSTANT_ALPHA,
+        Factor::ConstantColor => glow::CONSTANT_COLOR,
+        Factor::OneMinusConstantColor => glow::ONE_MINUS_CONSTANT_COLOR,
+        Factor::SourceAlphaSaturate => glow::SRC_ALPHA_SATURATE,
+    }
+}
+
+fn equation(equation: Equation) -> u32 {
+    match equation {
+        Equation::Add => glow::FUNC_ADD,
+        Equation::Subtract => glow::FUNC_SUBTRACT,
+        Equation::ReverseSubtract => glow::FUNC_REVERSE_SUBTRACT,
+        Equation::Min => glow::MIN,
+        Equation::Max => glow::MAX,
+    }
+}

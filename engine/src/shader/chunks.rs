@@ -1,0 +1,51 @@
+//! The names of Creator's and axmol's built-in chunks, across their versions.
+
+use super::Dialect;
+use crate::error::excerpt;
+use husk2d_shaders::{Builtin, CHUNKS};
+
+/// Every chunk answers to its bare file name, as in Creator. These are the other names that it has had.
+#[rustfmt::skip]
+const ALIASES: [(&str, &str); 11] = [
+    ("common", "common-define"), ("cc-local", "cc-global"), ("cc-local-batched", "cc-global"),
+    ("sprite-texture", "cc-global"), ("cc-sprite-texture", "cc-global"), ("cc-sprite-common", "sprite-common"),
+    ("cc-local-batch", "local-batch"), ("cc-fog-vs", "fog-vs"), ("cc-fog-fs", "fog-fs"), ("vs1", "vs"),
+    ("cc-shadow-map-vs", "shadow-map-vs"),
+];
+
+/// The folders that Creator 3.6 and later keep them in.
+const FOLDERS: [&str; 5] = ["builtin/", "common/", "legacy/", "post-process/", "pipeline/"];
+
+/// Parts of the names of the chunks that need a 3D scene, and what they are for.
+#[rustfmt::skip]
+const THREE_D: [(&[&str], &str); 4] = [
+    (&["skinning", "morph"], "skinned and morphed meshes"),
+    (&["shadow", "csm"], "3D shadows"),
+    (&["particle"], "3D particles"),
+    (&["light", "shading", "surface", "environment", "probe", "brdf", "phong", "cubemap", "fog"], "3D lighting"),
+];
+
+pub(super) fn find(name: &str, dialect: Dialect) -> Option<&'static Builtin> {
+    let in_folder = FOLDERS.iter().any(|folder| name.starts_with(folder));
+    let file = name.rsplit('/').next().filter(|_| in_folder).unwrap_or(name);
+    let file = ALIASES.iter().find(|(alias, _)| *alias == file).map_or(file, |(_, chunk)| chunk);
+    let named = |name: &str| CHUNKS.iter().find(|chunk| chunk.name == name);
+    match dialect {
+        Dialect::Cocos2dx => named(&format!("axmol/{file}")),
+        Dialect::Creator2 => named(&format!("creator2/{file}")).or_else(|| named(file)),
+        Dialect::Creator3 => named(file),
+    }
+}
+
+pub(super) fn why_missing(name: &str) -> String {
+    let name = excerpt(name);
+    let is_creators = !name.starts_with('.') && !name.contains(".glsl");
+    match THREE_D.iter().find(|(parts, _)| is_creators && parts.iter().any(|part| name.contains(part))) {
+        Some((_, purpose)) => format!(
+            "`{name}` is not found. Creator's chunk of that name is for {purpose}, which a 2D engine cannot draw"
+        ),
+        None => format!(
+            "`{name}` is not found: it is no CCProgram, no built-in chunk, and no file beside this one or in a `chunks` folder above"
+        ),
+    }
+}

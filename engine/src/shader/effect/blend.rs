@@ -1,0 +1,115 @@
+//! A pass's `blendState`.
+
+use super::yaml::Yaml;
+use crate::error::Error;
+use crate::shader::Dialect;
+
+/// How a colour combines with the target's. Alpha always combines as coverage.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct BlendState {
+    pub source: Factor,
+    pub destination: Factor,
+    pub equation: Equation,
+    pub constant: [f32; 4],
+    /// Which of red, green, blue and alpha are written.
+    pub mask: [bool; 4],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Factor {
+    Zero,
+    One,
+    SourceAlpha,
+    OneMinusSourceAlpha,
+    SourceColor,
+    OneMinusSourceColor,
+    DestinationAlpha,
+    OneMinusDestinationAlpha,
+    DestinationColor,
+    OneMinusDestinationColor,
+    ConstantAlpha,
+    OneMinusConstantAlpha,
+    ConstantColor,
+    OneMinusConstantColor,
+    SourceAlphaSaturate,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Equation {
+    Add,
+    Subtract,
+    ReverseSubtract,
+    Min,
+    Max,
+}
+
+const FACTORS: [(&str, Factor); 15] = [
+    ("zero", Factor::Zero),
+    ("one", Factor::One),
+    ("src_alpha", Factor::SourceAlpha),
+    ("one_minus_src_alpha", Factor::OneMinusSourceAlpha),
+    ("src_color", Factor::SourceColor),
+    ("one_minus_src_color", Factor::OneMinusSourceColor),
+    ("dst_alpha", Factor::DestinationAlpha),
+    ("one_minus_dst_alpha", Factor::OneMinusDestinationAlpha),
+    ("dst_color", Factor::DestinationColor),
+    ("one_minus_dst_color", Factor::OneMinusDestinationColor),
+    ("constant_alpha", Factor::ConstantAlpha),
+    ("one_minus_constant_alpha", Factor::OneMinusConstantAlpha),
+    ("constant_color", Factor::ConstantColor),
+    ("one_minus_constant_color", Factor::OneMinusConstantColor),
+    ("src_alpha_saturate", Factor::SourceAlphaSaturate),
+];
+
+const EQUATIONS: [(&str, Equation); 5] = [
+    ("add", Equation::Add),
+    ("sub", Equation::Subtract),
+    ("rev_sub", Equation::ReverseSubtract),
+    ("min", Equation::Min),
+    ("max", Equation::Max),
+];
+
+#[rustfmt::skip]
+const KEYS: [&str; 8] =
+    ["blend", "blendSrc", "blendDst", "blendEq", "blendSrcAlpha", "blendDstAlpha", "blendAlphaEq", "blendColorMask"];
+
+impl BlendState {
+    const OFF: Self = Self::new(Factor::One, Factor::Zero);
+
+    pub const fn new(source: Factor, destination: Factor) -> Self {
+        Self { source, destination, equation: Equation::Add, constant: [0.0; 4], mask: [true; 4] }
+    }
+
+    /// Whether nothing of the target's colour is left.
+    pub fn replaces(&self) -> bool {
+        (self.source, self.destination, self.equation) == (Factor::One, Factor::Zero, Equation::Add)
+    }
+
+    pub(super) fn of_pass(pass: &Yaml, dialect: Dialect, warnings: &mut Vec<Error>) -> Self {
+        let settings = pass.get("blendState");
+        settings.inspect(|it| it.warn_of_unknown_keys(&["targets", "blendColor", "isA2C", "isIndepend"], warnings));
+        let Some(target) = settings.and_then(|it| it.get("targets")?.items().first()) else { return Self::OFF };
+        target.warn_of_unknown_keys(&KEYS, warnings);
+        let color = settings.and_then(|it| it.get("blendColor")).map_or(&[][..], Yaml::items);
+        let constant = std::array::from_fn(|index| color.get(index).and_then(Yaml::number).unwrap_or(0.0) as f32);
+        Self { constant, ..Self::of_target(target, dialect, warnings) }
+    }
+
+    pub(super) fn of_target(target: &Yaml, dialect: Dialect, warnings: &mut Vec<Error>) -> Self {
+        let mut state = Self::OFF;
+        if let Some(channels) = target.get("blendColorMask").map(|mask| mask.text().to_lowercase()) {
+            state.mask = ['r', 'g', 'b', 'a'].map(|channel| channels == "all" || channels.contains(channel));
+        }
+        if target.flag("blend") != Some(true) {
+            return state;
+        }
+        if dialect == Dialect::Creator2 {
+            (state.source, state.destination) = (Factor::SourceAlpha, Factor::OneMinusSourceAlpha);
+        }
+        let [source, destination, ..] = ["blendSrc", "blendDst", "blendSrcAlpha", "blendDstAlpha"]
+            .map(|key| target.choice(key, &FACTORS, warnings));
+        (state.source, state.destination) = (source.unwrap_or(state.source), destination.unwrap_or(state.destination));
+        state.equation = target.choice("blendEq", &EQUATIONS, warnings).unwrap_or(Equation::Add);
+        state
+    }
+}

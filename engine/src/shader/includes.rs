@@ -1,0 +1,127 @@
+//! `#include`. As in Creator, it comes before any `#if`, and each chunk is put in once.
+
+use super::lexer::{self, Line, Token};
+use super::macros::Budget;
+use super::source::{Location, Snippet, Source};
+use super::{Dialect, chunks};
+use crate::error::{Error, Result, excerpt};
+use crate::files::{self, Inputs};
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+const DEPTH_LIMIT: usize = 32;
+/// Each one that is not found costs a search of the disk.
+const COUNT_LIMIT: usize = 512;
+
+/// An effect's `CCProgram` blocks, by name.
+pub(super) type Programs = HashMap<String, Snippet>;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Chunk {
+    Program(String),
+    Stock(&'static str),
+    File(PathBuf),
+}
+
+/// Gathers the lines of one stage.
+pub(super) struct Includer<'a> {
+    main: &'a Source,
+    programs: &'a Programs,
+    dialect: Dialect,
+    inputs: &'a mut Inputs,
+    budget: &'a Budget,
+    open: Vec<Chunk>,
+    done: HashSet<Chunk>,
+    count: usize,
+    pub lines: Vec<Line>,
+}
+
+impl<'a> Includer<'a> {
+    pub fn new(
+        main: &'a Source,
+        programs: &'a Programs,
+        dialect: Dialect,
+        inputs: &'a mut Inputs,
+        budget: &'a Budget,
+    ) -> Self {
+        let (open, done, lines) = Default::default();
+        Self { main, programs, dialect, inputs, budget, open, done, count: 0, lines }
+    }
+
+    pub fn add(&mut self, snippet: &Snippet) -> Result {
+        for line in lexer::lex(snippet)? {
+            self.budget.spend(&line[0], super::macros::written_length(&line))?;
+            let included = match lexer::directive(&line) {
+                Some((word, arguments)) if word.is("include") => {
+                    self.include(&chunk_name(arguments), &word.location)?
+                }
+                _ => false,
+            };
+            // One that is not found stays, since it is no fault in a branch that the preprocessor drops.
+            if !included {
+                self.lines.push(line);
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives whether there is such a chunk.
+    pub fn include(&mut self, name: &str, at: &Location) -> Result<bool> {
+        self.count += 1;
+        if self.count > COUNT_LIMIT || self.open.len() > DEPTH_LIMIT {
+            return Err(at.error(format!("this is past the limit of {COUNT_LIMIT} includes, {DEPTH_LIMIT} deep")));
+        }
+        let Some((chunk, snippet)) = self.find(name, at)? else { return Ok(false) };
+        if self.open.contains(&chunk) {
+            return Err(at.error(format!("the includes form a cycle: `{}` includes itself", excerpt(name))));
+        }
+        if self.done.insert(chunk.clone()) {
+            self.open.push(chunk);
+            self.add(&snippet)?;
+            self.open.pop();
+        }
+        Ok(true)
+    }
+
+    fn find(&mut self, name: &str, at: &Location) -> Result<Option<(Chunk, Snippet)>> {
+        let stock = |name| {
+            let chunk = chunks::find(name, self.dialect)?;
+            Some((Chunk::Stock(chunk.name), Snippet::whole(&Source::stock(chunk.name, chunk.source, Some(at)))))
+        };
+        let bare = name.strip_suffix(".chunk").or(name.strip_suffix(".inc")).unwrap_or(name);
+        if let Some(program) = self.programs.get(bare).filter(|_| !at.source.is_stock()) {
+            return Ok(Some((Chunk::Program(bare.to_owned()), program.clone())));
+        }
+        // An axmol project's own file comes first, and in Creator the engine's does.
+        if let Some(chunk) = stock(bare).filter(|_| self.dialect != Dialect::Cocos2dx || at.source.is_stock()) {
+            return Ok(Some(chunk));
+        }
+        let nearby = [at.source.path(), self.main.path()].map(|file| folder_of(file).to_owned());
+        let project = std::path::absolute(&nearby[1]).unwrap_or_default();
+        let folders = nearby.iter().cloned().chain(project.ancestors().map(|root| root.join("chunks")));
+        let spellings = [format!("{bare}.chunk"), format!("{bare}.inc"), name.to_owned()];
+        let mut paths = folders.flat_map(|folder| spellings.each_ref().map(|name| folder.join(name)));
+        if let Some(path) = paths.find(|path| files::is_file(path)) {
+            let source = Source::include(&path, at, self.inputs)?;
+            return Ok(Some((Chunk::File(files::identity(&path)?), Snippet::whole(&source))));
+        }
+        let copied_from_creator = stock(bare.trim_start_matches("./").trim_start_matches("chunks/"));
+        if copied_from_creator.is_none() {
+            spellings.iter().for_each(|name| self.inputs.add(&nearby[0].join(name)));
+        }
+        Ok(copied_from_creator)
+    }
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn chunk_name(arguments: &[Token]) -> String {
+    let written = lexer::spell(arguments);
+    written.trim_start_matches(['<', '"']).split(['>', '"']).next().unwrap_or_default().trim().to_owned()
+}
+
+pub(super) fn unresolved(directive: &Token, arguments: &[Token]) -> Error {
+    directive.error(chunks::why_missing(&chunk_name(arguments)))
+}
