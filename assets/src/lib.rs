@@ -19,3 +19,5 @@ pub const ATLAS: &[u8] = include_bytes!("../art/atlas.png");
 pub const TREE: &[u8] = include_bytes!("../art/tree.png");
 /// An opaque backdrop.
 pub const MEADOW: &[u8] = include_bytes!("../art/meadow.png");
+/// Opaque clouds, different in each channel, for shaders that want a noise texture.
+pub const NOISE: &[u8] = include_bytes!("../art/noise.png");

@@ -1,10 +1,12 @@
 //! The command line.
 
+use crate::workbench::Setting;
 use clap::{Args, Parser, Subcommand};
+use husk2d::Define;
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
-/// husk2d's outline lab and scene viewer. With no command, it opens the lab.
+/// husk2d's outline lab, shader workbench and scene viewer. With no command, it opens the lab.
 #[derive(Parser)]
 #[command(version, after_help = "Exit status: 0 done, 1 bad input, 2 bad usage.")]
 pub struct Cli {
@@ -21,11 +23,13 @@ pub enum Command {
     },
     /// Draw a scene file to a PNG, with no window or display
     Render(RenderOptions),
-    /// Show a scene file in a window, until Escape
+    /// Show a scene file in a window until Escape, and reload it and its files when they are saved
     View {
         /// The scene's JSON file
         scene: PathBuf,
     },
+    /// Try a Cocos shader on an image, in a window or straight to a PNG
+    Shader(ShaderOptions),
     /// Write one labelled sheet of every outline mode
     Compare {
         /// A PNG, JPEG or WebP image [default: the lab's own art]
@@ -58,6 +62,56 @@ pub struct RenderOptions {
     /// Print the draw calls, the median frame time and the named nodes, as JSON
     #[arg(long)]
     pub report: bool,
+}
+
+#[derive(Args)]
+pub struct ShaderOptions {
+    /// A Creator effect, or a cocos2d-x or axmol fragment shader [default: the gallery]
+    pub file: Option<PathBuf>,
+    /// The fragment shader's own vertex shader
+    #[arg(long, value_name = "FILE", requires = "file")]
+    pub vertex: Option<PathBuf>,
+    /// The PNG, JPEG or WebP image to try it on [default: a fox]
+    #[arg(long, value_name = "PNG")]
+    pub image: Option<PathBuf>,
+    /// Set a uniform: to numbers joined by commas, true, false, #rrggbb, #rrggbbaa or an image's path
+    #[arg(long, value_name = "NAME=VALUE", value_parser = uniform)]
+    pub set: Vec<Named<Setting>>,
+    /// Define a macro, such as one of an effect's switches. NAME alone is NAME=1
+    #[arg(long, value_name = "NAME=VALUE", value_parser = define)]
+    pub define: Vec<Named<Define>>,
+    /// The effect's technique, by name or index [default: the first]
+    #[arg(long, value_name = "NAME")]
+    pub technique: Option<String>,
+    /// Run it as a camera's post pass, which is how a post effect runs anyway
+    #[arg(long)]
+    pub post: bool,
+    /// The seconds that the shader sees. A window starts paused there
+    #[arg(long, value_name = "S", value_parser = at_least_zero::<f64>, allow_negative_numbers = true)]
+    pub time: Option<f64>,
+    /// Write the result at the image's size, with no window
+    #[arg(long, value_name = "PNG", requires = "file")]
+    pub out: Option<PathBuf>,
+    /// Write the GLSL 330 into this folder, a file for each stage, with no window
+    #[arg(long, value_name = "DIR", requires = "file")]
+    pub emit: Option<PathBuf>,
+}
+
+#[derive(Clone)]
+pub struct Named<T> {
+    pub name: String,
+    pub value: T,
+}
+
+fn uniform(text: &str) -> Result<Named<Setting>, String> {
+    let (name, value) = text.split_once('=').ok_or("it must be NAME=VALUE")?;
+    Ok(Named { name: name.trim().to_owned(), value: value.trim().parse()? })
+}
+
+fn define(text: &str) -> Result<Named<Define>, &'static str> {
+    let (name, value) = text.split_once('=').unwrap_or((text, "1"));
+    let named = Named { name: name.trim().to_owned(), value: value.trim().into() };
+    if named.name.is_empty() { Err("it must be NAME=VALUE") } else { Ok(named) }
 }
 
 fn at_least_zero<T: std::str::FromStr + Into<f64> + Copy>(text: &str) -> Result<T, &'static str> {

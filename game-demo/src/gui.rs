@@ -2,11 +2,12 @@
 
 mod input;
 pub mod theme;
+pub mod widgets;
 
 use egui::{OutputCommand, RawInput, Ui, ViewportId, ViewportInfo, pos2};
 use egui_glow::Painter;
 use husk2d::glam::Vec2;
-use husk2d::{Canvas, Ctx, Error, Event, Rect, Result};
+use husk2d::{Canvas, Ctx, Error, Event, Key, Rect, Result};
 use input::Input;
 use std::sync::Arc;
 
@@ -34,7 +35,7 @@ impl Gui {
         self.context.egui_wants_keyboard_input()
     }
 
-    pub fn paint(&mut self, cx: &Ctx, canvas: &Canvas<'_>, build: impl FnMut(&mut Ui)) -> Result {
+    pub fn paint(&mut self, cx: &mut Ctx, canvas: &Canvas<'_>, mut build: impl FnMut(&mut Ui, &mut Ctx)) -> Result {
         let painter = match &mut self.painter {
             Some(painter) => painter,
             none => none.insert(new_painter(canvas)?),
@@ -48,7 +49,7 @@ impl Gui {
             events: self.input.take(cx),
             ..RawInput::default()
         };
-        let mut output = self.context.run_ui(input, build);
+        let mut output = self.context.run_ui(input, |ui| build(ui, cx));
         for command in output.platform_output.commands {
             if let OutputCommand::CopyText(text) = command {
                 self.input.copy(text);
@@ -75,6 +76,10 @@ fn new_painter(canvas: &Canvas<'_>) -> Result<Painter> {
     // The painter is used at no other time.
     let gl = unsafe { glow::Context::from_loader_function_cstr(|name| canvas.gl_function(name)) };
     Painter::new(Arc::new(gl), "", None, false).map_err(|cause| Error::other(format!("cannot draw the panel: {cause}")))
+}
+
+pub fn asks_to_quit(cx: &Ctx, event: &Event) -> bool {
+    matches!(event, Event::KeyDown(Key::Q)) && (cx.key_down(Key::ControlLeft) || cx.key_down(Key::ControlRight))
 }
 
 /// egui counts from the top left, and the engine from the lower left.

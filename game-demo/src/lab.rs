@@ -10,7 +10,7 @@ mod settings;
 mod tests;
 
 use crate::exhibit::{Backdrop, Gallery, Magnifier, Mode, Pane};
-use crate::gui::{self, Gui, theme};
+use crate::gui::{self, Gui, theme, widgets};
 use card::Card;
 use cost::Cost;
 use husk2d::glam::Vec2;
@@ -62,7 +62,7 @@ impl Lab {
         match event {
             Event::FileHovered(hovers) => self.file_hovers = *hovers,
             Event::FileDropped(path) => self.settings.open(cx, path),
-            Event::KeyDown(Key::Q) if cx.key_down(Key::ControlLeft) || cx.key_down(Key::ControlRight) => cx.quit(),
+            _ if gui::asks_to_quit(cx, event) => cx.quit(),
             Event::KeyDown(key) if !self.gui.is_typing() => {
                 if let Some(index) = ART_KEYS.iter().position(|it| it == key) {
                     self.settings.show_art(index);
@@ -94,7 +94,7 @@ impl Lab {
                 cards.push(Card { pane, slot, magnifier, cost });
             }
         }
-        gui.paint(cx, canvas, |ui| {
+        gui.paint(cx, canvas, |ui, cx| {
             controls::show(ui, cx, settings);
             card::write_banner(ui.painter(), layout, &settings.subject);
             settings.hovered = None;
@@ -102,7 +102,7 @@ impl Lab {
                 card.show(ui, cx, settings);
             }
             if *file_hovers {
-                card::invite_drop(ui.painter(), layout);
+                widgets::invite_drop(ui.painter(), layout.area, "Drop a PNG, JPEG or WebP image");
             }
         })
     }

@@ -1,4 +1,4 @@
-//! husk2d's outline lab and scene viewer.
+//! husk2d's outline lab, shader workbench and scene viewer.
 
 mod cli;
 mod exhibit;
@@ -6,10 +6,12 @@ mod gui;
 mod lab;
 mod render;
 mod sheet;
+mod view;
+mod workbench;
 
 use clap::Parser;
 use cli::{Cli, Command};
-use husk2d::{Error, ErrorKind, Image, Key, Result, SceneFile};
+use husk2d::{Error, ErrorKind, Image, Result};
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
@@ -22,7 +24,8 @@ fn main() -> ExitCode {
     let result = match Cli::parse().command.unwrap_or(Command::Lab { image: None }) {
         Command::Lab { image } => open_lab(image.as_deref()),
         Command::Render(options) => render::render(&options),
-        Command::View { scene } => view(&scene),
+        Command::View { scene } => view::view(&scene),
+        Command::Shader(options) => workbench::run(options),
         Command::Compare { image, width, out } => sheet::draw(image.as_deref(), width).and_then(|it| it.save_png(out)),
     };
     match result {
@@ -48,20 +51,8 @@ fn open_lab(path: Option<&Path>) -> Result {
     }
 }
 
-fn view(scene: &Path) -> Result {
-    let file = SceneFile::open(scene)?;
-    let shown = husk2d::run(file.config(), |cx| {
-        cx.on_update(|_: &mut (), cx| {
-            if cx.key_pressed(Key::Escape) {
-                cx.quit();
-            }
-        });
-        file.build(cx)
-    });
-    shown.map_err(|error| match error.kind() {
-        ErrorKind::NoDisplay => Error::other(format!("{error}\n`game-demo render` draws a scene with no display.")),
-        _ => error,
-    })
+fn if_no_display(error: Error, advice: &str) -> Error {
+    if error.kind() == ErrorKind::NoDisplay { Error::other(format!("{error}\n{advice}")) } else { error }
 }
 
 /// `println!` panics when the reader has gone.

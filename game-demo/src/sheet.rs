@@ -98,7 +98,7 @@ impl Sheet {
                 lenses.push(Magnifier::read(cx, canvas, pane, spot, area, LENS_POWER)?);
             }
         }
-        self.gui.paint(cx, canvas, |ui| {
+        self.gui.paint(cx, canvas, |ui, cx| {
             lenses.iter().for_each(|lens| lens.paint(cx, ui.painter()));
             write_header(ui.painter(), self.grid);
             for (index, row) in self.rows.iter().enumerate() {

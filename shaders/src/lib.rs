@@ -10,7 +10,7 @@ pub const STRAIGHTEN_FRAGMENT: &str = include_str!("../straighten.frag");
 
 /// A file that users can ask for by name.
 pub struct Builtin {
-    /// The file's name without its extension.
+    /// What it is asked for by.
     pub name: &'static str,
     /// The file's text.
     pub source: &'static str,
@@ -61,4 +61,23 @@ pub const CHUNKS: &[Builtin] = &[
     chunk!("unpack"),
     chunk!("vs"),
     Builtin { name: "axmol/base.glsl", source: include_str!("../chunks/axmol/base.glsl") },
+];
+
+macro_rules! sample {
+    ($file:literal) => {
+        Builtin { name: $file, source: include_str!(concat!("../gallery/", $file)) }
+    };
+}
+
+/// A shader for each dialect, which the workbench offers.
+pub const GALLERY: [Builtin; 9] = [
+    sample!("grey.fsh"),
+    sample!("blur.frag"),
+    sample!("wave.js"),
+    sample!("sway.h"),
+    sample!("mosaic.frag"),
+    sample!("flash.effect"),
+    sample!("dissolve.effect"),
+    sample!("shadow.effect"),
+    sample!("crt.effect"),
 ];

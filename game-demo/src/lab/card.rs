@@ -5,7 +5,7 @@ use super::layout::{Layout, Slot};
 use super::settings::Settings;
 use crate::exhibit::{Magnifier, Pane, Subject};
 use crate::gui::{self, theme};
-use egui::{Align2, Color32, FontId, Id, Painter, Sense, Shape, Stroke, StrokeKind, Ui, vec2};
+use egui::{Id, Painter, Sense, Shape, Stroke, Ui, vec2};
 use husk2d::Ctx;
 use husk2d::glam::Vec2;
 
@@ -70,10 +70,4 @@ pub fn write_banner(painter: &Painter, layout: &Layout, subject: &Subject) {
     let (at, lesson) = (name.right_top() + vec2(14.0, 7.0), theme::Type { size: 14.0, ..theme::NOTE });
     let invitation = if subject.pieces.len() > 1 { " Click one to toggle its outline." } else { "" };
     lesson.write(painter, at, (layout.area.right() - at.x).max(240.0), format!("{}{invitation}", subject.lesson));
-}
-
-pub fn invite_drop(painter: &Painter, layout: &Layout) {
-    painter.rect(layout.area, 8.0, Color32::from_black_alpha(200), Stroke::new(2.0, theme::ACCENT), StrokeKind::Inside);
-    let words = "Drop a PNG, JPEG or WebP image";
-    painter.text(layout.area.center(), Align2::CENTER_CENTER, words, FontId::proportional(26.0), theme::TEXT);
 }

@@ -2,72 +2,38 @@
 
 use super::layout::SIDEBAR_WIDTH;
 use super::settings::{Choice, Motion, Settings, ZOOMS};
-use crate::exhibit::{Background, INK, Mode};
+use crate::exhibit::{INK, Mode};
 use crate::gui::theme;
-use egui::{Button, Color32, Frame, Grid, Panel, RichText, ScrollArea, Slider, TextEdit, Ui, vec2};
-use husk2d::{Color, Ctx, Filter};
-use std::path::PathBuf;
+use crate::gui::widgets::{self, BACKGROUNDS, FILTERS, choose, option, row, rows, section};
+use egui::{Button, Color32, Grid, Panel, RichText, Slider, Ui, vec2};
+use husk2d::{Color, Ctx};
 
-const PADDING: i8 = 14;
 const SWATCHES: [Color; 5] = [INK, Color::GREEN, Color::hex(0xffd23c), Color::WHITE, Color::BLACK];
 const MOTIONS: [(Motion, &str); 3] = [(Motion::Still, "Still"), (Motion::Drift, "Drift"), (Motion::Spin, "Spin")];
-const FILTERS: [(Filter, &str); 2] = [(Filter::Linear, "Linear"), (Filter::Nearest, "Nearest")];
-const BACKGROUNDS: [(Background, &str); 4] = [
-    (Background::Dark, "Dark"),
-    (Background::Light, "Light"),
-    (Background::Checker, "Checker"),
-    (Background::Meadow, "Meadow"),
-];
 const HINTS: &str = "On a picture: point to magnify, right-click to pin the magnifier, drag to pan, scroll to zoom. \
                      Keys 1 to 7 choose the art.";
 
 pub fn show(ui: &mut Ui, cx: &Ctx, settings: &mut Settings) {
-    let frame = Frame::new().fill(theme::PANEL).inner_margin(PADDING);
-    Panel::left("controls").exact_size(SIDEBAR_WIDTH).resizable(false).frame(frame).show(ui, |ui| {
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            ui.spacing_mut().slider_width = 112.0;
-            ui.label(RichText::new("Outline lab").heading().color(theme::TEXT));
-            section(ui, "ART");
-            art(ui, settings);
-            own_image(ui, cx, settings);
-            section(ui, "SCENES OF THE TWO RECIPES");
-            presets(ui, settings);
-            section(ui, "OUTLINE");
-            outline(ui, settings);
-            section(ui, "VIEW");
-            view(ui, settings);
-            section(ui, "MODES");
-            modes(ui, settings);
-            ui.add_space(4.0);
-            ui.small(HINTS);
-        });
-    });
-}
-
-fn section(ui: &mut Ui, title: &str) {
-    ui.add_space(6.0);
-    ui.label(RichText::new(title).size(11.0).extra_letter_spacing(1.2).color(theme::FIGURES));
-}
-
-/// A button that stays lit while it is the one chosen.
-fn option(ui: &mut Ui, chosen: bool, label: &str) -> bool {
-    ui.add(Button::new(label).selected(chosen)).clicked()
-}
-
-fn choose<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, options: &[(T, &str)]) {
-    ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.x = 4.0;
-        for (candidate, label) in options {
-            if option(ui, value == candidate, label) {
-                *value = *candidate;
-            }
-        }
+    widgets::sidebar(ui, Panel::left("controls").exact_size(SIDEBAR_WIDTH), "Outline lab", |ui| {
+        ui.spacing_mut().slider_width = 112.0;
+        section(ui, "ART");
+        art(ui, settings);
+        own_image(ui, cx, settings);
+        section(ui, "SCENES OF THE TWO RECIPES");
+        presets(ui, settings);
+        section(ui, "OUTLINE");
+        outline(ui, settings);
+        section(ui, "VIEW");
+        view(ui, settings);
+        section(ui, "MODES");
+        modes(ui, settings);
+        ui.add_space(4.0);
+        ui.small(HINTS);
     });
 }
 
 fn art(ui: &mut Ui, settings: &mut Settings) {
-    ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.x = 4.0;
+    widgets::options(ui, |ui| {
         for index in 0..settings.gallery.art.len() {
             if option(ui, settings.choice == Choice::Art(index), &settings.gallery.art[index].name) {
                 settings.show_art(index);
@@ -77,24 +43,12 @@ fn art(ui: &mut Ui, settings: &mut Settings) {
 }
 
 fn own_image(ui: &mut Ui, cx: &Ctx, settings: &mut Settings) {
-    ui.horizontal(|ui| {
-        let field = TextEdit::singleline(&mut settings.typed_path).hint_text("Drop or name an image");
-        let entered =
-            ui.add(field.desired_width(190.0)).lost_focus() && ui.input(|it| it.key_pressed(egui::Key::Enter));
-        let has_path = !settings.typed_path.trim().is_empty();
-        if (ui.add_enabled(has_path, Button::new("Open")).clicked() || entered) && has_path {
-            settings.open(cx, &typed_path(&settings.typed_path));
-        }
-    });
+    if let Some(path) = widgets::path_field(ui, &mut settings.typed_path, "Drop or name an image") {
+        settings.open(cx, &path);
+    }
     if let Some(trouble) = &settings.trouble {
         ui.label(RichText::new(trouble).size(13.0).color(theme::TROUBLE));
     }
-}
-
-/// File managers copy a path with quotes around it, and people type `~`.
-fn typed_path(text: &str) -> PathBuf {
-    let text = text.trim().trim_matches(['"', '\'']);
-    text.strip_prefix("~/").zip(std::env::home_dir()).map_or(text.into(), |(rest, home)| home.join(rest))
 }
 
 fn presets(ui: &mut Ui, settings: &mut Settings) {
@@ -106,16 +60,6 @@ fn presets(ui: &mut Ui, settings: &mut Settings) {
             settings.show_trees_preset();
         }
     });
-}
-
-fn rows(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
-    Grid::new(name).min_col_width(62.0).spacing([6.0, 6.0]).show(ui, contents);
-}
-
-fn row(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui)) {
-    ui.label(label);
-    ui.horizontal(contents);
-    ui.end_row();
 }
 
 fn outline(ui: &mut Ui, settings: &mut Settings) {

@@ -1,0 +1,106 @@
+//! The parts that the lab's and the workbench's panels share.
+
+use super::theme;
+use crate::exhibit::Background;
+use egui::{
+    Align2, Button, Color32, FontId, Frame, Grid, Id, Painter, Panel, Rect, RichText, ScrollArea, Stroke, StrokeKind,
+    TextEdit, Ui,
+};
+use husk2d::Filter;
+use std::path::PathBuf;
+
+const PADDING: i8 = 14;
+pub const STALE: &str = "This is the last good picture. Mend the file and save.";
+pub const FILTERS: [(Filter, &str); 2] = [(Filter::Linear, "Linear"), (Filter::Nearest, "Nearest")];
+pub const BACKGROUNDS: [(Background, &str); 4] = [
+    (Background::Dark, "Dark"),
+    (Background::Light, "Light"),
+    (Background::Checker, "Checker"),
+    (Background::Meadow, "Meadow"),
+];
+
+pub fn sidebar(ui: &mut Ui, panel: Panel, title: &str, contents: impl FnOnce(&mut Ui)) {
+    panel.resizable(false).frame(Frame::new().fill(theme::PANEL).inner_margin(PADDING)).show(ui, |ui| {
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.label(RichText::new(title).heading().color(theme::TEXT));
+            contents(ui);
+        });
+    });
+}
+
+pub fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(6.0);
+    ui.label(RichText::new(title).size(11.0).extra_letter_spacing(1.2).color(theme::FIGURES));
+}
+
+/// A button that stays lit while it is the one chosen.
+pub fn option(ui: &mut Ui, chosen: bool, label: &str) -> bool {
+    ui.add(Button::new(label).selected(chosen)).clicked()
+}
+
+/// Room for some [`option`]s.
+pub fn options<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    let lines = ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        contents(ui)
+    });
+    lines.inner
+}
+
+pub fn choose<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, choices: &[(T, &str)]) {
+    options(ui, |ui| {
+        for (candidate, label) in choices {
+            if option(ui, value == candidate, label) {
+                *value = *candidate;
+            }
+        }
+    });
+}
+
+pub fn rows(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+    Grid::new(name).min_col_width(62.0).spacing([6.0, 6.0]).show(ui, contents);
+}
+
+pub fn row(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui)) {
+    ui.label(label);
+    ui.horizontal(contents);
+    ui.end_row();
+}
+
+/// Gives the path once the user asks for it to be opened.
+pub fn path_field(ui: &mut Ui, text: &mut String, hint: &str) -> Option<PathBuf> {
+    let line = ui.horizontal(|ui| {
+        let field = TextEdit::singleline(text).hint_text(hint).desired_width(190.0);
+        let entered = ui.add(field).lost_focus() && ui.input(|it| it.key_pressed(egui::Key::Enter));
+        let has_path = !text.trim().is_empty();
+        (ui.add_enabled(has_path, Button::new("Open")).clicked() || entered) && has_path
+    });
+    line.inner.then(|| typed_path(text))
+}
+
+/// File managers copy a path with quotes around it, and people type `~`.
+fn typed_path(text: &str) -> PathBuf {
+    let text = text.trim().trim_matches(['"', '\'']);
+    text.strip_prefix("~/").zip(std::env::home_dir()).map_or(text.into(), |(rest, home)| home.join(rest))
+}
+
+pub fn errors(ui: &mut Ui, heading: &str, errors: &[String]) {
+    notice(ui, heading, theme::TROUBLE, errors);
+}
+
+/// A strip along the bottom, which takes no more than a third of the room.
+pub fn notice(ui: &mut Ui, heading: &str, color: Color32, messages: &[String]) {
+    let width = ui.available_width() - 2.0 * f32::from(PADDING);
+    let text = ui.painter().layout(messages.join("\n"), FontId::monospace(13.0), theme::TEXT, width.max(1.0));
+    let height = text.size().y.min(ui.available_height() / 3.0) + 26.0 + 2.0 * f32::from(PADDING);
+    let panel = Panel::bottom(Id::unique(heading)).exact_size(height).resizable(false);
+    panel.frame(Frame::new().fill(theme::WELL).inner_margin(PADDING)).show(ui, |ui| {
+        ui.label(RichText::new(heading).color(color));
+        ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| ui.label(text));
+    });
+}
+
+pub fn invite_drop(painter: &Painter, area: Rect, words: &str) {
+    painter.rect(area, 8.0, Color32::from_black_alpha(200), Stroke::new(2.0, theme::ACCENT), StrokeKind::Inside);
+    painter.text(area.center(), Align2::CENTER_CENTER, words, FontId::proportional(26.0), theme::TEXT);
+}

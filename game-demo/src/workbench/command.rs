@@ -1,0 +1,69 @@
+//! The `shader` command.
+
+use super::picture::{self, Picture};
+use super::recipe::{Recipe, Shader};
+use super::{Workbench, gallery};
+use crate::cli::ShaderOptions;
+use husk2d::{Color, Config, Error, ErrorKind, Headless, Image, Result, ShaderStage, Sprite, TranslatedStage};
+use std::fs;
+use std::path::Path;
+
+pub fn run(options: ShaderOptions) -> Result {
+    let mut recipe = match &options.file {
+        Some(file) => Recipe::new(Shader::File(file.clone()), Picture::Art(picture::FOX)),
+        None => gallery::FIRST.recipe(),
+    };
+    recipe.picture = options.image.map_or(recipe.picture, Picture::File);
+    (recipe.vertex, recipe.technique, recipe.post) = (options.vertex, options.technique, options.post.then_some(true));
+    recipe.defines.extend(options.define.into_iter().map(|it| (it.name, it.value)));
+    recipe.values.extend(options.set.into_iter().map(|it| (it.name, it.value)));
+    let alone = recipe.vertex.is_none();
+    recipe.find_partner();
+    if let Some(vertex) = recipe.vertex.as_ref().filter(|_| alone) {
+        crate::tell(format!("Pairing {} with {}.", recipe.path().display(), vertex.display()));
+    }
+
+    if options.out.is_some() || options.emit.is_some() {
+        let (picture, stages) = draw(&recipe, options.time.unwrap_or(0.0))?;
+        options.emit.map_or(Ok(()), |folder| emit(&stages, &recipe.path(), &folder))?;
+        return options.out.map_or(Ok(()), |out| picture.save_png(out));
+    }
+    // A shader that does not compile can be mended with the window open, but a wrong path cannot.
+    if let Some(missing) = recipe.source().translate().err().filter(|error| error.kind() == ErrorKind::File) {
+        return Err(missing);
+    }
+    let shown = husk2d::run(super::config(), |cx| Workbench::new(cx, recipe, options.time));
+    shown.map_err(|error| crate::if_no_display(error, "`--out` and `--emit` work with no display."))
+}
+
+/// The picture at its own size, over transparency.
+pub fn draw(recipe: &Recipe, time: f64) -> Result<(Image, Vec<TranslatedStage>)> {
+    let mut game = Headless::new(Config::new("", 1, 1), |_| Ok(()))?;
+    let (material, texture) = (recipe.material(game.cx())?, recipe.picture.load(game.cx())?);
+    let size = texture.size(game.cx());
+    game.resize(size.x, size.y)?;
+    let cx = game.cx_mut();
+    cx.set_shader_time(time);
+    cx.camera().set_clear_color(cx, Color::TRANSPARENT);
+    let sprite = Sprite::new(cx, texture);
+    sprite.set_position(cx, cx.screen_size() / 2.0);
+    if recipe.is_post(&material) {
+        cx.camera().add_post_pass(cx, &material);
+    } else {
+        sprite.set_material(cx, &material);
+    }
+    Ok((game.capture()?, material.program().stages()))
+}
+
+/// The `330` in each name keeps it from being that of the user's own file.
+fn emit(stages: &[TranslatedStage], shader: &Path, folder: &Path) -> Result {
+    let failure = |path: &Path, cause| Error::other(format!("{}: cannot write there: {cause}", path.display()));
+    fs::create_dir_all(folder).map_err(|cause| failure(folder, cause))?;
+    let stem = shader.file_stem().unwrap_or_default().to_string_lossy();
+    stages.iter().try_for_each(|it| {
+        let pass = if stages.len() > 2 { format!(".pass{}", it.pass) } else { String::new() };
+        let extension = if it.stage == ShaderStage::Vertex { "vert" } else { "frag" };
+        let path = folder.join(format!("{stem}{pass}.330.{extension}"));
+        fs::write(&path, &it.glsl).map_err(|cause| failure(&path, cause))
+    })
+}

@@ -1,0 +1,39 @@
+//! The shaders that the workbench offers.
+
+use super::picture::{self, Art, Picture};
+use super::recipe::{Recipe, Setting, Shader};
+use husk2d_shaders::{Builtin, GALLERY};
+
+pub struct Sample {
+    pub title: &'static str,
+    pub file: &'static Builtin,
+    art: &'static Art,
+    /// A cocos2d-x shader has no defaults of its own.
+    values: &'static [(&'static str, f64)],
+}
+
+const fn sample(title: &'static str, index: usize, values: &'static [(&'static str, f64)]) -> Sample {
+    Sample { title, file: &GALLERY[index], art: picture::FOX, values }
+}
+
+pub static SAMPLES: [Sample; GALLERY.len()] = [
+    sample("Grey", 0, &[("u_amount", 1.0)]),
+    sample("Blur", 1, &[("u_radius", 4.0)]),
+    sample("Wave", 2, &[("u_swing", 0.03), ("u_waves", 4.0), ("u_speed", 0.6)]),
+    Sample { art: picture::TREE, ..sample("Sway", 3, &[("u_lean", 0.08)]) },
+    sample("Mosaic", 4, &[("u_cell", 6.0)]),
+    sample("Flash", 5, &[]),
+    sample("Dissolve", 6, &[]),
+    sample("Shadow", 7, &[]),
+    Sample { art: picture::MEADOW, ..sample("CRT", 8, &[]) },
+];
+
+/// The one that the workbench opens with.
+pub static FIRST: &Sample = &SAMPLES[6];
+
+impl Sample {
+    pub fn recipe(&'static self) -> Recipe {
+        let values = self.values.iter().map(|(name, value)| ((*name).to_owned(), Setting::Numbers(vec![*value])));
+        Recipe { values: values.collect(), ..Recipe::new(Shader::Sample(self), Picture::Art(self.art)) }
+    }
+}

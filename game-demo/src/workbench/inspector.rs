@@ -1,0 +1,124 @@
+//! The right panel: a control for each switch and uniform, and the buttons that copy them.
+
+use super::knobs::Knobs;
+use super::{Session, export};
+use crate::gui::widgets::{self, option, section};
+use egui::{Panel, Slider, Ui};
+use husk2d::{Ctx, Define, Property, Switch, SwitchKind};
+
+const WIDTH: f32 = 300.0;
+/// How long a button says that it has copied, in seconds.
+const RECEIPT_TIME: f64 = 1.5;
+
+#[derive(Default)]
+pub struct Inspector {
+    knobs: Knobs,
+    copied: Option<Receipt>,
+}
+
+struct Receipt {
+    button: &'static str,
+    time: f64,
+}
+
+impl Inspector {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Ctx, session: &mut Session) {
+        widgets::sidebar(ui, Panel::right("inspector").exact_size(WIDTH), "Settings", |ui| {
+            ui.horizontal(|ui| {
+                let (recipe, post) = (session.recipe(), session.is_post());
+                self.copy_button(ui, "Copy Rust", || export::rust(recipe, post));
+                self.copy_button(ui, "Copy scene JSON", || export::scene(recipe, post, session.texture.size(cx)));
+            });
+            techniques(ui, cx, session);
+            let mut switches = session.switches();
+            // These are for Creator itself to set.
+            switches.retain(|switch| !switch.name().starts_with("CC_"));
+            if !switches.is_empty() {
+                section(ui, "SWITCHES");
+            }
+            for switch in switches {
+                if let Some(value) = switch_control(ui, &switch) {
+                    session.define(cx, switch.name(), value);
+                }
+            }
+            let properties = session.material.iter().flat_map(|material| material.program().properties());
+            let (supplied, own): (Vec<_>, Vec<_>) = properties.filter(|it| !it.is_hidden()).partition(is_the_engines);
+            self.uniforms(ui, cx, session, &own);
+            if !supplied.is_empty() {
+                section(ui, "SUPPLIED BY THE ENGINE");
+                ui.small(supplied.iter().map(Property::name).collect::<Vec<_>>().join(", "));
+            }
+        });
+    }
+
+    pub fn copy_button(&mut self, ui: &mut Ui, label: &'static str, text: impl FnOnce() -> String) {
+        let time = ui.input(|input| input.time);
+        let is_fresh = self.copied.as_ref().is_some_and(|it| it.button == label && time - it.time < RECEIPT_TIME);
+        let button = egui::Button::new(if is_fresh { "Copied" } else { label }).selected(is_fresh);
+        if ui.add(button.min_size(egui::vec2(128.0, 0.0))).clicked() {
+            ui.ctx().copy_text(text());
+            self.copied = Some(Receipt { button: label, time });
+        }
+    }
+
+    fn uniforms(&mut self, ui: &mut Ui, cx: &Ctx, session: &mut Session, properties: &[Property]) {
+        section(ui, "UNIFORMS");
+        if properties.is_empty() {
+            ui.label(if session.material.is_some() {
+                "This shader has none to set."
+            } else {
+                "They show once it compiles."
+            });
+        }
+        self.knobs.offer_guesses(ui, cx, session, properties);
+        for property in properties {
+            ui.push_id(property.name(), |ui| self.knobs.show(ui, cx, session, property));
+        }
+    }
+}
+
+/// Any other sampler that reads the sprite is likely meant for another image.
+fn is_the_engines(property: &Property) -> bool {
+    const OWN_SAMPLERS: [&str; 6] =
+        ["CC_Texture0", "u_texture", "u_tex0", "texture", "cc_spriteTexture", "inputTexture"];
+    property.is_supplied()
+        && (property.kind() != husk2d::PropertyKind::Texture || OWN_SAMPLERS.contains(&property.name()))
+}
+
+fn techniques(ui: &mut Ui, cx: &mut Ctx, session: &mut Session) {
+    let names = session.material.as_ref().map(|material| material.program().techniques()).unwrap_or_default();
+    if names.len() > 1 {
+        section(ui, "TECHNIQUE");
+        widgets::options(ui, |ui| {
+            for name in &names {
+                if option(ui, session.recipe().technique.as_ref().unwrap_or(&names[0]) == name, name) {
+                    session.choose_technique(cx, name);
+                }
+            }
+        });
+    }
+}
+
+/// Gives the new value, if the user has chosen one.
+fn switch_control(ui: &mut Ui, switch: &Switch) -> Option<Define> {
+    let written = switch.value().to_string();
+    match switch.kind() {
+        SwitchKind::Range(range) => {
+            let mut number = written.parse().unwrap_or(0);
+            let slider = Slider::new(&mut number, range.clone()).clamping(egui::SliderClamping::Edits);
+            ui.label(switch.name());
+            ui.add(slider).changed().then(|| number.into())
+        }
+        SwitchKind::Options(options) => {
+            ui.label(switch.name());
+            widgets::options(ui, |ui| {
+                let clicked: Vec<_> = options.iter().filter(|word| option(ui, **word == written, word)).collect();
+                clicked.first().map(|word| word.as_str().into())
+            })
+        }
+        _ => {
+            let mut on = written != "0";
+            ui.checkbox(&mut on, switch.name()).changed().then(|| on.into())
+        }
+    }
+}

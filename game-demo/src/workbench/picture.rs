@@ -1,0 +1,54 @@
+//! The images that a shader can be tried on, or given.
+
+use husk2d::{Ctx, Image, Result, Texture};
+use husk2d_assets as art;
+use std::path::PathBuf;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Picture {
+    Art(&'static Art),
+    File(PathBuf),
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Art {
+    pub name: &'static str,
+    file: &'static str,
+    png: &'static [u8],
+}
+
+pub const FOX: &Art = &Art { name: "Fox", file: "hero.png", png: art::HERO };
+pub const TREE: &Art = &Art { name: "Tree", file: "tree.png", png: art::TREE };
+pub const MEADOW: &Art = &Art { name: "Meadow", file: "meadow.png", png: art::MEADOW };
+pub const ALL_ART: [&Art; 6] = [
+    FOX,
+    TREE,
+    &Art { name: "Ghost", file: "ghost.png", png: art::GHOST },
+    &Art { name: "Owl", file: "tight.png", png: art::TIGHT },
+    MEADOW,
+    &Art { name: "Noise", file: "noise.png", png: art::NOISE },
+];
+
+impl Picture {
+    pub fn load(&self, cx: &Ctx) -> Result<Texture> {
+        match self {
+            Self::Art(art) => Texture::from_image(cx, Image::decode(art.png)?),
+            Self::File(path) => Texture::load(cx, path),
+        }
+    }
+
+    pub fn name(&self) -> String {
+        match self {
+            Self::Art(art) => art.name.to_owned(),
+            Self::File(path) => super::recipe::file_name(path),
+        }
+    }
+
+    /// For the demo's own art, its place in the repository.
+    pub fn path(&self) -> PathBuf {
+        match self {
+            Self::Art(art) => format!("assets/art/{}", art.file).into(),
+            Self::File(path) => path.clone(),
+        }
+    }
+}

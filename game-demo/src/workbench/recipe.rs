@@ -1,0 +1,149 @@
+//! A shader and all that has been chosen for it.
+
+use super::gallery::Sample;
+use super::picture::Picture;
+use husk2d::{Color, Ctx, Define, Material, ProgramSource, Result, Uniform};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+/// How the name of a fragment shader's file differs from that of its vertex shader's.
+const PAIRS: [(&str, &str); 6] =
+    [("fsh", "vsh"), ("frag", "vert"), ("Frag", "Vert"), ("fs", "vs"), ("FS", "VS"), ("FSH", "VSH")];
+
+#[derive(Clone)]
+pub struct Recipe {
+    pub shader: Shader,
+    pub vertex: Option<PathBuf>,
+    pub technique: Option<String>,
+    pub defines: BTreeMap<String, Define>,
+    pub values: BTreeMap<String, Setting>,
+    pub picture: Picture,
+    /// `None` leaves it to the shader.
+    pub post: Option<bool>,
+}
+
+#[derive(Clone)]
+pub enum Shader {
+    Sample(&'static Sample),
+    File(PathBuf),
+}
+
+/// A uniform's value.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Setting {
+    Numbers(Vec<f64>),
+    Color(Color),
+    Picture(Picture),
+}
+
+impl Recipe {
+    pub fn new(shader: Shader, picture: Picture) -> Self {
+        Self {
+            shader,
+            vertex: None,
+            technique: None,
+            defines: BTreeMap::new(),
+            values: BTreeMap::new(),
+            picture,
+            post: None,
+        }
+    }
+
+    /// For a sample, its place in the repository.
+    pub fn path(&self) -> PathBuf {
+        match &self.shader {
+            Shader::Sample(sample) => format!("shaders/gallery/{}", sample.file.name).into(),
+            Shader::File(path) => path.clone(),
+        }
+    }
+
+    pub fn source(&self) -> ProgramSource {
+        let mut source = match &self.shader {
+            Shader::Sample(sample) => ProgramSource::text(self.path(), sample.file.source),
+            Shader::File(path) => ProgramSource::file(path),
+        };
+        source = self.vertex.iter().fold(source, ProgramSource::with_vertex_file);
+        source = self.technique.iter().fold(source, |source, name| source.with_technique(name));
+        self.defines.iter().fold(source, |source, (name, value)| source.with_define(name, value.clone()))
+    }
+
+    /// A material with every value set.
+    pub fn material(&self, cx: &Ctx) -> Result<Material> {
+        let material = Material::new(&self.source().load(cx)?);
+        let properties = material.program().properties();
+        for (name, setting) in &self.values {
+            if properties.iter().any(|property| property.name() == name) {
+                material.try_set(name, setting.uniform(cx)?)?;
+            } else {
+                material.set(name, setting.uniform(cx)?);
+            }
+        }
+        Ok(material)
+    }
+
+    pub fn is_post(&self, material: &Material) -> bool {
+        self.post.unwrap_or_else(|| material.program().is_post_effect())
+    }
+
+    /// A file that is half of a pair, and no use alone, is joined by the other half from beside it.
+    pub fn find_partner(&mut self) {
+        let Shader::File(path) = &self.shader else { return };
+        if self.vertex.is_some() || self.source().translate().is_ok() {
+            return;
+        }
+        let name = file_name(path);
+        let renamed =
+            |from, to| name.rsplit_once(from).map(|(start, end)| path.with_file_name([start, to, end].concat()));
+        let pairs = PAIRS.iter().flat_map(|&(fragment, vertex)| {
+            [
+                renamed(fragment, vertex).map(|it| (path.clone(), it)),
+                renamed(vertex, fragment).map(|it| (it, path.clone())),
+            ]
+        });
+        let paired = pairs.flatten().map(|(shader, vertex)| Self {
+            shader: Shader::File(shader),
+            vertex: Some(vertex),
+            ..self.clone()
+        });
+        if let Some(whole) = { paired }.find(|pair| pair.source().translate().is_ok()) {
+            *self = whole;
+        }
+    }
+}
+
+impl Setting {
+    pub fn uniform(&self, cx: &Ctx) -> Result<Uniform> {
+        Ok(match self {
+            Self::Numbers(numbers) => numbers.as_slice().into(),
+            Self::Color(color) => (*color).into(),
+            Self::Picture(picture) => picture.load(cx)?.into(),
+        })
+    }
+}
+
+impl FromStr for Setting {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let number = |part: &str| part.parse().ok().or(part.parse::<bool>().ok().map(f64::from));
+        if is_image(Path::new(text)) {
+            Ok(Self::Picture(Picture::File(text.into())))
+        } else if text.starts_with('#') {
+            text.parse().map(Self::Color).map_err(|cause| cause.to_string())
+        } else {
+            let numbers: Option<_> = text.split(',').map(str::trim).map(number).collect();
+            numbers
+                .map(Self::Numbers)
+                .ok_or("a value is numbers joined by commas, true, false, #rrggbb or an image's path".into())
+        }
+    }
+}
+
+pub fn is_image(path: &Path) -> bool {
+    path.extension().is_some_and(|it| ["png", "jpg", "jpeg", "webp"].iter().any(|known| it.eq_ignore_ascii_case(known)))
+}
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}

@@ -1,0 +1,123 @@
+//! A recipe, and the material and texture that are kept in step with it.
+
+use super::Workbench;
+use super::picture::Picture;
+use super::recipe::{self, Recipe, Setting, Shader};
+use husk2d::{Ctx, Define, Error, Material, Result, Switch, Task, Texture};
+use std::path::Path;
+
+pub struct Session {
+    recipe: Recipe,
+    pub texture: Texture,
+    /// The last that compiled. `None` until one has.
+    pub material: Option<Material>,
+    /// Why the recipe does not compile.
+    pub failure: Option<Error>,
+    /// Why the last image or value was not taken.
+    pub refusal: Option<Error>,
+    /// Those of a recipe that does not compile, which may only need one of them on.
+    switches_on_failure: Vec<Switch>,
+    /// The engine reloads a program by itself, but there is none until it compiles.
+    retry: Option<Task>,
+}
+
+impl Session {
+    pub fn new(cx: &mut Ctx, recipe: Recipe) -> Result<Self> {
+        let texture = recipe.picture.load(cx)?;
+        let mut session = Self {
+            recipe,
+            texture,
+            material: None,
+            failure: None,
+            refusal: None,
+            switches_on_failure: Vec::new(),
+            retry: None,
+        };
+        session.compile(cx);
+        Ok(session)
+    }
+
+    pub fn recipe(&self) -> &Recipe {
+        &self.recipe
+    }
+
+    pub fn is_post(&self) -> bool {
+        self.material.as_ref().map_or(self.recipe.post == Some(true), |material| self.recipe.is_post(material))
+    }
+
+    pub fn set_post(&mut self, post: bool) {
+        self.recipe.post = Some(post);
+    }
+
+    pub fn switches(&self) -> Vec<Switch> {
+        match (&self.material, &self.failure) {
+            (Some(material), None) => material.program().switches(),
+            _ => self.switches_on_failure.clone(),
+        }
+    }
+
+    /// An image of the user's own stays.
+    pub fn start(&mut self, cx: &mut Ctx, recipe: Recipe) {
+        let picture = self.recipe.picture.clone();
+        let offered = std::mem::replace(&mut self.recipe, Recipe { picture, ..recipe.clone() });
+        if matches!(offered.picture, Picture::Art(_)) {
+            self.show(cx, recipe.picture);
+        }
+        (self.material, self.switches_on_failure) = (None, Vec::new());
+        self.compile(cx);
+    }
+
+    /// An image to try the shader on, or another shader.
+    pub fn open(&mut self, cx: &mut Ctx, path: &Path) {
+        if recipe::is_image(path) {
+            return self.show(cx, Picture::File(path.to_owned()));
+        }
+        let mut recipe = Recipe::new(Shader::File(path.to_owned()), self.recipe.picture.clone());
+        recipe.find_partner();
+        self.start(cx, recipe);
+    }
+
+    pub fn show(&mut self, cx: &Ctx, picture: Picture) {
+        self.refusal = picture.load(cx).map(|texture| (self.texture, self.recipe.picture) = (texture, picture)).err();
+    }
+
+    pub fn set(&mut self, cx: &Ctx, name: &str, setting: Setting) {
+        let Some(material) = &self.material else { return };
+        self.refusal = setting.uniform(cx).and_then(|value| material.try_set(name, value)).err();
+        if self.refusal.is_none() {
+            self.recipe.values.insert(name.to_owned(), setting);
+        }
+    }
+
+    pub fn unset(&mut self, name: &str) {
+        self.recipe.values.remove(name);
+        self.material.iter().for_each(|material| material.unset(name));
+    }
+
+    pub fn define(&mut self, cx: &mut Ctx, name: &str, value: Define) {
+        self.recipe.defines.insert(name.to_owned(), value);
+        self.compile(cx);
+    }
+
+    pub fn choose_technique(&mut self, cx: &mut Ctx, name: &str) {
+        self.recipe.technique = Some(name.to_owned());
+        self.compile(cx);
+    }
+
+    fn compile(&mut self, cx: &mut Ctx) {
+        let switches = self.switches();
+        if let Some(task) = self.retry.take() {
+            task.cancel(cx);
+        }
+        let compiled = match &self.material {
+            Some(material) => self.recipe.source().load(cx).map(|program| material.set_program(&program)),
+            None => self.recipe.material(cx).map(|material| self.material = Some(material)),
+        };
+        self.failure = compiled.err();
+        let Some(failure) = &self.failure else { return };
+        self.switches_on_failure = self.recipe.source().switches().unwrap_or(switches);
+        let files = [Some(self.recipe.path()), self.recipe.vertex.clone(), failure.file().map(Path::to_owned)];
+        let retry = |workbench: &mut Workbench, cx: &mut Ctx| workbench.session.compile(cx);
+        self.retry = Some(cx.on_file_change(files.into_iter().flatten(), retry));
+    }
+}

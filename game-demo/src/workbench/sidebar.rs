@@ -1,0 +1,98 @@
+//! The left panel: the shader, the image, the view and the clock.
+
+use super::gallery::SAMPLES;
+use super::picture::{ALL_ART, Picture};
+use super::recipe::Shader;
+use super::{Controls, Session};
+use crate::gui::widgets::{self, BACKGROUNDS, FILTERS, choose, option, row, rows, section};
+use egui::{DragValue, Panel, Slider, Ui};
+use husk2d::Ctx;
+
+const WIDTH: f32 = 280.0;
+const HINTS: &str = "Save the shader, a chunk or an image in any editor, and it shows here. Space pauses.";
+
+pub fn show(ui: &mut Ui, cx: &mut Ctx, session: &mut Session, controls: &mut Controls) {
+    widgets::sidebar(ui, Panel::left("sidebar").exact_size(WIDTH), "Shader workbench", |ui| {
+        section(ui, "GALLERY");
+        gallery(ui, cx, session);
+        section(ui, "IMAGE");
+        images(ui, cx, session);
+        section(ui, "YOUR OWN SHADER OR IMAGE");
+        if let Some(path) = widgets::path_field(ui, &mut controls.typed_path, "Drop or name a file") {
+            session.open(cx, &path);
+        }
+        section(ui, "RUN IT");
+        placement(ui, session, controls);
+        section(ui, "TIME");
+        clock(ui, controls);
+        section(ui, "VIEW");
+        view(ui, controls);
+        ui.add_space(4.0);
+        ui.small(HINTS);
+    });
+}
+
+fn gallery(ui: &mut Ui, cx: &mut Ctx, session: &mut Session) {
+    widgets::options(ui, |ui| {
+        for sample in &SAMPLES {
+            let chosen = matches!(session.recipe().shader, Shader::Sample(shown) if std::ptr::eq(shown, sample));
+            if option(ui, chosen, sample.title) {
+                session.start(cx, sample.recipe());
+            }
+        }
+    });
+}
+
+fn images(ui: &mut Ui, cx: &Ctx, session: &mut Session) {
+    widgets::options(ui, |ui| {
+        let own = Some(session.recipe().picture.clone()).filter(|picture| matches!(picture, Picture::File(_)));
+        for picture in ALL_ART.map(Picture::Art).into_iter().chain(own) {
+            if option(ui, session.recipe().picture == picture, &picture.name()) {
+                session.show(cx, picture);
+            }
+        }
+    });
+}
+
+fn placement(ui: &mut Ui, session: &mut Session, controls: &mut Controls) {
+    let mut post = session.is_post();
+    choose(ui, &mut post, &[(false, "On the sprite"), (true, "As a post pass")]);
+    if post != session.is_post() {
+        session.set_post(post);
+    }
+    let reads = egui::Checkbox::new(&mut controls.view.post_reads_background, "The pass reads the background too");
+    ui.add_enabled(post, reads).on_hover_text("Otherwise its input is clear around the sprite, as an outline needs.");
+}
+
+fn clock(ui: &mut Ui, controls: &mut Controls) {
+    ui.horizontal(|ui| {
+        let label = if controls.paused { "Play" } else { "Pause" };
+        controls.paused ^= ui.add_sized([58.0, 22.0], egui::Button::new(label).selected(controls.paused)).clicked();
+        if ui.button("Restart").clicked() {
+            controls.time = 0.0;
+        }
+        let seconds = DragValue::new(&mut controls.time).range(0.0..=f64::from(f32::MAX)).speed(0.01).fixed_decimals(2);
+        let response = ui.add(seconds.suffix(" s")).on_hover_text("Drag to scrub");
+        controls.paused |= response.dragged() || response.has_focus();
+    });
+}
+
+fn view(ui: &mut Ui, controls: &mut Controls) {
+    let Controls { view, shown_zoom, .. } = controls;
+    rows(ui, "view", |ui| {
+        row(ui, "Zoom", |ui| {
+            ui.spacing_mut().slider_width = 74.0;
+            let slider = Slider::new(shown_zoom, 0.05..=16.0).logarithmic(true).clamping(egui::SliderClamping::Edits);
+            if ui.add(slider.custom_formatter(|zoom, _| format!("{zoom:.2}"))).changed() {
+                view.zoom = Some(*shown_zoom);
+            }
+            if option(ui, view.zoom.is_none(), "Fit") {
+                view.zoom = None;
+            }
+        });
+        row(ui, "Filter", |ui| choose(ui, &mut view.filter, &FILTERS));
+    });
+    ui.label("Background");
+    choose(ui, &mut view.background, &BACKGROUNDS);
+    ui.checkbox(&mut controls.shows_before, "Show the picture before");
+}

@@ -1,0 +1,115 @@
+//! The middle of the window: the pictures or the GLSL, and what went wrong.
+
+use super::inspector::Inspector;
+use super::recipe::file_name;
+use super::{Controls, Session};
+use crate::gui::{theme, widgets};
+use egui::{CentralPanel, Frame, Rect, RichText, ScrollArea, TextStyle, Ui, vec2};
+use husk2d::{Ctx, Dialect, TranslatedStage};
+
+const MARGIN: i8 = 14;
+const GAP: f32 = 10.0;
+const CAPTION_HEIGHT: f32 = 24.0;
+
+/// Where the engine is to draw.
+#[derive(Clone, Copy, Default)]
+pub struct Panes {
+    pub before: Option<Rect>,
+    pub after: Option<Rect>,
+}
+
+pub fn show(ui: &mut Ui, cx: &Ctx, session: &Session, controls: &mut Controls, inspector: &mut Inspector) -> Panes {
+    trouble(ui, cx, session);
+    let stages = session.material.as_ref().map(|material| material.program().stages()).unwrap_or_default();
+    let panel = CentralPanel::default().frame(Frame::new().inner_margin(MARGIN)).show(ui, |ui| {
+        title(ui, session);
+        widgets::options(ui, |ui| {
+            if widgets::option(ui, controls.listing.is_none(), "Picture") {
+                controls.listing = None;
+            }
+            for (index, TranslatedStage { pass, stage, .. }) in stages.iter().enumerate() {
+                let pass = if stages.len() > 2 { format!(", pass {}", pass + 1) } else { String::new() };
+                if widgets::option(ui, controls.listing == Some(index), &format!("GLSL: {stage}{pass}")) {
+                    controls.listing = Some(index);
+                }
+            }
+        });
+        ui.add_space(2.0);
+        controls.listing = controls.listing.filter(|index| *index < stages.len());
+        match controls.listing {
+            Some(index) => {
+                inspector.copy_button(ui, "Copy GLSL", || stages[index].glsl.clone());
+                listing(ui, &stages[index].glsl);
+                Panes::default()
+            }
+            None => panes(ui, cx, session, controls.shows_before),
+        }
+    });
+    panel.inner
+}
+
+fn trouble(ui: &mut Ui, cx: &Ctx, session: &Session) {
+    let errors = session.failure.iter().chain(cx.reload_errors());
+    let errors: Vec<String> = errors.map(ToString::to_string).collect();
+    let warnings = session.material.as_ref().map(|material| material.program().warnings()).unwrap_or_default();
+    if let Some(refusal) = &session.refusal {
+        widgets::errors(ui, "That was not taken.", &[refusal.to_string()]);
+    }
+    if !errors.is_empty() {
+        let heading =
+            if session.material.is_some() { widgets::STALE } else { "It does not load yet. Mend it and save." };
+        widgets::errors(ui, heading, &errors);
+    } else if !warnings.is_empty() {
+        widgets::notice(ui, "Warnings", theme::FIGURES, &warnings);
+    }
+}
+
+fn title(ui: &mut Ui, session: &Session) {
+    let recipe = session.recipe();
+    let files: Vec<String> = recipe.vertex.iter().chain([&recipe.path()]).map(|path| file_name(path)).collect();
+    let dialect = session.material.as_ref().map_or("", |material| match material.program().dialect() {
+        Dialect::Creator2 => "a Creator 2 effect",
+        Dialect::Creator3 => "a Creator 3 effect",
+        _ => "cocos2d-x, cocos2d-js or axmol",
+    });
+    ui.horizontal_wrapped(|ui| {
+        ui.label(RichText::new(files.join(" + ")).heading().color(theme::TEXT));
+        ui.add_space(6.0);
+        ui.label(dialect);
+    });
+}
+
+fn listing(ui: &mut Ui, glsl: &str) {
+    let lines: Vec<&str> = glsl.lines().collect();
+    Frame::new().fill(theme::WELL).inner_margin(10).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        let height = ui.text_style_height(&TextStyle::Monospace);
+        ScrollArea::both().auto_shrink(false).show_rows(ui, height, lines.len(), |ui, shown| {
+            for index in shown {
+                let line = RichText::new(format!("{:>4}  {}", index + 1, lines[index])).monospace().color(theme::TEXT);
+                ui.add(egui::Label::new(line).extend());
+            }
+        });
+    });
+}
+
+/// Side by side or one above the other, whichever shows the image larger.
+fn panes(ui: &Ui, cx: &Ctx, session: &Session, shows_before: bool) -> Panes {
+    let (area, image) = (ui.available_rect_before_wrap(), session.texture.size(cx).as_vec2());
+    let captioned = |card: Rect, caption: &str| {
+        theme::TITLE.write(ui.painter(), card.min, f32::INFINITY, caption);
+        Some(card.with_min_y(card.top() + CAPTION_HEIGHT)).filter(Rect::is_positive)
+    };
+    let after = if session.material.is_some() { "After" } else { "After: no shader yet" };
+    if !shows_before {
+        return Panes { before: None, after: captioned(area, after) };
+    }
+    let zoom = |card: egui::Vec2| (card.x / image.x).min((card.y - CAPTION_HEIGHT) / image.y);
+    let (beside, above) =
+        (vec2((area.width() - GAP) / 2.0, area.height()), vec2(area.width(), (area.height() - GAP) / 2.0));
+    let card = if zoom(beside) >= zoom(above) { beside } else { above }.floor();
+    Panes {
+        before: captioned(Rect::from_min_size(area.min, card), "Before"),
+        after: captioned(Rect::from_min_max(area.max - card, area.max), after),
+    }
+}
