@@ -166,3 +166,58 @@ fn both_recipes_scenes_draw_a_green_outline_where_they_should() {
         assert!(green.len() > 2000 && green.iter().all(|column| columns.contains(column)), "{name}");
     }
 }
+
+const TINT: &str = "varying vec2 v_texCoord; uniform vec3 u_tint;
+void main() { gl_FragColor = vec4(u_tint.PARTS, CC_Time.y) * texture2D(CC_Texture0, v_texCoord).a; }";
+
+#[test]
+fn shader_draws_the_image_with_the_values_given_and_emits_each_stage() {
+    let desk = Desk(tempfile::tempdir().unwrap());
+    desk.write("tint.frag", TINT);
+    let art = RgbaImage::from_fn(3, 2, |x, y| Rgba([255, 255, 255, if x + y == 0 { 255 } else { 0 }]));
+    art.save(desk.0.path().join("art.png")).unwrap();
+    let line = "shader tint.frag --image art.png --set u_tint=1,0.2 --define PARTS=bgr --time 1 --out out.png";
+    for more in ["--emit .", "--post"] {
+        assert_eq!(desk.run(&format!("{line} {more}")).expect(0, &[]).stderr, "");
+        let expected = RgbaImage::from_fn(3, 2, |x, y| Rgba(if x + y == 0 { [0, 51, 255, 255] } else { [0; 4] }));
+        assert_eq!(desk.picture("out.png"), expected);
+    }
+    let read = |name: &str| fs::read_to_string(desk.0.path().join(name)).unwrap();
+    assert!(read("tint.330.vert").starts_with("#version 330") && read("tint.330.frag").contains("u_tint.bgr"));
+    assert_eq!(read("tint.frag"), TINT);
+}
+
+#[test]
+fn shader_finds_the_other_half_of_a_pair() {
+    let desk = Desk(tempfile::tempdir().unwrap());
+    desk.write("red.fsh", "varying vec4 ink; void main() { gl_FragColor = ink; }");
+    let vertex = "attribute vec4 a_position; varying vec4 ink;
+        void main() { ink = vec4(1, 0, 0, 1); gl_Position = CC_PMatrix * a_position; }";
+    desk.write("red.vsh", vertex);
+    for half in ["red.fsh", "red.vsh"] {
+        desk.run(&format!("shader {half} --out out.png")).expect(0, &["red.fsh with red.vsh"]);
+        assert!(desk.picture("out.png").pixels().all(|pixel| pixel.0 == [255, 0, 0, 255]));
+    }
+}
+
+#[test]
+fn shader_names_what_is_wrong_and_leaves_the_output() {
+    let desk = Desk(tempfile::tempdir().unwrap());
+    desk.write("tint.frag", TINT.replace("PARTS", "rgb"));
+    desk.write("typo.frag", TINT);
+    desk.write("out.png", "precious");
+    for (line, status, cause) in [
+        ("typo.frag", 1, "typo.frag:2"),
+        ("gone.frag", 1, "gone.frag"),
+        ("tint.frag --image gone.png", 1, "gone.png"),
+        ("tint.frag --set u_tint=1,2,3,4", 1, "vec3"),
+        ("tint.frag --emit out.png", 1, "cannot write"),
+        ("tint.frag --set u_tint", 2, "NAME=VALUE"),
+        ("tint.frag --set u_tint=red", 2, "numbers"),
+        ("", 2, "FILE"),
+    ] {
+        desk.run(&format!("shader {line} --out out.png")).expect(status, &[cause]);
+        assert_eq!(fs::read(desk.0.path().join("out.png")).unwrap(), b"precious");
+    }
+    desk.run("shader tint.frag --set u_tnt=1 --emit glsl").expect(0, &["did you mean `u_tint`"]);
+}

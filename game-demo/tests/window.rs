@@ -132,3 +132,26 @@ fn the_lab_answers_the_mouse_and_the_keyboard() {
     wait_for("the second art is outlined", || count(green) > 5000);
     desktop.quit_with("ctrl+q");
 }
+
+#[test]
+fn view_follows_saves_and_shows_a_broken_ones_error_over_the_last_good_picture() {
+    let folder = tempfile::tempdir().unwrap();
+    let save = |name: &str, text: &str| {
+        std::fs::write(folder.path().join("draft"), text).unwrap();
+        std::fs::rename(folder.path().join("draft"), folder.path().join(name)).unwrap();
+    };
+    let save_shader = |color| save("fill.fsh", &format!("uniform float u; void main() {{ gl_FragColor = {color}; }}"));
+    let fill = r#"{"type": "layer_color", "material": {"shader": "fill.fsh", "uniforms": {"u": 1}}}"#;
+    save("scene.json", &format!(r#"{{"size": [600, 400], "nodes": [{fill}]}}"#));
+    save_shader("vec4(u, 0, 0, 1)");
+    let desktop = Desktop::start(&["view", folder.path().join("scene.json").to_str().unwrap()], "1");
+    let top_and_bottom = || [0, 399].map(|y| desktop.screenshot(600, 400)[(0, y)].0);
+    wait_for("it is red", || top_and_bottom() == [[255, 0, 0]; 2]);
+    save_shader("misspelt");
+    wait_for("the error shows", || matches!(top_and_bottom(), [[255, 0, 0], [..100, ..]]));
+    save_shader("vec4(0, u, 0, 1)");
+    wait_for("it is green", || top_and_bottom() == [[0, 255, 0]; 2]);
+    save("scene.json", r##"{"size": [600, 400], "clear": "#0000ff"}"##);
+    wait_for("it is blue", || top_and_bottom() == [[0, 0, 255]; 2]);
+    desktop.quit_with("Escape");
+}

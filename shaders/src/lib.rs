@@ -9,6 +9,7 @@ pub const SPRITE_FRAGMENT: &str = include_str!("../sprite.frag");
 pub const STRAIGHTEN_FRAGMENT: &str = include_str!("../straighten.frag");
 
 /// A file that users can ask for by name.
+#[derive(PartialEq, Eq, Hash)]
 pub struct Builtin {
     /// What it is asked for by.
     pub name: &'static str,

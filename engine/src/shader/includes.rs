@@ -6,6 +6,7 @@ use super::source::{Location, Snippet, Source};
 use super::{Dialect, chunks};
 use crate::error::{Error, Result, excerpt};
 use crate::files::{self, Inputs};
+use husk2d_shaders::Builtin;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -19,8 +20,15 @@ pub(super) type Programs = HashMap<String, Snippet>;
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Chunk {
     Program(String),
-    Stock(&'static str),
+    Stock(&'static Builtin),
     File(PathBuf),
+}
+
+impl Chunk {
+    /// The same, however a file's path is written.
+    fn identity(&self) -> Result<Self> {
+        if let Self::File(path) = self { files::identity(path).map(Self::File) } else { Ok(self.clone()) }
+    }
 }
 
 /// Gathers the lines of one stage.
@@ -71,30 +79,33 @@ impl<'a> Includer<'a> {
         if self.count > COUNT_LIMIT || self.open.len() > DEPTH_LIMIT {
             return Err(at.error(format!("this is past the limit of {COUNT_LIMIT} includes, {DEPTH_LIMIT} deep")));
         }
-        let Some((chunk, snippet)) = self.find(name, at)? else { return Ok(false) };
-        if self.open.contains(&chunk) {
+        let Some(chunk) = self.find(name, at) else { return Ok(false) };
+        let identity = chunk.identity()?;
+        if self.open.contains(&identity) {
             return Err(at.error(format!("the includes form a cycle: `{}` includes itself", excerpt(name))));
         }
-        if self.done.insert(chunk.clone()) {
-            self.open.push(chunk);
+        if self.done.insert(identity.clone()) {
+            let snippet = match chunk {
+                Chunk::Program(name) => self.programs[&name].clone(),
+                Chunk::Stock(Builtin { name, source }) => Snippet::whole(&Source::stock(name, source, Some(at))),
+                Chunk::File(path) => Snippet::whole(&Source::include(&path, at, self.inputs)?),
+            };
+            self.open.push(identity);
             self.add(&snippet)?;
             self.open.pop();
         }
         Ok(true)
     }
 
-    fn find(&mut self, name: &str, at: &Location) -> Result<Option<(Chunk, Snippet)>> {
-        let stock = |name| {
-            let chunk = chunks::find(name, self.dialect)?;
-            Some((Chunk::Stock(chunk.name), Snippet::whole(&Source::stock(chunk.name, chunk.source, Some(at)))))
-        };
+    fn find(&mut self, name: &str, at: &Location) -> Option<Chunk> {
+        let stock = |name| chunks::find(name, self.dialect).map(Chunk::Stock);
         let bare = name.strip_suffix(".chunk").or(name.strip_suffix(".inc")).unwrap_or(name);
-        if let Some(program) = self.programs.get(bare).filter(|_| !at.source.is_stock()) {
-            return Ok(Some((Chunk::Program(bare.to_owned()), program.clone())));
+        if self.programs.contains_key(bare) && !at.source.is_stock() {
+            return Some(Chunk::Program(bare.to_owned()));
         }
         // An axmol project's own file comes first, and in Creator the engine's does.
         if let Some(chunk) = stock(bare).filter(|_| self.dialect != Dialect::Cocos2dx || at.source.is_stock()) {
-            return Ok(Some(chunk));
+            return Some(chunk);
         }
         let nearby = [at.source.path(), self.main.path()].map(|file| folder_of(file).to_owned());
         let project = std::path::absolute(&nearby[1]).unwrap_or_default();
@@ -102,14 +113,13 @@ impl<'a> Includer<'a> {
         let spellings = [format!("{bare}.chunk"), format!("{bare}.inc"), name.to_owned()];
         let mut paths = folders.flat_map(|folder| spellings.each_ref().map(|name| folder.join(name)));
         if let Some(path) = paths.find(|path| files::is_file(path)) {
-            let source = Source::include(&path, at, self.inputs)?;
-            return Ok(Some((Chunk::File(files::identity(&path)?), Snippet::whole(&source))));
+            return Some(Chunk::File(path));
         }
         let copied_from_creator = stock(bare.trim_start_matches("./").trim_start_matches("chunks/"));
         if copied_from_creator.is_none() {
             spellings.iter().for_each(|name| self.inputs.add(&nearby[0].join(name)));
         }
-        Ok(copied_from_creator)
+        copied_from_creator
     }
 }
 

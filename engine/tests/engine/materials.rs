@@ -1,17 +1,7 @@
 use crate::picture::Picture;
 use crate::support::*;
 use husk2d::glam::{IVec2, Mat2, Vec2, Vec4};
-use husk2d::{Color, Ctx, ErrorKind, LayerColor, Material, Program, ProgramSource, Uniform};
-
-/// The screen's colour when a layer draws with the material.
-fn shade(make: impl FnOnce(&Ctx) -> Material) -> [u8; 4] {
-    let picture = draw(|cx| {
-        cx.camera().set_clear_color(cx, Color::TRANSPARENT);
-        LayerColor::new(cx, Color::WHITE).set_material(cx, &make(cx));
-        Ok(())
-    });
-    picture.pixel(0, 0).unwrap().to_bytes()
-}
+use husk2d::{Color, ErrorKind, LayerColor, Material, Program, ProgramSource, Uniform};
 
 #[test]
 fn the_declaration_decides_a_uniforms_type_and_short_values_are_padded() {

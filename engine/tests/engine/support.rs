@@ -2,8 +2,12 @@
 
 use crate::picture::Picture;
 use husk2d::glam::Vec2;
-use husk2d::{Color, Config, Ctx, Headless, Image, Material, Program, Result, Sprite, SpriteFrame, Texture};
+use husk2d::{
+    Color, Config, Ctx, Headless, Image, LayerColor, Material, Program, Result, Sprite, SpriteFrame, Texture,
+};
 use proptest::test_runner::{Config as ProptestConfig, RngSeed};
+use std::path::PathBuf;
+use tempfile::TempDir;
 
 pub const WIDTH: i32 = 48;
 pub const HEIGHT: i32 = 32;
@@ -63,7 +67,58 @@ pub fn place(cx: &mut Ctx, image: &Image, x: i32, y: i32) -> Sprite {
 /// `colour` is a GLSL expression, which may use `v_texCoord`.
 pub fn material(cx: &Ctx, declarations: &str, color: &str) -> Material {
     let source = format!("varying vec2 v_texCoord;\n{declarations}\nvoid main() {{ gl_FragColor = {color}; }}");
-    Material::new(&Program::from_text(cx, &source).unwrap())
+    from_text(cx, &source)
+}
+
+/// The screen's colour when a layer draws with the material.
+pub fn shade(make: impl FnOnce(&Ctx) -> Material) -> [u8; 4] {
+    let picture = draw(|cx| {
+        cx.camera().set_clear_color(cx, Color::TRANSPARENT);
+        LayerColor::new(cx, Color::WHITE).set_material(cx, &make(cx));
+        Ok(())
+    });
+    picture.pixel(0, 0).unwrap().to_bytes()
+}
+
+pub const ALPHA_BLEND: &str =
+    "blendState: { targets: [{ blend: true, blendSrc: src_alpha, blendDst: one_minus_src_alpha }] }";
+
+/// A Creator 3 vertex program, on one line.
+pub const CORNER_PROGRAM: &str = "CCProgram corner %{ in vec3 a_position; in vec2 a_texCoord; in vec4 a_color; \
+    out vec2 uv; out vec4 tint; \
+    vec4 place() { uv = a_texCoord; tint = a_color; return cc_matViewProj * vec4(a_position, 1.0); } }%";
+
+/// A Creator 3 effect. `keys` are its pass's, on line 2. `declarations` start on line 5, and `color` follows them.
+pub fn effect(keys: &str, declarations: &str, color: &str) -> String {
+    format!(
+        "CCEffect %{{\ntechniques: [{{ passes: [{{ vert: 'corner:place', frag: 'paint:shade', {keys} }}] }}] }}%
+{CORNER_PROGRAM}\nCCProgram paint %{{ in vec2 uv; in vec4 tint;\n{declarations}\nvec4 shade() {{ return {color}; }} }}%"
+    )
+}
+
+pub fn from_text(cx: &Ctx, text: &str) -> Material {
+    Material::new(&Program::from_text(cx, text).unwrap_or_else(|error| panic!("{error}")))
+}
+
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// Saves as many editors do, by renaming a new file over the old one.
+    pub fn save(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
+        let (path, draft) = (self.path(name), self.path("draft"));
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&draft, contents).unwrap();
+        std::fs::rename(draft, &path).unwrap();
+        path
+    }
 }
 
 #[track_caller]

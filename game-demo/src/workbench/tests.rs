@@ -1,1 +1,145 @@
+use super::gallery::SAMPLES;
+use super::picture::Picture;
+use super::recipe::Shader;
+use super::*;
+use husk2d::{Color, Headless, Image, SceneFile};
+use std::fs;
+use std::path::Path;
 
+const TINT: &str = "uniform vec3 u_tint;\nvoid main() { gl_FragColor = vec4(u_tint, 1); }";
+
+fn open(recipe: Recipe) -> Headless {
+    Headless::new(config(), |cx| Workbench::new(cx, recipe, Some(0.4))).unwrap()
+}
+
+fn recipe_for(path: &Path) -> Recipe {
+    Recipe::new(Shader::File(path.to_owned()), Picture::Art(picture::FOX))
+}
+
+/// Long enough for a save to be taken in, and for the panels to make room for its error.
+fn settle(game: &mut Headless) -> Image {
+    for _ in 0..4 {
+        game.step(1.0 / 60.0).unwrap();
+        game.draw().unwrap();
+    }
+    game.last_frame().unwrap()
+}
+
+fn pixels_of(picture: &Image, pane: Option<egui::Rect>) -> Vec<Color> {
+    let pane = pane.unwrap();
+    let row = |y| (0..pane.width() as u32).map(move |x| picture.pixel(pane.left() as u32 + x, y).unwrap());
+    (0..pane.height() as u32).flat_map(|y| row(pane.top() as u32 + y)).collect()
+}
+
+fn middle_of_after(game: &mut Headless) -> Color {
+    let (picture, middle) = (settle(game), game.state::<Workbench>().panes.after.unwrap().center());
+    picture.pixel(middle.x as u32, middle.y as u32).unwrap()
+}
+
+#[test]
+fn each_sample_changes_the_picture() {
+    for sample in &SAMPLES {
+        assert!(sample.file.name.starts_with(&sample.title.to_lowercase()));
+        let mut game = open(sample.recipe());
+        let (picture, Panes { before, after }) = (settle(&mut game), game.state::<Workbench>().panes);
+        let changed = pixels_of(&picture, before).into_iter().zip(pixels_of(&picture, after)).filter(|(a, b)| a != b);
+        assert!(changed.count() > 2000, "{}", sample.title);
+    }
+}
+
+#[test]
+fn with_no_shader_the_panes_are_equal() {
+    let mut game = open(recipe_for(Path::new("gone.fsh")));
+    let (picture, Panes { before, after }) = (settle(&mut game), game.state::<Workbench>().panes);
+    assert!(pixels_of(&picture, before) == pixels_of(&picture, after));
+}
+
+#[test]
+fn a_shader_that_starts_broken_can_be_mended_and_keeps_its_values_through_saves() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("tint.fsh");
+    fs::write(&path, "void main() {").unwrap();
+    let mut recipe = recipe_for(&path);
+    recipe.values.insert("u_tint".into(), "#ff0000".parse().unwrap());
+    let mut game = open(recipe);
+    assert_ne!(middle_of_after(&mut game), Color::RED);
+    for (text, color) in
+        [(TINT, Color::RED), ("typo", Color::RED), (&TINT.replace("(u_tint", "(u_tint.bgr"), Color::BLUE)]
+    {
+        fs::write(&path, text).unwrap();
+        assert_eq!(middle_of_after(&mut game), color);
+        assert_eq!(game.cx().reload_errors().count(), usize::from(text == "typo"));
+    }
+}
+
+#[test]
+fn a_dropped_image_stays_under_a_dropped_shader_and_a_damaged_one_is_not_taken() {
+    let folder = tempfile::tempdir().unwrap();
+    let [image, shader, damaged] = ["red.PNG", "swap.fsh", "cut.png"].map(|name| folder.path().join(name));
+    Image::from_fn(4, 4, |_, _| Color::RED).unwrap().save_png(&image).unwrap();
+    fs::write(&shader, "void main() { gl_FragColor = texture2D(CC_Texture0, vec2(0)).bgra; }").unwrap();
+    fs::write(&damaged, "cut").unwrap();
+    let mut game = open(gallery::FIRST.recipe());
+    [image, shader, damaged].into_iter().for_each(|path| game.send(Event::FileDropped(path)));
+    assert_eq!(middle_of_after(&mut game), Color::BLUE);
+    assert!(game.state::<Workbench>().session.refusal.as_ref().unwrap().to_string().contains("cut.png"));
+}
+
+#[test]
+fn space_starts_and_stops_the_shaders_clock() {
+    let mut game = open(gallery::FIRST.recipe());
+    for expected in [0.65, 0.65, 0.9] {
+        game.press(Key::Space);
+        game.release(Key::Space);
+        game.step(0.25).unwrap();
+        assert!((game.cx().shader_time() - expected).abs() < 1e-6);
+    }
+}
+
+#[test]
+fn the_copied_scene_draws_what_out_does() {
+    let repository = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let art = |name: &str| Picture::File(repository.join("assets/art").join(name));
+    for sample in &SAMPLES {
+        let shader = Shader::File(repository.join(sample.recipe().path()));
+        let mut recipe = Recipe { shader, picture: art("hero.png"), ..sample.recipe() };
+        if sample.title == "Dissolve" {
+            recipe.defines.insert("USE_PATTERN".into(), true.into());
+            recipe.values.insert("pattern".into(), Setting::Picture(art("noise.png")));
+            recipe.values.insert("rimColor".into(), "#ff8000c0".parse().unwrap());
+        }
+        let direct = command::draw(&recipe, 0.0).unwrap().0;
+        let file =
+            SceneFile::from_text("copied.json", &export::scene(&recipe, sample.title == "CRT", direct.size())).unwrap();
+        let copied = Headless::new(file.config(), |cx| file.build(cx)).unwrap().capture().unwrap();
+        assert!(copied == direct, "{}", sample.title);
+    }
+}
+
+#[test]
+fn the_copied_rust_compiles_and_quotes_its_paths() {
+    let mut recipe = recipe_for(Path::new("a \"b\"\\c.effect"));
+    recipe.defines.extend([("ON".into(), true.into()), ("PART".into(), "rgb".into())]);
+    let values = [("level", "2"), ("map", "map.png"), ("shift", "1,-0.5"), ("tint", "#ff0000")];
+    recipe.values.extend(values.map(|(name, value)| (name.into(), value.parse().unwrap())));
+    macro_rules! compiled {
+        ($cx:ident; $($code:tt)*) => {{
+            use husk2d::{Material, ProgramSource, Sprite, Texture};
+            let _ = |$cx: &mut Ctx| -> Result { $($code)* Ok(()) };
+            stringify!($($code)*)
+        }};
+    }
+    let expected = compiled! { cx;
+        let program = ProgramSource::file("a \"b\"\\c.effect").with_define("ON", true).with_define("PART", "rgb").load(cx)?;
+        let material = Material::new(&program);
+        material.set("level", 2.0);
+        material.set("map", Texture::load(cx, "map.png")?);
+        material.set("shift", [1.0, -0.5]);
+        material.set("tint", Color::new(1.0, 0.0, 0.0, 1.0));
+        let sprite = Sprite::new(cx, Texture::load(cx, "assets/art/hero.png")?);
+        sprite.set_position(cx, cx.screen_size() / 2.0);
+        sprite.set_material(cx, &material);
+    };
+    let unspaced = |code: &str| code.split_whitespace().collect::<String>();
+    assert_eq!(unspaced(&export::rust(&recipe, false)), unspaced(expected));
+}

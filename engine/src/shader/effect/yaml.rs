@@ -22,7 +22,7 @@ pub(super) struct Yaml {
 enum Value {
     Text(String),
     List(Vec<Yaml>),
-    Map(Vec<Member>),
+    Map { members: Vec<Member>, places: HashMap<String, usize> },
 }
 
 #[derive(Clone)]
@@ -88,14 +88,7 @@ impl Reader<'_> {
                     }
                     items.push(item);
                 }
-                (
-                    if matches!(event, Event::MappingStart(..)) {
-                        Value::Map(members(&items)?)
-                    } else {
-                        Value::List(items)
-                    },
-                    anchor,
-                )
+                (if matches!(event, Event::MappingStart(..)) { map(&items)? } else { Value::List(items) }, anchor)
             }
             _ => return Ok(None),
         };
@@ -108,7 +101,7 @@ impl Reader<'_> {
 }
 
 /// Pairs keys with values, and takes in the maps that `<<` names. A map's own keys win, and then the earlier map's.
-fn members(items: &[Yaml]) -> Result<Vec<Member>> {
+fn map(items: &[Yaml]) -> Result<Value> {
     let (merges, own): (Vec<_>, Vec<_>) = items.as_chunks().0.iter().partition(|[key, _]| key.text() == "<<");
     let (mut members, mut keys) = (Vec::new(), HashSet::new());
     for [key, value] in own {
@@ -119,7 +112,8 @@ fn members(items: &[Yaml]) -> Result<Vec<Member>> {
     }
     let merged = merges.into_iter().flat_map(|[_, maps]| maps.items()).flat_map(Yaml::members);
     members.extend(merged.filter(|member| keys.insert(member.key.text())).cloned());
-    Ok(members)
+    let places = members.iter().map(|member| member.key.text().to_owned()).zip(0..).collect();
+    Ok(Value::Map { members, places })
 }
 
 impl Yaml {
@@ -138,12 +132,13 @@ impl Yaml {
     }
 
     pub fn members(&self) -> &[Member] {
-        if let Value::Map(members) = &*self.value { members } else { &[] }
+        if let Value::Map { members, .. } = &*self.value { members } else { &[] }
     }
 
     /// A key with a null value counts as left out.
     pub fn get(&self, key: &str) -> Option<&Self> {
-        let value = &self.members().iter().find(|member| member.key.text() == key)?.value;
+        let Value::Map { members, places } = &*self.value else { return None };
+        let value = &members[*places.get(key)?].value;
         (!matches!(&*value.value, Value::Text(text) if matches!(text.as_str(), "" | "~" | "null"))).then_some(value)
     }
 
