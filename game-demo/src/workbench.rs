@@ -3,6 +3,7 @@
 mod command;
 mod export;
 mod gallery;
+mod guess;
 mod inspector;
 mod knobs;
 mod picture;

@@ -103,6 +103,8 @@ pub(super) fn find(lines: &[Line], dialect: Dialect, defines: &Defines) -> Vec<S
             (Some(Definition::Switch(name, labels)), _) if name.is_word() => found.entry(name, true).describe(labels),
             (Some(Definition::Macro(name, _)), _) => drop(own.insert(&name.text)),
             (_, Some((word, [name, ..]))) if word.is("define") => drop(own.insert(&name.text)),
+            // Our chunks ask this only to give way to the effect's own macros.
+            (_, Some((word, _))) if word.is("ifndef") && word.location.source.is_stock() => {}
             (_, Some((word, [name, ..]))) if word.is("ifdef") || word.is("ifndef") => drop(found.entry(name, false)),
             (_, Some((word, condition))) if word.is("if") || word.is("elif") => found.add_tested(condition),
             _ => {}

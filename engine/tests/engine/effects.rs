@@ -193,7 +193,7 @@ fn editor_hints_reach_the_properties() {
 #[test]
 fn switches_are_off_until_defined_and_values_outlive_a_change_of_them() {
     let declarations = "#pragma define-meta LEVEL range([1, 4])\n#pragma define-meta PART options([g, r])
-        uniform Block { vec2 u; };\n#if BRIGHT\nconst float blue = 1.0;\n#else\nconst float blue = 0.0;\n#endif";
+        #include <common>\nuniform Block { vec2 u; };\n#if BRIGHT\nconst float blue = 1.0;\n#else\nconst float blue = 0.0;\n#endif";
     let text = effect("", declarations, "vec4(u.PART, float(LEVEL) * 0.2, blue, 1)");
     let with = |defines: &[(&str, Define)]| {
         shade(|cx| {

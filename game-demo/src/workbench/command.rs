@@ -4,7 +4,7 @@ use super::picture::{self, Picture};
 use super::recipe::{Recipe, Shader};
 use super::{Workbench, gallery};
 use crate::cli::ShaderOptions;
-use husk2d::{Color, Config, Error, ErrorKind, Headless, Image, Result, ShaderStage, Sprite, TranslatedStage};
+use husk2d::{Color, Config, Error, Headless, Image, Result, ShaderStage, Sprite, TranslatedStage};
 use std::fs;
 use std::path::Path;
 
@@ -28,10 +28,7 @@ pub fn run(options: ShaderOptions) -> Result {
         options.emit.map_or(Ok(()), |folder| emit(&stages, &recipe.path(), &folder))?;
         return options.out.map_or(Ok(()), |out| picture.save_png(out));
     }
-    // A shader that does not compile can be mended with the window open, but a wrong path cannot.
-    if let Some(missing) = recipe.source().translate().err().filter(|error| error.kind() == ErrorKind::File) {
-        return Err(missing);
-    }
+    recipe.check_readable()?;
     let shown = husk2d::run(super::config(), |cx| Workbench::new(cx, recipe, options.time));
     shown.map_err(|error| crate::if_no_display(error, "`--out` and `--emit` work with no display."))
 }

@@ -1,10 +1,39 @@
 //! A recipe as text to paste into a game or a scene file.
 
-use super::recipe::{Recipe, Setting};
+use super::picture::Picture;
+use super::recipe::{Recipe, Setting, Shader};
 use husk2d::glam::UVec2;
 use husk2d::{Color, Define};
-use serde_json::{Map, Value, json};
-use std::path::Path;
+use serde_json::{Value, json};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+/// The same with a file behind each of the demo's own shaders and images, which are inside the program.
+pub fn with_files(recipe: &Recipe) -> io::Result<Recipe> {
+    let mut recipe = recipe.clone();
+    if let Shader::Sample(sample) = recipe.shader {
+        recipe.shader = Shader::File(file_with(sample.file.source.as_bytes(), recipe.path())?);
+    }
+    let given = recipe
+        .values
+        .values_mut()
+        .filter_map(|it| if let Setting::Picture(picture) = it { Some(picture) } else { None });
+    for picture in given.chain([&mut recipe.picture]) {
+        if let Picture::Art(art) = picture {
+            *picture = Picture::File(file_with(art.png, picture.path())?);
+        }
+    }
+    Ok(recipe)
+}
+
+/// The repository's own if the program runs there, and else a copy that outlives the program.
+fn file_with(contents: &[u8], in_repository: PathBuf) -> io::Result<PathBuf> {
+    if fs::read(&in_repository).is_ok_and(|found| found == contents) {
+        return Ok(in_repository);
+    }
+    let copy = tempfile::TempDir::with_prefix("husk2d-")?.keep().join(in_repository.file_name().unwrap_or_default());
+    fs::write(&copy, contents).map(|()| copy)
+}
 
 pub fn rust(recipe: &Recipe, post: bool) -> String {
     let quoted = |path: &Path| format!("{:?}", path.to_string_lossy());
@@ -53,19 +82,26 @@ pub fn scene(recipe: &Recipe, post: bool, size: UVec2) -> String {
         Setting::Color(color) => (name, json!(format!("#{:08x}", u32::from_be_bytes(color.to_bytes())))),
         Setting::Picture(picture) => (name, json!({"image": absolute(&picture.path())})),
     });
-    let mut material = Map::from_iter([("shader".to_owned(), absolute(&recipe.path()))]);
-    material.extend(recipe.vertex.iter().map(|path| ("vertex".to_owned(), absolute(path))));
-    material.extend(recipe.technique.iter().map(|name| ("technique".to_owned(), json!(name))));
-    material.extend((!recipe.defines.is_empty()).then(|| ("defines".to_owned(), Value::from_iter(defines))));
-    material.extend((!recipe.values.is_empty()).then(|| ("uniforms".to_owned(), Value::from_iter(uniforms))));
-
-    let centre = (size.as_vec2() / 2.0).to_array();
-    let mut sprite = json!({"type": "sprite", "image": absolute(&recipe.picture.path()), "position": centre});
-    let mut camera = json!({"clear": "#00000000"});
-    if post {
-        camera["post"] = json!([material]);
+    let mut keys = vec![("shader", absolute(&recipe.path()))];
+    keys.extend(recipe.vertex.iter().map(|path| ("vertex", absolute(path))));
+    keys.extend(recipe.technique.iter().map(|name| ("technique", json!(name))));
+    keys.extend((!recipe.defines.is_empty()).then(|| ("defines", Value::from_iter(defines))));
+    keys.extend((!recipe.values.is_empty()).then(|| ("uniforms", Value::from_iter(uniforms))));
+    // Laid out here, because serde_json would sort the keys and give each number a line.
+    let lines: Vec<_> = keys.iter().map(|(key, value)| format!("\n    \"{key}\": {value}")).collect();
+    let material = format!("{{{}\n  }}", lines.join(","));
+    let (on_camera, on_sprite) = if post {
+        (format!(", \"post\": [{material}]"), String::new())
     } else {
-        sprite["material"] = material.into();
-    }
-    format!("{:#}\n", json!({"size": size.to_array(), "cameras": [camera], "nodes": [sprite]}))
+        (String::new(), format!(", \"material\": {material}"))
+    };
+    let (image, centre) = (absolute(&recipe.picture.path()), size.as_vec2() / 2.0);
+    format!(
+        r##"{{
+  "size": {size},
+  "cameras": [{{"clear": "#00000000"{on_camera}}}],
+  "nodes": [{{"type": "sprite", "image": {image}, "position": {centre}{on_sprite}}}]
+}}
+"##
+    )
 }

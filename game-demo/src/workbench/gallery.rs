@@ -10,10 +10,12 @@ pub struct Sample {
     art: &'static Art,
     /// A cocos2d-x shader has no defaults of its own.
     values: &'static [(&'static str, f64)],
+    /// The sampler to give the noise to.
+    noise: Option<&'static str>,
 }
 
 const fn sample(title: &'static str, index: usize, values: &'static [(&'static str, f64)]) -> Sample {
-    Sample { title, file: &GALLERY[index], art: picture::FOX, values }
+    Sample { title, file: &GALLERY[index], art: picture::FOX, values, noise: None }
 }
 
 pub static SAMPLES: [Sample; GALLERY.len()] = [
@@ -23,7 +25,7 @@ pub static SAMPLES: [Sample; GALLERY.len()] = [
     Sample { art: picture::TREE, ..sample("Sway", 3, &[("u_lean", 0.08)]) },
     sample("Mosaic", 4, &[("u_cell", 6.0)]),
     sample("Flash", 5, &[]),
-    sample("Dissolve", 6, &[]),
+    Sample { noise: Some("pattern"), ..sample("Dissolve", 6, &[]) },
     sample("Shadow", 7, &[]),
     Sample { art: picture::MEADOW, ..sample("CRT", 8, &[]) },
 ];
@@ -34,6 +36,7 @@ pub static FIRST: &Sample = &SAMPLES[6];
 impl Sample {
     pub fn recipe(&'static self) -> Recipe {
         let values = self.values.iter().map(|(name, value)| ((*name).to_owned(), Setting::Numbers(vec![*value])));
-        Recipe { values: values.collect(), ..Recipe::new(Shader::Sample(self), Picture::Art(self.art)) }
+        let noise = self.noise.map(|name| (name.to_owned(), Setting::Picture(Picture::Art(picture::NOISE))));
+        Recipe { values: values.chain(noise).collect(), ..Recipe::new(Shader::Sample(self), Picture::Art(self.art)) }
     }
 }

@@ -1,6 +1,6 @@
 //! The right panel: a control for each switch and uniform, and the buttons that copy them.
 
-use super::knobs::Knobs;
+use super::knobs::{self, Knobs};
 use super::{Session, export};
 use crate::gui::widgets::{self, option, section};
 use egui::{Panel, Slider, Ui};
@@ -25,9 +25,11 @@ impl Inspector {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Ctx, session: &mut Session) {
         widgets::sidebar(ui, Panel::right("inspector").exact_size(WIDTH), "Settings", |ui| {
             ui.horizontal(|ui| {
-                let (recipe, post) = (session.recipe(), session.is_post());
-                self.copy_button(ui, "Copy Rust", || export::rust(recipe, post));
-                self.copy_button(ui, "Copy scene JSON", || export::scene(recipe, post, session.texture.size(cx)));
+                let (post, size) = (session.is_post(), session.texture.size(cx));
+                // With nowhere to write, the paths within the repository are the next best.
+                let recipe = || export::with_files(session.recipe()).unwrap_or_else(|_| session.recipe().clone());
+                self.copy_button(ui, "Copy Rust", || export::rust(&recipe(), post));
+                self.copy_button(ui, "Copy scene JSON", || export::scene(&recipe(), post, size));
             });
             techniques(ui, cx, session);
             let mut switches = session.switches();
@@ -41,7 +43,7 @@ impl Inspector {
                     session.define(cx, switch.name(), value);
                 }
             }
-            let properties = session.material.iter().flat_map(|material| material.program().properties());
+            let properties = session.properties().into_iter();
             let (supplied, own): (Vec<_>, Vec<_>) = properties.filter(|it| !it.is_hidden()).partition(is_the_engines);
             self.uniforms(ui, cx, session, &own);
             if !supplied.is_empty() {
@@ -70,7 +72,7 @@ impl Inspector {
                 "They show once it compiles."
             });
         }
-        self.knobs.offer_guesses(ui, cx, session, properties);
+        knobs::offer_guesses(ui, cx, session, properties);
         for property in properties {
             ui.push_id(property.name(), |ui| self.knobs.show(ui, cx, session, property));
         }

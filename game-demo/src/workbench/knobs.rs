@@ -1,6 +1,7 @@
 //! The control for one uniform.
 
 use super::Session;
+use super::guess::{self, is_color, is_length};
 use super::picture::{ALL_ART, Picture};
 use super::recipe::Setting;
 use crate::gui::{theme, widgets};
@@ -34,22 +35,6 @@ impl Knobs {
         }
     }
 
-    /// In Cocos the game's code sets a cocos2d-x shader's uniforms, and at zero many draw nothing.
-    pub fn offer_guesses(&self, ui: &mut Ui, cx: &Ctx, session: &mut Session, properties: &[Property]) {
-        let has_defaults = properties.iter().flat_map(Property::default_value).any(|number| *number != 0.0);
-        let is_unset =
-            |it: &&Property| !it.default_value().is_empty() && !session.recipe().values.contains_key(it.name());
-        let unset: Vec<_> = properties.iter().filter(is_unset).collect();
-        if has_defaults || unset.is_empty() {
-            return;
-        }
-        ui.small("Unset uniforms are zero, as in Cocos, where the game's code would set them.");
-        if ui.button("Guess from their names").clicked() {
-            let size = session.texture.size(cx).to_array().map(f64::from);
-            unset.iter().for_each(|property| session.set(cx, property.name(), Setting::Numbers(guess(property, size))));
-        }
-    }
-
     fn picture(&mut self, ui: &mut Ui, property: &Property, current: Option<Setting>) -> Option<Picture> {
         let shown = match current {
             Some(Setting::Picture(picture)) => picture.name(),
@@ -64,6 +49,24 @@ impl Knobs {
                 clicked.first().copied().map(Picture::Art).or(typed.map(Picture::File)).inspect(|_| ui.close())
             });
         chosen.inner.flatten()
+    }
+}
+
+/// In Cocos the game's code sets a cocos2d-x shader's uniforms, and at zero many draw nothing.
+pub fn offer_guesses(ui: &mut Ui, cx: &Ctx, session: &mut Session, properties: &[Property]) {
+    let has_defaults = properties.iter().flat_map(Property::default_value).any(|number| *number != 0.0);
+    let is_unset = |it: &&Property| !it.default_value().is_empty() && !session.recipe().values.contains_key(it.name());
+    let unset: Vec<_> = properties.iter().filter(is_unset).collect();
+    if has_defaults || unset.is_empty() {
+        return;
+    }
+    ui.small("Unset uniforms are zero, as in Cocos, where the game's code would set them.");
+    if ui.button("Guess from their names").clicked() {
+        let (all, size) = (session.properties(), session.texture.size(cx).as_vec2());
+        for property in unset {
+            let numbers = guess::value(property, &all, size).into_iter().map(|number| shortest(number.into()));
+            session.set(cx, property.name(), Setting::Numbers(numbers.collect()));
+        }
     }
 }
 
@@ -118,18 +121,9 @@ fn edit_numbers(ui: &mut Ui, property: &Property, numbers: &mut [f64]) -> bool {
             numbers.iter_mut().for_each(|number| field(ui, property, number));
         });
     } else {
-        numbers
-            .iter_mut()
-            .zip(property.default_value())
-            .for_each(|(number, default)| slider(ui, property, number, *default));
+        numbers.iter_mut().enumerate().for_each(|(index, number)| slider(ui, property, index, number));
     }
     before != numbers
-}
-
-fn is_color(property: &Property) -> bool {
-    let name = property.name().to_lowercase();
-    let is_named_so = ["color", "colour", "tint"].iter().any(|word| name.contains(word));
-    property.kind() == PropertyKind::Color || is_named_so && matches!(property.type_name(), "vec3" | "vec4")
 }
 
 /// It leaves alpha to its own field, since egui's picker would premultiply by it.
@@ -165,7 +159,8 @@ fn field(ui: &mut Ui, property: &Property, number: &mut f64) {
     }
 }
 
-fn slider(ui: &mut Ui, property: &Property, number: &mut f64, default: f64) {
+fn slider(ui: &mut Ui, property: &Property, index: usize, number: &mut f64) {
+    let default = property.default_value()[index];
     let hinted = property.range().map(|range| shortest((*range.start()).into())..=shortest((*range.end()).into()));
     let is_whole = property.kind() == PropertyKind::Integer;
     // The range holds still under the pointer, and grows to take in a value that is typed.
@@ -176,9 +171,16 @@ fn slider(ui: &mut Ui, property: &Property, number: &mut f64, default: f64) {
         }
         range.clone()
     });
-    ui.spacing_mut().slider_width = ui.available_width() - 70.0;
+    let part = if property.components() > 1 { ["x ", "y ", "z ", "w "][index % property.components()] } else { "" };
+    ui.spacing_mut().slider_width = ui.available_width() - 80.0;
     let mut edited = *number;
-    let slider = Slider::new(&mut edited, hinted.unwrap_or(remembered)).clamping(SliderClamping::Never);
+    let slider = match hinted {
+        None if default == 0.0 && is_length(property) => {
+            Slider::new(&mut edited, 0.0..=100.0).logarithmic(true).smallest_positive(0.001)
+        }
+        _ => Slider::new(&mut edited, hinted.unwrap_or(remembered)),
+    };
+    let slider = slider.clamping(SliderClamping::Never).prefix(part);
     let step = property.step().map(|step| shortest(step.into())).or(is_whole.then_some(1.0));
     let slider = slider.step_by(step.unwrap_or(0.0)).max_decimals(if is_whole { 0 } else { 6 });
     if ui.add(slider).changed() {
@@ -195,24 +197,4 @@ fn range_around(number: f64, default: f64, is_whole: bool) -> RangeInclusive<f64
         _ => 10_f64.powf((size * 1.5).log10().ceil()),
     };
     (if number.min(default) < 0.0 { -reach } else { 0.0 })..=reach
-}
-
-/// `size` is the image's, in pixels.
-fn guess(property: &Property, size: [f64; 2]) -> Vec<f64> {
-    let name = property.name().to_lowercase();
-    let says = |words: &[&str]| words.iter().any(|word| name.contains(word));
-    let one = match (property.kind(), property.components()) {
-        (PropertyKind::Integer, _) => vec![3.0],
-        (PropertyKind::Bool, _) => vec![1.0],
-        (_, 9) => vec![1.0, 0.0, 0.0, 0.0],
-        (_, 16) => vec![1.0, 0.0, 0.0, 0.0, 0.0],
-        (_, 3) if is_color(property) => vec![1.0, 0.8, 0.2],
-        (_, 4) if is_color(property) => vec![1.0, 0.8, 0.2, 1.0],
-        (_, 2) if says(&["texel", "step", "blur", "offset"]) => size.map(|side| shortest(side.recip())).into(),
-        (_, 2 | 3) if says(&["resolution", "size"]) => vec![size[0], size[1], 1.0],
-        (_, 1) if says(&["num", "count", "sample"]) => vec![4.0],
-        _ => vec![0.5],
-    };
-    let element: Vec<f64> = one.into_iter().cycle().take(property.components()).collect();
-    element.repeat(property.default_value().len() / element.len())
 }

@@ -14,19 +14,20 @@ pub enum Picture {
 pub struct Art {
     pub name: &'static str,
     file: &'static str,
-    png: &'static [u8],
+    pub png: &'static [u8],
 }
 
 pub const FOX: &Art = &Art { name: "Fox", file: "hero.png", png: art::HERO };
 pub const TREE: &Art = &Art { name: "Tree", file: "tree.png", png: art::TREE };
 pub const MEADOW: &Art = &Art { name: "Meadow", file: "meadow.png", png: art::MEADOW };
+pub const NOISE: &Art = &Art { name: "Noise", file: "noise.png", png: art::NOISE };
 pub const ALL_ART: [&Art; 6] = [
     FOX,
     TREE,
     &Art { name: "Ghost", file: "ghost.png", png: art::GHOST },
     &Art { name: "Owl", file: "tight.png", png: art::TIGHT },
     MEADOW,
-    &Art { name: "Noise", file: "noise.png", png: art::NOISE },
+    NOISE,
 ];
 
 impl Picture {

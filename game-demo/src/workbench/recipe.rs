@@ -2,7 +2,7 @@
 
 use super::gallery::Sample;
 use super::picture::Picture;
-use husk2d::{Color, Ctx, Define, Material, ProgramSource, Result, Uniform};
+use husk2d::{Color, Ctx, Define, ErrorKind, Material, ProgramSource, Result, Uniform};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -71,19 +71,17 @@ impl Recipe {
     /// A material with every value set.
     pub fn material(&self, cx: &Ctx) -> Result<Material> {
         let material = Material::new(&self.source().load(cx)?);
-        let properties = material.program().properties();
-        for (name, setting) in &self.values {
-            if properties.iter().any(|property| property.name() == name) {
-                material.try_set(name, setting.uniform(cx)?)?;
-            } else {
-                material.set(name, setting.uniform(cx)?);
-            }
-        }
+        self.values.iter().try_for_each(|(name, setting)| setting.apply(cx, &material, name))?;
         Ok(material)
     }
 
     pub fn is_post(&self, material: &Material) -> bool {
         self.post.unwrap_or_else(|| material.program().is_post_effect())
+    }
+
+    /// A shader that does not compile can be mended with the window open, but a wrong path cannot.
+    pub fn check_readable(&self) -> Result {
+        self.source().translate().err().filter(|error| error.kind() == ErrorKind::File).map_or(Ok(()), Err)
     }
 
     /// A file that is half of a pair, and no use alone, is joined by the other half from beside it.
@@ -113,12 +111,18 @@ impl Recipe {
 }
 
 impl Setting {
-    pub fn uniform(&self, cx: &Ctx) -> Result<Uniform> {
-        Ok(match self {
+    /// A name that the shader lacks is only a warning, since a switch or a save may bring it.
+    pub fn apply(&self, cx: &Ctx, material: &Material, name: &str) -> Result {
+        let value: Uniform = match self {
             Self::Numbers(numbers) => numbers.as_slice().into(),
             Self::Color(color) => (*color).into(),
             Self::Picture(picture) => picture.load(cx)?.into(),
-        })
+        };
+        if material.program().properties().iter().any(|property| property.name() == name) {
+            return material.try_set(name, value);
+        }
+        material.set(name, value);
+        Ok(())
     }
 }
 

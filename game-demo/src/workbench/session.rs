@@ -3,7 +3,7 @@
 use super::Workbench;
 use super::picture::Picture;
 use super::recipe::{self, Recipe, Setting, Shader};
-use husk2d::{Ctx, Define, Error, Material, Result, Switch, Task, Texture};
+use husk2d::{Ctx, Define, Error, Material, Program, Property, Result, Switch, Task, Texture};
 use std::path::Path;
 
 pub struct Session {
@@ -13,7 +13,7 @@ pub struct Session {
     pub material: Option<Material>,
     /// Why the recipe does not compile.
     pub failure: Option<Error>,
-    /// Why the last image or value was not taken.
+    /// Why the last file or value was not taken.
     pub refusal: Option<Error>,
     /// Those of a recipe that does not compile, which may only need one of them on.
     switches_on_failure: Vec<Switch>,
@@ -49,6 +49,10 @@ impl Session {
         self.recipe.post = Some(post);
     }
 
+    pub fn properties(&self) -> Vec<Property> {
+        self.material.as_ref().map(|material| material.program().properties()).unwrap_or_default()
+    }
+
     pub fn switches(&self) -> Vec<Switch> {
         match (&self.material, &self.failure) {
             (Some(material), None) => material.program().switches(),
@@ -74,7 +78,10 @@ impl Session {
         }
         let mut recipe = Recipe::new(Shader::File(path.to_owned()), self.recipe.picture.clone());
         recipe.find_partner();
-        self.start(cx, recipe);
+        self.refusal = recipe.check_readable().err();
+        if self.refusal.is_none() {
+            self.start(cx, recipe);
+        }
     }
 
     pub fn show(&mut self, cx: &Ctx, picture: Picture) {
@@ -83,7 +90,7 @@ impl Session {
 
     pub fn set(&mut self, cx: &Ctx, name: &str, setting: Setting) {
         let Some(material) = &self.material else { return };
-        self.refusal = setting.uniform(cx).and_then(|value| material.try_set(name, value)).err();
+        self.refusal = setting.apply(cx, material, name).err();
         if self.refusal.is_none() {
             self.recipe.values.insert(name.to_owned(), setting);
         }
@@ -104,16 +111,22 @@ impl Session {
         self.compile(cx);
     }
 
+    /// A value that does not fit is left out, and the rest still show.
+    fn adopt(&mut self, cx: &Ctx, program: &Program) {
+        if let Some(material) = &self.material {
+            return material.set_program(program);
+        }
+        let material = self.material.insert(Material::new(program));
+        let mut refuse = |error| self.refusal = Some(error);
+        self.recipe.values.retain(|name, setting| setting.apply(cx, material, name).map_err(&mut refuse).is_ok());
+    }
+
     fn compile(&mut self, cx: &mut Ctx) {
         let switches = self.switches();
         if let Some(task) = self.retry.take() {
             task.cancel(cx);
         }
-        let compiled = match &self.material {
-            Some(material) => self.recipe.source().load(cx).map(|program| material.set_program(&program)),
-            None => self.recipe.material(cx).map(|material| self.material = Some(material)),
-        };
-        self.failure = compiled.err();
+        self.failure = self.recipe.source().load(cx).map(|program| self.adopt(cx, &program)).err();
         let Some(failure) = &self.failure else { return };
         self.switches_on_failure = self.recipe.source().switches().unwrap_or(switches);
         let files = [Some(self.recipe.path()), self.recipe.vertex.clone(), failure.file().map(Path::to_owned)];

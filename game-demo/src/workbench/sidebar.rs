@@ -94,5 +94,5 @@ fn view(ui: &mut Ui, controls: &mut Controls) {
     });
     ui.label("Background");
     choose(ui, &mut view.background, &BACKGROUNDS);
-    ui.checkbox(&mut controls.shows_before, "Show the picture before");
+    ui.checkbox(&mut controls.shows_before, "Show before and after");
 }

@@ -38,7 +38,7 @@ pub fn show(ui: &mut Ui, cx: &Ctx, session: &Session, controls: &mut Controls, i
         controls.listing = controls.listing.filter(|index| *index < stages.len());
         match controls.listing {
             Some(index) => {
-                inspector.copy_button(ui, "Copy GLSL", || stages[index].glsl.clone());
+                ui.horizontal(|ui| inspector.copy_button(ui, "Copy GLSL", || stages[index].glsl.clone()));
                 listing(ui, &stages[index].glsl);
                 Panes::default()
             }
@@ -50,14 +50,18 @@ pub fn show(ui: &mut Ui, cx: &Ctx, session: &Session, controls: &mut Controls, i
 
 fn trouble(ui: &mut Ui, cx: &Ctx, session: &Session) {
     let errors = session.failure.iter().chain(cx.reload_errors());
-    let errors: Vec<String> = errors.map(ToString::to_string).collect();
+    let mut errors: Vec<String> = errors.map(ToString::to_string).collect();
+    errors.dedup();
     let warnings = session.material.as_ref().map(|material| material.program().warnings()).unwrap_or_default();
     if let Some(refusal) = &session.refusal {
         widgets::errors(ui, "That was not taken.", &[refusal.to_string()]);
     }
     if !errors.is_empty() {
-        let heading =
-            if session.material.is_some() { widgets::STALE } else { "It does not load yet. Mend it and save." };
+        let heading = match (&session.material, session.switches().is_empty()) {
+            (Some(_), _) => widgets::STALE,
+            (None, true) => "It does not load yet. Mend it and save.",
+            (None, false) => "It does not load yet. Mend it and save, or try its switches.",
+        };
         widgets::errors(ui, heading, &errors);
     } else if !warnings.is_empty() {
         widgets::notice(ui, "Warnings", theme::FIGURES, &warnings);

@@ -86,6 +86,20 @@ fn a_dropped_image_stays_under_a_dropped_shader_and_a_damaged_one_is_not_taken()
 }
 
 #[test]
+fn a_value_that_does_not_fit_or_a_wrong_path_leaves_the_rest_showing() {
+    let mut recipe = SAMPLES[2].recipe();
+    recipe.values.insert("u_waves".into(), "1,2".parse().unwrap());
+    let mut game = open(recipe);
+    for cause in ["u_waves", "gone.fsh"] {
+        let session = &game.state::<Workbench>().session;
+        assert!(session.refusal.as_ref().unwrap().to_string().contains(cause) && session.material.is_some());
+        assert_eq!(Vec::from_iter(session.recipe().values.keys()), ["u_speed", "u_swing"]);
+        game.send(Event::FileDropped("gone.fsh".into()));
+        settle(&mut game);
+    }
+}
+
+#[test]
 fn space_starts_and_stops_the_shaders_clock() {
     let mut game = open(gallery::FIRST.recipe());
     for expected in [0.65, 0.65, 0.9] {
@@ -98,19 +112,15 @@ fn space_starts_and_stops_the_shaders_clock() {
 
 #[test]
 fn the_copied_scene_draws_what_out_does() {
-    let repository = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    let art = |name: &str| Picture::File(repository.join("assets/art").join(name));
     for sample in &SAMPLES {
-        let shader = Shader::File(repository.join(sample.recipe().path()));
-        let mut recipe = Recipe { shader, picture: art("hero.png"), ..sample.recipe() };
+        let mut recipe = sample.recipe();
         if sample.title == "Dissolve" {
             recipe.defines.insert("USE_PATTERN".into(), true.into());
-            recipe.values.insert("pattern".into(), Setting::Picture(art("noise.png")));
             recipe.values.insert("rimColor".into(), "#ff8000c0".parse().unwrap());
         }
         let direct = command::draw(&recipe, 0.0).unwrap().0;
-        let file =
-            SceneFile::from_text("copied.json", &export::scene(&recipe, sample.title == "CRT", direct.size())).unwrap();
+        let json = export::scene(&export::with_files(&recipe).unwrap(), sample.title == "CRT", direct.size());
+        let file = SceneFile::from_text("copied.json", &json).unwrap();
         let copied = Headless::new(file.config(), |cx| file.build(cx)).unwrap().capture().unwrap();
         assert!(copied == direct, "{}", sample.title);
     }
