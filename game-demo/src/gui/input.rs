@@ -44,9 +44,11 @@ impl Input {
         self.events.extend(translated);
     }
 
+    /// What follows a press waits a frame: a slider misses a tap that ends in the frame in which it began.
     pub fn take(&mut self, cx: &Ctx) -> Vec<egui::Event> {
         self.track_modifiers(cx);
-        std::mem::take(&mut self.events)
+        let press = self.events.iter().position(|it| matches!(it, egui::Event::PointerButton { pressed: true, .. }));
+        self.events.drain(..press.map_or(self.events.len(), |place| place + 1)).collect()
     }
 
     /// Where the system has no clipboard, copying and pasting do nothing.

@@ -9,10 +9,10 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 /// The same with a file behind each of the demo's own shaders and images, which are inside the program.
-pub fn with_files(recipe: &Recipe) -> io::Result<Recipe> {
+pub fn with_files(recipe: &Recipe, scratch: &Path) -> io::Result<Recipe> {
     let mut recipe = recipe.clone();
     if let Shader::Sample(sample) = recipe.shader {
-        recipe.shader = Shader::File(file_with(sample.file.source.as_bytes(), recipe.path())?);
+        recipe.shader = Shader::File(file_with(sample.file.source.as_bytes(), recipe.path(), scratch)?);
     }
     let given = recipe
         .values
@@ -20,18 +20,20 @@ pub fn with_files(recipe: &Recipe) -> io::Result<Recipe> {
         .filter_map(|it| if let Setting::Picture(picture) = it { Some(picture) } else { None });
     for picture in given.chain([&mut recipe.picture]) {
         if let Picture::Art(art) = picture {
-            *picture = Picture::File(file_with(art.png, picture.path())?);
+            *picture = Picture::File(file_with(art.png, picture.path(), scratch)?);
         }
     }
     Ok(recipe)
 }
 
 /// The repository's own if the program runs there, and else a copy that outlives the program.
-fn file_with(contents: &[u8], in_repository: PathBuf) -> io::Result<PathBuf> {
+fn file_with(contents: &[u8], in_repository: PathBuf, scratch: &Path) -> io::Result<PathBuf> {
     if fs::read(&in_repository).is_ok_and(|found| found == contents) {
         return Ok(in_repository);
     }
-    let copy = tempfile::TempDir::with_prefix("husk2d-")?.keep().join(in_repository.file_name().unwrap_or_default());
+    let copy = tempfile::TempDir::with_prefix_in("husk2d-", scratch)?
+        .keep()
+        .join(in_repository.file_name().unwrap_or_default());
     fs::write(&copy, contents).map(|()| copy)
 }
 

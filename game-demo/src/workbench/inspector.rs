@@ -27,7 +27,10 @@ impl Inspector {
             ui.horizontal(|ui| {
                 let (post, size) = (session.is_post(), session.texture.size(cx));
                 // With nowhere to write, the paths within the repository are the next best.
-                let recipe = || export::with_files(session.recipe()).unwrap_or_else(|_| session.recipe().clone());
+                let recipe = || {
+                    export::with_files(session.recipe(), &std::env::temp_dir())
+                        .unwrap_or_else(|_| session.recipe().clone())
+                };
                 self.copy_button(ui, "Copy Rust", || export::rust(&recipe(), post));
                 self.copy_button(ui, "Copy scene JSON", || export::scene(&recipe(), post, size));
             });

@@ -112,6 +112,7 @@ fn space_starts_and_stops_the_shaders_clock() {
 
 #[test]
 fn the_copied_scene_draws_what_out_does() {
+    let scratch = tempfile::tempdir().unwrap();
     for sample in &SAMPLES {
         let mut recipe = sample.recipe();
         if sample.title == "Dissolve" {
@@ -119,7 +120,8 @@ fn the_copied_scene_draws_what_out_does() {
             recipe.values.insert("rimColor".into(), "#ff8000c0".parse().unwrap());
         }
         let direct = command::draw(&recipe, 0.0).unwrap().0;
-        let json = export::scene(&export::with_files(&recipe).unwrap(), sample.title == "CRT", direct.size());
+        let json =
+            export::scene(&export::with_files(&recipe, scratch.path()).unwrap(), sample.title == "CRT", direct.size());
         let file = SceneFile::from_text("copied.json", &json).unwrap();
         let copied = Headless::new(file.config(), |cx| file.build(cx)).unwrap().capture().unwrap();
         assert!(copied == direct, "{}", sample.title);
