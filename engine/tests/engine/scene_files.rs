@@ -101,3 +101,18 @@ fn a_file_looks_the_same_whatever_was_shown_before() {
         black().paste(&Picture::filled(3, 2, Color::RED), 0, 0).assert_is(&game.capture().unwrap());
     }
 }
+
+#[test]
+fn a_materials_defines_and_technique_reach_its_effect() {
+    let folder = Folder::new();
+    let second = "}] }, { name: second, passes: [{ vert: 'corner:place', frag: 'paint:other' }] }]";
+    let other = "vec4 other() { return vec4(ON, LEVEL, float(COUNT) / 5.0, 1).PARTS; }";
+    folder.save("a.effect", effect("", &format!("#if ON\n{other}\n#endif"), "tint").replacen("}] }]", second, 1));
+    for technique in ["\"second\"", "1"] {
+        let defines = r#"{"ON": true, "LEVEL": 0.4, "COUNT": 1, "PARTS": "bgra"}"#;
+        let material = format!(r#"{{"shader": "a.effect", "technique": {technique}, "defines": {defines}}}"#);
+        let text = format!(r#"{{"size": [1, 1], "nodes": [{{"type": "layer_color", "material": {material}}}]}}"#);
+        let picture = draw(|cx| SceneFile::open(folder.save("scene.json", text))?.build(cx));
+        assert_eq!(picture.pixel(0, 0).unwrap().to_bytes(), [51, 102, 255, 255]);
+    }
+}

@@ -94,10 +94,13 @@ fn an_include_cycle_is_refused() {
 fn an_effect_that_would_blow_up_is_refused() {
     let aliases: String = (0..30).map(|level| format!("a{}: &a{0} [*a{level}, *a{level}], ", level + 1)).collect();
     let doubling: String = (0..60).map(|level| format!("#pragma define M{} M{level} M{level}\n", level + 1)).collect();
+    let (long, keys) = ("a".repeat(500_000), String::from_iter((0..99).map(|key| format!("p{key}: 1, "))));
     let pass = "{ vert: 'corner:place', frag: 'paint:shade' }, ";
     for (text, limit) in [
         (effect(&format!("a0: &a0 1, {aliases}"), "", "tint"), "100000 values"),
         (effect(&format!("a: {}{}", "[".repeat(100), "]".repeat(100)), "", "tint"), "32 deep"),
+        (effect(&format!("a: &a {long}, b: [{}]", "*a, ".repeat(99)), "", "tint"), "100000 values"),
+        (effect(&format!("properties: {{ {keys} __metadata__: {{ value: {long} }} }}"), "", "tint"), "100000 values"),
         (effect("", &doubling, "M60"), "4 MiB"),
         (effect("", "#pragma for i in range(0, 2000000000)\n#pragma endFor", "tint"), "4 MiB"),
         (effect("", &"#include <gone>\n".repeat(600), "tint"), "512 includes"),

@@ -7,7 +7,7 @@ use crate::shader::uniforms::{Binding, Sampling, Target, UniformSlot, Wrap};
 use crate::shader::{Feed, Scalar, Translation, UniformType};
 use glam::Mat4;
 use smallvec::SmallVec;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 const SHARED: &str = "__metadata__";
@@ -36,8 +36,10 @@ pub(super) fn apply(properties: Option<&Yaml>, slots: Range<usize>, translation:
     let places: HashMap<String, usize> =
         slots.clone().map(|slot| (translation.uniforms[slot].name.clone(), slot)).collect();
     let shared = properties.and_then(|properties| properties.get(SHARED));
-    let mut in_parts = Vec::new();
-    for Member { key, value } in properties.map_or(&[][..], Yaml::members).iter().filter(|it| it.key.text() != SHARED) {
+    let members = properties.map_or(&[][..], Yaml::members);
+    shared.map_or(Ok(()), |shared| shared.check_uses(members.len()))?;
+    let mut in_parts = HashSet::new();
+    for Member { key, value } in members.iter().filter(|it| it.key.text() != SHARED) {
         value.warn_of_unknown_keys(&KEYS, &mut translation.warnings);
         let settings = Settings { own: value, shared };
         let written = value.get("target").unwrap_or(key);

@@ -1,6 +1,6 @@
 //! An effect's YAML, as values that know their lines.
 
-use crate::error::{Error, Result, excerpt, suggest};
+use crate::error::{Error, ErrorKind, Result, excerpt, suggest};
 use crate::shader::source::{Location, Snippet};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -9,6 +9,8 @@ use yaml_rust2::parser::{Event, Parser};
 const DEPTH_LIMIT: usize = 32;
 /// Counting what an alias stands for each time, which is how a few lines can ask for billions.
 const VALUE_LIMIT: usize = 100_000;
+/// A long string counts as several values.
+const BYTES_TO_A_VALUE: usize = 32;
 
 #[derive(Clone)]
 pub(super) struct Yaml {
@@ -62,8 +64,6 @@ impl Reader<'_> {
             self.at(fault.marker().line()).error(format!("the YAML is malformed: {}", fault.info()))
         })?;
         let location = self.at(marker.line());
-        let too_large =
-            || location.error(format!("the YAML is past the limit of {VALUE_LIMIT} values, {DEPTH_LIMIT} deep"));
         let (mut size, mut inner_depth) = (1, 0);
         let (value, anchor) = match event {
             Event::StreamStart | Event::DocumentStart => return self.value(depth),
@@ -75,16 +75,19 @@ impl Reader<'_> {
                     .map(Some)
                     .ok_or_else(|| location.error("this alias is inside its own anchor"));
             }
-            Event::Scalar(text, _, anchor, _) => (Value::Text(text), anchor),
+            Event::Scalar(text, _, anchor, _) => {
+                size += text.len() / BYTES_TO_A_VALUE;
+                (Value::Text(text), anchor)
+            }
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
                 let mut items = Vec::new();
                 if depth == DEPTH_LIMIT {
-                    return Err(too_large());
+                    return Err(too_large(&location));
                 }
                 while let Some(item) = self.value(depth + 1)? {
                     (size, inner_depth) = (size + item.size, item.depth.max(inner_depth));
                     if size > VALUE_LIMIT || inner_depth >= DEPTH_LIMIT {
-                        return Err(too_large());
+                        return Err(too_large(&location));
                     }
                     items.push(item);
                 }
@@ -98,6 +101,11 @@ impl Reader<'_> {
         }
         Ok(Some(yaml))
     }
+}
+
+fn too_large(location: &Location) -> Error {
+    let fault = format!("once expanded, the YAML is past the limit of {VALUE_LIMIT} values, {DEPTH_LIMIT} deep");
+    location.error(fault).of_kind(ErrorKind::Limit)
 }
 
 /// Pairs keys with values, and takes in the maps that `<<` names. A map's own keys win, and then the earlier map's.
@@ -119,6 +127,11 @@ fn map(items: &[Yaml]) -> Result<Value> {
 impl Yaml {
     pub fn error(&self, message: impl std::fmt::Display) -> Error {
         self.location.error(message)
+    }
+
+    /// For a value that stands for `uses` copies of itself with no alias.
+    pub fn check_uses(&self, uses: usize) -> Result {
+        if self.size.saturating_mul(uses) > VALUE_LIMIT { Err(too_large(&self.location)) } else { Ok(()) }
     }
 
     /// Empty for a list or a map.
