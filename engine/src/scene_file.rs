@@ -8,13 +8,13 @@ mod resources;
 
 use crate::config::Config;
 use crate::ctx::Ctx;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, warn};
 use crate::{Color, Node, Task, files, limits};
 use field::Field;
 use glam::UVec2;
 use json::Document;
 use resources::Resources;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -113,10 +113,14 @@ impl SceneFile {
     /// # Errors
     /// If the first build fails.
     pub fn build_live(cx: &mut Ctx, path: impl AsRef<Path>) -> Result<Task> {
-        let (file, built) = (path.as_ref().to_owned(), RefCell::new(Vec::<Node>::new()));
+        let (file, built, size) = (path.as_ref().to_owned(), RefCell::new(Vec::<Node>::new()), Cell::new(None));
         let rebuild = Rc::new(move |cx: &mut Ctx| {
             let earlier = cx.root().children(cx).len();
-            Self::open(&file)?.build(cx)?;
+            let scene = Self::open(&file)?;
+            scene.build(cx)?;
+            if size.replace(Some(scene.size)).is_some_and(|earlier| earlier != scene.size) {
+                warn(Error::invalid("its `size` has changed, but an open window keeps its own").in_file(&file));
+            }
             built.replace(cx.root().children(cx).split_off(earlier)).into_iter().for_each(|old| old.remove(cx));
             Ok(())
         });

@@ -198,6 +198,10 @@ fn shader_finds_the_other_half_of_a_pair() {
         desk.run(&format!("shader {half} --out out.png")).expect(0, &["red.fsh with red.vsh"]);
         assert!(desk.picture("out.png").pixels().all(|pixel| pixel.0 == [255, 0, 0, 255]));
     }
+    desk.write("red.fsh", "void main() { gl_FragColor = vec4(1); }");
+    desk.run("shader red.fsh --out out.png").expect(0, &["add --vertex red.vsh"]);
+    desk.write("red.vsh", format!("uniform mat4 u_own; {}", vertex.replace("CC_PMatrix", "u_own")));
+    desk.run("shader red.vsh --out out.png").expect(0, &["nothing sets the matrix `u_own`"]);
 }
 
 #[test]

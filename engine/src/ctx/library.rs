@@ -5,7 +5,7 @@ use crate::error::{Result, warn};
 use crate::files::{self, Inputs, Watch};
 use crate::limits;
 use crate::shader::Translation;
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
@@ -20,8 +20,8 @@ pub(crate) trait Driver {
 pub(super) struct Library {
     pub driver: Rc<dyn Driver>,
     pub hot_reload: bool,
-    /// What the last load that failed tried to read.
-    pub failed_inputs: Cell<Inputs>,
+    /// While it is `Some`, it gains the files of all that is asked for, loaded or not.
+    pub asked_for: RefCell<Option<Inputs>>,
     textures: Shelf<PathBuf, TextureData>,
     programs: Shelf<ProgramSource, ProgramData>,
     /// Each variant of an effect has the same ones.
@@ -55,10 +55,16 @@ impl Library {
         Self {
             driver,
             hot_reload: false,
-            failed_inputs: Cell::default(),
+            asked_for: RefCell::default(),
             textures,
             programs,
             warnings_given: RefCell::default(),
+        }
+    }
+
+    fn note(&self, inputs: impl FnOnce() -> Inputs) {
+        if let Some(asked_for) = &mut *self.asked_for.borrow_mut() {
+            asked_for.extend(inputs());
         }
     }
 
@@ -72,10 +78,11 @@ impl Library {
 
     pub fn texture(&self, path: &Path) -> Result<Texture> {
         let (key, inputs) = (files::identity(path), Inputs::of([path]));
+        self.note(|| inputs.clone());
         if let Some(found) = key.as_ref().ok().and_then(|key| self.textures.find(key)) {
             return Ok(Texture(found));
         }
-        let image = self.read_image(path).inspect_err(|_| self.failed_inputs.set(inputs.clone()))?;
+        let image = self.read_image(path)?;
         let texture = Texture::of_file(path, image, Watch::new(inputs));
         self.textures.add(key?, &texture.0);
         Ok(texture)
@@ -102,10 +109,12 @@ impl Library {
         // Under hot reload, one whose files have changed is about to follow them.
         let is_current = |found: &Rc<ProgramData>| self.hot_reload || !found.watch.has_changed();
         if let Some(found) = self.programs.find(&key).filter(is_current) {
+            self.note(|| found.watch.inputs());
             return Ok(Program(found));
         }
-        let translation = self.compile(source, &mut inputs).inspect_err(|_| self.failed_inputs.set(inputs.clone()))?;
-        let program = Program::new(source.clone(), translation, Watch::new(inputs));
+        let translation = self.compile(source, &mut inputs);
+        self.note(|| inputs.clone());
+        let program = Program::new(source.clone(), translation?, Watch::new(inputs));
         self.programs.add(key, &program.0);
         Ok(program)
     }

@@ -42,8 +42,8 @@ impl Ctx {
 
     /// While [hot reload](Self::set_hot_reload) is on, calls `callback` each time one of `paths` is saved.
     ///
-    /// Its error does not end the game, but goes to [`reload_errors`](Self::reload_errors). If a texture or a program
-    /// failed to load in it, it is also called when that one's files are saved.
+    /// Its error does not end the game, but goes to [`reload_errors`](Self::reload_errors). After an error, it is
+    /// also called when the file of a texture or a program that it asked for is saved.
     #[track_caller]
     pub fn on_file_change<State: 'static, R: Outcome>(
         &mut self,
@@ -55,9 +55,9 @@ impl Ctx {
         self.register(move |state, cx, moment| {
             if matches!(moment, Moment::FileCheck) && watch.poll() {
                 let mut inputs = Inputs::of(&paths);
-                cx.library.failed_inputs.take();
+                cx.library.asked_for.replace(Some(Inputs::default()));
                 let result = callback(state, cx).into_result();
-                inputs.extend(cx.library.failed_inputs.take());
+                inputs.extend(cx.library.asked_for.take().filter(|_| result.is_err()).unwrap_or_default());
                 watch.replace(inputs);
                 cx.record_reload(&watch, result);
             }

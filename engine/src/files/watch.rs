@@ -74,6 +74,10 @@ impl Watch {
         self.0.replace(inputs);
     }
 
+    pub fn inputs(&self) -> Inputs {
+        self.0.borrow().clone()
+    }
+
     pub fn has_changed(&self) -> bool {
         self.0.borrow().0.iter().any(|input| Stamp::of(&input.path) != input.when_read)
     }

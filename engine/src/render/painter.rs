@@ -5,14 +5,15 @@ use super::programs::Programs;
 use super::textures::{Alpha, Readable, Textures};
 use crate::asset::{Material, Program, ProgramSource, Texture, TextureData, Value};
 use crate::ctx::DrawStats;
-use crate::error::{Result, excerpt, warn};
+use crate::error::{Error, Result, excerpt, warn};
 use crate::files::{Inputs, Watch};
 use crate::geometry::{PixelRect, Screen};
 use crate::gl::{Device, Gl, QuadBuffer, Samplers, Target};
 use crate::render::cache::Cache;
 use crate::scene::{Blend, Filter};
-use crate::shader::{AlphaMode, BlendState, Factor, Pass, Sampling, UniformType, Wrap};
+use crate::shader::{AlphaMode, BlendState, Factor, Pass, Sampling, UniformSlot, UniformType, Wrap};
 use smallvec::SmallVec;
+use std::convert::identity;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -133,8 +134,8 @@ impl Painter {
     }
 
     pub fn paint(&mut self, gl: Gl<'_>, screen: &Screen, to: Destination<'_>, stroke: Stroke<'_>) -> Result<DrawStats> {
-        let material = stroke.material.unwrap_or(&self.plain).clone();
-        let material = material.current();
+        let handle = stroke.material.unwrap_or(&self.plain).clone();
+        let material = handle.current();
         let (translation, linked) = (&material.translation, self.programs.linked(&material.translation)?);
         let (program, pass) = (&linked[stroke.pass], &translation.passes[stroke.pass]);
         let alpha = if translation.is_straight() { Alpha::Straight } else { Alpha::Premultiplied };
@@ -176,7 +177,10 @@ impl Painter {
                 _ if slot.ty == UniformType::Sampler => unit.next().into_iter().collect(),
                 (Some(Value::Words(words)), _) => words.as_slice().into(),
                 (_, Some(feed)) => feeds.words(feed, slot.ty),
-                _ => slot.default_words().into(),
+                _ => {
+                    warn_if_zero_matrix(&handle, slot);
+                    slot.default_words().into()
+                }
             };
             words.resize(slot.capacity(), 0);
             uniform.set(gl, &words);
@@ -187,6 +191,14 @@ impl Painter {
         to.target.bind(gl, to.viewport);
         stats.draw_calls += gl.blending(blend, || self.buffer.draw(gl, stroke.quads));
         Ok(stats)
+    }
+}
+
+/// Unlike other unset uniforms, it mostly leaves nothing on screen to hint at the cause.
+fn warn_if_zero_matrix(material: &Material, slot: &UniformSlot) {
+    if slot.ty == UniformType::Matrix(4) && slot.default_words().iter().all(|word| *word == 0) {
+        let fault = format!("nothing sets the matrix `{}`, so it is zero", excerpt(&slot.name));
+        material.program().warn_once(&slot.name, Error::invalid(fault), identity);
     }
 }
 

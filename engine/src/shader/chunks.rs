@@ -42,7 +42,7 @@ pub(super) fn why_missing(name: &str) -> String {
     let is_creators = !name.starts_with('.') && !name.contains(".glsl");
     match THREE_D.iter().find(|(parts, _)| is_creators && parts.iter().any(|part| name.contains(part))) {
         Some((_, purpose)) => format!(
-            "`{name}` is not found. Creator's chunk of that name is for {purpose}, which a 2D engine cannot draw"
+            "`{name}` is not found. If it is one of Creator's chunks, it is for {purpose}, which a 2D engine cannot draw"
         ),
         None => format!(
             "`{name}` is not found: it is no CCProgram, no built-in chunk, and no file beside this one or in a `chunks` folder above"

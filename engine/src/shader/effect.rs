@@ -3,6 +3,7 @@
 mod blend;
 mod blocks;
 mod properties;
+mod tidy;
 mod trial;
 mod yaml;
 
@@ -12,7 +13,7 @@ pub(super) use blocks::Blocks;
 use super::includes::Includer;
 use super::macros::Budget;
 use super::stage::{Entry, MAIN, Parsed, StageText};
-use super::switches::{Define, Defines, Switch};
+use super::switches::{self, Define, Defines, Switch};
 use super::{Dialect, Request, ShaderStage, Translation, chunks};
 use crate::error::{Result, excerpt, suggest};
 use crate::files::Inputs;
@@ -81,7 +82,7 @@ struct Effect<'a> {
 
 impl Effect<'_> {
     fn add_pass(&mut self, pass: &Yaml, properties: Option<&Yaml>) -> Result {
-        let (defines, translation) = (self.defines(pass), &mut self.translation);
+        let (mut defines, translation) = (self.defines(pass), &mut self.translation);
         if let Some(name) = pass.get("switch").map(Yaml::text) {
             translation.switches.insert(name.to_owned(), Switch::flag(name, is_on(defines.get(name))));
             if !is_on(defines.get(name)) {
@@ -97,8 +98,12 @@ impl Effect<'_> {
         };
         self.warn_of_ignored_state(pass);
 
-        let vertex = self.stage(pass.require("vert")?, ShaderStage::Vertex, &defines)?;
-        let fragment = self.stage(pass.require("frag")?, ShaderStage::Fragment, &defines)?;
+        let vertex = self.stage(pass.require("vert")?, ShaderStage::Vertex)?;
+        let fragment = self.stage(pass.require("frag")?, ShaderStage::Fragment)?;
+        let dialect = self.translation.dialect;
+        [&vertex, &fragment].iter().for_each(|text| switches::share_defaults(&text.lines, dialect, &mut defines));
+        let parse = |text| Parsed::new(text, dialect, &defines, &self.budget);
+        let (vertex, fragment) = (parse(vertex)?, parse(fragment)?);
         let start = self.translation.uniforms.len();
         self.translation.is_post_effect |= fragment.reads("inputTexture") && !vertex.reads("cc_matViewProj");
         self.translation.add_pass(vertex, fragment, Some(blend))?;
@@ -131,15 +136,17 @@ impl Effect<'_> {
     }
 
     /// `written` is `program` or `program:entry`.
-    fn stage(&mut self, written: &Yaml, stage: ShaderStage, defines: &Defines) -> Result<Parsed> {
+    fn stage(&mut self, written: &Yaml, stage: ShaderStage) -> Result<StageText> {
         let (program, entry) = written.text().split_once(':').unwrap_or((written.text(), MAIN));
         let (source, dialect) = (self.request.shader, self.translation.dialect);
         let mut includer = Includer::new(source, &self.blocks.programs, dialect, self.inputs, &self.budget);
         if !includer.include(program.trim(), &written.location)? {
-            return Err(written.error(chunks::why_missing(program)));
+            let mut names = Vec::from_iter(self.blocks.programs.keys().map(String::as_str));
+            names.sort_unstable();
+            let (why, advice) = (chunks::why_missing(program), suggest(program, names));
+            return Err(written.error(format!("{why}. Of this file's programs, {advice}")));
         }
         let entry = Some(Entry { name: entry.trim().to_owned(), location: written.location.clone() });
-        let text = StageText { source: source.clone(), stage, lines: includer.lines, entry };
-        Parsed::new(text, dialect, defines, &self.budget)
+        Ok(StageText { source: source.clone(), stage, lines: includer.lines, entry })
     }
 }

@@ -69,6 +69,8 @@ pub(super) const ALL: &[EngineUniform] = &[
     sampler("CC_Texture3"),
     // Despite its name, cocos2d-x 4 gives a sprite the projection alone.
     declared("u_MVPMatrix", MAT4, Feed::Matrix(Transform::WorldToClip)),
+    // Creator 2.0 kept its shaders in JavaScript strings, and had no effects.
+    declared("viewProj", MAT4, Feed::Matrix(Transform::WorldToClip)),
     declared("textureSize", UniformType::Vector(Scalar::Float, 2), Feed::TextureSize),
     implicit("cc_matWorld", MAT4, Feed::Matrix(Transform::NodeToWorld)),
     implicit("cc_matWorldIT", MAT4, Feed::NormalMatrix),

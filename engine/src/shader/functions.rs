@@ -1,8 +1,28 @@
-//! Changes to whole functions.
+//! Checks and changes of whole functions.
 
 use super::lexer::{Kind, Token};
 use super::syntax::{bracketed, function_name};
+use crate::error::Result;
 use std::collections::{HashMap, HashSet};
+
+/// Drivers inline every call, so a few lines in which each function calls the last twice keep one busy for hours.
+const INLINED_CALL_LIMIT: usize = 10_000;
+
+pub(super) fn check_inlined_size(statements: &[&[Token]]) -> Result {
+    let mut sizes: HashMap<&str, usize> = HashMap::new();
+    for (name, statement) in statements.iter().filter_map(|it| Some((function_name(it)?, it))) {
+        // Overloads share a name and mostly call each other, so they count as the largest of them.
+        let calls = statement.array_windows().filter(|[callee, open]| open.is("(") && callee.text != name.text);
+        let size = 1 + calls.filter_map(|[callee, _]| sizes.get(&*callee.text)).sum::<usize>();
+        if size > INLINED_CALL_LIMIT {
+            return Err(
+                name.error(format!("once inlined, `{name}` has more calls than the limit of {INLINED_CALL_LIMIT}"))
+            );
+        }
+        sizes.entry(&name.text).and_modify(|known| *known = size.max(*known)).or_insert(size);
+    }
+    Ok(())
+}
 
 /// Drops the functions that `entry` never reaches. Creator does, so an effect's unused helpers need not compile.
 pub(super) fn drop_unreachable(statements: &mut Vec<&[Token]>, entry: &str) {
@@ -29,10 +49,10 @@ pub(super) fn drop_overridden(statements: &mut Vec<&[Token]>) {
     statements.retain(|it| !(is_stock(it) && signature(it).is_some_and(|signature| own.contains(&signature))));
 }
 
-/// A function's name and each parameter's type, or a plain variable's name.
+/// A function's name and each parameter's type, or the name of a struct or a plain variable.
 fn signature(statement: &[Token]) -> Option<Vec<&str>> {
     let Some(name) = function_name(statement) else {
-        let declared = statement.split(|token| token.is("=") || token.is(";")).next()?.last()?;
+        let declared = statement.split(|token| matches!(&*token.text, "=" | ";" | "{")).next()?.last()?;
         return declared.is_word().then(|| vec![&*declared.text]);
     };
     let (parameters, _) = bracketed(&statement[statement.iter().position(|token| token.is("("))?..], "(")?;

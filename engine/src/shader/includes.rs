@@ -111,13 +111,14 @@ impl<'a> Includer<'a> {
         let project = std::path::absolute(&nearby[1]).unwrap_or_default();
         let folders = nearby.iter().cloned().chain(project.ancestors().map(|root| root.join("chunks")));
         let spellings = [format!("{bare}.chunk"), format!("{bare}.inc"), name.to_owned()];
-        let mut paths = folders.flat_map(|folder| spellings.each_ref().map(|name| folder.join(name)));
+        let mut paths = folders.clone().flat_map(|folder| spellings.each_ref().map(|name| folder.join(name)));
         if let Some(path) = paths.find(|path| files::is_file(path)) {
             return Some(Chunk::File(path));
         }
         let copied_from_creator = stock(bare.trim_start_matches("./").trim_start_matches("chunks/"));
         if copied_from_creator.is_none() {
-            spellings.iter().for_each(|name| self.inputs.add(&nearby[0].join(name)));
+            let beside = spellings.iter().map(|name| nearby[0].join(name));
+            beside.chain(folders.map(|folder| folder.join(&spellings[0]))).for_each(|path| self.inputs.add(&path));
         }
         copied_from_creator
     }

@@ -4,12 +4,13 @@ use super::declarations::{Storage, Variable};
 use super::effect::BlendState;
 use super::emit::{self, Glsl};
 use super::engine_uniforms::{ALPHA_MODE, Feed};
+use super::lexer::Token;
 use super::source::Location;
 use super::stage::Parsed;
 use super::uniforms::{Binding, Target, UniformSlot};
-use super::{Scalar, Translation, UniformType, words};
+use super::{Scalar, Translation, UniformType, syntax, words};
 use crate::error::{Error, Result};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 /// The vertex attributes that every quad supplies. An attribute's index is its location.
@@ -64,7 +65,7 @@ impl Translation {
             let slot = UniformSlot::new(ALPHA_MODE.to_owned(), UniformType::Vector(Scalar::Int, 1));
             self.uniforms.push(UniformSlot { feed: Some(Feed::AlphaMode), ..slot });
         }
-        self.local_positions |= vertex.reads("CC_MVMatrix") || vertex.reads("CC_MVPMatrix");
+        self.local_positions |= expects_local_positions(&vertex);
         self.reads_frag_coord |= fragment.reads("gl_FragCoord");
 
         let inputs = vertex.variables(Storage::Input).map(|input| &input.name);
@@ -81,7 +82,7 @@ impl Translation {
             missing_attributes,
         });
         for switch in vertex.switches.into_iter().chain(fragment.switches) {
-            self.switches.entry(switch.name().to_owned()).or_insert(switch);
+            self.switches.entry(switch.name().to_owned()).and_modify(|known| known.merge(&switch)).or_insert(switch);
         }
         Ok(())
     }
@@ -123,15 +124,30 @@ impl Translation {
     }
 }
 
+/// One that only projects its position expects the world's, whatever else it reads the node's matrix for.
+fn expects_local_positions(vertex: &Parsed) -> bool {
+    let only_projects =
+        |[matrix, times, position]: &[Token; 3]| matrix.is("CC_PMatrix") && times.is("*") && position.is("a_position");
+    vertex.reads("CC_MVPMatrix") || vertex.reads("CC_MVMatrix") && !vertex.tokens.array_windows().any(only_projects)
+}
+
 /// Mesa links a varying that nothing writes and draws garbage, where Cocos refuses it.
 fn check_varyings(vertex: &Parsed, fragment: &Parsed) -> Result {
     let written: HashMap<&str, &Variable> =
         vertex.variables(Storage::Output).map(|output| (&*output.name.text, output)).collect();
+    let mut depth = 0;
+    let declares_a_local = |[ty, _]: &&[Token; 2]| {
+        depth += syntax::nesting(ty);
+        depth > 0 && UniformType::parse(&ty.text).is_some()
+    };
+    let locals: HashSet<&str> =
+        fragment.tokens.array_windows().filter(declares_a_local).map(|[_, it]| &*it.text).collect();
     let file = vertex.source.path().display();
     let advice = if vertex.source.is_stock() { "; give this shader's own vertex shader too" } else { "" };
     for Variable { name, ty, .. } in fragment.variables(Storage::Input).filter(|input| fragment.reads(&input.name.text))
     {
         match written.get(&*name.text) {
+            None if locals.contains(&*name.text) => {}
             None => return Err(name.error(format!("the vertex shader ({file}) has no varying `{name}`{advice}"))),
             Some(Variable { ty: other, .. }) if other.text != ty.text => {
                 return Err(name.error(format!("`{name}` is a {ty} here, but a {other} in the vertex shader ({file})")));

@@ -5,7 +5,6 @@ use super::macros::{self, Macros};
 use super::{condition, preprocess};
 use crate::error::Result;
 use std::collections::HashSet;
-use std::rc::Rc;
 
 /// What a `#pragma` line defines.
 pub(super) enum Definition<'a> {
@@ -48,10 +47,16 @@ pub(super) fn hoist_macros(lines: &[Line], macros: &mut Macros<'_>) -> Result {
 pub(super) fn drop_overridden_macros(lines: &mut Vec<Line>) {
     let is_stock = |line: &Line| line[0].location.source.is_stock();
     let is_type = |word: &Token| matches!(&*word.text, "float" | "int" | "bool" | "void" | "vec2" | "vec3" | "vec4");
-    let pairs = lines.iter().filter(|line| !is_stock(line)).flat_map(|line| line.array_windows());
-    let declared: HashSet<Rc<str>> = pairs.filter(|[ty, _]| is_type(ty)).map(|[_, name]| name.text.clone()).collect();
+    let own = lines.iter().filter(|line| !is_stock(line)).flat_map(|line| line.array_windows());
+    let (mut names, mut functions) = (HashSet::new(), HashSet::new());
+    for [_, name, next] in own.filter(|[ty, _, _]| is_type(ty)) {
+        names.insert(name.text.clone());
+        functions.extend(next.is("(").then(|| name.text.clone()));
+    }
     lines.retain(|line| match lexer::directive(line) {
-        Some((word, [name, ..])) if word.is("define") && is_stock(line) => !declared.contains(&name.text),
+        Some((word, [name, next, ..])) if word.is("define") && is_stock(line) => {
+            !if next.is("(") && !next.follows_space { &functions } else { &names }.contains(&name.text)
+        }
         _ => true,
     });
 }

@@ -57,6 +57,7 @@ impl Parsed {
         if let Some(entry) = &entry {
             functions::drop_unreachable(&mut statements, &entry.name);
         }
+        functions::check_inlined_size(&statements)?;
         let declarations = declarations::scan(&statements, stage)?;
         let mut tokens = Vec::with_capacity(flat.len());
         statements.iter().for_each(|statement| functions::convert_returns(statement, &mut tokens));
@@ -78,6 +79,8 @@ impl Parsed {
         let name = self.entry.as_ref().map_or(MAIN, |entry| &entry.name);
         let fault = if !self.declarations.definitions.contains(name) {
             format!("the shader has no `{}` function", excerpt(name))
+        } else if name != MAIN && self.tokens.array_windows().any(|[ty, word]| ty.is("void") && word.is(name)) {
+            format!("the entry `{}` must return a vec4", excerpt(name))
         } else if self.stage == ShaderStage::Fragment && self.reads("gl_Position") {
             "this is a vertex shader (it sets gl_Position), but a fragment shader is needed".to_owned()
         } else if self.stage == ShaderStage::Vertex && name == MAIN && !self.reads("gl_Position") {

@@ -70,6 +70,13 @@ impl Switch {
         &self.value
     }
 
+    /// Of two stages' accounts of one switch, keeps the one that says more.
+    pub(super) fn merge(&mut self, other: &Self) {
+        if [SwitchKind::Flag, SwitchKind::Range(USUAL_RANGE)].contains(&self.kind) && other.kind != SwitchKind::Flag {
+            self.kind = other.kind.clone();
+        }
+    }
+
     fn describe(&mut self, labels: &[Token]) {
         let items = |label: &str| {
             let after = &labels[labels.iter().position(|token| token.is(label))? + 1..];
@@ -117,6 +124,12 @@ pub(super) fn find(lines: &[Line], dialect: Dialect, defines: &Defines) -> Vec<S
         switch.value = defines.get(&switch.name).unwrap_or(&switch.value).clone();
     }
     switches
+}
+
+/// A default that one stage declares holds for the other too.
+pub(super) fn share_defaults(lines: &[Line], dialect: Dialect, defines: &mut Defines) {
+    let declared = find(lines, dialect, defines).into_iter().filter(|switch| switch.value != Define::Flag(false));
+    defines.extend(declared.map(|switch| (switch.name, switch.value)));
 }
 
 #[derive(Default)]

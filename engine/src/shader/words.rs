@@ -11,7 +11,7 @@ pub(super) const PREFIX: &str = "husk_";
 #[rustfmt::skip]
 const TAKEN_SINCE: &[&str] = &[
     "active", "buffer", "centroid", "coherent", "common", "filter", "flat", "invariant", "layout", "noperspective",
-    "partition", "patch", "precise", "readonly", "resource", "restrict", "row_major", "sample", "shared", "smooth",
+    "partition", "patch", "precise", "precision", "readonly", "resource", "restrict", "row_major", "sample", "shared", "smooth",
     "subroutine", "superp", "uint", "uvec2", "uvec3", "uvec4", "writeonly",
     // Reserved all along, but some phones' drivers let them through.
     "fixed", "half", "input", "output",

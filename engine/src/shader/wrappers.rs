@@ -4,19 +4,36 @@ use super::lexer;
 use super::source::{Snippet, Source};
 use std::rc::Rc;
 
-/// The strings in `source` that hold a `main` function. Plain GLSL has none.
-pub(super) fn shaders_in(source: &Rc<Source>) -> Vec<Snippet> {
+/// A string that holds a `main` function.
+pub(super) struct Wrapped {
+    pub snippet: Snippet,
+    /// The host program joins it to something that is no literal.
+    pub is_partial: bool,
+}
+
+/// Plain GLSL has none.
+pub(super) fn shaders_in(source: &Rc<Source>) -> Vec<Wrapped> {
     let mut scanner = Scanner { rest: source.text(), line: 1, string: Snippet::empty(source), in_list: false };
     let mut shaders = Vec::new();
+    // A string is loose at an end where a `+` or `..` has no literal beyond it.
+    let (mut starts_loose, mut ends_loose, mut has_literal) = (false, false, false);
     loop {
         scanner.skip_blank();
-        if scanner.take_literal() || scanner.take_joint() {
+        if scanner.take_literal() {
+            (starts_loose, ends_loose, has_literal) = (starts_loose || ends_loose && !has_literal, false, true);
+            continue;
+        } else if ["+=", "+", ".."].into_iter().any(|sign| scanner.take(sign)) {
+            ends_loose = true;
+            continue;
+        } else if scanner.take_separator() {
             continue;
         }
         if !scanner.string.text.is_empty() {
-            let string = std::mem::replace(&mut scanner.string, Snippet::empty(source));
-            shaders.extend(defines_main(&string.text).then_some(string));
+            let snippet = std::mem::replace(&mut scanner.string, Snippet::empty(source));
+            let is_partial = starts_loose || ends_loose;
+            shaders.extend(defines_main(&snippet.text).then_some(Wrapped { snippet, is_partial }));
         }
+        (starts_loose, ends_loose, has_literal) = (false, false, false);
         if scanner.rest.is_empty() {
             return shaders;
         }
@@ -66,17 +83,28 @@ impl<'a> Scanner<'a> {
         true
     }
 
-    fn skip_blank(&mut self) {
-        while !self.advance(self.rest.len() - self.rest.trim_start().len()).is_empty() || self.take_comment() {}
+    fn take_lua_comment(&mut self) -> bool {
+        if !self.take("--") {
+            return false;
+        }
+        self.take_through(&lua_level(self.rest).map_or("\n".to_owned(), |level| format!("]{level}]")));
+        true
     }
 
-    /// What may stand between two literals of one string. A comma does in `["a", "b"].join("\n")`.
-    fn take_joint(&mut self) -> bool {
+    fn skip_blank(&mut self) {
+        while !self.advance(self.rest.len() - self.rest.trim_start().len()).is_empty()
+            || self.take_comment()
+            || self.take_lua_comment()
+        {}
+    }
+
+    /// A backslash may stand between two literals of one string, and so may a comma in `["a", "b"].join("\n")`.
+    fn take_separator(&mut self) -> bool {
         if self.in_list && self.take(",") {
             self.string.push("\n", self.line);
             return true;
         }
-        ["+", "..", "\\"].into_iter().any(|joint| self.take(joint))
+        self.take("\\")
     }
 
     fn take_literal(&mut self) -> bool {

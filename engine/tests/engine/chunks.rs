@@ -61,6 +61,11 @@ fn the_alpha_test_discards_only_below_its_threshold_and_only_when_on() {
 fn an_effects_own_helpers_win_over_a_chunks() {
     let own = "#include <common>\nfloat lerp(float a) { return 7.0; }\nfloat saturate(float a) { return 8.0; }";
     assert!(holds(own, "lerp(0.0) == 7.0 && saturate(0.0) == 8.0 && saturate(vec2(3)) == vec2(1)"));
+    assert!(holds("#include <common>\nfloat PI = 3.0, a; float lerp = 0.5;", "lerp(0.0, PI, lerp) == 1.5"));
+    assert!(holds(
+        "#include <sprite-common>\nvec3 position; vec4 color;",
+        "SpriteVertexData(tint, tint).color == tint"
+    ));
     assert!(holds("const float PI = 3.0;", "PI == 3.0"));
 }
 

@@ -43,7 +43,7 @@ fn a_shader_runs_from_inside_any_kind_of_string() {
         format!("module.exports = `\n{bare}\n`;"),
         format!("var frag = ''\n{};", each_line(" + '", "\\n'")),
         format!("var frag = [\n{}\n].join('\\n');", each_line("\"", "\",")),
-        format!("local frag = [[\n{bare}\n]]"),
+        format!("-- res/*.fsh\n--[[ void main() {{}} ]]\nlocal frag = [[\n// no gl_Position\n{bare}\n]]"),
     ] {
         assert_swaps_red_and_blue(&ProgramSource::text("named.effect", &wrapped));
     }
@@ -66,6 +66,8 @@ fn cocos2d_x_4_and_axmol_run() {
     let fragment =
         "varying vec2 at; uniform sampler2D u_texture; void main() { gl_FragColor = texture2D(u_texture, at).bgra; }";
     assert_swaps_red_and_blue(&ProgramSource::text("f", fragment).with_vertex_text("v", vertex));
+    let creator_2_0 = vertex.replace("u_MVPMatrix", "viewProj");
+    assert_swaps_red_and_blue(&ProgramSource::text("f", fragment).with_vertex_text("v", &creator_2_0));
 
     let vertex = "#version 310 es\nlayout(location = POSITION) in vec4 a_position; layout(location = TEXCOORD0) in vec2 a_texCoord;
         layout(location = TEXCOORD0) out vec2 at; layout(std140) uniform vs_ub { mat4 u_MVPMatrix; };
@@ -96,4 +98,22 @@ fn the_gallery_has_no_warning_and_no_word_that_a_strict_driver_refuses() {
             }
         }
     }
+}
+
+#[test]
+fn a_string_that_the_program_adds_to_is_not_taken_for_whole_in_silence() {
+    let (game, main) = (empty_game(), "`void main() { gl_FragColor = vec4(1); }`");
+    for (text, count) in
+        [(format!("head + {main}"), 1), (format!("{main} .. tail"), 1), (format!("a + b; '' + {main}"), 0)]
+    {
+        assert_eq!(from_text(game.cx(), &text).program().warnings().len(), count, "{text}");
+    }
+    let in_pieces = ProgramSource::text("a.js", "f += 'void main() {';\nf += '}';");
+    assert_mentions(&in_pieces.translate().unwrap_err(), &["a.js:1", "joins this string"]);
+}
+
+#[test]
+fn a_local_may_hide_a_varying_that_nothing_writes() {
+    let text = "varying vec2 v_texCoord, at; void main() { vec2 at = v_texCoord; gl_FragColor = texture2D(CC_Texture0, at).bgra; }";
+    assert_swaps_red_and_blue(&ProgramSource::text("f", text));
 }

@@ -212,6 +212,30 @@ fn switches_are_off_until_defined_and_values_outlive_a_change_of_them() {
 }
 
 #[test]
+fn a_switch_has_one_default_for_both_stages() {
+    let text = effect("", "#pragma define-meta FULL range([1, 2])", "vec4(tint.r, float(FIFTHS) * 0.2, 0, 1)")
+        .replace("CCProgram corner %{", "CCProgram corner %{\n#pragma define-meta FIFTHS range([2, 5])\n")
+        .replace("tint = a_color", "tint = vec4(FULL)");
+    assert_eq!(shade(|cx| from_text(cx, &text)), [255, 102, 0, 255]);
+}
+
+#[test]
+fn brackets_in_the_yaml_may_be_indented_anyhow() {
+    for layout in [
+        "{\n        value: 0.2\n        }",
+        "{ value: [\n0.2,\n], editor: { tooltip: '}' }\n\t}",
+        "&a {\n value: 0.2 }",
+    ] {
+        let text = format!(
+            "CCEffect %{{\n  note: from [0 to 1, it's\n  techniques:\n  - passes:\n    - vert: corner:place\n      properties:
+        u: {layout}\n      frag: paint:shade\n}}%\n{CORNER_PROGRAM}
+            CCProgram paint %{{ uniform B {{ float u; }}; vec4 shade() {{ return vec4(u); }} }}%"
+        );
+        assert_eq!(shade(|cx| from_text(cx, &text)), [51, 51, 51, 255]);
+    }
+}
+
+#[test]
 fn pragma_macros_hold_everywhere_and_pragma_loops_unroll() {
     let declarations = "float sum() { float total = 0.0;
         #pragma for i in range(1, 4)

@@ -106,7 +106,7 @@ fn an_effect_follows_its_defaults_and_its_chunks_even_one_not_yet_written() {
     assert_eq!(color_after_reload(&mut game), Color::RED);
     folder.save("a.effect", text("new", 1));
     assert_eq!((color_after_reload(&mut game), errors(&game).len()), (Color::RED, 1));
-    folder.save("new.chunk", "const float RED = 1.0;");
+    folder.save("chunks/new.chunk", "const float RED = 1.0;");
     assert_eq!((color_after_reload(&mut game), errors(&game).len()), (Color::YELLOW, 0));
 }
 
@@ -144,4 +144,19 @@ fn a_live_scene_is_built_again_and_waits_for_a_file_that_it_lacks() {
     }
     folder.save("new.fsh", shader("", "0, 1, 0"));
     assert_eq!((color_after_reload(&mut game), errors(&game).len(), nodes(&game)), (Color::GREEN, 0, at_first));
+}
+
+#[test]
+fn a_scene_that_does_not_fit_its_shader_is_mended_by_saving_the_shader() {
+    let folder = Folder::new();
+    let scene = |value| {
+        let fill = json!({"type": "layer_color", "material": {"shader": "a.fsh", "uniforms": {"u": value}}});
+        json!({"size": [WIDTH, HEIGHT], "nodes": [fill]}).to_string()
+    };
+    folder.save("a.fsh", shader("uniform float u;", "u, 0, 0"));
+    let mut game = live(|cx| SceneFile::build_live(cx, folder.save("scene.json", scene(json!(1)))).map(drop));
+    folder.save("scene.json", scene(json!([0, 1])));
+    assert_eq!((color_after_reload(&mut game), errors(&game).len()), (Color::RED, 1));
+    folder.save("a.fsh", shader("uniform vec2 u;", "u, 0"));
+    assert_eq!((color_after_reload(&mut game), errors(&game).len()), (Color::GREEN, 0));
 }

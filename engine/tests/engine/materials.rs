@@ -101,7 +101,9 @@ fn shaders_see_the_time_as_in_cocos2d_x() {
 #[test]
 fn a_vertex_shader_puts_sprites_in_the_same_place_with_either_matrix() {
     let image = noise(6, 6, 1);
-    for (matrix, draw_calls) in [("CC_PMatrix", 1), ("CC_MVPMatrix", 2), ("CC_PMatrix * CC_MVMatrix", 2)] {
+    for (matrix, draw_calls) in
+        [("CC_PMatrix", 1), ("CC_MVPMatrix", 2), ("CC_PMatrix * CC_MVMatrix", 2), ("CC_MVMatrix[3].w * CC_PMatrix", 2)]
+    {
         let vertex = format!(
             "attribute vec4 a_position; attribute vec2 a_texCoord; varying vec2 uv;
             void main() {{ gl_Position = {matrix} * a_position; uv = a_texCoord; }}"
@@ -159,7 +161,7 @@ fn a_link_error_names_both_files() {
 #[test]
 fn names_that_glsl_330_took_keep_working_and_stay_settable() {
     let color = shade(|cx| {
-        let declarations = "#ifdef GL_ES\nprecision lowp float;\n#endif\nuniform float filter, smooth;
+        let declarations = "#ifdef GL_ES\nprecision lowp float;\n#endif\nuniform float filter, smooth; float precision;
             float round(float flat) { float fragColor = flat; return fragColor * 0.5; }";
         let material = material(cx, declarations, "vec4(round(filter), smooth, 0, 1)");
         material.try_set("filter", 0.4).unwrap();

@@ -17,7 +17,9 @@ fn a_fault_in_an_effect_shows_its_own_line_whoever_finds_it() {
         (effect("frag: again", "", "tint"), 2, "stands twice"),
         (effect("properties: { a: { target: u.z } }", "uniform B { vec2 u; };", "u.xyxy"), 2, "no part `.z`"),
         (plain.replace("paint:shade", "paint:shad"), 2, "no `shad` function"),
-        (plain.replace("paint:shade", "pain:shade"), 2, "`pain` is not found"),
+        (plain.replace("paint:shade", "pain:shade"), 2, "did you mean `paint`"),
+        (plain.replace("vec4 shade", "void shade"), 2, "must return a vec4"),
+        (plain.replace("1.0); } }%", "1.0); }"), 3, "no closing `}%`"),
         (plain.trim_end_matches("}%").to_owned(), 4, "no closing `}%`"),
     ] {
         let error = refusal(&text);
@@ -95,12 +97,15 @@ fn an_effect_that_would_blow_up_is_refused() {
     let aliases: String = (0..30).map(|level| format!("a{}: &a{0} [*a{level}, *a{level}], ", level + 1)).collect();
     let doubling: String = (0..60).map(|level| format!("#pragma define M{} M{level} M{level}\n", level + 1)).collect();
     let (long, keys) = ("a".repeat(500_000), String::from_iter((0..99).map(|key| format!("p{key}: 1, "))));
+    let calls: String =
+        (0..30).map(|level| format!("vec4 f{}() {{ return f{level}() + f{level}(); }}", level + 1)).collect();
     let pass = "{ vert: 'corner:place', frag: 'paint:shade' }, ";
     for (text, limit) in [
         (effect(&format!("a0: &a0 1, {aliases}"), "", "tint"), "100000 values"),
         (effect(&format!("a: {}{}", "[".repeat(100), "]".repeat(100)), "", "tint"), "32 deep"),
         (effect(&format!("a: &a {long}, b: [{}]", "*a, ".repeat(99)), "", "tint"), "100000 values"),
         (effect(&format!("properties: {{ {keys} __metadata__: {{ value: {long} }} }}"), "", "tint"), "100000 values"),
+        (effect("", &format!("vec4 f0() {{ return tint; }} {calls}"), "f30()"), "limit of 10000"),
         (effect("", &doubling, "M60"), "4 MiB"),
         (effect("", "#pragma for i in range(0, 2000000000)\n#pragma endFor", "tint"), "4 MiB"),
         (effect("", &"#include <gone>\n".repeat(600), "tint"), "512 includes"),

@@ -21,6 +21,8 @@ pub fn run(options: ShaderOptions) -> Result {
     recipe.find_partner();
     if let Some(vertex) = recipe.vertex.as_ref().filter(|_| alone) {
         crate::tell(format!("Pairing {} with {}.", recipe.path().display(), vertex.display()));
+    } else if let Some(vertex) = recipe.with_namesake().and_then(|pair| pair.vertex) {
+        crate::tell(format!("It runs with the usual vertex shader. For its own, add --vertex {}.", vertex.display()));
     }
 
     if options.out.is_some() || options.emit.is_some() {

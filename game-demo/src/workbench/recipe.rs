@@ -86,10 +86,14 @@ impl Recipe {
 
     /// A file that is half of a pair, and no use alone, is joined by the other half from beside it.
     pub fn find_partner(&mut self) {
-        let Shader::File(path) = &self.shader else { return };
-        if self.vertex.is_some() || self.source().translate().is_ok() {
-            return;
+        if let Some(whole) = self.with_namesake().filter(|_| self.source().translate().is_err()) {
+            *self = whole;
         }
+    }
+
+    /// The pair that it makes with the file beside it that is named for the other stage.
+    pub fn with_namesake(&self) -> Option<Self> {
+        let (Shader::File(path), None) = (&self.shader, &self.vertex) else { return None };
         let name = file_name(path);
         let renamed =
             |from, to| name.rsplit_once(from).map(|(start, end)| path.with_file_name([start, to, end].concat()));
@@ -99,14 +103,8 @@ impl Recipe {
                 renamed(vertex, fragment).map(|it| (it, path.clone())),
             ]
         });
-        let paired = pairs.flatten().map(|(shader, vertex)| Self {
-            shader: Shader::File(shader),
-            vertex: Some(vertex),
-            ..self.clone()
-        });
-        if let Some(whole) = { paired }.find(|pair| pair.source().translate().is_ok()) {
-            *self = whole;
-        }
+        let pair = |(shader, vertex)| Self { shader: Shader::File(shader), vertex: Some(vertex), ..self.clone() };
+        pairs.flatten().map(pair).find(|pair| pair.source().translate().is_ok())
     }
 }
 

@@ -77,5 +77,7 @@ impl Blocks {
 }
 
 fn end_of_block(text: &str) -> Option<usize> {
-    text.as_bytes().array_windows().position(|pair| matches!(pair, b"}%" | b"%}"))
+    let end = text.as_bytes().array_windows().position(|pair| matches!(pair, b"}%" | b"%}"))?;
+    let opens_another = |line: &str| line.trim_start().starts_with("CCProgram") && line.contains(OPEN);
+    (!text[..end].lines().any(opens_another)).then_some(end)
 }

@@ -1,5 +1,6 @@
 //! An effect's YAML, as values that know their lines.
 
+use super::tidy;
 use crate::error::{Error, ErrorKind, Result, excerpt, suggest};
 use crate::shader::source::{Location, Snippet};
 use std::collections::{HashMap, HashSet};
@@ -34,16 +35,9 @@ pub(super) struct Member {
 }
 
 pub(super) fn parse(block: &Snippet) -> Result<Yaml> {
-    let text = as_creator_reads(&block.text);
+    let text = tidy::as_creator_reads(&block.text);
     let mut reader = Reader { parser: Parser::new_from_str(&text), start: block.location(0), anchors: HashMap::new() };
     reader.value(0)?.ok_or_else(|| reader.start.error("the CCEffect block is empty"))
-}
-
-/// Creator makes tabs spaces and cuts each line at `#`, even inside quotes.
-fn as_creator_reads(text: &str) -> String {
-    let uncommented = text.lines().map(|line| if line.trim_start().starts_with("//") { "" } else { line });
-    let lines: Vec<&str> = uncommented.map(|line| line.split('#').next().unwrap_or_default().trim_end()).collect();
-    lines.join("\n").replace('\t', "  ").replace('\u{a0}', " ")
 }
 
 struct Reader<'a> {
