@@ -10,6 +10,7 @@ use super::stage::Parsed;
 use super::uniforms::{Binding, Target, UniformSlot};
 use super::{Scalar, Translation, UniformType, syntax, words};
 use crate::error::{Error, Result};
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
@@ -135,13 +136,7 @@ fn expects_local_positions(vertex: &Parsed) -> bool {
 fn check_varyings(vertex: &Parsed, fragment: &Parsed) -> Result {
     let written: HashMap<&str, &Variable> =
         vertex.variables(Storage::Output).map(|output| (&*output.name.text, output)).collect();
-    let mut depth = 0;
-    let declares_a_local = |[ty, _]: &&[Token; 2]| {
-        depth += syntax::nesting(ty);
-        depth > 0 && UniformType::parse(&ty.text).is_some()
-    };
-    let locals: HashSet<&str> =
-        fragment.tokens.array_windows().filter(declares_a_local).map(|[_, it]| &*it.text).collect();
+    let locals = LazyCell::new(|| local_names(fragment));
     let file = vertex.source.path().display();
     let advice = if vertex.source.is_stock() { "; give this shader's own vertex shader too" } else { "" };
     for Variable { name, ty, .. } in fragment.variables(Storage::Input).filter(|input| fragment.reads(&input.name.text))
@@ -156,4 +151,13 @@ fn check_varyings(vertex: &Parsed, fragment: &Parsed) -> Result {
         }
     }
     Ok(())
+}
+
+fn local_names(stage: &Parsed) -> HashSet<&str> {
+    let mut depth = 0;
+    let declares_a_local = |[ty, _]: &&[Token; 2]| {
+        depth += syntax::nesting(ty);
+        depth > 0 && UniformType::parse(&ty.text).is_some()
+    };
+    stage.tokens.array_windows().filter(declares_a_local).map(|[_, name]| &*name.text).collect()
 }
