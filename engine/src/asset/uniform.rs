@@ -29,7 +29,7 @@ enum Given {
 /// A value in the form that GL takes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Value {
-    /// The bits of each `f32`, `i32` or `u32`, without the zeros at the end: a long array may be mostly unused.
+    /// The bits of each `f32`, `i32` or `u32`. Those left out at the end are zero.
     Words(SmallVec<[u32; 4]>),
     Texture(Texture),
 }
@@ -63,9 +63,7 @@ impl Uniform {
             return Err(misfit(&format!("{} numbers", numbers.len())));
         }
         let words = numbers.iter().map(|&n| binding.ty.scalar().word(n).ok_or_else(|| misfit(&format!("{n:?}"))));
-        let mut words = words.collect::<Result<SmallVec<_>>>()?;
-        words.truncate(words.iter().rposition(|word| *word != 0).map_or(0, |last| last + 1));
-        Ok(Value::Words(words))
+        words.collect::<Result<_>>().map(Value::Words)
     }
 }
 

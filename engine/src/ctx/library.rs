@@ -77,13 +77,14 @@ impl Library {
     }
 
     pub fn texture(&self, path: &Path) -> Result<Texture> {
-        let (key, inputs) = (files::identity(path), Inputs::of([path]));
-        self.note(|| inputs.clone());
+        self.note(|| Inputs::of([path]));
+        let key = files::identity(path);
         if let Some(found) = key.as_ref().ok().and_then(|key| self.textures.find(key)) {
             return Ok(Texture(found));
         }
-        let image = self.read_image(path)?;
-        let texture = Texture::of_file(path, image, Watch::new(inputs));
+        // Before the reading, so that a save during it is seen.
+        let watch = Watch::new(Inputs::of([path]));
+        let texture = Texture::of_file(path, self.read_image(path)?, watch);
         self.textures.add(key?, &texture.0);
         Ok(texture)
     }

@@ -85,12 +85,15 @@ impl Binding {
 
 impl Target {
     /// Puts `value` in its place among a uniform's words. Words left out at the end of either are zero.
+    ///
+    /// It drops the zeros at the end, so that equal values compare equal and a mostly unused array stays small.
     pub fn write(&self, value: &[u32], words: &mut SmallVec<[u32; 4]>) {
-        let Some(components) = &self.components else { return *words = value.into() };
+        let used = |words: &[u32]| words.iter().rposition(|word| *word != 0).map_or(0, |last| last + 1);
+        let Some(components) = &self.components else { return *words = value[..used(value)].into() };
         words.resize(words.len().max(4), 0);
         for (index, component) in components.iter().enumerate() {
             words[*component] = value.get(index).copied().unwrap_or(0);
         }
-        words.truncate(words.iter().rposition(|word| *word != 0).map_or(0, |last| last + 1));
+        words.truncate(used(words));
     }
 }

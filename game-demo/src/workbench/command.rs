@@ -1,7 +1,7 @@
 //! The `shader` command.
 
 use super::picture::{self, Picture};
-use super::recipe::{Recipe, Shader};
+use super::recipe::{Partner, Recipe, Shader};
 use super::{Workbench, gallery};
 use crate::cli::ShaderOptions;
 use husk2d::{Color, Config, Error, Headless, Image, Result, ShaderStage, Sprite, TranslatedStage};
@@ -17,12 +17,17 @@ pub fn run(options: ShaderOptions) -> Result {
     (recipe.vertex, recipe.technique, recipe.post) = (options.vertex, options.technique, options.post.then_some(true));
     recipe.defines.extend(options.define.into_iter().map(|it| (it.name, it.value)));
     recipe.values.extend(options.set.into_iter().map(|it| (it.name, it.value)));
-    let alone = recipe.vertex.is_none();
-    recipe.find_partner();
-    if let Some(vertex) = recipe.vertex.as_ref().filter(|_| alone) {
-        crate::tell(format!("Pairing {} with {}.", recipe.path().display(), vertex.display()));
-    } else if let Some(vertex) = recipe.with_namesake().and_then(|pair| pair.vertex) {
-        crate::tell(format!("It runs with the usual vertex shader. For its own, add --vertex {}.", vertex.display()));
+    match recipe.find_partner() {
+        Some(Partner::Joined { vertex }) => {
+            crate::tell(format!("Pairing {} with {}.", recipe.path().display(), vertex.display()));
+        }
+        Some(Partner::Unneeded { vertex }) => {
+            crate::tell(format!(
+                "It runs with the usual vertex shader. For its own, add --vertex {}.",
+                vertex.display()
+            ));
+        }
+        None => {}
     }
 
     if options.out.is_some() || options.emit.is_some() {

@@ -29,6 +29,12 @@ pub enum Shader {
     File(PathBuf),
 }
 
+/// What came of finding the other half of a pair.
+pub enum Partner {
+    Joined { vertex: PathBuf },
+    Unneeded { vertex: PathBuf },
+}
+
 /// A uniform's value.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Setting {
@@ -85,14 +91,18 @@ impl Recipe {
     }
 
     /// A file that is half of a pair, and no use alone, is joined by the other half from beside it.
-    pub fn find_partner(&mut self) {
-        if let Some(whole) = self.with_namesake().filter(|_| self.source().translate().is_err()) {
-            *self = whole;
+    pub fn find_partner(&mut self) -> Option<Partner> {
+        let pair = self.with_namesake()?;
+        let vertex = pair.vertex.clone()?;
+        if self.source().translate().is_ok() {
+            return Some(Partner::Unneeded { vertex });
         }
+        *self = pair;
+        Some(Partner::Joined { vertex })
     }
 
     /// The pair that it makes with the file beside it that is named for the other stage.
-    pub fn with_namesake(&self) -> Option<Self> {
+    fn with_namesake(&self) -> Option<Self> {
         let (Shader::File(path), None) = (&self.shader, &self.vertex) else { return None };
         let name = file_name(path);
         let renamed =

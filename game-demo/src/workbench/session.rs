@@ -62,11 +62,10 @@ impl Session {
 
     /// An image of the user's own stays.
     pub fn start(&mut self, cx: &mut Ctx, recipe: Recipe) {
-        let picture = self.recipe.picture.clone();
-        let offered = std::mem::replace(&mut self.recipe, Recipe { picture, ..recipe.clone() });
-        if matches!(offered.picture, Picture::Art(_)) {
-            self.show(cx, recipe.picture);
+        if matches!(self.recipe.picture, Picture::Art(_)) {
+            self.show(cx, recipe.picture.clone());
         }
+        self.recipe = Recipe { picture: self.recipe.picture.clone(), ..recipe };
         (self.material, self.switches_on_failure) = (None, Vec::new());
         self.compile(cx);
     }
