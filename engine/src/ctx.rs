@@ -2,6 +2,7 @@
 
 mod callbacks;
 mod canvas;
+mod driver;
 mod frame;
 mod library;
 mod loading;
@@ -11,10 +12,11 @@ mod stats;
 
 pub use callbacks::{Outcome, Task};
 pub use canvas::Canvas;
+pub use driver::OutlineCache;
 pub use stats::DrawStats;
 
 pub(crate) use canvas::Surface;
-pub(crate) use library::Driver;
+pub(crate) use driver::Driver;
 pub(crate) use stats::FrameStats;
 
 use crate::error::Result;

@@ -1,6 +1,6 @@
 //! Rectangles, and the screen's measures.
 
-use glam::{Affine2, UVec2, Vec2};
+use glam::{Affine2, Mat2, UVec2, Vec2};
 
 /// An axis-aligned rectangle.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -52,9 +52,7 @@ impl Rect {
     }
 
     pub(crate) fn bounds_under(self, transform: Affine2) -> Self {
-        let [a, b, c, d] = self.corners_under(transform);
-        let origin = a.min(b).min(c).min(d);
-        Self { origin, size: a.max(b).max(c).max(d) - origin }
+        Bounds::around(self.corners_under(transform)).rect()
     }
 }
 
@@ -66,7 +64,7 @@ impl From<[f32; 4]> for Rect {
 }
 
 /// Whole pixels of a render target, counted from its lower left.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct PixelRect {
     /// The lower left pixel.
     pub origin: UVec2,
@@ -93,6 +91,78 @@ impl PixelRect {
 
     pub(crate) fn is_empty(self) -> bool {
         self.size.min_element() == 0
+    }
+}
+
+/// A box by its corners, which unlike a [`Rect`] may be empty or endless.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Bounds {
+    pub min: Vec2,
+    pub max: Vec2,
+}
+
+impl Bounds {
+    pub const EMPTY: Self = Self { min: Vec2::INFINITY, max: Vec2::NEG_INFINITY };
+    pub const EVERYWHERE: Self = Self { min: Vec2::NEG_INFINITY, max: Vec2::INFINITY };
+
+    pub fn of_size(size: Vec2) -> Self {
+        Self { min: Vec2::ZERO, max: size }
+    }
+
+    pub fn around([a, b, c, d]: [Vec2; 4]) -> Self {
+        Self { min: a.min(b).min(c).min(d), max: a.max(b).max(c).max(d) }
+    }
+
+    pub fn rect(self) -> Rect {
+        Rect { origin: self.min, size: self.size() }
+    }
+
+    pub fn size(self) -> Vec2 {
+        self.max - self.min
+    }
+
+    pub fn is_empty(self) -> bool {
+        !self.min.cmplt(self.max).all()
+    }
+
+    pub fn under(self, transform: Affine2) -> Self {
+        if self.is_empty() { Self::EMPTY } else { Self::around(self.rect().corners_under(transform)) }
+    }
+
+    pub fn grown(self, margin: Vec2) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    pub fn rounded_out(self) -> Self {
+        Self { min: self.min.floor(), max: self.max.ceil() }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    pub fn intersection(self, other: Self) -> Self {
+        let shared = Self { min: self.min.max(other.min), max: self.max.min(other.max) };
+        if shared.is_empty() { Self::EMPTY } else { shared }
+    }
+}
+
+/// The least and the most that a transform lengthens anything by.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stretch {
+    pub least: f32,
+    pub most: f32,
+}
+
+impl Stretch {
+    pub fn of(transform: Mat2) -> Self {
+        let (x_axis, y_axis) = (transform.x_axis, transform.y_axis);
+        let (turning, mirroring) = ((x_axis - y_axis.perp()).length() / 2.0, (x_axis + y_axis.perp()).length() / 2.0);
+        Self { least: (turning - mirroring).abs(), most: turning + mirroring }
+    }
+
+    pub fn mean(self) -> f32 {
+        self.least.midpoint(self.most)
     }
 }
 

@@ -5,17 +5,20 @@
 #![allow(unsafe_code)]
 
 mod blend;
+mod own_program;
 mod program;
 mod quads;
 mod target;
 mod texture;
 
+pub(crate) use own_program::{Input, OwnProgram};
 pub(crate) use program::LinkedProgram;
-pub(crate) use quads::{Quad, QuadBuffer, Vertex};
+pub(crate) use quads::{Attribute, Layout, Quad, QuadBuffer, Vertex, ViewportQuad};
 pub(crate) use target::Target;
-pub(crate) use texture::{GlTexture, Samplers};
+pub(crate) use texture::{Format, GlTexture, Samplers};
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::limits;
 use glow::HasContext;
 use std::ffi::{CStr, c_void};
 use std::fmt::Display;
@@ -78,6 +81,10 @@ impl Gl<'_> {
             self.api.bind_buffer(glow::PIXEL_UNPACK_BUFFER, None);
             self.api.get_error();
         }
+    }
+
+    pub fn longest_texture_side(self) -> u32 {
+        self.device.longest_texture_side.min(limits::TEXTURE_SIDE)
     }
 
     /// Waits until all that was asked for is drawn.

@@ -4,7 +4,7 @@
 //! callbacks will be given. [`run`] shows it in a window, and [`Headless`] runs it with no display.
 //!
 //! ```no_run
-//! use husk2d::{Color, Config, Ctx, Key, Result, Sprite, Texture};
+//! use husk2d::{Color, Config, Ctx, Key, Outline, Result, Sprite, Texture};
 //!
 //! struct Level {
 //!     hero: Sprite,
@@ -14,7 +14,7 @@
 //!     fn new(cx: &mut Ctx) -> Result<Self> {
 //!         let hero = Sprite::new(cx, Texture::load(cx, "hero.png")?);
 //!         hero.set_position(cx, cx.screen_size() / 2.0);
-//!         hero.set_ring_outline(cx, 3.0, Color::GREEN)?;
+//!         hero.set_outline(cx, Outline::new(3.0, Color::GREEN));
 //!         cx.on_update(Self::update);
 //!         Ok(Self { hero })
 //!     }
@@ -37,7 +37,8 @@
 //! | choose what is drawn where | [`Camera`], [`Layer`], [`RenderTexture`] |
 //! | use a Cocos shader | [`Program`], [`ProgramSource`], [`Material`], [`Camera::add_post_pass`] |
 //! | see saved files at once | [`Ctx::set_hot_reload`], [`SceneFile::build_live`] |
-//! | outline | [`Sprite::set_ring_outline`], [`Sprite::set_inner_outline`], [`CameraOutline`] |
+//! | outline | [`Node::set_outline`], [`Outline`] |
+//! | outline as Cocos recipes do | [`Sprite::set_ring_outline`], [`Sprite::set_inner_outline`], [`CameraOutline`] |
 //! | read input | [`Ctx::key_down`], [`Ctx::pointer`], [`Ctx::on_event`] |
 //! | load a scene from JSON | [`SceneFile`] |
 //!
@@ -51,6 +52,7 @@ mod color;
 mod config;
 mod ctx;
 mod error;
+mod field;
 mod files;
 mod geometry;
 mod gl;
@@ -69,12 +71,12 @@ pub use asset::{
 };
 pub use color::Color;
 pub use config::Config;
-pub use ctx::{Canvas, Ctx, DrawStats, Outcome, Task};
+pub use ctx::{Canvas, Ctx, DrawStats, Outcome, OutlineCache, Task};
 pub use error::{Error, ErrorKind, Result};
 pub use geometry::{PixelRect, Rect};
 pub use glam;
 pub use input::{Event, Key, MouseButton};
 pub use nodes::{Camera, CameraOutline, LayerColor, LayerGradient, Node, Sprite};
-pub use scene::{Blend, Filter, Layer, Layers};
+pub use scene::{Blend, Filter, Layer, Layers, Outline, OutlinePlacement, OutlineUnits, PixelArt};
 pub use scene_file::SceneFile;
 pub use shader::{Define, Dialect, Property, PropertyKind, ShaderStage, Switch, SwitchKind};

@@ -19,6 +19,10 @@ pub const SCENE_FILE_NODES: usize = 2_000_000;
 pub const SHADER_BYTES: usize = 1 << 20;
 /// The largest shader once its macros are expanded, in bytes.
 pub const EXPANDED_SHADER_BYTES: usize = 4 << 20;
+/// The widest [`Outline`](crate::Outline), in its own units.
+pub const OUTLINE_WIDTH: f32 = 512.0;
+/// How deep outlined groups may nest. Deeper ones are drawn with no outline, after a warning.
+pub const OUTLINED_GROUP_DEPTH: usize = 32;
 /// The most that one [`Headless::advance_to`](crate::Headless::advance_to) moves the clock, in seconds.
 pub const ADVANCE_SECONDS: f64 = 86_400.0;
 

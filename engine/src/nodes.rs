@@ -4,13 +4,14 @@ mod camera;
 mod family;
 mod fills;
 mod look;
-mod outlines;
+mod outline;
+mod recipes;
 mod space;
 mod sprite;
 
 pub use camera::Camera;
 pub use fills::{LayerColor, LayerGradient};
-pub use outlines::CameraOutline;
+pub use recipes::CameraOutline;
 pub use sprite::Sprite;
 
 use crate::ctx::Ctx;

@@ -3,16 +3,22 @@
 mod cache;
 mod camera_pass;
 mod draw_list;
+mod driver;
 mod feeds;
+mod lister;
+mod node_quad;
+mod outline;
 mod painter;
+mod player;
+mod pool;
 mod programs;
 mod textures;
 
-use crate::asset::{Image, Texture};
+use crate::asset::Image;
 use crate::ctx::{Ctx, Driver, Surface};
 use crate::error::{Error, Result};
 use crate::geometry::PixelRect;
-use crate::gl::{Device, QuadBuffer, Samplers, Target};
+use crate::gl::{Device, Format, QuadBuffer, Samplers, Target};
 use crate::scene::{Content, DrawOrder};
 use camera_pass::CameraPass;
 use draw_list::DrawList;
@@ -34,19 +40,13 @@ pub(crate) struct Renderer {
 impl Renderer {
     pub fn new(device: Rc<Device>, pixels: UVec2) -> Result<Self> {
         let gl = device.current()?;
-        let (painter, screen) = (Painter::new(&device)?, Target::new(gl, pixels)?);
+        let (painter, screen) = (Painter::new(&device)?, Target::new(gl, pixels, Format::Color)?);
         screen.clear(gl, screen.whole(), Vec4::ZERO);
-        Ok(Self {
-            device,
-            painter,
-            order: DrawOrder::default(),
-            list: DrawList::new(Texture::of_image(Image::texel([255; 4]))),
-            screen,
-        })
+        Ok(Self { device, painter, order: DrawOrder::default(), list: DrawList::default(), screen })
     }
 
     pub fn driver(&self) -> Rc<dyn Driver> {
-        self.painter.programs.clone()
+        self.painter.shared.clone()
     }
 
     pub fn make_current(&self) -> Result {
@@ -57,7 +57,7 @@ impl Renderer {
         let (gl, tree) = (self.device.current()?, &cx.tree);
         gl.reset();
         if self.screen.texture.size != tree.screen().pixels {
-            self.screen = Target::new(gl, tree.screen().pixels)?;
+            self.screen = Target::new(gl, tree.screen().pixels, Format::Color)?;
         }
         self.screen.clear(gl, self.screen.whole(), Vec4::ZERO);
         self.painter.begin_frame(cx.shader_time());
@@ -77,7 +77,8 @@ impl Renderer {
                 Instant::now()
             });
             let view = camera.view(tree.world(id).transform, tree.screen());
-            let pass = CameraPass { gl, tree, camera, view, screen: &self.screen };
+            let pass =
+                CameraPass { gl, tree, camera, outline: tree.get(id).outline.as_deref(), view, screen: &self.screen };
             let mut stats = pass.draw(self.order.of(tree), &mut self.list, &mut self.painter)?;
             if let Some(start) = start {
                 gl.finish();

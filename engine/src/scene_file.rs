@@ -4,6 +4,7 @@ mod cameras;
 mod field;
 mod json;
 mod nodes;
+mod outline;
 mod resources;
 
 use crate::config::Config;

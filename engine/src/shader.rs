@@ -105,6 +105,8 @@ pub(crate) struct Translation {
     /// A stage reads the node's matrix, so two nodes cannot share a draw call.
     pub reads_node_matrix: bool,
     pub reads_frag_coord: bool,
+    /// A vertex stage does more than apply the engine's matrices, so it might draw outside the quad.
+    pub may_move_vertices: bool,
     pub is_post_effect: bool,
 }
 
@@ -145,6 +147,7 @@ impl Translation {
             local_positions: false,
             reads_node_matrix: false,
             reads_frag_coord: false,
+            may_move_vertices: false,
             is_post_effect: false,
         }
     }

@@ -82,3 +82,45 @@ pub const GALLERY: [Builtin; 9] = [
     sample!("shadow.effect"),
     sample!("crt.effect"),
 ];
+
+/// The stages of the exact outline. They are plain GLSL, valid as 3.30 and as ES 3.00, less the `#version` line.
+pub mod exact {
+    macro_rules! stage {
+        ($($file:literal),+) => {
+            concat!(
+                "precision highp float; precision highp int; precision highp sampler2D; precision highp isampler2D;\n",
+                $(include_str!(concat!("../exact/", $file))),+
+            )
+        };
+    }
+
+    /// A sprite's vertex stage.
+    pub const SPRITE_VERTEX: &str = stage!("sprite.vert");
+    /// A sprite's fragment stage.
+    pub const SPRITE_FRAGMENT: &str = stage!("band.glsl", "sprite.frag");
+    /// The vertex stage of every pass of a flood.
+    pub const VIEWPORT_VERTEX: &str = stage!("viewport.vert");
+
+    /// The fragment stages of a flood.
+    pub struct Flood {
+        /// Finds the edge.
+        pub seed: &'static str,
+        /// Runs once for each step.
+        pub spread: &'static str,
+        /// Draws the picture and its band.
+        pub finish: &'static str,
+    }
+
+    /// By Euclidean distance.
+    pub const ROUND: Flood = Flood {
+        seed: stage!("picture.glsl", "round-seed.frag"),
+        spread: stage!("picture.glsl", "round-spread.frag"),
+        finish: stage!("picture.glsl", "band.glsl", "round-finish.frag"),
+    };
+    /// By whole texels.
+    pub const PIXEL_ART: Flood = Flood {
+        seed: stage!("picture.glsl", "pixel-seed.frag"),
+        spread: stage!("picture.glsl", "pixel-spread.frag"),
+        finish: stage!("picture.glsl", "band.glsl", "pixel-finish.frag"),
+    };
+}

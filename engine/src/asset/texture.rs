@@ -3,7 +3,7 @@
 use super::Image;
 use crate::error::{Error, Result};
 use crate::files::Watch;
-use crate::geometry::{Rect, Screen};
+use crate::geometry::{PixelRect, Rect, Screen};
 use crate::limits;
 use glam::{UVec2, Vec2};
 use std::cell::{Cell, RefCell};
@@ -174,6 +174,19 @@ impl SpriteFrame {
     /// `None` while it follows the screen.
     pub(crate) fn natural_size(&self) -> Option<Vec2> {
         self.rect.map(|rect| rect.size).or(self.texture.fixed_size().map(|size| size.as_vec2()))
+    }
+
+    pub(crate) fn texels(&self, screen: &Screen) -> Vec2 {
+        self.rect.map_or_else(|| self.texture.pixels(screen).as_vec2(), |rect| rect.size)
+    }
+
+    /// `None` for a render texture, and for a rect that splits texels or that a reload has left outside the image.
+    pub(crate) fn whole_texels(&self) -> Option<(Rc<Image>, PixelRect)> {
+        let Contents::Pixels(image) = &self.texture.0.contents else { return None };
+        let image = image.borrow().clone();
+        let rect = self.rect.unwrap_or(Rect::of_size(image.size().as_vec2()));
+        let texels = PixelRect { origin: rect.origin.as_uvec2(), size: rect.size.as_uvec2() }.clipped_to(image.size());
+        (Rect { origin: texels.origin.as_vec2(), size: texels.size.as_vec2() } == rect).then_some((image, texels))
     }
 
     /// Texture coordinates, with the origin at the upright picture's lower left. An image's height is negative.

@@ -1,5 +1,6 @@
 //! The textures and programs that are loaded, for sharing and reloading.
 
+use super::Driver;
 use crate::asset::{Image, Program, ProgramData, ProgramSource, Texture, TextureData};
 use crate::error::{Result, warn};
 use crate::files::{self, Inputs, Watch};
@@ -10,12 +11,6 @@ use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::rc::{Rc, Weak};
-
-/// What loading asks of the graphics driver, so that its errors come at once.
-pub(crate) trait Driver {
-    fn link(&self, translation: &Rc<Translation>) -> Result;
-    fn longest_texture_side(&self) -> u32;
-}
 
 pub(super) struct Library {
     pub driver: Rc<dyn Driver>,

@@ -9,7 +9,7 @@ use std::path::Path;
 
 impl Ctx {
     pub(crate) fn longest_texture_side(&self) -> u32 {
-        self.library.driver.longest_texture_side()
+        self.driver().longest_texture_side()
     }
 }
 

@@ -10,7 +10,7 @@ use std::time::Duration;
 pub struct DrawStats {
     /// GL draw calls, without clears and overlays.
     pub draw_calls: usize,
-    /// Quads drawn, one for each post pass among them.
+    /// Quads drawn, one for each post pass and each pass of an outlined group among them.
     pub quads: usize,
     /// The time until the driver had finished. It is zero unless [profiling](crate::Ctx::set_profiling) is on.
     pub time: Duration,

@@ -1,7 +1,7 @@
 //! Compiled programs, and their uniforms.
 
 use super::{Gl, Owned};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::shader::{ATTRIBUTES, Glsl, Pass, Scalar, UniformSlot, UniformType};
 use bytemuck::{cast_slice, cast_slice_mut};
 use glow::HasContext;
@@ -21,28 +21,16 @@ pub(crate) struct LinkedUniform {
 
 impl LinkedProgram {
     pub fn new(gl: Gl<'_>, pass: &Pass, slots: &[UniformSlot]) -> Result<Self> {
-        let vertex = compile(gl, glow::VERTEX_SHADER, &pass.vertex)?;
-        let fragment = compile(gl, glow::FRAGMENT_SHADER, &pass.fragment)?;
-        // SAFETY: the context is current, and the program and both shaders are alive.
-        let program = unsafe {
-            let program = gl.own(gl.api.create_program())?;
-            for (location, attribute) in (0..).zip(ATTRIBUTES) {
-                gl.api.bind_attrib_location(program.name, location, attribute);
-            }
-            gl.api.attach_shader(program.name, vertex.name);
-            gl.api.attach_shader(program.name, fragment.name);
-            gl.api.link_program(program.name);
-            if !gl.api.get_program_link_status(program.name) {
-                let log = gl.api.get_program_info_log(program.name);
-                let vertex = pass.vertex.source().path().display();
-                return Err(pass.fragment.explain(&format!("it does not link with {vertex}: {log}")));
-            }
-            let is_needed = |name: &str| gl.api.get_attrib_location(program.name, name).is_some();
-            if let Some(missing) = pass.missing_attributes.iter().find(|missing| is_needed(&missing.glsl_name())) {
-                return Err(missing.error());
-            }
-            program
-        };
+        let stage = |kind, glsl: &Glsl| compile(gl, kind, &glsl.text, |log| glsl.explain(log));
+        let stages = [stage(glow::VERTEX_SHADER, &pass.vertex)?, stage(glow::FRAGMENT_SHADER, &pass.fragment)?];
+        let program = link(gl, &stages, &ATTRIBUTES, |log| {
+            pass.fragment.explain(&format!("it does not link with {}: {log}", pass.vertex.source().path().display()))
+        })?;
+        // SAFETY: the context is current, and the program is linked.
+        let is_needed = |name: &str| unsafe { gl.api.get_attrib_location(program.name, name).is_some() };
+        if let Some(missing) = pass.missing_attributes.iter().find(|missing| is_needed(&missing.glsl_name())) {
+            return Err(missing.error());
+        }
         let uniforms = pass.slots.clone().filter_map(|index| {
             let slot = &slots[index];
             let location = locate(gl, &program, &slot.glsl_name)?;
@@ -88,21 +76,49 @@ impl LinkedUniform {
     }
 }
 
-fn compile(gl: Gl<'_>, stage: u32, glsl: &Glsl) -> Result<Owned<glow::Shader>> {
+pub(super) fn compile(
+    gl: Gl<'_>,
+    stage: u32,
+    text: &str,
+    explain: impl Fn(&str) -> Error,
+) -> Result<Owned<glow::Shader>> {
     // SAFETY: the context is current, and glow passes the text with its length.
     unsafe {
         let shader = gl.own(gl.api.create_shader(stage))?;
-        gl.api.shader_source(shader.name, &glsl.text);
+        gl.api.shader_source(shader.name, text);
         gl.api.compile_shader(shader.name);
         if gl.api.get_shader_compile_status(shader.name) {
             Ok(shader)
         } else {
-            Err(glsl.explain(&gl.api.get_shader_info_log(shader.name)))
+            Err(explain(&gl.api.get_shader_info_log(shader.name)))
         }
     }
 }
 
-fn locate(gl: Gl<'_>, program: &Owned<glow::Program>, name: &str) -> Option<glow::UniformLocation> {
+/// An attribute's index is its location.
+pub(super) fn link(
+    gl: Gl<'_>,
+    stages: &[Owned<glow::Shader>; 2],
+    attributes: &[&str],
+    explain: impl Fn(&str) -> Error,
+) -> Result<Owned<glow::Program>> {
+    // SAFETY: the context is current, and the program and both shaders are alive.
+    unsafe {
+        let program = gl.own(gl.api.create_program())?;
+        for (location, attribute) in (0..).zip(attributes) {
+            gl.api.bind_attrib_location(program.name, location, attribute);
+        }
+        stages.iter().for_each(|stage| gl.api.attach_shader(program.name, stage.name));
+        gl.api.link_program(program.name);
+        if gl.api.get_program_link_status(program.name) {
+            Ok(program)
+        } else {
+            Err(explain(&gl.api.get_program_info_log(program.name)))
+        }
+    }
+}
+
+pub(super) fn locate(gl: Gl<'_>, program: &Owned<glow::Program>, name: &str) -> Option<glow::UniformLocation> {
     // SAFETY: the context is current, and the program is linked.
     unsafe { gl.api.get_uniform_location(program.name, name) }
 }

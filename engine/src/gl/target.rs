@@ -1,6 +1,6 @@
 //! Textures that can be drawn into.
 
-use super::{Gl, GlTexture, Owned, failure};
+use super::{Format, Gl, GlTexture, Owned, failure};
 use crate::error::Result;
 use crate::geometry::PixelRect;
 use glam::{UVec2, Vec4};
@@ -12,8 +12,8 @@ pub(crate) struct Target {
 }
 
 impl Target {
-    pub fn new(gl: Gl<'_>, size: UVec2) -> Result<Self> {
-        let texture = GlTexture::new(gl, size, None)?;
+    pub fn new(gl: Gl<'_>, size: UVec2, format: Format) -> Result<Self> {
+        let texture = GlTexture::undefined(gl, size, format)?;
         // SAFETY: the context is current, and the texture is alive.
         let (framebuffer, status) = unsafe {
             let framebuffer = gl.own(gl.api.create_framebuffer())?;

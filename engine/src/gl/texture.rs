@@ -2,6 +2,7 @@
 
 use super::{Gl, Owned};
 use crate::error::Result;
+use crate::geometry::PixelRect;
 use crate::limits;
 use crate::shader::Wrap;
 use glam::UVec2;
@@ -10,16 +11,55 @@ use glow::HasContext;
 /// The fewest texture units that OpenGL 3.3 gives a fragment shader.
 const SURE_UNITS: u32 = 16;
 
+/// What a texel holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    /// Four bytes.
+    Color,
+    /// A half float, which can be filtered but not drawn into.
+    Distance,
+    /// Two 16-bit integers, which can be drawn into but not filtered.
+    IntegerPair,
+}
+
 pub(crate) struct GlTexture {
     pub(super) texture: Owned<glow::Texture>,
     pub size: UVec2,
+    pub format: Format,
 }
 
 impl GlTexture {
-    /// `rgba` is four bytes a pixel. Without it the contents are undefined.
-    pub fn new(gl: Gl<'_>, size: UVec2, rgba: Option<&[u8]>) -> Result<Self> {
+    /// `rgba` is four bytes a pixel.
+    pub fn new(gl: Gl<'_>, size: UVec2, rgba: &[u8]) -> Result<Self> {
+        Self::create(gl, size, Format::Color, Some(rgba))
+    }
+
+    pub fn undefined(gl: Gl<'_>, size: UVec2, format: Format) -> Result<Self> {
+        Self::create(gl, size, format, None)
+    }
+
+    pub fn write_distances(&self, gl: Gl<'_>, region: PixelRect, distances: &[f32]) -> Result {
+        assert_eq!(distances.len(), region.size.element_product() as usize);
+        let ((x, y), (width, height)) = (region.origin.as_ivec2().into(), region.size.as_ivec2().into());
+        // SAFETY: the context is current, the texture is alive, and the slice holds every texel that GL reads.
+        unsafe {
+            gl.api.bind_texture(glow::TEXTURE_2D, Some(self.texture.name));
+            gl.api.pixel_store_i32(glow::UNPACK_ALIGNMENT, 4);
+            let texels = glow::PixelUnpackData::Slice(Some(bytemuck::cast_slice(distances)));
+            gl.api.tex_sub_image_2d(glow::TEXTURE_2D, 0, x, y, width, height, glow::RED, glow::FLOAT, texels);
+        }
+        gl.check("store a distance field")
+    }
+
+    fn create(gl: Gl<'_>, size: UVec2, format: Format, texels: Option<&[u8]>) -> Result<Self> {
         limits::check_size("texture", size, gl.device.longest_texture_side)?;
-        assert!(rgba.is_none_or(|rgba| rgba.len() == size.element_product() as usize * 4));
+        assert!(texels.is_none_or(|texels| texels.len() == size.element_product() as usize * 4));
+        // In each of these a texel is given as four bytes.
+        let (stored, channels, number) = match format {
+            Format::Color => (glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE),
+            Format::Distance => (glow::R16F, glow::RED, glow::FLOAT),
+            Format::IntegerPair => (glow::RG16I, glow::RG_INTEGER, glow::SHORT),
+        };
         let (width, height) = size.as_ivec2().into();
         // SAFETY: the context is current, and the slice holds every pixel that GL reads.
         let texture = unsafe {
@@ -27,12 +67,12 @@ impl GlTexture {
             gl.api.bind_texture(glow::TEXTURE_2D, Some(texture.name));
             gl.api.tex_parameter_i32(glow::TEXTURE_2D, glow::TEXTURE_MAX_LEVEL, 0);
             gl.api.pixel_store_i32(glow::UNPACK_ALIGNMENT, 4);
-            let (stored, pixels) = (glow::RGBA8 as i32, glow::PixelUnpackData::Slice(rgba));
-            gl.api.tex_image_2d(glow::TEXTURE_2D, 0, stored, width, height, 0, glow::RGBA, glow::UNSIGNED_BYTE, pixels);
+            let texels = glow::PixelUnpackData::Slice(texels);
+            gl.api.tex_image_2d(glow::TEXTURE_2D, 0, stored as i32, width, height, 0, channels, number, texels);
             texture
         };
         gl.check(format_args!("make a texture of {width}×{height} px"))?;
-        Ok(Self { texture, size })
+        Ok(Self { texture, size, format })
     }
 }
 

@@ -1,22 +1,22 @@
 //! One camera's turn: its clear, its nodes and its post passes.
 
 use super::draw_list::DrawList;
-use super::feeds::Spaces;
-use super::painter::{Destination, Mixing, Painter, Stroke, Subject};
-use crate::asset::{Material, Texture};
+use super::lister::Lister;
+use super::painter::{Destination, Mixing, Painter, Stroke, passes_of};
+use super::player::Player;
+use crate::asset::Material;
 use crate::color::Color;
 use crate::ctx::DrawStats;
 use crate::error::Result;
 use crate::gl::{Gl, Target};
-use crate::scene::{CameraData, Content, NodeData, NodeId, Tree, View};
+use crate::scene::{CameraData, Outline, Tree, Turn, View};
 use glam::{UVec2, Vec4};
-use std::ops::Range;
-use std::rc::Rc;
 
 pub(super) struct CameraPass<'a> {
     pub gl: Gl<'a>,
     pub tree: &'a Tree,
     pub camera: &'a CameraData,
+    pub outline: Option<&'a Outline>,
     pub view: View,
     pub screen: &'a Target,
 }
@@ -29,31 +29,35 @@ struct PostStep<'a> {
 }
 
 impl CameraPass<'_> {
-    pub fn draw(&self, order: &[NodeId], list: &mut DrawList, painter: &mut Painter) -> Result<DrawStats> {
+    pub fn draw(&self, order: &[Turn], list: &mut DrawList, painter: &mut Painter) -> Result<DrawStats> {
         if self.view.viewport.is_empty() {
             return Ok(DrawStats::default());
         }
+        let passes = self.post_passes(painter);
+        let origin = if passes.is_empty() { self.view.viewport.origin } else { UVec2::ZERO };
         list.clear();
-        self.list_nodes(order, list, painter);
-        painter.full_quad = list.add_full_viewport_quad();
-        painter.buffer.upload(self.gl, &list.quads)?;
+        if let Some(world_to_pixel) = self.view.world_to_pixel() {
+            let Self { gl, tree, camera, ref view, .. } = *self;
+            Lister { gl, tree, camera, view, world_to_pixel, origin, list, painter }.list(order, self.outline)?;
+        }
+        painter.upload(self.gl, list)?;
 
         let texture = self.camera.target.as_ref();
         let own = texture.map(|texture| painter.textures.target(self.gl, texture, self.tree.screen())).transpose()?;
         let output = Destination { target: own.as_deref().unwrap_or(self.screen), viewport: self.view.viewport };
         let clear = self.camera.clear.map(Color::premultiplied);
-        let passes = self.post_passes(painter);
         if passes.is_empty() {
-            clear.inspect(|color| output.target.clear(self.gl, output.viewport, *color));
-            return self.paint_nodes(list, painter, output);
+            return self.player(painter).play(&list.steps, output, clear);
         }
 
-        let mut input = self.cleared_scratch(painter, clear.unwrap_or_default())?;
-        let mut stats = self.paint_nodes(list, painter, Destination::whole(&input))?;
+        let mut input = painter.pool.exactly(self.gl, self.view.viewport.size)?;
+        let mut stats =
+            self.player(painter).play(&list.steps, Destination::whole(&input), clear.or(Some(Vec4::ZERO)))?;
         for (index, &PostStep { material, pass }) in passes.iter().enumerate() {
             // Each destination is cleared first, for the sake of passes that discard.
             if index + 1 < passes.len() {
-                let next = self.cleared_scratch(painter, Vec4::ZERO)?;
+                let next = painter.pool.exactly(self.gl, self.view.viewport.size)?;
+                next.clear(self.gl, next.whole(), Vec4::ZERO);
                 let stroke = painter.post_stroke(material, pass, &input, Mixing::Replace);
                 stats = stats + self.paint(painter, Destination::whole(&next), stroke)?;
                 input = next;
@@ -65,18 +69,6 @@ impl CameraPass<'_> {
             }
         }
         Ok(stats)
-    }
-
-    fn list_nodes(&self, order: &[NodeId], list: &mut DrawList, painter: &mut Painter) {
-        for &id in order {
-            let world = self.tree.world(id);
-            if world.shown && self.camera.visibility.contains(world.layer) {
-                match &self.camera.target {
-                    Some(target) if reads(self.tree.get(id), target) => painter.warn_of_feedback(target),
-                    _ => list.add_node(self.tree, id),
-                }
-            }
-        }
     }
 
     fn post_passes(&self, painter: &mut Painter) -> Vec<PostStep<'_>> {
@@ -96,43 +88,11 @@ impl CameraPass<'_> {
         steps
     }
 
-    fn cleared_scratch(&self, painter: &mut Painter, color: Vec4) -> Result<Rc<Target>> {
-        let scratch = painter.textures.scratch(self.gl, self.view.viewport.size)?;
-        scratch.clear(self.gl, scratch.whole(), color);
-        Ok(scratch)
-    }
-
-    fn paint_nodes(&self, list: &DrawList, painter: &mut Painter, to: Destination<'_>) -> Result<DrawStats> {
-        let Some(world_to_clip) = self.view.world_to_clip() else { return Ok(DrawStats::default()) };
-        let mut stats = DrawStats::default();
-        for batch in &list.batches {
-            let (material, camera_to_world) = (batch.material.as_ref(), self.view.camera_to_world);
-            for pass in passes_of(material) {
-                let stroke = Stroke {
-                    material,
-                    pass,
-                    texture: Subject::Sprite(&batch.texture),
-                    filter: batch.filter,
-                    mixing: Mixing::Node(batch.blend),
-                    spaces: Spaces { node_to_world: batch.node_to_world, camera_to_world, world_to_clip },
-                    quads: batch.quads.clone(),
-                };
-                stats = stats + self.paint(painter, to, stroke)?;
-            }
-        }
-        Ok(stats)
+    fn player<'p>(&'p self, painter: &'p mut Painter) -> Player<'p> {
+        Player { gl: self.gl, screen: self.tree.screen(), view: &self.view, painter, stats: DrawStats::default() }
     }
 
     fn paint(&self, painter: &mut Painter, to: Destination<'_>, stroke: Stroke<'_>) -> Result<DrawStats> {
         painter.paint(self.gl, self.tree.screen(), to, stroke)
     }
-}
-
-fn passes_of(material: Option<&Material>) -> Range<usize> {
-    0..material.map_or(1, |material| material.current().translation.passes.len())
-}
-
-fn reads(node: &NodeData, texture: &Texture) -> bool {
-    matches!(&node.content, Content::Sprite(sprite) if sprite.frame.texture() == texture)
-        || node.material.as_ref().is_some_and(|material| material.reads(texture))
 }

@@ -1,9 +1,14 @@
 //! Sets all of GL's state for one batch or post pass, and draws it.
 
+mod outlines;
+
+use super::draw_list::DrawList;
+use super::driver::SharedCaches;
 use super::feeds::{Feeds, Spaces};
-use super::programs::Programs;
+use super::outline::{Flooder, SpritePainter};
+use super::pool::Pool;
 use super::textures::{Alpha, Readable, Textures};
-use crate::asset::{Material, Program, ProgramSource, Texture, TextureData, Value};
+use crate::asset::{Image, Material, Program, ProgramSource, Texture, TextureData, Value};
 use crate::ctx::DrawStats;
 use crate::error::{Error, Result, excerpt, warn};
 use crate::files::{Inputs, Watch};
@@ -12,17 +17,24 @@ use crate::gl::{Device, Gl, QuadBuffer, Samplers, Target};
 use crate::render::cache::Cache;
 use crate::scene::{Blend, Filter};
 use crate::shader::{AlphaMode, BlendState, Factor, Pass, Sampling, UniformSlot, UniformType, Wrap};
+use glam::UVec2;
 use smallvec::SmallVec;
 use std::convert::identity;
 use std::ops::Range;
 use std::rc::Rc;
 
 pub(super) struct Painter {
-    pub programs: Rc<Programs>,
+    pub shared: Rc<SharedCaches>,
     pub textures: Textures,
-    pub buffer: QuadBuffer,
+    pub pool: Pool,
+    /// What a colour or gradient layer is a sprite of.
+    pub white: Texture,
+    buffer: QuadBuffer,
     /// Where the buffer has a quad over all of clip space.
-    pub full_quad: Range<usize>,
+    full_quad: Range<usize>,
+    /// Made for the first outlined sprite.
+    outlined: Option<SpritePainter>,
+    flooder: Flooder,
     samplers: Samplers,
     plain: Material,
     straighten: Material,
@@ -54,6 +66,8 @@ pub(super) struct Stroke<'a> {
     pub filter: Filter,
     pub mixing: Mixing,
     pub spaces: Spaces,
+    /// The size that shaders are told of. Within a group it is still the camera's.
+    pub viewport: UVec2,
     pub quads: Range<usize>,
 }
 
@@ -89,10 +103,14 @@ impl Painter {
             Result::<_>::Ok(Material::new(&Program::new(source, translation, Watch::default())))
         };
         Ok(Self {
-            programs: Rc::new(Programs::new(device)),
+            shared: Rc::new(SharedCaches::new(device)),
             textures: Textures::new(),
+            pool: Pool::default(),
+            white: Texture::of_image(Image::texel([255; 4])),
             buffer: QuadBuffer::new(gl)?,
             full_quad: 0..0,
+            outlined: None,
+            flooder: Flooder::new(gl)?,
             samplers: Samplers::default(),
             plain: material("builtin:sprite.frag", husk2d_shaders::SPRITE_FRAGMENT)?,
             straighten: material("builtin:straighten.frag", husk2d_shaders::STRAIGHTEN_FRAGMENT)?,
@@ -109,8 +127,18 @@ impl Painter {
 
     pub fn end_frame(&mut self) {
         self.textures.free_unused();
-        self.programs.free_unused();
+        self.pool.end_frame();
+        self.shared.programs.free_unused();
+        self.shared.fields.borrow_mut().end_frame();
         self.feedback_warnings.free_unused();
+    }
+
+    pub fn upload(&mut self, gl: Gl<'_>, list: &mut DrawList) -> Result {
+        self.full_quad = list.add_full_viewport_quad();
+        if !list.outlined_quads.is_empty() {
+            self.sprite_painter(gl)?.upload(gl, &list.outlined_quads)?;
+        }
+        self.buffer.upload(gl, &list.quads)
     }
 
     pub fn warn_of_feedback(&mut self, target: &Texture) {
@@ -129,14 +157,23 @@ impl Painter {
         input: &'a Rc<Target>,
         mixing: Mixing,
     ) -> Stroke<'a> {
-        let (spaces, quads) = (Spaces::default(), self.full_quad.clone());
-        Stroke { material, pass, texture: Subject::Input(input), filter: Filter::Linear, mixing, spaces, quads }
+        let (spaces, viewport, quads) = (Spaces::default(), input.texture.size, self.full_quad.clone());
+        Stroke {
+            material,
+            pass,
+            texture: Subject::Input(input),
+            filter: Filter::Linear,
+            mixing,
+            spaces,
+            viewport,
+            quads,
+        }
     }
 
     pub fn paint(&mut self, gl: Gl<'_>, screen: &Screen, to: Destination<'_>, stroke: Stroke<'_>) -> Result<DrawStats> {
         let handle = stroke.material.unwrap_or(&self.plain).clone();
         let material = handle.current();
-        let (translation, linked) = (&material.translation, self.programs.linked(&material.translation)?);
+        let (translation, linked) = (&material.translation, self.shared.programs.linked(&material.translation)?);
         let (program, pass) = (&linked[stroke.pass], &translation.passes[stroke.pass]);
         let alpha = if translation.is_straight() { Alpha::Straight } else { Alpha::Premultiplied };
         let mut stats = DrawStats { quads: stroke.quads.len(), ..DrawStats::default() };
@@ -153,7 +190,7 @@ impl Painter {
             };
             // A post effect reads and writes a camera's picture as it is stored, as in Creator.
             if let (Readable::Rendered(target), Alpha::Straight, Mixing::Node(_)) = (&readable, alpha, stroke.mixing) {
-                let (copy, straighten) = (self.textures.scratch(gl, target.texture.size)?, self.straighten.clone());
+                let (copy, straighten) = (self.pool.exactly(gl, target.texture.size)?, self.straighten.clone());
                 let stroke = self.post_stroke(Some(&straighten), 0, target, Mixing::Replace);
                 stats = stats + self.paint(gl, screen, Destination::whole(&copy), stroke)?;
                 readable = Readable::Rendered(copy);
@@ -167,7 +204,7 @@ impl Painter {
             Subject::Sprite(texture) => texture.pixels(screen),
             Subject::Input(target) => target.texture.size,
         };
-        let (spaces, viewport) = (stroke.spaces, to.viewport.size);
+        let (spaces, viewport) = (stroke.spaces, stroke.viewport);
         let feeds = Feeds { spaces, viewport, texture, time: self.time, serial: self.strokes, alpha_mode };
         program.bind(gl);
         let mut unit = 0..;
@@ -202,21 +239,26 @@ fn warn_if_zero_matrix(material: &Material, slot: &UniformSlot) {
     }
 }
 
+pub(super) fn passes_of(material: Option<&Material>) -> Range<usize> {
+    0..material.map_or(1, |material| material.current().translation.passes.len())
+}
+
+pub(super) fn premultiplied_blend(blend: Blend) -> BlendState {
+    match blend {
+        Blend::Normal => BlendState::new(Factor::One, Factor::OneMinusSourceAlpha),
+        Blend::Add => BlendState::new(Factor::One, Factor::One),
+        Blend::Multiply => BlendState::new(Factor::DestinationColor, Factor::OneMinusSourceAlpha),
+        Blend::Screen => BlendState::new(Factor::One, Factor::OneMinusSourceColor),
+    }
+}
+
 /// `None` replaces the destination's pixels.
 fn blending(pass: &Pass, mixing: Mixing) -> (Option<BlendState>, AlphaMode) {
-    let premultiplied = |blend| {
-        Some(match blend {
-            Blend::Normal => BlendState::new(Factor::One, Factor::OneMinusSourceAlpha),
-            Blend::Add => BlendState::new(Factor::One, Factor::One),
-            Blend::Multiply => BlendState::new(Factor::DestinationColor, Factor::OneMinusSourceAlpha),
-            Blend::Screen => BlendState::new(Factor::One, Factor::OneMinusSourceColor),
-        })
-    };
     match (mixing, pass.blend) {
         (Mixing::Replace, _) => (None, AlphaMode::Keep),
-        (Mixing::Over, _) => (premultiplied(Blend::Normal), AlphaMode::Keep),
+        (Mixing::Over, _) => (Some(premultiplied_blend(Blend::Normal)), AlphaMode::Keep),
         (Mixing::Node(Blend::Normal), Some(own)) if own.replaces() => (Some(own), AlphaMode::Opaque),
         (Mixing::Node(Blend::Normal), Some(own)) => (Some(own), AlphaMode::Keep),
-        (Mixing::Node(blend), _) => (premultiplied(blend), AlphaMode::Premultiply),
+        (Mixing::Node(blend), _) => (Some(premultiplied_blend(blend)), AlphaMode::Premultiply),
     }
 }

@@ -1,14 +1,12 @@
 //! The GPU copies of programs.
 
 use super::cache::Cache;
-use crate::ctx::Driver;
 use crate::error::Result;
 use crate::gl::{Device, LinkedProgram};
 use crate::shader::Translation;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-/// Shared with `Ctx`, which links each program as it is loaded.
 pub(super) struct Programs {
     device: Rc<Device>,
     linked: RefCell<Cache<Translation, Rc<[LinkedProgram]>>>,
@@ -34,15 +32,5 @@ impl Programs {
 
     pub fn free_unused(&self) {
         self.linked.borrow_mut().free_unused();
-    }
-}
-
-impl Driver for Programs {
-    fn link(&self, translation: &Rc<Translation>) -> Result {
-        self.linked(translation).map(drop)
-    }
-
-    fn longest_texture_side(&self) -> u32 {
-        self.device.longest_texture_side()
     }
 }

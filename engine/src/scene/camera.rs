@@ -59,6 +59,17 @@ impl View {
         Some(self.clip_to_world.inverse()).filter(Affine2::is_finite)
     }
 
+    /// To the viewport's pixels, counted from its lower left.
+    pub fn world_to_pixel(&self) -> Option<Affine2> {
+        let half = self.viewport.size.as_vec2() / 2.0;
+        Some(Affine2::from_translation(half) * Affine2::from_scale(half) * self.world_to_clip()?)
+    }
+
+    /// The pixels in one of the screen's units.
+    pub fn pixel_ratio(&self) -> Vec2 {
+        self.viewport.size.as_vec2() / self.span
+    }
+
     /// A render texture counts as stretched over the screen.
     pub fn clip_to_screen(&self, screen: &Screen) -> Affine2 {
         let units_per_pixel = screen.size / self.target_pixels.as_vec2();

@@ -1,10 +1,11 @@
 //! What one node holds.
 
 use super::placement::Placement;
-use super::{CameraData, Layer};
+use super::{CameraData, Layer, Outline};
 use crate::asset::{Material, SpriteFrame};
 use crate::color::Color;
-use glam::Vec2;
+use crate::geometry::Screen;
+use glam::{Affine2, BVec2, Mat2, Vec2};
 
 /// How a sprite's texture is read between texel centres.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -48,6 +49,9 @@ pub(crate) struct NodeData {
     /// `None` inherits.
     pub layer: Option<Layer>,
     pub material: Option<Material>,
+    /// Set it through the tree, because it bears on the draw order.
+    pub outline: Option<Box<Outline>>,
+    pub was_warned_of_outline: bool,
     pub content: Content,
 }
 
@@ -106,12 +110,28 @@ impl NodeData {
             cascades_opacity: true,
             layer: None,
             material: None,
+            outline: None,
+            was_warned_of_outline: false,
             content,
         }
     }
 
     pub fn is_drawn(&self) -> bool {
         matches!(self.content, Content::Sprite(_) | Content::Fill | Content::Gradient(_))
+    }
+
+    /// From a sprite's texels, counted from its frame's top left.
+    pub fn texel_to_node(&self, screen: &Screen) -> Option<Affine2> {
+        let Content::Sprite(sprite) = &self.content else { return None };
+        let (size, mirrored) = (self.placement.size(screen.size), BVec2::new(sprite.flip_x, !sprite.flip_y));
+        let scale = Vec2::select(mirrored, -size, size) / sprite.frame.texels(screen);
+        Some(Affine2::from_mat2_translation(Mat2::from_diagonal(scale), Vec2::select(mirrored, size, Vec2::ZERO)))
+    }
+
+    /// A camera's outline is not around its descendants, but around what it draws.
+    pub fn is_outlined_group(&self) -> bool {
+        self.outline.as_ref().is_some_and(|outline| outline.group().unwrap_or(!self.is_drawn()))
+            && !matches!(self.content, Content::Camera(_))
     }
 }
 

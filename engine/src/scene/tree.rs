@@ -2,7 +2,7 @@
 
 mod world;
 
-use super::{CameraData, Content, NodeData};
+use super::{CameraData, Content, NodeData, Outline};
 use crate::color::Color;
 use crate::geometry::Screen;
 use slotmap::SlotMap;
@@ -118,6 +118,18 @@ impl Tree {
     pub fn edit_own(&mut self, id: NodeId) -> &mut NodeData {
         self.slot(id);
         &mut self.slots[id].data
+    }
+
+    #[track_caller]
+    pub fn set_outline(&mut self, id: NodeId, outline: Option<Outline>) {
+        let node = self.edit_own(id);
+        let was_group = node.is_outlined_group();
+        match (&mut node.outline, outline) {
+            // An outline that changes every frame allocates nothing.
+            (Some(kept), Some(outline)) => **kept = outline,
+            (kept, outline) => *kept = outline.map(Box::new),
+        }
+        self.revision += u64::from(node.is_outlined_group() != was_group);
     }
 
     #[track_caller]

@@ -1,13 +1,25 @@
 //! The `cameras` list.
 
 use super::field::Field;
+use super::outline;
 use super::resources::Resources;
 use crate::error::Result;
-use crate::{Camera, Color, Ctx, Layers, Material, Rect, RenderTexture};
+use crate::{Camera, Color, Ctx, Layers, Material, Outline, Rect, RenderTexture};
 use glam::Vec2;
 
-const KEYS: &[&str] =
-    &["name", "priority", "visibility", "clear", "target", "viewport", "position", "zoom", "rotation", "post"];
+const KEYS: &[&str] = &[
+    "name",
+    "priority",
+    "visibility",
+    "clear",
+    "target",
+    "viewport",
+    "position",
+    "zoom",
+    "rotation",
+    "post",
+    "outline",
+];
 /// Thirds written to a few decimals may add up to a little over 1.
 const VIEWPORT_SLACK: f32 = 0.005;
 
@@ -23,6 +35,7 @@ pub(super) struct Settings {
     zoom: f32,
     rotation: f32,
     post: Vec<Material>,
+    outline: Option<Outline>,
 }
 
 pub(super) fn read(cx: &Ctx, resources: &mut Resources, list: &Field<'_>) -> Result<Vec<Settings>> {
@@ -47,6 +60,7 @@ fn read_one(cx: &Ctx, resources: &mut Resources, camera: &Field<'_>) -> Result<S
         zoom: camera.read("zoom", |zoom| zoom.number_that("a number above 0", |zoom| zoom > 0.0))?.unwrap_or(1.0),
         rotation: camera.read("rotation", Field::number)?.unwrap_or(0.0),
         post,
+        outline: camera.get_unless_null("outline").map(|object| outline::read(&object)).transpose()?,
     })
 }
 
@@ -77,6 +91,7 @@ pub(super) fn set_up(cx: &mut Ctx, cameras: Vec<Settings>) {
         camera.set_viewport(cx, settings.viewport);
         camera.set_zoom(cx, settings.zoom);
         camera.set_rotation(cx, settings.rotation);
+        camera.set_outline(cx, settings.outline);
         for pass in &settings.post {
             camera.add_post_pass(cx, pass);
         }

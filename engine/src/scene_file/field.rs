@@ -130,6 +130,10 @@ impl<'a> Field<'a> {
         }
     }
 
+    pub fn share(&self) -> Result<f32> {
+        self.number_that("a number from 0 to 1", |share| (0.0..=1.0).contains(&share))
+    }
+
     pub fn integer(&self) -> Result<i32> {
         match *self.json {
             Json::Number(value) if f64::from(value as i32) == value => Ok(value as i32),

@@ -2,6 +2,7 @@
 
 use super::field::Field;
 use super::json::Json;
+use super::outline;
 use super::resources::Resources;
 use crate::error::Result;
 use crate::{Blend, Color, Ctx, Filter, LayerColor, LayerGradient, Node, Sprite, SpriteFrame, limits};
@@ -10,7 +11,7 @@ use glam::Vec2;
 #[rustfmt::skip]
 const COMMON_KEYS: &[&str] = &[
     "type", "name", "position", "rotation", "scale", "skew", "anchor", "size", "z",
-    "visible", "color", "opacity", "cascade_opacity", "layer", "material", "children",
+    "visible", "color", "opacity", "cascade_opacity", "layer", "material", "outline", "children",
 ];
 
 /// One value of `type`.
@@ -67,7 +68,7 @@ fn check_keys(object: &Field<'_>, kind: Kind) -> Result {
 /// Acts on one of the keys that every node has.
 fn apply(cx: &mut Ctx, resources: &mut Resources, node: Node, field: &Field<'_>) -> Result {
     match (field.key(), field.json) {
-        ("name" | "layer" | "material", Json::Null) => {}
+        ("name" | "layer" | "material" | "outline", Json::Null) => {}
         ("name", _) => node.set_name(cx, field.text()?),
         ("position", _) => node.set_position(cx, field.point()?),
         ("rotation", _) => node.set_rotation(cx, field.number()?),
@@ -79,12 +80,11 @@ fn apply(cx: &mut Ctx, resources: &mut Resources, node: Node, field: &Field<'_>)
         ("z", _) => node.set_z(cx, field.integer()?),
         ("visible", _) => node.set_visible(cx, field.boolean()?),
         ("color", _) => node.set_color(cx, field.color()?),
-        ("opacity", _) => {
-            node.set_opacity(cx, field.number_that("a number from 0 to 1", |it| (0.0..=1.0).contains(&it))?)
-        }
+        ("opacity", _) => node.set_opacity(cx, field.share()?),
         ("cascade_opacity", _) => node.set_cascade_opacity(cx, field.boolean()?),
         ("layer", _) => node.set_layer(cx, resources.layer(field)?),
         ("material", _) => node.set_material(cx, &resources.material(cx, field)?),
+        ("outline", _) => node.set_outline(cx, outline::read(field)?),
         _ => {}
     }
     Ok(())

@@ -11,7 +11,9 @@ use std::cell::Cell;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-/// # Outlines
+/// # Outline recipes
+///
+/// These have the recipes' faults. [`set_outline`](super::Node::set_outline) has none of them, and costs less.
 impl Sprite {
     /// Outlines the art from outside, by 12 taps on a ring `width` texels out. It replaces the sprite's material.
     ///

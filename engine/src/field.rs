@@ -1,0 +1,108 @@
+//! Signed distance fields: how far each cell of a grid is from the edge of a frame's silhouette.
+
+mod contour;
+mod euclid;
+mod mask;
+mod steps;
+
+use crate::asset::Image;
+use crate::geometry::{Bounds, PixelRect};
+use glam::UVec2;
+use mask::Mask;
+
+/// The distance where there is no silhouette. It is past any width, and a half float holds it.
+const FAR: f32 = 30_000.0;
+
+/// The alpha at which a silhouette starts, halfway between two bytes so that none is ever on the edge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Threshold {
+    least_inside: u8,
+}
+
+impl Threshold {
+    /// A clear texel is outside even at 0.
+    pub fn new(alpha: f32) -> Self {
+        // The slack keeps 0.2, which is 51 bytes, from rounding up to 52.
+        Self { least_inside: (alpha * 255.0 - 1e-3).ceil().max(1.0) as u8 }
+    }
+
+    /// Out of 255.
+    pub fn level(self) -> f32 {
+        f32::from(self.least_inside) - 0.5
+    }
+}
+
+/// What a silhouette's edge is, and how the way to it is measured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Metric {
+    /// Straight, to where the linearly filtered alpha crosses the threshold.
+    Smooth,
+    /// Straight, to the sides and corners of square texels.
+    Blocky,
+    /// In a chess king's moves.
+    Chessboard,
+    /// In steps along rows and columns.
+    Taxicab,
+}
+
+/// One reading of one part of an image.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Silhouette {
+    /// From the image's top left. What lies outside is empty.
+    pub frame: PixelRect,
+    pub threshold: Threshold,
+    pub metric: Metric,
+}
+
+/// The cells that a field has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Grid {
+    /// Along one texel.
+    pub density: u32,
+    /// Beyond each side of the frame.
+    pub padding: u32,
+}
+
+impl Grid {
+    pub fn size(self, frame: UVec2) -> UVec2 {
+        frame.saturating_mul(UVec2::splat(self.density)).saturating_add(UVec2::splat(self.padding.saturating_mul(2)))
+    }
+
+    /// Whether it is as fine as `other`, and reaches as far.
+    pub fn serves_for(self, other: Self) -> bool {
+        self.density >= other.density && self.padding * other.density >= other.padding * self.density
+    }
+}
+
+pub(crate) struct Field {
+    /// From each cell's centre, in texels, negative inside. The top row is first.
+    pub distances: Vec<f32>,
+    /// The texels of the frame that are not clear.
+    pub art: Bounds,
+}
+
+impl Field {
+    /// The time that it takes is linear in the number of cells.
+    pub fn new(image: &Image, silhouette: Silhouette, grid: Grid) -> Self {
+        let (mask, size) = (Mask::new(image, silhouette, grid.density), grid.size(silhouette.frame.size));
+        let mut distances = match silhouette.metric {
+            Metric::Smooth | Metric::Blocky => {
+                let edge = contour::trace(&mask, silhouette.metric == Metric::Blocky);
+                euclid::distances(&edge, size, grid.padding)
+            }
+            Metric::Chessboard | Metric::Taxicab => {
+                steps::distances(&mask, size, grid.padding, silhouette.metric == Metric::Chessboard)
+            }
+        };
+        let (padding, texels_per_cell) = (grid.padding as i32, (grid.density as f32).recip());
+        for (y, row) in (-padding..).zip(distances.chunks_exact_mut(size.x as usize)) {
+            for (x, distance) in (-padding..).zip(row) {
+                *distance = distance.min(FAR) * if mask.is_inside(x, y) { -texels_per_cell } else { texels_per_cell };
+            }
+        }
+        Self { distances, art: mask::art_bounds(image, silhouette.frame) }
+    }
+}
+
+#[cfg(test)]
+mod tests;

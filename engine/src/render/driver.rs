@@ -1,0 +1,50 @@
+//! The caches that `Ctx` shares with the renderer, so that it can fill them while loading.
+
+use super::outline::{FieldSprite, Fields};
+use super::programs::Programs;
+use crate::ctx::{Driver, OutlineCache};
+use crate::error::Result;
+use crate::gl::Device;
+use crate::scene::{NodeId, Outline, Tree, View};
+use crate::shader::Translation;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+pub(super) struct SharedCaches {
+    device: Rc<Device>,
+    pub programs: Programs,
+    pub fields: RefCell<Fields>,
+}
+
+impl SharedCaches {
+    pub fn new(device: &Rc<Device>) -> Self {
+        let fields = Fields::new(device.longest_texture_side()).into();
+        Self { device: device.clone(), programs: Programs::new(device), fields }
+    }
+}
+
+impl Driver for SharedCaches {
+    fn link(&self, translation: &Rc<Translation>) -> Result {
+        self.programs.linked(translation).map(drop)
+    }
+
+    fn longest_texture_side(&self) -> u32 {
+        self.device.longest_texture_side()
+    }
+
+    fn prepare_outline(&self, tree: &Tree, sprite: NodeId, outline: &Outline, view: &View) -> Result {
+        let sprite = FieldSprite::new(tree, sprite, outline, view).filter(|_| outline.group() != Some(true));
+        let Some(sprite) = sprite else { return Ok(()) };
+        let gl = self.device.current()?;
+        gl.reset();
+        sprite.prepare(gl, &mut self.fields.borrow_mut())
+    }
+
+    fn outline_cache(&self) -> OutlineCache {
+        self.fields.borrow().summary()
+    }
+
+    fn set_outline_budget(&self, bytes: usize) {
+        self.fields.borrow_mut().set_budget(bytes);
+    }
+}

@@ -1,0 +1,42 @@
+//! One node's plain quad.
+
+use crate::color::{Color, to_bytes};
+use crate::geometry::Rect;
+use crate::gl::{Quad, Vertex};
+use crate::scene::{Content, NodeData};
+use glam::{Vec2, Vec4};
+
+/// Texture coordinates over a whole image, whose top row is v = 0.
+const WHOLE_IMAGE: Rect = Rect::new(0.0, 1.0, 1.0, -1.0);
+
+/// `color` stands for the node's own.
+pub(super) fn quad(node: &NodeData, positions: [Vec2; 4], color: Color, opacity: f32, straight: bool) -> Quad {
+    let (colors, uvs) = (corner_colors(node, color, opacity, straight), corner_uvs(node));
+    std::array::from_fn(|i| Vertex { position: positions[i], color: colors[i], uv: uvs[i] })
+}
+
+fn corner_colors(node: &NodeData, color: Color, opacity: f32, straight: bool) -> [[u8; 4]; 4] {
+    let faded = |color: Color| {
+        if straight { Vec4::new(color.r, color.g, color.b, color.a * opacity) } else { color.premultiplied() * opacity }
+    };
+    let start = faded(color);
+    match &node.content {
+        Content::Gradient(gradient) => {
+            let end = faded(gradient.end_color);
+            gradient.end_shares().map(|share| to_bytes(start.lerp(end, share)))
+        }
+        _ => [to_bytes(start); 4],
+    }
+}
+
+fn corner_uvs(node: &NodeData) -> [Vec2; 4] {
+    let Content::Sprite(sprite) = &node.content else { return WHOLE_IMAGE.corners() };
+    let [mut lower_left, mut lower_right, mut upper_right, mut upper_left] = sprite.frame.uv().corners();
+    if sprite.flip_x {
+        (lower_left, lower_right, upper_right, upper_left) = (lower_right, lower_left, upper_left, upper_right);
+    }
+    if sprite.flip_y {
+        (lower_left, lower_right, upper_right, upper_left) = (upper_left, upper_right, lower_right, lower_left);
+    }
+    [lower_left, lower_right, upper_right, upper_left]
+}

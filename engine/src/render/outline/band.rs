@@ -1,0 +1,71 @@
+//! An outline's style as the numbers that `band.glsl` takes.
+
+use crate::geometry::Stretch;
+use crate::gl::Input;
+use crate::scene::{Outline, OutlinePlacement};
+use glam::{Mat2, Vec2, Vec3, Vec4};
+
+/// How far the band laps past the edge, before its own anti-aliasing. A filtered edge is soft for about so far.
+pub(super) const LAP_TEXELS: f32 = 1.25;
+
+/// Lengths are pairs: outward from the edge, and inward.
+#[derive(Clone, Copy)]
+pub(super) struct Band {
+    pub color: Vec4,
+    pub tint: Vec4,
+    pub reach: Vec2,
+    pub fade: Vec2,
+    pub mixing: Vec3,
+    /// 1 on a side where it ends at the edge, and so must lap over the art's soft fringe to leave no seam.
+    pub laps: Vec2,
+}
+
+impl Band {
+    /// `width` is in the units of the distance, each of which spans up to `pixels`.
+    pub fn round(outline: &Outline, width: f32, pixels: f32) -> Self {
+        let band = Self::new(outline, width, width / 2.0);
+        // Anti-aliasing would leave half a pixel of fringe at a width of 0.
+        Self { color: band.color * (width * pixels * 2.0).min(1.0), ..band }
+    }
+
+    /// In whole cells.
+    pub fn pixel_art(outline: &Outline, unit_to_cell: Mat2) -> Self {
+        let width = outline.width() * Stretch::of(unit_to_cell).mean();
+        let cells = if width > 0.0 { width.round().max(1.0) } else { 0.0 };
+        let band = Self::new(outline, cells, (cells / 2.0).ceil());
+        Self { reach: band.reach + band.laps * cells.min(1.0), laps: Vec2::ZERO, ..band }
+    }
+
+    fn new(outline: &Outline, width: f32, outer_half: f32) -> Self {
+        let (reach, laps, mixing) = match (outline.placement(), outline.is_knockout()) {
+            (OutlinePlacement::Outer, false) => (Vec2::X * width, Vec2::Y, Vec3::new(1.0, -1.0, 0.0)),
+            (OutlinePlacement::Outer, true) => (Vec2::X * width, Vec2::ZERO, Vec3::X),
+            (OutlinePlacement::Inner, _) => (Vec2::Y * width, Vec2::X, Vec3::new(0.0, 1.0, 1.0)),
+            (OutlinePlacement::Center, _) => {
+                (Vec2::new(outer_half, width - outer_half), Vec2::ZERO, Vec3::new(1.0, 0.0, 1.0))
+            }
+        };
+        let tint = if outline.is_knockout() { Vec4::ZERO } else { Vec4::ONE };
+        Self { color: outline.color().premultiplied(), tint, reach, fade: reach * outline.softness(), mixing, laps }
+    }
+
+    /// Fades the band and the art as one picture.
+    pub fn faded(self, opacity: f32) -> Self {
+        Self { tint: self.tint * opacity, mixing: self.mixing * Vec3::new(opacity, opacity, 1.0), ..self }
+    }
+
+    /// How far outside the edge it can paint where there is no art.
+    pub fn spill(&self) -> f32 {
+        if self.mixing.x > 0.0 { self.reach.x } else { 0.0 }
+    }
+
+    pub fn inputs(&self) -> [(&'static str, Input); 5] {
+        [
+            ("u_band.color", Input::Vec4(self.color)),
+            ("u_band.tint", Input::Vec4(self.tint)),
+            ("u_band.reach", Input::Vec2(self.reach)),
+            ("u_band.fade", Input::Vec2(self.fade)),
+            ("u_band.mixing", Input::Vec3(self.mixing)),
+        ]
+    }
+}

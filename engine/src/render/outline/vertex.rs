@@ -1,0 +1,84 @@
+//! The wide vertex of an outlined sprite, and the program that draws it.
+
+use crate::error::Result;
+use crate::geometry::Bounds;
+use crate::gl::{Attribute, Gl, Input, Layout, OwnProgram, Quad, QuadBuffer, Vertex};
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine2, UVec2, Vec2, Vec3};
+use husk2d_shaders::exact;
+use std::mem::offset_of;
+use std::ops::Range;
+
+/// `exact/sprite.frag` says what each part is.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct OutlineVertex {
+    pub position: Vec2,
+    pub uv: Vec2,
+    pub in_frame: Vec2,
+    pub cell: Vec2,
+    pub uv_limits: [Vec2; 2],
+    pub color: [u8; 4],
+    pub tint: [u8; 4],
+    pub reach: Vec2,
+    pub fade: Vec2,
+    pub mixing: Vec3,
+    pub pixel: Vec2,
+}
+
+impl Layout for OutlineVertex {
+    const ATTRIBUTES: &[Attribute] = &[
+        Attribute::floats(2, offset_of!(Self, position)),
+        Attribute::floats(4, offset_of!(Self, uv)),
+        Attribute::floats(2, offset_of!(Self, cell)),
+        Attribute::floats(4, offset_of!(Self, uv_limits)),
+        Attribute::color(offset_of!(Self, color)),
+        Attribute::color(offset_of!(Self, tint)),
+        Attribute::floats(4, offset_of!(Self, reach)),
+        Attribute::floats(3, offset_of!(Self, mixing)),
+        Attribute::floats(2, offset_of!(Self, pixel)),
+    ];
+}
+
+impl OutlineVertex {
+    /// A plain vertex with no band, whose filter does not reach the neighbours of `frame` in an atlas.
+    pub fn fenced(Vertex { position, color, uv }: Vertex, frame: Bounds, image: UVec2) -> Self {
+        Self { position, uv, uv_limits: uv_limits(frame, image.as_vec2()), tint: color, ..Self::default() }
+    }
+}
+
+pub(super) fn uv_limits(frame: Bounds, image: Vec2) -> [Vec2; 2] {
+    let centers = frame.grown(-(frame.size() / 2.0).min(Vec2::splat(0.5)));
+    [centers.min / image, centers.max / image]
+}
+
+pub(crate) struct SpritePainter {
+    program: OwnProgram,
+    buffer: QuadBuffer<OutlineVertex>,
+}
+
+impl SpritePainter {
+    pub const ART_UNIT: u32 = 0;
+    pub const FIELD_UNIT: u32 = 1;
+
+    pub fn new(gl: Gl<'_>) -> Result<Self> {
+        let program = OwnProgram::new(gl, exact::SPRITE_VERTEX, exact::SPRITE_FRAGMENT)?;
+        Ok(Self { program, buffer: QuadBuffer::new(gl)? })
+    }
+
+    pub fn upload(&mut self, gl: Gl<'_>, quads: &[Quad<OutlineVertex>]) -> Result {
+        self.buffer.upload(gl, quads)
+    }
+
+    /// The textures, the target and the blend must be set. Gives the number of draw calls.
+    pub fn draw(&mut self, gl: Gl<'_>, quads: Range<usize>, world_to_clip: Affine2, page: UVec2) -> usize {
+        let inputs = [
+            ("u_worldToClip", Input::Affine(world_to_clip)),
+            ("u_art", Input::Int(Self::ART_UNIT as i32)),
+            ("u_fields", Input::Int(Self::FIELD_UNIT as i32)),
+            ("u_cellSize", Input::Vec2(page.as_vec2().recip())),
+        ];
+        self.program.bind(gl, inputs);
+        self.buffer.draw(gl, quads)
+    }
+}

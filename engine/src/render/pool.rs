@@ -1,0 +1,58 @@
+//! The targets that post passes and outlines borrow.
+
+use crate::error::Result;
+use crate::gl::{Format, Gl, Target};
+use glam::UVec2;
+use std::rc::Rc;
+
+/// Past this many that have done their work, a new size takes their place, or a frame would hold one of every size.
+const IDLE_TARGETS: usize = 15;
+/// Sides are rounded up to this, so that a group that moves or grows does not need a new target every frame.
+const SIDE_STEP: u32 = 64;
+
+/// A target has undefined contents, and is the caller's until it lets go.
+#[derive(Default)]
+pub(super) struct Pool(Vec<Pooled>);
+
+struct Pooled {
+    target: Rc<Target>,
+    used_in_this_frame: bool,
+}
+
+impl Pooled {
+    fn is_free(&self) -> bool {
+        Rc::strong_count(&self.target) == 1
+    }
+}
+
+impl Pool {
+    pub fn exactly(&mut self, gl: Gl<'_>, size: UVec2) -> Result<Rc<Target>> {
+        self.take(gl, size, Format::Color, |other| other == size)
+    }
+
+    pub fn at_least(&mut self, gl: Gl<'_>, size: UVec2, format: Format) -> Result<Rc<Target>> {
+        let rounded = size.map(|side| side.next_multiple_of(SIDE_STEP).min(gl.longest_texture_side()).max(side));
+        self.take(gl, rounded, format, |other| other.cmpge(size).all() && other.cmple(rounded * 2).all())
+    }
+
+    pub fn end_frame(&mut self) {
+        self.0.retain_mut(|pooled| std::mem::take(&mut pooled.used_in_this_frame));
+    }
+
+    fn take(&mut self, gl: Gl<'_>, size: UVec2, format: Format, fits: impl Fn(UVec2) -> bool) -> Result<Rc<Target>> {
+        let suits =
+            |it: &&mut Pooled| it.is_free() && it.target.texture.format == format && fits(it.target.texture.size);
+        if let Some(pooled) = self.0.iter_mut().filter(suits).min_by_key(|it| it.target.texture.size.element_product())
+        {
+            pooled.used_in_this_frame = true;
+            return Ok(pooled.target.clone());
+        }
+        let is_idle = |pooled: &Pooled| pooled.is_free() && pooled.used_in_this_frame;
+        if self.0.iter().filter(|pooled| is_idle(pooled)).count() >= IDLE_TARGETS {
+            self.0.retain(|pooled| !is_idle(pooled));
+        }
+        let target = Rc::new(Target::new(gl, size, format)?);
+        self.0.push(Pooled { target: target.clone(), used_in_this_frame: true });
+        Ok(target)
+    }
+}

@@ -1,0 +1,28 @@
+//! The `outline` of a node or a camera.
+
+use super::field::Field;
+use crate::error::Result;
+use crate::{Color, Outline, OutlinePlacement, OutlineUnits, PixelArt};
+
+const KEYS: &[&str] =
+    &["width", "color", "placement", "units", "threshold", "softness", "pixel_art", "knockout", "group"];
+const PLACEMENTS: &[(&str, OutlinePlacement)] =
+    &[("outer", OutlinePlacement::Outer), ("inner", OutlinePlacement::Inner), ("center", OutlinePlacement::Center)];
+const UNITS: &[(&str, OutlineUnits)] = &[("local", OutlineUnits::Local), ("screen", OutlineUnits::Screen)];
+const SHAPES: &[(&str, PixelArt)] = &[("square", PixelArt::Square), ("diamond", PixelArt::Diamond)];
+
+pub(super) fn read(object: &Field<'_>) -> Result<Outline> {
+    object.allow_keys(&[KEYS])?;
+    let width = object.require("width")?;
+    let plain = Outline::new(width.number()?, object.read("color", Field::color)?.unwrap_or(Color::WHITE));
+    plain.check().map_err(|cause| width.blame(cause))?;
+    let threshold = object.read("threshold", Field::share)?.unwrap_or(plain.threshold());
+    Ok(plain
+        .with_placement(object.read("placement", |field| field.choice(PLACEMENTS))?.unwrap_or_default())
+        .with_units(object.read("units", |field| field.choice(UNITS))?.unwrap_or_default())
+        .with_threshold(threshold)
+        .with_softness(object.read("softness", Field::share)?.unwrap_or(0.0))
+        .with_pixel_art(object.get_unless_null("pixel_art").map(|field| field.choice(SHAPES)).transpose()?)
+        .with_knockout(object.read("knockout", Field::boolean)?.unwrap_or(false))
+        .with_group(object.get_unless_null("group").map(|field| field.boolean()).transpose()?))
+}

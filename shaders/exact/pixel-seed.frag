@@ -1,0 +1,9 @@
+// Gives each cell of a pixel-art grid its steps to the silhouette, and out of it: one is 0. It follows picture.glsl.
+uniform mat3 u_cellToPixel;
+
+out ivec2 o_steps;
+
+void main() {
+    ivec2 pixel = ivec2(floor(u_cellToPixel * vec3(gl_FragCoord.xy, 1.0)));
+    o_steps = pictureAt(pixel).a > u_threshold ? ivec2(0, NONE) : ivec2(NONE, 0);
+}
