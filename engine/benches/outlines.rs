@@ -1,67 +1,156 @@
-//! What each outline mode costs, as a ratio to plain sprites in the same run.
+//! What each outline mode costs, as ratios within one run, and how the time to build a field grows with its area.
 
-use husk2d::{CameraOutline, Color, Config, Ctx, Headless, Image, Result, Sprite, Texture};
+use husk2d::glam::Vec2;
+use husk2d::{
+    CameraOutline, Color, Config, Ctx, Headless, Image, Node, Outline, OutlinePlacement, Result, Sprite, Texture,
+};
 use std::time::{Duration, Instant};
 
-const COLUMNS: u32 = 10;
-const ROWS: u32 = 5;
-const WIDTH: f32 = 3.0;
 const ROUNDS: usize = 61;
+const INK: Color = Color::GREEN;
 
-struct Mode {
-    name: &'static str,
-    apply: fn(&mut Ctx, &[Sprite]) -> Result,
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Crowd {
+    /// Over the whole screen.
+    Fifty,
+    /// Overlapping, in one corner.
+    Six,
 }
 
-const MODES: [Mode; 4] = [
-    Mode { name: "none", apply: |_, _| Ok(()) },
-    Mode {
-        name: "inner",
-        apply: |cx, sprites| sprites.iter().try_for_each(|it| it.set_inner_outline(cx, WIDTH, Color::GREEN).map(drop)),
-    },
-    Mode {
-        name: "outer, per sprite",
-        apply: |cx, sprites| sprites.iter().try_for_each(|it| it.set_ring_outline(cx, WIDTH, Color::GREEN).map(drop)),
-    },
-    Mode {
-        name: "outer, by camera",
-        apply: |cx, _| {
-            let outline = CameraOutline::new(cx, cx.camera(), WIDTH, Color::GREEN)?;
-            cx.root().set_layer(cx, outline.layer());
-            Ok(())
-        },
-    },
+/// Each number is a width.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Mode {
+    Plain,
+    InnerRecipe(f32),
+    RingRecipe(f32),
+    CameraRecipe(f32),
+    Exact(f32),
+    /// Centred, so that both sides of the edge are flooded.
+    ExactGroup(f32),
+}
+
+struct Ratio {
+    crowd: Crowd,
+    mode: Mode,
+    against: Mode,
+    goal: Option<f64>,
+}
+
+const RATIOS: [Ratio; 7] = [
+    Ratio { crowd: Crowd::Fifty, mode: Mode::InnerRecipe(3.0), against: Mode::Plain, goal: None },
+    Ratio { crowd: Crowd::Fifty, mode: Mode::RingRecipe(3.0), against: Mode::Plain, goal: None },
+    Ratio { crowd: Crowd::Fifty, mode: Mode::CameraRecipe(3.0), against: Mode::Plain, goal: None },
+    Ratio { crowd: Crowd::Fifty, mode: Mode::Exact(3.0), against: Mode::Plain, goal: Some(2.75) },
+    Ratio { crowd: Crowd::Fifty, mode: Mode::Exact(16.0), against: Mode::CameraRecipe(16.0), goal: Some(0.25) },
+    Ratio { crowd: Crowd::Six, mode: Mode::ExactGroup(8.0), against: Mode::CameraRecipe(8.0), goal: Some(0.2) },
+    Ratio { crowd: Crowd::Six, mode: Mode::ExactGroup(64.0), against: Mode::ExactGroup(8.0), goal: Some(4.0) },
 ];
 
-fn scene(cx: &mut Ctx, mode: &Mode) -> Result {
-    let texture = Texture::from_image(cx, Image::decode(husk2d_assets::HERO)?)?;
-    let place = |index| {
-        let sprite = Sprite::new(cx, &texture);
-        sprite.set_position(cx, [64.0 + 128.0 * (index % COLUMNS) as f32, 72.0 + 144.0 * (index / COLUMNS) as f32]);
-        sprite
-    };
-    let sprites: Vec<Sprite> = (0..COLUMNS * ROWS).map(place).collect();
-    (mode.apply)(cx, &sprites)
+fn config() -> Config {
+    Config::new("", 1280, 720)
 }
 
-fn main() -> Result {
-    let start = |mode| Headless::new(Config::new("", 1280, 720), |cx| scene(cx, mode));
-    let mut games = MODES.iter().map(start).collect::<Result<Vec<_>>>()?;
-    let mut times: [Vec<Duration>; MODES.len()] = Default::default();
-    // The modes take turns, so that a busy moment on the machine slows them all.
+fn scene(cx: &mut Ctx, crowd: Crowd, mode: Mode) -> Result {
+    let (file, columns, rows, first, pitch) = match crowd {
+        Crowd::Fifty => (husk2d_assets::HERO, 10, 5, Vec2::new(64.0, 72.0), Vec2::new(128.0, 144.0)),
+        Crowd::Six => (husk2d_assets::SLIME, 3, 2, Vec2::splat(140.0), Vec2::new(40.0, 60.0)),
+    };
+    let (texture, group) = (Texture::from_image(cx, Image::decode(file)?)?, Node::new(cx));
+    for index in 0..columns * rows {
+        let sprite = Sprite::new(cx, &texture);
+        group.add_child(cx, sprite);
+        sprite.set_position(cx, first + pitch * Vec2::new((index % columns) as f32, (index / columns) as f32));
+        match mode {
+            Mode::InnerRecipe(width) => drop(sprite.set_inner_outline(cx, width, INK)?),
+            Mode::RingRecipe(width) => drop(sprite.set_ring_outline(cx, width, INK)?),
+            Mode::Exact(width) => sprite.set_outline(cx, Outline::new(width, INK)),
+            _ => {}
+        }
+    }
+    match mode {
+        Mode::CameraRecipe(width) => {
+            let layer = CameraOutline::new(cx, cx.camera(), width, INK)?.layer();
+            group.set_layer(cx, layer);
+        }
+        Mode::ExactGroup(width) => {
+            group.set_outline(cx, Outline::new(width, INK).with_placement(OutlinePlacement::Center))
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+fn time(work: impl FnOnce() -> Result) -> Result<Duration> {
+    let start = Instant::now();
+    work().map(|()| start.elapsed())
+}
+
+fn median_ms(mut times: Vec<Duration>) -> f64 {
+    let middle = times.len() / 2;
+    times.select_nth_unstable(middle).1.as_secs_f64() * 1000.0
+}
+
+fn compare(Ratio { crowd, mode, against, goal }: Ratio) -> Result {
+    let start = |mode| Headless::new(config(), |cx| scene(cx, crowd, mode));
+    let (mut games, mut times) = ([start(mode)?, start(against)?], [Vec::new(), Vec::new()]);
+    // The two take turns, so that a busy moment on the machine slows both.
     for _ in 0..ROUNDS {
         for (game, times) in games.iter_mut().zip(&mut times) {
             // This one pays for switching contexts.
             game.draw()?;
-            let start = Instant::now();
-            game.draw()?;
-            times.push(start.elapsed());
+            times.push(time(|| game.draw())?);
         }
     }
-    let medians = times.map(|mut times| times.select_nth_unstable(ROUNDS / 2).1.as_secs_f64());
-    for ((mode, game), median) in MODES.iter().zip(&games).zip(medians) {
-        let (calls, ratio) = (game.cx().stats().draw_calls, median / medians[0]);
-        println!("{:<18} {calls} draw calls {:6.2} ms {ratio:5.1}× plain", mode.name, median * 1000.0);
+    let ([own, other], calls) = (times.map(median_ms), games[0].cx().stats().draw_calls);
+    let verdict = |goal| format!(" ({} {goal})", if own / other <= goal { "within" } else { "OVER" });
+    let verdict = goal.map(verdict).unwrap_or_default();
+    println!("{crowd:?} sprites, {mode:?}: {calls} draw calls, {own:.2} ms, {:.2}× {against:?}{verdict}", own / other);
+    Ok(())
+}
+
+fn thousand_styles() -> Result {
+    let mut game = Headless::new(config(), |cx| {
+        let texture = Texture::from_image(cx, Image::decode(husk2d_assets::KNIGHT)?)?;
+        for index in 0..1000 {
+            let sprite = Sprite::new(cx, &texture);
+            sprite.set_position(cx, [16.0 + 32.0 * (index % 40) as f32, 20.0 + 28.0 * (index / 40) as f32]);
+            let outline = Outline::new(index as f32 / 100.0, Color::hex(index * 9973));
+            sprite.set_outline(cx, outline.with_softness((index % 5) as f32 / 4.0));
+        }
+        Ok(())
+    })?;
+    game.draw()?;
+    println!("1,000 sprites, each with its own style: {} draw call", game.cx().stats().draw_calls);
+    Ok(())
+}
+
+/// The time includes the upload. `alpha` takes a texel's place, and its offset from the middle as a share of the side.
+fn build_fields(name: &str, alpha: fn(u32, Vec2) -> f32) -> Result {
+    let mut game = Headless::new(config(), |_| Ok(()))?;
+    for side in [128, 256, 512, 1024] {
+        let offset = |x, y| Vec2::new(x as f32, y as f32) / side as f32 - 0.5;
+        let image = Image::from_fn(side, side, |x, y| INK.with_alpha(alpha(y * side + x, offset(x, y))))?;
+        let mut times = Vec::new();
+        for _ in 0..15 {
+            let texture = Texture::from_image(game.cx(), image.clone())?;
+            let sprite = Sprite::new(game.cx_mut(), texture);
+            times.push(time(|| sprite.prepare_outline(game.cx(), &Outline::new(12.0, INK)))?);
+            sprite.remove(game.cx_mut());
+            game.step(0.0)?;
+        }
+        game.draw()?;
+        let median = median_ms(times);
+        println!(
+            "A field of {name}, {side}×{side}: {median:.1} ms, {:.0} ns a texel",
+            median * 1e6 / f64::from(side * side)
+        );
     }
     Ok(())
+}
+
+fn main() -> Result {
+    RATIOS.into_iter().try_for_each(compare)?;
+    thousand_styles()?;
+    build_fields("a flower", |_, offset| (0.4 + 0.08 * (7.0 * offset.to_angle()).sin() - offset.length()) * 200.0)?;
+    build_fields("noise", |place, _| (place.wrapping_mul(place).wrapping_mul(0x9e37_79b9) >> 24) as f32 / 255.0)
 }

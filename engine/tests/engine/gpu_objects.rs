@@ -3,7 +3,7 @@
 use crate::picture::Picture;
 use crate::support::*;
 use glow::HasContext;
-use husk2d::{Camera, Canvas, Color, Headless, LayerColor, Node, RenderTexture};
+use husk2d::{Camera, Canvas, Color, Headless, LayerColor, Node, Outline, RenderTexture};
 
 /// Live textures, framebuffers and programs.
 type Census = [usize; 3];
@@ -45,6 +45,31 @@ fn gl_objects_go_when_the_last_node_that_uses_them_does() {
     let [before, during, after] = game.state::<Vec<Census>>()[..] else { panic!("three frames were drawn") };
     assert_eq!(during, [before[0] + 3, before[1] + 2, before[2] + 1]);
     assert_eq!(after, before);
+}
+
+#[test]
+fn outlines_keep_their_targets_while_they_move_and_free_them_when_they_go() {
+    let mut game = Headless::new(config(), |cx| {
+        cx.on_overlay(|counts: &mut Vec<Census>, _, canvas| counts.push(census(canvas)));
+        Ok(Vec::<Census>::new())
+    })
+    .unwrap();
+    let sprites = [false, true].map(|group| {
+        let sprite = place(game.cx_mut(), &noise(8, 8, 1), 9, 9);
+        game.draw().unwrap();
+        sprite.set_outline(game.cx_mut(), Outline::new(3.0, Color::RED).with_group(group));
+        sprite
+    });
+    for step in 0..20 {
+        sprites.iter().for_each(|sprite| sprite.set_rotation(game.cx_mut(), step as f32 * 7.0));
+        game.draw().unwrap();
+    }
+    sprites.iter().for_each(|sprite| sprite.remove(game.cx_mut()));
+    game.step(0.0).unwrap();
+    game.draw().unwrap();
+    let [before, _, ref moving @ .., after] = game.state::<Vec<Census>>()[..] else { panic!("frames were drawn") };
+    assert!(moving.iter().all(|census| *census == moving[0]) && moving[0][1] == before[1] + 3, "{moving:?}");
+    assert_eq!(after[..2], [before[0] - 1, before[1]]);
 }
 
 #[test]

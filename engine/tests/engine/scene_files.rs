@@ -1,7 +1,7 @@
 use crate::picture::Picture;
 use crate::support::*;
 use husk2d::glam::{Vec2, Vec4};
-use husk2d::{Blend, Color, Filter, Headless, Rect, SceneFile};
+use husk2d::{Blend, Color, Filter, Headless, Outline, OutlinePlacement, OutlineUnits, PixelArt, Rect, SceneFile};
 use serde_json::{Value, json};
 use std::fs;
 
@@ -115,4 +115,19 @@ fn a_materials_defines_and_technique_reach_its_effect() {
         let picture = draw(|cx| SceneFile::open(folder.save("scene.json", text))?.build(cx));
         assert_eq!(picture.pixel(0, 0).unwrap().to_bytes(), [51, 102, 255, 255]);
     }
+}
+
+#[test]
+fn every_outline_key_reaches_its_property() {
+    let full = json!({
+        "width": 7.5, "color": "#ff0000", "placement": "center", "units": "screen", "threshold": 0.25,
+        "softness": 0.5, "pixel_art": "diamond", "knockout": true, "group": false,
+    });
+    let nodes = json!([{"name": "full", "outline": full}, {"name": "none", "outline": null}]);
+    let game = load(json!({"size": [8, 8], "cameras": [{"outline": {"width": 2}}], "nodes": nodes}));
+    let (cx, plain) = (game.cx(), Outline::new(7.5, Color::RED));
+    let placed = plain.with_placement(OutlinePlacement::Center).with_units(OutlineUnits::Screen).with_threshold(0.25);
+    let wanted = placed.with_softness(0.5).with_pixel_art(PixelArt::Diamond).with_knockout(true).with_group(false);
+    assert_eq!(["full", "none"].map(|name| cx.root().child(cx, name).unwrap().outline(cx)), [Some(wanted), None]);
+    assert_eq!(cx.camera().outline(cx), Some(Outline::new(2.0, Color::WHITE)));
 }
