@@ -37,6 +37,9 @@ pub enum Command {
         /// The outline's width, in the image's pixels [default: one that suits each image]
         #[arg(long, value_name = "W", value_parser = at_least_zero::<f32>, allow_negative_numbers = true)]
         width: Option<f32>,
+        /// Paint the pixels where each mode differs from the true outline, and give their share
+        #[arg(long)]
+        errors: bool,
         /// The file to write
         #[arg(long, value_name = "PNG")]
         out: PathBuf,

@@ -22,7 +22,7 @@ use std::path::Path;
 const ART_KEYS: [Key; 7] = [Key::Digit1, Key::Digit2, Key::Digit3, Key::Digit4, Key::Digit5, Key::Digit6, Key::Digit7];
 
 pub fn config() -> Config {
-    Config::new("husk2d outline lab", 1440, 820).with_min_size(900, 560)
+    Config::new("husk2d outline lab", 1440, 900).with_min_size(900, 560)
 }
 
 pub struct Lab {
@@ -67,36 +67,40 @@ impl Lab {
                 if let Some(index) = ART_KEYS.iter().position(|it| it == key) {
                     self.settings.show_art(index);
                 }
+                self.settings.shows_errors ^= *key == Key::E;
             }
             _ => {}
         }
     }
 
-    fn update(&mut self, cx: &mut Ctx) {
+    fn update(&mut self, cx: &mut Ctx) -> Result {
         self.layout = Layout::new(cx.screen_size(), &self.settings);
         self.settings.advance(cx.dt(), self.layout.picture_size());
         let look = self.settings.look();
         for Station { pane, cost } in &mut self.stations {
             cost.record(cx.dt(), pane.stats(cx));
             match self.layout.slot(pane.mode) {
-                Some(slot) => pane.show(cx, gui::from_egui_rect(cx, slot.picture), &self.settings.subject, &look),
+                Some(slot) => pane.show(cx, gui::from_egui_rect(cx, slot.picture), &self.settings.subject, &look)?,
                 None => pane.hide(cx),
             }
         }
+        Ok(())
     }
 
     fn paint(&mut self, cx: &mut Ctx, canvas: &Canvas<'_>) -> Result {
         let Self { settings, stations, layout, gui, file_hovers } = self;
-        let mut cards = Vec::new();
-        for Station { pane, cost } in stations.iter() {
+        let (mut cards, look) = (Vec::new(), settings.look());
+        for Station { pane, cost } in stations {
             if let Some(slot) = layout.slot(pane.mode) {
                 let magnifier = Magnifier::read(cx, canvas, pane, settings.spot(), slot.lens, settings.power)?;
-                cards.push(Card { pane, slot, magnifier, cost });
+                let verdict = pane.judge(cx, canvas, &settings.subject, &look)?;
+                cards.push(Card { pane, slot, magnifier, verdict, cost });
             }
         }
         gui.paint(cx, canvas, |ui, cx| {
-            controls::show(ui, cx, settings);
-            card::write_banner(ui.painter(), layout, &settings.subject);
+            controls::show(ui, cx, settings, layout.spare.is_none());
+            layout.spare.inspect(|area| card::write_hints(ui.painter(), *area));
+            card::write_banner(ui.painter(), layout, &settings.subject, look.shows_errors);
             settings.hovered = None;
             for card in &cards {
                 card.show(ui, cx, settings);

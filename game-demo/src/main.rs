@@ -26,7 +26,9 @@ fn main() -> ExitCode {
         Command::Render(options) => render::render(&options),
         Command::View { scene } => view::view(&scene),
         Command::Shader(options) => workbench::run(options),
-        Command::Compare { image, width, out } => sheet::draw(image.as_deref(), width).and_then(|it| it.save_png(out)),
+        Command::Compare { image, width, errors, out } => {
+            sheet::draw(image.as_deref(), width, errors).and_then(|it| it.save_png(out))
+        }
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,
@@ -42,7 +44,7 @@ fn open_lab(path: Option<&Path>) -> Result {
     let image = path.map(Image::open).transpose()?;
     match husk2d::run(lab::config(), |cx| lab::Lab::new(cx, path.zip(image))) {
         Err(no_window) if no_window.kind() == ErrorKind::NoDisplay => {
-            sheet::draw(path, None)?.save_png(FALLBACK_SHEET)?;
+            sheet::draw(path, None, false)?.save_png(FALLBACK_SHEET)?;
             tell(format!("The lab cannot open: {no_window}"));
             let place = std::path::absolute(FALLBACK_SHEET).map_err(Error::other)?;
             print_line(format!("Wrote the comparison sheet to {}", place.display()))

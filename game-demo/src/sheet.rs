@@ -1,17 +1,20 @@
 //! The comparison sheet: a column for each mode, and a row for each subject.
 
-use crate::exhibit::{Backdrop, Background, Gallery, INK, Look, Magnifier, Mode, Pane, Subject};
+use crate::exhibit::{
+    self, Backdrop, Background, ExactStyle, Gallery, INK, Look, Magnifier, Mode, Pane, Subject, Verdict,
+};
 use crate::gui::{self, Gui, theme};
 use egui::{Painter, Rect, pos2, vec2};
 use husk2d::glam::Vec2;
+use husk2d::limits::OUTLINE_WIDTH;
 use husk2d::{Canvas, Config, Ctx, Error, Headless, Image, Layers, Result};
 use std::path::Path;
 
-const WIDEST_OUTLINE: f32 = 512.0;
 const MARGIN: f32 = 20.0;
 const GAP: f32 = 10.0;
 const LABEL_WIDTH: f32 = 170.0;
 const HEADER_HEIGHT: f32 = 124.0;
+const CAPTION_HEIGHT: f32 = 18.0;
 const LENS_WIDTH: f32 = 96.0;
 const LENS_POWER: f32 = 4.0;
 const GALLERY_PICTURE: Vec2 = Vec2::new(200.0, 176.0);
@@ -22,9 +25,9 @@ const GREATEST_PICTURE_SIDE: f32 = 1024.0;
 const ROW_SPACING: f32 = 2048.0;
 
 /// `width` is in texels. Without it each subject has its own.
-pub fn draw(path: Option<&Path>, width: Option<f32>) -> Result<Image> {
-    if let Some(width) = width.filter(|width| *width > WIDEST_OUTLINE) {
-        return Err(Error::other(format!("the width {width} is past the limit of {WIDEST_OUTLINE}")));
+pub fn draw(path: Option<&Path>, width: Option<f32>, shows_errors: bool) -> Result<Image> {
+    if let Some(width) = width.filter(|width| *width > OUTLINE_WIDTH) {
+        return Err(Error::other(format!("the width {width} is past the limit of {OUTLINE_WIDTH}")));
     }
     let image = path.map(Image::open).transpose()?;
     let mut game = Headless::new(Config::new("", 1, 1), |cx| {
@@ -32,7 +35,7 @@ pub fn draw(path: Option<&Path>, width: Option<f32>) -> Result<Image> {
             Some((path, image)) => vec![Subject::of_image(cx, path, image)?],
             None => Gallery::load(cx)?.art,
         };
-        Sheet::new(cx, subjects, width)
+        Sheet::new(cx, subjects, width, shows_errors)
     })?;
     let size = game.state::<Sheet>().size();
     game.resize(size.x as u32, size.y as u32)?;
@@ -52,13 +55,22 @@ struct Row {
     panes: Vec<Pane>,
 }
 
+/// What is painted over and beside one pane.
+struct Cell {
+    picture: Rect,
+    lens: Magnifier,
+    verdict: Option<Verdict>,
+}
+
 #[derive(Clone, Copy)]
 struct Grid {
     picture: Vec2,
+    /// Under each picture, for its share of wrong pixels.
+    caption_height: f32,
 }
 
 impl Sheet {
-    fn new(cx: &mut Ctx, subjects: Vec<Subject>, width: Option<f32>) -> Result<Self> {
+    fn new(cx: &mut Ctx, subjects: Vec<Subject>, width: Option<f32>, shows_errors: bool) -> Result<Self> {
         cx.camera().set_visibility(cx, Layers::NONE);
         cx.camera().set_clear_color(cx, theme::PAGE);
         let picture = match subjects.as_slice() {
@@ -69,38 +81,54 @@ impl Sheet {
         for subject in subjects {
             let origin = Vec2::Y * ROW_SPACING * rows.len() as f32;
             let panes = Mode::ALL.iter().map(|mode| Pane::new(cx, *mode, backdrop, origin)).collect::<Result<_>>()?;
-            rows.push(Row { look: look_for(&subject, width.unwrap_or(subject.width), picture), subject, panes });
+            let look = look_for(&subject, width.unwrap_or(subject.width), picture, shows_errors);
+            rows.push(Row { look, subject, panes });
         }
         cx.on_update(Self::place_panes);
         cx.on_overlay(Self::annotate);
-        Ok(Self { rows, grid: Grid { picture }, gui: Gui::new() })
+        Ok(Self {
+            rows,
+            grid: Grid { picture, caption_height: if shows_errors { CAPTION_HEIGHT } else { 0.0 } },
+            gui: Gui::new(),
+        })
     }
 
     fn size(&self) -> egui::Pos2 {
-        self.grid.lens(Mode::ALL.len() - 1, self.rows.len() - 1).max + egui::Vec2::splat(MARGIN)
+        self.grid.lens(Mode::ALL.len() - 1, self.rows.len() - 1).max + vec2(MARGIN, MARGIN + self.grid.caption_height)
     }
 
-    fn place_panes(&mut self, cx: &mut Ctx) {
+    fn place_panes(&mut self, cx: &mut Ctx) -> Result {
         for (index, Row { subject, look, panes }) in self.rows.iter_mut().enumerate() {
             for (column, pane) in panes.iter_mut().enumerate() {
-                pane.show(cx, gui::from_egui_rect(cx, self.grid.picture(column, index)), subject, look);
+                pane.show(cx, gui::from_egui_rect(cx, self.grid.picture(column, index)), subject, look)?;
             }
         }
+        Ok(())
     }
 
     fn annotate(&mut self, cx: &mut Ctx, canvas: &Canvas<'_>) -> Result {
-        let mut lenses = Vec::new();
-        for (index, row) in self.rows.iter().enumerate() {
-            let reach = self.grid.lens_reach() / row.look.zoom;
-            let spot = row.subject.spot.clamp(-reach, reach);
-            for (column, pane) in row.panes.iter().enumerate() {
-                let area = self.grid.lens(column, index);
-                lenses.push(Magnifier::read(cx, canvas, pane, spot, area, LENS_POWER)?);
+        let mut cells = Vec::new();
+        for (index, Row { subject, look, panes }) in self.rows.iter_mut().enumerate() {
+            let reach = self.grid.lens_reach() / look.zoom;
+            let spot = subject.spot.clamp(-reach, reach);
+            for (column, pane) in panes.iter_mut().enumerate() {
+                let lens = Magnifier::read(cx, canvas, pane, spot, self.grid.lens(column, index), LENS_POWER)?;
+                cells.push(Cell {
+                    picture: self.grid.picture(column, index),
+                    lens,
+                    verdict: pane.judge(cx, canvas, subject, look)?,
+                });
             }
         }
         self.gui.paint(cx, canvas, |ui, cx| {
-            lenses.iter().for_each(|lens| lens.paint(cx, ui.painter()));
-            write_header(ui.painter(), self.grid);
+            for Cell { picture, lens, verdict } in &cells {
+                if let Some(verdict) = verdict {
+                    verdict.paint(cx, ui.painter());
+                    verdict.write_share(ui.painter(), picture.right_bottom() + vec2(0.0, 2.0));
+                }
+                lens.paint(cx, ui.painter(), verdict.as_ref());
+            }
+            write_header(ui.painter(), self.grid, self.rows[0].look.shows_errors);
             for (index, row) in self.rows.iter().enumerate() {
                 write_label(ui.painter(), row, self.grid.picture(0, index));
             }
@@ -110,7 +138,7 @@ impl Sheet {
 
 impl Grid {
     fn picture(self, column: usize, row: usize) -> Rect {
-        let pitch = vec2(self.picture.x + LENS_WIDTH + 2.0 + GAP, self.picture.y + GAP);
+        let pitch = vec2(self.picture.x + LENS_WIDTH + 2.0 + GAP, self.picture.y + self.caption_height + GAP);
         let corner = pos2(MARGIN + LABEL_WIDTH, HEADER_HEIGHT) + pitch * vec2(column as f32, row as f32);
         Rect::from_min_size(corner, vec2(self.picture.x, self.picture.y))
     }
@@ -131,11 +159,12 @@ fn picture_for(subject: &Subject, width: f32) -> Vec2 {
     shrunk.ceil().max(Vec2::splat(LEAST_PICTURE_SIDE))
 }
 
-fn look_for(subject: &Subject, width: f32, picture: Vec2) -> Look {
+fn look_for(subject: &Subject, width: f32, picture: Vec2, shows_errors: bool) -> Look {
     let fitting = subject.fitting_zoom(picture, width);
     Look {
         width,
         color: INK,
+        style: ExactStyle::default(),
         camera_width_follows_zoom: true,
         zoom: if subject.extent().max_element() > LEAST_PICTURE_SIDE { fitting.min(1.0) } else { fitting },
         center: Vec2::ZERO,
@@ -143,18 +172,22 @@ fn look_for(subject: &Subject, width: f32, picture: Vec2) -> Look {
         rotation: 0.0,
         filter: subject.filter,
         background: Background::Dark,
+        shows_errors,
     }
 }
 
-fn write_header(painter: &Painter, grid: Grid) {
+fn write_header(painter: &Painter, grid: Grid, shows_errors: bool) {
     let headline = theme::HEADLINE.write(painter, pos2(MARGIN, MARGIN - 4.0), f32::INFINITY, "husk2d outline modes");
     let legend = format!("Beside each picture is its boxed part, {LENS_POWER} times as large.");
-    theme::NOTE.write(painter, headline.right_top() + vec2(16.0, 8.0), f32::INFINITY, legend);
+    let legend = theme::NOTE.write(painter, headline.right_top() + vec2(16.0, 8.0), f32::INFINITY, legend);
+    if shows_errors {
+        exhibit::write_legend(painter, legend.right_top() + vec2(24.0, 0.0));
+    }
     for (column, mode) in Mode::ALL.into_iter().enumerate() {
         let cell = grid.picture(column, 0).union(grid.lens(column, 0));
         let title = theme::TITLE.write(painter, cell.min - vec2(0.0, 62.0), cell.width(), mode.title());
         theme::NOTE.write(painter, title.right_top() + vec2(8.0, 4.0), cell.width(), mode.method());
-        theme::NOTE.write(painter, title.left_bottom() + vec2(0.0, 3.0), cell.width() - GAP, mode.flaw());
+        theme::NOTE.write(painter, title.left_bottom() + vec2(0.0, 3.0), cell.width() - GAP, mode.note());
     }
 }
 

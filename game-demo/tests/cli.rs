@@ -140,18 +140,34 @@ fn with_no_display_the_lab_writes_the_sheet_and_view_points_to_render() {
 }
 
 #[test]
-fn compare_shows_the_image_in_four_modes_at_the_width_asked_for() {
+fn compare_shows_the_image_in_every_mode_at_the_width_asked_for() {
     const ART: [u8; 4] = [200, 10, 10, 255];
     let desk = Desk(tempfile::tempdir().unwrap());
     let square = RgbaImage::from_fn(400, 400, |x, y| Rgba(if x.min(y) >= 50 && x.max(y) < 350 { ART } else { [0; 4] }));
     square.save(desk.0.path().join("square.png")).unwrap();
-    desk.run("compare square.png --width 7 --out sheet.png").expect(0, &[]);
+    desk.run("compare square.png --width 8 --out sheet.png").expect(0, &[]);
     let sheet = desk.picture("sheet.png");
     // At this height the magnifiers show only background.
     let row: Vec<[u8; 4]> = (0..sheet.width()).map(|x| sheet[(x, sheet.height() / 2 - 40)].0).collect();
     let runs = |color| row.chunk_by(|a, b| a == b).filter(|run| run[0] == color).map(<[_]>::len).collect::<Vec<_>>();
-    assert_eq!(runs(ART), [300, 286, 300, 300]);
-    assert_eq!(runs([0x3d, 0xff, 0xc8, 255]), [7; 6]);
+    assert_eq!(runs(ART), [300, 300, 300, 300, 284, 284, 292]);
+    assert_eq!(runs([0x3d, 0xff, 0xc8, 255]), [8; 12]);
+}
+
+#[test]
+fn compare_paints_errors_only_where_a_recipe_has_them() {
+    const MISSING: [u8; 4] = [0xff, 0x3b, 0x5c, 255];
+    const EXTRA: [u8; 4] = [0xff, 0xc2, 0x33, 255];
+    let desk = Desk(tempfile::tempdir().unwrap());
+    RgbaImage::from_pixel(320, 320, Rgba([200, 10, 10, 255])).save(desk.0.path().join("block.png")).unwrap();
+    desk.run("compare block.png --width 8 --errors --out sheet.png").expect(0, &[]);
+    let sheet = desk.picture("sheet.png");
+    let row: Vec<[u8; 4]> = (0..sheet.width()).map(|x| sheet[(x, sheet.height() / 2 + 40)].0).collect();
+    let runs = row.chunk_by(|a, b| a == b).filter(|run| run[0] == MISSING).map(<[_]>::len);
+    // Neither per-sprite recipe can outline a full frame. A pixel at each end of the band is let off.
+    // The run of 24 is the magnifier's.
+    assert_eq!(runs.collect::<Vec<_>>(), [6, 6, 24, 6, 6, 24]);
+    assert!(!row.contains(&EXTRA) && sheet.pixels().any(|pixel| pixel.0 == EXTRA), "only corners are too large");
 }
 
 #[test]

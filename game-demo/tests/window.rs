@@ -117,10 +117,10 @@ fn the_camera_outline_follows_a_resize() {
 #[test]
 fn the_lab_answers_the_mouse_and_the_keyboard() {
     const THREE_TREES_BUTTON: &str = "200 217";
-    const MIDDLE_TREE_IN_THE_FIRST_PANE: &str = "490 240";
+    const MIDDLE_TREE_IN_THE_FIRST_PANE: &str = "490 260";
     let desktop = Desktop::start(&[], "1");
     let count = |color: [u8; 3]| {
-        desktop.screenshot(1440, 820).view(290, 0, 1150, 820).pixels().filter(|(.., it)| it.0 == color).count()
+        desktop.screenshot(1440, 900).view(290, 0, 1150, 900).pixels().filter(|(.., it)| it.0 == color).count()
     };
     let (mint, green) = ([0x3d, 0xff, 0xc8], [0, 255, 0]);
     wait_for("the first art is outlined", || count(mint) > 5000);
@@ -130,6 +130,8 @@ fn the_lab_answers_the_mouse_and_the_keyboard() {
     wait_for("its outline is gone", || count(green) == 0);
     desktop.xdotool("key 2");
     wait_for("the second art is outlined", || count(green) > 5000);
+    desktop.xdotool("key e");
+    wait_for("the errors show", || count([0xff, 0x3b, 0x5c]) > 1000);
     desktop.quit_with("ctrl+q");
 }
 

@@ -12,6 +12,8 @@ pub enum Background {
     Light,
     Checker,
     Meadow,
+    /// For the error view.
+    Grey,
 }
 
 /// The sprites that every pane's backdrop camera shares.
@@ -40,13 +42,18 @@ impl Backdrop {
     /// Makes `camera`, whose viewport is `room` units large, show `background`.
     pub fn aim(self, cx: &mut Ctx, camera: Camera, room: Vec2, background: Background) {
         let (layers, zoom) = match background {
-            Background::Dark | Background::Light => (Layers::NONE, 1.0),
+            Background::Dark | Background::Light | Background::Grey => (Layers::NONE, 1.0),
             Background::Checker => (self.checker.into(), 1.0),
             Background::Meadow => (self.meadow.into(), (room / self.meadow_size).max_element()),
         };
         camera.set_position(cx, Vec2::ZERO);
         camera.set_visibility(cx, layers);
         camera.set_zoom(cx, zoom);
-        camera.set_clear_color(cx, Color::hex(if background == Background::Light { 0xf1eee6 } else { 0x2b3042 }));
+        let clear = match background {
+            Background::Light => 0xf1eee6,
+            Background::Grey => 0x2a2a2a,
+            _ => 0x2b3042,
+        };
+        camera.set_clear_color(cx, Color::hex(clear));
     }
 }

@@ -1,6 +1,6 @@
 //! Single pixels of a pane, enlarged.
 
-use super::Pane;
+use super::{Pane, Verdict};
 use crate::gui::{self, theme};
 use egui::{Color32, Mesh, Painter, Stroke, StrokeKind, pos2, vec2};
 use husk2d::glam::{IVec2, Vec2};
@@ -15,6 +15,8 @@ pub struct Magnifier {
     image: Option<Image>,
     /// The image's lower left pixel, counted from the spot's.
     start: IVec2,
+    /// The spot's pixel, counted from the pane's lower left.
+    middle: IVec2,
     /// The side of one enlarged pixel, in screen units.
     side: f32,
     /// The part of the screen that it shows.
@@ -37,7 +39,7 @@ impl Magnifier {
         let region = PixelRect { origin: (origin + low).as_uvec2(), size: (high - low).as_uvec2() };
         let image = (region.size.min_element() > 0).then(|| canvas.read(region)).transpose()?;
         let source = husk2d::Rect { origin: region.origin.as_vec2() / ratio, size: region.size.as_vec2() / ratio };
-        Ok(Self { image, start: low - middle, side, source, area })
+        Ok(Self { image, start: low - middle, middle, side, source, area })
     }
 
     /// The colour of the pixel at the spot.
@@ -48,7 +50,7 @@ impl Magnifier {
     }
 
     /// Paints the pixels, and a box in the pane around where they are from.
-    pub fn paint(&self, cx: &Ctx, painter: &Painter) {
+    pub fn paint(&self, cx: &Ctx, painter: &Painter, verdict: Option<&Verdict>) {
         let lens = painter.with_clip_rect(self.area);
         lens.rect_filled(self.area, 0.0, theme::WELL);
         let Some(image) = &self.image else { return };
@@ -64,7 +66,8 @@ impl Magnifier {
         let mut mesh = Mesh::default();
         for (&[r, g, b, _], index) in image.bytes().as_chunks().0.iter().zip(0..) {
             let offset = self.start + IVec2::new(index % size.x, size.y - 1 - index / size.x);
-            mesh.add_colored_rect(cell(offset), Color32::from_rgb(r, g, b));
+            let fault = verdict.and_then(|verdict| verdict.fault_at(self.middle + offset));
+            mesh.add_colored_rect(cell(offset), fault.map_or(Color32::from_rgb(r, g, b), |fault| fault.color()));
         }
         if self.side >= LEAST_SIDE_WITH_GRID {
             let (whole, hair) = (cell(self.start).union(cell(self.start + size - 1)), 1.0 / ratio);

@@ -1,41 +1,69 @@
 //! The outline modes.
 
+use husk2d::OutlinePlacement;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     None,
-    Inner,
     Ring,
     Camera,
+    Inner,
+    Exact(OutlinePlacement),
 }
 
 impl Mode {
-    pub const ALL: [Self; 4] = [Self::None, Self::Inner, Self::Ring, Self::Camera];
+    /// Each exact mode follows the recipes that it stands in for.
+    pub const ALL: [Self; 7] = [
+        Self::None,
+        Self::Ring,
+        Self::Camera,
+        Self::Exact(OutlinePlacement::Outer),
+        Self::Inner,
+        Self::Exact(OutlinePlacement::Inner),
+        Self::Exact(OutlinePlacement::Center),
+    ];
 
     pub fn title(self) -> &'static str {
         match self {
             Self::None => "None",
-            Self::Inner => "Inner",
             Self::Ring => "Outer, per sprite",
             Self::Camera => "Outer, by camera",
+            Self::Inner => "Inner, per sprite",
+            Self::Exact(OutlinePlacement::Inner) => "Exact inner",
+            Self::Exact(OutlinePlacement::Center) => "Exact centre",
+            Self::Exact(_) => "Exact outer",
         }
     }
 
     pub fn method(self) -> &'static str {
         match self {
             Self::None => "plain",
-            Self::Inner => "8 taps",
             Self::Ring => "12 taps",
-            Self::Camera => "8 taps",
+            Self::Camera | Self::Inner => "8 taps",
+            Self::Exact(_) => "distance field",
         }
     }
 
-    /// Where it breaks.
-    pub fn flaw(self) -> &'static str {
+    /// What it gives, or where it breaks.
+    pub fn note(self) -> &'static str {
         match self {
             Self::None => "The art as it is, to compare with.",
-            Self::Inner => "Eats the art: thin parts become all outline.",
             Self::Ring => "Cut off at the frame; gaps on thin art; sees atlas neighbours.",
             Self::Camera => "Square corners; gaps on thin art; paints over soft edges and what is in front.",
+            Self::Inner => "Square corners; none along the frame, and little on soft edges.",
+            Self::Exact(OutlinePlacement::Inner) => "An even band within the edge. The art keeps its size and alpha.",
+            Self::Exact(OutlinePlacement::Center) => "Half of the width on each side of the edge.",
+            Self::Exact(_) => "Round and smooth at any width, past the frame too.",
+        }
+    }
+
+    /// The side of the edge that it means to paint.
+    pub fn placement(self) -> Option<OutlinePlacement> {
+        match self {
+            Self::None => None,
+            Self::Ring | Self::Camera => Some(OutlinePlacement::Outer),
+            Self::Inner => Some(OutlinePlacement::Inner),
+            Self::Exact(placement) => Some(placement),
         }
     }
 }

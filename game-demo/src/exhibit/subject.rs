@@ -1,10 +1,10 @@
 //! The art that gets outlined.
 
+use super::piece::Piece;
 use husk2d::glam::Vec2;
-use husk2d::{Ctx, Error, Filter, Image, Rect, Result, SpriteFrame, Texture};
+use husk2d::{Ctx, Error, Filter, Image, Rect, Result};
 use husk2d_assets as art;
 use std::path::Path;
-use std::rc::Rc;
 
 /// The atlas's middle cell, less the 2 px of padding that packers leave.
 const POTION_RECT: Rect = Rect::new(66.0, 66.0, 60.0, 60.0);
@@ -24,14 +24,6 @@ pub struct Subject {
     pub spot: Vec2,
 }
 
-#[derive(Clone)]
-pub struct Piece {
-    pub frame: SpriteFrame,
-    pub position: Vec2,
-    pub outlined: bool,
-    image: Rc<Image>,
-}
-
 /// The built-in subjects.
 pub struct Gallery {
     /// The first is a character with a margin.
@@ -43,14 +35,14 @@ impl Gallery {
     pub fn load(cx: &Ctx) -> Result<Self> {
         let piece = |file| Piece::new(cx, Image::decode(file)?);
         let (slime, tree, atlas) = (piece(art::SLIME)?, piece(art::TREE)?, piece(art::ATLAS)?);
-        let potion = Piece { frame: SpriteFrame::new(atlas.frame.texture(), POTION_RECT)?, ..atlas };
-        let plain_tree = Piece { outlined: false, ..tree.clone() };
+        let potion = atlas.cut_to(POTION_RECT)?;
+        let plain_tree = tree.plain();
         let art = vec![
             Subject::new("Character", vec![piece(art::HERO)?], 3.0, [-28.0, 49.0])
                 .teaching("With a clear margin every mode works. Compare the ear tips."),
             Subject::new("Tight frame", vec![piece(art::TIGHT)?], 4.0, [-46.0, -30.0])
                 .teaching("The art touches its frame, and a sprite's shader cannot draw past that."),
-            Subject::new("Thin twigs", vec![piece(art::TWIGS)?], 7.0, [-12.0, -40.0])
+            Subject::new("Thin twigs", vec![piece(art::TWIGS)?], 12.0, [-12.0, -46.0])
                 .teaching("The twigs are thinner than the gaps between taps."),
             Subject::new("Soft edges", vec![piece(art::GHOST)?], 4.0, [-25.0, 28.0])
                 .teaching("Each mode has its own idea of where a soft edge lies."),
@@ -65,7 +57,7 @@ impl Gallery {
                 3.0,
                 [9.0, 6.0],
             )
-            .teaching("Per sprite gives three outlines, and the camera gives one."),
+            .teaching("Per sprite gives three outlines, the camera one, and the exact outline either."),
             Subject::new("Tight atlas", vec![potion], 5.0, [-25.0, 10.0])
                 .teaching("Taps that leave the frame find the potion's neighbours in the atlas."),
         ];
@@ -95,7 +87,7 @@ impl Subject {
         let lesson = match solid().count() {
             0 => "No pixel of this image is even half opaque, so there is little to outline.",
             all if all == size.element_product() as usize => {
-                "This image has no clear pixels, so only the camera can outline it."
+                "This image has no clear pixels, so the per-sprite recipes cannot outline it."
             }
             _ if solid().any(|(x, y)| x == 0 || y == 0 || x == size.x - 1 || y == size.y - 1) => {
                 "This art touches its frame, where the per-sprite outline is cut off."
@@ -112,7 +104,7 @@ impl Subject {
 
     /// The size of the least box, centred on the origin, that holds every piece.
     pub fn extent(&self) -> Vec2 {
-        self.pieces.iter().map(|piece| piece.position.abs() * 2.0 + piece.rect().size).fold(Vec2::ONE, Vec2::max)
+        self.pieces.iter().map(|piece| piece.position.abs() * 2.0 + piece.size()).fold(Vec2::ONE, Vec2::max)
     }
 
     /// The zoom at which it fills `room`, with space for an outline. Above 1 it goes in steps that keep texels even.
@@ -120,27 +112,5 @@ impl Subject {
         let exact = (room / (self.extent() + 2.0 * outline_width)).min_element();
         let step = if self.filter == Filter::Nearest { 1.0 } else { 0.25 };
         if exact >= 1.0 { (exact / step).floor() * step } else { exact }
-    }
-}
-
-impl Piece {
-    fn new(cx: &Ctx, image: Image) -> Result<Self> {
-        let frame = Texture::from_image(cx, image.clone())?.into();
-        Ok(Self { frame, position: Vec2::ZERO, outlined: true, image: Rc::new(image) })
-    }
-
-    fn at(&self, x: f32, y: f32) -> Self {
-        Self { position: Vec2::new(x, y), ..self.clone() }
-    }
-
-    fn rect(&self) -> Rect {
-        self.frame.rect().unwrap_or(Rect { origin: Vec2::ZERO, size: self.image.size().as_vec2() })
-    }
-
-    /// `point` is from the sprite's lower left, and within it.
-    pub fn is_solid_at(&self, point: Vec2) -> bool {
-        let rect = self.rect();
-        let pixel = self.image.pixel((rect.origin.x + point.x) as u32, (rect.max().y - point.y) as u32);
-        pixel.is_some_and(|color| color.a >= 0.5)
     }
 }

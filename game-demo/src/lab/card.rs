@@ -3,7 +3,7 @@
 use super::cost::Cost;
 use super::layout::{Layout, Slot};
 use super::settings::Settings;
-use crate::exhibit::{Magnifier, Pane, Subject};
+use crate::exhibit::{self, Magnifier, Pane, Subject, Verdict};
 use crate::gui::{self, theme};
 use egui::{Id, Painter, Sense, Shape, Stroke, Ui, vec2};
 use husk2d::Ctx;
@@ -12,10 +12,19 @@ use husk2d::glam::Vec2;
 /// The scrolled distance that doubles the zoom.
 const SCROLL_PER_DOUBLING: f32 = 160.0;
 
+pub const HINTS: [&str; 5] = [
+    "Point at a picture to magnify it.",
+    "Right-click to pin the magnifier.",
+    "Drag to pan, and scroll to zoom.",
+    "Keys 1 to 7 choose the art.",
+    "E shows the errors.",
+];
+
 pub struct Card<'a> {
     pub pane: &'a Pane,
     pub slot: Slot,
     pub magnifier: Magnifier,
+    pub verdict: Option<Verdict>,
     pub cost: &'a Cost,
 }
 
@@ -26,16 +35,22 @@ impl Card<'_> {
         theme::NOTE.write(painter, title.right_top() + vec2(8.0, 4.0), f32::INFINITY, mode.method());
         let figures = theme::Type { color: theme::FIGURES, ..theme::NOTE };
         figures.write(painter, title.left_bottom() + vec2(0.0, 2.0), f32::INFINITY, self.cost.to_string());
-        theme::NOTE.write(painter, footer.min + vec2(0.0, 5.0), footer.width() - 8.0, mode.flaw());
+        theme::NOTE.write(painter, footer.min + vec2(0.0, 5.0), footer.width() - 8.0, mode.note());
 
+        if let Some(verdict) = &self.verdict {
+            verdict.paint(cx, painter);
+            verdict.write_share(painter, header.right_top() + vec2(0.0, 21.0));
+        }
         if settings.shows_frames {
             for corners in self.pane.frames(cx) {
                 let points = corners.map(|corner| gui::to_egui(cx, corner)).to_vec();
                 painter.with_clip_rect(picture).add(Shape::closed_line(points, Stroke::new(1.0, theme::FIGURES)));
             }
         }
-        self.magnifier.paint(cx, painter);
-        self.magnifier.paint_reading(painter);
+        self.magnifier.paint(cx, painter, self.verdict.as_ref());
+        if !settings.shows_errors {
+            self.magnifier.paint_reading(painter);
+        }
         self.follow_pointer(ui, cx, settings);
     }
 
@@ -65,9 +80,18 @@ impl Card<'_> {
     }
 }
 
-pub fn write_banner(painter: &Painter, layout: &Layout, subject: &Subject) {
+pub fn write_banner(painter: &Painter, layout: &Layout, subject: &Subject, shows_errors: bool) {
     let name = theme::HEADLINE.write(painter, layout.area.min, f32::INFINITY, &subject.name);
     let (at, lesson) = (name.right_top() + vec2(14.0, 7.0), theme::Type { size: 14.0, ..theme::NOTE });
+    if shows_errors {
+        return exhibit::write_legend(painter, at + vec2(6.0, 1.0));
+    }
     let invitation = if subject.pieces.len() > 1 { " Click one to toggle its outline." } else { "" };
     lesson.write(painter, at, (layout.area.right() - at.x).max(240.0), format!("{}{invitation}", subject.lesson));
+}
+
+pub fn write_hints(painter: &Painter, area: egui::Rect) {
+    let hints = theme::Type { size: 14.0, ..theme::NOTE };
+    let write = |at, hint| hints.write(painter, at, area.width() - 12.0, hint).left_bottom() + vec2(0.0, 8.0);
+    HINTS.into_iter().fold(area.min + vec2(12.0, 0.0), write);
 }

@@ -1,19 +1,20 @@
 //! The sidebar.
 
+use super::card::HINTS;
 use super::layout::SIDEBAR_WIDTH;
 use super::settings::{Choice, Motion, Settings, ZOOMS};
 use crate::exhibit::{INK, Mode};
 use crate::gui::theme;
 use crate::gui::widgets::{self, BACKGROUNDS, FILTERS, choose, option, row, rows, section};
-use egui::{Button, Color32, Grid, Panel, RichText, Slider, Ui, vec2};
-use husk2d::{Color, Ctx};
+use egui::{Button, Checkbox, Color32, Grid, Panel, RichText, Slider, Ui, vec2};
+use husk2d::{Color, Ctx, PixelArt};
 
 const SWATCHES: [Color; 5] = [INK, Color::GREEN, Color::hex(0xffd23c), Color::WHITE, Color::BLACK];
 const MOTIONS: [(Motion, &str); 3] = [(Motion::Still, "Still"), (Motion::Drift, "Drift"), (Motion::Spin, "Spin")];
-const HINTS: &str = "On a picture: point to magnify, right-click to pin the magnifier, drag to pan, scroll to zoom. \
-                     Keys 1 to 7 choose the art.";
+const SHAPES: [(Option<PixelArt>, &str); 3] =
+    [(None, "Round"), (Some(PixelArt::Square), "Square"), (Some(PixelArt::Diamond), "Diamond")];
 
-pub fn show(ui: &mut Ui, cx: &Ctx, settings: &mut Settings) {
+pub fn show(ui: &mut Ui, cx: &Ctx, settings: &mut Settings, with_hints: bool) {
     widgets::sidebar(ui, Panel::left("controls").exact_size(SIDEBAR_WIDTH), "Outline lab", |ui| {
         ui.spacing_mut().slider_width = 112.0;
         section(ui, "ART");
@@ -23,12 +24,16 @@ pub fn show(ui: &mut Ui, cx: &Ctx, settings: &mut Settings) {
         presets(ui, settings);
         section(ui, "OUTLINE");
         outline(ui, settings);
+        section(ui, "EXACT MODES ONLY");
+        exact_style(ui, settings);
         section(ui, "VIEW");
         view(ui, settings);
         section(ui, "MODES");
         modes(ui, settings);
-        ui.add_space(4.0);
-        ui.small(HINTS);
+        if with_hints {
+            ui.add_space(4.0);
+            ui.small(HINTS.join(" "));
+        }
     });
 }
 
@@ -68,10 +73,30 @@ fn outline(ui: &mut Ui, settings: &mut Settings) {
             let slider = Slider::new(&mut settings.width, 0.0..=32.0).step_by(0.25).max_decimals(2);
             ui.add(slider).on_hover_text("In texels of the art");
         });
-        row(ui, "Colour", |ui| color(ui, &mut settings.color));
+        row(ui, "Colour", |ui| {
+            ui.add_enabled_ui(!settings.shows_errors, |ui| color(ui, &mut settings.color));
+        });
     });
+    ui.checkbox(&mut settings.shows_errors, "Show errors against the true outline")
+        .on_hover_text("Greys the art, and paints each pixel where a mode differs from a round band of this width.");
     ui.checkbox(&mut settings.camera_width_follows_zoom, "Camera's width grows with zoom")
         .on_hover_text("The recipe measures its width on the screen. This scales it to match the other modes.");
+}
+
+fn exact_style(ui: &mut Ui, settings: &mut Settings) {
+    let (style, is_free) = (&mut settings.style, !settings.shows_errors);
+    ui.add_enabled_ui(is_free, |ui| {
+        rows(ui, "exact", |ui| {
+            row(ui, "Softness", |ui| {
+                ui.add(Slider::new(&mut style.softness, 0.0..=1.0).fixed_decimals(2));
+            });
+        });
+        choose(ui, &mut style.pixel_art, &SHAPES);
+    });
+    ui.horizontal(|ui| {
+        ui.add_enabled(is_free, Checkbox::new(&mut style.knockout, "Knockout")).on_hover_text("Leaves the art out");
+        ui.checkbox(&mut style.grouped, "One silhouette").on_hover_text("Outlines the sprites as a group");
+    });
 }
 
 fn color(ui: &mut Ui, color: &mut Color) {
@@ -115,15 +140,15 @@ fn view(ui: &mut Ui, settings: &mut Settings) {
         row(ui, "Filter", |ui| choose(ui, &mut settings.filter, &FILTERS));
     });
     ui.label("Background");
-    choose(ui, &mut settings.background, &BACKGROUNDS);
+    ui.add_enabled_ui(!settings.shows_errors, |ui| choose(ui, &mut settings.background, &BACKGROUNDS));
     ui.checkbox(&mut settings.shows_frames, "Show each sprite's frame");
 }
 
 fn modes(ui: &mut Ui, settings: &mut Settings) {
     Grid::new("modes").show(ui, |ui| {
-        let (first_column, second_column) = Mode::ALL.split_at(Mode::ALL.len() / 2);
-        for pair in first_column.iter().zip(second_column) {
-            for mode in [*pair.0, *pair.1] {
+        let (recipes, exact): (Vec<Mode>, Vec<Mode>) = Mode::ALL.iter().partition(|it| !matches!(it, Mode::Exact(_)));
+        for (index, recipe) in recipes.iter().enumerate() {
+            for &mode in [recipe].into_iter().chain(exact.get(index)) {
                 if ui.checkbox(&mut settings.modes.contains(&mode), mode.title()).changed() {
                     settings.toggle_mode(mode);
                 }

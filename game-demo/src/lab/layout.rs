@@ -13,8 +13,8 @@ const HEADER_HEIGHT: f32 = 44.0;
 const LINE_HEIGHT: f32 = 17.0;
 /// Below this, a card's title and figures do not fit.
 const LEAST_CARD_WIDTH: f32 = 200.0;
-/// The length of the longest note on where a mode breaks, with some slack for wrapping.
-const LONGEST_FLAW: f32 = 510.0;
+/// The length of the longest note on a mode, with some slack for wrapping.
+const LONGEST_NOTE: f32 = 510.0;
 const LENS_SHARE: f32 = 0.3;
 /// One row is the easiest to compare along, so more must show the art this much larger.
 const ROW_PENALTY: f32 = 1.35;
@@ -22,12 +22,13 @@ const ROW_PENALTY: f32 = 1.35;
 pub struct Layout {
     /// All that is right of the sidebar.
     pub area: Rect,
-    slots: Vec<Slot>,
+    slots: Vec<(Mode, Slot)>,
+    /// Where a picture would be, if the last row has room for one more.
+    pub spare: Option<Rect>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Slot {
-    mode: Mode,
     pub header: Rect,
     pub picture: Rect,
     pub lens: Rect,
@@ -40,33 +41,35 @@ impl Layout {
         let (modes, extent) = (&settings.modes, settings.subject.extent());
         let grid = area.with_min_y(area.top() + BANNER_HEIGHT);
         let merit = |columns: usize| {
-            let slot = Slot::new(grid, columns, modes, 0);
+            let slot = Slot::new(grid, columns, modes.len(), 0);
             let zoom = (slot.picture.width() / extent.x).min(slot.picture.height() / extent.y);
             let cramped = if slot.header.width() < LEAST_CARD_WIDTH { 0.01 } else { 1.0 };
             zoom * cramped / if columns < modes.len() { ROW_PENALTY } else { 1.0 }
         };
         let columns = (1..=modes.len()).max_by(|a, b| merit(*a).total_cmp(&merit(*b))).unwrap_or(1);
-        Self { area, slots: (0..modes.len()).map(|index| Slot::new(grid, columns, modes, index)).collect() }
+        let slot = |index| Slot::new(grid, columns, modes.len(), index);
+        let spare = (modes.len() % columns != 0).then(|| slot(modes.len()).picture);
+        Self { area, slots: modes.iter().copied().zip((0..).map(slot)).collect(), spare }
     }
 
     /// `None` for a mode that is switched off.
     pub fn slot(&self, mode: Mode) -> Option<Slot> {
-        self.slots.iter().copied().find(|slot| slot.mode == mode)
+        self.slots.iter().find(|(shown, _)| *shown == mode).map(|(_, slot)| *slot)
     }
 
     /// It is the same in every slot.
     pub fn picture_size(&self) -> Vec2 {
-        self.slots.first().map_or(Vec2::ONE, |slot| Vec2::new(slot.picture.width(), slot.picture.height()))
+        self.slots.first().map_or(Vec2::ONE, |(_, slot)| Vec2::new(slot.picture.width(), slot.picture.height()))
     }
 }
 
 impl Slot {
-    fn new(grid: Rect, columns: usize, modes: &[Mode], index: usize) -> Self {
-        let counts = vec2(columns as f32, modes.len().div_ceil(columns) as f32);
+    fn new(grid: Rect, columns: usize, count: usize, index: usize) -> Self {
+        let counts = vec2(columns as f32, count.div_ceil(columns) as f32);
         let pitch = ((grid.size() + egui::Vec2::splat(GAP)) / counts).floor();
         let corner = grid.min + pitch * vec2((index % columns) as f32, (index / columns) as f32);
         let card = Rect::from_min_size(corner, pitch - egui::Vec2::splat(GAP));
-        let footer_height = 5.0 + LINE_HEIGHT * (LONGEST_FLAW / card.width()).ceil().min(3.0);
+        let footer_height = 5.0 + LINE_HEIGHT * (LONGEST_NOTE / card.width()).ceil().min(3.0);
         let (header, rest) = card.split_top_bottom_at_y(card.top() + HEADER_HEIGHT);
         let (body, footer) = rest.split_top_bottom_at_y(card.bottom() - footer_height);
         let (picture, lens) = if body.width() > body.height() {
@@ -76,6 +79,6 @@ impl Slot {
             let (picture, lens) = body.split_top_bottom_at_y(body.bottom() - (body.height() * LENS_SHARE).round());
             (picture, lens.with_min_y(lens.top() + 2.0))
         };
-        Self { mode: modes[index], header, picture, lens, footer }
+        Self { header, picture, lens, footer }
     }
 }

@@ -1,8 +1,8 @@
 //! All that a person can change in the lab.
 
-use crate::exhibit::{Background, Gallery, INK, Look, Mode, Subject};
+use crate::exhibit::{Background, ExactStyle, Gallery, INK, Look, Mode, Subject};
 use husk2d::glam::Vec2;
-use husk2d::{Color, Ctx, Filter, Image, Result};
+use husk2d::{Color, Ctx, Filter, Image, OutlinePlacement, Result};
 use std::ops::RangeInclusive;
 use std::path::Path;
 
@@ -27,6 +27,12 @@ pub enum Choice {
     OwnImage,
 }
 
+impl Choice {
+    fn is_preset(self) -> bool {
+        matches!(self, Self::CharacterPreset | Self::TreesPreset)
+    }
+}
+
 pub struct Settings {
     pub gallery: Gallery,
     pub choice: Choice,
@@ -35,6 +41,7 @@ pub struct Settings {
     pub modes: Vec<Mode>,
     pub width: f32,
     pub color: Color,
+    pub style: ExactStyle,
     pub camera_width_follows_zoom: bool,
     pub zoom: f32,
     /// The zoom follows the size of the panes.
@@ -45,6 +52,7 @@ pub struct Settings {
     pub filter: Filter,
     pub background: Background,
     pub shows_frames: bool,
+    pub shows_errors: bool,
     pub power: f32,
     pub hovered: Option<Vec2>,
     pub typed_path: String,
@@ -61,6 +69,7 @@ impl Settings {
             modes: Mode::ALL.to_vec(),
             width: subject.width,
             color: INK,
+            style: ExactStyle::default(),
             camera_width_follows_zoom: true,
             zoom: 1.0,
             fits: true,
@@ -70,6 +79,7 @@ impl Settings {
             filter: subject.filter,
             background: Background::Dark,
             shows_frames: false,
+            shows_errors: false,
             power: 8.0,
             hovered: None,
             typed_path: String::new(),
@@ -99,6 +109,8 @@ impl Settings {
     fn show_preset(&mut self, choice: Choice, subject: Subject, background: Background) {
         self.show(choice, subject);
         (self.color, self.background, self.motion) = (Color::GREEN, background, Motion::Still);
+        // These scenes are large, and are about outer outlines.
+        self.modes.retain(|mode| mode.placement().is_none_or(|it| it == OutlinePlacement::Outer));
     }
 
     /// A file that does not open leaves the subject as it was.
@@ -115,6 +127,9 @@ impl Settings {
     }
 
     fn show(&mut self, choice: Choice, subject: Subject) {
+        if self.choice.is_preset() || choice.is_preset() {
+            self.modes = Mode::ALL.to_vec();
+        }
         (self.width, self.filter) = (subject.width, subject.filter);
         (self.choice, self.subject, self.trouble) = (choice, subject, None);
         self.rotation = 0.0;
@@ -159,6 +174,7 @@ impl Settings {
         Look {
             width: self.width,
             color: self.color,
+            style: self.style,
             camera_width_follows_zoom: self.camera_width_follows_zoom,
             zoom: self.zoom,
             center: self.center,
@@ -166,6 +182,7 @@ impl Settings {
             rotation: self.rotation,
             filter: self.filter,
             background: self.background,
+            shows_errors: self.shows_errors,
         }
     }
 }

@@ -1,6 +1,8 @@
 use super::settings::{Choice, Motion};
 use super::*;
 use husk2d::{Color, Headless, MouseButton};
+use std::cell::RefCell;
+use std::rc::Rc;
 
 fn open() -> Headless {
     let mut game = Headless::new(config(), |cx| Lab::new(cx, None)).unwrap();
@@ -26,7 +28,7 @@ fn on_screen(game: &Headless, point: Vec2) -> Vec2 {
 }
 
 /// How many pixels of each mode's picture are of the outline's colour.
-fn inked(game: &mut Headless) -> [usize; 4] {
+fn inked(game: &mut Headless) -> [usize; 7] {
     let (picture, lab) = (settle(game), game.state::<Lab>());
     Mode::ALL.map(|mode| {
         let Some(area) = lab.layout.slot(mode).map(|slot| slot.picture) else { return 0 };
@@ -42,9 +44,10 @@ fn each_key_shows_art_that_the_outer_modes_outline_and_none_does_not() {
     assert_eq!(settings(&mut game).gallery.art.len(), ART_KEYS.len());
     for (index, key) in ART_KEYS.into_iter().enumerate() {
         game.press(key);
-        let [none, _, ring, camera] = inked(&mut game);
+        // Soft art tints the other exact modes all over.
+        let [none, ring, camera, .., exact] = inked(&mut game);
         assert_eq!(settings(&mut game).choice, Choice::Art(index));
-        assert!(none == 0 && ring > 500 && camera > 500, "{key:?}: {none}, {ring}, {camera}");
+        assert!(none == 0 && ring.min(camera).min(exact) > 400, "{key:?}: {none}, {ring}, {camera}, {exact}");
     }
 }
 
@@ -52,7 +55,7 @@ fn each_key_shows_art_that_the_outer_modes_outline_and_none_does_not() {
 fn each_mode_counts_only_its_own_draw_calls() {
     let game = open();
     let calls: Vec<_> = game.state::<Lab>().stations.iter().map(|it| it.pane.stats(game.cx()).draw_calls).collect();
-    assert_eq!(calls, [1, 1, 1, 4]);
+    assert_eq!(calls, [1, 1, 4, 1, 1, 1, 1]);
 }
 
 #[test]
@@ -60,8 +63,8 @@ fn a_click_on_a_tree_toggles_its_outline_in_every_mode() {
     let mut game = open();
     settings(&mut game).show_trees_preset();
     let one_tree = inked(&mut game);
-    assert!(one_tree[1..].iter().all(|count| *count > 500), "{one_tree:?}");
-    for expected in [[0; 4], one_tree] {
+    assert!(one_tree[1..4].iter().all(|count| *count > 500), "{one_tree:?}");
+    for expected in [[0; 7], one_tree] {
         game.tap(on_screen(&game, Vec2::ZERO));
         settle(&mut game);
         // Or the magnifier's box would move, and cover other pixels of the outline.
@@ -139,10 +142,56 @@ fn cards_are_equal_and_apart_for_any_choice_of_modes_and_a_tiny_window_is_surviv
             assert!(!pictures[..index].iter().any(|other| other.intersects(*picture)));
         }
     }
+    Mode::ALL.into_iter().filter(|it| matches!(it, Mode::Exact(_))).for_each(|it| settings(&mut game).toggle_mode(it));
     settings(&mut game).toggle_mode(Mode::Camera);
     assert_eq!(settings(&mut game).modes, [Mode::Camera]);
     for (width, height) in [(1, 1), (300, 900), (900, 90)] {
         game.resize(width, height).unwrap();
         assert_eq!(settle(&mut game).size().to_array(), [width, height]);
+    }
+}
+
+/// Each outlining mode's share of wrong pixels, in the order of [`Mode::ALL`].
+fn error_shares(ratio: f32, change: impl FnOnce(&mut Settings)) -> Vec<f32> {
+    let shares = Rc::new(RefCell::new(Vec::new()));
+    let noted = shares.clone();
+    let mut game = Headless::new(config().with_pixel_ratio(ratio), |cx| {
+        // Before the lab's own overlay, which paints over the panes.
+        cx.on_overlay(move |Lab { stations, settings, .. }: &mut Lab, cx, canvas| {
+            let verdicts = stations.iter_mut().map(|it| it.pane.judge(cx, canvas, &settings.subject, &settings.look()));
+            noted.replace(verdicts.filter_map(|verdict| verdict.unwrap()?.share).collect());
+        });
+        Lab::new(cx, None)
+    })
+    .unwrap();
+    change(settings(&mut game));
+    game.press(Key::E);
+    game.step(0.0).unwrap();
+    game.draw().unwrap();
+    shares.take()
+}
+
+#[test]
+fn the_error_view_finds_each_recipes_faults_and_next_to_none_in_the_exact_modes() {
+    const TIGHT_FRAME: usize = 1;
+    for (ratio, rotation) in [(1.0, 0.0), (1.5, 33.0)] {
+        let shares = error_shares(ratio, |settings| {
+            settings.show_art(TIGHT_FRAME);
+            (settings.rotation, settings.color) = (rotation, Color::BLACK);
+        });
+        let [ring, camera, exact, inner, exact_inner, exact_center] = shares[..] else { panic!("{shares:?}") };
+        assert!(ring.min(camera).min(inner) > 0.1 && exact.max(exact_inner).max(exact_center) < 0.002, "{shares:?}");
+    }
+}
+
+#[test]
+fn the_true_outline_is_hidden_by_what_is_in_front_and_a_group_has_one() {
+    for grouped in [false, true] {
+        let shares = error_shares(1.0, |settings| {
+            settings.show_trees_preset();
+            (settings.subject.pieces[0].outlined, settings.style.grouped) = (true, grouped);
+        });
+        let [_, camera, exact] = shares[..] else { panic!("{shares:?}") };
+        assert!(camera > 0.1 && exact < 0.002, "{shares:?}");
     }
 }
