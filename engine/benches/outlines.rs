@@ -51,11 +51,11 @@ fn config() -> Config {
 }
 
 fn scene(cx: &mut Ctx, crowd: Crowd, mode: Mode) -> Result {
-    let (file, columns, rows, first, pitch) = match crowd {
-        Crowd::Fifty => (husk2d_assets::HERO, 10, 5, Vec2::new(64.0, 72.0), Vec2::new(128.0, 144.0)),
-        Crowd::Six => (husk2d_assets::SLIME, 3, 2, Vec2::splat(140.0), Vec2::new(40.0, 60.0)),
+    let (columns, rows, first, pitch) = match crowd {
+        Crowd::Fifty => (10, 5, Vec2::new(64.0, 72.0), Vec2::new(128.0, 144.0)),
+        Crowd::Six => (3, 2, Vec2::splat(140.0), Vec2::new(40.0, 60.0)),
     };
-    let (texture, group) = (Texture::from_image(cx, Image::decode(file)?)?, Node::new(cx));
+    let (texture, group) = (Texture::from_image(cx, Image::decode(husk2d_assets::SLIME)?)?, Node::new(cx));
     for index in 0..columns * rows {
         let sprite = Sprite::new(cx, &texture);
         group.add_child(cx, sprite);

@@ -86,18 +86,16 @@ impl Field {
     pub fn new(image: &Image, silhouette: Silhouette, grid: Grid) -> Self {
         let (mask, size) = (Mask::new(image, silhouette, grid.density), grid.size(silhouette.frame.size));
         let mut distances = match silhouette.metric {
-            Metric::Smooth | Metric::Blocky => {
-                let edge = contour::trace(&mask, silhouette.metric == Metric::Blocky);
-                euclid::distances(&edge, size, grid.padding)
-            }
-            Metric::Chessboard | Metric::Taxicab => {
-                steps::distances(&mask, size, grid.padding, silhouette.metric == Metric::Chessboard)
-            }
+            Metric::Smooth => euclid::distances(&mask, false, size, grid.padding),
+            Metric::Blocky => euclid::distances(&mask, true, size, grid.padding),
+            Metric::Taxicab => steps::distances(&mask, false, size, grid.padding),
+            Metric::Chessboard => steps::distances(&mask, true, size, grid.padding),
         };
-        let (padding, texels_per_cell) = (grid.padding as i32, (grid.density as f32).recip());
-        for (y, row) in (-padding..).zip(distances.chunks_exact_mut(size.x as usize)) {
-            for (x, distance) in (-padding..).zip(row) {
-                *distance = distance.min(FAR) * if mask.is_inside(x, y) { -texels_per_cell } else { texels_per_cell };
+        distances.iter_mut().for_each(|distance| *distance = (*distance / grid.density as f32).min(FAR));
+        let border = grid.padding as usize - 1;
+        for (row, heights) in distances.chunks_exact_mut(size.x as usize).skip(border).zip(mask.rows()) {
+            for (distance, height) in row[border..].iter_mut().zip(heights) {
+                *distance *= if mask::is_inside(*height) { -1.0 } else { 1.0 };
             }
         }
         Self { distances, art: mask::art_bounds(image, silhouette.frame) }

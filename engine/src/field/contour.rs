@@ -1,78 +1,43 @@
-//! A mask's edge as line segments, by marching squares. A cell's centre is at whole coordinates.
+//! The edge within one square of cells as line segments, by marching squares.
 
-use super::mask::Mask;
-use glam::{IVec2, Vec2};
-use smallvec::SmallVec;
+use super::mask::Square;
+use glam::Vec2;
 
-/// Round a square of four cell centres, so that each corner and the next are one side.
-const CORNERS: [IVec2; 4] = [IVec2::ZERO, IVec2::X, IVec2::ONE, IVec2::Y];
-
-#[derive(Clone, Copy)]
-pub(super) struct Segment {
-    start: Vec2,
-    span: Vec2,
-    /// Dotted with an offset from the start, it gives the share of the span.
-    projector: Vec2,
-}
-
-impl Segment {
-    pub fn new(start: Vec2, end: Vec2) -> Self {
-        let span = end - start;
-        Self { start, span, projector: span / span.length_squared().max(1e-12) }
-    }
-
-    pub fn middle(&self) -> Vec2 {
-        self.start + self.span / 2.0
-    }
-
-    pub fn distance_squared(&self, point: Vec2) -> f32 {
-        let offset = point - self.start;
-        (offset - self.span * offset.dot(self.projector).clamp(0.0, 1.0)).length_squared()
-    }
-}
-
-/// Where the edge passes through one side of a square.
-struct Crossing {
-    point: Vec2,
-    is_on_row: bool,
-}
+/// Its ends are counted from the centre of its square's top left cell.
+pub(super) type Segment = [Vec2; 2];
 
 /// `blocky` follows the sides of the cells. The frame's border, where the quad cuts the art off, is followed always.
-pub(super) fn trace(mask: &Mask, blocky: bool) -> Vec<Segment> {
-    let mut segments = Vec::new();
-    for y in -1..mask.size.y {
-        for x in -1..mask.size.x {
-            let inside = CORNERS.map(|corner| mask.is_inside(x + corner.x, y + corner.y));
-            if inside != [inside[0]; 4] {
-                trace_square(mask, IVec2::new(x, y), inside, blocky, &mut segments);
-            }
-        }
-    }
-    segments
-}
+pub(super) fn trace(Square { heights, inside, .. }: Square, blocky: bool, emit: impl FnOnce(&[Segment])) {
+    let is_crossed = |side: usize| inside[side] != inside[(side + 1) % 4];
+    let share = |side: usize| {
+        let (start, end) = (heights[side], heights[(side + 1) % 4]);
+        if blocky || !is_crossed(side) || (start + end).is_nan() { 0.5 } else { start / (start - end) }
+    };
+    let top = Vec2::new(share(0), 0.0);
+    let right = Vec2::new(1.0, share(1));
+    let bottom = Vec2::new(1.0 - share(2), 1.0);
+    let left = Vec2::new(0.0, 1.0 - share(3));
 
-fn trace_square(mask: &Mask, first: IVec2, inside: [bool; 4], blocky: bool, segments: &mut Vec<Segment>) {
-    let corners = CORNERS.map(|corner| first + corner);
-    let heights = corners.map(|corner| mask.height(corner.x, corner.y).filter(|_| !blocky));
-    let crossed = [(0, 1), (1, 2), (2, 3), (3, 0)].into_iter().filter(|(from, to)| inside[*from] != inside[*to]);
-    let crossings: SmallVec<[Crossing; 4]> = crossed
-        .map(|(from, to)| {
-            let share = heights[from].zip(heights[to]).map_or(0.5, |(start, end)| start / (start - end));
-            Crossing { point: corners[from].as_vec2().lerp(corners[to].as_vec2(), share), is_on_row: from % 2 == 0 }
-        })
-        .collect();
-    let join = |from: usize, to: usize| Segment::new(crossings[from].point, crossings[to].point);
-
-    match heights.into_iter().sum::<Option<f32>>() {
-        None => {
-            let middle = first.as_vec2() + 0.5;
-            let on = |row| crossings.iter().find(|it| it.is_on_row == row).map_or(middle, |it| it.point);
-            let elbow = Vec2::new(on(true).x, on(false).y);
-            segments.extend(crossings.iter().map(|crossing| Segment::new(crossing.point, elbow)));
+    let sum: f32 = heights.iter().sum();
+    let is_square = blocky || sum.is_nan();
+    let (from, to) = match [is_crossed(0), is_crossed(1), is_crossed(2)] {
+        [true, true, true] => {
+            // A saddle: the two corners that are on the same side as the middle are joined.
+            let segments = match is_square {
+                true => [[top, bottom], [left, right]],
+                false if (sum >= 0.0) == inside[0] => [[top, right], [bottom, left]],
+                false => [[top, left], [bottom, right]],
+            };
+            return emit(&segments);
         }
-        Some(_) if crossings.len() == 2 => segments.push(join(0, 1)),
-        // A saddle: the two corners that are on the same side as the middle are joined.
-        Some(sum) if (sum >= 0.0) == inside[0] => segments.extend([join(0, 1), join(2, 3)]),
-        Some(_) => segments.extend([join(3, 0), join(1, 2)]),
+        [true, false, true] => return emit(&[[top, bottom]]),
+        [false, true, false] => return emit(&[[left, right]]),
+        [has_top, has_right, _] => (if has_top { top } else { bottom }, if has_right { right } else { left }),
+    };
+    if is_square {
+        let elbow = Vec2::new(from.x, to.y);
+        emit(&[[from, elbow], [elbow, to]]);
+    } else {
+        emit(&[[from, to]]);
     }
 }

@@ -3,48 +3,99 @@
 use super::{Metric, Silhouette};
 use crate::asset::Image;
 use crate::geometry::{Bounds, PixelRect};
-use glam::{FloatExt, IVec2, UVec2, Vec2};
+use glam::{FloatExt, UVec2, Vec2};
+use std::slice::ChunksExact;
 
+/// The alpha less the threshold, so that the edge is at 0, with a border of one cell that is NaN.
 pub(super) struct Mask {
-    pub size: IVec2,
-    /// The alpha less the threshold, so that the edge is at 0.
     heights: Vec<f32>,
+    width: usize,
 }
 
 impl Mask {
     pub fn new(image: &Image, Silhouette { frame, threshold, metric }: Silhouette, density: u32) -> Self {
-        let alpha = |texel: UVec2| f32::from(alpha_at(image, frame.origin + texel.min(frame.size - 1)));
-        let filtered = |cell: UVec2| {
-            let point = ((cell.as_vec2() + 0.5) / density as f32 - 0.5).max(Vec2::ZERO);
-            let (corner, share) = (point.as_uvec2(), point.fract());
-            let along = |start: UVec2| alpha(start).lerp(alpha(start + UVec2::X), share.x);
-            along(corner).lerp(along(corner + UVec2::Y), share.y)
-        };
-        let (size, is_filtered) = (frame.size * density, metric == Metric::Smooth && density > 1);
-        let height = |cell| if is_filtered { filtered(cell) } else { alpha(cell / density) } - threshold.level();
-        Self { size: size.as_ivec2(), heights: cells(size).map(height).collect() }
+        let size = frame.size * density;
+        let (width, is_filtered) = (size.x as usize + 2, metric == Metric::Smooth && density > 1);
+        let taps = |cells: u32| (0..cells).map(move |cell| Tap::new(cell, density, cells / density, is_filtered));
+        let columns: Vec<Tap> = taps(size.x).collect();
+
+        let mut heights = vec![f32::NAN; width * (size.y as usize + 2)];
+        for (cells, tap) in heights.chunks_exact_mut(width).skip(1).zip(taps(size.y)) {
+            let [upper, lower] = tap.texels.map(|y| row(image, frame, y));
+            for (cell, column) in cells[1..].iter_mut().zip(&columns) {
+                let alpha = match is_filtered {
+                    true => column.read(upper).lerp(column.read(lower), tap.share),
+                    false => f32::from(upper[column.texels[0]][3]),
+                };
+                *cell = alpha - threshold.level();
+            }
+        }
+        Self { heights, width }
     }
 
-    /// `None` outside the frame.
-    pub fn height(&self, x: i32, y: i32) -> Option<f32> {
-        let is_within = (0..self.size.x).contains(&x) && (0..self.size.y).contains(&y);
-        is_within.then(|| self.heights[(y * self.size.x + x) as usize])
+    /// From the top, the border's too.
+    pub fn rows(&self) -> ChunksExact<'_, f32> {
+        self.heights.chunks_exact(self.width)
     }
 
-    pub fn is_inside(&self, x: i32, y: i32) -> bool {
-        self.height(x, y).is_some_and(|height| height >= 0.0)
+    /// Each square of four neighbouring cells that the edge runs through.
+    pub fn for_each_square(&self, mut visit: impl FnMut(Square)) {
+        for (y, (upper, lower)) in (0..).zip(self.rows().zip(self.rows().skip(1))) {
+            for (x, (&[a, b], &[d, c])) in (0..).zip(upper.array_windows().zip(lower.array_windows())) {
+                let inside = [is_inside(a), is_inside(b), is_inside(c), is_inside(d)];
+                if inside != [inside[0]; 4] {
+                    visit(Square { first: UVec2::new(x, y), heights: [a, b, c, d], inside });
+                }
+            }
+        }
+    }
+}
+
+/// Its corners go round from the top left: [`Square::CORNERS`].
+#[derive(Clone, Copy)]
+pub(super) struct Square {
+    /// The top left cell, counted from the border's.
+    pub first: UVec2,
+    pub heights: [f32; 4],
+    pub inside: [bool; 4],
+}
+
+impl Square {
+    pub const CORNERS: [UVec2; 4] = [UVec2::ZERO, UVec2::X, UVec2::ONE, UVec2::Y];
+}
+
+pub(super) fn is_inside(height: f32) -> bool {
+    height >= 0.0
+}
+
+/// The two texels that a cell lies between, along one axis.
+struct Tap {
+    texels: [usize; 2],
+    share: f32,
+}
+
+impl Tap {
+    fn new(cell: u32, density: u32, texels: u32, is_filtered: bool) -> Self {
+        let place = if is_filtered { (cell as f32 + 0.5) / density as f32 - 0.5 } else { (cell / density) as f32 };
+        let first = place as usize;
+        Self { texels: [first, (first + 1).min(texels as usize - 1)], share: place.max(0.0).fract() }
+    }
+
+    fn read(&self, row: &[[u8; 4]]) -> f32 {
+        f32::from(row[self.texels[0]][3]).lerp(f32::from(row[self.texels[1]][3]), self.share)
     }
 }
 
 pub(super) fn art_bounds(image: &Image, frame: PixelRect) -> Bounds {
-    let art = cells(frame.size).filter(|texel| alpha_at(image, frame.origin + *texel) > 0);
-    art.map(|texel| Bounds { min: texel.as_vec2(), max: texel.as_vec2() + 1.0 }).fold(Bounds::EMPTY, Bounds::union)
+    let in_row = |y: usize| {
+        let (texels, is_art) = (row(image, frame, y), |texel: &[u8; 4]| texel[3] > 0);
+        let (first, last) = (texels.iter().position(is_art)?, texels.iter().rposition(is_art)?);
+        Some(Bounds { min: Vec2::new(first as f32, y as f32), max: Vec2::new(last as f32, y as f32) + 1.0 })
+    };
+    (0..frame.size.y as usize).filter_map(in_row).fold(Bounds::EMPTY, Bounds::union)
 }
 
-fn cells(size: UVec2) -> impl Iterator<Item = UVec2> {
-    (0..size.y).flat_map(move |y| (0..size.x).map(move |x| UVec2::new(x, y)))
-}
-
-fn alpha_at(image: &Image, texel: UVec2) -> u8 {
-    image.bytes()[(texel.y as usize * image.size().x as usize + texel.x as usize) * 4 + 3]
+fn row(image: &Image, frame: PixelRect, y: usize) -> &[[u8; 4]] {
+    let start = (frame.origin.y as usize + y) * image.size().x as usize + frame.origin.x as usize;
+    &image.bytes().as_chunks().0[start..][..frame.size.x as usize]
 }

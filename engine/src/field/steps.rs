@@ -1,25 +1,38 @@
 //! Distances in whole steps, for pixel art. Two sweeps give them exactly.
 
-use super::mask::Mask;
-use glam::{IVec2, UVec2};
+use super::mask::{Mask, Square};
+use glam::UVec2;
 
-/// The neighbours that a sweep from the top left has passed. The last two are diagonal.
-const PASSED: [IVec2; 4] = [IVec2::NEG_X, IVec2::NEG_Y, IVec2::NEG_ONE, IVec2::new(1, -1)];
+/// More steps than any field has cells along two sides.
+const UNREACHED: i32 = 1 << 20;
 
 /// The steps to the nearest cell on the edge's other side, less a half. `size` includes the padding.
-pub(super) fn distances(mask: &Mask, size: UVec2, padding: u32, diagonals: bool) -> Vec<f32> {
-    let (size, padding) = (size.as_ivec2(), padding as i32);
-    let is_inside = |cell: IVec2| mask.is_inside(cell.x - padding, cell.y - padding);
-    let index = |cell: IVec2| (cell.y * size.x + cell.x) as usize;
-    let mut distances = vec![f32::INFINITY; size.element_product() as usize];
-    let mut visit = |cell: IVec2, direction: i32| {
-        let neighbours = PASSED[..if diagonals { 4 } else { 2 }].iter().map(|step| cell + *step * direction);
-        let known = neighbours.filter(|other| other.cmpge(IVec2::ZERO).all() && other.cmplt(size).all());
-        let by_way_of = |other| if is_inside(other) == is_inside(cell) { distances[index(other)] + 1.0 } else { 0.5 };
-        distances[index(cell)] = known.map(by_way_of).fold(distances[index(cell)], f32::min);
-    };
-    let cells = (0..size.y).flat_map(|y| (0..size.x).map(move |x| IVec2::new(x, y)));
-    cells.clone().for_each(|cell| visit(cell, 1));
-    cells.rev().for_each(|cell| visit(cell, -1));
-    distances
+pub(super) fn distances(mask: &Mask, diagonals: bool, size: UVec2, padding: u32) -> Vec<f32> {
+    let mut steps = vec![UNREACHED; size.element_product() as usize];
+    mask.for_each_square(|Square { first, inside, .. }| {
+        for (index, corner) in Square::CORNERS.into_iter().enumerate() {
+            let (cell, differs) = (first + corner + padding - 1, |by: usize| inside[index] != inside[(index + by) % 4]);
+            let known = &mut steps[(cell.y * size.x + cell.x) as usize];
+            *known = (*known).min(if diagonals | differs(1) | differs(3) { 1 } else { 2 });
+        }
+    });
+    // Reversing the cells turns the grid half round, for the second sweep and back.
+    for _ in 0..2 {
+        let mut above: &[i32] = &[];
+        for row in steps.chunks_exact_mut(size.x as usize) {
+            take_steps(row, above);
+            if let ([_, above_right @ ..], true) = (above, diagonals) {
+                take_steps(row, above_right);
+                take_steps(&mut row[1..], above);
+            }
+            (1..row.len()).for_each(|x| row[x] = row[x].min(row[x - 1] + 1));
+            above = row;
+        }
+        steps.reverse();
+    }
+    steps.into_iter().map(|steps| steps as f32 - 0.5).collect()
+}
+
+fn take_steps(row: &mut [i32], neighbours: &[i32]) {
+    row.iter_mut().zip(neighbours).for_each(|(steps, neighbour)| *steps = (*steps).min(neighbour + 1));
 }

@@ -48,9 +48,17 @@ proptest! {
 
     #[test]
     fn sweeps_find_the_nearest_segment(image in images()) {
-        let edge = contour::trace(&Mask::new(&image, whole(&image, Metric::Smooth), 1), false);
+        let mut edge = Vec::new();
+        Mask::new(&image, whole(&image, Metric::Smooth), 1).for_each_square(|square| {
+            let place = |ends: &[Vec2; 2]| ends.map(|end| end + square.first.as_vec2() - 1.0);
+            contour::trace(square, false, |segments| edge.extend(segments.iter().map(place)));
+        });
         for (cell, found) in cells(&image, Metric::Smooth, GRID) {
-            let least = edge.iter().map(|it| it.distance_squared(cell.as_vec2()).sqrt()).fold(FAR, f32::min);
+            let to_segment = |&[start, end]: &[Vec2; 2]| {
+                let share = (cell.as_vec2() - start).dot(end - start) / start.distance_squared(end);
+                cell.as_vec2().distance(start.lerp(end, share.clamp(0.0, 1.0)))
+            };
+            let least = edge.iter().map(to_segment).fold(FAR, f32::min);
             prop_assert!((found.abs() - least).abs() < 0.1, "{cell}: {found}, not {least}");
             prop_assert_eq!(found < 0.0, is_inside(&image, cell));
         }
