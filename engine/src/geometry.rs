@@ -94,7 +94,7 @@ impl PixelRect {
     }
 }
 
-/// A box by its corners, which unlike a [`Rect`] may be empty or endless.
+/// A box by its corners, which unlike a [`Rect`] may be empty, and stays exact when it is huge.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Bounds {
     pub min: Vec2,
@@ -103,7 +103,6 @@ pub(crate) struct Bounds {
 
 impl Bounds {
     pub const EMPTY: Self = Self { min: Vec2::INFINITY, max: Vec2::NEG_INFINITY };
-    pub const EVERYWHERE: Self = Self { min: Vec2::NEG_INFINITY, max: Vec2::INFINITY };
 
     pub fn of_size(size: Vec2) -> Self {
         Self { min: Vec2::ZERO, max: size }

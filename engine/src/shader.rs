@@ -14,6 +14,7 @@ mod functions;
 mod includes;
 mod lexer;
 mod macros;
+mod movement;
 mod pass;
 mod pragmas;
 mod preprocess;
@@ -154,6 +155,11 @@ impl Translation {
 
     pub fn binding(&self, name: &str) -> Option<&Binding> {
         self.places.get(name).map(|place| &self.bindings[*place])
+    }
+
+    /// A pass does more with what is behind it than cover it.
+    pub fn mixes_with_backdrop(&self) -> bool {
+        self.passes.iter().filter_map(|pass| pass.blend).any(|blend| !blend.only_covers())
     }
 
     /// Texels, vertex colours and the result have straight alpha.

@@ -22,7 +22,7 @@ use std::path::Path;
 const ART_KEYS: [Key; 7] = [Key::Digit1, Key::Digit2, Key::Digit3, Key::Digit4, Key::Digit5, Key::Digit6, Key::Digit7];
 
 pub fn config() -> Config {
-    Config::new("husk2d outline lab", 1440, 900).with_min_size(900, 560)
+    Config::new("husk2d outline lab", 1440, 900).with_min_size(1260, 640)
 }
 
 pub struct Lab {

@@ -5,7 +5,7 @@ struct Band {
     vec4 tint;   // of the art
     vec2 reach;  // outward and inward from the edge
     vec2 fade;   // the part of each reach over which it fades
-    vec3 mixing; // how much of the band shows, how much more on opaque art, and how much it hides the art
+    vec3 mixing; // how much of the band shows on clear art and on opaque art, and 1 if it hides the art
 };
 
 // `away` is the distance from the edge, negative inside, and `pixel` is one target pixel in the same units.
@@ -15,5 +15,5 @@ vec4 outlined(vec4 art, float away, float pixel, Band band) {
     // Anti-aliasing must be linear, but a linear glow ends in a visible line.
     ramp = mix(ramp, ramp * ramp * (3.0 - 2.0 * ramp), band.fade * perLength);
     vec4 paint = band.color * max(ramp.x + ramp.y - 1.0, 0.0);
-    return paint * (band.mixing.x + band.mixing.y * art.a) + art * band.tint * (1.0 - band.mixing.z * paint.a);
+    return paint * mix(band.mixing.x, band.mixing.y, art.a) + art * band.tint * (1.0 - band.mixing.z * paint.a);
 }

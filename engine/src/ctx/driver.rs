@@ -38,8 +38,8 @@ impl Ctx {
 
     /// Sets the most texture memory that distance fields may take, which is 64 MiB at first.
     ///
-    /// Those unused for longest make way for new ones. A sprite whose field finds no room even so looks the same, but
-    /// costs as much as a group.
+    /// Those unused for longest make way for new ones. A sprite whose field finds no room even so is drawn as a group
+    /// is, and costs as much.
     pub fn set_outline_budget(&mut self, bytes: usize) {
         self.driver().set_outline_budget(bytes);
     }

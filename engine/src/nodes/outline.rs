@@ -59,8 +59,8 @@ impl Sprite {
     /// Builds now the distance field that `outline` would need on this sprite, so that its first frame does not wait.
     ///
     /// The field is that of the present frame and filter, at the size that the [default camera](Ctx::camera) shows it.
-    /// It serves every sprite of that frame with the same threshold and pixel-art shape, at that size or smaller, in any
-    /// colour and at that width or less. So for an outline that grows, give its widest. Nothing is built for a sprite
+    /// It serves every sprite of that frame with the same threshold and pixel-art shape, in any colour, that is no more
+    /// magnified and whose outline spans no more texels. So for an outline that grows, give its widest. Nothing is built for a sprite
     /// that would use no field, such as one with a material.
     ///
     /// # Errors

@@ -53,8 +53,9 @@ pub(super) struct Art<'a> {
     pub blend: Blend,
 }
 
-/// Where a group's members start.
-pub(super) struct GroupStart(usize);
+/// A place between two steps, which no batch spans.
+#[derive(Clone, Copy)]
+pub(super) struct Mark(usize);
 
 impl DrawList {
     pub fn clear(&mut self) {
@@ -99,17 +100,22 @@ impl DrawList {
         }
     }
 
-    pub fn start_group(&mut self) -> GroupStart {
+    pub fn mark(&mut self) -> Mark {
         self.sealed = self.steps.len();
-        GroupStart(self.sealed)
+        Mark(self.sealed)
     }
 
-    /// `None` drops its members.
-    pub fn end_group(&mut self, GroupStart(start): GroupStart, group: Option<Group>) {
+    /// Its members are the steps since the mark. `None` drops them.
+    pub fn end_group(&mut self, Mark(start): Mark, group: Option<Group>) {
         match group {
             Some(group) => self.steps.insert(start, Step::Group { group, length: self.steps.len() - start }),
             None => self.steps.truncate(start),
         }
+        self.sealed = self.steps.len();
+    }
+
+    pub fn move_to_end(&mut self, Mark(start): Mark, Mark(end): Mark) {
+        self.steps[start..].rotate_left(end - start);
         self.sealed = self.steps.len();
     }
 

@@ -5,6 +5,7 @@ use super::programs::Programs;
 use crate::ctx::{Driver, OutlineCache};
 use crate::error::Result;
 use crate::gl::Device;
+use crate::limits;
 use crate::scene::{NodeId, Outline, Tree, View};
 use crate::shader::Translation;
 use std::cell::RefCell;
@@ -18,7 +19,7 @@ pub(super) struct SharedCaches {
 
 impl SharedCaches {
     pub fn new(device: &Rc<Device>) -> Self {
-        let fields = Fields::new(device.longest_texture_side()).into();
+        let fields = Fields::new(device.longest_texture_side().min(limits::TEXTURE_SIDE)).into();
         Self { device: device.clone(), programs: Programs::new(device), fields }
     }
 }

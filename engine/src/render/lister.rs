@@ -1,8 +1,11 @@
 //! Turns the nodes that a camera sees into a draw list.
 
+mod outlined;
+mod scope;
+
 use super::draw_list::{Art, DrawList};
 use super::node_quad;
-use super::outline::{Contents, FieldSprite, OutlineVertex, Ruler};
+use super::outline::{Contents, OutlineVertex};
 use super::painter::Painter;
 use crate::asset::{Material, Texture};
 use crate::color::Color;
@@ -12,9 +15,11 @@ use crate::gl::Gl;
 use crate::scene::{Blend, CameraData, Content, Filter, NodeData, NodeId, Outline, Tree, Turn, View};
 use crate::shader::Translation;
 use glam::{Affine2, Mat2, UVec2, Vec2};
+use outlined::Flood;
+use scope::Scope;
 
-/// How far outside the viewport a group's picture may reach, in pixels. Art beyond that casts no outline into view.
-const WIDEST_MARGIN: f32 = 2048.0;
+/// A vertex shader that may move its corners is given room for the quad's own size on each side, and at least this.
+const LEAST_ROOM_TO_MOVE: f32 = 64.0;
 /// A frame no larger than this is a stretched fill, with no soft edge.
 const FILL_TEXELS: f32 = 4.0;
 
@@ -30,16 +35,6 @@ pub(super) struct Lister<'a> {
     pub painter: &'a mut Painter,
 }
 
-/// The camera's viewport, or a group's picture.
-struct Scope {
-    /// The pixels that can bear on the result.
-    clip: Bounds,
-    /// What the pictures around it will be faded by.
-    opacity: f32,
-    /// Kept only for a group.
-    contents: Option<Contents>,
-}
-
 /// How a node's own quad is drawn.
 #[derive(Clone, Copy)]
 struct Look {
@@ -48,19 +43,24 @@ struct Look {
     blend: Blend,
 }
 
-impl Scope {
-    fn share_of(&self, opacity: f32) -> f32 {
-        (opacity / self.opacity).min(1.0)
+impl Look {
+    /// The colour of the art, and the opacity that its alpha stands for. A gradient's two alphas are its art.
+    fn split_alpha(self, node: &NodeData) -> (Color, f32) {
+        match node.content {
+            Content::Gradient(_) => (self.color, 1.0),
+            _ => (self.color.with_alpha(1.0), self.color.a.clamp(0.0, 1.0)),
+        }
     }
 }
 
 impl Lister<'_> {
     /// `outline` is the camera's own.
     pub fn list(&mut self, turns: &[Turn], outline: Option<&Outline>) -> Result {
-        let mut scope = Scope { clip: self.viewport(), opacity: 1.0, contents: None };
+        let mut scope = Scope { clip: self.viewport(), picture: None };
         let Some(outline) = outline else { return self.list_turns(turns, &mut scope) };
-        let ruler = self.ruler(outline, Affine2::IDENTITY, Affine2::IDENTITY);
-        self.list_group(ruler, Blend::Normal, 1.0, &mut scope, |lister, inner| lister.list_turns(turns, inner))
+        self.list_flooded(&Flood::around_group(outline, None, 1.0), &mut scope, |lister, it| {
+            lister.list_turns(turns, it)
+        })
     }
 
     /// It recurses only into outlined groups, whose depth has a limit.
@@ -85,14 +85,9 @@ impl Lister<'_> {
     }
 
     fn list_family(&mut self, id: NodeId, members: &[Turn], scope: &mut Scope) -> Result {
-        let (node, world) = (self.tree.get(id), self.tree.world(id));
-        let Some(outline) = &node.outline else { return self.list_turns(members, scope) };
-        // An opacity that the children do not inherit fades only what is the node's own.
-        let (band, opacity) =
-            if node.cascades_opacity { (1.0, world.opacity) } else { (scope.share_of(world.opacity), scope.opacity) };
-        let ruler = self.ruler(outline, world.transform, Affine2::IDENTITY).filter(|_| opacity > 0.0);
-        let ruler = ruler.map(|ruler| ruler.faded(band, scope.share_of(opacity)));
-        self.list_group(ruler, Blend::Normal, opacity, scope, |lister, inner| lister.list_turns(members, inner))
+        let Some(outline) = &self.tree.get(id).outline else { return self.list_turns(members, scope) };
+        let flood = Flood::around_group(outline, Some(id), self.tree.world(id).opacity);
+        self.list_flooded(&flood, scope, |lister, scope| lister.list_turns(members, scope))
     }
 
     fn list_node(&mut self, id: NodeId, scope: &mut Scope) -> Result {
@@ -102,48 +97,18 @@ impl Lister<'_> {
             return Ok(());
         }
         let blend = if let Content::Sprite(sprite) = &node.content { sprite.blend } else { Blend::Normal };
-        let look = Look { color: node.color, opacity: scope.share_of(self.tree.world(id).opacity), blend };
-        match node.outline.as_ref().filter(|_| !node.is_outlined_group()) {
-            Some(outline) => return self.list_outlined(id, outline, look, scope),
-            None => self.list_plain(id, look, scope),
+        let mut look = Look { color: node.color, opacity: scope.share_of(self.tree.world(id).opacity), blend };
+        if let Some(outline) = node.outline.as_ref().filter(|_| !node.is_outlined_group()) {
+            return self.list_outlined(id, outline, look, scope);
         }
+        // The alpha of a group's own colour is no part of the silhouette, and fades its own art alone.
+        if let Some(picture) = scope.picture.as_mut().filter(|picture| picture.owner == Some(id)) {
+            let alpha;
+            (look.color, alpha) = look.split_alpha(node);
+            picture.contents.needs_own_place |= alpha < 1.0;
+        }
+        self.list_plain(id, look, scope);
         Ok(())
-    }
-
-    fn list_outlined(&mut self, id: NodeId, outline: &Outline, look: Look, scope: &mut Scope) -> Result {
-        let node = self.tree.get(id);
-        // A colour's alpha is opacity, and so no part of the silhouette. A gradient's two are its art.
-        let is_gradient = matches!(node.content, Content::Gradient(_));
-        let (color, alpha) = if is_gradient { (look.color, 1.0) } else { (look.color.with_alpha(1.0), look.color.a) };
-        let opacity = look.opacity * alpha.clamp(0.0, 1.0);
-        if opacity.is_nan() || opacity == 0.0 {
-            return Ok(());
-        }
-
-        if let (Some(plan), Content::Sprite(sprite)) =
-            (FieldSprite::new(self.tree, id, outline, self.view), &node.content)
-        {
-            let bounds = plan.bounds();
-            if bounds.intersection(scope.clip).is_empty() {
-                return Ok(());
-            }
-            let mut fields = self.painter.shared.fields.borrow_mut();
-            if let Some((quad, page)) = plan.quad(self.gl, &mut fields, color.premultiplied(), opacity)? {
-                let art = Art { texture: sprite.frame.texture(), filter: sprite.filter, blend: look.blend };
-                self.list.add_outlined(quad, art, Some(page));
-                if let Some(contents) = &mut scope.contents {
-                    contents.include(Contents { texel: self.texel_to_pixel(id), ..Contents::within(bounds) });
-                }
-                return Ok(());
-            }
-        }
-
-        let cell_to_node = node.texel_to_node(self.tree.screen()).unwrap_or_default();
-        let ruler = self.ruler(outline, self.tree.world(id).transform, cell_to_node).map(|it| it.faded(1.0, opacity));
-        self.list_group(ruler, look.blend, 1.0, scope, |lister, inner| {
-            lister.list_plain(id, Look { color, opacity: 1.0, blend: Blend::Normal }, inner);
-            Ok(())
-        })
     }
 
     fn list_plain(&mut self, id: NodeId, Look { color, opacity, blend }: Look, scope: &mut Scope) {
@@ -164,16 +129,12 @@ impl Lister<'_> {
             Content::Sprite(it) => (Art { texture: it.frame.texture(), filter: it.filter, blend }, it.frame.rect()),
             _ => (Art { texture: &self.painter.white, filter: Filter::Linear, blend }, None),
         };
-        if let Some(contents) = &mut scope.contents {
-            let bounds = match translation {
-                Some(translation) if translation.may_move_vertices => Bounds::EVERYWHERE,
-                _ => Bounds::around(content.corners_under(self.world_to_pixel * transform)),
-            };
-            if bounds.intersection(scope.clip).is_empty() {
+        if scope.picture.is_some() {
+            let contents = self.contents_of(id, blend);
+            if contents.bounds.intersection(scope.clip).is_empty() {
                 return;
             }
-            let reads_frag_coord = translation.is_some_and(|it| it.reads_frag_coord);
-            contents.include(Contents { bounds, texel: self.texel_to_pixel(id), reads_frag_coord });
+            scope.include(contents);
             if let Some(frame) = frame.filter(|_| translation.is_none()) {
                 let (frame, image) =
                     (Bounds { min: frame.origin, max: frame.max() }, art.texture.pixels(self.tree.screen()));
@@ -183,54 +144,31 @@ impl Lister<'_> {
         self.list.add(quad, art, node.material.as_ref(), transform);
     }
 
-    /// `opacity` is what the members' own are counted from.
-    fn list_group(
-        &mut self,
-        ruler: Option<Ruler<'_>>,
-        blend: Blend,
-        opacity: f32,
-        scope: &mut Scope,
-        list_members: impl FnOnce(&mut Self, &mut Scope) -> Result,
-    ) -> Result {
-        let Some(ruler) = ruler else { return Ok(()) };
-        let mut inner = Scope { clip: ruler.surroundings(scope.clip), opacity, contents: Some(Contents::NOTHING) };
-        let start = self.list.start_group();
-        list_members(self, &mut inner)?;
-
-        let contents = inner.contents.unwrap_or(Contents::NOTHING);
-        let mut group = ruler.group(contents, scope.clip, self.picture_limits(contents.reads_frag_coord), blend);
-        if let Some(group) = &mut group {
-            if contents.reads_frag_coord {
-                group.origin = (group.region.min + self.origin.as_vec2()).as_uvec2();
-            }
-            scope.contents.iter_mut().for_each(|outer| outer.include(Contents { bounds: group.shown, ..contents }));
-        }
-        self.list.end_group(start, group);
-        Ok(())
-    }
-
-    fn ruler<'o>(&self, outline: &'o Outline, node_to_world: Affine2, cell_to_node: Affine2) -> Option<Ruler<'o>> {
-        Ruler::new(outline, self.world_to_pixel * node_to_world, cell_to_node, self.view.pixel_ratio())
-    }
-
     fn viewport(&self) -> Bounds {
         Bounds::of_size(self.view.viewport.size.as_vec2())
     }
 
-    /// A picture whose shaders read `gl_FragCoord` keeps each pixel where the camera's target has it.
-    fn picture_limits(&self, reads_frag_coord: bool) -> Bounds {
-        let (viewport, longest) = (self.viewport(), self.gl.longest_texture_side() as f32);
-        let limits = viewport.grown(((longest - viewport.size()) / 2.0).floor().min(Vec2::splat(WIDEST_MARGIN)));
-        let target = Bounds { min: -self.origin.as_vec2(), max: longest - self.origin.as_vec2() };
-        if reads_frag_coord { limits.intersection(target) } else { limits }
-    }
-
-    fn texel_to_pixel(&self, id: NodeId) -> Mat2 {
+    /// What the node's own quad adds to a group's picture.
+    fn contents_of(&self, id: NodeId, blend: Blend) -> Contents {
         let (node, screen) = (self.tree.get(id), self.tree.screen());
+        let material = node.material.as_ref().map(Material::current);
+        let translation = material.as_ref().map(|material| &*material.translation);
+        let node_to_pixel = self.world_to_pixel * self.tree.world(id).transform;
+        let quad = Bounds::around(Rect::of_size(node.placement.size(screen.size)).corners_under(node_to_pixel));
+        let room = quad.size().max_element().max(LEAST_ROOM_TO_MOVE);
         let is_fill =
             matches!(&node.content, Content::Sprite(it) if it.frame.texels(screen).max_element() <= FILL_TEXELS);
-        let to_pixel = |texel_to_node: Affine2| self.world_to_pixel * self.tree.world(id).transform * texel_to_node;
-        node.texel_to_node(screen).filter(|_| !is_fill).map_or(Mat2::IDENTITY, |it| to_pixel(it).matrix2)
+        let texel_to_node = node.texel_to_node(screen).filter(|_| !is_fill);
+        Contents {
+            bounds: if translation.is_some_and(|it| it.may_move_vertices) {
+                quad.grown(Vec2::splat(room))
+            } else {
+                quad
+            },
+            texel: texel_to_node.map_or(Mat2::IDENTITY, |it| node_to_pixel.matrix2 * it.matrix2),
+            reads_frag_coord: translation.is_some_and(|it| it.reads_frag_coord),
+            needs_own_place: blend != Blend::Normal || translation.is_some_and(Translation::mixes_with_backdrop),
+        }
     }
 }
 

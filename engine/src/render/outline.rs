@@ -8,10 +8,12 @@ mod fields;
 mod flood;
 mod group;
 mod sprite;
+mod sprite_painter;
 mod vertex;
 
 pub(super) use fields::{Fields, Page};
 pub(super) use flood::{Flooded, Flooder};
 pub(super) use group::{Contents, Group, Ruler};
 pub(super) use sprite::FieldSprite;
-pub(super) use vertex::{OutlineVertex, SpritePainter};
+pub(super) use sprite_painter::SpritePainter;
+pub(super) use vertex::OutlineVertex;

@@ -4,11 +4,11 @@ use super::declarations::{Storage, Variable};
 use super::effect::BlendState;
 use super::emit::{self, Glsl};
 use super::engine_uniforms::{ALPHA_MODE, Feed};
-use super::lexer::{Kind, Token};
+use super::lexer::Token;
 use super::source::Location;
 use super::stage::Parsed;
 use super::uniforms::{Binding, Target, UniformSlot};
-use super::{Scalar, Translation, UniformType, syntax, words};
+use super::{Scalar, Translation, UniformType, movement, syntax, words};
 use crate::error::{Error, Result};
 use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
@@ -68,8 +68,7 @@ impl Translation {
         }
         self.local_positions |= expects_local_positions(&vertex);
         self.reads_frag_coord |= fragment.reads("gl_FragCoord");
-        self.may_move_vertices |=
-            !only_applies_matrices(&vertex, &self.uniforms[start..]) || self.reads_node_matrix && !self.local_positions;
+        self.may_move_vertices |= movement::may_move_vertices(&vertex.tokens, &self.uniforms[start..]);
 
         let inputs = vertex.variables(Storage::Input).map(|input| &input.name);
         let missing_attributes = inputs
@@ -132,16 +131,6 @@ fn expects_local_positions(vertex: &Parsed) -> bool {
     let only_projects =
         |[matrix, times, position]: &[Token; 3]| matrix.is("CC_PMatrix") && times.is("*") && position.is("a_position");
     vertex.reads("CC_MVPMatrix") || vertex.reads("CC_MVMatrix") && !vertex.tokens.array_windows().any(only_projects)
-}
-
-/// It errs towards `false`: any other uniform, sum or number may be there for the texture coordinates alone.
-fn only_applies_matrices(vertex: &Parsed, uniforms: &[UniformSlot]) -> bool {
-    let is_plain = |token: &Token| match token.kind {
-        Kind::Number => token.text.parse().is_ok_and(|number: f32| number == 0.0 || number == 1.0),
-        _ => !token.text.starts_with(['+', '-', '/']),
-    };
-    let is_matrix = |slot: &UniformSlot| matches!(slot.feed, Some(Feed::Matrix(_)));
-    vertex.tokens.iter().all(is_plain) && uniforms.iter().all(|slot| is_matrix(slot) || !vertex.reads(&slot.name))
 }
 
 /// Mesa links a varying that nothing writes and draws garbage, where Cocos refuses it.

@@ -220,3 +220,25 @@ proptest! {
         prop_assert_eq!(preprocessed(&text).unwrap(), words.collect::<Vec<_>>().join(" "));
     }
 }
+
+#[test]
+fn only_what_reaches_the_position_counts_as_moving_it() {
+    let cases = [
+        ("uv = 1.0 - a_texCoord * u; gl_Position = CC_MVPMatrix * vec4(a_position.xyz, 1);", false),
+        (
+            "vec2 shifted = a_texCoord + 0.5; uv.x = shifted.y; vec4 p = a_position; gl_Position = CC_PMatrix * p;",
+            false,
+        ),
+        ("gl_Position = CC_PMatrix * a_position; gl_Position.x += 1.0;", true),
+        ("vec4 p = a_position; p.xy *= u; gl_Position = CC_PMatrix * p;", true),
+        ("float t = CC_Time.y; uv = vec2(t); gl_Position = CC_PMatrix * vec4(uv, 0, 1);", true),
+        ("vec4 p = a_position; if (u > 0.0) p = p.yxzw; gl_Position = CC_PMatrix * p;", true),
+    ];
+    for (body, moves) in cases {
+        let head = "attribute vec4 a_position; attribute vec2 a_texCoord; varying vec2 uv; uniform float u;";
+        let vertex = Source::new("test.vert", &format!("{head}\nvoid main() {{ {body} }}")).unwrap();
+        let shader = &Source::new("test.frag", "void main() {}").unwrap();
+        let request = Request { shader, vertex: Some(&vertex), defines: &Defines::new(), technique: None };
+        assert_eq!(translate(&request, &mut Inputs::default()).unwrap().may_move_vertices, moves, "{body}");
+    }
+}

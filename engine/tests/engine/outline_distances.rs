@@ -2,7 +2,7 @@
 
 use crate::picture::Picture;
 use crate::support::*;
-use husk2d::glam::{Affine2, IVec2, Mat2, Vec2};
+use husk2d::glam::{Affine2, IVec2, Mat2, Vec2, Vec4};
 use husk2d::{
     Color, Config, Ctx, Filter, Headless, Image, Node, Outline, OutlinePlacement, OutlineUnits, PixelArt, Sprite,
 };
@@ -185,7 +185,7 @@ proptest! {
             .with_placement(if is_inner { OutlinePlacement::Inner } else { OutlinePlacement::Outer });
         (if group { holder } else { *sprite }).set_outline(cx, outline);
 
-        let art = Picture::from_fn(SIDE / 2, SIDE / 2, |x, y| husk2d::glam::Vec4::splat(f32::from(is_art(IVec2::new(x, y) - 9))));
+        let art = Picture::from_fn(SIDE / 2, SIDE / 2, |x, y| Vec4::splat(f32::from(is_art(IVec2::new(x, y) - 9))));
         let wanted = Picture::from_fn(SIDE / 2, SIDE / 2, |x, y| {
             let is_inside = art.at(x, y).w > 0.0;
             let ways = (-width..=width).flat_map(|up| (-width..=width).map(move |across| (across, up)));
@@ -213,6 +213,24 @@ fn a_disc_is_outlined_to_a_fraction_of_a_pixel() {
             let away = (Vec2::new(x as f32, y as f32) + 0.5 - SIDE as f32 / 2.0).length();
             let (alpha, wanted) = (found.at(x, y).w, (radius + width - away + 0.5).clamp(0.0, 1.0));
             assert!((alpha - wanted).abs() < 0.15, "group {group}, width {width}: ({x}, {y}) is {alpha}, not {wanted}");
+        }
+    }
+}
+
+#[test]
+fn a_round_inner_outline_dyes_a_disc_to_its_width() {
+    let cover = |x: u32, y: u32| (25.5 - (Vec2::new(x as f32, y as f32) - 31.5).length()).clamp(0.0, 1.0);
+    let disc = Image::from_fn(64, 64, |x, y| Color::RED.with_alpha(cover(x, y))).unwrap();
+    for group in [false, true] {
+        let mut game = stage();
+        let outline = Outline::new(9.4, Color::GREEN).with_placement(OutlinePlacement::Inner).with_group(group);
+        place(game.cx_mut(), &disc, 0, 0).set_outline(game.cx_mut(), outline);
+        let found = Picture::of(&game.capture().unwrap());
+        for (x, y) in (0..SIDE).flat_map(|y| (0..SIDE).map(move |x| (x, y))) {
+            let (alpha, dyed) =
+                (cover(x as u32, y as u32), ((Vec2::new(x as f32, y as f32) - 31.5).length() - 15.1).clamp(0.0, 1.0));
+            let wanted = Vec4::new(1.0 - dyed, dyed, 0.0, 1.0) * alpha;
+            assert!(found.at(x, y).abs_diff_eq(wanted, 0.15), "group {group}: ({x}, {y}) is {}", found.at(x, y));
         }
     }
 }

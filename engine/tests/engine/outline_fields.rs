@@ -139,3 +139,15 @@ fn sprites_past_the_budget_look_the_same_and_do_not_evict_those_in_use() {
         assert_eq!((cache.built, cache.fields, cache.bytes), (9 + 4, 4, SMALL_BUDGET));
     }
 }
+
+#[test]
+fn a_frame_wider_than_a_page_and_a_hugely_magnified_one_still_get_a_field() {
+    for (image, scale) in [(solid(2100, 3, Color::RED), 1.0), (solid(8, 8, Color::RED), 3000.0)] {
+        let mut game = empty_game();
+        let sprite = place(game.cx_mut(), &image, 5, 5);
+        sprite.set_scale(game.cx_mut(), scale);
+        sprite.set_outline(game.cx_mut(), green(3.0));
+        assert_eq!(game.capture().unwrap().pixel(9, HEIGHT as u32 - 4), Some(Color::GREEN));
+        assert_eq!((game.cx().stats().draw_calls, game.cx().outline_cache().fields), (1, 1));
+    }
+}

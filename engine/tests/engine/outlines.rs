@@ -29,6 +29,10 @@ impl Block {
         Self { x: self.x - by, y: self.y - by, width: self.width + 2 * by, height: self.height + 2 * by }
     }
 
+    fn holds(self, x: i32, y: i32) -> bool {
+        (self.x..self.x + self.width).contains(&x) && (self.y..self.y + self.height).contains(&y)
+    }
+
     fn on(self, picture: Picture, color: Color) -> Picture {
         picture.paste(&Picture::filled(self.width, self.height, color), self.x, self.y)
     }
@@ -200,6 +204,74 @@ fn a_group_is_one_silhouette_and_fades_as_one() {
 }
 
 #[test]
+fn members_blend_with_the_backdrop_as_they_do_with_no_outline() {
+    let additive = "blendState: { targets: [{ blend: true, blendSrc: src_alpha, blendDst: one }] }";
+    let scene = |cx: &mut Ctx, blend: Option<Blend>| {
+        cx.camera().set_clear_color(cx, Color::hex(0x808040));
+        let sprite = LEFT.sprite(cx, Color::hex(0x4080c0));
+        sprite.set_blend(cx, blend.unwrap_or_default());
+        sprite.set_material(cx, blend.is_none().then(|| from_text(cx, &effect(additive, "", "vec4(0.3)"))).as_ref());
+        let inner = holder(cx, &[sprite]);
+        let outer = Node::new(cx);
+        outer.add_child(cx, inner);
+        [inner, outer, *cx.camera()]
+    };
+    for blend in [Some(Blend::Multiply), Some(Blend::Add), None] {
+        let plain = Picture::of(&draw(|cx| {
+            scene(cx, blend);
+            Ok(())
+        }));
+        let core = |by: i32| plain.crop(LEFT.x + by, LEFT.y + by, LEFT.width - 2 * by, LEFT.height - 2 * by);
+        let nested = draw(|cx| {
+            scene(cx, blend).into_iter().for_each(|node| node.set_outline(cx, square(1).with_threshold(0.1)));
+            Ok(())
+        });
+        let wanted = LEFT.grown(3).on(plain.clone(), Color::GREEN).paste(&core(1), LEFT.x + 1, LEFT.y + 1);
+        // The band laps one texel under the art, and is blended with there.
+        let is_lap = |x: i32, y: i32| LEFT.holds(x, y) && !LEFT.grown(-1).holds(x, y);
+        wanted.assert_is_where(&nested, |x, y| !is_lap(x, y));
+
+        let centered = draw(|cx| {
+            scene(cx, blend)[0].set_outline(cx, square(4).with_threshold(0.1).with_placement(OutlinePlacement::Center));
+            Ok(())
+        });
+        LEFT.grown(2).on(plain.clone(), Color::GREEN).paste(&core(2), LEFT.x + 2, LEFT.y + 2).assert_is(&centered);
+    }
+}
+
+#[test]
+fn opacity_that_children_do_not_inherit_neither_fades_them_nor_ends_the_outline() {
+    let family = |cx: &mut Ctx| {
+        let (parent, child) = (LEFT.sprite(cx, Color::RED), RIGHT.sprite(cx, Color::BLUE));
+        parent.add_child(cx, child);
+        child.set_position(cx, [8.0, 4.0]);
+        parent.set_outline(cx, square(2).with_group(true));
+        parent
+    };
+    let beside_and_within = |change: fn(&mut Ctx, Sprite)| {
+        let picture = Picture::of(&draw(|cx| {
+            let parent = family(cx);
+            change(cx, parent);
+            Ok(())
+        }));
+        [picture.at(LEFT.x - 1, 12), picture.at(LEFT.x + 3, 12), picture.at(RIGHT.x + 8, 20)]
+    };
+    let [red, green, blue] = [Vec4::X, Vec4::Y, Vec4::Z];
+    let found = beside_and_within(|cx, parent| parent.set_color(cx, Color::WHITE.with_alpha(0.2)));
+    assert_row(&found, &[green, red * 0.2, blue].map(|color| color + Vec4::W));
+    let found = beside_and_within(|cx, parent| {
+        parent.set_cascade_opacity(cx, false);
+        parent.set_opacity(cx, 0.2);
+    });
+    assert_row(&found, &[green * 0.2, red * 0.2, blue].map(|color| color + Vec4::W));
+    let found = beside_and_within(|cx, parent| {
+        parent.set_cascade_opacity(cx, false);
+        parent.set_opacity(cx, 0.0);
+    });
+    assert_row(&found, &[Vec4::W, Vec4::W, blue + Vec4::W]);
+}
+
+#[test]
 fn a_sprite_takes_in_its_children_only_when_asked() {
     let mut game = empty_game();
     let cx = game.cx_mut();
@@ -355,7 +427,8 @@ fn a_magnified_frame_is_blind_to_its_neighbours() {
 
 #[test]
 fn the_width_is_in_the_nodes_units_or_the_screens() {
-    let band_pixels = |units, setup: fn(&mut Ctx, Sprite)| {
+    type Setup = fn(&mut Ctx, Sprite);
+    let band_pixels = |units, setup: Setup| {
         let mut game = Headless::new(Config::new("", 64, 64).with_pixel_ratio(2.0), |cx| {
             let sprite = Sprite::new(cx, texture(cx, &solid(4, 4, Color::RED)));
             sprite.set_position(cx, [32.0, 32.0]);
@@ -368,7 +441,7 @@ fn the_width_is_in_the_nodes_units_or_the_screens() {
         let side = |pixel: &dyn Fn(i32) -> Vec4| ((0..128).map(|at| pixel(at).y).sum::<f32>() / 2.0).round();
         [side(&|x| picture.at(x, 64)), side(&|y| picture.at(64, y))]
     };
-    let cases: [(fn(&mut Ctx, Sprite), [f32; 2]); 5] = [
+    let cases: [(Setup, [f32; 2]); 5] = [
         (|_, _| {}, [6.0, 6.0]),
         (|cx, _| cx.camera().set_zoom(cx, 3.0), [18.0, 18.0]),
         (|cx, sprite| sprite.set_scale_xy(cx, [4.0, -2.0]), [24.0, 12.0]),

@@ -57,7 +57,7 @@ impl Gallery {
                 3.0,
                 [9.0, 6.0],
             )
-            .teaching("Per sprite gives three outlines, the camera one, and the exact outline either."),
+            .teaching("Per sprite gives three outlines, and the camera gives one. The exact outline can do both."),
             Subject::new("Tight atlas", vec![potion], 5.0, [-25.0, 10.0])
                 .teaching("Taps that leave the frame find the potion's neighbours in the atlas."),
         ];

@@ -36,7 +36,7 @@ pub struct Verdict {
     region: PixelRect,
     /// Bottom row first.
     faults: Vec<Option<Fault>>,
-    /// The wrong pixels, as a share of those in the true outline. `None` when none of that is in view.
+    /// The wrong pixels, as a share of those that are outline or should be. `None` when there are no such pixels.
     pub share: Option<f32>,
 }
 
@@ -50,7 +50,7 @@ impl Verdict {
             missing.or((found > ink.most + TOLERANCE).then_some(Fault::Extra))
         };
         let faults: Vec<_> = rows.flatten().zip(truth).map(judge).collect();
-        let band = truth.iter().filter(|ink| ink.exact >= 0.5).count();
+        let band = truth.iter().zip(&faults).filter(|(ink, fault)| ink.exact >= 0.5 || fault.is_some()).count();
         let share = (band > 0).then(|| faults.iter().flatten().count() as f32 / band as f32);
         Self { region, faults, share }
     }
@@ -90,5 +90,5 @@ pub fn write_legend(painter: &Painter, mut at: Pos2) {
         painter.rect_filled(egui::Rect::from_min_size(at + vec2(0.0, 2.0), vec2(12.0, 12.0)), 2.0, fault.color());
         at.x = theme::NOTE.write(painter, at + vec2(17.0, 0.0), f32::INFINITY, fault.meaning()).right() + 16.0;
     }
-    theme::NOTE.write(painter, at, f32::INFINITY, "Shares are of the true outline, to within a pixel.");
+    theme::NOTE.write(painter, at, f32::INFINITY, "Against a round band, to within a pixel.");
 }

@@ -12,9 +12,8 @@ use husk2d::glam::Vec2;
 /// The scrolled distance that doubles the zoom.
 const SCROLL_PER_DOUBLING: f32 = 160.0;
 
-pub const HINTS: [&str; 5] = [
-    "Point at a picture to magnify it.",
-    "Right-click to pin the magnifier.",
+pub const HINTS: [&str; 4] = [
+    "Point to magnify; right-click to pin.",
     "Drag to pan, and scroll to zoom.",
     "Keys 1 to 7 choose the art.",
     "E shows the errors.",

@@ -3,7 +3,7 @@
 use super::card::HINTS;
 use super::layout::SIDEBAR_WIDTH;
 use super::settings::{Choice, Motion, Settings, ZOOMS};
-use crate::exhibit::{INK, Mode};
+use crate::exhibit::{ExactStyle, INK, Mode};
 use crate::gui::theme;
 use crate::gui::widgets::{self, BACKGROUNDS, FILTERS, choose, option, row, rows, section};
 use egui::{Button, Checkbox, Color32, Grid, Panel, RichText, Slider, Ui, vec2};
@@ -84,7 +84,10 @@ fn outline(ui: &mut Ui, settings: &mut Settings) {
 }
 
 fn exact_style(ui: &mut Ui, settings: &mut Settings) {
-    let (style, is_free) = (&mut settings.style, !settings.shows_errors);
+    // The error view draws a plain round band, so the controls show that, and the choices are kept for later.
+    let (mut plain, is_free) = (ExactStyle::default(), !settings.shows_errors);
+    let mut grouped = settings.style.grouped;
+    let style = if is_free { &mut settings.style } else { &mut plain };
     ui.add_enabled_ui(is_free, |ui| {
         rows(ui, "exact", |ui| {
             row(ui, "Softness", |ui| {
@@ -95,8 +98,9 @@ fn exact_style(ui: &mut Ui, settings: &mut Settings) {
     });
     ui.horizontal(|ui| {
         ui.add_enabled(is_free, Checkbox::new(&mut style.knockout, "Knockout")).on_hover_text("Leaves the art out");
-        ui.checkbox(&mut style.grouped, "One silhouette").on_hover_text("Outlines the sprites as a group");
+        ui.checkbox(&mut grouped, "One silhouette").on_hover_text("Outlines the sprites as a group");
     });
+    settings.style.grouped = grouped;
 }
 
 fn color(ui: &mut Ui, color: &mut Color) {

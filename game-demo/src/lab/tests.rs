@@ -158,7 +158,8 @@ fn error_shares(ratio: f32, change: impl FnOnce(&mut Settings)) -> Vec<f32> {
     let mut game = Headless::new(config().with_pixel_ratio(ratio), |cx| {
         // Before the lab's own overlay, which paints over the panes.
         cx.on_overlay(move |Lab { stations, settings, .. }: &mut Lab, cx, canvas| {
-            let verdicts = stations.iter_mut().map(|it| it.pane.judge(cx, canvas, &settings.subject, &settings.look()));
+            let shown = stations.iter_mut().filter(|it| settings.modes.contains(&it.pane.mode));
+            let verdicts = shown.map(|it| it.pane.judge(cx, canvas, &settings.subject, &settings.look()));
             noted.replace(verdicts.filter_map(|verdict| verdict.unwrap()?.share).collect());
         });
         Lab::new(cx, None)

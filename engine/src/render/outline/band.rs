@@ -15,9 +15,28 @@ pub(super) struct Band {
     pub tint: Vec4,
     pub reach: Vec2,
     pub fade: Vec2,
-    pub mixing: Vec3,
+    pub mixing: Mixing,
     /// 1 on a side where it ends at the edge, and so must lap over the art's soft fringe to leave no seam.
     pub laps: Vec2,
+}
+
+/// How the band and the art combine.
+#[derive(Clone, Copy)]
+pub(super) struct Mixing {
+    /// How much of the band shows where there is no art, and where the art is opaque.
+    on_clear: f32,
+    on_opaque: f32,
+    hides_art: bool,
+}
+
+impl Mixing {
+    const UNDER: Self = Self { on_clear: 1.0, on_opaque: 0.0, hides_art: false };
+    const OVER: Self = Self { on_clear: 1.0, on_opaque: 1.0, hides_art: true };
+    const WITHIN: Self = Self { on_clear: 0.0, on_opaque: 1.0, hides_art: true };
+
+    pub fn weights(self) -> Vec3 {
+        Vec3::new(self.on_clear, self.on_opaque, f32::from(self.hides_art))
+    }
 }
 
 impl Band {
@@ -38,12 +57,10 @@ impl Band {
 
     fn new(outline: &Outline, width: f32, outer_half: f32) -> Self {
         let (reach, laps, mixing) = match (outline.placement(), outline.is_knockout()) {
-            (OutlinePlacement::Outer, false) => (Vec2::X * width, Vec2::Y, Vec3::new(1.0, -1.0, 0.0)),
-            (OutlinePlacement::Outer, true) => (Vec2::X * width, Vec2::ZERO, Vec3::X),
-            (OutlinePlacement::Inner, _) => (Vec2::Y * width, Vec2::X, Vec3::new(0.0, 1.0, 1.0)),
-            (OutlinePlacement::Center, _) => {
-                (Vec2::new(outer_half, width - outer_half), Vec2::ZERO, Vec3::new(1.0, 0.0, 1.0))
-            }
+            (OutlinePlacement::Outer, false) => (Vec2::X * width, Vec2::Y, Mixing::UNDER),
+            (OutlinePlacement::Outer, true) => (Vec2::X * width, Vec2::ZERO, Mixing::OVER),
+            (OutlinePlacement::Inner, _) => (Vec2::Y * width, Vec2::X, Mixing::WITHIN),
+            (OutlinePlacement::Center, _) => (Vec2::new(outer_half, width - outer_half), Vec2::ZERO, Mixing::OVER),
         };
         let tint = if outline.is_knockout() { Vec4::ZERO } else { Vec4::ONE };
         Self { color: outline.color().premultiplied(), tint, reach, fade: reach * outline.softness(), mixing, laps }
@@ -51,12 +68,19 @@ impl Band {
 
     /// Fades the band and the art as one picture.
     pub fn faded(self, opacity: f32) -> Self {
-        Self { tint: self.tint * opacity, mixing: self.mixing * Vec3::new(opacity, opacity, 1.0), ..self }
+        let Mixing { on_clear, on_opaque, hides_art } = self.mixing;
+        let mixing = Mixing { on_clear: on_clear * opacity, on_opaque: on_opaque * opacity, hides_art };
+        Self { tint: self.tint * opacity, mixing, ..self }
+    }
+
+    pub fn without_art(self) -> Self {
+        let on_opaque = self.mixing.on_opaque.max(self.mixing.on_clear);
+        Self { tint: Vec4::ZERO, mixing: Mixing { on_opaque, ..self.mixing }, ..self }
     }
 
     /// How far outside the edge it can paint where there is no art.
     pub fn spill(&self) -> f32 {
-        if self.mixing.x > 0.0 { self.reach.x } else { 0.0 }
+        if self.mixing.on_clear > 0.0 { self.reach.x } else { 0.0 }
     }
 
     pub fn inputs(&self) -> [(&'static str, Input); 5] {
@@ -65,7 +89,7 @@ impl Band {
             ("u_band.tint", Input::Vec4(self.tint)),
             ("u_band.reach", Input::Vec2(self.reach)),
             ("u_band.fade", Input::Vec2(self.fade)),
-            ("u_band.mixing", Input::Vec3(self.mixing)),
+            ("u_band.mixing", Input::Vec3(self.mixing.weights())),
         ]
     }
 }

@@ -14,7 +14,8 @@ use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 
 const DEFAULT_BUDGET: usize = 64 << 20;
-const PAGE_SIDE: u32 = 2048;
+/// A larger field gets a page of its own size.
+pub(super) const PAGE_SIDE: u32 = 2048;
 const BYTES_PER_CELL: usize = 2;
 
 pub(crate) struct Fields {
@@ -107,8 +108,9 @@ impl Fields {
     }
 
     fn make_room(&mut self, gl: Gl<'_>, size: UVec2) -> Result<Option<Plot>> {
-        let side = (self.budget / BYTES_PER_CELL).isqrt().min(PAGE_SIDE.min(self.longest_side) as usize);
-        if size.max_element() as usize > side {
+        let side = UVec2::splat(((self.budget / BYTES_PER_CELL).isqrt().min(PAGE_SIDE as usize)) as u32);
+        let new_page = if size.cmple(side).all() { side } else { size };
+        if new_page.max_element() > self.longest_side || bytes_of(new_page) > self.budget {
             return Ok(None);
         }
         let size = Size::new(size.x as i32, size.y as i32);
@@ -117,8 +119,8 @@ impl Fields {
             if let Some((allocation, page)) = self.pages.iter().filter_map(Weak::upgrade).find_map(on_page) {
                 return Ok(Some(Plot { page, allocation }));
             }
-            if self.bytes() + side * side * BYTES_PER_CELL <= self.budget {
-                return self.open_page(gl, side as u32, size);
+            if self.bytes() + bytes_of(new_page) <= self.budget {
+                return self.open_page(gl, new_page, size);
             }
             let oldest = self.known.values().flatten().map(|stored| stored.used_in_frame).min();
             match oldest.filter(|oldest| *oldest < self.frame) {
@@ -128,10 +130,10 @@ impl Fields {
         }
     }
 
-    fn open_page(&mut self, gl: Gl<'_>, side: u32, first: Size) -> Result<Option<Plot>> {
-        let mut space = AtlasAllocator::new(Size::splat(side as i32));
+    fn open_page(&mut self, gl: Gl<'_>, size: UVec2, first: Size) -> Result<Option<Plot>> {
+        let mut space = AtlasAllocator::new(Size::new(size.x as i32, size.y as i32));
         let Some(allocation) = space.allocate(first) else { return Ok(None) };
-        let texture = GlTexture::undefined(gl, UVec2::splat(side), Format::Distance)?;
+        let texture = GlTexture::undefined(gl, size, Format::Distance)?;
         let page = Rc::new(Page { texture, space: space.into() });
         self.pages.push(Rc::downgrade(&page));
         Ok(Some(Plot { page, allocation }))
@@ -147,8 +149,12 @@ impl Fields {
 
     fn bytes(&self) -> usize {
         let pages = self.pages.iter().filter_map(Weak::upgrade);
-        pages.map(|page| page.texture.size.element_product() as usize * BYTES_PER_CELL).sum()
+        pages.map(|page| bytes_of(page.texture.size)).sum()
     }
+}
+
+fn bytes_of(page: UVec2) -> usize {
+    page.element_product() as usize * BYTES_PER_CELL
 }
 
 impl Stored {

@@ -20,14 +20,13 @@ pub(crate) struct Contents {
     /// To pixels from the largest texel, which has the softest edge.
     pub texel: Mat2,
     pub reads_frag_coord: bool,
+    /// One of them would look different by way of the picture: it blends with the backdrop, or fades by itself.
+    pub needs_own_place: bool,
 }
 
 impl Contents {
-    pub const NOTHING: Self = Self::within(Bounds::EMPTY);
-
-    pub const fn within(bounds: Bounds) -> Self {
-        Self { bounds, texel: Mat2::IDENTITY, reads_frag_coord: false }
-    }
+    pub const NOTHING: Self =
+        Self { bounds: Bounds::EMPTY, texel: Mat2::IDENTITY, reads_frag_coord: false, needs_own_place: false };
 
     pub fn include(&mut self, other: Self) {
         let ellipse = |texel: Mat2| texel * texel.transpose();
@@ -38,6 +37,7 @@ impl Contents {
         }
         self.bounds = self.bounds.union(other.bounds);
         self.reads_frag_coord |= other.reads_frag_coord;
+        self.needs_own_place |= other.needs_own_place;
     }
 }
 
@@ -47,8 +47,6 @@ pub(crate) struct Ruler<'a> {
     unit_to_pixel: Mat2,
     /// For pixel art.
     cell_to_pixel: Affine2,
-    /// Of the band alone, then of the whole picture.
-    opacities: [f32; 2],
 }
 
 pub(crate) struct Group {
@@ -88,11 +86,7 @@ impl<'a> Ruler<'a> {
         };
         let cell_to_pixel = node_to_pixel * cell_to_node;
         let is_sound = cell_to_pixel.inverse().is_finite() && unit_to_pixel.inverse().is_finite();
-        is_sound.then_some(Self { outline, unit_to_pixel, cell_to_pixel, opacities: [1.0; 2] })
-    }
-
-    pub fn faded(self, band: f32, picture: f32) -> Self {
-        Self { opacities: [band, picture], ..self }
+        is_sound.then_some(Self { outline, unit_to_pixel, cell_to_pixel })
     }
 
     /// Where art can bear on what is drawn within `clip`, whatever the members turn out to be.
@@ -102,7 +96,7 @@ impl<'a> Ruler<'a> {
     }
 
     /// `None` if none of it shows within `clip`. The picture stays within `limits`.
-    pub fn group(&self, contents: Contents, clip: Bounds, limits: Bounds, blend: Blend) -> Option<Group> {
+    pub fn group(&self, contents: Contents, clip: Bounds, limits: Bounds, opacity: f32, blend: Blend) -> Option<Group> {
         let mut band = self.band(self.cell_to_pixel);
         let texel = contents.texel * (WIDEST_TEXEL_PIXELS / Stretch::of(contents.texel).most).min(1.0);
         let lap = texel.transpose() * LAP_TEXELS;
@@ -122,16 +116,15 @@ impl<'a> Ruler<'a> {
             let metric = self.unit_to_pixel.inverse() * Stretch::of(self.unit_to_pixel).most;
             Method::Round { metric, lap }
         };
-        let threshold = Threshold::new(self.outline.threshold());
+        let (threshold, band) = (Threshold::new(self.outline.threshold()), band.faded(opacity));
         Some(Group { region, shown: shown.rounded_out(), origin: UVec2::ZERO, blend, threshold, band, method })
     }
 
     fn band(&self, cell_to_pixel: Affine2) -> Band {
-        let band = match self.outline.pixel_art() {
+        match self.outline.pixel_art() {
             Some(_) => Band::pixel_art(self.outline, cell_to_pixel.matrix2.inverse() * self.unit_to_pixel),
             None => Band::round(self.outline, self.outline.width() * Stretch::of(self.unit_to_pixel).most, 1.0),
-        };
-        Band { color: band.color * self.opacities[0], ..band }.faded(self.opacities[1])
+        }
     }
 
     /// The most that a length of the band spans along each axis, with room to spare for the edge.
@@ -158,6 +151,11 @@ impl<'a> Ruler<'a> {
 }
 
 impl Group {
+    /// For drawing under the art if it is outer, and else over it.
+    pub fn without_art(self) -> Self {
+        Self { band: self.band.without_art(), ..self }
+    }
+
     pub fn pixels(&self) -> UVec2 {
         self.region.size().as_uvec2()
     }

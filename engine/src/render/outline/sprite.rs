@@ -1,7 +1,7 @@
 //! A plain sprite's outline: which field it needs, and the enlarged quad that reads it.
 
 use super::band::{Band, LAP_TEXELS};
-use super::fields::{Fields, Page, Placed};
+use super::fields::{Fields, PAGE_SIDE, Page, Placed};
 use super::vertex::{self, OutlineVertex};
 use crate::asset::Image;
 use crate::color::to_bytes;
@@ -11,6 +11,7 @@ use crate::geometry::{Bounds, Stretch};
 use crate::gl::{Gl, Quad};
 use crate::scene::{Content, Filter, NodeId, Outline, OutlineUnits, PixelArt, Tree, View};
 use glam::{Affine2, Mat2, Vec2, Vec4};
+use std::iter::successors;
 use std::rc::Rc;
 
 /// A field is round in texels. It stands in for an outline that is not, while they differ by no more pixels than this.
@@ -19,6 +20,8 @@ const OVALNESS_PIXELS: f32 = 0.5;
 const LEAST_PADDING: u32 = 16;
 /// Cells beyond the padding that a width asks for: for anti-aliasing, filtering and rounding the quad out.
 const SPARE_CELLS: u32 = 4;
+/// More than a page has along a side, so that sums of them cannot overflow.
+const MOST_CELLS: f32 = 4096.0;
 /// A tiny sprite, such as one that pops in from nothing, is cheaper to flood than to give a field with more padding.
 const WIDEST_TINY_PADDING: u32 = 128;
 const TINY_PIXELS_PER_TEXEL: f32 = 0.125;
@@ -73,13 +76,12 @@ impl FieldSprite {
 
         // The edge may lie half a texel outside the art's last one.
         let margin = band.spill() + pixel.y / 2.0 + 0.5;
-        let grid = grid_for(metric, magnification, margin)?;
         let silhouette = Silhouette { frame, threshold: Threshold::new(outline.threshold()), metric };
+        let grid = grid_for(silhouette, magnification, margin)?;
         Some(Self { image, silhouette, grid, texel_to_world, texel_to_pixel, band, margin, pixel })
     }
 
-    /// In the viewport's pixels.
-    pub fn bounds(&self) -> Bounds {
+    pub fn pixel_bounds(&self) -> Bounds {
         Bounds::of_size(self.silhouette.frame.size.as_vec2()).grown(Vec2::splat(self.margin)).under(self.texel_to_pixel)
     }
 
@@ -113,7 +115,7 @@ impl FieldSprite {
             tint: to_bytes(band.tint * tint),
             reach: band.reach,
             fade: band.fade,
-            mixing: band.mixing,
+            mixing: band.mixing.weights(),
             pixel: self.pixel,
             ..OutlineVertex::default()
         };
@@ -132,17 +134,24 @@ impl FieldSprite {
 }
 
 /// Filtering a field rounds a corner off by about a third of a cell, so a magnified sprite needs cells finer than texels.
-fn grid_for(metric: Metric, pixels_per_texel: f32, margin: f32) -> Option<Grid> {
-    let widest_cell_pixels = match metric {
-        Metric::Smooth => 4.0,
-        Metric::Blocky => 2.0,
+fn grid_for(silhouette: Silhouette, pixels_per_texel: f32, margin: f32) -> Option<Grid> {
+    // At a threshold far from a half, the edge runs close to texel centres, where the filtered alpha has a kink.
+    let is_kinked = (silhouette.threshold.level() / 255.0 - 0.5).abs() > 0.25;
+    let widest_cell_pixels = match silhouette.metric {
+        Metric::Smooth if !is_kinked => 4.0,
+        Metric::Smooth | Metric::Blocky => 2.0,
         Metric::Chessboard | Metric::Taxicab => f32::INFINITY,
     };
     // The slack is for a scale of exactly 4 that rounding has made a little more.
-    let doubled_to =
-        |least: f32| Some((least - 0.01).ceil() as u32).filter(|it| *it < 1 << 12).map(u32::next_power_of_two);
-    let density = doubled_to(pixels_per_texel / widest_cell_pixels)?;
-    let padding = doubled_to(margin * density as f32 - (SPARE_CELLS / 2) as f32)?.max(LEAST_PADDING);
-    let is_wasteful = padding > WIDEST_TINY_PADDING && pixels_per_texel < TINY_PIXELS_PER_TEXEL;
-    (!is_wasteful).then_some(Grid { density, padding: padding + SPARE_CELLS })
+    let doubled_to = |least: f32| ((least - 0.01).ceil().min(MOST_CELLS) as u32).next_power_of_two();
+    let grid_at = |density: u32| {
+        let padding = doubled_to(margin * density as f32 - (SPARE_CELLS / 2) as f32).max(LEAST_PADDING);
+        Grid { density, padding: padding + SPARE_CELLS }
+    };
+    // Coarser cells than are wished for still beat flooding a sprite that is so large.
+    let finest = doubled_to(pixels_per_texel / widest_cell_pixels);
+    let mut grids = successors(Some(finest), |density| (*density > 1).then_some(density / 2)).map(grid_at);
+    let grid = grids.find(|grid| grid.density == 1 || grid.size(silhouette.frame.size).max_element() <= PAGE_SIDE)?;
+    let widest = if pixels_per_texel < TINY_PIXELS_PER_TEXEL { WIDEST_TINY_PADDING } else { PAGE_SIDE / 2 };
+    (grid.padding <= widest + SPARE_CELLS).then_some(grid)
 }

@@ -1,13 +1,10 @@
-//! The wide vertex of an outlined sprite, and the program that draws it.
+//! The wide vertex of an outlined sprite.
 
-use crate::error::Result;
 use crate::geometry::Bounds;
-use crate::gl::{Attribute, Gl, Input, Layout, OwnProgram, Quad, QuadBuffer, Vertex};
+use crate::gl::{Attribute, Layout, Vertex};
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine2, UVec2, Vec2, Vec3};
-use husk2d_shaders::exact;
+use glam::{UVec2, Vec2, Vec3};
 use std::mem::offset_of;
-use std::ops::Range;
 
 /// `exact/sprite.frag` says what each part is.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -50,35 +47,4 @@ impl OutlineVertex {
 pub(super) fn uv_limits(frame: Bounds, image: Vec2) -> [Vec2; 2] {
     let centers = frame.grown(-(frame.size() / 2.0).min(Vec2::splat(0.5)));
     [centers.min / image, centers.max / image]
-}
-
-pub(crate) struct SpritePainter {
-    program: OwnProgram,
-    buffer: QuadBuffer<OutlineVertex>,
-}
-
-impl SpritePainter {
-    pub const ART_UNIT: u32 = 0;
-    pub const FIELD_UNIT: u32 = 1;
-
-    pub fn new(gl: Gl<'_>) -> Result<Self> {
-        let program = OwnProgram::new(gl, exact::SPRITE_VERTEX, exact::SPRITE_FRAGMENT)?;
-        Ok(Self { program, buffer: QuadBuffer::new(gl)? })
-    }
-
-    pub fn upload(&mut self, gl: Gl<'_>, quads: &[Quad<OutlineVertex>]) -> Result {
-        self.buffer.upload(gl, quads)
-    }
-
-    /// The textures, the target and the blend must be set. Gives the number of draw calls.
-    pub fn draw(&mut self, gl: Gl<'_>, quads: Range<usize>, world_to_clip: Affine2, page: UVec2) -> usize {
-        let inputs = [
-            ("u_worldToClip", Input::Affine(world_to_clip)),
-            ("u_art", Input::Int(Self::ART_UNIT as i32)),
-            ("u_fields", Input::Int(Self::FIELD_UNIT as i32)),
-            ("u_cellSize", Input::Vec2(page.as_vec2().recip())),
-        ];
-        self.program.bind(gl, inputs);
-        self.buffer.draw(gl, quads)
-    }
 }

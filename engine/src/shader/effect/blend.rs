@@ -80,6 +80,12 @@ impl BlendState {
         Self { source, destination, equation: Equation::Add, constant: [0.0; 4], mask: [true; 4] }
     }
 
+    pub fn only_covers(&self) -> bool {
+        let is_over =
+            |source| *self == Self { constant: self.constant, ..Self::new(source, Factor::OneMinusSourceAlpha) };
+        self.replaces() || is_over(Factor::One) || is_over(Factor::SourceAlpha)
+    }
+
     /// Whether nothing of the target's colour is left.
     pub fn replaces(&self) -> bool {
         (self.source, self.destination, self.equation) == (Factor::One, Factor::Zero, Equation::Add)

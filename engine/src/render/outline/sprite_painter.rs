@@ -1,0 +1,39 @@
+//! The program and the buffer that draw outlined sprites.
+
+use super::OutlineVertex;
+use crate::error::Result;
+use crate::gl::{Gl, Input, OwnProgram, Quad, QuadBuffer};
+use glam::{Affine2, UVec2};
+use husk2d_shaders::exact;
+use std::ops::Range;
+
+pub(crate) struct SpritePainter {
+    program: OwnProgram,
+    buffer: QuadBuffer<OutlineVertex>,
+}
+
+impl SpritePainter {
+    pub const ART_UNIT: u32 = 0;
+    pub const FIELD_UNIT: u32 = 1;
+
+    pub fn new(gl: Gl<'_>) -> Result<Self> {
+        let program = OwnProgram::new(gl, exact::SPRITE_VERTEX, exact::SPRITE_FRAGMENT)?;
+        Ok(Self { program, buffer: QuadBuffer::new(gl)? })
+    }
+
+    pub fn upload(&mut self, gl: Gl<'_>, quads: &[Quad<OutlineVertex>]) -> Result {
+        self.buffer.upload(gl, quads)
+    }
+
+    /// The textures, the target and the blend must be set. Gives the number of draw calls.
+    pub fn draw(&mut self, gl: Gl<'_>, quads: Range<usize>, world_to_clip: Affine2, page: UVec2) -> usize {
+        let inputs = [
+            ("u_worldToClip", Input::Affine(world_to_clip)),
+            ("u_art", Input::Int(Self::ART_UNIT as i32)),
+            ("u_fields", Input::Int(Self::FIELD_UNIT as i32)),
+            ("u_cellSize", Input::Vec2(page.as_vec2().recip())),
+        ];
+        self.program.bind(gl, inputs);
+        self.buffer.draw(gl, quads)
+    }
+}
