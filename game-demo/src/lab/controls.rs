@@ -31,7 +31,6 @@ pub fn show(ui: &mut Ui, cx: &Ctx, settings: &mut Settings, with_hints: bool) {
         section(ui, "MODES");
         modes(ui, settings);
         if with_hints {
-            ui.add_space(4.0);
             ui.small(HINTS.join(" "));
         }
     });
@@ -149,7 +148,7 @@ fn view(ui: &mut Ui, settings: &mut Settings) {
 }
 
 fn modes(ui: &mut Ui, settings: &mut Settings) {
-    Grid::new("modes").show(ui, |ui| {
+    Grid::new("modes").spacing([6.0, 3.0]).show(ui, |ui| {
         let (recipes, exact): (Vec<Mode>, Vec<Mode>) = Mode::ALL.iter().partition(|it| !matches!(it, Mode::Exact(_)));
         for (index, recipe) in recipes.iter().enumerate() {
             for &mode in [recipe].into_iter().chain(exact.get(index)) {

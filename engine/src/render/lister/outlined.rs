@@ -10,7 +10,8 @@ use crate::scene::{Blend, Content, NodeId, Outline, OutlinePlacement};
 use glam::{Affine2, Vec2};
 
 /// How far outside the viewport a group's picture may reach, in pixels. Art beyond that casts no outline into view.
-const WIDEST_MARGIN: f32 = 2048.0;
+/// It has room for the widest outline at pixel ratio 2, and bounds the cost of one that is magnified further.
+const WIDEST_MARGIN: f32 = 1100.0;
 
 /// An outline that is flooded.
 pub(super) struct Flood<'a> {
