@@ -5,7 +5,6 @@ use super::programs::Programs;
 use crate::ctx::{Driver, OutlineCache};
 use crate::error::Result;
 use crate::gl::Device;
-use crate::limits;
 use crate::scene::{NodeId, Outline, Tree, View};
 use crate::shader::Translation;
 use std::cell::RefCell;
@@ -19,14 +18,13 @@ pub(super) struct SharedCaches {
 
 impl SharedCaches {
     pub fn new(device: &Rc<Device>) -> Self {
-        let fields = Fields::new(device.longest_texture_side().min(limits::TEXTURE_SIDE)).into();
-        Self { device: device.clone(), programs: Programs::new(device), fields }
+        Self { device: device.clone(), programs: Programs::new(), fields: Fields::new().into() }
     }
 }
 
 impl Driver for SharedCaches {
     fn link(&self, translation: &Rc<Translation>) -> Result {
-        self.programs.linked(translation).map(drop)
+        self.programs.linked(self.device.current()?, translation).map(drop)
     }
 
     fn longest_texture_side(&self) -> u32 {
@@ -34,7 +32,8 @@ impl Driver for SharedCaches {
     }
 
     fn prepare_outline(&self, tree: &Tree, sprite: NodeId, outline: &Outline, view: &View) -> Result {
-        let sprite = FieldSprite::new(tree, sprite, outline, view).filter(|_| outline.group() != Some(true));
+        let world_to_pixel = view.world_to_pixel().filter(|_| outline.group() != Some(true));
+        let sprite = world_to_pixel.and_then(|it| FieldSprite::new(tree, sprite, outline, it, view.pixel_ratio()));
         let Some(sprite) = sprite else { return Ok(()) };
         let gl = self.device.current()?;
         gl.reset();

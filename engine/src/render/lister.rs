@@ -136,8 +136,7 @@ impl Lister<'_> {
             }
             scope.include(contents);
             if let Some(frame) = frame.filter(|_| translation.is_none()) {
-                let (frame, image) =
-                    (Bounds { min: frame.origin, max: frame.max() }, art.texture.pixels(self.tree.screen()));
+                let image = art.texture.pixels(self.tree.screen());
                 return self.list.add_outlined(quad.map(|it| OutlineVertex::fenced(it, frame, image)), art, None);
             }
         }

@@ -173,7 +173,7 @@ impl Painter {
     pub fn paint(&mut self, gl: Gl<'_>, screen: &Screen, to: Destination<'_>, stroke: Stroke<'_>) -> Result<DrawStats> {
         let handle = stroke.material.unwrap_or(&self.plain).clone();
         let material = handle.current();
-        let (translation, linked) = (&material.translation, self.shared.programs.linked(&material.translation)?);
+        let (translation, linked) = (&material.translation, self.shared.programs.linked(gl, &material.translation)?);
         let (program, pass) = (&linked[stroke.pass], &translation.passes[stroke.pass]);
         let alpha = if translation.is_straight() { Alpha::Straight } else { Alpha::Premultiplied };
         let mut stats = DrawStats { quads: stroke.quads.len(), ..DrawStats::default() };

@@ -2,28 +2,26 @@
 
 use super::cache::Cache;
 use crate::error::Result;
-use crate::gl::{Device, LinkedProgram};
+use crate::gl::{Gl, LinkedProgram};
 use crate::shader::Translation;
 use std::cell::RefCell;
 use std::rc::Rc;
 
 pub(super) struct Programs {
-    device: Rc<Device>,
     linked: RefCell<Cache<Translation, Rc<[LinkedProgram]>>>,
 }
 
 impl Programs {
-    pub fn new(device: &Rc<Device>) -> Self {
-        Self { device: device.clone(), linked: RefCell::new(Cache::new()) }
+    pub fn new() -> Self {
+        Self { linked: RefCell::new(Cache::new()) }
     }
 
     /// One for each pass.
-    pub fn linked(&self, translation: &Rc<Translation>) -> Result<Rc<[LinkedProgram]>> {
+    pub fn linked(&self, gl: Gl<'_>, translation: &Rc<Translation>) -> Result<Rc<[LinkedProgram]>> {
         let mut cache = self.linked.borrow_mut();
         if let Some(linked) = cache.get(translation) {
             return Ok(linked.clone());
         }
-        let gl = self.device.current()?;
         let passes = translation.passes.iter().map(|pass| LinkedProgram::new(gl, pass, &translation.uniforms));
         let linked: Rc<[_]> = passes.collect::<Result<_>>()?;
         cache.insert(translation, linked.clone());

@@ -39,7 +39,7 @@ impl Lister<'_> {
             return Ok(());
         }
 
-        let plan = FieldSprite::new(self.tree, id, outline, self.view);
+        let plan = FieldSprite::new(self.tree, id, outline, self.world_to_pixel, self.view.pixel_ratio());
         if let (Some(plan), Content::Sprite(sprite)) = (plan, &node.content) {
             let bounds = plan.pixel_bounds();
             if bounds.intersection(scope.clip).is_empty() {

@@ -22,7 +22,6 @@ pub(crate) struct Fields {
     /// A reload replaces an image, so its address tells the versions apart.
     known: HashMap<(*const Image, Silhouette), SmallVec<[Stored; 1]>>,
     pages: Vec<Weak<Page>>,
-    longest_side: u32,
     budget: usize,
     built: u64,
     frame: u64,
@@ -59,8 +58,8 @@ pub(super) struct Placed {
 }
 
 impl Fields {
-    pub fn new(longest_side: u32) -> Self {
-        Self { known: HashMap::new(), pages: Vec::new(), longest_side, budget: DEFAULT_BUDGET, built: 0, frame: 0 }
+    pub fn new() -> Self {
+        Self { known: HashMap::new(), pages: Vec::new(), budget: DEFAULT_BUDGET, built: 0, frame: 0 }
     }
 
     /// A field at least as fine and as wide as `grid`. `None` if there is no room for one.
@@ -110,7 +109,7 @@ impl Fields {
     fn make_room(&mut self, gl: Gl<'_>, size: UVec2) -> Result<Option<Plot>> {
         let side = UVec2::splat(((self.budget / BYTES_PER_CELL).isqrt().min(PAGE_SIDE as usize)) as u32);
         let new_page = if size.cmple(side).all() { side } else { size };
-        if new_page.max_element() > self.longest_side || bytes_of(new_page) > self.budget {
+        if new_page.max_element() > gl.longest_texture_side() || bytes_of(new_page) > self.budget {
             return Ok(None);
         }
         let size = Size::new(size.x as i32, size.y as i32);

@@ -7,9 +7,9 @@ use crate::asset::Image;
 use crate::color::to_bytes;
 use crate::error::Result;
 use crate::field::{Grid, Metric, Silhouette, Threshold};
-use crate::geometry::{Bounds, Stretch};
+use crate::geometry::{Bounds, Rect, Stretch};
 use crate::gl::{Gl, Quad};
-use crate::scene::{Content, Filter, NodeId, Outline, OutlineUnits, PixelArt, Tree, View};
+use crate::scene::{Content, Filter, NodeId, Outline, OutlineUnits, PixelArt, Tree};
 use glam::{Affine2, Mat2, Vec2, Vec4};
 use std::iter::successors;
 use std::rc::Rc;
@@ -44,17 +44,17 @@ pub(crate) struct FieldSprite {
 
 impl FieldSprite {
     /// `None` if no field can give this node's outline.
-    pub fn new(tree: &Tree, id: NodeId, outline: &Outline, view: &View) -> Option<Self> {
+    pub fn new(tree: &Tree, id: NodeId, outline: &Outline, world_to_pixel: Affine2, pixel_ratio: Vec2) -> Option<Self> {
         let node = tree.get(id);
         let (Content::Sprite(sprite), None) = (&node.content, &node.material) else { return None };
         let (image, frame) = sprite.frame.whole_texels()?;
         let texel_to_node = node.texel_to_node(tree.screen())?;
         let texel_to_world = tree.world(id).transform * texel_to_node;
-        let texel_to_pixel = view.world_to_pixel()? * texel_to_world;
+        let texel_to_pixel = world_to_pixel * texel_to_world;
         let pixel_to_texel = Some(texel_to_pixel.inverse()).filter(Affine2::is_finite)?.matrix2;
         let unit_to_texel = match outline.units() {
             OutlineUnits::Local => texel_to_node.matrix2.inverse(),
-            OutlineUnits::Screen => pixel_to_texel * Mat2::from_diagonal(view.pixel_ratio()),
+            OutlineUnits::Screen => pixel_to_texel * Mat2::from_diagonal(pixel_ratio),
         };
 
         let (unit, pixel) = (Stretch::of(unit_to_texel), Stretch::of(pixel_to_texel));
@@ -107,10 +107,7 @@ impl FieldSprite {
         let tie_break = self.texel_to_pixel.matrix2.inverse() * TIE_BREAK_PIXELS;
         let band = self.band.faded(opacity);
         let style = OutlineVertex {
-            uv_limits: vertex::uv_limits(
-                Bounds { min: frame.origin.as_vec2(), max: frame.origin.as_vec2() + texels },
-                image,
-            ),
+            uv_limits: vertex::uv_limits(Rect { origin: frame.origin.as_vec2(), size: texels }, image),
             color: to_bytes(band.color),
             tint: to_bytes(band.tint * tint),
             reach: band.reach,

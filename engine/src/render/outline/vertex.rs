@@ -1,6 +1,6 @@
 //! The wide vertex of an outlined sprite.
 
-use crate::geometry::Bounds;
+use crate::geometry::Rect;
 use crate::gl::{Attribute, Layout, Vertex};
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2, Vec3};
@@ -39,12 +39,12 @@ impl Layout for OutlineVertex {
 
 impl OutlineVertex {
     /// A plain vertex with no band, whose filter does not reach the neighbours of `frame` in an atlas.
-    pub fn fenced(Vertex { position, color, uv }: Vertex, frame: Bounds, image: UVec2) -> Self {
+    pub fn fenced(Vertex { position, color, uv }: Vertex, frame: Rect, image: UVec2) -> Self {
         Self { position, uv, uv_limits: uv_limits(frame, image.as_vec2()), tint: color, ..Self::default() }
     }
 }
 
-pub(super) fn uv_limits(frame: Bounds, image: Vec2) -> [Vec2; 2] {
-    let centers = frame.grown(-(frame.size() / 2.0).min(Vec2::splat(0.5)));
-    [centers.min / image, centers.max / image]
+pub(super) fn uv_limits(frame: Rect, image: Vec2) -> [Vec2; 2] {
+    let inset = (frame.size / 2.0).min(Vec2::splat(0.5));
+    [(frame.origin + inset) / image, (frame.max() - inset) / image]
 }
