@@ -2,14 +2,16 @@
 
 mod engine;
 mod headless;
+mod listening;
 
 pub use headless::Headless;
 
 use crate::config::Config;
-use crate::ctx::Ctx;
+use crate::ctx::{Ctx, Host};
 use crate::error::Result;
 use crate::limits;
 use crate::platform::{self, WindowOptions};
+use crate::saves::Saves;
 use engine::Engine;
 
 /// Opens a window, builds the scene, and runs it until the window closes or the game [quits](Ctx::quit).
@@ -25,7 +27,8 @@ use engine::Engine;
 #[doc(alias = "runWithScene")]
 pub fn run<State: 'static>(config: Config, scene: impl FnOnce(&mut Ctx) -> Result<State>) -> Result {
     limits::check_size("window", config.size, u32::MAX)?;
+    let host = Host { audio: platform::speakers(&config.title), saves: Saves::of_player(&config) };
     let Config { title, size, min_size, resizable, .. } = config;
     let options = WindowOptions { title, size, min_size, resizable };
-    platform::run_window(options, |device, screen| Engine::new(device, screen, scene))
+    platform::run_window(options, |device, screen| Engine::new(device, screen, host, scene))
 }

@@ -1,5 +1,7 @@
 //! Images, textures, programs and materials, as values on the CPU. The renderer keeps their GPU copies.
 
+mod animation;
+mod frame;
 mod image;
 mod material;
 mod program;
@@ -7,13 +9,16 @@ mod program_source;
 mod texture;
 mod uniform;
 
+pub use animation::Animation;
+pub use frame::SpriteFrame;
 pub use image::Image;
 pub use material::Material;
 pub use program::{Program, TranslatedStage};
 pub use program_source::ProgramSource;
-pub use texture::{RenderTexture, SpriteFrame, Texture};
+pub use texture::{RenderTexture, Texture};
 pub use uniform::Uniform;
 
+pub(crate) use frame::Cut;
 pub(crate) use program::ProgramData;
 pub(crate) use texture::{Contents, TextureData};
 pub(crate) use uniform::Value;

@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::geometry::Screen;
+use crate::saves::SaveOptions;
 use glam::UVec2;
 
 /// The window, or the headless picture, that a game starts with.
@@ -11,6 +12,7 @@ pub struct Config {
     pub(crate) size: UVec2,
     pub(crate) min_size: UVec2,
     pub(crate) resizable: bool,
+    pub(crate) saves: SaveOptions,
     pixel_ratio: f32,
 }
 
@@ -18,7 +20,14 @@ impl Config {
     /// A resizable window of this size, in units: it has more pixels on a dense display.
     pub fn new(title: impl Into<String>, width: u32, height: u32) -> Self {
         let size = UVec2::new(width, height);
-        Self { title: title.into(), size, min_size: UVec2::ONE, resizable: true, pixel_ratio: 1.0 }
+        Self {
+            title: title.into(),
+            size,
+            min_size: UVec2::ONE,
+            resizable: true,
+            saves: SaveOptions::default(),
+            pixel_ratio: 1.0,
+        }
     }
 
     /// Whether the player may resize the window.

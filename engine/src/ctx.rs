@@ -8,21 +8,27 @@ mod library;
 mod loading;
 mod polling;
 mod reload;
+mod saving;
+mod sound;
 mod stats;
 
 pub use callbacks::{Outcome, Task};
 pub use canvas::Canvas;
 pub use driver::OutlineCache;
 pub use stats::DrawStats;
+pub use {saving::*, sound::*};
 
 pub(crate) use canvas::Surface;
 pub(crate) use driver::Driver;
 pub(crate) use stats::FrameStats;
 
+use crate::audio::Audio;
 use crate::error::Result;
 use crate::geometry::Screen;
 use crate::input::Input;
+use crate::saves::Saves;
 use crate::scene::{Layer, LayerNames, Tree};
+use crate::text::Fonts;
 use callbacks::Callbacks;
 use glam::{UVec2, Vec2};
 use library::Library;
@@ -36,6 +42,9 @@ use std::rc::Rc;
 pub struct Ctx {
     pub(crate) tree: Tree,
     pub(crate) stats: FrameStats,
+    pub(crate) fonts: Fonts,
+    pub(crate) audio: Audio,
+    pub(crate) saves: Saves,
     layers: LayerNames,
     library: Library,
     callbacks: Callbacks,
@@ -48,12 +57,21 @@ pub struct Ctx {
     quitting: bool,
 }
 
+/// What differs between a window and a test.
+pub(crate) struct Host {
+    pub audio: Audio,
+    pub saves: Saves,
+}
+
 impl Ctx {
     /// `State` is what the scene function will return.
-    pub(crate) fn new<State: 'static>(screen: Screen, driver: Rc<dyn Driver>) -> Self {
+    pub(crate) fn new<State: 'static>(screen: Screen, driver: Rc<dyn Driver>, Host { audio, saves }: Host) -> Self {
         Self {
             tree: Tree::new(screen),
             stats: FrameStats::default(),
+            fonts: Fonts::default(),
+            audio,
+            saves,
             layers: LayerNames::new(),
             library: Library::new(driver),
             callbacks: Callbacks::new::<State>(),

@@ -30,6 +30,8 @@ pub enum ErrorKind {
     Image,
     /// A shader does not compile or link.
     Shader,
+    /// A sheet, font, map, emitter, sound or save is damaged, or in a form that is not supported.
+    Format,
     /// A key, name or value is wrong.
     Invalid,
     /// The input is past one of the [limits](crate::limits).

@@ -48,9 +48,11 @@
 
 mod app;
 mod asset;
+mod audio;
 mod color;
 mod config;
 mod ctx;
+mod emitter;
 mod error;
 mod field;
 mod files;
@@ -59,24 +61,31 @@ mod gl;
 mod input;
 pub mod limits;
 mod nodes;
+mod overlap;
 mod platform;
+mod property_list;
 mod render;
+mod saves;
 mod scene;
 mod scene_file;
 mod shader;
+mod sheet;
+mod text;
+mod tile_map;
 
 pub use app::{Headless, run};
 pub use asset::{
-    Image, Material, Program, ProgramSource, RenderTexture, SpriteFrame, Texture, TranslatedStage, Uniform,
+    Animation, Image, Material, Program, ProgramSource, RenderTexture, SpriteFrame, Texture, TranslatedStage, Uniform,
 };
 pub use color::Color;
 pub use config::Config;
-pub use ctx::{Canvas, Ctx, DrawStats, Outcome, OutlineCache, Task};
+pub use ctx::*;
 pub use error::{Error, ErrorKind, Result};
 pub use geometry::{PixelRect, Rect};
 pub use glam;
 pub use input::{Event, Key, MouseButton};
-pub use nodes::{Camera, CameraOutline, LayerColor, LayerGradient, Node, Sprite};
+pub use nodes::*;
 pub use scene::{Blend, Filter, Layer, Layers, Outline, OutlinePlacement, OutlineUnits, PixelArt};
 pub use scene_file::SceneFile;
-pub use shader::{Define, Dialect, Property, PropertyKind, ShaderStage, Switch, SwitchKind};
+pub use shader::{Define, Dialect, Factor as BlendFactor, Property, PropertyKind, ShaderStage, Switch, SwitchKind};
+pub use {audio::*, emitter::*, overlap::*, saves::*, sheet::*, text::*, tile_map::*};

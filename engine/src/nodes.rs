@@ -3,16 +3,22 @@
 mod camera;
 mod family;
 mod fills;
+mod label;
 mod look;
 mod outline;
+mod particles;
 mod recipes;
+mod sheet;
 mod space;
 mod sprite;
+mod tile_map;
+mod widgets;
 
 pub use camera::Camera;
 pub use fills::{LayerColor, LayerGradient};
 pub use recipes::CameraOutline;
 pub use sprite::Sprite;
+pub use {label::*, particles::*, sheet::*, tile_map::*, widgets::*};
 
 use crate::ctx::Ctx;
 use crate::scene::{Content, NodeData, NodeId};
@@ -75,7 +81,7 @@ impl Ctx {
 
 /// Makes `$handle` a kind of [`Node`], which `$cast` finds among the nodes whose content matches.
 macro_rules! node_kind {
-    ($handle:ident, $cast:ident, $content:pat) => {
+    ($handle:ident, $cast:ident, $content:pat $(if $guard:expr)?) => {
         impl std::ops::Deref for $handle {
             type Target = Node;
 
@@ -94,10 +100,35 @@ macro_rules! node_kind {
             #[doc = concat!("This node as a [`", stringify!($handle), "`], if it is one.")]
             #[track_caller]
             pub fn $cast(self, cx: &Ctx) -> Option<$handle> {
-                matches!(cx.tree.get(self.0).content, $content).then_some($handle(self))
+                matches!(&cx.tree.get(self.0).content, $content $(if $guard)?).then_some($handle(self))
             }
         }
     };
 }
 
-use node_kind;
+/// A [`node_kind`] whose content is the drawing `$data`, which its `data` and `data_mut` give.
+macro_rules! drawing_kind {
+    ($handle:ident, $cast:ident, $data:ty) => {
+        $crate::nodes::node_kind!(
+            $handle,
+            $cast,
+            $crate::scene::Content::Drawing(drawing) if (&**drawing as &dyn std::any::Any).is::<$data>()
+        );
+
+        impl $handle {
+            #[track_caller]
+            fn data(self, cx: &Ctx) -> &$data {
+                let Some(data) = cx.tree.drawing(self.0.0) else { panic!("this handle is another engine's") };
+                data
+            }
+
+            #[track_caller]
+            fn data_mut(self, cx: &mut Ctx) -> &mut $data {
+                let Some(data) = cx.tree.drawing_mut(self.0.0) else { panic!("this handle is another engine's") };
+                data
+            }
+        }
+    };
+}
+
+use {drawing_kind, node_kind};

@@ -3,10 +3,12 @@
 
 mod events;
 mod offscreen;
+mod speakers;
 mod window;
 mod window_context;
 
 pub(crate) use offscreen::offscreen_device;
+pub(crate) use speakers::speakers;
 pub(crate) use window::{Game, WindowOptions, run_window};
 
 use crate::error::{Error, ErrorKind};

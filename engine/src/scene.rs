@@ -1,19 +1,25 @@
 //! The scene as plain data: the node tree, cameras and visibility layers.
 
 mod camera;
+mod drawing;
+pub(crate) mod label;
 mod layers;
 mod node;
 mod order;
 mod outline;
+pub(crate) mod particles;
 mod placement;
+pub(crate) mod tile_layer;
 mod tree;
+pub(crate) mod widgets;
 
 pub use layers::{Layer, Layers};
 pub use node::{Blend, Filter};
 pub use outline::{Outline, OutlinePlacement, OutlineUnits, PixelArt};
 
 pub(crate) use camera::{CameraData, View};
+pub(crate) use drawing::{Drawing, Ink, Patch, Pen, Sight};
 pub(crate) use layers::LayerNames;
-pub(crate) use node::{Content, Gradient, NodeData, SpriteData};
+pub(crate) use node::*;
 pub(crate) use order::{DrawOrder, Turn};
 pub(crate) use tree::{NodeId, Tree};

@@ -3,9 +3,13 @@
 mod cameras;
 mod field;
 mod json;
+mod label;
 mod nodes;
 mod outline;
+mod particles;
 mod resources;
+mod sprite;
+mod tile_map;
 
 use crate::config::Config;
 use crate::ctx::Ctx;

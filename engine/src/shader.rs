@@ -35,7 +35,8 @@ mod tests;
 pub use property::{Property, PropertyKind};
 pub use switches::{Define, Switch, SwitchKind};
 
-pub(crate) use effect::{BlendState, Equation, Factor};
+pub use effect::Factor;
+pub(crate) use effect::{BlendState, Equation};
 pub(crate) use emit::{AlphaMode, Glsl};
 pub(crate) use engine_uniforms::{Feed, Transform};
 pub(crate) use pass::{ATTRIBUTES, Pass};

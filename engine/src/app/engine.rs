@@ -1,6 +1,6 @@
 //! A running scene with its renderer: what the window and `Headless` share.
 
-use crate::ctx::{Canvas, Ctx};
+use crate::ctx::{Canvas, Ctx, Host};
 use crate::error::Result;
 use crate::geometry::Screen;
 use crate::gl::Device;
@@ -31,11 +31,12 @@ impl Engine {
     pub fn new<State: 'static>(
         device: Rc<Device>,
         screen: Screen,
+        host: Host,
         scene: impl FnOnce(&mut Ctx) -> Result<State>,
     ) -> Result<Self> {
         limits::check_size("screen", screen.pixels, device.longest_texture_side())?;
         let renderer = Renderer::new(device, screen.pixels)?;
-        let mut cx = Ctx::new::<State>(screen, renderer.driver());
+        let mut cx = Ctx::new::<State>(screen, renderer.driver(), host);
         Ok(Self { state: Box::new(scene(&mut cx)?), cx, renderer, events: Vec::new(), last_file_check: Instant::now() })
     }
 

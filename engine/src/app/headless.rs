@@ -2,12 +2,14 @@
 
 use super::engine::Engine;
 use crate::asset::Image;
+use crate::audio::Audio;
 use crate::config::Config;
-use crate::ctx::Ctx;
+use crate::ctx::{Ctx, Host};
 use crate::error::{Error, ErrorKind, Result};
 use crate::input::{Event, Key, MouseButton};
 use crate::limits;
 use crate::platform::{self, Game};
+use crate::saves::Saves;
 use glam::{UVec2, Vec2};
 use std::any::type_name;
 use std::fmt;
@@ -45,7 +47,8 @@ impl Headless {
     pub fn new<State: 'static>(config: Config, scene: impl FnOnce(&mut Ctx) -> Result<State>) -> Result<Self> {
         let screen = config.headless_screen()?;
         limits::check_size("screen", screen.pixels, u32::MAX)?;
-        Ok(Self { engine: Engine::new(platform::offscreen_device()?, screen, scene)?, config })
+        let host = Host { audio: Audio::captured(), saves: Saves::of_test(&config) };
+        Ok(Self { engine: Engine::new(platform::offscreen_device()?, screen, host, scene)?, config })
     }
 
     /// The context, for looking at the scene.

@@ -100,6 +100,10 @@ impl Image {
         files::write(path, &png)
     }
 
+    pub(crate) fn pixels_mut(&mut self) -> &mut [[u8; 4]] {
+        self.bytes.as_chunks_mut().0
+    }
+
     pub(crate) fn texel(rgba: [u8; 4]) -> Self {
         Self { size: UVec2::ONE, bytes: rgba.into() }
     }

@@ -1,11 +1,11 @@
-//! Pictures that shaders read, and parts of them.
+//! Pictures that shaders read.
 
 use super::Image;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::files::Watch;
-use crate::geometry::{PixelRect, Rect, Screen};
+use crate::geometry::Screen;
 use crate::limits;
-use glam::{UVec2, Vec2};
+use glam::UVec2;
 use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -57,6 +57,18 @@ impl Texture {
         }
     }
 
+    /// The edited image is at a new address, so its GPU copy is made again when it is next drawn.
+    pub(crate) fn edit_image(&self, edit: impl FnOnce(&mut Image)) {
+        if let Contents::Pixels(current) = &self.0.contents {
+            edit(Rc::make_mut(&mut current.borrow_mut()));
+        }
+    }
+
+    /// `None` for a render texture.
+    pub(crate) fn image(&self) -> Option<Rc<Image>> {
+        if let Contents::Pixels(image) = &self.0.contents { Some(image.borrow().clone()) } else { None }
+    }
+
     /// `None` while it follows the screen.
     pub(crate) fn fixed_size(&self) -> Option<UVec2> {
         match &self.0.contents {
@@ -69,7 +81,7 @@ impl Texture {
         self.fixed_size().unwrap_or(screen.pixels)
     }
 
-    fn is_rendered(&self) -> bool {
+    pub(crate) fn is_rendered(&self) -> bool {
         matches!(self.0.contents, Contents::Rendered { .. })
     }
 }
@@ -123,112 +135,5 @@ impl std::ops::Deref for RenderTexture {
 
     fn deref(&self) -> &Texture {
         &self.0
-    }
-}
-
-/// What a sprite shows: a whole texture, or a rectangle of an atlas.
-///
-/// A [`Texture`] or a [`RenderTexture`] converts into a frame of all of it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct SpriteFrame {
-    texture: Texture,
-    rect: Option<Rect>,
-}
-
-impl SpriteFrame {
-    /// The part of an image in `rect`: x, y, width and height in pixels, from the image's top left.
-    ///
-    /// # Errors
-    /// If `rect` is empty or reaches outside the image, or `texture` is a render texture.
-    pub fn new(texture: &Texture, rect: impl Into<Rect>) -> Result<Self> {
-        let rect @ Rect { origin, size } = rect.into();
-        let Some(whole) = texture.fixed_size().filter(|_| !texture.is_rendered()) else {
-            return Err(Error::invalid("a frame cannot be a part of a render texture, whose size can change"));
-        };
-        let image = Rect::of_size(whole.as_vec2());
-        if !(size.cmpgt(Vec2::ZERO).all() && image.contains(origin) && image.contains(rect.max())) {
-            return Err(Error::invalid(format!(
-                "the rect [{}, {}, {}, {}] is empty or reaches outside the {}×{} px of {}",
-                origin.x,
-                origin.y,
-                size.x,
-                size.y,
-                whole.x,
-                whole.y,
-                texture.0.name.borrow()
-            )));
-        }
-        Ok(Self { texture: texture.clone(), rect: Some(rect) })
-    }
-
-    /// The texture that it is a part of.
-    pub fn texture(&self) -> &Texture {
-        &self.texture
-    }
-
-    /// Its pixels within the texture, from the top left. `None` for a whole texture.
-    pub fn rect(&self) -> Option<Rect> {
-        self.rect
-    }
-
-    /// `None` while it follows the screen.
-    pub(crate) fn natural_size(&self) -> Option<Vec2> {
-        self.rect.map(|rect| rect.size).or(self.texture.fixed_size().map(|size| size.as_vec2()))
-    }
-
-    pub(crate) fn texels(&self, screen: &Screen) -> Vec2 {
-        self.rect.map_or_else(|| self.texture.pixels(screen).as_vec2(), |rect| rect.size)
-    }
-
-    /// `None` for a render texture, and for a rect that splits texels or that a reload has left outside the image.
-    pub(crate) fn whole_texels(&self) -> Option<(Rc<Image>, PixelRect)> {
-        let Contents::Pixels(image) = &self.texture.0.contents else { return None };
-        let image = image.borrow().clone();
-        let rect = self.rect.unwrap_or(Rect::of_size(image.size().as_vec2()));
-        let texels = PixelRect { origin: rect.origin.as_uvec2(), size: rect.size.as_uvec2() }.clipped_to(image.size());
-        (Rect { origin: texels.origin.as_vec2(), size: texels.size.as_vec2() } == rect).then_some((image, texels))
-    }
-
-    /// Texture coordinates, with the origin at the upright picture's lower left. An image's height is negative.
-    pub(crate) fn uv(&self) -> Rect {
-        let share = match (self.rect, self.texture.fixed_size().map(|size| size.as_vec2())) {
-            (Some(rect), Some(whole)) => Rect { origin: rect.origin / whole, size: rect.size / whole },
-            _ => Rect::UNIT,
-        };
-        if self.texture.is_rendered() {
-            share
-        } else {
-            Rect::new(share.origin.x, share.max().y, share.size.x, -share.size.y)
-        }
-    }
-}
-
-impl From<Texture> for SpriteFrame {
-    fn from(texture: Texture) -> Self {
-        Self { texture, rect: None }
-    }
-}
-
-impl From<&Texture> for SpriteFrame {
-    fn from(texture: &Texture) -> Self {
-        texture.clone().into()
-    }
-}
-
-impl From<RenderTexture> for SpriteFrame {
-    fn from(texture: RenderTexture) -> Self {
-        texture.0.into()
-    }
-}
-
-impl From<&RenderTexture> for SpriteFrame {
-    fn from(texture: &RenderTexture) -> Self {
-        texture.clone().into()
-    }
-}
-
-impl From<&SpriteFrame> for SpriteFrame {
-    fn from(frame: &SpriteFrame) -> Self {
-        frame.clone()
     }
 }

@@ -23,6 +23,8 @@ impl Ctx {
         }
         self.call(state, Moment::Update)?;
         self.call(state, Moment::LateUpdate)?;
+        self.tree.advance_drawings(self.dt);
+        self.audio.advance(self.dt);
         self.tree.free_removed();
         Ok(())
     }

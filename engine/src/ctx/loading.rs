@@ -11,6 +11,26 @@ impl Ctx {
     pub(crate) fn longest_texture_side(&self) -> u32 {
         self.driver().longest_texture_side()
     }
+
+    /// A file of at most `limit` bytes, for something that cannot reload in place.
+    pub(crate) fn read_within(&self, path: &Path, limit: usize) -> Result<Vec<u8>> {
+        crate::files::read(path, limit)
+    }
+
+    pub(crate) fn has_file(&self, path: &Path) -> bool {
+        crate::files::is_file(path)
+    }
+}
+
+impl Image {
+    /// As [`open`](Self::open), for a file among the game's assets.
+    ///
+    /// # Errors
+    /// As for `open`.
+    pub fn load(cx: &Ctx, path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::decode(&cx.read_within(path, crate::limits::IMAGE_FILE_BYTES)?).map_err(|error| error.in_file(path))
+    }
 }
 
 impl Texture {

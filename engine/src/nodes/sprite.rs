@@ -28,12 +28,13 @@ impl Sprite {
         self.data(cx).frame.clone()
     }
 
-    /// Shows something else, and takes on its size.
+    /// Shows something else, and takes on its size, and its [anchor](SpriteFrame::anchor) if it has one.
     #[track_caller]
     #[doc(alias = "setSpriteFrame", alias = "setTexture")]
     pub fn set_frame(self, cx: &mut Ctx, frame: impl Into<SpriteFrame>) {
         let frame = frame.into();
-        cx.tree.edit(self.0.0).placement.size = frame.natural_size();
+        let placement = &mut cx.tree.edit(self.0.0).placement;
+        (placement.size, placement.anchor) = (frame.natural_size(), frame.anchor().unwrap_or(placement.anchor));
         self.data_mut(cx).frame = frame;
     }
 

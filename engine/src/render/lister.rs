@@ -1,5 +1,6 @@
 //! Turns the nodes that a camera sees into a draw list.
 
+mod drawn;
 mod outlined;
 mod scope;
 
@@ -96,7 +97,7 @@ impl Lister<'_> {
             self.painter.warn_of_feedback(target);
             return Ok(());
         }
-        let blend = if let Content::Sprite(sprite) = &node.content { sprite.blend } else { Blend::Normal };
+        let blend = node.blend();
         let mut look = Look { color: node.color, opacity: scope.share_of(self.tree.world(id).opacity), blend };
         if let Some(outline) = node.outline.as_ref().filter(|_| !node.is_outlined_group()) {
             return self.list_outlined(id, outline, look, scope);
@@ -111,11 +112,14 @@ impl Lister<'_> {
         Ok(())
     }
 
-    fn list_plain(&mut self, id: NodeId, Look { color, opacity, blend }: Look, scope: &mut Scope) {
+    fn list_plain(&mut self, id: NodeId, look @ Look { color, opacity, blend }: Look, scope: &mut Scope) {
         let (node, transform) = (self.tree.get(id), self.tree.world(id).transform);
+        if let Content::Drawing(drawing) = &node.content {
+            return self.list_drawing(id, &**drawing, look, scope);
+        }
         let material = node.material.as_ref().map(Material::current);
         let translation = material.as_ref().map(|material| &*material.translation);
-        let content = Rect::of_size(node.placement.size(self.tree.screen().size));
+        let content = node.quad_rect(self.tree.screen());
         let corners = content.corners_under(transform);
         let positions = if translation.is_some_and(|it| it.local_positions) { content.corners() } else { corners };
         let quad = node_quad::quad(node, positions, color, opacity, translation.is_some_and(Translation::is_straight));
@@ -150,21 +154,27 @@ impl Lister<'_> {
     /// What the node's own quad adds to a group's picture.
     fn contents_of(&self, id: NodeId, blend: Blend) -> Contents {
         let (node, screen) = (self.tree.get(id), self.tree.screen());
+        let is_fill =
+            matches!(&node.content, Content::Sprite(it) if it.frame.cut(screen).size.max_element() <= FILL_TEXELS);
+        let texel_to_node = node.texel_to_node(screen).filter(|_| !is_fill).map(|it| it.matrix2);
+        self.contents_within(id, node.quad_rect(screen), texel_to_node, blend)
+    }
+
+    /// `covered` is in the node's space.
+    fn contents_within(&self, id: NodeId, covered: Rect, texel_to_node: Option<Mat2>, blend: Blend) -> Contents {
+        let node = self.tree.get(id);
         let material = node.material.as_ref().map(Material::current);
         let translation = material.as_ref().map(|material| &*material.translation);
         let node_to_pixel = self.world_to_pixel * self.tree.world(id).transform;
-        let quad = Bounds::around(Rect::of_size(node.placement.size(screen.size)).corners_under(node_to_pixel));
+        let quad = Bounds::around(covered.corners_under(node_to_pixel));
         let room = quad.size().max_element().max(LEAST_ROOM_TO_MOVE);
-        let is_fill =
-            matches!(&node.content, Content::Sprite(it) if it.frame.texels(screen).max_element() <= FILL_TEXELS);
-        let texel_to_node = node.texel_to_node(screen).filter(|_| !is_fill);
         Contents {
             bounds: if translation.is_some_and(|it| it.may_move_vertices) {
                 quad.grown(Vec2::splat(room))
             } else {
                 quad
             },
-            texel: texel_to_node.map_or(Mat2::IDENTITY, |it| node_to_pixel.matrix2 * it.matrix2),
+            texel: texel_to_node.map_or(Mat2::IDENTITY, |it| node_to_pixel.matrix2 * it),
             reads_frag_coord: translation.is_some_and(|it| it.reads_frag_coord),
             needs_own_place: blend != Blend::Normal || translation.is_some_and(Translation::mixes_with_backdrop),
         }

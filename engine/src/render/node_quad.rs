@@ -31,7 +31,7 @@ fn corner_colors(node: &NodeData, color: Color, opacity: f32, straight: bool) ->
 
 fn corner_uvs(node: &NodeData) -> [Vec2; 4] {
     let Content::Sprite(sprite) = &node.content else { return WHOLE_IMAGE.corners() };
-    let [mut lower_left, mut lower_right, mut upper_right, mut upper_left] = sprite.frame.uv().corners();
+    let [mut lower_left, mut lower_right, mut upper_right, mut upper_left] = sprite.frame.corner_uvs();
     if sprite.flip_x {
         (lower_left, lower_right, upper_right, upper_left) = (lower_right, lower_left, upper_left, upper_right);
     }

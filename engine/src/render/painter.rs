@@ -249,6 +249,7 @@ pub(super) fn premultiplied_blend(blend: Blend) -> BlendState {
         Blend::Add => BlendState::new(Factor::One, Factor::One),
         Blend::Multiply => BlendState::new(Factor::DestinationColor, Factor::OneMinusSourceAlpha),
         Blend::Screen => BlendState::new(Factor::One, Factor::OneMinusSourceColor),
+        Blend::Factors(source, destination) => BlendState::new(source, destination),
     }
 }
 

@@ -1,10 +1,11 @@
 //! What one node holds.
 
 use super::placement::Placement;
-use super::{CameraData, Layer, Outline};
+use super::{CameraData, Drawing, Layer, Outline};
 use crate::asset::{Material, SpriteFrame};
 use crate::color::Color;
-use crate::geometry::Screen;
+use crate::geometry::{Rect, Screen};
+use crate::shader::Factor;
 use glam::{Affine2, BVec2, Mat2, Vec2};
 
 /// How a sprite's texture is read between texel centres.
@@ -37,6 +38,8 @@ pub enum Blend {
     Multiply,
     /// Lightens it, without burning out.
     Screen,
+    /// Multiplies the node's premultiplied colour by the first factor and the target's by the second, and adds them.
+    Factors(Factor, Factor),
 }
 
 pub(crate) struct NodeData {
@@ -60,6 +63,7 @@ pub(crate) enum Content {
     Sprite(SpriteData),
     Fill,
     Gradient(Gradient),
+    Drawing(Box<dyn Drawing>),
     Camera(Box<CameraData>),
 }
 
@@ -83,9 +87,14 @@ impl NodeData {
     }
 
     pub fn sprite(frame: SpriteFrame) -> Self {
-        let placement = Placement { anchor: Vec2::splat(0.5), size: frame.natural_size(), ..Placement::ORIGIN };
+        let anchor = frame.anchor().unwrap_or(Vec2::splat(0.5));
+        let placement = Placement { anchor, size: frame.natural_size(), ..Placement::ORIGIN };
         let sprite = SpriteData { frame, flip_x: false, flip_y: false, filter: Filter::Linear, blend: Blend::Normal };
         Self::new(Content::Sprite(sprite), placement)
+    }
+
+    pub fn drawing(drawing: impl Drawing, size: Vec2, anchor: Vec2) -> Self {
+        Self::new(Content::Drawing(Box::new(drawing)), Placement { anchor, size: Some(size), ..Placement::ORIGIN })
     }
 
     /// A cocos2d-x layer.
@@ -117,15 +126,33 @@ impl NodeData {
     }
 
     pub fn is_drawn(&self) -> bool {
-        matches!(self.content, Content::Sprite(_) | Content::Fill | Content::Gradient(_))
+        matches!(self.content, Content::Sprite(_) | Content::Fill | Content::Gradient(_) | Content::Drawing(_))
     }
 
-    /// From a sprite's texels, counted from its frame's top left.
+    pub fn blend(&self) -> Blend {
+        match &self.content {
+            Content::Sprite(sprite) => sprite.blend,
+            Content::Drawing(drawing) => drawing.blend(),
+            _ => Blend::Normal,
+        }
+    }
+
+    /// The part of the content box that its quad covers: less than all for a trimmed frame.
+    pub fn quad_rect(&self, screen: &Screen) -> Rect {
+        let size = self.placement.size(screen.size);
+        let Content::Sprite(sprite) = &self.content else { return Rect::of_size(size) };
+        let Some(kept) = sprite.frame.kept_share() else { return Rect::of_size(size) };
+        let origin = Vec2::select(BVec2::new(sprite.flip_x, sprite.flip_y), 1.0 - kept.max(), kept.origin);
+        Rect { origin: origin * size, size: kept.size * size }
+    }
+
+    /// From a sprite's texels, counted from the top left of its frame as that is stored.
     pub fn texel_to_node(&self, screen: &Screen) -> Option<Affine2> {
         let Content::Sprite(sprite) = &self.content else { return None };
-        let (size, mirrored) = (self.placement.size(screen.size), BVec2::new(sprite.flip_x, !sprite.flip_y));
-        let scale = Vec2::select(mirrored, -size, size) / sprite.frame.texels(screen);
-        Some(Affine2::from_mat2_translation(Mat2::from_diagonal(scale), Vec2::select(mirrored, size, Vec2::ZERO)))
+        let (size, mirrored) = (self.placement.size(screen.size), BVec2::new(sprite.flip_x, sprite.flip_y));
+        let cut = sprite.frame.cut(screen);
+        let scale = Mat2::from_diagonal(Vec2::select(mirrored, -size, size) / cut.size);
+        Some(Affine2::from_mat2_translation(scale, Vec2::select(mirrored, size, Vec2::ZERO)) * cut.texel_to_picture())
     }
 
     /// A camera's outline is not around its descendants, but around what it draws.

@@ -1,5 +1,6 @@
 //! Node storage. Nothing here recurses, so depth has no limit.
 
+mod drawings;
 mod world;
 
 use super::{CameraData, Content, NodeData, Outline};
@@ -38,6 +39,8 @@ pub(crate) struct Tree {
     default_camera: NodeId,
     /// In order of creation.
     cameras: Vec<NodeId>,
+    /// Those whose drawing moves by itself.
+    animated: Vec<NodeId>,
     removed: Vec<NodeId>,
     screen: Screen,
     /// Rises whenever the draw order may have changed.
@@ -48,8 +51,16 @@ impl Tree {
     pub fn new(screen: Screen) -> Self {
         let mut slots = SlotMap::with_key();
         let root = slots.insert(Slot::new(NodeData::screen_sized(Content::Nothing)));
-        let mut tree =
-            Self { slots, root, default_camera: root, cameras: Vec::new(), removed: Vec::new(), screen, revision: 0 };
+        let mut tree = Self {
+            slots,
+            root,
+            default_camera: root,
+            cameras: Vec::new(),
+            animated: Vec::new(),
+            removed: Vec::new(),
+            screen,
+            revision: 0,
+        };
         tree.default_camera =
             tree.add(NodeData::camera(CameraData { clear: Some(Color::BLACK), ..Default::default() }));
         tree
@@ -83,7 +94,9 @@ impl Tree {
     /// Puts a new node under the root.
     pub fn add(&mut self, data: NodeData) -> NodeId {
         let is_camera = matches!(data.content, Content::Camera(_));
+        let is_animated = matches!(&data.content, Content::Drawing(drawing) if drawing.is_animated());
         let id = self.slots.insert(Slot::new(data));
+        self.animated.extend(is_animated.then_some(id));
         self.cameras.extend(is_camera.then_some(id));
         self.link(id, self.root);
         id
@@ -216,6 +229,7 @@ impl Tree {
             }
         }
         self.cameras.retain(|id| self.slots.contains_key(*id));
+        self.animated.retain(|id| self.slots.contains_key(*id));
     }
 
     fn link(&mut self, id: NodeId, parent: NodeId) {

@@ -2,10 +2,10 @@
 
 use super::field::Field;
 use super::json::Json;
-use super::outline;
 use super::resources::Resources;
+use super::{label, outline, particles, sprite, tile_map};
 use crate::error::Result;
-use crate::{Blend, Color, Ctx, Filter, LayerColor, LayerGradient, Node, Sprite, SpriteFrame, limits};
+use crate::{Color, Ctx, LayerColor, LayerGradient, Node, limits};
 use glam::Vec2;
 
 #[rustfmt::skip]
@@ -16,30 +16,29 @@ const COMMON_KEYS: &[&str] = &[
 
 /// One value of `type`.
 #[derive(Clone, Copy)]
-struct Kind {
-    own_keys: &'static [&'static str],
-    make: fn(&mut Ctx, &mut Resources, &Field<'_>) -> Result<Node>,
+pub(super) struct Kind {
+    pub own_keys: &'static [&'static str],
+    pub make: fn(&mut Ctx, &mut Resources, &Field<'_>) -> Result<Node>,
 }
 
 const PLAIN: Kind = Kind { own_keys: &[], make: |cx, _, _| Ok(Node::new(cx)) };
-const SPRITE_KEYS: &[&str] = &["image", "rect", "render_texture", "flip_x", "flip_y", "filter", "blend"];
 const KINDS: &[(&str, Kind)] = &[
     ("node", PLAIN),
-    ("sprite", Kind { own_keys: SPRITE_KEYS, make: sprite }),
     ("layer", Kind { own_keys: &[], make: |cx, _, _| Ok(Node::screen_sized(cx)) }),
     ("layer_color", Kind { own_keys: &[], make: |cx, _, _| Ok(*LayerColor::new(cx, Color::WHITE)) }),
     ("layer_gradient", Kind { own_keys: &["end_color", "direction"], make: gradient }),
 ];
-const FILTERS: &[(&str, Filter)] = &[("linear", Filter::Linear), ("nearest", Filter::Nearest)];
-const BLENDS: &[(&str, Blend)] =
-    &[("normal", Blend::Normal), ("add", Blend::Add), ("multiply", Blend::Multiply), ("screen", Blend::Screen)];
+
+fn kinds() -> impl Iterator<Item = (&'static str, Kind)> {
+    [KINDS, sprite::KINDS, label::KINDS, tile_map::KINDS, particles::KINDS].into_iter().flatten().copied()
+}
 
 pub(super) fn add_all(cx: &mut Ctx, resources: &mut Resources, list: &Field<'_>, parent: Node, depth: usize) -> Result {
     for object in resources.node_items(list)? {
         if depth > limits::SCENE_FILE_DEPTH {
             return Err(object.past_limit(format!("nodes nest deeper than the limit of {}", limits::SCENE_FILE_DEPTH)));
         }
-        let kind = object.read("type", |field| field.choice(KINDS))?.unwrap_or(PLAIN);
+        let kind = object.read("type", |field| field.choice(&kinds().collect::<Vec<_>>()))?.unwrap_or(PLAIN);
         check_keys(&object, kind)?;
         let node = (kind.make)(cx, resources, &object)?;
         parent.add_child(cx, node);
@@ -56,7 +55,7 @@ pub(super) fn add_all(cx: &mut Ctx, resources: &mut Resources, list: &Field<'_>,
 /// A key of another type most likely means a forgotten `type`, so the error says that.
 fn check_keys(object: &Field<'_>, kind: Kind) -> Result {
     object.allow_keys(&[COMMON_KEYS, kind.own_keys]).map_err(|unknown| {
-        let mut others = KINDS.iter().flat_map(|(name, other)| other.own_keys.iter().map(move |key| (name, key)));
+        let mut others = kinds().flat_map(|(name, other)| other.own_keys.iter().map(move |key| (name, key)));
         let misplaced = others.find_map(|(name, key)| {
             let field = object.get(key).filter(|_| !kind.own_keys.contains(key))?;
             Some(field.error(format!("this key is only for a node with \"type\": \"{name}\"")))
@@ -88,25 +87,6 @@ fn apply(cx: &mut Ctx, resources: &mut Resources, node: Node, field: &Field<'_>)
         _ => {}
     }
     Ok(())
-}
-
-fn sprite(cx: &mut Ctx, resources: &mut Resources, object: &Field<'_>) -> Result<Node> {
-    let frame = match (object.get("image"), object.get("render_texture"), object.get_unless_null("rect")) {
-        (Some(image), None, None) => resources.image(cx, &image)?.into(),
-        (Some(image), None, Some(rect)) => {
-            let frame = SpriteFrame::new(&resources.image(cx, &image)?, rect.numbers("[x, y, width, height]")?);
-            frame.map_err(|cause| rect.blame(cause))?
-        }
-        (None, Some(name), None) => resources.render_texture(&name)?.into(),
-        (None, Some(_), Some(rect)) => return Err(rect.error("this key is only for a sprite with an `image`")),
-        _ => return Err(object.error("a sprite needs either `image` or `render_texture`")),
-    };
-    let sprite = Sprite::new(cx, frame);
-    sprite.set_flip_x(cx, object.read("flip_x", Field::boolean)?.unwrap_or(false));
-    sprite.set_flip_y(cx, object.read("flip_y", Field::boolean)?.unwrap_or(false));
-    sprite.set_filter(cx, object.read("filter", |field| field.choice(FILTERS))?.unwrap_or_default());
-    sprite.set_blend(cx, object.read("blend", |field| field.choice(BLENDS))?.unwrap_or_default());
-    Ok(*sprite)
 }
 
 fn gradient(cx: &mut Ctx, _: &mut Resources, object: &Field<'_>) -> Result<Node> {

@@ -5,8 +5,9 @@ use super::json::Json;
 use crate::error::Result;
 use crate::scene::LayerNames;
 use crate::{Ctx, Define, Layer, Material, Program, ProgramSource, RenderTexture, Texture, Uniform, limits};
+use std::any::{Any, TypeId};
 use std::collections::{BTreeMap, HashMap};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const BUILTIN: &str = "builtin:";
 
@@ -14,7 +15,7 @@ pub(super) struct Resources {
     layers: BTreeMap<String, Layer>,
     render_textures: BTreeMap<String, RenderTexture>,
     /// `Ctx` shares loaded files too, but must ask the disk each time.
-    images: HashMap<PathBuf, Texture>,
+    files: HashMap<(TypeId, PathBuf), Box<dyn Any>>,
     programs: HashMap<ProgramSource, Program>,
     nodes: usize,
 }
@@ -34,7 +35,7 @@ impl Resources {
                 render_textures.insert(member.key().to_owned(), render_texture(cx, &member)?);
             }
         }
-        Ok(Self { layers, render_textures, images: HashMap::new(), programs: HashMap::new(), nodes: 0 })
+        Ok(Self { layers, render_textures, files: HashMap::new(), programs: HashMap::new(), nodes: 0 })
     }
 
     /// The items of a list of nodes or cameras, counted against the limit.
@@ -55,14 +56,19 @@ impl Resources {
         named(&self.render_textures, name, "render texture")
     }
 
-    pub fn image(&mut self, cx: &Ctx, field: &Field<'_>) -> Result<Texture> {
-        let path = field.path()?;
-        if let Some(texture) = self.images.get(&path) {
-            return Ok(texture.clone());
+    /// What `load` makes of the file that `field` names, loaded once for the scene.
+    pub fn file<T: Clone + 'static>(&mut self, field: &Field<'_>, load: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
+        let key = (TypeId::of::<T>(), field.path()?);
+        if let Some(loaded) = self.files.get(&key).and_then(|loaded| loaded.downcast_ref::<T>()) {
+            return Ok(loaded.clone());
         }
-        let texture = Texture::load(cx, &path).map_err(|cause| field.blame(cause))?;
-        self.images.insert(path, texture.clone());
-        Ok(texture)
+        let loaded = load(&key.1).map_err(|cause| field.blame(cause))?;
+        self.files.insert(key, Box::new(loaded.clone()));
+        Ok(loaded)
+    }
+
+    pub fn image(&mut self, cx: &Ctx, field: &Field<'_>) -> Result<Texture> {
+        self.file(field, |path| Texture::load(cx, path))
     }
 
     pub fn material(&mut self, cx: &Ctx, object: &Field<'_>) -> Result<Material> {

@@ -7,7 +7,8 @@ mod tidy;
 mod trial;
 mod yaml;
 
-pub(crate) use blend::{BlendState, Equation, Factor};
+pub use blend::Factor;
+pub(crate) use blend::{BlendState, Equation};
 pub(super) use blocks::Blocks;
 
 use super::includes::Includer;

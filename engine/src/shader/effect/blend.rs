@@ -15,22 +15,39 @@ pub(crate) struct BlendState {
     pub mask: [bool; 4],
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Factor {
+/// One of OpenGL's blend factors, for [`Blend::Factors`](crate::Blend::Factors).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Factor {
+    /// 0.
     Zero,
+    /// 1.
     One,
+    /// The alpha of what is drawn.
     SourceAlpha,
+    /// 1 less that.
     OneMinusSourceAlpha,
+    /// The colour of what is drawn.
     SourceColor,
+    /// 1 less that.
     OneMinusSourceColor,
+    /// The target's alpha.
     DestinationAlpha,
+    /// 1 less that.
     OneMinusDestinationAlpha,
+    /// The target's colour.
     DestinationColor,
+    /// 1 less that.
     OneMinusDestinationColor,
+    /// The alpha of an effect's `blendColor`. Elsewhere it is 0.
     ConstantAlpha,
+    /// 1 less that.
     OneMinusConstantAlpha,
+    /// An effect's `blendColor`. Elsewhere it is 0.
     ConstantColor,
+    /// 1 less that.
     OneMinusConstantColor,
+    /// The lesser of the alpha of what is drawn and 1 less the target's.
     SourceAlphaSaturate,
 }
 

@@ -1,0 +1,3 @@
+//! What a tile map's size costs.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! What a headless game sounds like.

@@ -1,0 +1,1 @@
+//! Loading sprite sheets.

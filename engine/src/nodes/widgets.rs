@@ -1,0 +1,1 @@
+//! Shapes, nine-slice sprites, progress bars and clipping.

@@ -1,0 +1,1 @@
+//! What shapes, nine-slice sprites and progress bars hold.

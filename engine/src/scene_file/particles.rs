@@ -1,0 +1,5 @@
+//! The `particles` type.
+
+use super::nodes::Kind;
+
+pub(super) const KINDS: &[(&str, Kind)] = &[];

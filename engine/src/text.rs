@@ -1,0 +1,5 @@
+//! Fonts and text layout.
+
+/// What an engine's labels share.
+#[derive(Default)]
+pub(crate) struct Fonts;
