@@ -1,0 +1,138 @@
+//! One TrueType or OpenType face.
+
+use super::font::Metrics;
+use super::{damaged, surviving};
+use crate::error::{Error, ErrorKind, Result, warn};
+use cosmic_text::FontSystem;
+use cosmic_text::fontdb::{self, Database, FaceInfo, Language, Source, Weight};
+use cosmic_text::skrifa::raw::{FileRef, TableProvider};
+use cosmic_text::skrifa::{FontRef, Tag};
+use std::borrow::Cow;
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+
+/// The glyph that a font shows for a character that it lacks.
+pub(super) const MISSING: u16 = 0;
+
+pub(crate) struct VectorFace {
+    pub(super) name: String,
+    pub(super) metrics: Metrics,
+    /// In ems.
+    pub(super) missing_advance: f32,
+    /// It holds this face alone, as `id`.
+    pub(super) system: RefCell<FontSystem>,
+    pub(super) id: fontdb::ID,
+    file: File,
+    was_warned_of: Cell<bool>,
+}
+
+#[derive(Clone)]
+pub(super) struct File {
+    bytes: Arc<Cow<'static, [u8]>>,
+    /// Which face of a collection.
+    index: u32,
+}
+
+impl VectorFace {
+    /// Whether the file claims to be of this kind.
+    pub fn is_meant_by(file: &[u8]) -> bool {
+        matches!(file.first_chunk(), Some(b"\0\x01\0\0" | b"OTTO" | b"true" | b"ttcf" | b"wOFF" | b"wOF2"))
+    }
+
+    pub(super) fn new(bytes: Cow<'static, [u8]>, index: u32, name: String) -> Result<Self> {
+        check(&bytes, index)?;
+        let file = File { bytes: Arc::new(bytes), index };
+        let (mut system, ids) = system_of([&file]);
+        let id = ids[0];
+        let measures = surviving(|| {
+            let font = system.get_font(id, Weight::NORMAL)?;
+            Some((*font.metrics(), font.as_swash().glyph_metrics(&[]).advance_width(MISSING)))
+        });
+        let (stated, missing_advance) = measures.flatten().ok_or_else(|| damaged("its tables cannot be read"))?;
+        let em = f32::from(stated.units_per_em);
+        let height = stated.ascent + stated.descent.abs();
+        let metrics = if height > 0.0 {
+            let gap = stated.leading.max(0.0);
+            Metrics { em, line_height: height + gap, baseline: stated.ascent + gap / 2.0 }
+        } else {
+            Metrics { em, line_height: em * 1.2, baseline: em }
+        };
+        let (missing_advance, system) = (missing_advance / em, system.into());
+        Ok(Self { name, metrics, missing_advance, system, id, file, was_warned_of: false.into() })
+    }
+
+    pub(super) fn is(&self, bytes: &[u8], index: u32) -> bool {
+        self.file.index == index && **self.file.bytes == *bytes
+    }
+
+    pub(super) fn file(&self) -> &File {
+        &self.file
+    }
+
+    pub(super) fn tables(&self) -> Option<FontRef<'_>> {
+        FontRef::from_index(&self.file.bytes, self.file.index).ok()
+    }
+
+    pub(super) fn warn_of_damage(&self) {
+        if !self.was_warned_of.replace(true) {
+            warn(format!("{}: {}", self.name, damaged("some of its glyphs are left out")));
+        }
+    }
+}
+
+/// A system that tries these faces in order, and no others.
+///
+/// Every face is entered with the same weight and style and a name of our own, which leaves nothing but the order of
+/// entry to sort them by.
+pub(super) fn system_of<'a>(files: impl IntoIterator<Item = &'a File>) -> (FontSystem, Vec<fontdb::ID>) {
+    let mut database = Database::new();
+    database.set_sans_serif_family("0");
+    let entries = files.into_iter().enumerate().map(|(place, file)| FaceInfo {
+        id: fontdb::ID::dummy(),
+        source: Source::Binary(file.bytes.clone()),
+        index: file.index,
+        families: vec![(place.to_string(), Language::English_UnitedStates)],
+        post_script_name: place.to_string(),
+        style: fontdb::Style::Normal,
+        weight: Weight::NORMAL,
+        stretch: fontdb::Stretch::Normal,
+        monospaced: false,
+    });
+    let ids = entries.map(|entry| database.push_face_info(entry)).collect();
+    (FontSystem::new_with_locale_and_db("en-US".to_owned(), database), ids)
+}
+
+fn check(bytes: &[u8], index: u32) -> Result {
+    if bytes.starts_with(b"wOF") {
+        return Err(Error::new(ErrorKind::Format, "this is a WOFF font; convert it to TTF or OTF"));
+    }
+    if !VectorFace::is_meant_by(bytes) {
+        return Err(Error::new(ErrorKind::Format, "this is not a TTF, OTF or TTC font"));
+    }
+    let faces = match FileRef::new(bytes).map_err(damaged)? {
+        FileRef::Font(_) => 1,
+        FileRef::Collection(collection) => collection.len(),
+    };
+    if index >= faces {
+        return Err(Error::invalid(format!("there is no face {index}; the file has {faces}, counted from 0")));
+    }
+    let font = FontRef::from_index(bytes, index).map_err(damaged)?;
+    let has = |tag: &[u8; 4]| font.table_data(Tag::new(tag)).is_some();
+    let is_listed = |tag: &[u8; 4]| font.table_directory.table_records().iter().any(|it| it.tag() == Tag::new(tag));
+    let (needed, shapes) =
+        ([b"head", b"maxp", b"hhea", b"hmtx", b"cmap"], [b"glyf", b"CFF ", b"CFF2", b"CBDT", b"sbix"]);
+    let mut used = needed.into_iter().chain(shapes).chain([b"loca", b"CBLC", b"GSUB", b"GPOS"]);
+    if used.any(|tag| is_listed(tag) && !has(tag)) {
+        return Err(damaged("the file is cut short"));
+    }
+    if let Some(tag) = needed.into_iter().find(|tag| !has(tag)) {
+        return Err(damaged(format!("it has no `{}` table", Tag::new(tag))));
+    }
+    if !shapes.into_iter().any(has) {
+        return Err(Error::new(ErrorKind::Format, "the font has neither outlines nor colour bitmaps"));
+    }
+    match font.head().map_err(damaged)?.units_per_em() {
+        16..=16_384 => Ok(()),
+        units => Err(damaged(format!("it claims {units} units to the em"))),
+    }
+}
