@@ -21,10 +21,18 @@ pub(crate) trait Drawing: Any {
         None
     }
 
+    /// Whether it only holds data for its children, which do the drawing.
+    fn is_container(&self) -> bool {
+        false
+    }
+
     /// Whether it is ever to be [advanced](Self::advance). It is asked once, when the node is made.
     fn is_animated(&self) -> bool {
         false
     }
+
+    /// Called just before [`advance`](Self::advance).
+    fn follow(&mut self, _node_to_parent: Affine2) {}
 
     /// Called after each frame's updates, unless the node is paused. Breaking removes the node.
     fn advance(&mut self, _dt: f32, _node_to_world: Affine2) -> ControlFlow<()> {
@@ -42,6 +50,8 @@ pub(crate) struct Sight<'a> {
     /// The part of the node's space that can bear on the picture.
     pub visible: Bounds,
     pub screen: &'a Screen,
+    /// Whether opaque patches hide what is under them: the node is not faded, and has no material or blend mode.
+    pub is_opaque: bool,
 }
 
 pub(crate) trait Pen {

@@ -126,7 +126,10 @@ impl NodeData {
     }
 
     pub fn is_drawn(&self) -> bool {
-        matches!(self.content, Content::Sprite(_) | Content::Fill | Content::Gradient(_) | Content::Drawing(_))
+        match &self.content {
+            Content::Drawing(drawing) => !drawing.is_container(),
+            content => matches!(content, Content::Sprite(_) | Content::Fill | Content::Gradient(_)),
+        }
     }
 
     pub fn blend(&self) -> Blend {

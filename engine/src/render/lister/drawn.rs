@@ -8,6 +8,7 @@ use crate::geometry::Bounds;
 use crate::gl::Vertex;
 use crate::render::draw_list::{Art, DrawList};
 use crate::scene::{Blend, Drawing, Ink, NodeId, Patch, Pen, Sight};
+use crate::shader::Factor;
 use glam::{Affine2, Mat2, Vec4};
 
 struct ListPen<'a> {
@@ -36,6 +37,9 @@ impl Lister<'_> {
         if !pixel_to_node.is_finite() || translation.is_none() && tint.w == 0.0 {
             return;
         }
+        // Such a blend multiplies by the alpha itself, and the node's opacity must not count twice.
+        let is_weighed = matches!(look.blend, Blend::Factors(Factor::SourceAlpha, _)) && tint.w > 0.0;
+        let tint = if is_weighed { (tint / tint.w).with_w(tint.w) } else { tint };
         let target = self.camera.target.as_deref();
         let mut pen = ListPen {
             list: self.list,
@@ -55,7 +59,8 @@ impl Lister<'_> {
             met_target: false,
         };
         let (size, visible) = (node.placement.size(screen.size), scope.clip.under(pixel_to_node));
-        drawing.draw(&Sight { size, node_to_world, node_to_pixel, visible, screen }, &mut pen);
+        let is_opaque = tint.w >= 1.0 && translation.is_none() && look.blend == Blend::Normal;
+        drawing.draw(&Sight { size, node_to_world, node_to_pixel, visible, screen, is_opaque }, &mut pen);
 
         let ListPen { covered, met_target, .. } = pen;
         if let Some(target) = target.filter(|_| met_target) {

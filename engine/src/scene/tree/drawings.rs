@@ -21,11 +21,12 @@ impl Tree {
     pub fn advance_drawings(&mut self, dt: f32) {
         for index in 0..self.animated.len() {
             let id = self.animated[index];
-            let transform = self.world(id).transform;
-            if let Content::Drawing(drawing) = &mut self.slots[id].data.content
-                && drawing.advance(dt, transform).is_break()
-            {
-                self.remove(id);
+            let (to_parent, to_world) = (self.transform(id), self.world(id).transform);
+            if let Content::Drawing(drawing) = &mut self.slots[id].data.content {
+                drawing.follow(to_parent);
+                if drawing.advance(dt, to_world).is_break() {
+                    self.remove(id);
+                }
             }
         }
     }
