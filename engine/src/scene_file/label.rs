@@ -46,9 +46,11 @@ fn label(cx: &mut Ctx, resources: &mut Resources, object: &Field<'_>) -> Result<
 }
 
 fn text<'a>(field: &Field<'a>) -> Result<&'a str> {
-    Some(field.text()?)
-        .filter(|text| text.len() <= LABEL_BYTES)
-        .ok_or_else(|| field.past_limit(format!("the text is longer than the limit of {} KiB", LABEL_BYTES >> 10)))
+    let text = field.text()?;
+    if text.len() > LABEL_BYTES {
+        return Err(field.past_limit(format!("the text is longer than the limit of {} KiB", LABEL_BYTES >> 10)));
+    }
+    Ok(text)
 }
 
 /// A path, or a list of them in which each is the fallback of those before it.
@@ -67,9 +69,10 @@ fn font(cx: &Ctx, resources: &mut Resources, field: &Field<'_>) -> Result<Font> 
 
 fn length(field: &Field<'_>) -> Result<f32> {
     let length = field.number()?;
-    Some(length)
-        .filter(|length| length.abs() <= FONT_SIZE)
-        .ok_or_else(|| field.past_limit(format!("{length:?} is past the limit of {FONT_SIZE}")))
+    if length.abs() > FONT_SIZE {
+        return Err(field.past_limit(format!("{length:?} is past the limit of {FONT_SIZE}")));
+    }
+    Ok(length)
 }
 
 fn positive_length(field: &Field<'_>) -> Result<f32> {

@@ -126,3 +126,42 @@ impl Page {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::Fonts;
+
+    fn wide_letter() -> (Rc<VectorFace>, Request) {
+        let face = Fonts::default().builtin().last_resort().clone();
+        let (glyph, _) = face.plain_glyph('W').unwrap();
+        (face, Request { glyph, size: LARGEST_SIZE, quarters: 0 })
+    }
+
+    #[test]
+    fn a_known_glyph_leaves_the_page_untouched() {
+        let (mut atlas, (face, request)) = (Atlas::default(), wide_letter());
+        let first = atlas.stamp(&face, request).unwrap().0.image().unwrap();
+        assert!(Rc::ptr_eq(&first, &atlas.stamp(&face, request).unwrap().0.image().unwrap()));
+    }
+
+    #[test]
+    fn a_view_that_overflows_the_pages_gets_coarser_glyphs_of_the_same_size() {
+        let (mut atlas, (face, request), mut held) = (Atlas::default(), wide_letter(), Vec::new());
+        let mut last = None;
+        for step in 0..100 {
+            let (page, stamp) =
+                atlas.stamp(&face, Request { size: request.size - step as f32 / 64.0, ..request }).unwrap();
+            held.push(page.clone());
+            last = Some(stamp);
+        }
+        held.dedup();
+        let sides: Vec<_> = held.iter().map(|page| page.fixed_size().unwrap().x).collect();
+        assert_eq!(sides, [512, 1024, 2048, 2048, 2048]);
+
+        drop(held);
+        let (coarse, (_, fine)) = (last.unwrap(), atlas.stamp(&face, request).unwrap());
+        assert!(coarse.size.abs_diff_eq(fine.size, 8.0) && coarse.uvs.size.x < fine.uvs.size.x * 0.51);
+        assert!(atlas.full_pages.is_empty());
+    }
+}

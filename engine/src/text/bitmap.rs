@@ -5,7 +5,7 @@ mod tagged;
 
 use super::font::Metrics;
 use super::{FONT_PAGES, damaged};
-use crate::asset::Texture;
+use crate::asset::{Image, Texture};
 use crate::error::{Error, ErrorKind, Result, warn};
 use crate::geometry::Rect;
 use crate::limits::TEXTURE_SIDE;
@@ -47,6 +47,8 @@ struct Common {
     base: f32,
     /// Each colour channel holds other glyphs.
     is_packed: bool,
+    /// It says what each channel holds, as BMFont itself does, whose pages may have no alpha.
+    names_channels: bool,
 }
 
 impl Description {
@@ -75,7 +77,7 @@ impl Description {
     }
 
     fn metrics(&self) -> Result<Metrics> {
-        let Some(Common { line_height, base, is_packed }) = self.common else {
+        let Some(Common { line_height, base, is_packed, .. }) = self.common else {
             return Err(if self.size == 0.0 && self.pages.is_empty() && self.glyphs.is_empty() {
                 Error::new(ErrorKind::Format, "this is not a TTF, OTF, TTC or BMFont file")
             } else {
@@ -101,6 +103,7 @@ impl BitmapFace {
     /// `load` takes a page's file name as the description has it.
     pub fn new(description: Description, name: String, load: impl Fn(&str) -> Result<Texture>) -> Result<Self> {
         let metrics = description.metrics()?;
+        let names_channels = description.common.is_some_and(|common| common.names_channels);
         let Description { pages: files, mut glyphs, kerning, .. } = description;
         if glyphs.is_empty() {
             return Err(damaged("it has no characters"));
@@ -113,7 +116,7 @@ impl BitmapFace {
                 let message = format!("its pages are together past the limit of {TEXTURE_SIDE}×{TEXTURE_SIDE} px");
                 return Err(Error::new(ErrorKind::Limit, message));
             }
-            pages.insert(id, page);
+            pages.insert(id, if names_channels { grey_as_alpha(&page).unwrap_or(page) } else { page });
         }
         crop_to_pages(&mut glyphs, &pages, &name)?;
         Ok(Self { name, metrics, pages, glyphs, kerning })
@@ -137,6 +140,15 @@ impl BitmapGlyph {
     fn is_inked(&self) -> bool {
         self.texels.size.min_element() > 0.0
     }
+}
+
+/// BMFont's 8-bit export is white on black. `None` for any other page.
+fn grey_as_alpha(page: &Texture) -> Option<Texture> {
+    let is_opaque_grey = |&[r, g, b, alpha]: &[u8; 4]| [g, b, alpha] == [r, r, 255];
+    let mut image =
+        Image::clone(&*page.image().filter(|image| image.bytes().as_chunks().0.iter().all(is_opaque_grey))?);
+    image.pixels_mut().iter_mut().for_each(|pixel| *pixel = [255, 255, 255, pixel[0]]);
+    Some(Texture::of_image(image))
 }
 
 /// Fonts in use have the odd glyph that reaches off its page, so only one with nothing left to show is refused.

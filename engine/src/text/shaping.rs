@@ -3,7 +3,7 @@
 //! cosmic-text finds the words and their direction, shapes them and breaks the rows. Between the last two steps, a
 //! BMFont's glyphs take the place of the shaped ones, so both kinds of font wrap alike and can stand in for each other.
 
-use super::vector::{MISSING, system_of};
+use super::vector::system_of;
 use super::{Face, Font, Style, VectorFace, surviving};
 use crate::asset::Texture;
 use crate::geometry::Rect;
@@ -12,6 +12,10 @@ use glam::Vec2;
 use std::rc::Rc;
 
 const SPACES_IN_TAB: u16 = 4;
+/// The glyph that shaping gives for a character that no face has.
+const MISSING: u16 = 0;
+/// Shown in its place, from the built-in font, because many fonts leave that glyph blank.
+const BOX: char = '□';
 
 /// What a glyph shows.
 #[derive(Clone)]
@@ -129,7 +133,7 @@ impl Paragraph<'_> {
             let (first, text) = (cluster[0].clone(), self.text);
             let rank = self.shaper.entry_of(&first).map_or(usize::MAX, |entry| entry.rank);
             let characters = text.get(first.start..first.end).unwrap_or_default();
-            let (count, mut is_bitmap) = (glyphs.len(), !self.shaper.has_vector_faces);
+            let mut is_bitmap = !self.shaper.has_vector_faces;
             for (index, character) in characters.char_indices() {
                 let next = text[first.start + index + character.len_utf8()..].chars().next();
                 let glyph = self.bitmap_glyph(character, next, rank, &first);
@@ -140,7 +144,7 @@ impl Paragraph<'_> {
                     None => break,
                 }
             }
-            if !is_bitmap && glyphs.len() == count {
+            if !is_bitmap {
                 cluster.iter_mut().for_each(|glyph| self.settle_vector(glyph));
                 glyphs.extend_from_slice(cluster);
             }
@@ -154,12 +158,12 @@ impl Paragraph<'_> {
         let character = self.text.get(glyph.start..).and_then(|rest| rest.chars().next()).unwrap_or(' ');
         let mark = match self.shaper.entry_of(glyph) {
             Some(entry) => Mark::Vector { face: entry.face.clone(), id: glyph.glyph_id },
-            // Many fonts leave their own box blank.
             None => {
                 let face = self.style.font.last_resort().clone();
-                (glyph.x_advance, glyph.x_offset, glyph.y_offset) = (face.missing_advance, 0.0, 0.0);
+                let (id, advance) = face.plain_glyph(BOX).unwrap_or_default();
+                (glyph.x_advance, glyph.x_offset, glyph.y_offset) = (advance, 0.0, 0.0);
                 self.note_missing(character);
-                Mark::Vector { face, id: MISSING }
+                Mark::Vector { face, id }
             }
         };
         let offset = Vec2::new(glyph.x_offset, glyph.y_offset) * self.style.size();

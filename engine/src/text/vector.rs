@@ -5,20 +5,17 @@ use super::{damaged, surviving};
 use crate::error::{Error, ErrorKind, Result, warn};
 use cosmic_text::FontSystem;
 use cosmic_text::fontdb::{self, Database, FaceInfo, Language, Source, Weight};
+use cosmic_text::skrifa::instance::{LocationRef, Size};
+use cosmic_text::skrifa::raw::tables::cmap::CmapSubtable;
 use cosmic_text::skrifa::raw::{FileRef, TableProvider};
-use cosmic_text::skrifa::{FontRef, Tag};
+use cosmic_text::skrifa::{FontRef, MetadataProvider, Tag};
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
-/// The glyph that a font shows for a character that it lacks.
-pub(super) const MISSING: u16 = 0;
-
 pub(crate) struct VectorFace {
     pub(super) name: String,
     pub(super) metrics: Metrics,
-    /// In ems.
-    pub(super) missing_advance: f32,
     /// It holds this face alone, as `id`.
     pub(super) system: RefCell<FontSystem>,
     pub(super) id: fontdb::ID,
@@ -44,11 +41,8 @@ impl VectorFace {
         let file = File { bytes: Arc::new(bytes), index };
         let (mut system, ids) = system_of([&file]);
         let id = ids[0];
-        let measures = surviving(|| {
-            let font = system.get_font(id, Weight::NORMAL)?;
-            Some((*font.metrics(), font.as_swash().glyph_metrics(&[]).advance_width(MISSING)))
-        });
-        let (stated, missing_advance) = measures.flatten().ok_or_else(|| damaged("its tables cannot be read"))?;
+        let font = surviving(|| system.get_font(id, Weight::NORMAL)).flatten();
+        let stated = *font.ok_or_else(|| damaged("its tables cannot be read"))?.metrics();
         let em = f32::from(stated.units_per_em);
         let height = stated.ascent + stated.descent.abs();
         let metrics = if height > 0.0 {
@@ -57,8 +51,7 @@ impl VectorFace {
         } else {
             Metrics { em, line_height: em * 1.2, baseline: em }
         };
-        let (missing_advance, system) = (missing_advance / em, system.into());
-        Ok(Self { name, metrics, missing_advance, system, id, file, was_warned_of: false.into() })
+        Ok(Self { name, metrics, system: system.into(), id, file, was_warned_of: false.into() })
     }
 
     pub(super) fn is(&self, bytes: &[u8], index: u32) -> bool {
@@ -71,6 +64,14 @@ impl VectorFace {
 
     pub(super) fn tables(&self) -> Option<FontRef<'_>> {
         FontRef::from_index(&self.file.bytes, self.file.index).ok()
+    }
+
+    /// A character's glyph, unshaped, and its advance in ems.
+    pub(super) fn plain_glyph(&self, character: char) -> Option<(u16, f32)> {
+        let tables = self.tables()?;
+        let glyph = tables.charmap().map(character)?;
+        let advance = tables.glyph_metrics(Size::unscaled(), LocationRef::default()).advance_width(glyph)?;
+        Some((glyph.to_u32().try_into().ok()?, advance / self.metrics.em))
     }
 
     pub(super) fn warn_of_damage(&self) {
@@ -131,8 +132,28 @@ fn check(bytes: &[u8], index: u32) -> Result {
     if !shapes.into_iter().any(has) {
         return Err(Error::new(ErrorKind::Format, "the font has neither outlines nor colour bitmaps"));
     }
+    if maps_past_the_last_glyph(&font) {
+        return Err(damaged("its `cmap` table names a glyph past the 65,536 that a font can have"));
+    }
     match font.head().map_err(damaged)?.units_per_em() {
         16..=16_384 => Ok(()),
         units => Err(damaged(format!("it claims {units} units to the em"))),
     }
+}
+
+/// cosmic-text panics on meeting such a glyph.
+fn maps_past_the_last_glyph(font: &FontRef<'_>) -> bool {
+    let Ok(cmap) = font.cmap() else { return false };
+    let is_past = |glyph: u32| glyph > u16::MAX.into();
+    // Many records may name one long table.
+    let records = cmap.encoding_records().iter().take(16);
+    records.filter_map(|record| record.subtable(cmap.offset_data()).ok()).any(|table| match table {
+        CmapSubtable::Format12(table) => table.groups().iter().any(|group| {
+            is_past(
+                group.start_glyph_id().saturating_add(group.end_char_code().saturating_sub(group.start_char_code())),
+            )
+        }),
+        CmapSubtable::Format13(table) => table.groups().iter().any(|group| is_past(group.glyph_id())),
+        _ => false,
+    })
 }

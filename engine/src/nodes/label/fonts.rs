@@ -54,6 +54,6 @@ impl Font {
         if file.len() > FONT_FILE_BYTES {
             return Err(limits::too_many_bytes("the font", FONT_FILE_BYTES));
         }
-        cx.fonts.vector(file, 0, "the font".to_owned())
+        cx.fonts.vector(file, 0, "a font from bytes".to_owned())
     }
 }

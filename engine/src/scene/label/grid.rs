@@ -42,7 +42,9 @@ impl Grid {
         let shown_size = Some(font_size * most).filter(|size| size.is_normal())?;
         let slack = most * 1e-4;
         if most - least > slack || node_to_pixel.matrix2.x_axis.abs().min_element() > slack {
-            let raster_size = raster_size(shown_size * OVERSAMPLING, TURNED_DIGITS);
+            // A squashed axis would skip texels, which shows as jagged edges.
+            let oversampling = (2.0 * least / most).clamp(OVERSAMPLING / 2.0, OVERSAMPLING);
+            let raster_size = raster_size(shown_size * oversampling, TURNED_DIGITS);
             return Some(Self { texel: font_size / raster_size, raster_size, snap: None });
         }
         let pixel = node_to_pixel.transform_point2(corner);

@@ -39,7 +39,8 @@ fn read_block(kind: u8, mut block: Bytes<'_>, description: &mut Description) -> 
         COMMON => {
             let (line_height, base, [_page_size_and_count @ .., bits]) =
                 (block.unsigned()?, block.unsigned()?, block.take::<7>()?);
-            description.common = Some(Common { line_height, base, is_packed: bits & PACKED != 0 });
+            description.common =
+                Some(Common { line_height, base, is_packed: bits & PACKED != 0, names_channels: true });
         }
         PAGES => {
             for (name, id) in block.0.split(|byte| *byte == 0).filter(|name| !name.is_empty()).zip(0..) {

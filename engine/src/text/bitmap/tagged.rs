@@ -73,7 +73,8 @@ impl<'a> Tag<'a> {
             "common" => {
                 let line_height = self.length("lineHeight")?;
                 let (base, is_packed) = (self.length_or("base", line_height)?, self.length_or("packed", 0.0)? != 0.0);
-                description.common = Some(Common { line_height, base, is_packed });
+                let names_channels = self.get("alphaChnl").is_some();
+                description.common = Some(Common { line_height, base, is_packed, names_channels });
             }
             "page" => description.add_page(self.id_or_zero("id")?, self.text("file")?)?,
             "char" => {
