@@ -1,5 +1,22 @@
 //! The `tile_map` type.
 
+use super::field::Field;
 use super::nodes::Kind;
+use super::resources::Resources;
+use super::sprite::FILTERS;
+use crate::error::Result;
+use crate::tile_map::Map;
+use crate::{Ctx, Node, TileMap};
+use std::rc::Rc;
 
-pub(super) const KINDS: &[(&str, Kind)] = &[];
+pub(super) const KINDS: &[(&str, Kind)] = &[("tile_map", Kind { own_keys: &["file", "filter"], make: tile_map })];
+
+fn tile_map(cx: &mut Ctx, resources: &mut Resources, object: &Field<'_>) -> Result<Node> {
+    let filter = object.read("filter", |field| field.choice(FILTERS))?;
+    let file = resources.file(&object.require("file")?, |path| Map::load(cx, path).map(Rc::new))?;
+    let map = TileMap::showing(cx, &file);
+    if let Some(filter) = filter {
+        map.set_filter(cx, filter);
+    }
+    Ok(*map)
+}

@@ -1,0 +1,123 @@
+//! The files of one map, read within its limits.
+
+use super::xml::Element;
+use super::{Allowance, MAP_BYTES, MAP_ELEMENTS, MAP_FILES, MAP_IMAGE_PIXELS, damaged, tidy};
+use crate::asset::Image;
+use crate::error::{Error, Result, excerpt};
+use std::collections::HashMap;
+use std::io::{self, Cursor};
+use std::path::{Component, Path, PathBuf};
+use std::rc::Rc;
+use tiled::{DefaultResourceCache, Loader, ResourceReader};
+
+/// Where files come from.
+pub(crate) trait Files {
+    fn bytes(&self, path: &Path, limit: usize) -> Result<Vec<u8>>;
+    fn image(&self, path: &Path) -> Result<Image>;
+    fn longest_side(&self) -> u32;
+}
+
+/// Every `source` is relative to the map's folder.
+pub(super) struct Documents<'a> {
+    pub files: &'a dyn Files,
+    pub folder: &'a Path,
+    pub bytes: Allowance,
+    pub elements: Allowance,
+    pub file_count: Allowance,
+    pixels: Allowance,
+    images: HashMap<(PathBuf, Option<[u8; 3]>), Rc<Image>>,
+}
+
+impl<'a> Documents<'a> {
+    pub fn new(files: &'a dyn Files, folder: &'a Path) -> Self {
+        Self {
+            files,
+            folder,
+            bytes: Allowance::new(MAP_BYTES, "bytes, with its tilesets and each use of a template"),
+            elements: Allowance::new(MAP_ELEMENTS, "XML elements"),
+            file_count: Allowance::new(MAP_FILES, "tilesets, templates and images"),
+            pixels: Allowance::new(MAP_IMAGE_PIXELS, "pixels in its images"),
+            images: HashMap::new(),
+        }
+    }
+
+    pub fn open(&mut self, source: &Path, root: &str) -> Result<Element> {
+        let path = self.folder.join(source);
+        let bytes = self.files.bytes(&path, MAP_BYTES)?;
+        self.parse(&bytes, source.parent().unwrap_or(source), root).map_err(within(&path))
+    }
+
+    /// `folder` leads from the map's folder to the document's.
+    pub fn parse(&mut self, bytes: &[u8], folder: &Path, root: &str) -> Result<Element> {
+        self.bytes.spend(bytes.len())?;
+        let (text, _, is_misread) = encoding_rs::UTF_8.decode(bytes);
+        if is_misread {
+            return Err(damaged("the file is not UTF-8 text, as Tiled writes it"));
+        }
+        let mut element = Element::parse(&text, &mut self.elements)?;
+        if element.name != root {
+            return Err(element.error(format!("starts the file, where a Tiled {root} has <{root}>")));
+        }
+        element.visit(&mut |element| tidy::tidy(element, folder))?;
+        Ok(element)
+    }
+
+    /// With its colour key cleared.
+    pub fn image(&mut self, image: &tiled::Image) -> Result<Rc<Image>> {
+        let color_key = image.transparent_colour.map(|key| [key.red, key.green, key.blue]);
+        let key = (image.source.clone(), color_key);
+        if let Some(known) = self.images.get(&key) {
+            return Ok(known.clone());
+        }
+        self.file_count.spend(1)?;
+        let mut pixels = self.files.image(&self.folder.join(&image.source))?;
+        self.pixels.spend(pixels.size().element_product() as usize)?;
+        if let Some(color_key) = color_key {
+            pixels.pixels_mut().iter_mut().filter(|pixel| pixel[..3] == color_key).for_each(|pixel| *pixel = [0; 4]);
+        }
+        Ok(self.images.entry(key).or_insert(Rc::new(pixels)).clone())
+    }
+}
+
+/// Blames `path`. An error that is another file's keeps that name too.
+pub(super) fn within(path: &Path) -> impl Fn(Error) -> Error {
+    move |error| match error.file() {
+        Some(other) if other != path => Error::new(error.kind(), error).in_file(path),
+        _ => error.in_file(path),
+    }
+}
+
+/// One spelling for the paths that reach a file through different folders.
+pub(super) fn plain(path: &Path) -> PathBuf {
+    path.components().fold(PathBuf::new(), |mut plain, part| {
+        match part {
+            Component::ParentDir if plain.file_name().is_some() => drop(plain.pop()),
+            Component::CurDir => {}
+            _ => plain.push(part),
+        }
+        plain
+    })
+}
+
+/// Serves one document once, so that `tiled` can follow no link: it would follow a circle of them for ever.
+pub(super) struct OneDocument(Option<String>);
+
+impl ResourceReader for OneDocument {
+    type Resource = Cursor<String>;
+    type Error = io::Error;
+
+    fn read_from(&mut self, _: &Path) -> io::Result<Self::Resource> {
+        self.0.take().map(Cursor::new).ok_or_else(|| io::Error::other("a link is not allowed here"))
+    }
+}
+
+pub(super) fn interpret<T>(
+    element: &Element,
+    load: impl FnOnce(&mut Loader<DefaultResourceCache, OneDocument>, &'static str) -> tiled::Result<T>,
+) -> Result<T> {
+    let mut text = String::new();
+    element.write(&mut text);
+    // A name with no folder leaves the paths as they are.
+    let loaded = load(&mut Loader::with_reader(OneDocument(Some(text))), "document");
+    loaded.map_err(|cause| damaged(format!("the {} is damaged: {}", element.name, excerpt(&cause.to_string()))))
+}
