@@ -5,9 +5,9 @@ mod euclid;
 mod mask;
 mod steps;
 
-use crate::asset::Image;
+use crate::asset::{Cut, Image};
 use crate::geometry::{Bounds, PixelRect};
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 use mask::Mask;
 
 /// The distance where there is no silhouette. It is past any width, and a half float holds it.
@@ -50,8 +50,31 @@ pub(crate) enum Metric {
 pub(crate) struct Silhouette {
     /// From the image's top left. What lies outside is empty.
     pub frame: PixelRect,
+    pub rim: Rim,
     pub threshold: Threshold,
     pub metric: Metric,
+}
+
+impl Silhouette {
+    /// In texels, with the rim.
+    pub fn size(self) -> UVec2 {
+        self.rim.before + self.frame.size + self.rim.after
+    }
+}
+
+/// A clear texel beyond each side of a frame that trimming cut. The art fades into it, where other sides end sharply.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Rim {
+    /// At the left and the top.
+    pub before: UVec2,
+    pub after: UVec2,
+}
+
+impl Rim {
+    pub fn of(cut: &Cut) -> Self {
+        let (picture, texels) = (cut.picture_in_texels(), |room: Vec2| room.round().as_uvec2().min(UVec2::ONE));
+        Self { before: texels(-picture.min), after: texels(picture.max - cut.stored.size) }
+    }
 }
 
 /// The cells that a field has.
@@ -59,7 +82,7 @@ pub(crate) struct Silhouette {
 pub(crate) struct Grid {
     /// Along one texel.
     pub density: u32,
-    /// Beyond each side of the frame.
+    /// Beyond each side of the frame and its rim.
     pub padding: u32,
 }
 
@@ -84,7 +107,7 @@ pub(crate) struct Field {
 impl Field {
     /// The time that it takes is linear in the number of cells.
     pub fn new(image: &Image, silhouette: Silhouette, grid: Grid) -> Self {
-        let (mask, size) = (Mask::new(image, silhouette, grid.density), grid.size(silhouette.frame.size));
+        let (mask, size) = (Mask::new(image, silhouette, grid.density), grid.size(silhouette.size()));
         let mut distances = match silhouette.metric {
             Metric::Smooth => euclid::distances(&mask, false, size, grid.padding),
             Metric::Blocky => euclid::distances(&mask, true, size, grid.padding),

@@ -1,1 +1,181 @@
-//! Apple property lists.
+//! Apple property lists, XML and binary, read as leniently as Cocos reads them.
+
+use crate::error::{Error, ErrorKind, Result, excerpt};
+use plist::{Dictionary, Value};
+use std::fmt::Display;
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+/// The largest sheet or emitter file, in bytes.
+pub(crate) const PROPERTY_LIST_BYTES: usize = 16 << 20;
+/// The largest binary property list, in bytes, with each shared value counted as often as it is used.
+pub(crate) const BINARY_PROPERTY_LIST_BYTES: usize = 2 << 20;
+
+pub(crate) struct PropertyList(Dictionary);
+
+impl PropertyList {
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let top = if is_binary(bytes) { parse_binary(bytes)? } else { parse_xml(bytes)? };
+        top.into_dictionary().map(Self).ok_or_else(|| malformed("the property list is not a dictionary"))
+    }
+
+    pub fn top(&self) -> Table<'_> {
+        Table(&self.0)
+    }
+}
+
+pub(crate) fn is_binary(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"bplist")
+}
+
+pub(crate) fn malformed(message: impl Display) -> Error {
+    Error::new(ErrorKind::Format, message)
+}
+
+/// Where to look for a file that `owner` names. Tools often leave in a folder of the artist's machine.
+pub(crate) fn places_of(name: &str, owner: &Path) -> [PathBuf; 2] {
+    [name, name.rsplit(['/', '\\']).next().unwrap_or(name)].map(|name| owner.with_file_name("").join(name))
+}
+
+fn parse_xml(bytes: &[u8]) -> Result<Value> {
+    let mut text = encoding_rs::UTF_8.decode(bytes).0.into_owned();
+    if text.trim().is_empty() {
+        return Err(malformed("the file is empty"));
+    }
+    // Editors write `<real></real>` and `<integer>0.5</integer>`, which Cocos takes and the parser would refuse.
+    for tag in ["<real>", "</real>", "<real/>", "<integer>", "</integer>", "<integer/>"] {
+        text = text.replace(tag, &tag.replace("real", "string").replace("integer", "string"));
+    }
+    Value::from_reader_xml(text.as_bytes()).map_err(|cause| {
+        // The parser tells its place only in its message.
+        let message = cause.to_string();
+        let (reason, offset) = message.trim_end_matches(')').split_once(" (offset ").unwrap_or((&message, ""));
+        let error = malformed(format!("this is not a valid property list: {reason}"));
+        match offset.parse().ok().and_then(|offset: usize| text.get(..offset)) {
+            Some(before) => error.on_line(before.matches('\n').count() as u32 + 1),
+            None => error,
+        }
+    })
+}
+
+/// Lists that each name the next one twice would unfold into billions of values, so the reading is rationed.
+fn parse_binary(bytes: &[u8]) -> Result<Value> {
+    let mut reader = Rationed { bytes: Cursor::new(bytes), left: Some(BINARY_PROPERTY_LIST_BYTES) };
+    Value::from_reader(&mut reader).map_err(|cause| match reader.left {
+        Some(_) => malformed(format!("the binary property list is damaged: {cause}")),
+        None => crate::limits::too_many_bytes("the binary property list, unfolded,", BINARY_PROPERTY_LIST_BYTES),
+    })
+}
+
+struct Rationed<'a> {
+    bytes: Cursor<&'a [u8]>,
+    left: Option<usize>,
+}
+
+impl Read for Rationed<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.left = self.left.and_then(|left| left.checked_sub(buffer.len()));
+        if self.left.is_some() { self.bytes.read(buffer) } else { Err(io::ErrorKind::QuotaExceeded.into()) }
+    }
+}
+
+impl Seek for Rationed<'_> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.bytes.seek(to)
+    }
+}
+
+/// A dictionary. A key that is missing or blank reads as `None`, and one of the wrong kind is an error.
+#[derive(Clone, Copy)]
+pub(crate) struct Table<'a>(&'a Dictionary);
+
+impl<'a> Table<'a> {
+    fn read<T>(self, key: &str, wanted: &str, convert: impl FnOnce(&'a Value) -> Option<T>) -> Result<Option<T>> {
+        let value = self.0.get(key).filter(|value| !value.as_string().is_some_and(|text| text.trim().is_empty()));
+        value.map(|value| convert(value).ok_or_else(|| expected(key, wanted, value))).transpose()
+    }
+
+    pub fn require<T>(self, key: &str, read: impl FnOnce(Self, &str) -> Result<Option<T>>) -> Result<T> {
+        read(self, key)?.ok_or_else(|| malformed(format!("the key `{key}` is missing")))
+    }
+
+    pub fn table(self, key: &str) -> Result<Option<Self>> {
+        self.read(key, "a dictionary", |value| value.as_dictionary().map(Self))
+    }
+
+    /// Its own entries, in the file's order, which must all be dictionaries.
+    pub fn tables(self) -> impl Iterator<Item = Result<(&'a str, Self)>> {
+        self.0.iter().map(|(key, value)| match value {
+            Value::Dictionary(table) => Ok((key.as_str(), Self(table))),
+            _ => Err(expected(key, "a dictionary", value)),
+        })
+    }
+
+    pub fn text(self, key: &str) -> Result<Option<&'a str>> {
+        self.read(key, "a string", Value::as_string)
+    }
+
+    pub fn texts(self, key: &str) -> Result<Option<Vec<&'a str>>> {
+        self.read(key, "a list of strings", |value| value.as_array()?.iter().map(Value::as_string).collect())
+    }
+
+    /// Bytes, or a string of them in base64.
+    pub fn data(self, key: &str) -> Result<Option<Vec<u8>>> {
+        use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
+        self.read(key, "base64", |value| match value {
+            Value::Data(bytes) => Some(bytes.clone()),
+            _ => STANDARD_NO_PAD.decode(value.as_string()?.replace(|c: char| c.is_whitespace() || c == '=', "")).ok(),
+        })
+    }
+
+    pub fn number(self, key: &str) -> Result<Option<f32>> {
+        self.read(key, "a number", number)
+    }
+
+    pub fn flag(self, key: &str) -> Result<Option<bool>> {
+        self.read(key, "true or false", |value| match value.as_string().map(str::to_ascii_lowercase).as_deref() {
+            Some("true" | "yes") => Some(true),
+            Some("false" | "no") => Some(false),
+            _ => number(value).map(|number| number != 0.0),
+        })
+    }
+
+    /// A string such as `1 2 3 4`.
+    pub fn numbers(self, key: &str) -> Result<Option<Vec<f32>>> {
+        self.read(key, "numbers", numbers)
+    }
+
+    /// A string such as `{1,2}` or `{{1,2},{3,4}}`.
+    pub fn braced<const N: usize>(self, key: &str) -> Result<Option<[f32; N]>> {
+        self.read(key, &format!("{N} numbers in braces"), |value| numbers(value)?.try_into().ok())
+    }
+}
+
+fn number(value: &Value) -> Option<f32> {
+    match value {
+        Value::String(text) => text.trim().parse().ok(),
+        Value::Real(real) => Some(*real as f32),
+        Value::Integer(integer) => integer.as_signed().map(|integer| integer as f32),
+        Value::Boolean(flag) => Some(f32::from(*flag)),
+        _ => None,
+    }
+    .filter(|number| number.is_finite())
+}
+
+fn numbers(value: &Value) -> Option<Vec<f32>> {
+    let words = value.as_string()?.split(|c: char| c.is_whitespace() || "{,}".contains(c));
+    words.filter(|word| !word.is_empty()).map(|word| word.parse().ok().filter(|it: &f32| it.is_finite())).collect()
+}
+
+fn expected(key: &str, wanted: &str, value: &Value) -> Error {
+    let found = match value {
+        Value::String(text) => format!("`{}`", excerpt(text)),
+        Value::Real(real) => format!("{real:?}"),
+        Value::Integer(integer) => integer.to_string(),
+        Value::Boolean(flag) => flag.to_string(),
+        Value::Array(_) => "a list".to_owned(),
+        Value::Dictionary(_) => "a dictionary".to_owned(),
+        _ => "data".to_owned(),
+    };
+    malformed(format!("`{}`: expected {wanted}, found {found}", excerpt(key)))
+}

@@ -2,7 +2,7 @@
 
 use super::{Image, RenderTexture, Texture};
 use crate::error::{Error, Result};
-use crate::geometry::{PixelRect, Rect, Screen};
+use crate::geometry::{Bounds, PixelRect, Rect, Screen};
 use glam::{Affine2, Mat2, Vec2};
 use std::rc::Rc;
 
@@ -38,6 +38,11 @@ impl Cut {
     pub fn kept(&self) -> Rect {
         let size = self.stored.size;
         Rect { origin: self.offset, size: if self.rotated { Vec2::new(size.y, size.x) } else { size } }
+    }
+
+    /// The whole picture, in stored texels counted from their top left.
+    pub fn picture_in_texels(&self) -> Bounds {
+        Bounds::of_size(self.size).under(self.texel_to_picture().inverse())
     }
 
     /// From the stored texels, counted from their top left, to the upright picture.
@@ -88,6 +93,11 @@ impl SpriteFrame {
     /// Its pixels as they are stored in the texture, from the top left. `None` for a whole texture.
     pub fn rect(&self) -> Option<Rect> {
         self.cut.as_ref().map(|cut| cut.stored)
+    }
+
+    /// Whether a packer stored it a quarter turn clockwise. A sprite shows it upright.
+    pub fn is_rotated(&self) -> bool {
+        self.cut.as_ref().is_some_and(|cut| cut.rotated)
     }
 
     /// The anchor that its sheet gives it, if any. A sprite takes it on with the frame.

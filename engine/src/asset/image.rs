@@ -122,14 +122,19 @@ impl Image {
         while let (Some(bottom), Some(top)) = (rows.next(), rows.next_back()) {
             bottom.swap_with_slice(top);
         }
-        for [colors @ .., alpha] in bytes.as_chunks_mut::<4>().0 {
+        Self { size, bytes }.unpremultiplied()
+    }
+
+    /// Makes bytes that were premultiplied straight.
+    pub(crate) fn unpremultiplied(mut self) -> Self {
+        for [colors @ .., alpha] in self.pixels_mut() {
             let alpha = u32::from(*alpha);
             if alpha < 255 {
                 *colors =
                     colors.map(|c| (u32::from(c) * 255 + alpha / 2).checked_div(alpha).unwrap_or(0).min(255) as u8);
             }
         }
-        Self { size, bytes }
+        self
     }
 }
 

@@ -13,19 +13,20 @@ pub(super) struct Mask {
 }
 
 impl Mask {
-    pub fn new(image: &Image, Silhouette { frame, threshold, metric }: Silhouette, density: u32) -> Self {
-        let size = frame.size * density;
+    pub fn new(image: &Image, silhouette: Silhouette, density: u32) -> Self {
+        let (Silhouette { threshold, metric, .. }, size) = (silhouette, silhouette.size() * density);
         let (width, is_filtered) = (size.x as usize + 2, metric == Metric::Smooth && density > 1);
         let taps = |cells: u32| (0..cells).map(move |cell| Tap::new(cell, density, cells / density, is_filtered));
         let columns: Vec<Tap> = taps(size.x).collect();
 
         let mut heights = vec![f32::NAN; width * (size.y as usize + 2)];
+        let (alphas, texels_wide) = (alphas(image, silhouette), silhouette.size().x as usize);
         for (cells, tap) in heights.chunks_exact_mut(width).skip(1).zip(taps(size.y)) {
-            let [upper, lower] = tap.texels.map(|y| row(image, frame, y));
+            let [upper, lower] = tap.texels.map(|y| &alphas[y * texels_wide..][..texels_wide]);
             for (cell, column) in cells[1..].iter_mut().zip(&columns) {
                 let alpha = match is_filtered {
                     true => column.read(upper).lerp(column.read(lower), tap.share),
-                    false => f32::from(upper[column.texels[0]][3]),
+                    false => f32::from(upper[column.texels[0]]),
                 };
                 *cell = alpha - threshold.level();
             }
@@ -81,9 +82,21 @@ impl Tap {
         Self { texels: [first, (first + 1).min(texels as usize - 1)], share: place.max(0.0).fract() }
     }
 
-    fn read(&self, row: &[[u8; 4]]) -> f32 {
-        f32::from(row[self.texels[0]][3]).lerp(f32::from(row[self.texels[1]][3]), self.share)
+    fn read(&self, row: &[u8]) -> f32 {
+        f32::from(row[self.texels[0]]).lerp(f32::from(row[self.texels[1]]), self.share)
     }
+}
+
+/// Those of the frame and its rim, top row first.
+fn alphas(image: &Image, silhouette @ Silhouette { frame, rim, .. }: Silhouette) -> Vec<u8> {
+    let mut alphas = vec![0; silhouette.size().element_product() as usize];
+    let rows = alphas.chunks_exact_mut(silhouette.size().x as usize).skip(rim.before.y as usize);
+    for (alphas, y) in rows.zip(0..frame.size.y as usize) {
+        for (alpha, texel) in alphas[rim.before.x as usize..].iter_mut().zip(row(image, frame, y)) {
+            *alpha = texel[3];
+        }
+    }
+    alphas
 }
 
 pub(super) fn art_bounds(image: &Image, frame: PixelRect) -> Bounds {

@@ -18,7 +18,7 @@ fn images() -> impl Strategy<Value = Image> {
 }
 
 fn whole(image: &Image, metric: Metric) -> Silhouette {
-    Silhouette { frame: PixelRect::of_size(image.size()), threshold: Threshold::new(0.5), metric }
+    Silhouette { frame: PixelRect::of_size(image.size()), rim: Rim::default(), threshold: Threshold::new(0.5), metric }
 }
 
 /// Each cell, counted from the frame's first, with its distance.

@@ -4,29 +4,41 @@ use super::field::Field;
 use super::nodes::Kind;
 use super::resources::Resources;
 use crate::error::Result;
-use crate::{Blend, Ctx, Filter, Node, Sprite, SpriteFrame};
+use crate::{Blend, Ctx, Filter, Node, Sprite, SpriteFrame, SpriteSheet};
 
-const KEYS: &[&str] = &["image", "rect", "render_texture", "flip_x", "flip_y", "filter", "blend"];
+const KEYS: &[&str] = &["image", "rect", "render_texture", "sheet", "frame", "flip_x", "flip_y", "filter", "blend"];
 pub(super) const KINDS: &[(&str, Kind)] = &[("sprite", Kind { own_keys: KEYS, make: sprite })];
 pub(super) const FILTERS: &[(&str, Filter)] = &[("linear", Filter::Linear), ("nearest", Filter::Nearest)];
 pub(super) const BLENDS: &[(&str, Blend)] =
     &[("normal", Blend::Normal), ("add", Blend::Add), ("multiply", Blend::Multiply), ("screen", Blend::Screen)];
 
 fn sprite(cx: &mut Ctx, resources: &mut Resources, object: &Field<'_>) -> Result<Node> {
-    let frame = match (object.get("image"), object.get("render_texture"), object.get_unless_null("rect")) {
-        (Some(image), None, None) => resources.image(cx, &image)?.into(),
-        (Some(image), None, Some(rect)) => {
-            let frame = SpriteFrame::new(&resources.image(cx, &image)?, rect.numbers("[x, y, width, height]")?);
-            frame.map_err(|cause| rect.blame(cause))?
-        }
-        (None, Some(name), None) => resources.render_texture(&name)?.into(),
-        (None, Some(_), Some(rect)) => return Err(rect.error("this key is only for a sprite with an `image`")),
-        _ => return Err(object.error("a sprite needs either `image` or `render_texture`")),
-    };
+    let frame = frame(cx, resources, object)?;
     let sprite = Sprite::new(cx, frame);
     sprite.set_flip_x(cx, object.read("flip_x", Field::boolean)?.unwrap_or(false));
     sprite.set_flip_y(cx, object.read("flip_y", Field::boolean)?.unwrap_or(false));
     sprite.set_filter(cx, object.read("filter", |field| field.choice(FILTERS))?.unwrap_or_default());
     sprite.set_blend(cx, object.read("blend", |field| field.choice(BLENDS))?.unwrap_or_default());
     Ok(*sprite)
+}
+
+fn frame(cx: &Ctx, resources: &mut Resources, object: &Field<'_>) -> Result<SpriteFrame> {
+    for (key, source) in [("rect", "image"), ("frame", "sheet")] {
+        if let (Some(field), None) = (object.get_unless_null(key), object.get(source)) {
+            return Err(field.error(format!("this key is only for a sprite that has `{source}`")));
+        }
+    }
+    match (object.get("image"), object.get("render_texture"), object.get("sheet")) {
+        (Some(image), None, None) => {
+            let texture = resources.image(cx, &image)?;
+            let Some(rect) = object.get_unless_null("rect") else { return Ok(texture.into()) };
+            SpriteFrame::new(&texture, rect.numbers("[x, y, width, height]")?).map_err(|cause| rect.blame(cause))
+        }
+        (None, Some(name), None) => Ok(resources.render_texture(&name)?.into()),
+        (None, None, Some(file)) => {
+            let (sheet, name) = (resources.file(&file, |path| SpriteSheet::load(cx, path))?, object.require("frame")?);
+            sheet.frame(name.text()?).map_err(|cause| name.blame(cause))
+        }
+        _ => Err(object.error("a sprite needs one of `image`, `render_texture` and `sheet`")),
+    }
 }

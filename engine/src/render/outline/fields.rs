@@ -75,7 +75,7 @@ impl Fields {
             stored.used_in_frame = self.frame;
             return Ok(Some(stored.placed()));
         }
-        let size = grid.size(silhouette.frame.size);
+        let size = grid.size(silhouette.size());
         let Some(plot) = self.make_room(gl, size)? else { return Ok(None) };
         let Field { distances, art } = Field::new(image, silhouette, grid);
         let stored = Stored { image: Rc::downgrade(image), plot, grid, art, used_in_frame: self.frame };

@@ -6,7 +6,7 @@ use super::vertex::{self, OutlineVertex};
 use crate::asset::Image;
 use crate::color::to_bytes;
 use crate::error::Result;
-use crate::field::{Grid, Metric, Silhouette, Threshold};
+use crate::field::{Grid, Metric, Rim, Silhouette, Threshold};
 use crate::geometry::{Bounds, Rect, Stretch};
 use crate::gl::{Gl, Quad};
 use crate::scene::{Content, Filter, NodeId, Outline, OutlineUnits, PixelArt, Tree};
@@ -76,7 +76,8 @@ impl FieldSprite {
 
         // The edge may lie half a texel outside the art's last one.
         let margin = band.spill() + pixel.y / 2.0 + 0.5;
-        let silhouette = Silhouette { frame, threshold: Threshold::new(outline.threshold()), metric };
+        let rim = Rim::of(&sprite.frame.cut(tree.screen()));
+        let silhouette = Silhouette { frame, rim, threshold: Threshold::new(outline.threshold()), metric };
         let grid = grid_for(silhouette, magnification, margin)?;
         Some(Self { image, silhouette, grid, texel_to_world, texel_to_pixel, band, margin, pixel })
     }
@@ -123,7 +124,7 @@ impl FieldSprite {
             position: self.texel_to_world.transform_point2(texel),
             uv: (frame.origin.as_vec2() + texel) / image,
             in_frame: (texel + tie_break) / texels * 2.0 - 1.0,
-            cell: (origin + grid.padding).as_vec2() + texel * density,
+            cell: (origin + grid.padding + self.silhouette.rim.before * grid.density).as_vec2() + texel * density,
             ..style
         };
         Ok(Some((covered.rect().corners().map(corner), page)))
@@ -148,7 +149,7 @@ fn grid_for(silhouette: Silhouette, pixels_per_texel: f32, margin: f32) -> Optio
     // Coarser cells than are wished for still beat flooding a sprite that is so large.
     let finest = doubled_to(pixels_per_texel / widest_cell_pixels);
     let mut grids = successors(Some(finest), |density| (*density > 1).then_some(density / 2)).map(grid_at);
-    let grid = grids.find(|grid| grid.density == 1 || grid.size(silhouette.frame.size).max_element() <= PAGE_SIDE)?;
+    let grid = grids.find(|grid| grid.density == 1 || grid.size(silhouette.size()).max_element() <= PAGE_SIDE)?;
     let widest = if pixels_per_texel < TINY_PIXELS_PER_TEXEL { WIDEST_TINY_PADDING } else { PAGE_SIDE / 2 };
     (grid.padding <= widest + SPARE_CELLS).then_some(grid)
 }

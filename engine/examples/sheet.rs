@@ -1,0 +1,30 @@
+//! Animations from a Cocos sprite sheet. Its frames are trimmed and turned, and the outline follows each one.
+//! Run it from the repository's root.
+
+use husk2d::{Color, Config, Ctx, Outline, Result, Sprite, SpriteSheet};
+
+fn scene(cx: &mut Ctx) -> Result {
+    cx.camera().set_clear_color(cx, Color::hex(0x2b3042));
+    let sheet = SpriteSheet::load(cx, "assets/game/sprites.plist")?;
+
+    let tree = Sprite::new(cx, sheet.frame("tree_0")?);
+    tree.set_anchor(cx, [0.5, 0.0]);
+    tree.set_position(cx, [110.0, 10.0]);
+
+    for (prefix, x) in [("fox_run_", 270.0), ("boar_walk_", 400.0), ("slime_idle_", 520.0), ("wisp_", 630.0)] {
+        let animation = sheet.animation(prefix, 0.1)?;
+        let sprite = Sprite::new(cx, sheet.frame(&format!("{prefix}0"))?);
+        sprite.set_position(cx, [x, 100.0]);
+        sprite.set_outline(cx, Outline::new(3.0, Color::WHITE));
+        cx.on_update(move |_: &mut (), cx| {
+            if let Some(frame) = animation.frame_at(cx.time() as f32 % animation.duration()) {
+                sprite.set_frame(cx, frame);
+            }
+        });
+    }
+    Ok(())
+}
+
+fn main() -> Result {
+    husk2d::run(Config::new("Sprite sheet", 720, 280), scene)
+}
