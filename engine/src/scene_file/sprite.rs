@@ -39,6 +39,6 @@ fn frame(cx: &Ctx, resources: &mut Resources, object: &Field<'_>) -> Result<Spri
             let (sheet, name) = (resources.file(&file, |path| SpriteSheet::load(cx, path))?, object.require("frame")?);
             sheet.frame(name.text()?).map_err(|cause| name.blame(cause))
         }
-        _ => Err(object.error("a sprite needs one of `image`, `render_texture` and `sheet`")),
+        _ => Err(object.error("a sprite needs either `image` or `render_texture`, or `sheet` with `frame`")),
     }
 }
