@@ -1,0 +1,87 @@
+//! Panels and buttons of any size from one small picture.
+
+use crate::asset::SpriteFrame;
+use crate::ctx::Ctx;
+use crate::nodes::{Node, drawing_kind};
+use crate::scene::widgets::{FrameArt, Insets, NineSliceData};
+use crate::scene::{Blend, Filter, NodeData};
+
+/// A [`Node`] that stretches a frame to its [size](Node::set_size), but not the frame's corners.
+///
+/// The borders stretch along their length, and the middle both ways. At a size too small for the corners, they all
+/// shrink alike and keep their shape.
+///
+/// ```
+/// # use husk2d::{Color, Config, Headless, Image, Insets, NineSlice, Texture};
+/// # Headless::new(Config::new("", 8, 8), |cx| {
+/// # let frame = Texture::from_image(cx, Image::from_fn(64, 64, |_, _| Color::WHITE)?)?;
+/// let panel = NineSlice::new(cx, frame, Insets::all(24.0));
+/// panel.set_size(cx, [300.0, 120.0]);
+/// # Ok(()) })?;
+/// # Ok::<(), husk2d::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(alias = "Scale9Sprite", alias = "NinePatch", alias = "SLICED")]
+pub struct NineSlice(Node);
+
+drawing_kind!(NineSlice, as_nine_slice, NineSliceData);
+
+impl NineSlice {
+    /// One of its frame's size, anchored at its centre.
+    pub fn new(cx: &mut Ctx, frame: impl Into<SpriteFrame>, insets: Insets) -> Self {
+        let art = FrameArt::new(frame.into());
+        let size = art.frame.cut(cx.tree.screen()).size;
+        Self(Node(cx.tree.add(NodeData::drawing(NineSliceData { art, insets }, size, [0.5, 0.5].into()))))
+    }
+
+    /// The borders that do not stretch, in texels of the upright frame before any trimming.
+    #[track_caller]
+    pub fn insets(self, cx: &Ctx) -> Insets {
+        self.data(cx).insets
+    }
+
+    /// Sets the [`insets`](Self::insets). A negative one counts as 0, and two that overlap are narrowed until they meet.
+    #[track_caller]
+    #[doc(alias = "setCapInsets")]
+    pub fn set_insets(self, cx: &mut Ctx, insets: Insets) {
+        self.data_mut(cx).insets = insets;
+    }
+
+    /// What it shows.
+    #[track_caller]
+    pub fn frame(self, cx: &Ctx) -> SpriteFrame {
+        self.data(cx).art.frame.clone()
+    }
+
+    /// Shows something else, at the size that it has now.
+    #[track_caller]
+    #[doc(alias = "setSpriteFrame", alias = "loadTexture")]
+    pub fn set_frame(self, cx: &mut Ctx, frame: impl Into<SpriteFrame>) {
+        self.data_mut(cx).art.frame = frame.into();
+    }
+
+    /// How its texture is read.
+    #[track_caller]
+    pub fn filter(self, cx: &Ctx) -> Filter {
+        self.data(cx).art.filter
+    }
+
+    /// Sets the [`filter`](Self::filter).
+    #[track_caller]
+    pub fn set_filter(self, cx: &mut Ctx, filter: Filter) {
+        self.data_mut(cx).art.filter = filter;
+    }
+
+    /// How it combines with what is under it.
+    #[track_caller]
+    pub fn blend(self, cx: &Ctx) -> Blend {
+        self.data(cx).art.blend
+    }
+
+    /// Sets the [`blend`](Self::blend).
+    #[track_caller]
+    #[doc(alias = "setBlendFunc")]
+    pub fn set_blend(self, cx: &mut Ctx, blend: Blend) {
+        self.data_mut(cx).art.blend = blend;
+    }
+}

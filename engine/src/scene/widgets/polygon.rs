@@ -1,0 +1,30 @@
+//! Arithmetic on closed chains of points.
+
+use glam::Vec2;
+
+/// Each point with the next, and the last with the first.
+pub(super) fn edges(points: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
+    points.iter().copied().zip(points.iter().copied().cycle().skip(1))
+}
+
+/// The part of a polygon where `beyond`, which is linear, is at most 0.
+pub(super) fn cut(points: &[Vec2], beyond: impl Fn(Vec2) -> f32) -> impl Iterator<Item = Vec2> {
+    edges(points).flat_map(move |(from, to)| {
+        let (start, end) = (beyond(from), beyond(to));
+        // Measured from the nearer end, which keeps its precision, and gives both sides of a cut the same point.
+        let crossing = (start < 0.0 && end > 0.0 || start > 0.0 && end < 0.0).then(|| {
+            if start.abs() <= end.abs() {
+                from + (to - from) * (start / (start - end))
+            } else {
+                to + (from - to) * (end / (end - start))
+            }
+        });
+        (start <= 0.0).then_some(from).into_iter().chain(crossing)
+    })
+}
+
+/// A convex polygon as quads. The last may repeat a corner.
+pub(super) fn fan(points: &[Vec2]) -> impl Iterator<Item = [Vec2; 4]> {
+    let last = points.len().saturating_sub(1);
+    (1..last).step_by(2).map(move |i| [points[0], points[i], points[i + 1], points[last.min(i + 2)]])
+}
