@@ -59,8 +59,8 @@ impl Layout {
     /// A frame for each entry.
     pub fn cut(&self, texture: &Texture, longest_side: u32) -> Result<Vec<SpriteFrame>> {
         let image = texture.image().ok_or_else(|| Error::invalid("a sheet cannot be cut from a render texture"))?;
-        let (copies, clear) = (polygons::copy_out(&self.entries, &image, longest_side)?, Image::texel([0; 4]));
-        let clear = Texture::of_image(clear);
+        let copies = polygons::copy_out(&self.entries, &image, longest_side)?;
+        let clear = Texture::of_image(Image::texel([0; 4]));
         let frame = |(entry @ Entry { cut, .. }, copy): (&Entry, Option<SpriteFrame>)| match copy {
             Some(copy) => Ok(copy),
             // Packers trim a blank picture to nothing.

@@ -104,6 +104,11 @@ impl Image {
         self.bytes.as_chunks_mut().0
     }
 
+    /// Every pixel is clear. The caller has checked the size.
+    pub(crate) fn blank(size: UVec2) -> Self {
+        Self { size, bytes: vec![0; size.element_product() as usize * 4] }
+    }
+
     pub(crate) fn texel(rgba: [u8; 4]) -> Self {
         Self { size: UVec2::ONE, bytes: rgba.into() }
     }

@@ -1,5 +1,26 @@
 //! The `particles` type.
 
+use super::field::Field;
+use super::json::Json;
 use super::nodes::Kind;
+use super::resources::Resources;
+use crate::error::Result;
+use crate::{Ctx, Emitter, Node, Particles};
 
-pub(super) const KINDS: &[(&str, Kind)] = &[];
+pub(super) const KINDS: &[(&str, Kind)] = &[("particles", Kind { own_keys: &["file", "seed"], make: particles })];
+
+fn particles(cx: &mut Ctx, resources: &mut Resources, object: &Field<'_>) -> Result<Node> {
+    let emitter = resources.file(&object.require("file")?, |path| Emitter::load(cx, path))?;
+    let particles = Particles::new(cx, &emitter);
+    if let Some(field) = object.get_unless_null("seed") {
+        particles.set_seed(cx, seed(&field)?);
+    }
+    Ok(*particles)
+}
+
+fn seed(field: &Field<'_>) -> Result<u64> {
+    match *field.json {
+        Json::Number(number) if number.fract() == 0.0 => Ok(number as i128 as u64),
+        _ => Err(field.expected("a whole number")),
+    }
+}

@@ -134,7 +134,7 @@ pub(super) fn copy_out(entries: &[Entry], packed: &Image, longest_side: u32) -> 
         return Err(Error::new(ErrorKind::Limit, message));
     }
     limits::check_size("unpacked polygon atlas", size, longest_side)?;
-    let mut atlas = Image::from_rgba(size.x, size.y, vec![0; size.element_product() as usize * 4])?;
+    let mut atlas = Image::blank(size);
     pieces.iter().for_each(|piece| piece.copy(packed, &mut atlas));
 
     let texture = Texture::of_image(atlas);
