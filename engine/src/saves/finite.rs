@@ -1,0 +1,114 @@
+//! Finds NaN and infinity in a value. JSON writes them as `null`, which an `Option` would read back in silence.
+
+use serde::ser::{self, Error as _, Serialize};
+use serde_json::Error;
+
+type Checked = Result<(), Error>;
+
+pub(super) fn check(value: &impl Serialize) -> Checked {
+    value.serialize(Walk { field: None })
+}
+
+#[derive(Clone, Copy)]
+struct Walk {
+    /// The nearest one that has a name.
+    field: Option<&'static str>,
+}
+
+/// Methods for values that hold no float.
+macro_rules! pass {
+    ($($method:ident($($argument:ty),*))+) => {$(
+        fn $method(self, $(_: $argument),*) -> Checked {
+            Ok(())
+        }
+    )+};
+}
+
+/// Methods that begin a compound value.
+macro_rules! enter {
+    ($($method:ident($($argument:ty),*))+) => {$(
+        fn $method(self, $(_: $argument),*) -> Result<Self, Error> {
+            Ok(self)
+        }
+    )+};
+}
+
+type Name = &'static str;
+
+impl ser::Serializer for Walk {
+    type Ok = ();
+    type Error = Error;
+    type SerializeSeq = Self;
+    type SerializeTuple = Self;
+    type SerializeTupleStruct = Self;
+    type SerializeTupleVariant = Self;
+    type SerializeMap = Self;
+    type SerializeStruct = Self;
+    type SerializeStructVariant = Self;
+
+    pass! {
+        serialize_i8(i8) serialize_i16(i16) serialize_i32(i32) serialize_i64(i64) serialize_i128(i128)
+        serialize_u8(u8) serialize_u16(u16) serialize_u32(u32) serialize_u64(u64) serialize_u128(u128)
+        serialize_bool(bool) serialize_char(char) serialize_str(&str) serialize_bytes(&[u8])
+        serialize_none() serialize_unit() serialize_unit_struct(Name) serialize_unit_variant(Name, u32, Name)
+    }
+
+    enter! {
+        serialize_seq(Option<usize>) serialize_map(Option<usize>)
+        serialize_tuple(usize) serialize_tuple_struct(Name, usize) serialize_tuple_variant(Name, u32, Name, usize)
+        serialize_struct(Name, usize) serialize_struct_variant(Name, u32, Name, usize)
+    }
+
+    fn serialize_f32(self, number: f32) -> Checked {
+        self.serialize_f64(number.into())
+    }
+
+    fn serialize_f64(self, number: f64) -> Checked {
+        if number.is_finite() {
+            return Ok(());
+        }
+        let place = self.field.map_or("it".to_owned(), |field| format!("`{field}`"));
+        Err(Error::custom(format!("{place} holds {number}, and JSON has no such number")))
+    }
+
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Checked {
+        value.serialize(self)
+    }
+
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: Name, value: &T) -> Checked {
+        value.serialize(self)
+    }
+
+    fn serialize_newtype_variant<T: Serialize + ?Sized>(self, _: Name, _: u32, _: Name, value: &T) -> Checked {
+        value.serialize(self)
+    }
+}
+
+/// Traits whose methods each look at one part of a compound value.
+macro_rules! descend {
+    ($($kind:ident { $($method:ident($($field:ident)?)),+ })+) => {$(
+        impl ser::$kind for Walk {
+            type Ok = ();
+            type Error = Error;
+
+            $(fn $method<T: Serialize + ?Sized>(&mut self, $($field: Name,)? value: &T) -> Checked {
+                $(self.field = Some($field);)?
+                value.serialize(*self)
+            })+
+
+            fn end(self) -> Checked {
+                Ok(())
+            }
+        }
+    )+};
+}
+
+descend! {
+    SerializeSeq { serialize_element() }
+    SerializeTuple { serialize_element() }
+    SerializeTupleStruct { serialize_field() }
+    SerializeTupleVariant { serialize_field() }
+    SerializeMap { serialize_key(), serialize_value() }
+    SerializeStruct { serialize_field(field) }
+    SerializeStructVariant { serialize_field(field) }
+}
