@@ -1,1 +1,28 @@
 //! What a headless game sounds like.
+
+use super::Headless;
+use crate::audio::{LISTEN_SECONDS, MIX_RATE};
+use crate::error::{Error, ErrorKind, Result};
+
+impl Headless {
+    /// How many samples [`listen`](Self::listen) gives for each second.
+    pub const SAMPLE_RATE: u32 = MIX_RATE;
+
+    /// Runs the game for `seconds`, as [`advance_to`](Self::advance_to) does, and gives what a player would have heard:
+    /// left and right samples, from -1 to 1.
+    ///
+    /// Sounds keep time through every other step too, but are not mixed. No device is ever opened.
+    ///
+    /// # Errors
+    /// If a callback fails, or `seconds` is negative, NaN or above 600.
+    pub fn listen(&mut self, seconds: f64) -> Result<Vec<[f32; 2]>> {
+        if seconds > LISTEN_SECONDS {
+            let message = format!("cannot listen for {seconds} s; the limit is {LISTEN_SECONDS} s at a time");
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        self.cx_mut().audio.start_recording();
+        let result = self.advance_to(self.cx().time() + seconds);
+        let heard = self.cx_mut().audio.finish_recording();
+        result.map(|()| heard)
+    }
+}

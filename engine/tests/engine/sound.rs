@@ -1,1 +1,75 @@
+//! What `Headless` hears, against arithmetic.
 
+mod files;
+mod playing;
+
+use crate::support::{Folder, empty_game};
+use husk2d::{Headless, Result, Sound};
+use std::f64::consts::TAU;
+
+const RATE: u32 = Headless::SAMPLE_RATE;
+const PCM: u16 = 1;
+const FLOAT: u16 = 3;
+
+fn wav_of_bytes(tag: u16, rate: u32, channels: u16, bits: u16, samples: &[u8]) -> Vec<u8> {
+    let block = channels.wrapping_mul(bits / 8);
+    let length = samples.len() as u32;
+    let parts: [&[u8]; 13] = [
+        b"RIFF",
+        &(36 + length).to_le_bytes(),
+        b"WAVEfmt ",
+        &16_u32.to_le_bytes(),
+        &tag.to_le_bytes(),
+        &channels.to_le_bytes(),
+        &rate.to_le_bytes(),
+        &rate.wrapping_mul(block.into()).to_le_bytes(),
+        &block.to_le_bytes(),
+        &bits.to_le_bytes(),
+        b"data",
+        &length.to_le_bytes(),
+        samples,
+    ];
+    parts.concat()
+}
+
+/// `wave` gives the level at a time.
+fn wav(rate: u32, seconds: f64, wave: impl Fn(f64) -> f64) -> Vec<u8> {
+    let times = (0..(seconds * f64::from(rate)).round() as u32).map(|index| f64::from(index) / f64::from(rate));
+    wav_of_bytes(FLOAT, rate, 1, 32, &times.flat_map(|time| (wave(time) as f32).to_le_bytes()).collect::<Vec<_>>())
+}
+
+fn sine(hertz: f64, time: f64) -> f64 {
+    0.5 * (TAU * hertz * time).sin()
+}
+
+fn try_load(game: &Headless, file: &[u8]) -> Result<Sound> {
+    Sound::load(game.cx(), Folder::new().save("noise.snd", file))
+}
+
+fn load(game: &Headless, file: &[u8]) -> Sound {
+    try_load(game, file).unwrap()
+}
+
+fn game_with(file: &[u8]) -> (Headless, Sound) {
+    let game = empty_game();
+    let sound = load(&game, file);
+    (game, sound)
+}
+
+/// Listens for `seconds`. `expected` gives left and right at a time from now.
+#[track_caller]
+fn assert_hears_within(game: &mut Headless, seconds: f64, tolerance: f64, expected: impl Fn(f64) -> [f64; 2]) {
+    let heard = game.listen(seconds).unwrap();
+    assert_eq!(heard.len(), (seconds * f64::from(RATE)).round() as usize);
+    for (index, sample) in heard.into_iter().enumerate() {
+        let wanted = expected(index as f64 / f64::from(RATE));
+        let is_near = |side: usize| (f64::from(sample[side]) - wanted[side]).abs() <= tolerance;
+        assert!(is_near(0) && is_near(1), "sample {index} is {sample:?}, not {wanted:?}");
+    }
+}
+
+/// The same on both sides, to about a step of 16-bit sound.
+#[track_caller]
+fn assert_hears(game: &mut Headless, seconds: f64, expected: impl Fn(f64) -> f64) {
+    assert_hears_within(game, seconds, 5e-5, |time| [expected(time); 2]);
+}
