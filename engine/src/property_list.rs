@@ -47,11 +47,9 @@ fn parse_xml(bytes: &[u8]) -> Result<Value> {
         text = text.replace(tag, &tag.replace("real", "string").replace("integer", "string"));
     }
     Value::from_reader_xml(text.as_bytes()).map_err(|cause| {
-        // The parser tells its place only in its message.
-        let message = cause.to_string();
-        let (reason, offset) = message.trim_end_matches(')').split_once(" (offset ").unwrap_or((&message, ""));
+        let (reason, offset) = explain(&cause);
         let error = malformed(format!("this is not a valid property list: {reason}"));
-        match offset.parse().ok().and_then(|offset: usize| text.get(..offset)) {
+        match offset.and_then(|offset| text.get(..offset)) {
             Some(before) => error.on_line(before.matches('\n').count() as u32 + 1),
             None => error,
         }
@@ -62,9 +60,22 @@ fn parse_xml(bytes: &[u8]) -> Result<Value> {
 fn parse_binary(bytes: &[u8]) -> Result<Value> {
     let mut reader = Rationed { bytes: Cursor::new(bytes), left: Some(BINARY_PROPERTY_LIST_BYTES) };
     Value::from_reader(&mut reader).map_err(|cause| match reader.left {
-        Some(_) => malformed(format!("the binary property list is damaged: {cause}")),
+        Some(_) => malformed(format!("the binary property list is damaged: {}", explain(&cause).0)),
         None => crate::limits::too_many_bytes("the binary property list, unfolded,", BINARY_PROPERTY_LIST_BYTES),
     })
+}
+
+/// The reason in words, and the offset. The parser tells them only in a message like `UnexpectedEof (offset 7)`.
+fn explain(cause: &plist::Error) -> (String, Option<usize>) {
+    let (message, mut reason) = (cause.to_string(), String::new());
+    let name = if cause.is_io() || cause.is_eof() { "UnexpectedEnd" } else { &message };
+    for letter in name.chars().take_while(char::is_ascii_alphanumeric) {
+        if letter.is_ascii_uppercase() && !reason.is_empty() {
+            reason.push(' ');
+        }
+        reason.push(letter.to_ascii_lowercase());
+    }
+    (reason, message.rsplit_once("(offset ").and_then(|(_, offset)| offset.trim_end_matches(')').parse().ok()))
 }
 
 struct Rationed<'a> {

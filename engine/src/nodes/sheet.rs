@@ -2,7 +2,7 @@
 
 use crate::asset::{Animation, SpriteFrame, Texture};
 use crate::ctx::Ctx;
-use crate::error::{Error, Result, excerpt, suggest};
+use crate::error::{Error, Result, excerpt, suggest, warn};
 use crate::property_list::{PROPERTY_LIST_BYTES, malformed, places_of};
 use crate::sheet::{Layout, SheetGrid, Tag, natural_order};
 use glam::Vec2;
@@ -211,16 +211,24 @@ fn without_ending(name: &str) -> &str {
 }
 
 fn texture_path(cx: &Ctx, sheet: &Path, layout: &Layout) -> Result<PathBuf> {
-    // `hero-hd.plist` may name `hero.png`, and leave the suffix for cocos2d-iphone to add.
-    let real = layout.real_texture.as_ref().filter(|real| Path::new(real).file_stem() == sheet.file_stem());
-    let Some(name) = &layout.texture else { return Ok(sheet.with_extension("png")) };
-    let mut places = real.into_iter().chain([name]).flat_map(|name| places_of(name, sheet));
-    let path = places.find(|path| cx.has_file(path)).unwrap_or_else(|| sheet.with_file_name("").join(name));
-    if path.extension().is_some_and(|ending| GPU_FORMATS.iter().any(|format| ending.eq_ignore_ascii_case(format))) {
+    let namesake = sheet.with_extension("png");
+    let Some(name) = &layout.texture else { return Ok(namesake) };
+    if Path::new(name).extension().is_some_and(|it| GPU_FORMATS.iter().any(|format| it.eq_ignore_ascii_case(format))) {
         return Err(malformed(format!(
             "its texture `{}` is in a GPU format that is not supported; publish the sheet with a PNG",
             excerpt(name)
         )));
     }
-    Ok(path)
+    // `hero-hd.plist` may name `hero.png`, and leave the suffix for cocos2d-iphone to add.
+    let real = layout.real_texture.as_ref().filter(|real| Path::new(real).file_stem() == sheet.file_stem());
+    let mut places = real.into_iter().chain([name]).flat_map(|name| places_of(name, sheet));
+    Ok(match places.find(|path| cx.has_file(path)) {
+        Some(path) => path,
+        // The pair of files was renamed after it was packed.
+        None if cx.has_file(&namesake) => {
+            warn(format!("{}: `{}` is missing, so {} is used", sheet.display(), excerpt(name), namesake.display()));
+            namesake
+        }
+        None => sheet.with_file_name("").join(name),
+    })
 }

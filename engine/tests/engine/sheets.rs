@@ -252,10 +252,13 @@ fn the_texture_is_the_one_that_the_file_names() {
     assert_eq!(side(naming("other.png", "")), 40);
     assert_eq!(side(naming("C:\\art\\Other.PNG", "")), 40);
     assert_eq!(side(naming("other.png", "<key>realTextureFileName</key><string>sheet.png</string>")), 32);
-    assert_mentions(&naming("gone.png", "").unwrap_err(), &["sheet.plist", "gone.png"]);
+    assert_eq!(side(naming("renamed.png", "")), 32);
     assert_mentions(&naming("sheet.pvr.ccz", "").unwrap_err(), &["sheet.plist", "sheet.pvr.ccz", "PNG"]);
     let given = texture(game.cx(), &noise(50, 50, 1));
     assert_eq!(side(SpriteSheet::load_with_texture(game.cx(), folder.path("sheet.plist"), &given)), 50);
+
+    std::fs::remove_file(folder.path("sheet.png")).unwrap();
+    assert_mentions(&naming("gone.png", "").unwrap_err(), &["sheet.plist", "gone.png"]);
 
     let premultiplied = naming("other.png", "<key>premultiplyAlpha</key><true/>").unwrap();
     let picture = shown(20, |_| premultiplied.frames()[0].clone(), |_, _| {});
@@ -297,7 +300,7 @@ fn a_bad_sheet_is_refused_with_the_cause() {
         (Vec::new(), ErrorKind::Format, "empty"),
         ("<plist><dict/></plist>".into(), ErrorKind::Format, "no `frames`"),
         ("<plist><dict>\n\n<oops>".into(), ErrorKind::Format, "sheet.plist:3"),
-        ("<array>".repeat(100_000).into(), ErrorKind::Format, "DepthLimit"),
+        ("<array>".repeat(100_000).into(), ErrorKind::Format, "depth limit"),
         (multiplying_plist(), ErrorKind::Limit, "2 MiB"),
         (plist(4, TURNED_3, "").into(), ErrorKind::Format, "format is 4"),
         (plist(2, TURNED_3, "").into(), ErrorKind::Format, "`hero.png`: the key `frame` is missing"),
