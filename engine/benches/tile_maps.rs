@@ -1,3 +1,68 @@
-//! What a tile map's size costs.
+//! What a frame of a large map costs against a small one with the same view, as ratios within one run.
 
-fn main() {}
+use husk2d::glam::Vec2;
+use husk2d::{Color, Config, Headless, Image, Result, TileMap};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+const ROUNDS: usize = 61;
+const SIDES: [usize; 2] = [1000, 100];
+const GOAL: f64 = 1.5;
+
+const ORIENTATIONS: [(&str, &str); 4] =
+    [("orthogonal", ""), ("isometric", ""), ("staggered", ""), ("hexagonal", r#"hexsidelength="16" staggeraxis="x""#)];
+
+/// Two layers: one full, and one with a tile in every eighth cell. One of the tiles is animated.
+fn tmx(orientation: &str, attributes: &str, side: usize) -> String {
+    let layer = |every: usize| {
+        let gid = |index: usize| if index.is_multiple_of(every) { ["1,", "2,", "3,"][index % 3] } else { "0," };
+        format!(r#"<layer><data encoding="csv">{}</data></layer>"#, (0..side * side).map(gid).collect::<String>())
+    };
+    format!(
+        r#"<map orientation="{orientation}" {attributes} width="{side}" height="{side}" tilewidth="32" tileheight="32">
+        <tileset firstgid="1" tilewidth="32" tileheight="32"><image source="tiles.png"/>
+        <tile id="0"><animation><frame tileid="0" duration="100"/><frame tileid="3" duration="100"/></animation></tile>
+        </tileset>{}{}</map>"#,
+        layer(1),
+        layer(8)
+    )
+}
+
+fn median_ms(mut times: Vec<Duration>) -> f64 {
+    let middle = times.len() / 2;
+    times.select_nth_unstable(middle).1.as_secs_f64() * 1000.0
+}
+
+fn compare(folder: &Path, orientation: &str, attributes: &str) -> Result {
+    let start = |side| {
+        let text = tmx(orientation, attributes, side);
+        Headless::new(Config::new("", 1280, 720), |cx| TileMap::from_text(cx, &text, folder.join("map.tmx")))
+    };
+    let (mut games, mut times) = ([start(SIDES[0])?, start(SIDES[1])?], [Vec::new(), Vec::new()]);
+    // The two take turns, so that a busy moment on the machine slows both.
+    for round in 0..ROUNDS {
+        for (game, times) in games.iter_mut().zip(&mut times) {
+            // This one pays for switching contexts.
+            game.draw()?;
+            let (map, cx, start) = (*game.state::<TileMap>(), game.cx_mut(), Instant::now());
+            cx.camera().set_position(cx, map.size(cx) / 2.0 + Vec2::splat(round as f32 * 0.7));
+            game.step(1.0 / 60.0)?;
+            game.draw()?;
+            times.push(start.elapsed());
+        }
+    }
+    let ([large, small], calls) = (times.map(median_ms), games[0].cx().stats().draw_calls);
+    let (ratio, [many, few]) = (large / small, SIDES);
+    let verdict = if ratio <= GOAL { "within" } else { "OVER" };
+    println!(
+        "{orientation}, {many}×{many}: {calls} draw call, {large:.2} ms, {ratio:.2}× {few}×{few} ({verdict} {GOAL})"
+    );
+    Ok(())
+}
+
+fn main() -> Result {
+    let folder = tempfile::tempdir().map_err(husk2d::Error::other)?;
+    Image::from_fn(64, 64, |x, y| Color::hex((x * 0x030000) + (y * 0x0300)))?
+        .save_png(folder.path().join("tiles.png"))?;
+    ORIENTATIONS.into_iter().try_for_each(|(orientation, attributes)| compare(folder.path(), orientation, attributes))
+}

@@ -1,5 +1,6 @@
 //! What a tile map's nodes hold, and how they draw.
 
+mod backing;
 mod pictures;
 
 pub(crate) use pictures::{MapPicture, Subject};
@@ -25,6 +26,10 @@ pub(crate) struct TileMapData {
 
 impl Drawing for TileMapData {
     fn draw(&self, _: &Sight<'_>, _: &mut dyn Pen) {}
+
+    fn is_container(&self) -> bool {
+        true
+    }
 }
 
 /// What every drawn part of a map has.
@@ -124,6 +129,9 @@ impl Drawing for TileLayerData {
         let pixel_area = sight.node_to_pixel.matrix2.determinant().abs().recip();
         if pixel_area > self.style.map.grid.cell_size.element_product() {
             return self.draw_specks(sight.visible, pixel_area.sqrt(), pen);
+        }
+        if sight.is_opaque {
+            self.draw_backing(sight.visible, pen);
         }
         self.draw_tiles(sight.visible, pen);
     }

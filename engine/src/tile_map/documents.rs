@@ -10,10 +10,14 @@ use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 use tiled::{DefaultResourceCache, Loader, ResourceReader};
 
+/// cocos2d-iphone's names for the versions of a file for other screens.
+const SCREEN_SUFFIXES: [&str; 3] = ["-hd", "-ipad", "-ipadhd"];
+
 /// Where files come from.
 pub(crate) trait Files {
     fn bytes(&self, path: &Path, limit: usize) -> Result<Vec<u8>>;
     fn image(&self, path: &Path) -> Result<Image>;
+    fn has(&self, path: &Path) -> bool;
     fn longest_side(&self) -> u32;
 }
 
@@ -21,6 +25,8 @@ pub(crate) trait Files {
 pub(super) struct Documents<'a> {
     pub files: &'a dyn Files,
     pub folder: &'a Path,
+    /// The one that the map's name ends with.
+    screen_suffix: Option<&'static str>,
     pub bytes: Allowance,
     pub elements: Allowance,
     pub file_count: Allowance,
@@ -29,10 +35,12 @@ pub(super) struct Documents<'a> {
 }
 
 impl<'a> Documents<'a> {
-    pub fn new(files: &'a dyn Files, folder: &'a Path) -> Self {
+    pub fn new(files: &'a dyn Files, map: &'a Path) -> Self {
+        let name = map.file_stem().unwrap_or_default().to_string_lossy();
         Self {
             files,
-            folder,
+            folder: map.parent().unwrap_or(map),
+            screen_suffix: SCREEN_SUFFIXES.into_iter().find(|suffix| name.ends_with(suffix)),
             bytes: Allowance::new(MAP_BYTES, "bytes, with its tilesets and each use of a template"),
             elements: Allowance::new(MAP_ELEMENTS, "XML elements"),
             file_count: Allowance::new(MAP_FILES, "tilesets, templates and images"),
@@ -70,12 +78,25 @@ impl<'a> Documents<'a> {
             return Ok(known.clone());
         }
         self.file_count.spend(1)?;
-        let mut pixels = self.files.image(&self.folder.join(&image.source))?;
+        let mut pixels = self.files.image(&self.image_path(&image.source))?;
         self.pixels.spend(pixels.size().element_product() as usize)?;
         if let Some(color_key) = color_key {
             pixels.pixels_mut().iter_mut().filter(|pixel| pixel[..3] == color_key).for_each(|pixel| *pixel = [0; 4]);
         }
         Ok(self.images.entry(key).or_insert(Rc::new(pixels)).clone())
+    }
+
+    /// cocos2d-iphone's `level-hd.tmx` names `tiles.png`, and means `tiles-hd.png`.
+    fn image_path(&self, source: &Path) -> PathBuf {
+        let path = self.folder.join(source);
+        let with_suffix = |suffix| {
+            Some(path.with_file_name(format!(
+                "{}{suffix}.{}",
+                path.file_stem()?.display(),
+                path.extension()?.display()
+            )))
+        };
+        self.screen_suffix.and_then(with_suffix).filter(|other| self.files.has(other)).unwrap_or(path)
     }
 }
 
@@ -119,5 +140,5 @@ pub(super) fn interpret<T>(
     element.write(&mut text);
     // A name with no folder leaves the paths as they are.
     let loaded = load(&mut Loader::with_reader(OneDocument(Some(text))), "document");
-    loaded.map_err(|cause| damaged(format!("the {} is damaged: {}", element.name, excerpt(&cause.to_string()))))
+    loaded.map_err(|cause| element.error(format!("or something in it is wrong: {}", excerpt(&cause.to_string()))))
 }

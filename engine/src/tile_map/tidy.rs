@@ -7,7 +7,6 @@ use std::path::Path;
 /// Sums and products of such numbers stay finite.
 const LARGEST_NUMBER: f32 = 1e9;
 
-#[rustfmt::skip]
 const NUMBERS: &[&str] = &["x", "y", "width", "height", "rotation", "opacity", "offsetx", "offsety"];
 #[rustfmt::skip]
 const COUNTS: &[&str] = &[
@@ -39,6 +38,8 @@ pub(super) fn tidy(element: &mut Element, folder: &Path) -> Result {
     rebase(element, "template", folder);
     for (name, value) in &element.attributes {
         match &**name {
+            // The limits on these have messages of their own.
+            "width" | "height" if matches!(&*element.name, "map" | "layer" | "chunk") => Ok(()),
             name if NUMBERS.contains(&name) && !is_number(value) => Err(element.wrong(name, "a number in range")),
             name if COUNTS.contains(&name) => element.whole::<u32>(name).map(drop),
             name if COLORS.contains(&name) && !is_color(value) => Err(element.wrong(name, "a colour")),

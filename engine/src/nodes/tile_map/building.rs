@@ -23,6 +23,10 @@ impl Files for Ctx {
         Image::load(self, path)
     }
 
+    fn has(&self, path: &Path) -> bool {
+        self.has_file(path)
+    }
+
     fn longest_side(&self) -> u32 {
         self.longest_texture_side()
     }

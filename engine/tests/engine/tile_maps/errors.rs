@@ -1,0 +1,138 @@
+use super::encodings::{FORMS, encoded_layer};
+use super::*;
+use crate::support::{assert_mentions, seeded};
+use husk2d::ErrorKind;
+use proptest::prelude::*;
+use proptest::sample::Index;
+
+#[test]
+fn a_damaged_map_says_what_is_wrong_and_where() {
+    let project = Project::new();
+    let set = |attributes, content| format!(r#"<tileset firstgid="9" name="odd" {attributes}>{content}</tileset>"#);
+    let (sized, image) = (r#"tilewidth="8" tileheight="8""#, r#"<image source="tiles.png"/>"#);
+    let cases = [
+        (r#"<layer><data encoding="csv">x</data></layer>"#.to_owned(), "`x` is not a tile's id"),
+        (r#"<layer><data encoding="hex">1</data></layer>"#.to_owned(), "`hex`"),
+        (r#"<layer><data encoding="base64">!!</data></layer>"#.to_owned(), "base64"),
+        (r#"<layer><data encoding="base64" compression="lzma">AAAA</data></layer>"#.to_owned(), "`lzma`"),
+        (r#"<layer><data encoding="base64" compression="gzip">AAAA</data></layer>"#.to_owned(), "gzip"),
+        (r#"<layer opacity="NaN"/>"#.to_owned(), r#"opacity="NaN""#),
+        (r#"<layer tintcolor="red"/>"#.to_owned(), "a colour"),
+        (r#"<layer width="-1"/>"#.to_owned(), r#"width="-1""#),
+        (r#"<layer></group>"#.to_owned(), "XML"),
+        (r#"<objectgroup><object><polygon points="0,0 1"/></object></objectgroup>"#.to_owned(), "x,y pairs"),
+        (r#"<properties><property name="a" type="int" value="1.5"/></properties>"#.to_owned(), r#"value="1.5""#),
+        (set(r#"tilewidth="0" tileheight="8""#, image), "width or height"),
+        (set(r#"tilewidth="8" tileheight="8" margin="4294967295""#, image), "32×16 px image of the tileset `odd`"),
+        (set(r#"tilewidth="8""#, image), "`tileheight`"),
+        (set(sized, "<image><data/></image>"), "inside the file"),
+        (set(sized, r#"<tile id="0" x="40"><image source="tiles.png"/></tile>"#), "outside"),
+    ];
+    for (body, cause) in cases {
+        let error = project.refuse(orthogonal([1, 1], &body));
+        assert_eq!((error.kind(), error.line()), (ErrorKind::Format, Some(2)), "{error}");
+        assert_mentions(&error, &[cause]);
+    }
+    let whole: [(Vec<u8>, _); 8] = [
+        (Vec::new(), "no XML"),
+        (br#"{"type": "map"}"#.into(), "TMX"),
+        (TILESET.into(), "<map>"),
+        (b"<map name='\xfc'/>".into(), "UTF-8"),
+        (b"<map><layer>".into(), "cut short"),
+        (tmx(r#"orientation="round""#, [1, 1], [8, 8], "").into(), "isometric"),
+        (tmx(r#"orientation="isometric""#, [1, 1], [8, 0], "").into(), "8×0"),
+        (tmx(r#"orientation="hexagonal" hexsidelength="9""#, [1, 1], [8, 8], "").into(), "hexsidelength"),
+    ];
+    whole.into_iter().for_each(|(file, cause)| assert_mentions(&project.refuse(file), &[cause]));
+}
+
+#[test]
+fn an_error_in_a_linked_file_names_both() {
+    let project = Project::new()
+        .with_file("bad.tsx", "<tileset tilewidth='8'\n tileheight='8'>\n<tile id='x'/></tileset>")
+        .with_file("blind.tsx", "<tileset tilewidth='8' tileheight='8'><image source='lost.png'/></tileset>")
+        .with_file("loop.tx", "<template><object template='loop.tx'/></template>");
+    let with_set =
+        |source| project.refuse(orthogonal([1, 1], &format!(r#"<tileset firstgid="9" source="{source}"/>"#)));
+    assert_mentions(&with_set("bad.tsx"), &["bad.tsx:3:", r#"id="x""#]);
+    assert_mentions(&with_set("blind.tsx"), &["blind.tsx", "lost.png"]);
+    assert_mentions(&with_set("map.tmx"), &["<tileset>"]);
+    assert_eq!(with_set("lost.tsx").kind(), ErrorKind::File);
+    let circle = project.refuse(orthogonal([1, 1], r#"<objectgroup><object template="loop.tx"/></objectgroup>"#));
+    assert_mentions(&circle, &["loop.tx:1:", "another template"]);
+}
+
+#[test]
+fn a_small_file_cannot_claim_a_huge_map() {
+    let heavy = format!("<template><object name='{}'/></template>", "a".repeat(1 << 20));
+    let dots = Image::from_rgba(600, 600, vec![0; 600 * 600 * 4]).unwrap();
+    let project = Project::new().with_file("heavy.tx", &heavy).with_image("dots.png", &dots);
+    let chunk = |at| format!(r#"<chunk x="{at}" y="{at}" width="1" height="1">1</chunk>"#);
+    let cases = [
+        (orthogonal([100_000, 100_000], ""), "cells"),
+        (orthogonal([u32::MAX, 1], ""), "a side"),
+        (orthogonal([1_000_000, 1], ""), "a side"),
+        (orthogonal([8000, 8000], &"<layer/>".repeat(2)), "cells"),
+        (orthogonal([1, 1], &format!("<layer><data>{}{}</data></layer>", chunk(-90_000), chunk(90_000))), "cells"),
+        (orthogonal([1, 1], &"<group>".repeat(100_000)), "nesting"),
+        (orthogonal([1, 1], &"<object template='heavy.tx'/>".repeat(70)), "bytes"),
+        (
+            orthogonal(
+                [1, 1],
+                "<tileset firstgid='9' tilewidth='1' tileheight='1'><image source='dots.png'/></tileset>",
+            ),
+            "tiles",
+        ),
+    ];
+    for (file, what) in cases {
+        let error = project.refuse(file);
+        assert_eq!(error.kind(), ErrorKind::Limit, "{error}");
+        assert_mentions(&error, &["limit", what]);
+    }
+}
+
+fn rich_map(attributes: &str) -> String {
+    let notes = r#"<tileoffset x="1" y="2"/><tile id="1"><animation><frame tileid="2" duration="5"/></animation></tile>
+        <tile id="9" x="1" y="1" width="4" height="4"><image source="tiles.png"/></tile></tileset>"#;
+    let set = TILESET.replace("</tileset>", notes).replace("name", r#"margin="0" spacing="0" name"#);
+    let layers: String = FORMS.iter().map(|form| encoded_layer(form, &[1, 2, 0, 10 | FLIP_DIAGONAL])).collect();
+    let others = r#"<layer x="1" y="1" width="2" height="2"><data><chunk x="0" y="0" width="1" height="1">1</chunk></data></layer>
+        <group offsetx="1"><imagelayer repeatx="1"><image source="tiles.png"/></imagelayer><objectgroup opacity="1">
+        <object gid="2" x="1" y="9" width="4" height="4" rotation="3"/><object><polygon points="0,0 1,2"/></object>
+        </objectgroup></group>"#;
+    tmx(attributes, [2, 2], [12, 8], &(set + &layers + others))
+}
+
+proptest! {
+    #![proptest_config(seeded(2))]
+
+    #[test]
+    fn a_mangled_map_is_drawn_or_refused(edits in prop::collection::vec(any::<(Index, [Index; 4], u8)>(), 300)) {
+        const NUMBERS: [&str; 10] = ["0", "1", "-1", "3", "900", "999999999", "-2147483648", "4294967295", "1e-30", ""];
+        let (project, mut game, mut loaded) = (Project::new(), empty_game(), 0);
+        for (layout, [first, second, a, b], byte) in edits {
+            let mut file = rich_map(layout.get(&orientations::LAYOUTS).attributes);
+            for (place, number) in [(first, a), (second, b)] {
+                let values = file.match_indices("=\"").map(|(at, _)| at + 2);
+                let start = *place.get(&values.filter(|at| file.as_bytes()[*at].is_ascii_digit()).collect::<Vec<_>>());
+                if byte % 3 != 0 {
+                    file.replace_range(start..start + file[start..].find('"').unwrap(), NUMBERS[number.index(NUMBERS.len())]);
+                }
+            }
+            let mut file = file.into_bytes();
+            if byte % 3 == 0 {
+                *first.get_mut(&mut file) = byte / 2;
+            }
+            match project.load(game.cx_mut(), file) {
+                Ok(map) => {
+                    loaded += 1;
+                    game.draw().unwrap();
+                    map.remove(game.cx_mut());
+                    game.step(0.1).unwrap();
+                }
+                Err(error) => assert_mentions(&error, &["map.tmx"]),
+            }
+        }
+        prop_assert!((30..270).contains(&loaded), "{} loaded", loaded);
+    }
+}
