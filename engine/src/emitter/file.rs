@@ -11,10 +11,20 @@ use glam::{Vec2, Vec4};
 /// As a duration it is for ever, and as an end size or radius it is the start's.
 const UNSET: f32 = -1.0;
 
-/// By OpenGL's numbers.
-const FACTORS: [(u16, Factor); 11] = [
+const CREATOR_SOURCE_ALPHA: u16 = 2;
+/// By Creator 3's numbers, and then by OpenGL's. They agree on the first two.
+const FACTORS: [(u16, Factor); 20] = [
     (0, Factor::Zero),
     (1, Factor::One),
+    (CREATOR_SOURCE_ALPHA, Factor::SourceAlpha),
+    (3, Factor::DestinationAlpha),
+    (4, Factor::OneMinusSourceAlpha),
+    (5, Factor::OneMinusDestinationAlpha),
+    (6, Factor::SourceColor),
+    (7, Factor::DestinationColor),
+    (8, Factor::OneMinusSourceColor),
+    (9, Factor::OneMinusDestinationColor),
+    (10, Factor::SourceAlphaSaturate),
     (768, Factor::SourceColor),
     (769, Factor::OneMinusSourceColor),
     (770, Factor::SourceAlpha),
@@ -100,6 +110,9 @@ fn max_particles(file: Table<'_>) -> Result<usize> {
 
 fn blend(file: Table<'_>, is_straight_in_cocos: bool) -> Result<Blend> {
     let source = choice(file, "blendFuncSource", &FACTORS)?.unwrap_or(Factor::One);
+    // Creator does not premultiply its textures.
+    let is_straight_in_cocos =
+        is_straight_in_cocos || file.number("blendFuncSource")? == Some(CREATOR_SOURCE_ALPHA.into());
     Ok(match (source, choice(file, "blendFuncDestination", &FACTORS)?.unwrap_or(Factor::OneMinusSourceAlpha)) {
         // For this pair alone, Cocos premultiplies a particle's colour.
         (Factor::One, Factor::OneMinusSourceAlpha) => Blend::Normal,

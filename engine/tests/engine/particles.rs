@@ -288,12 +288,13 @@ fn blend_functions_give_what_they_do_in_cocos() {
     type Formula = fn(Vec4, Vec4) -> Vec4;
     let (folder, art, color) = (Folder::new(), noise(8, 8, 1), Vec4::new(1.0, 0.5, 1.0, 0.6));
     art.save_png(folder.path("art.png")).unwrap();
-    let pairs: [(u16, u16, f32, Formula); 6] = [
+    let pairs: [(u16, u16, f32, Formula); 7] = [
         (770, 1, 1.0, |top, under| top * top.w + under),
         (770, 1, 0.5, |top, under| top * top.w * 0.5 + under),
         (770, 771, 1.0, |top, under| top * top.w + under * (1.0 - top.w)),
         (1, 1, 1.0, |top, under| top + under),
         (1, 771, 1.0, |top, under| top * 0.6 + under * (1.0 - top.w)),
+        (2, 4, 1.0, |top, under| top * 0.6 + under * (1.0 - top.w)),
         (775, 1, 1.0, |top, under| top * (1.0 - under) + under),
     ];
     for (source, destination, opacity, formula) in pairs {
@@ -359,7 +360,7 @@ fn a_bad_file_is_refused_with_the_cause() {
         ("maxParticles=-1".to_owned(), ErrorKind::Format, "negative"),
         (format!("{STILL} speed=1,5"), ErrorKind::Format, "`speed`: expected a number, found `1,5`"),
         (format!("{STILL} emitterType=2"), ErrorKind::Format, "`emitterType` is 2"),
-        (format!("{STILL} blendFuncSource=5"), ErrorKind::Format, "`blendFuncSource` is 5"),
+        (format!("{STILL} blendFuncSource=55"), ErrorKind::Format, "`blendFuncSource` is 55"),
         (format!("{STILL} textureFileName=gone.png"), ErrorKind::File, "gone.png"),
         (embedding("!!".to_owned()), ErrorKind::Format, "base64"),
         (embedding(gzipped(b"words")), ErrorKind::Format, "not a PNG"),
