@@ -83,7 +83,7 @@ pub const GALLERY: [Builtin; 9] = [
     sample!("crt.effect"),
 ];
 
-/// The stages of the exact outline. They are plain GLSL, valid as 3.30 and as ES 3.00, less the `#version` line.
+/// The stages of the exact outline and of clips. They are plain GLSL, valid as 3.30 and as ES 3.00, less the `#version` line.
 pub mod exact {
     macro_rules! stage {
         ($($file:literal),+) => {
@@ -100,6 +100,9 @@ pub mod exact {
     pub const SPRITE_FRAGMENT: &str = stage!("band.glsl", "sprite.frag");
     /// The vertex stage of every pass of a flood.
     pub const VIEWPORT_VERTEX: &str = stage!("viewport.vert");
+
+    /// The fragment stage of every pass of a clip.
+    pub const CLIP_FRAGMENT: &str = stage!("clip.frag");
 
     /// The fragment stages of a flood.
     pub struct Flood {

@@ -26,6 +26,26 @@ impl Gl<'_> {
         drawn
     }
 
+    /// Runs `draw` so that all four channels of the target are multiplied by its output.
+    pub fn multiplying(self, draw: impl FnOnce()) {
+        self.blending_alpha_alike(glow::ZERO, glow::SRC_COLOR, draw);
+    }
+
+    /// Runs `draw` so that its output is added to all four channels of the target.
+    pub fn adding(self, draw: impl FnOnce()) {
+        self.blending_alpha_alike(glow::ONE, glow::ONE, draw);
+    }
+
+    fn blending_alpha_alike(self, source: u32, destination: u32, draw: impl FnOnce()) {
+        // SAFETY: the context is current, and these calls take no pointer.
+        unsafe {
+            self.api.enable(glow::BLEND);
+            self.api.blend_func(source, destination);
+            self.api.blend_equation(glow::FUNC_ADD);
+        }
+        draw();
+    }
+
     fn set_color_mask(self, [r, g, b, a]: [bool; 4]) {
         // SAFETY: the context is current, and this call takes no pointer.
         unsafe { self.api.color_mask(r, g, b, a) }

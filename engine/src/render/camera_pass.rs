@@ -38,7 +38,9 @@ impl CameraPass<'_> {
         list.clear();
         if let Some(world_to_pixel) = self.view.world_to_pixel() {
             let Self { gl, tree, camera, ref view, .. } = *self;
-            Lister { gl, tree, camera, view, world_to_pixel, origin, list, painter }.list(order, self.outline)?;
+            let visibility = camera.visibility;
+            Lister { gl, tree, camera, visibility, view, world_to_pixel, origin, list, painter }
+                .list(order, self.outline)?;
         }
         painter.upload(self.gl, list)?;
 

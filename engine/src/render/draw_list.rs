@@ -2,7 +2,7 @@
 
 use super::outline::{Group, OutlineVertex, Page};
 use crate::asset::{Material, Texture};
-use crate::geometry::Rect;
+use crate::geometry::{Bounds, Rect};
 use crate::gl::{Quad, Vertex};
 use crate::scene::{Blend, Filter};
 use glam::Affine2;
@@ -14,7 +14,7 @@ pub(super) struct DrawList {
     pub quads: Vec<Quad>,
     pub outlined_quads: Vec<Quad<OutlineVertex>>,
     pub steps: Vec<Step>,
-    /// The steps before this are on the other side of a group's start or end, and take no more quads.
+    /// The steps before this are on the other side of a group's or a clip's start or end, and take no more quads.
     sealed: usize,
 }
 
@@ -25,6 +25,29 @@ pub(super) enum Step {
         group: Group,
         length: usize,
     },
+    /// Of the next `length` steps, the first `stencil` draw its stencil, and the rest are clipped.
+    Clip {
+        clip: Clip,
+        stencil: usize,
+        length: usize,
+    },
+}
+
+pub(super) struct Clip {
+    /// Whole pixels of the camera's viewport, around the cutout.
+    pub area: Bounds,
+    /// `None` is all of the area.
+    pub cutout: Option<Cutout>,
+    pub is_inverted: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Cutout {
+    /// The unit square, from the viewport's pixels.
+    Box {
+        pixel_to_box: Affine2,
+    },
+    Stencil,
 }
 
 pub(super) struct Batch {
@@ -106,12 +129,25 @@ impl DrawList {
     }
 
     /// Its members are the steps since the mark. `None` drops them.
-    pub fn end_group(&mut self, Mark(start): Mark, group: Option<Group>) {
-        match group {
-            Some(group) => self.steps.insert(start, Step::Group { group, length: self.steps.len() - start }),
-            None => self.steps.truncate(start),
-        }
+    pub fn end_group(&mut self, start: Mark, group: Option<Group>) {
+        let Some(group) = group else { return self.drop_since(start) };
+        self.steps.insert(start.0, Step::Group { group, length: self.steps.len() - start.0 });
         self.sealed = self.steps.len();
+    }
+
+    /// Its stencil is the steps between the marks, and its members are those since.
+    pub fn end_clip(&mut self, start: Mark, Mark(members): Mark, clip: Clip) {
+        if members == self.steps.len() {
+            return self.drop_since(start);
+        }
+        let (stencil, length) = (members - start.0, self.steps.len() - start.0);
+        self.steps.insert(start.0, Step::Clip { clip, stencil, length });
+        self.sealed = self.steps.len();
+    }
+
+    pub fn drop_since(&mut self, Mark(start): Mark) {
+        self.steps.truncate(start);
+        self.sealed = start;
     }
 
     pub fn move_to_end(&mut self, Mark(start): Mark, Mark(end): Mark) {

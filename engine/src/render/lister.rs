@@ -1,5 +1,6 @@
 //! Turns the nodes that a camera sees into a draw list.
 
+mod clipped;
 mod drawn;
 mod outlined;
 mod scope;
@@ -13,7 +14,7 @@ use crate::color::Color;
 use crate::error::Result;
 use crate::geometry::{Bounds, Rect};
 use crate::gl::Gl;
-use crate::scene::{Blend, CameraData, Content, Filter, NodeData, NodeId, Outline, Tree, Turn, View};
+use crate::scene::{Blend, CameraData, Content, Filter, Layers, NodeData, NodeId, Outline, Tree, Turn, View};
 use crate::shader::Translation;
 use glam::{Affine2, Mat2, UVec2, Vec2};
 use outlined::Flood;
@@ -28,6 +29,8 @@ pub(super) struct Lister<'a> {
     pub gl: Gl<'a>,
     pub tree: &'a Tree,
     pub camera: &'a CameraData,
+    /// The camera's, but for a stencil.
+    pub visibility: Layers,
     pub view: &'a View,
     pub world_to_pixel: Affine2,
     /// Where the viewport starts in the target that it is drawn into.
@@ -64,7 +67,7 @@ impl Lister<'_> {
         })
     }
 
-    /// It recurses only into outlined groups, whose depth has a limit.
+    /// It recurses only into outlined groups and clips, whose depths have limits.
     fn list_turns(&mut self, mut turns: &[Turn], scope: &mut Scope) -> Result {
         while let Some(&turn) = turns.split_off_first() {
             match turn {
@@ -74,6 +77,12 @@ impl Lister<'_> {
                     (members, turns) = turns.split_at(length as usize);
                     self.list_family(id, members, scope)?;
                 }
+                Turn::Clip { id, stencil, members } => {
+                    let (stencil, after) = turns.split_at(stencil as usize);
+                    let (members, after) = after.split_at(members as usize);
+                    self.list_clipped(id, stencil, members, scope)?;
+                    turns = after;
+                }
                 _ => {}
             }
         }
@@ -82,7 +91,7 @@ impl Lister<'_> {
 
     fn sees(&self, id: NodeId) -> bool {
         let world = self.tree.world(id);
-        world.shown && self.camera.visibility.contains(world.layer)
+        world.shown && self.visibility.contains(world.layer)
     }
 
     fn list_family(&mut self, id: NodeId, members: &[Turn], scope: &mut Scope) -> Result {

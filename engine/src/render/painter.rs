@@ -1,6 +1,9 @@
 //! Sets all of GL's state for one batch or post pass, and draws it.
 
+mod clips;
 mod outlines;
+
+pub(super) use clips::Masking;
 
 use super::draw_list::DrawList;
 use super::driver::SharedCaches;
@@ -17,6 +20,7 @@ use crate::gl::{Device, Gl, QuadBuffer, Samplers, Target};
 use crate::render::cache::Cache;
 use crate::scene::{Blend, Filter};
 use crate::shader::{AlphaMode, BlendState, Factor, Pass, Sampling, UniformSlot, UniformType, Wrap};
+use clips::Clipper;
 use glam::UVec2;
 use smallvec::SmallVec;
 use std::convert::identity;
@@ -35,6 +39,8 @@ pub(super) struct Painter {
     /// Made for the first outlined sprite.
     outlined: Option<SpritePainter>,
     flooder: Flooder,
+    /// Made for the first clip with a soft edge.
+    clipper: Option<Clipper>,
     samplers: Samplers,
     plain: Material,
     straighten: Material,
@@ -111,6 +117,7 @@ impl Painter {
             full_quad: 0..0,
             outlined: None,
             flooder: Flooder::new(gl)?,
+            clipper: None,
             samplers: Samplers::default(),
             plain: material("builtin:sprite.frag", husk2d_shaders::SPRITE_FRAGMENT)?,
             straighten: material("builtin:straighten.frag", husk2d_shaders::STRAIGHTEN_FRAGMENT)?,

@@ -1,16 +1,17 @@
-//! Draws a draw list's steps, and the pictures of its groups.
+//! Draws a draw list's steps, the pictures of its groups, and its clips.
 
-use super::draw_list::{Batch, Shading, Step};
+use super::draw_list::{Batch, Clip, Cutout, Shading, Step};
 use super::feeds::Spaces;
 use super::outline::{Flooded, Group};
-use super::painter::{Destination, Mixing, Painter, Stroke, Subject, passes_of};
+use super::painter::{Destination, Masking, Mixing, Painter, Stroke, Subject, passes_of};
 use crate::ctx::DrawStats;
 use crate::error::Result;
 use crate::geometry::{Bounds, PixelRect, Screen};
-use crate::gl::{Format, Gl};
+use crate::gl::{Format, Gl, Target};
 use crate::scene::View;
-use glam::{Affine2, Vec2, Vec4};
+use glam::{Affine2, UVec2, Vec2, Vec4};
 use std::collections::VecDeque;
+use std::rc::Rc;
 
 /// Groups are flooded ahead, because a tiled GPU is slow to leave a target and come back. So many wait at once, at most.
 const GROUPS_AHEAD: usize = 64;
@@ -43,9 +44,13 @@ impl Player<'_> {
     fn play_on(&mut self, mut steps: &[Step], stage: Stage<'_>, clear: Option<Vec4>) -> Result {
         let mut ahead = self.flood_ahead(steps)?;
         clear.inspect(|color| stage.to.target.clear(self.gl, stage.to.viewport, *color));
-        while let Some((step, _, rest)) = split_first(steps) {
+        while let Some((step, members, rest)) = split_first(steps) {
             match step {
                 Step::Batch(batch) => self.play_batch(batch, stage)?,
+                Step::Clip { clip, stencil, .. } => {
+                    let (stencil, members) = members.split_at(*stencil);
+                    self.play_clip(clip, stencil, members, stage)?;
+                }
                 Step::Group { group, .. } => {
                     if ahead.is_empty() {
                         ahead = self.flood_ahead(steps)?;
@@ -76,17 +81,46 @@ impl Player<'_> {
     }
 
     fn flood(&mut self, group: &Group, members: &[Step]) -> Result<Flooded> {
-        let (viewport, region) = (PixelRect { origin: group.origin, size: group.pixels() }, group.region);
-        let picture = self.painter.pool.at_least(self.gl, viewport.origin + viewport.size, Format::Color)?;
-        let pixel_to_clip =
-            Affine2::from_scale(Vec2::splat(2.0) / region.size()) * Affine2::from_translation(-region.rect().center());
-        let world_to_clip = pixel_to_clip * self.view.world_to_pixel().unwrap_or_default();
-        let stage = Stage { to: Destination { target: &picture, viewport }, region, world_to_clip };
-        self.play_on(members, stage, Some(Vec4::ZERO))?;
-
+        let picture = self.picture_of(members, group.region, group.origin)?;
         let flooded = self.painter.flood_group(self.gl, group, picture)?;
         self.count(DrawStats { draw_calls: flooded.draw_calls, quads: flooded.draw_calls, ..DrawStats::default() });
         Ok(flooded)
+    }
+
+    /// Draws a region of the viewport into a clear target, where it starts at `origin`.
+    fn picture_of(&mut self, steps: &[Step], region: Bounds, origin: UVec2) -> Result<Rc<Target>> {
+        let picture = self.painter.pool.at_least(self.gl, origin + region.size().as_uvec2(), Format::Color)?;
+        self.play_on(steps, self.stage(&picture, origin, region), Some(Vec4::ZERO))?;
+        Ok(picture)
+    }
+
+    fn stage<'t>(&self, target: &'t Target, origin: UVec2, region: Bounds) -> Stage<'t> {
+        let pixel_to_clip =
+            Affine2::from_scale(Vec2::splat(2.0) / region.size()) * Affine2::from_translation(-region.rect().center());
+        let world_to_clip = pixel_to_clip * self.view.world_to_pixel().unwrap_or_default();
+        let viewport = PixelRect { origin, size: region.size().as_uvec2() };
+        Stage { to: Destination { target, viewport }, region, world_to_clip }
+    }
+
+    /// A narrower GL viewport keeps the members within the clip's area.
+    fn play_clip(&mut self, clip: &Clip, stencil: &[Step], members: &[Step], stage: Stage<'_>) -> Result {
+        let area = clip.area.intersection(stage.region);
+        if area.is_empty() {
+            return if clip.is_inverted { self.play_on(members, stage, None) } else { Ok(()) };
+        }
+        let within =
+            self.stage(stage.to.target, stage.to.viewport.origin + (area.min - stage.region.min).as_uvec2(), area);
+        let stencil = match clip.cutout {
+            None => return self.play_on(members, within, None),
+            Some(Cutout::Box { .. }) => None,
+            Some(Cutout::Stencil) => Some(self.picture_of(stencil, area, UVec2::ZERO)?),
+        };
+        let masking = Masking { clip, to: within.to, corner: area.min, stencil };
+        let saved = self.painter.save_backdrop(self.gl, &masking)?;
+        self.play_on(members, if clip.is_inverted { stage } else { within }, None)?;
+        let draw_calls = Painter::CLIP_DRAW_CALLS;
+        self.count(DrawStats { draw_calls, quads: draw_calls, ..DrawStats::default() });
+        self.painter.restore_backdrop(self.gl, &masking, &saved)
     }
 
     fn play_batch(&mut self, batch: &Batch, Stage { to, world_to_clip, .. }: Stage<'_>) -> Result {
@@ -124,6 +158,9 @@ impl Player<'_> {
 /// The first step, its members, and what follows them.
 fn split_first(steps: &[Step]) -> Option<(&Step, &[Step], &[Step])> {
     let (step, after) = steps.split_first()?;
-    let (members, rest) = after.split_at(if let Step::Group { length, .. } = step { *length } else { 0 });
+    let (members, rest) = after.split_at(match step {
+        Step::Batch(_) => 0,
+        Step::Group { length, .. } | Step::Clip { length, .. } => *length,
+    });
     Some((step, members, rest))
 }

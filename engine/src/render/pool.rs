@@ -1,4 +1,4 @@
-//! The targets that post passes and outlines borrow.
+//! The targets that post passes, outlines and clips borrow.
 
 use crate::error::Result;
 use crate::gl::{Format, Gl, Target};

@@ -1,6 +1,7 @@
 //! What one node holds.
 
 use super::placement::Placement;
+use super::widgets::ClipData;
 use super::{CameraData, Drawing, Layer, Outline};
 use crate::asset::{Material, SpriteFrame};
 use crate::color::Color;
@@ -64,6 +65,7 @@ pub(crate) enum Content {
     Fill,
     Gradient(Gradient),
     Drawing(Box<dyn Drawing>),
+    Clip(ClipData),
     Camera(Box<CameraData>),
 }
 
@@ -95,6 +97,11 @@ impl NodeData {
 
     pub fn drawing(drawing: impl Drawing, size: Vec2, anchor: Vec2) -> Self {
         Self::new(Content::Drawing(Box::new(drawing)), Placement { anchor, size: Some(size), ..Placement::ORIGIN })
+    }
+
+    pub fn clip(size: Vec2) -> Self {
+        let clip = ClipData { stencil: None, is_inverted: false, is_clipping: true };
+        Self::new(Content::Clip(clip), Placement { size: Some(size), ..Placement::ORIGIN })
     }
 
     /// A cocos2d-x layer.

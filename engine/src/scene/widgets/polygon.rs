@@ -7,6 +7,15 @@ pub(super) fn edges(points: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
     points.iter().copied().zip(points.iter().copied().cycle().skip(1))
 }
 
+/// Positive if it runs counter-clockwise.
+pub(super) fn area(points: &[Vec2]) -> f32 {
+    edges(points).map(|(from, to)| (from - points[0]).perp_dot(to - from)).sum::<f32>() / 2.0
+}
+
+pub(super) fn perimeter(points: &[Vec2]) -> f32 {
+    edges(points).map(|(from, to)| from.distance(to)).sum()
+}
+
 /// The part of a polygon where `beyond`, which is linear, is at most 0.
 pub(super) fn cut(points: &[Vec2], beyond: impl Fn(Vec2) -> f32) -> impl Iterator<Item = Vec2> {
     edges(points).flat_map(move |(from, to)| {
