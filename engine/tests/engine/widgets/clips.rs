@@ -86,8 +86,8 @@ fn a_turned_box_has_smooth_edges_on_either_side() {
 
 #[test]
 fn a_stencils_alpha_is_the_share_shown_in_any_blend_and_a_fade_counts_once() {
-    let modes: [(_, fn(Vec4, Vec4) -> Vec4); 3] = [
-        (Blend::Normal, over),
+    let modes = [
+        (Blend::Normal, over as fn(Vec4, Vec4) -> Vec4),
         (Blend::Add, |top, under| top + under),
         (Blend::Multiply, |top, under| (top * under + under * (1.0 - top.w)).with_w(1.0)),
     ];

@@ -130,6 +130,18 @@ fn curves_follow_their_equations() {
 }
 
 #[test]
+fn a_stroke_wider_than_its_curve_is_solid() {
+    for (radius, width, center) in [(3.0, 20.0, MIDDLE), (600.0, 2000.0, MIDDLE + Vec2::new(960.0, 1280.0))] {
+        let picture =
+            drawn(|cx, shape| shape.stroke(cx, Circle::new(center, radius), Stroke::new(width, Color::WHITE)));
+        assert_edge(&picture, |at| at.distance(center) - radius - width / 2.0);
+    }
+    let card = Rect::new(13.0, 11.0, 22.0, 10.0);
+    let picture = drawn(|cx, shape| shape.stroke(cx, Figure::rounded_rect(card, 2.0), Stroke::new(14.0, Color::WHITE)));
+    assert_edge(&picture, |at| card.grown(-2.0).nearest_point(at).distance(at) - 9.0);
+}
+
+#[test]
 fn each_join_reaches_as_far_as_it_should() {
     // Two arms of 20×8 that share 4×4, and the corner's own share.
     for (join, corner) in [(LineJoin::Miter, 16.0), (LineJoin::Round, 12.57), (LineJoin::Bevel, 8.0)] {

@@ -183,7 +183,7 @@ impl Segment {
 
 /// `radius` is in pixels, and `sweep` in radians.
 pub(super) fn chords_of_arc(radius: f32, sweep: f32) -> u32 {
-    chords(sweep.abs() / (8.0 * TOLERANCE / radius).sqrt().min(FRAC_PI_4))
+    chords(sweep.abs() / (8.0 * TOLERANCE / radius).sqrt().clamp(TAU / MOST_CHORDS, FRAC_PI_4))
 }
 
 fn chords(wanted: f32) -> u32 {

@@ -9,6 +9,8 @@ use std::f32::consts::PI;
 
 /// In widths, as in SVG.
 const LONGEST_MITER: f32 = 4.0;
+/// In radians. A smaller turn is taken for a part of a curve.
+const CURVE_TURN: f32 = 0.3;
 /// A thinner line is drawn this wide, and fainter. Both sides together make one pixel.
 const LEAST_RADIUS: f32 = 0.5;
 
@@ -74,12 +76,15 @@ impl<'a> Tracer<'a> {
         let (from, to, sine, cosine) = (-way_in.perp(), -way_out.perp(), way_in.perp_dot(way_out), way_in.dot(way_out));
         let mut push = |offset: Vec2| edge.push(corner + self.tip * offset);
         let miter = (from + to) / (1.0 + cosine);
-        if sine < 0.0 {
+        let (turn, mean_length) = (sine.abs().atan2(cosine), length_in.midpoint(length_out));
+        if sine < 0.0 && mean_length < turn && turn < CURVE_TURN {
+            // A curve tighter than the pen ends at its own centre. Past that, every chord's side would cross every other.
+            return push(miter * mean_length / turn);
+        } else if sine < 0.0 {
             // On the inside of a turn, the sides meet unless a line ends first. By way of the corner nothing is missed.
             let meet = (-sine / (1.0 + cosine).min(1.0)).abs() * 2.0 <= length_in.min(length_out);
             return if meet { push(miter) } else { [from, Vec2::ZERO, to].into_iter().for_each(push) };
         }
-        let turn = sine.abs().atan2(cosine);
         // A turn as slight as those of a flattened curve looks the same with any join.
         let is_slight = chords_of_arc(self.radius(), turn * 0.9) == 1;
         match self.stroke.join {
