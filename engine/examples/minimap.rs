@@ -23,7 +23,7 @@ impl Meadow {
         map.set_zoom(cx, 0.16);
 
         cx.on_update(Self::walk);
-        cx.on_late_update(|meadow: &mut Self, cx| cx.camera().set_position(cx, meadow.hero.position(cx)));
+        cx.camera().follow(cx, hero);
         Ok(Self { hero })
     }
 

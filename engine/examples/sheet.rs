@@ -1,7 +1,7 @@
 //! Animations from a Cocos sprite sheet. Its frames are trimmed and turned, and the outline follows each one.
 //! Run it from the repository's root.
 
-use husk2d::{Color, Config, Ctx, Outline, Result, Sprite, SpriteSheet};
+use husk2d::{Action, Color, Config, Ctx, Outline, Result, Sprite, SpriteSheet};
 
 fn scene(cx: &mut Ctx) -> Result {
     cx.camera().set_clear_color(cx, Color::hex(0x2b3042));
@@ -16,11 +16,7 @@ fn scene(cx: &mut Ctx) -> Result {
         let sprite = Sprite::new(cx, sheet.frame(&format!("{prefix}0"))?);
         sprite.set_position(cx, [x, 100.0]);
         sprite.set_outline(cx, Outline::new(3.0, Color::WHITE));
-        cx.on_update(move |_: &mut (), cx| {
-            if let Some(frame) = animation.frame_at(cx.time() as f32 % animation.duration()) {
-                sprite.set_frame(cx, frame);
-            }
-        });
+        sprite.run(cx, Action::animate(&animation).repeat_forever());
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod engine;
 mod headless;
+#[cfg(feature = "sound")]
 mod listening;
 
 pub use headless::Headless;
@@ -27,8 +28,12 @@ use engine::Engine;
 #[doc(alias = "runWithScene")]
 pub fn run<State: 'static>(config: Config, scene: impl FnOnce(&mut Ctx) -> Result<State>) -> Result {
     limits::check_size("window", config.size, u32::MAX)?;
-    let host = Host { audio: platform::speakers(&config.title), saves: Saves::of_player(&config) };
-    let Config { title, size, min_size, resizable, .. } = config;
-    let options = WindowOptions { title, size, min_size, resizable };
-    platform::run_window(options, |device, screen| Engine::new(device, screen, host, scene))
+    let host = Host {
+        #[cfg(feature = "sound")]
+        audio: platform::speakers(&config.title),
+        saves: Saves::of_player(&config),
+    };
+    let Config { size, min_size, resizable, fullscreen, .. } = config;
+    let options = WindowOptions { title: config.title.clone(), size, min_size, resizable, fullscreen };
+    platform::run_window(options, |device, window| Engine::new(&config, device, window, host, scene))
 }

@@ -27,19 +27,7 @@ use crate::error::Result;
 use feed::Device;
 use kira::Frame;
 use std::cell::{Cell, RefCell};
-use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
-
-/// The largest sound file, in bytes.
-pub(crate) const SOUND_FILE_BYTES: usize = 256 << 20;
-/// The sample rates that a sound file may have, in hertz.
-pub(crate) const SAMPLE_RATES: RangeInclusive<u32> = 1_000..=384_000;
-/// The most channels in a sound file.
-pub(crate) const SOUND_CHANNELS: usize = 8;
-/// The most effects at once. One more takes the place of the oldest.
-pub(crate) const EFFECT_VOICES: usize = 64;
-/// The most that one `Headless::listen` records, in seconds.
-pub(crate) const LISTEN_SECONDS: f64 = 600.0;
 
 /// The samples a second of each channel, where the choice is ours.
 pub(crate) const MIX_RATE: u32 = 48_000;

@@ -1,7 +1,9 @@
 //! How a game starts.
 
 use crate::error::{Error, Result};
+use crate::files::Assets;
 use crate::geometry::Screen;
+use crate::resolution::{Design, ResolutionPolicy};
 use crate::saves::SaveOptions;
 use glam::UVec2;
 
@@ -12,6 +14,9 @@ pub struct Config {
     pub(crate) size: UVec2,
     pub(crate) min_size: UVec2,
     pub(crate) resizable: bool,
+    pub(crate) fullscreen: bool,
+    pub(crate) design: Option<Design>,
+    pub(crate) assets: Assets,
     pub(crate) saves: SaveOptions,
     pixel_ratio: f32,
 }
@@ -25,6 +30,9 @@ impl Config {
             size,
             min_size: UVec2::ONE,
             resizable: true,
+            fullscreen: false,
+            design: None,
+            assets: Assets::default(),
             saves: SaveOptions::default(),
             pixel_ratio: 1.0,
         }
@@ -42,13 +50,35 @@ impl Config {
         Self { min_size: UVec2::new(width, height).max(UVec2::ONE), ..self }
     }
 
+    /// Whether the window starts out [filling its display](crate::Ctx::set_fullscreen).
+    #[must_use]
+    pub fn with_fullscreen(self, fullscreen: bool) -> Self {
+        Self { fullscreen, ..self }
+    }
+
+    /// Lays the game out for a screen of this size, and scales that to the window. It is drawn at the window's own
+    /// resolution, so text, shapes and outlines stay sharp. A side of 0 counts as 1.
+    ///
+    /// Without this, the screen's size follows the window's, and nothing is scaled.
+    #[must_use]
+    #[doc(alias = "setDesignResolutionSize")]
+    pub fn with_design_resolution(self, width: u32, height: u32, policy: ResolutionPolicy) -> Self {
+        Self { design: Some(Design { size: UVec2::new(width, height).max(UVec2::ONE), policy }), ..self }
+    }
+
+    /// Where the game's relative paths lead. With [`embed!`](crate::embed), a game is one executable.
+    #[must_use]
+    pub fn with_assets(self, assets: Assets) -> Self {
+        Self { assets, ..self }
+    }
+
     /// The pixels in one unit of a [`Headless`](crate::Headless) picture. A window takes its display's instead.
     #[must_use]
     pub fn with_pixel_ratio(self, pixel_ratio: f32) -> Self {
         Self { pixel_ratio, ..self }
     }
 
-    pub(crate) fn headless_screen(&self) -> Result<Screen> {
+    pub(crate) fn headless_window(&self) -> Result<Screen> {
         let (size, pixel_ratio) = (self.size.as_vec2(), self.pixel_ratio);
         if !(pixel_ratio > 0.0 && pixel_ratio.is_finite()) {
             return Err(Error::invalid(format!("the pixel ratio is {pixel_ratio}; it must be above 0")));

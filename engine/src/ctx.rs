@@ -2,38 +2,56 @@
 
 mod callbacks;
 mod canvas;
+mod display;
 mod driver;
 mod frame;
+mod gestures;
+mod hooks;
 mod library;
 mod loading;
 mod polling;
 mod reload;
 mod saving;
+mod scenes;
+#[cfg(feature = "sound")]
 mod sound;
 mod stats;
+mod tasks;
+mod timers;
 
-pub use callbacks::{Outcome, Task};
+pub use callbacks::Outcome;
 pub use canvas::Canvas;
 pub use driver::OutlineCache;
+pub use saving::Save;
+#[cfg(feature = "sound")]
+pub use sound::{Sound, Voice};
 pub use stats::DrawStats;
-pub use {saving::*, sound::*};
+pub use tasks::Task;
 
+pub(crate) use callbacks::{News, Phase, StateType, with_state};
 pub(crate) use canvas::Surface;
 pub(crate) use driver::Driver;
 pub(crate) use stats::FrameStats;
+pub(crate) use timers::rounded_up;
 
+#[cfg(feature = "sound")]
 use crate::audio::Audio;
+use crate::config::Config;
 use crate::error::Result;
-use crate::geometry::Screen;
 use crate::input::Input;
+use crate::resolution::Fit;
 use crate::saves::Saves;
-use crate::scene::{Layer, LayerNames, Tree};
+use crate::scene::{Layer, LayerNames, NodeId, Tree};
+#[cfg(feature = "labels")]
 use crate::text::Fonts;
 use callbacks::Callbacks;
-use glam::{UVec2, Vec2};
+use display::Display;
+use gestures::Gestures;
 use library::Library;
+use scenes::Scenes;
 use std::fmt;
 use std::rc::Rc;
+use tasks::Tasks;
 
 /// The scene, the input and the clock. Scene functions and callbacks get it as `cx`.
 ///
@@ -42,12 +60,20 @@ use std::rc::Rc;
 pub struct Ctx {
     pub(crate) tree: Tree,
     pub(crate) stats: FrameStats,
+    #[cfg(feature = "labels")]
     pub(crate) fonts: Fonts,
+    #[cfg(feature = "sound")]
     pub(crate) audio: Audio,
     pub(crate) saves: Saves,
     layers: LayerNames,
     library: Library,
+    pub(crate) display: Display,
+    /// The buttons whose callbacks have yet to hear of it.
+    pub(crate) clicked: Vec<NodeId>,
+    scenes: Scenes,
+    tasks: Tasks,
     callbacks: Callbacks,
+    gestures: Gestures,
     reload_failures: Vec<reload::Failure>,
     input: Input,
     time: f64,
@@ -59,22 +85,30 @@ pub struct Ctx {
 
 /// What differs between a window and a test.
 pub(crate) struct Host {
+    #[cfg(feature = "sound")]
     pub audio: Audio,
     pub saves: Saves,
 }
 
 impl Ctx {
     /// `State` is what the scene function will return.
-    pub(crate) fn new<State: 'static>(screen: Screen, driver: Rc<dyn Driver>, Host { audio, saves }: Host) -> Self {
+    pub(crate) fn new<State: 'static>(config: &Config, fit: Fit, driver: Rc<dyn Driver>, host: Host) -> Self {
         Self {
-            tree: Tree::new(screen),
+            tree: Tree::new(fit.screen),
+            display: Display { fit, design: config.design, is_fullscreen: config.fullscreen },
+            clicked: Vec::new(),
+            scenes: Scenes::new(StateType::of::<State>()),
+            tasks: Tasks::default(),
+            gestures: Gestures::default(),
             stats: FrameStats::default(),
+            #[cfg(feature = "labels")]
             fonts: Fonts::default(),
-            audio,
-            saves,
+            #[cfg(feature = "sound")]
+            audio: host.audio,
+            saves: host.saves,
             layers: LayerNames::new(),
-            library: Library::new(driver),
-            callbacks: Callbacks::new::<State>(),
+            library: Library::new(driver, config.assets.clone()),
+            callbacks: Callbacks::default(),
             reload_failures: Vec::new(),
             input: Input::default(),
             time: 0.0,
@@ -85,30 +119,15 @@ impl Ctx {
         }
     }
 
-    /// The screen's size in units. One unit is one pixel at pixel ratio 1.
-    #[doc(alias = "getWinSize", alias = "getVisibleSize")]
-    pub fn screen_size(&self) -> Vec2 {
-        self.tree.screen().size
-    }
-
-    /// The screen's size in pixels.
-    pub fn screen_pixels(&self) -> UVec2 {
-        self.tree.screen().pixels
-    }
-
-    /// The pixels in one unit: 2 on a typical dense display.
-    #[doc(alias = "devicePixelRatio")]
-    pub fn pixel_ratio(&self) -> f32 {
-        self.tree.screen().pixel_ratio
-    }
-
     /// The seconds that this frame covers. In a window it is at most 0.1, so that a stall is not a leap.
+    ///
+    /// It is multiplied by the [time scale](Self::set_time_scale).
     #[doc(alias = "getDeltaTime")]
     pub fn dt(&self) -> f32 {
         self.dt
     }
 
-    /// The sum of every [`dt`](Self::dt) so far.
+    /// The sum of every frame's seconds so far, over all scenes. Pausing and the time scale do not bear on it.
     pub fn time(&self) -> f64 {
         self.time
     }

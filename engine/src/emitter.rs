@@ -11,9 +11,6 @@ use crate::asset::{Image, SpriteFrame, Texture};
 use crate::scene::{Blend, Filter};
 use glam::{Vec2, Vec4};
 
-/// The most particles that one node may have alive.
-pub(crate) const PARTICLES: usize = 100_000;
-
 /// What a [`Particles`](crate::Particles) node emits: all that a Cocos particle `.plist` says.
 ///
 /// It is cheap to clone, and clones share the texture. Where a setting has a variance, each particle gets the value

@@ -1,7 +1,9 @@
 //! Bytes by path.
 
+mod assets;
 mod watch;
 
+pub use assets::Assets;
 pub(crate) use watch::{Inputs, Watch, WatchId};
 
 use crate::error::{Error, ErrorKind, Result};
@@ -23,12 +25,12 @@ pub(crate) fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
     fs::read(&found).map_err(|cause| failure("read", path, cause))
 }
 
-pub(crate) fn is_file(path: &Path) -> bool {
+fn is_file(path: &Path) -> bool {
     locate(path).is_ok_and(|found| found.is_file())
 }
 
 /// One name for a file, however the path to it is written.
-pub(crate) fn identity(path: &Path) -> Result<PathBuf> {
+fn identity(path: &Path) -> Result<PathBuf> {
     fs::canonicalize(locate(path)?).map_err(|cause| failure("read", path, cause))
 }
 

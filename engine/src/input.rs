@@ -1,8 +1,12 @@
 //! Input events, and the state that they add up to.
 
+mod gamepad;
 mod key;
+mod pointer;
 
+pub use gamepad::{Gamepad, GamepadButton, GamepadId, Stick};
 pub use key::Key;
+pub use pointer::{Drag, DragPhase, Finger, Pointer};
 
 use glam::Vec2;
 use std::collections::HashSet;
@@ -31,6 +35,24 @@ pub enum Event {
     MouseUp(MouseButton),
     /// The wheel turned by this many notches. Away from the player is positive y.
     Wheel(Vec2),
+    /// A finger landed at this point on the screen.
+    TouchDown(Finger, Vec2),
+    /// A finger moved to this point.
+    TouchMoved(Finger, Vec2),
+    /// A finger lifted at this point.
+    TouchUp(Finger, Vec2),
+    /// The system took a finger's touch away.
+    TouchCancelled(Finger),
+    /// A gamepad was found. A window reports gamepads only with the `gamepad` feature.
+    GamepadConnected(GamepadId),
+    /// A gamepad went away.
+    GamepadDisconnected(GamepadId),
+    /// A gamepad's button went down.
+    GamepadDown(GamepadId, GamepadButton),
+    /// A gamepad's button came up.
+    GamepadUp(GamepadId, GamepadButton),
+    /// A stick moved to this tilt, each part from -1 to 1 with y up.
+    StickMoved(GamepadId, Stick, Vec2),
     /// The window gained or lost the keyboard. Losing it lets go of every key and button.
     Focused(bool),
     /// The screen's size or pixel ratio changed.
@@ -39,6 +61,22 @@ pub enum Event {
     FileHovered(bool),
     /// A file was dropped on the window.
     FileDropped(PathBuf),
+}
+
+impl Event {
+    /// Whether it starts something, and so is what a transition holds back.
+    pub(crate) fn is_press(&self) -> bool {
+        matches!(self, Self::KeyDown(_) | Self::KeyRepeat(_) | Self::Text(_) | Self::Wheel(_))
+            || matches!(self, Self::MouseDown(_) | Self::TouchDown(..) | Self::GamepadDown(..))
+    }
+
+    pub(crate) fn point_mut(&mut self) -> Option<&mut Vec2> {
+        match self {
+            Self::PointerMoved(point) | Self::TouchDown(_, point) | Self::TouchMoved(_, point) => Some(point),
+            Self::TouchUp(_, point) => Some(point),
+            _ => None,
+        }
+    }
 }
 
 /// A button on the mouse.
@@ -63,9 +101,13 @@ pub(crate) struct Input {
     pub buttons: Switches<MouseButton>,
     pub pointer: Option<Vec2>,
     pub wheel: Vec2,
+    /// In order of landing.
+    pub touches: Vec<(Finger, Vec2)>,
+    pub gamepads: Vec<Gamepad>,
 }
 
 /// Presses and releases are kept apart from what is down, so that a tap within one frame is not lost.
+#[derive(Debug)]
 pub(crate) struct Switches<T> {
     pub down: HashSet<T>,
     pub pressed: HashSet<T>,
@@ -76,6 +118,7 @@ impl Input {
     pub fn begin_frame(&mut self) {
         self.keys.begin_frame();
         self.buttons.begin_frame();
+        self.gamepads.iter_mut().for_each(|pad| pad.buttons.begin_frame());
         self.wheel = Vec2::ZERO;
     }
 
@@ -87,7 +130,18 @@ impl Input {
             Event::PointerMoved(point) => self.pointer = Some(point),
             // A drag goes on outside the window.
             Event::PointerLeft if self.buttons.down.is_empty() => self.pointer = None,
+            Event::TouchMoved(moved, to) => {
+                self.touches.iter_mut().filter(|(finger, _)| *finger == moved).for_each(|(_, point)| *point = to);
+            }
+            Event::TouchUp(gone, _) | Event::TouchCancelled(gone) => self.touches.retain(|(finger, _)| *finger != gone),
+            Event::GamepadConnected(id) => {
+                self.gamepad(id);
+            }
+            Event::GamepadDisconnected(id) => self.gamepads.retain(|pad| pad.id() != id),
+            Event::GamepadUp(id, button) => self.gamepad(id).buttons.release(button),
+            Event::StickMoved(id, stick, tilt) => self.gamepad(id).sticks[stick as usize] = tilt,
             Event::Focused(false) => {
+                self.touches.clear();
                 self.keys.release_all();
                 self.buttons.release_all();
             }
@@ -101,8 +155,30 @@ impl Input {
             Event::KeyDown(key) => self.keys.press(key),
             Event::MouseDown(button) => self.buttons.press(button),
             Event::Wheel(notches) => self.wheel += notches,
+            Event::TouchDown(landed, point) => {
+                self.touches.retain(|(finger, _)| *finger != landed);
+                self.touches.push((landed, point));
+            }
+            Event::GamepadDown(id, button) => self.gamepad(id).buttons.press(button),
             _ => {}
         }
+    }
+
+    /// A press that counts only as a key's being down.
+    pub fn hold(&mut self, event: &Event) {
+        match *event {
+            Event::KeyDown(key) => self.keys.down.insert(key),
+            Event::GamepadDown(id, button) => self.gamepad(id).buttons.down.insert(button),
+            _ => false,
+        };
+    }
+
+    fn gamepad(&mut self, id: GamepadId) -> &mut Gamepad {
+        let index = self.gamepads.iter().position(|pad| pad.id() == id).unwrap_or_else(|| {
+            self.gamepads.push(Gamepad::new(id));
+            self.gamepads.len() - 1
+        });
+        &mut self.gamepads[index]
     }
 }
 

@@ -1,24 +1,54 @@
 //! The handles through which a game edits its scene.
 
+#[cfg(feature = "labels")]
+mod button;
+#[cfg(feature = "labels")]
+mod button_style;
 mod camera;
+mod clipping;
 mod family;
 mod fills;
+mod follow;
+#[cfg(feature = "labels")]
 mod label;
+mod listeners;
 mod look;
+#[cfg(feature = "labels")]
+mod menu;
+mod nine_slice;
 mod outline;
 mod particles;
+mod progress_bar;
 mod recipes;
+mod schedule;
+mod shape;
 mod sheet;
 mod space;
 mod sprite;
+#[cfg(feature = "tile-maps")]
 mod tile_map;
-mod widgets;
 
+#[cfg(feature = "labels")]
+pub use button::Button;
+#[cfg(feature = "labels")]
+pub use button_style::{ButtonState, ButtonStyle};
 pub use camera::Camera;
+pub use clipping::ClippingNode;
 pub use fills::{LayerColor, LayerGradient};
+pub use follow::Follow;
+#[cfg(feature = "labels")]
+pub use label::Label;
+#[cfg(feature = "labels")]
+pub use menu::Menu;
+pub use nine_slice::NineSlice;
+pub use particles::Particles;
+pub use progress_bar::ProgressBar;
 pub use recipes::CameraOutline;
+pub use shape::Shape;
+pub use sheet::SpriteSheet;
 pub use sprite::Sprite;
-pub use {label::*, particles::*, sheet::*, tile_map::*, widgets::*};
+#[cfg(feature = "tile-maps")]
+pub use tile_map::{TileLayer, TileMap};
 
 use crate::ctx::Ctx;
 use crate::scene::{Content, NodeData, NodeId};
@@ -67,6 +97,10 @@ impl Node {
     pub fn exists(self, cx: &Ctx) -> bool {
         cx.tree.contains(self.0)
     }
+
+    pub(crate) fn id(self) -> NodeId {
+        self.0
+    }
 }
 
 impl Ctx {
@@ -79,9 +113,9 @@ impl Ctx {
     }
 }
 
-/// Makes `$handle` a kind of [`Node`], which `$cast` finds among the nodes whose content matches.
-macro_rules! node_kind {
-    ($handle:ident, $cast:ident, $content:pat $(if $guard:expr)?) => {
+/// Lets `$handle` stand for the [`Node`] that it wraps.
+macro_rules! node_handle {
+    ($handle:ident) => {
         impl std::ops::Deref for $handle {
             type Target = Node;
 
@@ -95,6 +129,13 @@ macro_rules! node_kind {
                 handle.0
             }
         }
+    };
+}
+
+/// Makes `$handle` a kind of [`Node`], which `$cast` finds among the nodes whose content matches.
+macro_rules! node_kind {
+    ($handle:ident, $cast:ident, $content:pat $(if $guard:expr)?) => {
+        $crate::nodes::node_handle!($handle);
 
         impl Node {
             #[doc = concat!("This node as a [`", stringify!($handle), "`], if it is one.")]
@@ -131,4 +172,34 @@ macro_rules! drawing_kind {
     };
 }
 
-use {drawing_kind, node_kind};
+/// A kind of [`Node`] that keeps `$data` beside its content, which its `data` and `data_mut` give.
+macro_rules! extended_kind {
+    ($handle:ident, $cast:ident, $data:ty) => {
+        $crate::nodes::node_handle!($handle);
+
+        impl Node {
+            #[doc = concat!("This node as a [`", stringify!($handle), "`], if it is one.")]
+            pub fn $cast(self, cx: &Ctx) -> Option<$handle> {
+                cx.tree.extras.get(self.0).is_some_and(|extra| extra.is::<$data>()).then_some($handle(self))
+            }
+        }
+
+        impl $handle {
+            #[track_caller]
+            fn data(self, cx: &Ctx) -> &$data {
+                cx.tree.get(self.id());
+                let data = cx.tree.extras.get(self.id()).and_then(|extra| extra.downcast_ref());
+                data.expect("this handle is another engine's")
+            }
+
+            #[track_caller]
+            fn data_mut(self, cx: &mut Ctx) -> &mut $data {
+                cx.tree.get(self.id());
+                let data = cx.tree.extras.get_mut(self.id()).and_then(|extra| extra.downcast_mut());
+                data.expect("this handle is another engine's")
+            }
+        }
+    };
+}
+
+use {drawing_kind, extended_kind, node_handle, node_kind};

@@ -2,12 +2,16 @@
 #![allow(unsafe_code)]
 
 mod events;
+#[cfg(feature = "gamepad")]
+mod gamepads;
 mod offscreen;
+#[cfg(feature = "sound")]
 mod speakers;
 mod window;
 mod window_context;
 
 pub(crate) use offscreen::offscreen_device;
+#[cfg(feature = "sound")]
 pub(crate) use speakers::speakers;
 pub(crate) use window::{Game, WindowOptions, run_window};
 

@@ -1,15 +1,11 @@
 //! Apple property lists, XML and binary, read as leniently as Cocos reads them.
 
 use crate::error::{Error, ErrorKind, Result, excerpt};
+use crate::limits::BINARY_PROPERTY_LIST_BYTES;
 use plist::{Dictionary, Value};
 use std::fmt::Display;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-
-/// The largest sheet or emitter file, in bytes.
-pub(crate) const PROPERTY_LIST_BYTES: usize = 16 << 20;
-/// The largest binary property list, in bytes, with each shared value counted as often as it is used.
-pub(crate) const BINARY_PROPERTY_LIST_BYTES: usize = 2 << 20;
 
 pub(crate) struct PropertyList(Dictionary);
 

@@ -2,6 +2,7 @@
 
 mod cache;
 mod camera_pass;
+mod crossing;
 mod draw_list;
 mod driver;
 mod feeds;
@@ -19,8 +20,10 @@ use crate::ctx::{Ctx, Driver, Surface};
 use crate::error::{Error, Result};
 use crate::geometry::PixelRect;
 use crate::gl::{Device, Format, QuadBuffer, Samplers, Target};
+use crate::resolution::Fit;
 use crate::scene::{Content, DrawOrder};
 use camera_pass::CameraPass;
+use crossing::Crossing;
 use draw_list::DrawList;
 use glam::{UVec2, Vec4};
 use painter::Painter;
@@ -35,6 +38,7 @@ pub(crate) struct Renderer {
     list: DrawList,
     /// The window's own framebuffer cannot be read as a texture, and headless there is none.
     screen: Target,
+    crossing: Option<Crossing>,
 }
 
 impl Renderer {
@@ -42,7 +46,7 @@ impl Renderer {
         let gl = device.current()?;
         let (painter, screen) = (Painter::new(&device)?, Target::new(gl, pixels, Format::Color)?);
         screen.clear(gl, screen.whole(), Vec4::ZERO);
-        Ok(Self { device, painter, order: DrawOrder::default(), list: DrawList::default(), screen })
+        Ok(Self { device, painter, order: DrawOrder::default(), list: DrawList::default(), screen, crossing: None })
     }
 
     pub fn driver(&self) -> Rc<dyn Driver> {
@@ -95,15 +99,41 @@ impl Renderer {
         self.device.current().map(|gl| gl.finish())
     }
 
-    pub fn copy_to_window(&self) -> Result {
+    /// Keeps the picture that was drawn last, as the old scene of a transition.
+    pub fn begin_transition(&mut self) -> Result {
         let gl = self.device.current()?;
         gl.reset();
-        self.screen.copy_to_window(gl);
+        self.crossing = Some(Crossing::new(gl, &self.screen)?);
         Ok(())
     }
 
-    pub fn read_screen(&self) -> Result<Image> {
-        self.read(self.screen.whole())
+    pub fn draw_transition(&mut self, cx: &Ctx) -> Result {
+        let (Some(crossing), Some((transition, elapsed))) = (&mut self.crossing, cx.transition()) else {
+            self.crossing = None;
+            return Ok(());
+        };
+        let gl = self.device.current()?;
+        gl.reset();
+        crossing.mix_into(gl, &mut self.screen, &transition.mix_at(elapsed))
+    }
+
+    pub fn copy_to_window(&self, fit: &Fit) -> Result {
+        let gl = self.device.current()?;
+        gl.reset();
+        self.screen.copy_to(gl, None, fit.window.pixels, fit.origin());
+        Ok(())
+    }
+
+    /// What a window would show, but with its alpha.
+    pub fn read_window(&self, fit: &Fit) -> Result<Image> {
+        if fit.window.pixels == fit.screen.pixels {
+            return self.read(self.screen.whole());
+        }
+        let gl = self.device.current()?;
+        gl.reset();
+        let window = Target::new(gl, fit.window.pixels, Format::Color)?;
+        self.screen.copy_to(gl, Some(&window), fit.window.pixels, fit.origin());
+        Ok(Image::from_framebuffer(fit.window.pixels, window.read(gl, window.whole())?))
     }
 }
 

@@ -20,9 +20,6 @@ use std::collections::HashSet;
 use std::path::{self, PathBuf};
 use tempfile::TempDir;
 
-/// The largest save, in bytes.
-pub(crate) const SAVE_BYTES: usize = 64 << 20;
-
 /// What a [`Config`] says about saves.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SaveOptions {

@@ -2,13 +2,17 @@
 
 mod camera;
 mod drawing;
+#[cfg(feature = "labels")]
 pub(crate) mod label;
 mod layers;
 mod node;
 mod order;
 mod outline;
 pub(crate) mod particles;
+mod pick;
 mod placement;
+mod probe;
+#[cfg(feature = "tile-maps")]
 pub(crate) mod tile_layer;
 mod tree;
 pub(crate) mod widgets;
@@ -20,6 +24,8 @@ pub use outline::{Outline, OutlinePlacement, OutlineUnits, PixelArt};
 pub(crate) use camera::{CameraData, View};
 pub(crate) use drawing::{Drawing, Ink, Patch, Pen, Sight};
 pub(crate) use layers::LayerNames;
-pub(crate) use node::*;
+pub(crate) use node::{Content, Gradient, NodeData, SpriteData};
 pub(crate) use order::{DrawOrder, Turn};
-pub(crate) use tree::{NodeId, Tree};
+pub use pick::HitArea;
+pub(crate) use pick::{Hit, HitRule, Hits};
+pub(crate) use tree::{NodeId, Roots, Tree};

@@ -1,14 +1,17 @@
 //! Scenes from JSON, built through the public methods alone.
 
+mod actions;
 mod cameras;
 mod field;
 mod json;
+#[cfg(feature = "labels")]
 mod label;
 mod nodes;
 mod outline;
 mod particles;
 mod resources;
 mod sprite;
+#[cfg(feature = "tile-maps")]
 mod tile_map;
 
 use crate::config::Config;
@@ -19,10 +22,9 @@ use field::Field;
 use glam::UVec2;
 use json::Document;
 use resources::Resources;
-use std::cell::{Cell, RefCell};
 use std::fmt;
+use std::mem;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 /// The newest format that this engine reads.
 const VERSION: i32 = 1;
@@ -46,9 +48,19 @@ impl SceneFile {
     /// # Errors
     /// If it is missing, not JSON, of a newer version, or past a [limit](limits). The error names the line.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let bytes = files::read(path, limits::SCENE_FILE_BYTES)?;
-        match encoding_rs::UTF_8.decode(&bytes) {
+        Self::decode(path.as_ref(), &files::read(path.as_ref(), limits::SCENE_FILE_BYTES)?)
+    }
+
+    /// As [`open`](Self::open), for a file among the game's [assets](crate::Assets).
+    ///
+    /// # Errors
+    /// As for `open`.
+    pub fn load(cx: &Ctx, path: impl AsRef<Path>) -> Result<Self> {
+        Self::decode(path.as_ref(), &cx.read_within(path.as_ref(), limits::SCENE_FILE_BYTES)?)
+    }
+
+    fn decode(path: &Path, bytes: &[u8]) -> Result<Self> {
+        match encoding_rs::UTF_8.decode(bytes) {
             (text, _, false) => Self::parse(path.to_owned(), text.into_owned()),
             _ => Err(Error::new(ErrorKind::File, "the file is not UTF-8 text; save it as UTF-8").in_file(path)),
         }
@@ -118,21 +130,19 @@ impl SceneFile {
     /// # Errors
     /// If the first build fails.
     pub fn build_live(cx: &mut Ctx, path: impl AsRef<Path>) -> Result<Task> {
-        let (file, built, size) = (path.as_ref().to_owned(), RefCell::new(Vec::<Node>::new()), Cell::new(None));
-        let rebuild = Rc::new(move |cx: &mut Ctx| {
+        let (file, mut built, mut size) = (path.as_ref().to_owned(), Vec::<Node>::new(), None);
+        cx.load_live(path.as_ref(), move |cx| {
             let earlier = cx.root().children(cx).len();
-            let scene = Self::open(&file)?;
+            let scene = Self::load(cx, &file)?;
             scene.build(cx)?;
-            if size.replace(Some(scene.size)).is_some_and(|earlier| earlier != scene.size) {
+            if size.replace(scene.size).is_some_and(|earlier| earlier != scene.size) {
                 warn(Error::invalid("its `size` has changed, but an open window keeps its own").in_file(&file));
             }
-            built.replace(cx.root().children(cx).split_off(earlier)).into_iter().for_each(|old| old.remove(cx));
+            mem::replace(&mut built, cx.root().children(cx).split_off(earlier))
+                .into_iter()
+                .for_each(|old| old.remove(cx));
             Ok(())
-        });
-        // Before the first reading, so that no save falls between the two.
-        let on_save = rebuild.clone();
-        let task = cx.on_file_change([path], move |_: &mut (), cx| on_save(cx));
-        rebuild(cx).inspect_err(|_| task.cancel(cx)).map(|()| task)
+        })
     }
 
     fn add_to(&self, cx: &mut Ctx) -> Result {

@@ -10,14 +10,12 @@ pub use grid::SheetGrid;
 use crate::asset::{Cut, Image, SpriteFrame, Texture};
 use crate::error::{Error, ErrorKind, Result, excerpt};
 use crate::geometry::Rect;
+use crate::limits::SHEET_FRAMES;
 use crate::property_list::{self, PropertyList, malformed};
 use glam::Vec2;
 use polygons::Mesh;
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;
-
-/// The most frames in a sprite sheet.
-pub(crate) const SHEET_FRAMES: usize = 65_536;
 
 #[derive(Default)]
 pub(crate) struct Layout {

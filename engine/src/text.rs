@@ -24,17 +24,6 @@ use std::cell::{OnceCell, RefCell};
 use std::fmt::Display;
 use std::rc::{Rc, Weak};
 
-/// The largest font file, in bytes.
-pub(crate) const FONT_FILE_BYTES: usize = 128 << 20;
-/// The most pages in a bitmap font.
-pub(crate) const FONT_PAGES: usize = 256;
-/// The most fonts in a scene file's list of fallbacks.
-pub(crate) const FONT_FALLBACKS: usize = 32;
-/// The largest font size, line height and letter spacing, in a label's units.
-pub(crate) const FONT_SIZE: f32 = 16_384.0;
-/// The longest text of a label, in bytes.
-pub(crate) const LABEL_BYTES: usize = 256 << 10;
-
 const BUILTIN: &[u8] = include_bytes!("../fonts/Inter-Regular.otf");
 
 /// What an engine's labels share.

@@ -33,23 +33,6 @@ use crate::color::Color;
 use crate::error::{Error, ErrorKind};
 use std::fmt::Display;
 
-/// The most bytes in a map with its tilesets and templates. A template counts each time that it is used.
-pub(crate) const MAP_BYTES: usize = 64 << 20;
-/// The most XML elements in a map with its tilesets and templates, apart from tile data.
-pub(crate) const MAP_ELEMENTS: usize = 1_000_000;
-/// How deep a map's XML elements may nest.
-pub(crate) const MAP_DEPTH: usize = 64;
-/// The most tilesets, templates and images that a map may name.
-pub(crate) const MAP_FILES: usize = 16_384;
-/// The most cells in all of a map's layers.
-pub(crate) const MAP_CELLS: usize = 1 << 26;
-/// How far a map's cells may lie from its first, in pixels. Within this, an `f32` holds every corner exactly.
-pub(crate) const MAP_SIDE: u32 = 1 << 21;
-/// The most tiles in all of a map's tilesets.
-pub(crate) const MAP_TILES: usize = 1 << 18;
-/// The most pixels in all of a map's images, and in all of its tiles.
-pub(crate) const MAP_IMAGE_PIXELS: usize = 1 << 28;
-
 /// What a file holds. Nodes share it.
 pub(crate) struct Map {
     pub grid: Grid,

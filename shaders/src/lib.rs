@@ -7,6 +7,8 @@ pub const SPRITE_VERTEX: &str = include_str!("../sprite.vert");
 pub const SPRITE_FRAGMENT: &str = include_str!("../sprite.frag");
 /// Turns a render texture's premultiplied alpha into straight.
 pub const STRAIGHTEN_FRAGMENT: &str = include_str!("../straighten.frag");
+/// Mixes two scenes. It is plain GLSL, less the `#version` line.
+pub const TRANSITION_FRAGMENT: &str = include_str!("../transition.frag");
 
 /// A file that users can ask for by name.
 #[derive(PartialEq, Eq, Hash)]

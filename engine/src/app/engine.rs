@@ -1,5 +1,6 @@
 //! A running scene with its renderer: what the window and `Headless` share.
 
+use crate::config::Config;
 use crate::ctx::{Canvas, Ctx, Host};
 use crate::error::Result;
 use crate::geometry::Screen;
@@ -8,6 +9,7 @@ use crate::input::Event;
 use crate::limits;
 use crate::platform::Game;
 use crate::render::Renderer;
+use crate::resolution::Fit;
 use std::any::Any;
 use std::mem;
 use std::rc::Rc;
@@ -23,21 +25,27 @@ pub(super) struct Engine {
     pub state: Box<dyn Any>,
     pub cx: Ctx,
     pub renderer: Renderer,
-    events: Vec<Event>,
+    /// Their points are in the screen's units.
+    pub events: Vec<Event>,
     last_file_check: Instant,
 }
 
 impl Engine {
     pub fn new<State: 'static>(
+        config: &Config,
         device: Rc<Device>,
-        screen: Screen,
+        window: Screen,
         host: Host,
         scene: impl FnOnce(&mut Ctx) -> Result<State>,
     ) -> Result<Self> {
-        limits::check_size("screen", screen.pixels, device.longest_texture_side())?;
-        let renderer = Renderer::new(device, screen.pixels)?;
-        let mut cx = Ctx::new::<State>(screen, renderer.driver(), host);
-        Ok(Self { state: Box::new(scene(&mut cx)?), cx, renderer, events: Vec::new(), last_file_check: Instant::now() })
+        let fit = Fit::new(window, config.design);
+        limits::check_size("screen", fit.screen.pixels.max(window.pixels), device.longest_texture_side())?;
+        let renderer = Renderer::new(device, fit.screen.pixels)?;
+        let mut cx = Ctx::new::<State>(config, fit, renderer.driver(), host);
+        let state = Box::new(scene(&mut cx)?);
+        let mut engine = Self { state, cx, renderer, events: Vec::new(), last_file_check: Instant::now() };
+        engine.cx.enter_scene(&mut *engine.state)?;
+        Ok(engine)
     }
 
     pub fn check_files(&mut self) -> Result {
@@ -48,27 +56,35 @@ impl Engine {
     /// One step, which ends at `time`.
     pub fn update(&mut self, time: f64) -> Result {
         self.cx.update(&mut *self.state, time, mem::take(&mut self.events))?;
+        if self.cx.is_about_to_transition() {
+            self.draw()?;
+            self.renderer.begin_transition()?;
+        }
         self.renderer.make_current()?;
-        self.cx.drop_cancelled_callbacks();
+        self.cx.change_scenes(&mut self.state)?;
+        self.cx.drop_ended_callbacks();
         Ok(())
     }
 
     pub fn draw(&mut self) -> Result {
         self.cx.prepare_to_draw()?;
         self.renderer.draw(&mut self.cx)?;
-        self.cx.draw_overlays(&mut *self.state, &Canvas(&self.renderer))
+        self.cx.draw_overlays(&mut *self.state, &Canvas(&self.renderer))?;
+        self.renderer.draw_transition(&self.cx)
     }
 }
 
 impl Game for Engine {
-    fn resize(&mut self, screen: Screen) -> Result {
-        limits::check_size("screen", screen.pixels, self.cx.longest_texture_side())?;
-        self.cx.tree.set_screen(screen);
+    fn resize(&mut self, window: Screen) -> Result {
+        self.cx.set_window(window)?;
         self.queue(Event::Resized);
         Ok(())
     }
 
-    fn queue(&mut self, event: Event) {
+    fn queue(&mut self, mut event: Event) {
+        if let Some(point) = event.point_mut() {
+            *point = self.cx.display.fit.window_to_screen().transform_point2(*point);
+        }
         self.events.push(event);
     }
 
@@ -78,11 +94,19 @@ impl Game for Engine {
         }
         self.update(self.cx.time() + elapsed.min(LONGEST_WINDOW_STEP).as_secs_f64())?;
         self.draw()?;
-        self.renderer.copy_to_window()
+        self.renderer.copy_to_window(&self.cx.display.fit)
     }
 
     fn is_over(&self) -> bool {
         self.cx.is_quitting()
+    }
+
+    fn fullscreen(&mut self) -> &mut bool {
+        &mut self.cx.display.is_fullscreen
+    }
+
+    fn end(&mut self) -> Result {
+        self.cx.exit_scene(&mut *self.state)
     }
 }
 

@@ -2,7 +2,6 @@
 
 use super::engine::Engine;
 use crate::asset::Image;
-use crate::audio::Audio;
 use crate::config::Config;
 use crate::ctx::{Ctx, Host};
 use crate::error::{Error, ErrorKind, Result};
@@ -45,10 +44,14 @@ impl Headless {
     /// # Errors
     /// If there is no OpenGL 3.3, the size is 0 or past the [limit](limits::TEXTURE_SIDE), or `scene` fails.
     pub fn new<State: 'static>(config: Config, scene: impl FnOnce(&mut Ctx) -> Result<State>) -> Result<Self> {
-        let screen = config.headless_screen()?;
+        let screen = config.headless_window()?;
         limits::check_size("screen", screen.pixels, u32::MAX)?;
-        let host = Host { audio: Audio::captured(), saves: Saves::of_test(&config) };
-        Ok(Self { engine: Engine::new(platform::offscreen_device()?, screen, host, scene)?, config })
+        let host = Host {
+            #[cfg(feature = "sound")]
+            audio: crate::audio::Audio::captured(),
+            saves: Saves::of_test(&config),
+        };
+        Ok(Self { engine: Engine::new(&config, platform::offscreen_device()?, screen, host, scene)?, config })
     }
 
     /// The context, for looking at the scene.
@@ -61,7 +64,7 @@ impl Headless {
         &mut self.engine.cx
     }
 
-    /// What the scene function returned.
+    /// What the running scene's function returned.
     ///
     /// # Panics
     /// If that is not a `State`.
@@ -71,7 +74,12 @@ impl Headless {
         state
     }
 
-    /// What the scene function returned, for changing it between steps.
+    /// Whether the running scene's function returned a `State`.
+    pub fn is_in<State: 'static>(&self) -> bool {
+        self.engine.state.is::<State>()
+    }
+
+    /// What the running scene's function returned, for changing it between steps.
     ///
     /// # Panics
     /// If that is not a `State`.
@@ -81,9 +89,9 @@ impl Headless {
         state
     }
 
-    /// Queues an event.
+    /// Queues an event. Its points are in the screen's units.
     pub fn send(&mut self, event: Event) {
-        self.engine.queue(event);
+        self.engine.events.push(event);
     }
 
     /// Holds a key down.
@@ -103,13 +111,13 @@ impl Headless {
         self.send(Event::MouseUp(MouseButton::Left));
     }
 
-    /// Changes the screen's size, in units, as a player would a window's.
+    /// Changes the size of the window that it stands in for, in units.
     ///
     /// # Errors
     /// If a side is 0, or past the [limit](limits::TEXTURE_SIDE) or the driver's.
     pub fn resize(&mut self, width: u32, height: u32) -> Result {
         self.config.size = UVec2::new(width, height);
-        self.engine.resize(self.config.headless_screen()?)
+        self.engine.resize(self.config.headless_window()?)
     }
 
     /// Runs one frame's events and updates, `dt` seconds long. It does not draw.
@@ -125,6 +133,7 @@ impl Headless {
     }
 
     /// Steps by 1/60 s, and then by what is left, until the [time](Ctx::time) is exactly `time`.
+    /// If it is that already, new actions do only what takes no time.
     ///
     /// # Errors
     /// If a callback fails, or `time` is in the past or further ahead than the [limit](limits::ADVANCE_SECONDS).
@@ -143,7 +152,7 @@ impl Headless {
         for step in 1..steps {
             self.engine.update(start + f64::from(step) / STEPS_PER_SECOND)?;
         }
-        if time > start { self.engine.update(time) } else { Ok(()) }
+        if time > start { self.engine.update(time) } else { self.engine.cx.start_actions(&mut *self.engine.state) }
     }
 
     /// Draws the scene as it stands, and waits for the driver to finish. The time does not move.
@@ -160,7 +169,7 @@ impl Headless {
     /// # Errors
     /// If the driver fails.
     pub fn last_frame(&self) -> Result<Image> {
-        self.engine.renderer.read_screen()
+        self.engine.renderer.read_window(&self.cx().display.fit)
     }
 
     /// [Draws](Self::draw), and gives the picture.

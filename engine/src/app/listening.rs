@@ -1,8 +1,9 @@
 //! What a headless game sounds like.
 
 use super::Headless;
-use crate::audio::{LISTEN_SECONDS, MIX_RATE};
+use crate::audio::MIX_RATE;
 use crate::error::{Error, ErrorKind, Result};
+use crate::limits::LISTEN_SECONDS;
 
 impl Headless {
     /// How many samples [`listen`](Self::listen) gives for each second.

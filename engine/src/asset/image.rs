@@ -2,11 +2,13 @@
 
 use crate::color::Color;
 use crate::error::{Error, ErrorKind, Result};
+use crate::geometry::PixelRect;
 use crate::{files, limits};
 use glam::UVec2;
 use image::{DynamicImage, ImageDecoder, ImageEncoder, ImageError, ImageFormat, ImageReader};
 use std::fmt;
 use std::io::Cursor;
+use std::ops::Range;
 use std::path::Path;
 
 /// Pixels in memory: RGBA bytes with straight alpha, top row first.
@@ -107,6 +109,18 @@ impl Image {
     /// Every pixel is clear. The caller has checked the size.
     pub(crate) fn blank(size: UVec2) -> Self {
         Self { size, bytes: vec![0; size.element_product() as usize * 4] }
+    }
+
+    /// The pixels of each row of `region`, which counts from the top left.
+    pub(crate) fn rows_of(&self, PixelRect { origin, size }: PixelRect) -> impl Iterator<Item = Range<usize>> + use<> {
+        let width = self.size.x;
+        let starts = (origin.y..origin.y + size.y).map(move |row| (row * width + origin.x) as usize);
+        starts.map(move |start| start..start + size.x as usize)
+    }
+
+    pub(crate) fn part(&self, region: PixelRect) -> Self {
+        let rows = self.rows_of(region).map(|row| &self.bytes[row.start * 4..row.end * 4]);
+        Self { size: region.size, bytes: rows.collect::<Vec<_>>().concat() }
     }
 
     pub(crate) fn texel(rgba: [u8; 4]) -> Self {

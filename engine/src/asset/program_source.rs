@@ -2,7 +2,7 @@
 
 use super::TranslatedStage;
 use crate::error::{Error, ErrorKind, Result, excerpt, suggest};
-use crate::files::{self, Inputs};
+use crate::files::{Assets, Inputs};
 use crate::shader::{self, Define, Defines, Request, Source, Switch, Translation};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -99,9 +99,9 @@ impl ProgramSource {
     }
 
     /// The same, however the paths to its files are written.
-    pub(crate) fn identity(&self) -> Self {
+    pub(crate) fn identity(&self, assets: &Assets) -> Self {
         let identity = |origin: &Origin| match origin {
-            Origin::File(path) => Origin::File(files::identity(path).unwrap_or_else(|_| path.clone())),
+            Origin::File(path) => Origin::File(assets.identity(path).unwrap_or_else(|_| path.clone())),
             other => other.clone(),
         };
         Self { shader: identity(&self.shader), vertex: self.vertex.as_ref().map(identity), ..self.clone() }

@@ -3,13 +3,13 @@
 use super::Image;
 use crate::error::Result;
 use crate::files::Watch;
-use crate::geometry::Screen;
+use crate::geometry::{PixelRect, Screen};
 use crate::limits;
 use glam::UVec2;
 use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 /// A picture for sprites and materials.
 ///
@@ -24,6 +24,14 @@ pub(crate) struct TextureData {
     pub contents: Contents,
     file: Option<PathBuf>,
     pub watch: Watch,
+    pub edit: RefCell<Option<Edit>>,
+}
+
+/// How an image differs from the last version of it that was copied.
+pub(crate) struct Edit {
+    pub before: Weak<Image>,
+    /// From the top left.
+    pub regions: Vec<PixelRect>,
 }
 
 pub(crate) enum Contents {
@@ -40,11 +48,17 @@ impl Texture {
 
     pub(crate) fn of_file(path: &Path, image: Image, watch: Watch) -> Self {
         let (name, contents) = (path.display().to_string().into(), Contents::Pixels(Rc::new(image).into()));
-        Self(Rc::new(TextureData { name, contents, file: Some(path.to_owned()), watch }))
+        Self(Rc::new(TextureData { name, contents, file: Some(path.to_owned()), watch, edit: RefCell::default() }))
     }
 
     fn new(name: &str, contents: Contents) -> Self {
-        Self(Rc::new(TextureData { name: name.to_owned().into(), contents, file: None, watch: Watch::default() }))
+        Self(Rc::new(TextureData {
+            name: name.to_owned().into(),
+            contents,
+            file: None,
+            watch: Watch::default(),
+            edit: RefCell::default(),
+        }))
     }
 
     pub(crate) fn file(&self) -> Option<&Path> {
@@ -54,13 +68,25 @@ impl Texture {
     pub(crate) fn replace_image(&self, image: Image) {
         if let Contents::Pixels(current) = &self.0.contents {
             current.replace(Rc::new(image));
+            self.0.edit.take();
         }
     }
 
-    /// The edited image is at a new address, so its GPU copy is made again when it is next drawn.
-    pub(crate) fn edit_image(&self, edit: impl FnOnce(&mut Image)) {
-        if let Contents::Pixels(current) = &self.0.contents {
-            edit(Rc::make_mut(&mut current.borrow_mut()));
+    /// Writes `pixels`, top row first, over `region`, which counts from the top left and lies within the image.
+    ///
+    /// The image moves to a new address, and leaves an [`Edit`] by which a GPU copy of the old one can catch up.
+    pub(crate) fn paste(&self, region: PixelRect, pixels: &[[u8; 4]]) {
+        let Contents::Pixels(current) = &self.0.contents else { return };
+        let (mut image, mut edit) = (current.borrow_mut(), self.0.edit.borrow_mut());
+        if Rc::get_mut(&mut image).is_none() {
+            *edit = Some(Edit { before: Rc::downgrade(&image), regions: Vec::new() });
+        }
+        if let Some(edit) = &mut *edit {
+            edit.regions.push(region);
+        }
+        let image = Rc::make_mut(&mut image);
+        for (row, pixels) in image.rows_of(region).zip(pixels.chunks_exact(region.size.x as usize)) {
+            image.pixels_mut()[row].copy_from_slice(pixels);
         }
     }
 

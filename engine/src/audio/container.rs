@@ -1,7 +1,7 @@
 //! Telling a sound file's format by its content, and finding the sound in it.
 
-use super::{SAMPLE_RATES, SOUND_CHANNELS};
 use crate::error::{Error, ErrorKind, Result};
+use crate::limits::{SAMPLE_RATES, SOUND_CHANNELS};
 use std::fmt::Display;
 use std::io::{Cursor, Read};
 use std::ops::Range;

@@ -1,6 +1,7 @@
 //! Everything that is playing.
 
-use super::{Clip, Control, EFFECT_VOICES, PlayOptions, Playback, SoundGroup};
+use super::{Clip, Control, PlayOptions, Playback, SoundGroup};
+use crate::limits::EFFECT_VOICES;
 use kira::Frame;
 use std::sync::Arc;
 

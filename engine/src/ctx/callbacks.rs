@@ -1,33 +1,12 @@
-//! Registering and calling the game's callbacks.
+//! Keeping and calling the game's callbacks.
 
-use super::{Canvas, Ctx};
+use super::{Canvas, Ctx, Task};
 use crate::error::Result;
-use crate::input::Event;
-use slotmap::SlotMap;
+use crate::input::{Drag, Event, Pointer};
+use crate::scene::NodeId;
 use std::any::{Any, TypeId, type_name};
 use std::mem;
 use std::ops::ControlFlow;
-
-slotmap::new_key_type! {
-    struct TaskId;
-}
-
-/// A registered callback. It runs until it is cancelled, whether or not this handle is kept.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Task(TaskId);
-
-impl Task {
-    /// Stops it at once. Cancelling twice does nothing.
-    #[doc(alias = "unschedule")]
-    pub fn cancel(self, cx: &mut Ctx) {
-        cx.callbacks.live.remove(self.0);
-    }
-
-    /// Whether it has not been cancelled.
-    pub fn is_running(self, cx: &Ctx) -> bool {
-        cx.callbacks.live.contains_key(self.0)
-    }
-}
 
 /// What a callback may return: `()`, a [`Task`], or a [`Result`], whose error ends the game.
 pub trait Outcome: sealed::IntoResult {}
@@ -60,121 +39,162 @@ mod sealed {
     }
 }
 
-/// A point in the frame. Every callback is offered each one, and acts on its own kind.
-#[derive(Clone, Copy)]
-pub(super) enum Moment<'a> {
-    Event(&'a Event),
+/// When a callback is called.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Phase {
+    EarlyEvent,
+    /// An event, for a node such as a menu.
+    NodeEvent,
+    Event,
+    Hover,
+    Press,
+    Drag,
+    Release,
+    Tap,
+    Click,
+    Action,
+    Timer,
     Update,
     LateUpdate,
+    Follow,
     FileCheck,
-    Overlay(&'a Canvas<'a>),
+    Enter,
+    TransitionEnd,
+    Exit,
+    Overlay,
+}
+
+impl Phase {
+    const COUNT: usize = Self::Overlay as usize + 1;
+
+    /// A paused node is never picked, but still hears the end of what the pointer began on it.
+    pub fn stops_when_paused(self) -> bool {
+        matches!(self, Self::NodeEvent | Self::Action | Self::Timer | Self::Update | Self::LateUpdate | Self::Follow)
+    }
+}
+
+/// What a phase has to tell.
+#[derive(Clone, Copy)]
+pub(crate) enum News<'a> {
+    Nothing,
+    Event(&'a Event),
+    Hover(bool),
+    Pointer(&'a Pointer),
+    Drag(&'a Drag),
+    Canvas(&'a Canvas<'a>),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Call<'a> {
+    pub task: Task,
+    pub news: News<'a>,
+}
+
+/// What a scene function returns.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct StateType {
+    id: TypeId,
+    name: &'static str,
+}
+
+impl StateType {
+    pub fn of<State: 'static>() -> Self {
+        Self { id: TypeId::of::<State>(), name: type_name::<State>() }
+    }
+
+    /// `None` for `()`, which fits any scene.
+    pub fn needed<State: 'static>() -> Option<Self> {
+        Some(Self::of::<State>()).filter(|state| state.id != TypeId::of::<()>())
+    }
+
+    #[track_caller]
+    pub fn common(a: Option<Self>, b: Option<Self>) -> Option<Self> {
+        if let Some((a, b)) = a.zip(b) {
+            assert!(a.id == b.id, "one callback takes `&mut {}`, but another takes `&mut {}`", a.name, b.name);
+        }
+        a.or(b)
+    }
+}
+
+/// Does nothing for a node that was carried into a scene of another state.
+pub(crate) fn with_state<State: 'static, R: Outcome>(
+    state: &mut dyn Any,
+    callback: impl FnOnce(&mut State) -> R,
+) -> Result {
+    let stateless: &mut dyn Any = &mut ();
+    state.downcast_mut().or(stateless.downcast_mut()).map_or(Ok(()), |state| callback(state).into_result())
 }
 
 struct Entry {
-    task: TaskId,
+    task: Task,
+    owner: NodeId,
     callback: Box<Callback>,
 }
 
-type Callback = dyn FnMut(&mut dyn Any, &mut Ctx, Moment<'_>) -> Result;
+type Callback = dyn FnMut(&mut dyn Any, &mut Ctx, Call<'_>) -> Result;
 pub(super) type Upkeep = dyn FnMut(&mut Ctx) -> Result<ControlFlow<()>>;
 
+/// Those of every scene on the stack.
+#[derive(Default)]
 pub(super) struct Callbacks {
-    state_type: TypeId,
-    state_name: &'static str,
-    live: SlotMap<TaskId, ()>,
-    active: Vec<Entry>,
-    waiting: Vec<Entry>,
+    active: [Vec<Entry>; Phase::COUNT],
+    waiting: Vec<(Phase, Entry)>,
     pub upkeep: Vec<Box<Upkeep>>,
     pub event_swallowed: bool,
 }
 
 impl Callbacks {
-    pub fn new<State: 'static>() -> Self {
-        Self {
-            state_type: TypeId::of::<State>(),
-            state_name: type_name::<State>(),
-            live: SlotMap::with_key(),
-            active: Vec::new(),
-            waiting: Vec::new(),
-            upkeep: Vec::new(),
-            event_swallowed: false,
+    pub fn admit_new(&mut self) {
+        for (phase, entry) in self.waiting.drain(..) {
+            self.active[phase as usize].push(entry);
         }
     }
 
-    pub fn admit_new(&mut self) {
-        self.active.append(&mut self.waiting);
-    }
-
-    pub fn drop_cancelled(&mut self) {
-        self.active.retain(|entry| self.live.contains_key(entry.task));
+    pub fn has_any(&self, phase: Phase) -> bool {
+        !self.active[phase as usize].is_empty()
     }
 }
 
-/// # Callbacks
-///
-/// A callback's first argument is the state that the scene function returns; `&mut ()` fits any scene. Naming another
-/// type panics on registering. Callbacks of one kind run in the order of registering, from the next frame on.
-/// An overlay starts with the next drawing.
 impl Ctx {
-    /// Calls `callback` for each input event, before the frame's updates.
     #[track_caller]
-    #[doc(alias = "addEventListener")]
-    pub fn on_event<State: 'static, R: Outcome>(
+    pub(crate) fn schedule(
         &mut self,
-        mut callback: impl FnMut(&mut State, &mut Ctx, &Event) -> R + 'static,
+        owner: NodeId,
+        phase: Phase,
+        needs: Option<StateType>,
+        callback: impl FnMut(&mut dyn Any, &mut Ctx, Call<'_>) -> Result + 'static,
     ) -> Task {
-        self.register(move |state, cx, moment| match moment {
-            Moment::Event(event) if !cx.callbacks.event_swallowed => callback(state, cx, event).into_result(),
-            _ => Ok(()),
+        if let Some(needed) = needs.filter(|needed| needed.id != self.scenes.running.state_type.id) {
+            let state = self.scenes.running.state_type.name;
+            panic!("the callback takes `&mut {}`, but the scene's state is `{state}`", needed.name);
+        }
+        self.tree.get(owner);
+        let task = self.tasks.add(owner, phase);
+        self.callbacks.waiting.push((phase, Entry { task, owner, callback: Box::new(callback) }));
+        task
+    }
+
+    #[track_caller]
+    pub(crate) fn register<State: 'static>(
+        &mut self,
+        owner: NodeId,
+        phase: Phase,
+        mut callback: impl FnMut(&mut State, &mut Ctx, Call<'_>) -> Result + 'static,
+    ) -> Task {
+        self.schedule(owner, phase, StateType::needed::<State>(), move |state, cx, call| {
+            with_state(state, |state| callback(state, cx, call))
         })
     }
 
-    /// Hides the event in hand from later callbacks. A press or a turn of the wheel is also hidden from methods such as
-    /// [`key_down`](Self::key_down); releases and the pointer's moves always count, so that no key sticks.
-    #[doc(alias = "stopPropagation")]
-    pub fn swallow_event(&mut self) {
-        self.callbacks.event_swallowed = true;
-    }
-
-    /// Calls `callback` once a frame.
+    /// For a phase that has no news.
     #[track_caller]
-    #[doc(alias = "scheduleUpdate")]
-    pub fn on_update<State: 'static, R: Outcome>(
+    pub(crate) fn register_plain<State: 'static, R: Outcome>(
         &mut self,
+        owner: NodeId,
+        phase: Phase,
         mut callback: impl FnMut(&mut State, &mut Ctx) -> R + 'static,
     ) -> Task {
-        self.register(move |state, cx, moment| match moment {
-            Moment::Update => callback(state, cx).into_result(),
-            _ => Ok(()),
-        })
-    }
-
-    /// Calls `callback` once a frame, after every update: the place for a camera that follows something.
-    #[track_caller]
-    #[doc(alias = "lateUpdate")]
-    pub fn on_late_update<State: 'static, R: Outcome>(
-        &mut self,
-        mut callback: impl FnMut(&mut State, &mut Ctx) -> R + 'static,
-    ) -> Task {
-        self.register(move |state, cx, moment| match moment {
-            Moment::LateUpdate => callback(state, cx).into_result(),
-            _ => Ok(()),
-        })
-    }
-
-    /// Calls `callback` each time the cameras have drawn, so that a toolkit such as egui can paint on top.
-    #[track_caller]
-    pub fn on_overlay<State: 'static, R: Outcome>(
-        &mut self,
-        mut callback: impl FnMut(&mut State, &mut Ctx, &Canvas<'_>) -> R + 'static,
-    ) -> Task {
-        self.register(move |state, cx, moment| match moment {
-            Moment::Overlay(canvas) => {
-                canvas.0.bind()?;
-                callback(state, cx, canvas).into_result()
-            }
-            _ => Ok(()),
-        })
+        self.register(owner, phase, move |state, cx, _| callback(state, cx).into_result())
     }
 
     /// Calls `upkeep` just before each drawing, until it breaks.
@@ -182,34 +202,38 @@ impl Ctx {
         self.callbacks.upkeep.push(Box::new(upkeep));
     }
 
-    #[track_caller]
-    pub(super) fn register<State: 'static>(
-        &mut self,
-        mut callback: impl FnMut(&mut State, &mut Ctx, Moment<'_>) -> Result + 'static,
-    ) -> Task {
-        let callbacks = &mut self.callbacks;
-        assert!(
-            [callbacks.state_type, TypeId::of::<()>()].contains(&TypeId::of::<State>()),
-            "the callback takes `&mut {}`, but the scene's state is `{}`",
-            type_name::<State>(),
-            callbacks.state_name
-        );
-        let callback: Box<Callback> = Box::new(move |state, cx, moment| {
-            let stateless: &mut dyn Any = &mut ();
-            state.downcast_mut().or(stateless.downcast_mut()).map_or(Ok(()), |state| callback(state, cx, moment))
-        });
-        let task = callbacks.live.insert(());
-        callbacks.waiting.push(Entry { task, callback });
-        Task(task)
+    pub(super) fn call(&mut self, state: &mut dyn Any, phase: Phase, news: News<'_>) -> Result {
+        self.call_where(state, phase, news, |_| true)
+    }
+
+    pub(super) fn call_node(&mut self, state: &mut dyn Any, node: NodeId, phase: Phase, news: News<'_>) -> Result {
+        self.call_where(state, phase, news, |owner| owner == node)
     }
 
     /// The list is lifted out, so that each callback can have the whole `Ctx`.
-    pub(super) fn call(&mut self, state: &mut dyn Any, moment: Moment<'_>) -> Result {
-        let mut active = mem::take(&mut self.callbacks.active);
-        let result = active.iter_mut().try_for_each(|entry| {
-            if self.callbacks.live.contains_key(entry.task) { (entry.callback)(state, self, moment) } else { Ok(()) }
+    fn call_where(
+        &mut self,
+        state: &mut dyn Any,
+        phase: Phase,
+        news: News<'_>,
+        is_meant: impl Fn(NodeId) -> bool,
+    ) -> Result {
+        let mut entries = mem::take(&mut self.callbacks.active[phase as usize]);
+        let result = entries.iter_mut().filter(|entry| is_meant(entry.owner)).try_for_each(|entry| {
+            if entry.task.is_due(self) {
+                (entry.callback)(state, self, Call { task: entry.task, news })
+            } else {
+                Ok(())
+            }
         });
-        self.callbacks.active = active;
+        self.callbacks.active[phase as usize] = entries;
         result
+    }
+
+    /// The context must be current: a cancelled overlay may own GL objects.
+    pub(crate) fn drop_ended_callbacks(&mut self) {
+        for entries in &mut self.callbacks.active {
+            entries.retain(|entry| self.tasks.keep(entry.task, &self.tree));
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! The steps of a frame, in the order in which the loop takes them.
 
-use super::callbacks::Moment;
+use super::callbacks::{News, Phase};
 use super::{Canvas, Ctx};
 use crate::error::Result;
 use crate::input::Event;
@@ -8,25 +8,57 @@ use std::any::Any;
 use std::mem;
 
 impl Ctx {
-    /// Moves the clock to `time`, and runs the event and update callbacks.
+    /// Moves the clock to `time`, and runs the frame's events, actions, timers and updates.
     pub(crate) fn update(&mut self, state: &mut dyn Any, time: f64, events: Vec<Event>) -> Result {
-        (self.dt, self.time) = ((time - self.time) as f32, time);
+        let seconds = (time - self.time) as f32;
+        (self.dt, self.time) = (seconds * self.time_scale(), time);
         self.callbacks.admit_new();
+        self.advance_transition(state, seconds)?;
         self.input.begin_frame();
-        for event in &events {
-            self.input.observe(event);
-            self.callbacks.event_swallowed = false;
-            self.call(state, Moment::Event(event))?;
-            if !self.callbacks.event_swallowed {
-                self.input.accept(event);
-            }
+        events.iter().try_for_each(|event| self.deliver(state, event))?;
+        self.track_hover(state)?;
+        self.deliver_clicks(state)?;
+        for phase in [Phase::Action, Phase::Timer, Phase::Update, Phase::LateUpdate, Phase::Follow] {
+            self.call(state, phase, News::Nothing)?;
         }
-        self.call(state, Moment::Update)?;
-        self.call(state, Moment::LateUpdate)?;
         self.tree.advance_drawings(self.dt);
-        self.audio.advance(self.dt);
+        #[cfg(feature = "sound")]
+        self.audio.advance(seconds);
         self.tree.free_removed();
         Ok(())
+    }
+
+    /// Lets new actions do what takes no time, so that a scene's first picture shows how they start.
+    pub(crate) fn start_actions(&mut self, state: &mut dyn Any) -> Result {
+        let dt = mem::take(&mut self.dt);
+        self.callbacks.admit_new();
+        let result = self.call(state, Phase::Action, News::Nothing);
+        self.dt = dt;
+        result
+    }
+
+    fn deliver(&mut self, state: &mut dyn Any, event: &Event) -> Result {
+        self.input.observe(event);
+        if self.is_in_transition() && event.is_press() {
+            self.input.hold(event);
+            return Ok(());
+        }
+        self.callbacks.event_swallowed = false;
+        self.call(state, Phase::EarlyEvent, News::Event(event))?;
+        self.track_gestures(state, event)?;
+        self.call(state, Phase::NodeEvent, News::Event(event))?;
+        self.deliver_clicks(state)?;
+        self.call(state, Phase::Event, News::Event(event))?;
+        if !self.callbacks.event_swallowed {
+            self.input.accept(event);
+        }
+        Ok(())
+    }
+
+    /// Those that a click causes wait for the next turn, so that buttons that click each other cannot hang the game.
+    fn deliver_clicks(&mut self, state: &mut dyn Any) -> Result {
+        let clicked = mem::take(&mut self.clicked);
+        clicked.into_iter().try_for_each(|button| self.call_node(state, button, Phase::Click, News::Nothing))
     }
 
     pub(crate) fn prepare_to_draw(&mut self) -> Result {
@@ -43,11 +75,6 @@ impl Ctx {
 
     pub(crate) fn draw_overlays(&mut self, state: &mut dyn Any, canvas: &Canvas<'_>) -> Result {
         self.callbacks.admit_new();
-        self.call(state, Moment::Overlay(canvas))
-    }
-
-    /// The context must be current: a cancelled overlay may own GL objects.
-    pub(crate) fn drop_cancelled_callbacks(&mut self) {
-        self.callbacks.drop_cancelled();
+        self.call(state, Phase::Overlay, News::Canvas(canvas))
     }
 }

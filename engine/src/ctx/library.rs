@@ -3,7 +3,7 @@
 use super::Driver;
 use crate::asset::{Image, Program, ProgramData, ProgramSource, Texture, TextureData};
 use crate::error::{Result, warn};
-use crate::files::{self, Inputs, Watch};
+use crate::files::{Assets, Inputs, Watch};
 use crate::limits;
 use crate::shader::Translation;
 use std::cell::RefCell;
@@ -15,12 +15,19 @@ use std::rc::{Rc, Weak};
 pub(super) struct Library {
     pub driver: Rc<dyn Driver>,
     pub hot_reload: bool,
+    pub assets: Assets,
     /// While it is `Some`, it gains the files of all that is asked for, loaded or not.
-    pub asked_for: RefCell<Option<Inputs>>,
+    pub asked_for: RefCell<Option<AskedFor>>,
     textures: Shelf<PathBuf, TextureData>,
     programs: Shelf<ProgramSource, ProgramData>,
     /// Each variant of an effect has the same ones.
     warnings_given: RefCell<HashSet<String>>,
+}
+
+pub(super) struct AskedFor {
+    /// Those of textures and programs, which follow their files by themselves.
+    pub reloading: Inputs,
+    pub read_once: Inputs,
 }
 
 /// Finds what is still in use, and keeps nothing alive.
@@ -45,10 +52,11 @@ impl<K: Eq + Hash, T> Shelf<K, T> {
 }
 
 impl Library {
-    pub fn new(driver: Rc<dyn Driver>) -> Self {
+    pub fn new(driver: Rc<dyn Driver>, assets: Assets) -> Self {
         let (textures, programs) = (Shelf(RefCell::default()), Shelf(RefCell::default()));
         Self {
             driver,
+            assets,
             hot_reload: false,
             asked_for: RefCell::default(),
             textures,
@@ -59,7 +67,13 @@ impl Library {
 
     fn note(&self, inputs: impl FnOnce() -> Inputs) {
         if let Some(asked_for) = &mut *self.asked_for.borrow_mut() {
-            asked_for.extend(inputs());
+            asked_for.reloading.extend(inputs());
+        }
+    }
+
+    pub fn note_reading(&self, path: &Path) {
+        if let Some(asked_for) = &mut *self.asked_for.borrow_mut() {
+            asked_for.read_once.add(path);
         }
     }
 
@@ -72,13 +86,13 @@ impl Library {
     }
 
     pub fn texture(&self, path: &Path) -> Result<Texture> {
-        self.note(|| Inputs::of([path]));
-        let key = files::identity(path);
+        self.note(|| Inputs::of(&self.assets, [path]));
+        let key = self.assets.identity(path);
         if let Some(found) = key.as_ref().ok().and_then(|key| self.textures.find(key)) {
             return Ok(Texture(found));
         }
         // Before the reading, so that a save during it is seen.
-        let watch = Watch::new(Inputs::of([path]));
+        let watch = Watch::new(Inputs::of(&self.assets, [path]));
         let texture = Texture::of_file(path, self.read_image(path)?, watch);
         self.textures.add(key?, &texture.0);
         Ok(texture)
@@ -86,12 +100,16 @@ impl Library {
 
     pub fn reload_texture(&self, texture: &Texture) -> Result {
         let Some(path) = texture.file() else { return Ok(()) };
-        texture.0.watch.replace(Inputs::of([path]));
+        texture.0.watch.replace(Inputs::of(&self.assets, [path]));
         self.read_image(path).map(|image| texture.replace_image(image))
     }
 
+    pub fn image(&self, path: &Path) -> Result<Image> {
+        Image::decode(&self.assets.read(path, limits::IMAGE_FILE_BYTES)?).map_err(|error| error.in_file(path))
+    }
+
     fn read_image(&self, path: &Path) -> Result<Image> {
-        let image = Image::open(path)?;
+        let image = self.image(path)?;
         self.check_size(&image).map_err(|error| error.in_file(path))?;
         Ok(image)
     }
@@ -101,7 +119,7 @@ impl Library {
     }
 
     pub fn program(&self, source: &ProgramSource) -> Result<Program> {
-        let (key, mut inputs) = (source.identity(), Inputs::default());
+        let (key, mut inputs) = (source.identity(&self.assets), Inputs::none(&self.assets));
         // Under hot reload, one whose files have changed is about to follow them.
         let is_current = |found: &Rc<ProgramData>| self.hot_reload || !found.watch.has_changed();
         if let Some(found) = self.programs.find(&key).filter(is_current) {
@@ -116,7 +134,7 @@ impl Library {
     }
 
     pub fn reload_program(&self, program: &Program) -> Result {
-        let mut inputs = Inputs::default();
+        let mut inputs = Inputs::none(&self.assets);
         let translation = self.compile(program.source(), &mut inputs);
         program.0.watch.replace(inputs);
         program.0.translation.replace(translation?);

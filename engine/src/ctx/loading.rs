@@ -3,33 +3,45 @@
 use super::Ctx;
 use crate::asset::{Image, Material, Program, ProgramSource, RenderTexture, Texture};
 use crate::error::Result;
+use crate::limits;
 use crate::shader::Define;
 use glam::UVec2;
 use std::path::Path;
 
 impl Ctx {
+    /// The bytes of a file among the game's [assets](crate::Assets), for formats of your own.
+    ///
+    /// # Errors
+    /// If it is missing, or past the [limit](limits::DATA_FILE_BYTES).
+    #[doc(alias = "getDataFromFile")]
+    pub fn read_file(&self, path: impl AsRef<Path>) -> Result<Vec<u8>> {
+        self.read_within(path.as_ref(), limits::DATA_FILE_BYTES)
+    }
+
     pub(crate) fn longest_texture_side(&self) -> u32 {
         self.driver().longest_texture_side()
     }
 
     /// A file of at most `limit` bytes, for something that cannot reload in place.
     pub(crate) fn read_within(&self, path: &Path, limit: usize) -> Result<Vec<u8>> {
-        crate::files::read(path, limit)
+        self.library.note_reading(path);
+        self.library.assets.read(path, limit)
     }
 
     pub(crate) fn has_file(&self, path: &Path) -> bool {
-        crate::files::is_file(path)
+        self.library.note_reading(path);
+        self.library.assets.is_file(path)
     }
 }
 
 impl Image {
-    /// As [`open`](Self::open), for a file among the game's assets.
+    /// As [`open`](Self::open), for a file among the game's [assets](crate::Assets).
     ///
     /// # Errors
     /// As for `open`.
     pub fn load(cx: &Ctx, path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        Self::decode(&cx.read_within(path, crate::limits::IMAGE_FILE_BYTES)?).map_err(|error| error.in_file(path))
+        cx.library.note_reading(path.as_ref());
+        cx.library.image(path.as_ref())
     }
 }
 

@@ -1,7 +1,7 @@
 //! The input as it stands in this frame.
 
 use super::Ctx;
-use crate::input::{Key, MouseButton};
+use crate::input::{Finger, Gamepad, Key, MouseButton};
 use glam::Vec2;
 
 /// # Input
@@ -46,5 +46,15 @@ impl Ctx {
     /// The notches that the wheel turned in this frame. Away from the player is positive y.
     pub fn wheel(&self) -> Vec2 {
         self.input.wheel
+    }
+
+    /// Each finger on the screen that no node has swallowed, and where it is, in order of landing.
+    pub fn touches(&self) -> impl ExactSizeIterator<Item = (Finger, Vec2)> {
+        self.input.touches.iter().copied()
+    }
+
+    /// The connected gamepads, oldest first. A window finds them only with the `gamepad` feature.
+    pub fn gamepads(&self) -> impl ExactSizeIterator<Item = &Gamepad> {
+        self.input.gamepads.iter()
     }
 }

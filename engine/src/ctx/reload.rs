@@ -1,6 +1,7 @@
 //! Taking in saved files while the game runs.
 
-use super::callbacks::Moment;
+use super::callbacks::{News, Phase};
+use super::library::AskedFor;
 use super::{Ctx, Outcome, Task};
 use crate::asset::Texture;
 use crate::error::{Error, Result, warn};
@@ -42,8 +43,9 @@ impl Ctx {
 
     /// While [hot reload](Self::set_hot_reload) is on, calls `callback` each time one of `paths` is saved.
     ///
-    /// Its error does not end the game, but goes to [`reload_errors`](Self::reload_errors). After an error, it is
-    /// also called when the file of a texture or a program that it asked for is saved.
+    /// Its error does not end the game, but goes to [`reload_errors`](Self::reload_errors). From then on it is also
+    /// called when a sheet, font, map, emitter or sound that it loaded is saved, and after an error, when the file of a
+    /// texture or a program that it asked for is.
     #[track_caller]
     pub fn on_file_change<State: 'static, R: Outcome>(
         &mut self,
@@ -51,18 +53,49 @@ impl Ctx {
         mut callback: impl FnMut(&mut State, &mut Ctx) -> R + 'static,
     ) -> Task {
         let paths: Vec<PathBuf> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
-        let watch = Watch::new(Inputs::of(&paths));
-        self.register(move |state, cx, moment| {
-            if matches!(moment, Moment::FileCheck) && watch.poll() {
-                let mut inputs = Inputs::of(&paths);
-                cx.library.asked_for.replace(Some(Inputs::default()));
-                let result = callback(state, cx).into_result();
-                inputs.extend(cx.library.asked_for.take().filter(|_| result.is_err()).unwrap_or_default());
-                watch.replace(inputs);
+        let watch = Watch::new(Inputs::of(&self.library.assets, &paths));
+        self.follow_files(paths, watch, move |state, cx| callback(state, cx).into_result())
+    }
+
+    /// Calls `load` now, and again whenever [`on_file_change`](Self::on_file_change) would.
+    pub(crate) fn load_live(
+        &mut self,
+        path: &Path,
+        mut load: impl FnMut(&mut Ctx) -> Result + 'static,
+    ) -> Result<Task> {
+        let (paths, watch) = (vec![path.to_owned()], Watch::default());
+        self.watching(&paths, &watch, &mut load)?;
+        Ok(self.follow_files(paths, watch, move |_: &mut (), cx| load(cx)))
+    }
+
+    #[track_caller]
+    fn follow_files<State: 'static>(
+        &mut self,
+        paths: Vec<PathBuf>,
+        watch: Watch,
+        mut load: impl FnMut(&mut State, &mut Ctx) -> Result + 'static,
+    ) -> Task {
+        self.register_plain(self.tree.root(), Phase::FileCheck, move |state, cx| {
+            if watch.poll() {
+                let result = cx.watching(&paths, &watch, |cx| load(state, cx));
                 cx.record_reload(&watch, result);
             }
-            Ok(())
         })
+    }
+
+    /// Sets `watch` to `paths` and to what `load` depends on, each as it was before its reading.
+    fn watching(&mut self, paths: &[PathBuf], watch: &Watch, load: impl FnOnce(&mut Ctx) -> Result) -> Result {
+        let assets = &self.library.assets;
+        let asked_for = AskedFor { reloading: Inputs::none(assets), read_once: Inputs::of(assets, paths) };
+        let outer = self.library.asked_for.replace(Some(asked_for));
+        let result = load(self);
+        if let Some(AskedFor { reloading, mut read_once }) = self.library.asked_for.replace(outer) {
+            if result.is_err() {
+                read_once.extend(reloading);
+            }
+            watch.replace(read_once);
+        }
+        result
     }
 
     /// Textures and programs go first, so that a scene that is built again finds them fresh.
@@ -78,7 +111,7 @@ impl Ctx {
             self.record_reload(&program.0.watch, result);
         }
         self.callbacks.admit_new();
-        self.call(state, Moment::FileCheck)
+        self.call(state, Phase::FileCheck, News::Nothing)
     }
 
     fn record_reload(&mut self, watch: &Watch, result: Result) {

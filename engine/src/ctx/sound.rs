@@ -5,8 +5,9 @@ mod voice;
 pub use voice::Voice;
 
 use super::Ctx;
-use crate::audio::{Clip, PlayOptions, SOUND_FILE_BYTES, SoundGroup};
+use crate::audio::{Clip, PlayOptions, SoundGroup};
 use crate::error::Result;
+use crate::limits::SOUND_FILE_BYTES;
 use std::fmt;
 use std::marker::PhantomData;
 use std::path::Path;

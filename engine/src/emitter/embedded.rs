@@ -4,15 +4,11 @@ use super::FileTexture;
 use crate::asset::{Image, Texture};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
+use crate::limits::{EMBEDDED_IMAGE_BYTES, EMBEDDED_IMAGE_SIDE};
 use crate::property_list::malformed;
 use flate2::read::{GzDecoder, ZlibDecoder};
 use image::{ImageError, ImageFormat, ImageReader};
 use std::io::{Cursor, Read};
-
-/// The largest picture within a particle file once it is inflated, in bytes.
-pub(crate) const EMBEDDED_IMAGE_BYTES: usize = 32 << 20;
-/// The longest side of a picture within a particle file, in pixels.
-pub(crate) const EMBEDDED_IMAGE_SIDE: u32 = 2048;
 
 /// `data` is a PNG, JPEG or TIFF file, as it is or in gzip or zlib.
 pub(crate) fn decode_embedded(data: &[u8]) -> Result<FileTexture> {

@@ -1,8 +1,9 @@
 //! The keys of a Cocos particle .plist. As in Cocos, a missing number is 0.
 
-use super::{Emitter, EmitterMode, PARTICLES, PositionType, Spread, soft_dot};
+use super::{Emitter, EmitterMode, PositionType, Spread, soft_dot};
 use crate::asset::Texture;
 use crate::error::{Error, ErrorKind, Result};
+use crate::limits::PARTICLES;
 use crate::property_list::{Table, malformed};
 use crate::scene::Blend;
 use crate::shader::Factor;

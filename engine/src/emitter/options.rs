@@ -1,8 +1,9 @@
 //! An emitter's getters and `with_` methods.
 
-use super::{Emitter, EmitterMode, PARTICLES, PositionType, Spread};
+use super::{Emitter, EmitterMode, PositionType, Spread};
 use crate::asset::SpriteFrame;
 use crate::color::Color;
+use crate::limits::PARTICLES;
 use crate::scene::{Blend, Filter};
 use glam::{Vec2, Vec4};
 

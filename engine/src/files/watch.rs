@@ -3,6 +3,7 @@
 //! It compares each file's metadata with what it was. The system's notifications would need a case each for saving by
 //! renaming, links, folders that do not exist yet, and network or container mounts.
 
+use super::Assets;
 use std::cell::RefCell;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,7 +12,11 @@ use std::time::SystemTime;
 
 /// Files as they were just before they were read. One that was missing counts too.
 #[derive(Clone, Default)]
-pub(crate) struct Inputs(Vec<Input>);
+pub(crate) struct Inputs {
+    pub assets: Assets,
+    /// Embedded files never change, and are left out.
+    on_disk: Vec<Input>,
+}
 
 #[derive(Clone)]
 struct Input {
@@ -40,21 +45,25 @@ impl Stamp {
 }
 
 impl Inputs {
-    pub fn of(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
-        let mut inputs = Self::default();
+    pub fn none(assets: &Assets) -> Self {
+        Self { assets: assets.clone(), on_disk: Vec::new() }
+    }
+
+    pub fn of(assets: &Assets, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        let mut inputs = Self::none(assets);
         paths.into_iter().for_each(|path| inputs.add(path.as_ref()));
         inputs
     }
 
     pub fn add(&mut self, path: &Path) {
-        if self.0.iter().all(|input| input.path != path) {
-            let stamp = Stamp::of(path);
-            self.0.push(Input { path: path.to_owned(), when_read: stamp, when_polled: stamp });
+        if let Some(path) = self.assets.on_disk(path).filter(|path| self.on_disk.iter().all(|it| it.path != **path)) {
+            let stamp = Stamp::of(&path);
+            self.on_disk.push(Input { path: path.into_owned(), when_read: stamp, when_polled: stamp });
         }
     }
 
     pub fn extend(&mut self, other: Self) {
-        self.0.extend(other.0);
+        self.on_disk.extend(other.on_disk);
     }
 }
 
@@ -79,13 +88,13 @@ impl Watch {
     }
 
     pub fn has_changed(&self) -> bool {
-        self.0.borrow().0.iter().any(|input| Stamp::of(&input.path) != input.when_read)
+        self.0.borrow().on_disk.iter().any(|input| Stamp::of(&input.path) != input.when_read)
     }
 
     /// Whether a file has changed, and all are as at the last poll, so that a save in progress is left to finish.
     pub fn poll(&self) -> bool {
         let (mut changed, mut settled) = (false, true);
-        for input in &mut self.0.borrow_mut().0 {
+        for input in &mut self.0.borrow_mut().on_disk {
             let now = Stamp::of(&input.path);
             changed |= now != input.when_read;
             settled &= now == std::mem::replace(&mut input.when_polled, now);

@@ -3,7 +3,7 @@
 use super::{Format, Gl, GlTexture, Owned, failure};
 use crate::error::Result;
 use crate::geometry::PixelRect;
-use glam::{UVec2, Vec4};
+use glam::{IVec2, UVec2, Vec4};
 use glow::HasContext;
 
 pub(crate) struct Target {
@@ -74,18 +74,25 @@ impl Target {
         Ok(rgba)
     }
 
-    /// Copies it to the window, opaque, so that no compositor shows the desktop through it.
-    pub fn copy_to_window(&self, gl: Gl<'_>) {
-        let [_, _, width, height] = parts(self.whole());
-        // SAFETY: the context is current, and the framebuffer is alive.
+    /// Copies it to `origin` in a picture of `size` that is black around it. `None` is the window, which is left opaque,
+    /// so that no compositor shows the desktop through it.
+    pub fn copy_to(&self, gl: Gl<'_>, to: Option<&Self>, size: UVec2, origin: IVec2) {
+        let ([_, _, width, height], end) = (parts(self.whole()), origin + self.texture.size.as_ivec2());
+        // SAFETY: the context is current, and the framebuffers are alive.
         unsafe {
             gl.api.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffer.name));
-            gl.api.bind_framebuffer(glow::DRAW_FRAMEBUFFER, None);
-            gl.api.blit_framebuffer(0, 0, width, height, 0, 0, width, height, glow::COLOR_BUFFER_BIT, glow::NEAREST);
-            gl.api.color_mask(false, false, false, true);
+            gl.api.bind_framebuffer(glow::DRAW_FRAMEBUFFER, to.map(|to| to.framebuffer.name));
             gl.api.clear_color(0.0, 0.0, 0.0, 1.0);
-            gl.api.clear(glow::COLOR_BUFFER_BIT);
-            gl.api.color_mask(true, true, true, true);
+            if size.cmpgt(self.texture.size).any() {
+                gl.api.clear(glow::COLOR_BUFFER_BIT);
+            }
+            let (color, nearest) = (glow::COLOR_BUFFER_BIT, glow::NEAREST);
+            gl.api.blit_framebuffer(0, 0, width, height, origin.x, origin.y, end.x, end.y, color, nearest);
+            if to.is_none() {
+                gl.api.color_mask(false, false, false, true);
+                gl.api.clear(glow::COLOR_BUFFER_BIT);
+                gl.api.color_mask(true, true, true, true);
+            }
         }
     }
 }

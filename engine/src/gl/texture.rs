@@ -39,16 +39,26 @@ impl GlTexture {
     }
 
     pub fn write_distances(&self, gl: Gl<'_>, region: PixelRect, distances: &[f32]) -> Result {
-        assert_eq!(distances.len(), region.size.element_product() as usize);
+        self.write(gl, region, (glow::RED, glow::FLOAT), bytemuck::cast_slice(distances));
+        gl.check("store a distance field")
+    }
+
+    pub fn write_colors(&self, gl: Gl<'_>, region: PixelRect, rgba: &[u8]) -> Result {
+        self.write(gl, region, (glow::RGBA, glow::UNSIGNED_BYTE), rgba);
+        gl.check("update a texture")
+    }
+
+    /// A texel is given as four bytes.
+    fn write(&self, gl: Gl<'_>, region: PixelRect, (channels, number): (u32, u32), texels: &[u8]) {
+        assert_eq!(texels.len(), region.size.element_product() as usize * 4);
         let ((x, y), (width, height)) = (region.origin.as_ivec2().into(), region.size.as_ivec2().into());
         // SAFETY: the context is current, the texture is alive, and the slice holds every texel that GL reads.
         unsafe {
             gl.api.bind_texture(glow::TEXTURE_2D, Some(self.texture.name));
             gl.api.pixel_store_i32(glow::UNPACK_ALIGNMENT, 4);
-            let texels = glow::PixelUnpackData::Slice(Some(bytemuck::cast_slice(distances)));
-            gl.api.tex_sub_image_2d(glow::TEXTURE_2D, 0, x, y, width, height, glow::RED, glow::FLOAT, texels);
+            let texels = glow::PixelUnpackData::Slice(Some(texels));
+            gl.api.tex_sub_image_2d(glow::TEXTURE_2D, 0, x, y, width, height, channels, number, texels);
         }
-        gl.check("store a distance field")
     }
 
     fn create(gl: Gl<'_>, size: UVec2, format: Format, texels: Option<&[u8]>) -> Result<Self> {

@@ -2,14 +2,15 @@
 
 mod fonts;
 
-pub use crate::scene::label::{Align, VerticalAlign};
+use crate::scene::label::{Align, VerticalAlign};
 
 use super::{Node, drawing_kind};
 use crate::ctx::Ctx;
 use crate::error::warn;
+use crate::limits::{FONT_SIZE, LABEL_BYTES};
 use crate::scene::label::LabelData;
 use crate::scene::{Blend, Filter, NodeData};
-use crate::text::{FONT_SIZE, Font, LABEL_BYTES, Layout, Style};
+use crate::text::{Font, Layout, Style};
 use glam::Vec2;
 use std::ops::RangeInclusive;
 

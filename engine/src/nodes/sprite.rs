@@ -38,6 +38,18 @@ impl Sprite {
         self.data_mut(cx).frame = frame;
     }
 
+    /// As [`set_frame`](Self::set_frame), but it keeps any stretch, and does nothing if the frame shows already.
+    pub(crate) fn show_in_turn(self, cx: &mut Ctx, frame: &SpriteFrame) {
+        let shown = &self.data(cx).frame;
+        if shown != frame {
+            let (size, old_size) = (self.size(cx), shown.natural_size());
+            self.set_frame(cx, frame);
+            if let Some(old_size) = old_size.filter(|old_size| *old_size != size) {
+                self.set_size(cx, size * (self.size(cx) / old_size));
+            }
+        }
+    }
+
     /// Whether the picture is mirrored left to right.
     #[track_caller]
     pub fn is_flipped_x(self, cx: &Ctx) -> bool {

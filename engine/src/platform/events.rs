@@ -1,15 +1,18 @@
 //! winit's events as the engine's.
 
 use crate::geometry::Screen;
-use crate::input::{Event, Key, MouseButton};
+use crate::input::{Event, Finger, Key, MouseButton};
 use glam::Vec2;
-use winit::event::{self, ElementState, KeyEvent, MouseScrollDelta, WindowEvent};
+use winit::dpi::PhysicalPosition;
+use winit::event::{self, ElementState, KeyEvent, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
 
 /// A touchpad reports distance. This much of it counts as one notch of a wheel.
 const UNITS_PER_NOTCH: f32 = 40.0;
 
 pub(super) fn translate(event: WindowEvent, screen: &Screen, mut emit: impl FnMut(Event)) {
+    let point =
+        |at: PhysicalPosition<f64>| Vec2::new(at.x as f32, screen.pixels.y as f32 - at.y as f32) / screen.pixel_ratio;
     match event {
         WindowEvent::KeyboardInput {
             event: KeyEvent { physical_key, state, repeat, text, .. }, is_synthetic, ..
@@ -27,10 +30,13 @@ pub(super) fn translate(event: WindowEvent, screen: &Screen, mut emit: impl FnMu
                 emit(Event::Text(text.into()));
             }
         }
-        WindowEvent::CursorMoved { position, .. } => {
-            let pixel = Vec2::new(position.x as f32, screen.pixels.y as f32 - position.y as f32);
-            emit(Event::PointerMoved(pixel / screen.pixel_ratio));
-        }
+        WindowEvent::CursorMoved { position, .. } => emit(Event::PointerMoved(point(position))),
+        WindowEvent::Touch(Touch { phase, location, id, .. }) => emit(match phase {
+            TouchPhase::Started => Event::TouchDown(Finger(id), point(location)),
+            TouchPhase::Moved => Event::TouchMoved(Finger(id), point(location)),
+            TouchPhase::Ended => Event::TouchUp(Finger(id), point(location)),
+            TouchPhase::Cancelled => Event::TouchCancelled(Finger(id)),
+        }),
         WindowEvent::CursorLeft { .. } => emit(Event::PointerLeft),
         WindowEvent::MouseInput { state, button, .. } => {
             if let Some(button) = mouse_button(button) {

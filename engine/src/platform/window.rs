@@ -13,7 +13,7 @@ use winit::application::ApplicationHandler;
 use winit::error::EventLoopError;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::{Window, WindowId};
+use winit::window::{Fullscreen, Window, WindowId};
 
 const FALLBACK_MILLIHERTZ: u32 = 60_000;
 /// A little under the display's period, so that where vsync works it is vsync that sets the pace.
@@ -25,15 +25,20 @@ pub(crate) struct WindowOptions {
     pub size: UVec2,
     pub min_size: UVec2,
     pub resizable: bool,
+    pub fullscreen: bool,
 }
 
 /// What the loop drives.
 pub(crate) trait Game {
     fn resize(&mut self, screen: Screen) -> Result;
+    /// Its points are in the window's units.
     fn queue(&mut self, event: Event);
     /// Updates, and draws into the window's back buffer.
     fn frame(&mut self, elapsed: Duration) -> Result;
     fn is_over(&self) -> bool;
+    fn fullscreen(&mut self) -> &mut bool;
+    /// Called once, unless the game failed.
+    fn end(&mut self) -> Result;
 }
 
 pub(crate) fn run_window<G: Game>(
@@ -90,6 +95,9 @@ struct Session<G> {
     screen: Screen,
     last_frame: Instant,
     period: Duration,
+    was_fullscreen: bool,
+    #[cfg(feature = "gamepad")]
+    gamepads: super::gamepads::Gamepads,
 }
 
 impl<Start: FnOnce(Rc<Device>, Screen) -> Result<G>, G: Game> ApplicationHandler for Handler<Start, G> {
@@ -129,7 +137,9 @@ impl<Start: FnOnce(Rc<Device>, Screen) -> Result<G>, G: Game> ApplicationHandler
 
     /// GL objects must go while the connection to the display is still open.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.session = None;
+        if let Some(mut session) = self.session.take().filter(|_| self.result.is_ok()) {
+            self.result = session.game.end();
+        }
     }
 }
 
@@ -142,8 +152,18 @@ impl<G: Game> Session<G> {
         let context = Rc::new(WindowContext::open(event_loop, options)?);
         let asked_for = Screen { size: options.size.as_vec2(), pixels: options.size, pixel_ratio: 1.0 };
         let screen = screen_of(&context.window).unwrap_or(asked_for);
-        let game = start(Device::new(context.clone())?, screen)?;
-        Ok(Self { game, screen, last_frame: Instant::now(), period: frame_period(&context.window), context })
+        #[cfg_attr(not(feature = "gamepad"), expect(unused_mut))]
+        let mut game = start(Device::new(context.clone())?, screen)?;
+        Ok(Self {
+            #[cfg(feature = "gamepad")]
+            gamepads: super::gamepads::Gamepads::open(|event| game.queue(event)),
+            game,
+            screen,
+            last_frame: Instant::now(),
+            period: frame_period(&context.window),
+            was_fullscreen: options.fullscreen,
+            context,
+        })
     }
 
     fn frame(&mut self) -> Result {
@@ -155,8 +175,22 @@ impl<G: Game> Session<G> {
             self.context.resize()?;
             self.game.resize(screen)?;
         }
+        #[cfg(feature = "gamepad")]
+        self.gamepads.poll(|event| self.game.queue(event));
         self.game.frame(elapsed)?;
+        self.settle_fullscreen();
         self.context.swap()
+    }
+
+    /// The game may have changed it, and so may the player, through the window system.
+    fn settle_fullscreen(&mut self) {
+        let (wanted, window) = (self.game.fullscreen(), &self.context.window);
+        if *wanted == self.was_fullscreen {
+            *wanted = window.fullscreen().is_some();
+        } else {
+            window.set_fullscreen(wanted.then_some(Fullscreen::Borderless(None)));
+        }
+        self.was_fullscreen = *wanted;
     }
 }
 

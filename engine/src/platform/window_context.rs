@@ -18,7 +18,7 @@ use std::rc::Rc;
 use winit::dpi::LogicalSize;
 use winit::event_loop::ActiveEventLoop;
 use winit::raw_window_handle::HasWindowHandle;
-use winit::window::Window;
+use winit::window::{Fullscreen, Window};
 
 /// The fields drop in this order, as they must.
 pub(super) struct WindowContext {
@@ -38,7 +38,8 @@ impl WindowContext {
             .with_title(&options.title)
             .with_inner_size(logical(options.size))
             .with_min_inner_size(logical(options.min_size))
-            .with_resizable(options.resizable);
+            .with_resizable(options.resizable)
+            .with_fullscreen(options.fullscreen.then_some(Fullscreen::Borderless(None)));
         let template = ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(0).with_stencil_size(0);
         let builder = DisplayBuilder::new().with_window_attributes(Some(attributes));
         // The picker has no way to say that the driver offers nothing, but to unwind.

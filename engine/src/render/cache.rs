@@ -24,6 +24,10 @@ impl<Source, Copy> Cache<Source, Copy> {
         self.0.insert(Rc::as_ptr(source), Entry { source: Rc::downgrade(source), copy });
     }
 
+    pub fn remove(&mut self, source: &Weak<Source>) -> Option<Copy> {
+        self.0.remove(&source.as_ptr()).map(|entry| entry.copy)
+    }
+
     pub fn free_unused(&mut self) {
         self.0.retain(|_, entry| entry.source.strong_count() > 0);
     }

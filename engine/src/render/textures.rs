@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::geometry::Screen;
 use crate::gl::{Format, Gl, GlTexture, Target};
 use glam::{UVec2, Vec4};
+use std::borrow::Cow;
 use std::collections::hash_map::{Entry, HashMap};
 use std::rc::Rc;
 
@@ -21,6 +22,15 @@ pub(super) struct Textures {
 pub(super) enum Alpha {
     Premultiplied,
     Straight,
+}
+
+impl Alpha {
+    fn bytes_of(self, image: &Image) -> Cow<'_, [u8]> {
+        match self {
+            Self::Premultiplied => image.premultiplied().into(),
+            Self::Straight => image.bytes().into(),
+        }
+    }
 }
 
 struct Rendered {
@@ -58,8 +68,16 @@ impl Textures {
         if let Some(copy) = copies.get(image) {
             return Ok(Readable::Image(copy.clone()));
         }
-        let premultiplied = (alpha == Alpha::Premultiplied).then(|| image.premultiplied());
-        let copy = Rc::new(GlTexture::new(gl, image.size(), premultiplied.as_deref().unwrap_or(image.bytes()))?);
+        let edit = texture.0.edit.borrow();
+        let copy = match edit.as_ref().and_then(|edit| Some((copies.remove(&edit.before)?, &edit.regions))) {
+            Some((outdated, regions)) => {
+                for &region in regions {
+                    outdated.write_colors(gl, region, &alpha.bytes_of(&image.part(region)))?;
+                }
+                outdated
+            }
+            None => Rc::new(GlTexture::new(gl, image.size(), &alpha.bytes_of(image))?),
+        };
         copies.insert(image, copy.clone());
         Ok(Readable::Image(copy))
     }

@@ -1,8 +1,9 @@
 //! A save's text: `{"format": 1, "version": 1, "value": …}`. The format is the engine's, and the version the game's.
 
-use super::{SAVE_BYTES, finite};
+use super::finite;
 use crate::error::{Error, ErrorKind, Result, excerpt};
 use crate::limits;
+use crate::limits::SAVE_BYTES;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::fmt::{self, Display};

@@ -1,7 +1,8 @@
 //! A save's place on the disk.
 
-use super::{SAVE_BYTES, names};
+use super::names;
 use crate::error::{Error, ErrorKind, Result};
+use crate::limits::SAVE_BYTES;
 use std::fmt::Display;
 use std::fs::{self, File, TryLockError};
 use std::io::ErrorKind::{AlreadyExists, NotADirectory, NotFound};

@@ -70,11 +70,18 @@ impl View {
         self.viewport.size.as_vec2() / self.span
     }
 
+    /// From shares of the target.
+    pub fn target_to_clip(&self) -> Affine2 {
+        self.clip_to_target().inverse()
+    }
+
     /// A render texture counts as stretched over the screen.
     pub fn clip_to_screen(&self, screen: &Screen) -> Affine2 {
-        let units_per_pixel = screen.size / self.target_pixels.as_vec2();
-        let half = self.viewport.size.as_vec2() / 2.0;
-        let center = self.viewport.origin.as_vec2() + half;
-        Affine2::from_translation(center * units_per_pixel) * Affine2::from_scale(half * units_per_pixel)
+        Affine2::from_scale(screen.size) * self.clip_to_target()
+    }
+
+    fn clip_to_target(&self) -> Affine2 {
+        let (half, target) = (self.viewport.size.as_vec2() / 2.0, self.target_pixels.as_vec2());
+        Affine2::from_translation((self.viewport.origin.as_vec2() + half) / target) * Affine2::from_scale(half / target)
     }
 }

@@ -1,9 +1,9 @@
 //! The order in which nodes are drawn.
 
-use super::widgets::CLIP_DEPTH;
 use super::{Content, NodeId, Tree};
 use crate::error::warn;
 use crate::limits;
+use crate::limits::CLIP_DEPTH;
 
 /// The nodes that draw something, back to front. It is worked out again only after the tree's shape changes.
 #[derive(Default)]

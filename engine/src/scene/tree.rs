@@ -1,15 +1,18 @@
 //! Node storage. Nothing here recurses, so depth has no limit.
 
 mod drawings;
+mod scenes;
 mod world;
 
-use super::{CameraData, Content, NodeData, Outline};
-use crate::color::Color;
+pub(crate) use scenes::Roots;
+
+use super::{Content, HitRule, NodeData, Outline};
 use crate::geometry::Screen;
-use slotmap::SlotMap;
+use slotmap::{SlotMap, SparseSecondaryMap};
+use std::any::Any;
 use std::cell::Cell;
 use std::iter::successors;
-use world::World;
+use world::{Pausing, World};
 
 slotmap::new_key_type! {
     pub(crate) struct NodeId;
@@ -29,14 +32,23 @@ struct Slot {
     data: NodeData,
     links: Links,
     z: i32,
+    /// Rises along its siblings.
+    arrival: u64,
+    pausing: Pausing,
+    is_root: bool,
     /// When this is `None`, so is that of every descendant.
     world: Cell<Option<World>>,
 }
 
+/// The nodes of every scene on the stack, so that a handle never names another scene's node.
 pub(crate) struct Tree {
     slots: SlotMap<NodeId, Slot>,
+    /// The running scene's.
     root: NodeId,
     default_camera: NodeId,
+    pub hit_rules: SparseSecondaryMap<NodeId, HitRule>,
+    /// What a node such as a button keeps besides its content.
+    pub extras: SparseSecondaryMap<NodeId, Box<dyn Any>>,
     /// In order of creation.
     cameras: Vec<NodeId>,
     /// Those whose drawing moves by itself.
@@ -49,20 +61,20 @@ pub(crate) struct Tree {
 
 impl Tree {
     pub fn new(screen: Screen) -> Self {
-        let mut slots = SlotMap::with_key();
-        let root = slots.insert(Slot::new(NodeData::screen_sized(Content::Nothing)));
         let mut tree = Self {
-            slots,
-            root,
-            default_camera: root,
+            slots: SlotMap::with_key(),
+            root: NodeId::default(),
+            default_camera: NodeId::default(),
+            hit_rules: SparseSecondaryMap::new(),
+            extras: SparseSecondaryMap::new(),
             cameras: Vec::new(),
             animated: Vec::new(),
             removed: Vec::new(),
             screen,
             revision: 0,
         };
-        tree.default_camera =
-            tree.add(NodeData::camera(CameraData { clear: Some(Color::BLACK), ..Default::default() }));
+        let first = tree.add_scene();
+        tree.switch_scene(first);
         tree
     }
 
@@ -168,13 +180,22 @@ impl Tree {
     }
 
     /// The node, then its ancestors.
-    fn ancestry(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+    pub fn ancestry(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
         successors(Some(id), |id| self.slots[*id].links.parent)
     }
 
     #[track_caller]
     pub fn z(&self, id: NodeId) -> i32 {
         self.slot(id).z
+    }
+
+    /// A key that sorts nodes as they are drawn.
+    pub fn place_in_order(&self, id: NodeId) -> Vec<(i32, u64)> {
+        // A node comes between its children below 0 and the rest.
+        let mut key = vec![(0, 0)];
+        key.extend(self.ancestry(id).map(|id| (self.slots[id].z, self.slots[id].arrival)));
+        key.reverse();
+        key
     }
 
     /// As in cocos2d-x, a change counts as a new arrival.
@@ -191,7 +212,7 @@ impl Tree {
     #[track_caller]
     pub fn set_parent(&mut self, child: NodeId, parent: NodeId) {
         self.slot(parent);
-        assert!(child != self.root, "the root cannot become a child");
+        assert!(!self.slot(child).is_root, "the root cannot become a child");
         // An ancestor n steps up has more than n nodes in its subtree, so the shorter walk may end the search.
         let makes_cycle = self.ancestry(parent).zip(self.subtree(child)).any(|(ancestor, _)| ancestor == child);
         assert!(!makes_cycle, "a node cannot become a child of itself or of one of its descendants");
@@ -225,6 +246,8 @@ impl Tree {
             if self.contains(top) && self.parent(top).is_none() {
                 for id in self.subtree(top).collect::<Vec<_>>() {
                     self.slots.remove(id);
+                    self.hit_rules.remove(id);
+                    self.extras.remove(id);
                 }
             }
         }
@@ -241,6 +264,7 @@ impl Tree {
         let links = &mut self.slots[id].links;
         *links = Links { parent: Some(parent), previous, next: None, ..*links };
         self.revision += 1;
+        self.slots[id].arrival = self.revision;
     }
 
     /// Gives the parent that it had.
@@ -263,6 +287,7 @@ impl Tree {
 
 impl Slot {
     fn new(data: NodeData) -> Self {
-        Self { data, links: Links::default(), z: 0, world: Cell::new(None) }
+        let (links, pausing) = (Links::default(), Pausing { is_paused: false, inherits: true });
+        Self { data, links, z: 0, arrival: 0, pausing, is_root: false, world: Cell::new(None) }
     }
 }

@@ -12,7 +12,7 @@ pub use progress::ProgressStyle;
 pub use shape::{Figure, LineCap, LineJoin, Stroke};
 
 pub(crate) use art::FrameArt;
-pub(crate) use clip::{CLIP_DEPTH, ClipData};
+pub(crate) use clip::ClipData;
 pub(crate) use nine_slice::NineSliceData;
 pub(crate) use progress::ProgressData;
 pub(crate) use shape::{Paint, ShapeData};

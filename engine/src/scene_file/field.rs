@@ -156,6 +156,13 @@ impl<'a> Field<'a> {
         self.numbers("[x, y]").map(Vec2::from)
     }
 
+    pub fn scale(&self) -> Result<Vec2> {
+        match self.json {
+            Json::Number(_) => self.number().map(Vec2::splat),
+            _ => self.numbers("a number or [x, y]").map(Vec2::from),
+        }
+    }
+
     pub fn size(&self) -> Result<Vec2> {
         let size = Vec2::from(self.numbers("[width, height]")?);
         if size.min_element() < 0.0 { Err(self.error(format!("a side of {size} is negative"))) } else { Ok(size) }

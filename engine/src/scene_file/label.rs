@@ -6,7 +6,7 @@ use super::nodes::Kind;
 use super::resources::Resources;
 use super::sprite::{BLENDS, FILTERS};
 use crate::error::Result;
-use crate::text::{FONT_FALLBACKS, FONT_SIZE, LABEL_BYTES};
+use crate::limits::{FONT_FALLBACKS, FONT_SIZE, LABEL_BYTES};
 use crate::{Align, Ctx, Font, Label, Node, VerticalAlign};
 
 #[rustfmt::skip]

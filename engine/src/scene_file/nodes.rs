@@ -3,15 +3,14 @@
 use super::field::Field;
 use super::json::Json;
 use super::resources::Resources;
-use super::{label, outline, particles, sprite, tile_map};
+use super::{actions, outline, particles, sprite};
 use crate::error::Result;
 use crate::{Color, Ctx, LayerColor, LayerGradient, Node, limits};
-use glam::Vec2;
 
 #[rustfmt::skip]
 const COMMON_KEYS: &[&str] = &[
     "type", "name", "position", "rotation", "scale", "skew", "anchor", "size", "z",
-    "visible", "color", "opacity", "cascade_opacity", "layer", "material", "outline", "children",
+    "visible", "color", "opacity", "cascade_opacity", "layer", "material", "outline", "actions", "children",
 ];
 
 /// One value of `type`.
@@ -30,7 +29,16 @@ const KINDS: &[(&str, Kind)] = &[
 ];
 
 fn kinds() -> impl Iterator<Item = (&'static str, Kind)> {
-    [KINDS, sprite::KINDS, label::KINDS, tile_map::KINDS, particles::KINDS].into_iter().flatten().copied()
+    const TABLES: &[&[(&str, Kind)]] = &[
+        KINDS,
+        sprite::KINDS,
+        #[cfg(feature = "labels")]
+        super::label::KINDS,
+        #[cfg(feature = "tile-maps")]
+        super::tile_map::KINDS,
+        particles::KINDS,
+    ];
+    TABLES.iter().copied().flatten().copied()
 }
 
 pub(super) fn add_all(cx: &mut Ctx, resources: &mut Resources, list: &Field<'_>, parent: Node, depth: usize) -> Result {
@@ -45,6 +53,7 @@ pub(super) fn add_all(cx: &mut Ctx, resources: &mut Resources, list: &Field<'_>,
         for field in object.members()? {
             apply(cx, resources, node, &field)?;
         }
+        actions::start_all(cx, resources, node, &object)?;
         if let Some(children) = object.get("children") {
             add_all(cx, resources, &children, node, depth + 1)?;
         }
@@ -71,8 +80,7 @@ fn apply(cx: &mut Ctx, resources: &mut Resources, node: Node, field: &Field<'_>)
         ("name", _) => node.set_name(cx, field.text()?),
         ("position", _) => node.set_position(cx, field.point()?),
         ("rotation", _) => node.set_rotation(cx, field.number()?),
-        ("scale", Json::Number(_)) => node.set_scale(cx, field.number()?),
-        ("scale", _) => node.set_scale_xy(cx, Vec2::from(field.numbers("a number or [x, y]")?)),
+        ("scale", _) => node.set_scale_xy(cx, field.scale()?),
         ("skew", _) => node.set_skew(cx, field.point()?),
         ("anchor", _) => node.set_anchor(cx, field.point()?),
         ("size", _) => node.set_size(cx, field.size()?),

@@ -5,7 +5,7 @@ use super::macros::Budget;
 use super::source::{Location, Snippet, Source};
 use super::{Dialect, chunks};
 use crate::error::{Error, Result, excerpt};
-use crate::files::{self, Inputs};
+use crate::files::{Assets, Inputs};
 use husk2d_shaders::Builtin;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -26,8 +26,8 @@ enum Chunk {
 
 impl Chunk {
     /// The same, however a file's path is written.
-    fn identity(&self) -> Result<Self> {
-        if let Self::File(path) = self { files::identity(path).map(Self::File) } else { Ok(self.clone()) }
+    fn identity(&self, assets: &Assets) -> Result<Self> {
+        if let Self::File(path) = self { assets.identity(path).map(Self::File) } else { Ok(self.clone()) }
     }
 }
 
@@ -80,7 +80,7 @@ impl<'a> Includer<'a> {
             return Err(at.error(format!("this is past the limit of {COUNT_LIMIT} includes, {DEPTH_LIMIT} deep")));
         }
         let Some(chunk) = self.find(name, at) else { return Ok(false) };
-        let identity = chunk.identity()?;
+        let identity = chunk.identity(&self.inputs.assets)?;
         if self.open.contains(&identity) {
             return Err(at.error(format!("the includes form a cycle: `{}` includes itself", excerpt(name))));
         }
@@ -108,11 +108,12 @@ impl<'a> Includer<'a> {
             return Some(chunk);
         }
         let nearby = [at.source.path(), self.main.path()].map(|file| folder_of(file).to_owned());
-        let project = std::path::absolute(&nearby[1]).unwrap_or_default();
+        let on_disk = self.inputs.assets.on_disk(&nearby[1]);
+        let project = on_disk.map_or(nearby[1].clone(), |folder| std::path::absolute(folder).unwrap_or_default());
         let folders = nearby.iter().cloned().chain(project.ancestors().map(|root| root.join("chunks")));
         let spellings = [format!("{bare}.chunk"), format!("{bare}.inc"), name.to_owned()];
         let mut paths = folders.clone().flat_map(|folder| spellings.each_ref().map(|name| folder.join(name)));
-        if let Some(path) = paths.find(|path| files::is_file(path)) {
+        if let Some(path) = paths.find(|path| self.inputs.assets.is_file(path)) {
             return Some(Chunk::File(path));
         }
         let copied_from_creator = stock(bare.trim_start_matches("./").trim_start_matches("chunks/"));

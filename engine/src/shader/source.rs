@@ -41,7 +41,7 @@ impl Source {
     /// Bytes that are not UTF-8 are replaced: old files have them in comments, and the lexer refuses them elsewhere.
     fn read(path: &Path, inputs: &mut Inputs) -> Result<Self> {
         inputs.add(path);
-        let bytes = crate::files::read(path, limits::SHADER_BYTES)?;
+        let bytes = inputs.assets.read(path, limits::SHADER_BYTES)?;
         Ok(Self::unchecked(path.to_owned(), &encoding_rs::UTF_8.decode(&bytes).0))
     }
 

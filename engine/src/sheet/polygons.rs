@@ -5,12 +5,11 @@ use crate::asset::{Cut, Image, SpriteFrame, Texture};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Bounds, Rect};
 use crate::limits;
+use crate::limits::POLYGON_GROWTH;
 use crate::property_list::malformed;
 use glam::{Mat2, UVec2, Vec2};
 use std::cmp::Reverse;
 
-/// How many times the area of a sheet's texture, taken as at least 512×512, its unpacked polygon frames may cover.
-pub(crate) const POLYGON_GROWTH: f32 = 16.0;
 const LEAST_AREA: f32 = 512.0 * 512.0;
 /// Around each copy its edge is repeated, so that a filter finds there what it would in an image of its own.
 const BORDER: u32 = 1;

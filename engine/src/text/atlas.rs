@@ -6,7 +6,7 @@
 use super::raster::{Raster, Rasteriser};
 use super::{Request, VectorFace};
 use crate::asset::{Image, Texture, TextureData};
-use crate::geometry::Rect;
+use crate::geometry::{PixelRect, Rect};
 use etagere::{AtlasAllocator, size2};
 use glam::{UVec2, Vec2};
 use std::collections::HashMap;
@@ -110,14 +110,7 @@ impl Page {
         let bordered = raster.size + 2;
         let corner = self.space.allocate(size2(bordered.x as i32, bordered.y as i32))?.rectangle.min;
         let corner = UVec2::new(corner.x as u32, corner.y as u32);
-        self.texture.edit_image(|image| {
-            let rows = image.pixels_mut().chunks_exact_mut(self.side as usize).skip(corner.y as usize + 1);
-            for (row, pixels) in
-                rows.zip(raster.pixels.chunks_exact(raster.size.x as usize).take(raster.size.y as usize))
-            {
-                row[corner.x as usize + 1..][..pixels.len()].copy_from_slice(pixels);
-            }
-        });
+        self.texture.paste(PixelRect { origin: corner + 1, size: raster.size }, &raster.pixels);
         let (side, scale) = (self.side as f32, wanted_em / raster.em);
         Some(Stamp {
             uvs: Rect { origin: corner.as_vec2() / side, size: bordered.as_vec2() / side },

@@ -3,11 +3,12 @@
 mod binary;
 mod tagged;
 
+use super::damaged;
 use super::font::Metrics;
-use super::{FONT_PAGES, damaged};
 use crate::asset::{Image, Texture};
 use crate::error::{Error, ErrorKind, Result, warn};
 use crate::geometry::Rect;
+use crate::limits::FONT_PAGES;
 use crate::limits::TEXTURE_SIDE;
 use glam::Vec2;
 use std::collections::{BTreeMap, HashMap};

@@ -1,9 +1,10 @@
 //! Copies tiles into new textures, each with its edge repeated once around it, so that no filter reads a neighbour.
 
-use super::{Allowance, MAP_IMAGE_PIXELS};
+use super::Allowance;
 use crate::asset::{Image, SpriteFrame, Texture};
 use crate::error::Result;
 use crate::geometry::Rect;
+use crate::limits::MAP_IMAGE_PIXELS;
 use crate::limits::check_size;
 use glam::UVec2;
 use std::cmp::Reverse;

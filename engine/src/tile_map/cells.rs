@@ -1,7 +1,8 @@
 //! A layer's tiles, by column and row.
 
-use super::{MAP_CELLS, MAP_SIDE, Tile, past_limit};
+use super::{Tile, past_limit};
 use crate::error::Result;
+use crate::limits::{MAP_CELLS, MAP_SIDE};
 use glam::{IVec2, UVec2};
 
 /// A block of cells, none of them much further than [`MAP_SIDE`] from the first, so that sums cannot overflow.

@@ -1,9 +1,10 @@
 //! The files of one map, read within its limits.
 
 use super::xml::Element;
-use super::{Allowance, MAP_BYTES, MAP_ELEMENTS, MAP_FILES, MAP_IMAGE_PIXELS, damaged, tidy};
+use super::{Allowance, damaged, tidy};
 use crate::asset::Image;
 use crate::error::{Error, Result, excerpt};
+use crate::limits::{MAP_BYTES, MAP_ELEMENTS, MAP_FILES, MAP_IMAGE_PIXELS};
 use std::collections::HashMap;
 use std::io::{self, Cursor};
 use std::path::{Component, Path, PathBuf};

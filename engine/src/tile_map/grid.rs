@@ -2,9 +2,10 @@
 //!
 //! The editor's space has y down, and the top left of the first cell's box at its origin. The node's has y up.
 
-use super::{Area, MAP_SIDE, damaged, past_limit};
+use super::{Area, damaged, past_limit};
 use crate::error::Result;
 use crate::geometry::{Bounds, Rect};
+use crate::limits::MAP_SIDE;
 use crate::limits::TEXTURE_SIDE;
 use glam::{BVec2, IVec2, UVec2, Vec2, Vec2Swizzles};
 use smallvec::SmallVec;

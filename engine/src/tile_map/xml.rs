@@ -1,7 +1,8 @@
 //! An XML document that can be edited and written again.
 
-use super::{Allowance, MAP_DEPTH, damaged, past_limit};
+use super::{Allowance, damaged, past_limit};
 use crate::error::{Error, Result, excerpt};
+use crate::limits::MAP_DEPTH;
 use quick_xml::escape::{escape, unescape};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};

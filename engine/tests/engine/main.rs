@@ -1,6 +1,9 @@
 //! The public API, through `Headless`. Pictures are compared with arithmetic done on the CPU.
 
+mod actions;
+mod assets;
 mod batching;
+mod buttons;
 mod callbacks;
 mod cameras;
 mod chunks;
@@ -18,18 +21,21 @@ mod outline_fields;
 mod outlines;
 mod particles;
 mod picture;
+mod pointer;
 mod post_passes;
 mod readme;
 mod recipes;
 mod saves;
 mod scene_file_errors;
 mod scene_files;
+mod scenes;
 mod shader_errors;
 mod sheets;
 mod sound;
 mod sprites;
 mod support;
 mod tile_maps;
+mod timers;
 mod transforms;
 mod tree;
 mod widgets;

@@ -21,10 +21,13 @@ impl Tree {
     pub fn advance_drawings(&mut self, dt: f32) {
         for index in 0..self.animated.len() {
             let id = self.animated[index];
-            let (to_parent, to_world) = (self.transform(id), self.world(id).transform);
-            if let Content::Drawing(drawing) = &mut self.slots[id].data.content {
+            let (to_parent, world) = (self.transform(id), self.world(id));
+            if let Content::Drawing(drawing) = &mut self.slots[id].data.content
+                && world.in_scene
+                && !world.paused
+            {
                 drawing.follow(to_parent);
-                if drawing.advance(dt, to_world).is_break() {
+                if drawing.advance(dt, world.transform).is_break() {
                     self.remove(id);
                 }
             }

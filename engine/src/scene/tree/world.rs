@@ -13,6 +13,17 @@ pub(crate) struct World {
     pub layer: Layer,
     /// Under the root, and visible all the way up.
     pub shown: bool,
+    /// Under the running scene's root.
+    pub in_scene: bool,
+    /// Under no scene's root.
+    pub removed: bool,
+    pub paused: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Pausing {
+    pub is_paused: bool,
+    pub inherits: bool,
 }
 
 impl Tree {
@@ -24,6 +35,12 @@ impl Tree {
             let first_child_to_forget = slot.world.take().and(slot.links.first_child);
             next = first_child_to_forget.or_else(|| self.after_subtree(id, top));
         }
+    }
+
+    #[track_caller]
+    pub fn edit_pausing(&mut self, id: NodeId) -> &mut Pausing {
+        self.forget_worlds(id);
+        &mut self.slots[id].pausing
     }
 
     #[track_caller]
@@ -54,16 +71,25 @@ impl Tree {
 
     /// The parent's must be known.
     fn work_out_world(&self, id: NodeId) -> World {
-        let Slot { data, links, world: cache, .. } = &self.slots[id];
+        let Slot { data, links, world: cache, pausing, is_root, .. } = &self.slots[id];
         let parent = links.parent.map(|parent| &self.slots[parent]);
-        let top = World { transform: Affine2::IDENTITY, opacity: 1.0, layer: Layer::DEFAULT, shown: id == self.root };
-        let above = parent.and_then(|parent| parent.world.get()).unwrap_or(top);
+        let above = parent.and_then(|parent| parent.world.get()).unwrap_or(World {
+            transform: Affine2::IDENTITY,
+            opacity: 1.0,
+            layer: Layer::DEFAULT,
+            shown: id == self.root,
+            in_scene: id == self.root,
+            removed: !is_root,
+            paused: false,
+        });
         let cascades = parent.is_some_and(|parent| parent.data.cascades_opacity);
         let world = World {
             transform: above.transform * self.transform(id),
             opacity: data.opacity * if cascades { above.opacity } else { 1.0 },
             layer: data.layer.unwrap_or(above.layer),
             shown: data.visible && above.shown,
+            paused: pausing.is_paused || pausing.inherits && above.paused,
+            ..above
         };
         cache.set(Some(world));
         world

@@ -3,11 +3,12 @@
 use super::{Cel, TileKind, TileNotes, Tileset, Tilesets};
 use crate::asset::Image;
 use crate::error::{Result, excerpt};
+use crate::limits::MAP_TILES;
 use crate::tile_map::atlas::{self, Piece};
 use crate::tile_map::documents::{Documents, interpret, plain, within};
 use crate::tile_map::tile::GID_MASK;
 use crate::tile_map::xml::Element;
-use crate::tile_map::{Allowance, MAP_TILES, MapObject, MapProperties, damaged};
+use crate::tile_map::{Allowance, MapObject, MapProperties, damaged};
 use glam::{IVec2, UVec2, Vec2};
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};

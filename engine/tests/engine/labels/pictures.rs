@@ -223,6 +223,28 @@ fn a_glyph_that_is_new_in_a_later_frame_is_shown() {
 }
 
 #[test]
+fn new_glyphs_reach_both_a_plain_label_and_one_with_a_creator_effect() {
+    let mut game = Headless::new(config(), |cx| {
+        let labels = [28.0, 14.0].map(|top| {
+            let label = sample(cx, "a", &Blocks::latin().font(cx));
+            label.set_y(cx, top);
+            label
+        });
+        let straight = effect(ALPHA_BLEND, "uniform sampler2D cc_spriteTexture;", "texture(cc_spriteTexture, uv)");
+        labels[1].set_material(cx, &from_text(cx, &straight));
+        Ok(labels)
+    })
+    .unwrap();
+    for (text, [x, y, width, height]) in [("a", [3, 20, 3, 4]), ("b", [2, 18, 2, 9]), ("&", [2, 21, 6, 1])] {
+        for label in *game.state::<[Label; 2]>() {
+            label.set_text(game.cx_mut(), text);
+        }
+        let blocks = [[x, y, width, height], [x, y - 14, width, height]];
+        with_blocks(black(), Color::WHITE, &blocks).assert_is(&game.capture().unwrap());
+    }
+}
+
+#[test]
 fn a_character_that_no_font_has_shows_the_built_in_box() {
     let show = |text: &str| {
         draw(|cx| {

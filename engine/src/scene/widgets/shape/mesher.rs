@@ -2,11 +2,12 @@
 
 use super::fringe::{Rib, find_ribs};
 use super::loops::{Loops, settled};
-use super::tessellator::{FIGURE_POINTS, Tessellator, TooIntricate};
+use super::tessellator::{Tessellator, TooIntricate};
 use super::tracing::Tracer;
 use super::{Figure, Mesh, Paint};
 use crate::error::warn;
 use crate::geometry::Bounds;
+use crate::limits::FIGURE_POINTS;
 use crate::scene::Patch;
 use crate::scene::widgets::polygon::{area, fan, perimeter};
 use glam::{Affine2, FloatExt, Vec2, Vec4};

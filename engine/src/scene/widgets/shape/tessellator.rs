@@ -1,14 +1,13 @@
 //! Triangles from loops, and from those the edge of all that the loops enclose.
 
 use super::loops::Loops;
+use crate::limits::FIGURE_POINTS;
 use glam::Vec2;
 use lyon_tessellation::path::iterator::FromPolyline;
 use lyon_tessellation::{
     FillGeometryBuilder, FillOptions, FillTessellator, FillVertex, GeometryBuilder, GeometryBuilderError, VertexId,
 };
 
-/// The most corners and crossings that one figure may have near the view, once its curves are flattened.
-pub(crate) const FIGURE_POINTS: usize = 1 << 18;
 /// Points are put on a grid this fine, in pixels, so that those that nearly meet do meet.
 const GRID: f32 = 1.0 / 256.0;
 

@@ -1,7 +1,7 @@
 //! Nodes that show only a part of their descendants.
 
+use super::{Node, node_kind};
 use crate::ctx::Ctx;
-use crate::nodes::{Node, node_kind};
 use crate::scene::widgets::ClipData;
 use crate::scene::{Content, NodeData};
 use glam::Vec2;

@@ -1,8 +1,8 @@
 //! Health bars, loading bars and cool-down dials.
 
+use super::{Node, drawing_kind};
 use crate::asset::SpriteFrame;
 use crate::ctx::Ctx;
-use crate::nodes::{Node, drawing_kind};
 use crate::scene::widgets::{FrameArt, ProgressData, ProgressStyle};
 use crate::scene::{Blend, Filter, NodeData};
 

@@ -1,8 +1,8 @@
 //! Panels and buttons of any size from one small picture.
 
+use super::{Node, drawing_kind};
 use crate::asset::SpriteFrame;
 use crate::ctx::Ctx;
-use crate::nodes::{Node, drawing_kind};
 use crate::scene::widgets::{FrameArt, Insets, NineSliceData};
 use crate::scene::{Blend, Filter, NodeData};
 

@@ -1,8 +1,8 @@
 //! Lines, curves and polygons, drawn with no texture.
 
+use super::{Node, drawing_kind};
 use crate::color::Color;
 use crate::ctx::Ctx;
-use crate::nodes::{Node, drawing_kind};
 use crate::scene::widgets::{Figure, Paint, ShapeData, Stroke};
 use crate::scene::{Blend, NodeData};
 use glam::Vec2;

@@ -1,0 +1,145 @@
+//! Curves from time to progress.
+
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+const BACK_OVERSHOOT: f32 = 1.70158;
+const ELASTIC_PERIOD: f32 = 0.3;
+
+/// How progress follows time. `In` starts gently, `Out` ends gently, and `InOut` does both. The curves are cocos2d-x's.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the first of each three speaks for its family")]
+#[doc(alias = "ActionEase", alias = "easing")]
+pub enum Ease {
+    /// A steady pace.
+    #[default]
+    Linear,
+    /// A quarter of a sine wave: the gentlest.
+    SineIn,
+    SineOut,
+    SineInOut,
+    /// The second power.
+    QuadraticIn,
+    QuadraticOut,
+    QuadraticInOut,
+    /// The third power.
+    CubicIn,
+    CubicOut,
+    CubicInOut,
+    /// The fourth power.
+    QuarticIn,
+    QuarticOut,
+    QuarticInOut,
+    /// The fifth power.
+    QuinticIn,
+    QuinticOut,
+    QuinticInOut,
+    /// Doubles ten times.
+    ExponentialIn,
+    ExponentialOut,
+    ExponentialInOut,
+    /// A quarter of a circle.
+    CircleIn,
+    CircleOut,
+    CircleInOut,
+    /// Overshoots by a tenth.
+    BackIn,
+    BackOut,
+    BackInOut,
+    /// Swings like a spring.
+    ElasticIn,
+    ElasticOut,
+    ElasticInOut,
+    /// Bounces like a ball.
+    BounceIn,
+    BounceOut,
+    BounceInOut,
+    /// The time to this power. As in Cocos, `RateOut` takes the root, and so is not its mirror.
+    #[doc(alias = "EaseIn")]
+    RateIn(f32),
+    #[doc(alias = "EaseOut")]
+    RateOut(f32),
+    #[doc(alias = "EaseInOut")]
+    RateInOut(f32),
+    /// A curve of your own, which is asked only for times between 0 and 1.
+    Custom(fn(f32) -> f32),
+}
+
+impl Ease {
+    /// The progress at a time from 0 to 1. It is exactly 0 at the start and 1 at the end, and may overshoot between.
+    pub fn apply(self, time: f32) -> f32 {
+        if time >= 1.0 {
+            return 1.0;
+        } else if time.is_nan() || time <= 0.0 {
+            return 0.0;
+        }
+        let out = |curve: &dyn Fn(f32) -> f32| 1.0 - curve(1.0 - time);
+        let in_out = |curve: &dyn Fn(f32) -> f32| {
+            if time < 0.5 { curve(time * 2.0) / 2.0 } else { 1.0 - curve(2.0 - time * 2.0) / 2.0 }
+        };
+        let power = |rate: f32| move |t: f32| t.powf(rate);
+        let back = |overshoot: f32| move |t: f32| t * t * ((overshoot + 1.0) * t - overshoot);
+        let progress = match self {
+            Self::Linear => time,
+            Self::SineIn => sine(time),
+            Self::SineOut => out(&sine),
+            Self::SineInOut => in_out(&sine),
+            Self::QuadraticIn => time.powi(2),
+            Self::QuadraticOut => out(&power(2.0)),
+            Self::QuadraticInOut => in_out(&power(2.0)),
+            Self::CubicIn => time.powi(3),
+            Self::CubicOut => out(&power(3.0)),
+            Self::CubicInOut => in_out(&power(3.0)),
+            Self::QuarticIn => time.powi(4),
+            Self::QuarticOut => out(&power(4.0)),
+            Self::QuarticInOut => in_out(&power(4.0)),
+            Self::QuinticIn => time.powi(5),
+            Self::QuinticOut => out(&power(5.0)),
+            Self::QuinticInOut => in_out(&power(5.0)),
+            // Cocos lowers this one alone, so that it starts from about 0.
+            Self::ExponentialIn => exponential(time) - 0.001,
+            Self::ExponentialOut => out(&exponential),
+            Self::ExponentialInOut => in_out(&exponential),
+            Self::CircleIn => circle(time),
+            Self::CircleOut => out(&circle),
+            Self::CircleInOut => in_out(&circle),
+            Self::BackIn => back(BACK_OVERSHOOT)(time),
+            Self::BackOut => out(&back(BACK_OVERSHOOT)),
+            Self::BackInOut => in_out(&back(BACK_OVERSHOOT * 1.525)),
+            Self::ElasticIn => elastic(time),
+            Self::ElasticOut => out(&elastic),
+            Self::ElasticInOut => in_out(&elastic),
+            Self::BounceIn => bounce(time),
+            Self::BounceOut => out(&bounce),
+            Self::BounceInOut => in_out(&bounce),
+            Self::RateIn(rate) => time.powf(rate),
+            Self::RateOut(rate) => time.powf(rate.recip()),
+            Self::RateInOut(rate) => in_out(&power(rate)),
+            Self::Custom(curve) => curve(time),
+        };
+        if progress.is_finite() { progress } else { time }
+    }
+}
+
+fn sine(time: f32) -> f32 {
+    1.0 - (time * FRAC_PI_2).cos()
+}
+
+fn exponential(time: f32) -> f32 {
+    (10.0 * (time - 1.0)).exp2()
+}
+
+fn circle(time: f32) -> f32 {
+    1.0 - (1.0 - time * time).sqrt()
+}
+
+fn elastic(time: f32) -> f32 {
+    exponential(time) * ((time - 1.0) * TAU / ELASTIC_PERIOD).cos()
+}
+
+/// Four parabolas of one shape, each half as wide as the next. The last is cut off at its top.
+fn bounce(time: f32) -> f32 {
+    let to_go = (1.0 - time) * 2.75;
+    let arcs = [(0.0, 1.0), (1.5, 0.5), (2.25, 0.25), (2.625, 0.125)];
+    arcs.into_iter().map(|(middle, radius): (f32, f32)| radius * radius - (to_go - middle).powi(2)).fold(0.0, f32::max)
+}

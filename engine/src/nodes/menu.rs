@@ -1,0 +1,177 @@
+//! Buttons in a line, for the keyboard as well as the pointer.
+
+use super::{Button, Node, extended_kind};
+use crate::ctx::{Ctx, Phase};
+use crate::input::{Event, GamepadButton, Key, Stick};
+use glam::Vec2;
+
+const DEFAULT_GAP: f32 = 12.0;
+/// A stick takes a step when it passes the first tilt, and must come back within the second before the next.
+const STICK_TILTS: [f32; 2] = [0.6, 0.3];
+
+/// A [`Node`] that lines [`Button`]s up around its position, and keeps one of them chosen.
+///
+/// The arrows, W, A, S and D, Tab, and a gamepad's cross and left stick move the choice, as does the mouse. Enter, Space
+/// and a gamepad's lowest button click it. Of the menus that are shown and not paused, the last in the draw order takes
+/// these keys, and swallows them.
+///
+/// ```
+/// # use husk2d::{Button, Config, Ctx, Headless, Key, Menu};
+/// # let mut game = Headless::new(Config::new("", 400, 300), |cx| {
+/// let (menu, quit) = (Menu::column(cx), Button::new(cx, "Quit"));
+/// menu.set_position(cx, cx.screen_size() / 2.0);
+/// menu.add(cx, quit);
+/// quit.on_click(cx, |_: &mut (), cx| cx.quit());
+/// # Ok(()) })?;
+/// # game.press(Key::Enter);
+/// # game.step(0.0)?;
+/// # assert!(game.cx().is_quitting());
+/// # Ok::<(), husk2d::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Menu(Node);
+
+struct MenuData {
+    /// From one button to the next.
+    direction: Vec2,
+    gap: f32,
+    chosen: Option<Button>,
+    is_stick_out: bool,
+}
+
+extended_kind!(Menu, as_menu, MenuData);
+
+impl Menu {
+    /// A menu that runs from top to bottom.
+    #[doc(alias = "alignItemsVertically")]
+    pub fn column(cx: &mut Ctx) -> Self {
+        Self::along(cx, Vec2::NEG_Y)
+    }
+
+    /// A menu that runs from left to right.
+    #[doc(alias = "alignItemsHorizontally")]
+    pub fn row(cx: &mut Ctx) -> Self {
+        Self::along(cx, Vec2::X)
+    }
+
+    /// Makes `button` its last child, and lines them all up again. To place a button yourself, move it afterwards.
+    #[track_caller]
+    pub fn add(self, cx: &mut Ctx, button: Button) {
+        self.add_child(cx, button);
+        self.line_up(cx);
+        self.refresh(cx);
+    }
+
+    /// Sets the room between buttons, which is 12 at first, and lines them up again.
+    #[track_caller]
+    pub fn set_gap(self, cx: &mut Ctx, gap: f32) {
+        self.data_mut(cx).gap = gap;
+        self.line_up(cx);
+    }
+
+    /// The children that are buttons, in order.
+    #[track_caller]
+    pub fn buttons(self, cx: &Ctx) -> Vec<Button> {
+        self.children(cx).into_iter().filter_map(|child| child.as_button(cx)).collect()
+    }
+
+    /// The button that Enter would click: the one chosen last, or else the first that is enabled and visible.
+    #[track_caller]
+    pub fn focused(self, cx: &Ctx) -> Option<Button> {
+        let choices = self.choices(cx);
+        self.data(cx).chosen.filter(|chosen| choices.contains(chosen)).or(choices.first().copied())
+    }
+
+    /// Chooses one of its buttons, if that is enabled and visible.
+    #[track_caller]
+    pub fn focus(self, cx: &mut Ctx, button: Button) {
+        if self.choices(cx).contains(&button) {
+            self.data_mut(cx).chosen = Some(button);
+            self.refresh(cx);
+        }
+    }
+
+    pub(super) fn refresh(self, cx: &mut Ctx) {
+        self.buttons(cx).into_iter().for_each(|button| button.refresh(cx));
+    }
+
+    fn along(cx: &mut Ctx, direction: Vec2) -> Self {
+        let menu = Self(Node::new(cx));
+        let data = MenuData { direction, gap: DEFAULT_GAP, chosen: None, is_stick_out: false };
+        cx.tree.extras.insert(menu.id(), Box::new(data));
+        cx.register_for_events(menu.id(), Phase::NodeEvent, move |_: &mut (), cx, event| menu.handle(cx, event));
+        menu
+    }
+
+    fn choices(self, cx: &Ctx) -> Vec<Button> {
+        self.buttons(cx).into_iter().filter(|button| button.is_enabled(cx) && button.is_visible(cx)).collect()
+    }
+
+    fn line_up(self, cx: &mut Ctx) {
+        let (&MenuData { direction, gap, .. }, buttons) = (self.data(cx), self.buttons(cx));
+        let length = |cx: &Ctx, button: &Button| button.bounding_box(cx).size.dot(direction.abs()) + gap;
+        let mut reached = -buttons.iter().map(|button| length(cx, button)).sum::<f32>() / 2.0;
+        for button in &buttons {
+            let center = direction * (reached + length(cx, button) / 2.0);
+            button.set_position(cx, button.position(cx) + center - button.bounding_box(cx).center());
+            reached += length(cx, button);
+        }
+    }
+
+    fn handle(self, cx: &mut Ctx, event: &Event) {
+        let Some(command) = self.command(cx, event).filter(|_| self.is_in_front(cx)) else { return };
+        let (choices, Some(focused)) = (self.choices(cx), self.focused(cx)) else { return };
+        cx.swallow_event();
+        match command {
+            Command::Click => focused.click(cx),
+            Command::Step(forward) => {
+                let index = choices.iter().position(|button| *button == focused).unwrap_or(0);
+                self.focus(cx, choices[(index + if forward { 1 } else { choices.len() - 1 }) % choices.len()]);
+            }
+        }
+    }
+
+    fn command(self, cx: &mut Ctx, event: &Event) -> Option<Command> {
+        let direction = self.data(cx).direction;
+        let way = match *event {
+            Event::KeyDown(Key::Enter | Key::NumpadEnter | Key::Space)
+            | Event::GamepadDown(_, GamepadButton::South) => {
+                return Some(Command::Click);
+            }
+            Event::KeyDown(key) | Event::KeyRepeat(key) => match key {
+                Key::Up | Key::W => Vec2::Y,
+                Key::Down | Key::S => Vec2::NEG_Y,
+                Key::Left | Key::A => Vec2::NEG_X,
+                Key::Right | Key::D => Vec2::X,
+                Key::Tab if cx.key_down(Key::ShiftLeft) || cx.key_down(Key::ShiftRight) => -direction,
+                Key::Tab => direction,
+                _ => return None,
+            },
+            Event::GamepadDown(_, GamepadButton::Up) => Vec2::Y,
+            Event::GamepadDown(_, GamepadButton::Down) => Vec2::NEG_Y,
+            Event::GamepadDown(_, GamepadButton::Left) => Vec2::NEG_X,
+            Event::GamepadDown(_, GamepadButton::Right) => Vec2::X,
+            Event::StickMoved(_, Stick::Left, tilt) => {
+                let data = self.data_mut(cx);
+                let was_out = data.is_stick_out;
+                data.is_stick_out = tilt.dot(direction).abs() > STICK_TILTS[usize::from(was_out)];
+                if data.is_stick_out && !was_out { tilt } else { return None }
+            }
+            _ => return None,
+        };
+        Some(way.dot(direction)).filter(|along| *along != 0.0).map(|along| Command::Step(along > 0.0))
+    }
+
+    fn is_in_front(self, cx: &Ctx) -> bool {
+        let menus = cx.tree.extras.keys().filter_map(|id| Node(id).as_menu(cx));
+        let listening = menus.filter(|menu| menu.is_shown(cx) && !menu.is_paused(cx));
+        listening.max_by_key(|menu| cx.tree.place_in_order(menu.id())) == Some(self)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Command {
+    Click,
+    /// Whether it is to the next button, and not the one before.
+    Step(bool),
+}

@@ -1,0 +1,41 @@
+//! Starting, switching and freeing whole scenes.
+
+use super::{NodeId, Slot, Tree};
+use crate::color::Color;
+use crate::scene::{CameraData, Content, NodeData};
+use std::mem;
+
+/// What one scene hangs from.
+pub(crate) struct Roots {
+    root: NodeId,
+    default_camera: NodeId,
+}
+
+impl Tree {
+    pub fn add_scene(&mut self) -> Roots {
+        let root = self.slots.insert(Slot { is_root: true, ..Slot::new(NodeData::screen_sized(Content::Nothing)) });
+        Roots { root, default_camera: NodeId::default() }
+    }
+
+    /// Gives the scene that was running.
+    pub fn switch_scene(&mut self, next: Roots) -> Roots {
+        self.free_removed();
+        let root = mem::replace(&mut self.root, next.root);
+        let default_camera = mem::replace(&mut self.default_camera, next.default_camera);
+        for top in [root, next.root].into_iter().filter(|top| self.contains(*top)) {
+            self.forget_worlds(top);
+        }
+        if !self.contains(self.default_camera) {
+            let camera = CameraData { clear: Some(Color::BLACK), ..CameraData::default() };
+            self.default_camera = self.add(NodeData::camera(camera));
+        }
+        self.revision += 1;
+        Roots { root, default_camera }
+    }
+
+    /// It must not be the running one.
+    pub fn free_scene(&mut self, scene: Roots) {
+        self.removed.push(scene.root);
+        self.free_removed();
+    }
+}

@@ -1,0 +1,163 @@
+//! A node's `actions`.
+
+use super::field::Field;
+use super::json::Json;
+use super::resources::Resources;
+use crate::error::Result;
+use crate::{Action, Animation, Ctx, Ease, Node, SpriteFrame, SpriteSheet, limits};
+use glam::Vec2;
+
+/// One value of `type`.
+#[derive(Clone, Copy)]
+struct Kind {
+    keys: &'static [&'static str],
+    make: fn(&mut Reader<'_>, &Field<'_>) -> Result<Action>,
+}
+
+/// A kind with a `duration`, and a value under `$key` that `$read` reads.
+macro_rules! timed {
+    ($make:path, $key:literal, $read:expr) => {
+        Kind { keys: &["duration", $key], make: |_, it| Ok($make(duration(it)?, $read(&it.require($key)?)?)) }
+    };
+}
+
+const KINDS: &[(&str, Kind)] = &[
+    ("move_by", timed!(Action::move_by, "by", Field::point)),
+    ("move_to", timed!(Action::move_to, "to", Field::point)),
+    ("rotate_by", timed!(Action::rotate_by, "by", Field::number)),
+    ("rotate_to", timed!(Action::rotate_to, "to", Field::number)),
+    ("scale_by", timed!(Action::scale_xy_by, "by", Field::scale)),
+    ("scale_to", timed!(Action::scale_xy_to, "to", Field::scale)),
+    ("skew_by", timed!(Action::skew_by, "by", Field::point)),
+    ("skew_to", timed!(Action::skew_to, "to", Field::point)),
+    ("fade_to", timed!(Action::fade_to, "to", Field::share)),
+    ("tint_to", timed!(Action::tint_to, "to", Field::color)),
+    ("blink", timed!(Action::blink, "times", count)),
+    ("jump_by", Kind { keys: JUMP_BY, make: |_, it| jump(it, "by", Action::jump_by) }),
+    ("jump_to", Kind { keys: JUMP_TO, make: |_, it| jump(it, "to", Action::jump_to) }),
+    ("bezier_by", Kind { keys: &["duration", "by", "controls"], make: |_, it| bezier(it, "by", Action::bezier_by) }),
+    ("bezier_to", Kind { keys: &["duration", "to", "controls"], make: |_, it| bezier(it, "to", Action::bezier_to) }),
+    ("delay", Kind { keys: &["duration"], make: |_, it| duration(it).map(Action::delay) }),
+    ("animate", Kind { keys: &["duration", "frames", "sheet"], make: |reader, it| reader.animate(it) }),
+    ("remove_self", Kind { keys: &["duration"], make: |_, it| remove_self(it) }),
+    (
+        "sequence",
+        Kind { keys: &["actions"], make: |reader, it| reader.list(&it.require("actions")?).map(Action::sequence) },
+    ),
+    ("spawn", Kind { keys: &["actions"], make: |reader, it| reader.list(&it.require("actions")?).map(Action::spawn) }),
+    ("repeat", Kind { keys: &["action", "times"], make: |reader, it| reader.repeat(it) }),
+    (
+        "repeat_forever",
+        Kind { keys: &["action"], make: |reader, it| Ok(reader.action(&it.require("action")?)?.repeat_forever()) },
+    ),
+];
+const JUMP_BY: &[&str] = &["duration", "by", "height", "jumps"];
+const JUMP_TO: &[&str] = &["duration", "to", "height", "jumps"];
+
+#[rustfmt::skip]
+const EASES: &[(&str, Ease)] = {
+    use Ease::*;
+    &[
+        ("linear", Linear),
+        ("sine_in", SineIn), ("sine_out", SineOut), ("sine_in_out", SineInOut),
+        ("quadratic_in", QuadraticIn), ("quadratic_out", QuadraticOut), ("quadratic_in_out", QuadraticInOut),
+        ("cubic_in", CubicIn), ("cubic_out", CubicOut), ("cubic_in_out", CubicInOut),
+        ("quartic_in", QuarticIn), ("quartic_out", QuarticOut), ("quartic_in_out", QuarticInOut),
+        ("quintic_in", QuinticIn), ("quintic_out", QuinticOut), ("quintic_in_out", QuinticInOut),
+        ("exponential_in", ExponentialIn), ("exponential_out", ExponentialOut), ("exponential_in_out", ExponentialInOut),
+        ("circle_in", CircleIn), ("circle_out", CircleOut), ("circle_in_out", CircleInOut),
+        ("back_in", BackIn), ("back_out", BackOut), ("back_in_out", BackInOut),
+        ("elastic_in", ElasticIn), ("elastic_out", ElasticOut), ("elastic_in_out", ElasticInOut),
+        ("bounce_in", BounceIn), ("bounce_out", BounceOut), ("bounce_in_out", BounceInOut),
+    ]
+};
+
+struct Reader<'a> {
+    cx: &'a Ctx,
+    resources: &'a mut Resources,
+    node: Node,
+    /// The node's own object.
+    owner: &'a Field<'a>,
+    depth: usize,
+}
+
+pub(super) fn start_all(cx: &mut Ctx, resources: &mut Resources, node: Node, owner: &Field<'_>) -> Result {
+    let Some(list) = owner.get_unless_null("actions") else { return Ok(()) };
+    for action in (Reader { cx, resources, node, owner, depth: 0 }).list(&list)? {
+        node.run(cx, action);
+    }
+    Ok(())
+}
+
+impl Reader<'_> {
+    fn list(&mut self, list: &Field<'_>) -> Result<Vec<Action>> {
+        list.items()?.map(|object| self.action(&object)).collect()
+    }
+
+    fn action(&mut self, object: &Field<'_>) -> Result<Action> {
+        if self.depth == limits::SCENE_FILE_DEPTH {
+            return Err(object.past_limit(format!("actions nest deeper than the limit of {}", self.depth)));
+        }
+        object.members().map(drop)?;
+        let kind = object.require("type")?.choice(KINDS)?;
+        object.allow_keys(&[&["type", "ease"], kind.keys])?;
+        self.depth += 1;
+        let action = (kind.make)(self, object)?;
+        self.depth -= 1;
+        match object.get_unless_null("ease") {
+            Some(ease) if action.duration().is_infinite() => Err(ease.error("an endless action cannot be eased")),
+            Some(ease) => Ok(action.ease(ease.choice(EASES)?)),
+            None => Ok(action),
+        }
+    }
+
+    fn repeat(&mut self, object: &Field<'_>) -> Result<Action> {
+        Ok(self.action(&object.require("action")?)?.repeat(count(&object.require("times")?)?))
+    }
+
+    fn animate(&mut self, object: &Field<'_>) -> Result<Action> {
+        let (cx, list) = (self.cx, object.require("frames")?);
+        let sprite = self.node.as_sprite(cx).ok_or_else(|| object.error("only a sprite can be animated"))?;
+        let sheet = object.get("sheet").or(self.owner.get("sheet"));
+        let sheet = sheet.map(|it| self.resources.file(&it, |path| SpriteSheet::load(cx, path))).transpose()?;
+        let frames = list.items()?.map(|item| match (item.json, &sheet) {
+            (Json::Text(name), Some(sheet)) => sheet.frame(name).map_err(|cause| item.blame(cause)),
+            (Json::Text(_), None) => self.resources.image(cx, &item).map(SpriteFrame::from),
+            _ => {
+                let rect = item.numbers("a frame's name, an image's path, or [x, y, width, height]")?;
+                SpriteFrame::new(sprite.frame(cx).texture(), rect).map_err(|cause| item.blame(cause))
+            }
+        });
+        let frames = frames.collect::<Result<Vec<_>>>()?;
+        if frames.is_empty() {
+            return Err(list.expected("at least one frame"));
+        }
+        Ok(Action::animate(&Animation::new(&frames, duration(object)? / frames.len() as f32)))
+    }
+}
+
+fn duration(object: &Field<'_>) -> Result<f32> {
+    object.require("duration")?.number_that("a number of seconds, 0 or more", |seconds| seconds >= 0.0)
+}
+
+fn count(field: &Field<'_>) -> Result<u32> {
+    field.integer()?.try_into().map_err(|_| field.expected("a whole number, 0 or more"))
+}
+
+fn jump(object: &Field<'_>, goal: &str, make: fn(f32, Vec2, f32, u32) -> Action) -> Result<Action> {
+    let (height, jumps) = (object.require("height")?.number()?, object.read("jumps", count)?.unwrap_or(1));
+    Ok(make(duration(object)?, object.require(goal)?.point()?, height, jumps))
+}
+
+fn bezier(object: &Field<'_>, goal: &str, make: fn(f32, Vec2, [Vec2; 2]) -> Action) -> Result<Action> {
+    let list = object.require("controls")?;
+    let points = list.items()?.map(|item| item.point()).collect::<Result<Vec<_>>>()?;
+    let controls = points.try_into().map_err(|_| list.expected("two points"))?;
+    Ok(make(duration(object)?, object.require(goal)?.point()?, controls))
+}
+
+/// It waits out its duration, if it has one.
+fn remove_self(object: &Field<'_>) -> Result<Action> {
+    let wait = if object.get("duration").is_some() { duration(object)? } else { 0.0 };
+    Ok(Action::delay(wait).then(Action::remove_self()))
+}
