@@ -35,7 +35,7 @@ def system(
         "yCoordFlipped": 1,
         "angleVariance": 180,
         "textureFileName": "spark.png",
-        "blendFuncSource": GL_SRC_ALPHA,
+        "blendFuncSource": GL_ONE,
         "blendFuncDestination": GL_ONE_MINUS_SRC_ALPHA,
     }
     return dict.fromkeys(ZERO_UNLESS_GIVEN, 0) | defaults | channels | keys

@@ -1,4 +1,4 @@
-//! The art that husk2d's demo embeds, as PNG files. Internal: depend on `husk2d` instead.
+//! The files that husk2d's demo embeds. Internal: depend on `husk2d` instead.
 #![doc(hidden)]
 
 /// A fox with a clear margin.
@@ -21,3 +21,9 @@ pub const TREE: &[u8] = include_bytes!("../art/tree.png");
 pub const MEADOW: &[u8] = include_bytes!("../art/meadow.png");
 /// Opaque clouds, different in each channel, for shaders that want a noise texture.
 pub const NOISE: &[u8] = include_bytes!("../art/noise.png");
+
+/// The game's files, by path.
+pub fn game() -> impl Iterator<Item = (&'static std::path::Path, &'static [u8])> {
+    static FOLDER: include_dir::Dir<'static> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/game");
+    [&FOLDER].into_iter().chain(FOLDER.dirs()).flat_map(|folder| folder.files()).map(|it| (it.path(), it.contents()))
+}

@@ -6,7 +6,7 @@ use husk2d::Define;
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
-/// husk2d's outline lab, shader workbench and scene viewer. With no command, it opens the lab.
+/// husk2d's outline lab, shader workbench, scene viewer and game. With no command, it opens the lab.
 #[derive(Parser)]
 #[command(version, after_help = "Exit status: 0 done, 1 bad input, 2 bad usage.")]
 pub struct Cli {
@@ -21,6 +21,8 @@ pub enum Command {
         /// A PNG, JPEG or WebP image of your own to start with
         image: Option<PathBuf>,
     },
+    /// Play Emberwood, a small game
+    Play,
     /// Draw a scene file to a PNG, with no window or display
     Render(RenderOptions),
     /// Show a scene file in a window until Escape, and reload it and its files when they are saved

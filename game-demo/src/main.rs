@@ -1,9 +1,10 @@
-//! husk2d's outline lab, shader workbench and scene viewer.
+//! husk2d's outline lab, shader workbench, scene viewer and game.
 
 mod cli;
 mod exhibit;
 mod gui;
 mod lab;
+mod play;
 mod render;
 mod sheet;
 mod view;
@@ -23,6 +24,7 @@ const FALLBACK_SHEET: &str = "outline-comparison.png";
 fn main() -> ExitCode {
     let result = match Cli::parse().command.unwrap_or(Command::Lab { image: None }) {
         Command::Lab { image } => open_lab(image.as_deref()),
+        Command::Play => play::play(),
         Command::Render(options) => render::render(&options),
         Command::View { scene } => view::view(&scene),
         Command::Shader(options) => workbench::run(options),

@@ -1,0 +1,37 @@
+//! Emberwood: a fox gathers the embers of three woods. It uses only the engine's public API.
+
+mod ending;
+mod guide;
+mod kit;
+mod level;
+mod saved;
+#[cfg(test)]
+mod tests;
+mod title;
+mod ui;
+
+use husk2d::{Assets, Config, Ctx, ResolutionPolicy, Result};
+use kit::Kit;
+use title::Title;
+
+const WIDTH: f32 = 1280.0;
+const HEIGHT: f32 = 720.0;
+
+pub fn play() -> Result {
+    husk2d::run(config(), start).map_err(|error| crate::if_no_display(error, "The game needs a window."))
+}
+
+fn config() -> Config {
+    let (width, height) = (WIDTH as u32, HEIGHT as u32);
+    Config::new("Emberwood", width, height)
+        .with_id("husk2d-emberwood")
+        .with_design_resolution(width, height, ResolutionPolicy::ShowAll)
+        .with_min_size(width / 4, height / 4)
+        .with_assets(Assets::embedded(husk2d_assets::game()))
+}
+
+fn start(cx: &mut Ctx) -> Result<Title> {
+    saved::restore_sound(cx);
+    let kit = Kit::load(cx)?;
+    Title::new(cx, kit)
+}

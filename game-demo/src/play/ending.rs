@@ -1,0 +1,90 @@
+//! The screen after a win or a loss.
+
+use super::kit::{self, Kit};
+use super::level::{Journey, Level};
+use super::saved;
+use super::title::Title;
+use super::ui::{self, CENTER, GOLD};
+use husk2d::glam::Vec2;
+use husk2d::{Action, Color, Ctx, Ease, LayerColor, Node, Result, Transition};
+use std::rc::Rc;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fate {
+    Won,
+    /// `retry` is where another try starts.
+    Lost {
+        retry: Journey,
+    },
+}
+
+pub struct Ending {
+    kit: Rc<Kit>,
+    pub fate: Fate,
+}
+
+impl Ending {
+    pub fn go_to(cx: &mut Ctx, kit: &Rc<Kit>, fate: Fate, score: u32) {
+        let kit = kit.clone();
+        cx.with_transition(Transition::fade(0.9)).replace_scene(move |cx| Self::new(cx, kit, fate, score));
+    }
+
+    fn new(cx: &mut Ctx, kit: Rc<Kit>, fate: Fate, score: u32) -> Result<Self> {
+        let has_won = fate == Fate::Won;
+        ui::answer_hotkeys(cx);
+        ui::backdrop(cx, &kit);
+        cx.stop_music(0.4);
+        cx.on_transition_end(|ending: &mut Self, cx| {
+            let sounds = &ending.kit.sounds;
+            if ending.fate == Fate::Won { &sounds.win } else { &sounds.lose }.play(cx);
+        });
+        if has_won {
+            cx.every(0.35, Self::sparkle);
+        } else {
+            LayerColor::new(cx, Color::hex(0x0b0a24).with_alpha(0.6));
+        }
+
+        let panel = ui::panel(cx, &kit, cx.root(), [620.0, 580.0], CENTER)?;
+        let heading = if has_won { "The wood is alight!" } else { "The embers grow cold" };
+        ui::text(cx, panel, heading, 48.0, [310.0, 505.0]).set_color(cx, GOLD);
+        let fox = kit.sprite(cx, panel, if has_won { "fox_idle_0" } else { "fox_hurt_0" }, [310.0, 395.0])?;
+        if has_won {
+            fox.run(cx, Action::jump_by(0.5, Vec2::ZERO, 22.0, 1).then(Action::delay(0.25)).repeat_forever());
+        }
+        show_score(cx, panel, score);
+
+        let menu = ui::menu(cx, panel, [310.0, 112.0]);
+        let (caption, next) = match fate {
+            Fate::Won => ("Play again", Journey::START),
+            Fate::Lost { retry } => ("Try again", retry),
+        };
+        ui::item(cx, &kit, menu, caption, move |ending: &mut Self, cx| Level::go_to(cx, &ending.kit, next));
+        ui::item(cx, &kit, menu, "Title", |ending: &mut Self, cx| Title::go_to(cx, &ending.kit));
+        Ok(Self { kit, fate })
+    }
+
+    /// Beside the panel, in a pattern that does not repeat.
+    fn sparkle(&mut self, cx: &mut Ctx) {
+        let turn = cx.time() as f32 * 7.0;
+        let at =
+            CENTER + Vec2::new(470.0_f32.copysign(turn.sin()) + 110.0 * (turn * 2.3).sin(), 260.0 * (turn * 1.7).cos());
+        kit::emit(cx, cx.root(), &self.kit.effects.pickup, at).set_scale(cx, 1.8);
+    }
+}
+
+fn show_score(cx: &mut Ctx, panel: Node, score: u32) {
+    let counter = ui::text(cx, panel, "0", 64.0, [310.0, 296.0]);
+    let count =
+        Action::tween(1.6, 0.0, score as f32, move |_: &mut (), cx, shown| counter.set_text(cx, format!("{shown:.0}")));
+    counter.run(cx, count.ease(Ease::CubicOut));
+
+    let verdict = match saved::record_score(cx, score) {
+        Ok(true) => "A new best score!".to_owned(),
+        Ok(false) => format!("Best score  {}", saved::best_score(cx)),
+        Err(error) => {
+            crate::tell(format!("warning: {error}"));
+            "The score could not be saved".to_owned()
+        }
+    };
+    ui::text(cx, panel, verdict, 26.0, [310.0, 232.0]).set_color(cx, GOLD);
+}

@@ -1,0 +1,72 @@
+//! What every scene shares. It is loaded once, and handed on.
+
+use super::ui::CREAM;
+use husk2d::glam::Vec2;
+use husk2d::{ButtonState, ButtonStyle, Ctx, Emitter, Insets, Layer, Node, Particles, Result, Sound, Sprite};
+use husk2d::{SpriteSheet, Texture};
+use std::rc::Rc;
+
+pub struct Kit {
+    pub sheet: SpriteSheet,
+    pub backdrop: Texture,
+    pub button: ButtonStyle,
+    pub sounds: Sounds,
+    pub effects: Effects,
+    pub layers: Layers,
+}
+
+/// The main camera sees the default layer and the ground, and the minimap the ground and the markers.
+pub struct Layers {
+    pub ground: Layer,
+    pub markers: Layer,
+    pub hud: Layer,
+}
+
+/// A struct with a field for each file, which has the field's name.
+macro_rules! files {
+    ($name:ident of $ty:ty, $pattern:literal: $($file:ident)+) => {
+        pub struct $name {
+            $(pub $file: $ty,)+
+        }
+
+        impl $name {
+            fn load(cx: &Ctx) -> Result<Self> {
+                Ok(Self { $($file: <$ty>::load(cx, format!($pattern, stringify!($file)))?,)+ })
+            }
+        }
+    };
+}
+
+files!(Sounds of Sound, "sounds/{}.ogg": throw hit splat hurt dash ember berry warn gate select click win lose title wood);
+files!(Effects of Emitter, "{}.plist": pickup splat dust gate leaves);
+
+impl Kit {
+    pub fn load(cx: &mut Ctx) -> Result<Rc<Self>> {
+        let sheet = SpriteSheet::load(cx, "sprites.plist")?;
+        let button = ButtonStyle::new(sheet.frame("button_normal")?, Insets::all(24.0))
+            .with_frame(ButtonState::Highlighted, sheet.frame("button_hover")?)
+            .with_frame(ButtonState::Pressed, sheet.frame("button_down")?)
+            .with_min_size([300.0, 62.0])
+            .with_font_size(26.0)
+            .with_text_color(CREAM);
+        let layers = Layers { ground: cx.layer("GROUND")?, markers: cx.layer("MARKERS")?, hud: cx.layer("HUD")? };
+        let (backdrop, sounds, effects) = (Texture::load(cx, "title.png")?, Sounds::load(cx)?, Effects::load(cx)?);
+        Ok(Rc::new(Self { sheet, backdrop, button, sounds, effects, layers }))
+    }
+
+    pub fn sprite(&self, cx: &mut Ctx, parent: Node, frame: &str, at: impl Into<Vec2>) -> Result<Sprite> {
+        let sprite = Sprite::new(cx, self.sheet.frame(frame)?);
+        parent.add_child(cx, sprite);
+        sprite.set_position(cx, at);
+        Ok(sprite)
+    }
+}
+
+/// Particles that remove themselves when they are done.
+pub fn emit(cx: &mut Ctx, parent: Node, effect: &Emitter, at: impl Into<Vec2>) -> Particles {
+    let particles = Particles::new(cx, effect);
+    parent.add_child(cx, particles);
+    particles.set_position(cx, at);
+    particles.set_auto_remove(cx, true);
+    particles
+}

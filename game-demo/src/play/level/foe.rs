@@ -1,0 +1,232 @@
+//! How a foe wanders, chases, warns and strikes.
+
+use super::Level;
+use super::actor::{self, Actor, DANGER, Mark, Pose};
+use super::species::{Attack, Species};
+use super::wood::Wood;
+use crate::play::kit::Kit;
+use husk2d::glam::Vec2;
+use husk2d::{Action, Circle, Color, Ctx, Ease, Figure, HitArea, ProgressBar, Rect, Result, Shape, Stroke};
+
+pub const QUAKE_RADIUS: f32 = 125.0;
+const CHARGE_SPEED: f32 = 640.0;
+const CHARGE_SECONDS: f32 = 0.95;
+const STUN_SECONDS: f32 = 1.9;
+const STUNNED: Pose = Pose("boar_stunned_", 0.2);
+/// It gives up the chase at this many times its sight.
+const PERSISTENCE: f32 = 1.9;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mood {
+    Wandering,
+    Chasing,
+    /// `aim` is from where it stood to where it will strike.
+    Warning {
+        aim: Vec2,
+    },
+    Attacking {
+        aim: Vec2,
+    },
+    Resting,
+    Stunned,
+}
+
+/// What a foe does to the rest of the level.
+pub enum Deed {
+    Shoot { direction: Vec2 },
+    Quake,
+    Crash,
+}
+
+pub struct Foe {
+    pub actor: Actor,
+    pub species: &'static Species,
+    pub health: u32,
+    pub mood: Mood,
+    /// In this mood.
+    pub seconds: f32,
+    home: Vec2,
+    health_bar: ProgressBar,
+    /// The ground that it is about to hit.
+    threat: Shape,
+}
+
+impl Foe {
+    pub fn new(cx: &mut Ctx, kit: &Kit, wood: &Wood, species: &'static Species, at: Vec2) -> Result<Self> {
+        let actor = Actor::new(cx, kit, wood, species.walking, species.radius, at)?;
+        actor::add_marker(cx, kit, actor.body, DANGER, 1.3 + species.radius / 22.0)?;
+        let (body, sprite, size) = (actor.body, actor.sprite, actor.sprite.size(cx));
+        // Wider than the art, because it is clicked on the run.
+        sprite.set_hit_area(cx, HitArea::Circle(Circle::new(size * Vec2::new(0.5, 0.4), species.radius + 40.0)));
+        sprite.on_press(cx, move |level: &mut Level, cx, _| level.aim_at(cx, body));
+
+        let back = kit.sprite(cx, body, "bar_back", [0.0, size.y * 0.9])?;
+        back.set_scale_xy(cx, [species.radius / 85.0, 0.5]);
+        let health_bar = ProgressBar::new(cx, kit.sheet.frame("bar_fill")?);
+        back.add_child(cx, health_bar);
+        health_bar.set_anchor(cx, Vec2::ZERO);
+        health_bar.set_color(cx, Color::hex(0x9be564));
+
+        let threat = Shape::new(cx);
+        wood.floor.add_child(cx, threat);
+        Ok(Self {
+            actor,
+            species,
+            health: species.health,
+            mood: Mood::Wandering,
+            seconds: at.x,
+            home: at,
+            health_bar,
+            threat,
+        })
+    }
+
+    pub fn update(&mut self, cx: &mut Ctx, kit: &Kit, wood: &Wood, fox: Vec2) -> Result<Option<Deed>> {
+        let (species, at) = (self.species, self.actor.position(cx));
+        let distance = at.distance(fox);
+        self.seconds += cx.dt();
+        let mut deed = None;
+        match self.mood {
+            Mood::Wandering if distance < species.sight && self.can_see(cx, wood, fox) => self.feel(cx, Mood::Chasing),
+            Mood::Wandering => self.approach(cx, wood, self.home + Vec2::from_angle(self.seconds * 0.6) * 50.0, 0.3),
+            Mood::Chasing if distance > species.sight * PERSISTENCE => self.feel(cx, Mood::Wandering),
+            Mood::Chasing if distance < species.reach && self.seconds > 0.2 && self.can_see(cx, wood, fox) => {
+                kit.sounds.warn.play(cx);
+                self.warn(cx, fox - at);
+            }
+            Mood::Chasing => self.approach(cx, wood, fox, 1.0),
+            Mood::Warning { aim } if self.seconds >= species.warning_seconds => self.attack(cx, aim),
+            Mood::Attacking { aim } => deed = self.press_attack(cx, wood, aim, fox),
+            Mood::Resting if self.seconds >= species.rest_seconds => self.feel(cx, Mood::Chasing),
+            // A wisp circles between shots.
+            Mood::Resting if species.attack == Attack::Shoot => self.approach(cx, wood, at + (fox - at).perp(), 0.9),
+            Mood::Stunned if self.seconds >= STUN_SECONDS => self.feel(cx, Mood::Chasing),
+            Mood::Warning { .. } | Mood::Resting | Mood::Stunned => {}
+        }
+        let pose = match self.mood {
+            Mood::Warning { .. } => species.warning,
+            Mood::Attacking { .. } => species.attacking,
+            Mood::Stunned => STUNNED,
+            _ => species.walking,
+        };
+        self.actor.strike(cx, pose).map(|()| deed)
+    }
+
+    pub fn is_charging(&self) -> bool {
+        self.species.attack == Attack::Charge && matches!(self.mood, Mood::Attacking { .. })
+    }
+
+    pub fn hurts_to_touch(&self) -> bool {
+        match self.mood {
+            Mood::Stunned => false,
+            // The king passes overhead.
+            Mood::Attacking { .. } => self.species.attack != Attack::Quake,
+            _ => true,
+        }
+    }
+
+    pub fn wound(&mut self, cx: &mut Ctx, damage: u32) {
+        self.health = self.health.saturating_sub(if self.mood == Mood::Stunned { 2 * damage } else { damage });
+        let flinch = Action::tint_to(0.0, Color::hex(0xff7766)).then(Action::tint_to(0.2, Color::WHITE));
+        let squash = Action::scale_xy_to(0.0, [1.15, 0.85]).then(Action::scale_to(0.25, 1.0).ease(Ease::BackOut));
+        self.actor.sprite.run(cx, flinch.with(squash));
+        if self.mood == Mood::Wandering {
+            self.feel(cx, Mood::Chasing);
+        }
+    }
+
+    pub fn calm_down(&mut self, cx: &mut Ctx) {
+        self.feel(cx, Mood::Resting);
+    }
+
+    pub fn present(&self, cx: &mut Ctx, wood: &Wood, is_target: bool) {
+        let mark = match self.mood {
+            Mood::Warning { .. } => Some(Mark::Danger(self.seconds / self.species.warning_seconds)),
+            Mood::Attacking { .. } => Some(Mark::Danger(0.3)),
+            _ if is_target => Some(Mark::Target),
+            _ => self.actor.sprite.is_hovered(cx).then_some(Mark::Hovered),
+        };
+        let is_hidden = wood.hides(self.actor.position(cx));
+        self.actor.present(cx, mark, is_hidden.then(|| mark.unwrap_or(Mark::HiddenFoe)));
+        self.health_bar.set_progress(cx, self.health as f32 / self.species.health as f32);
+        self.health_bar.parent(cx).inspect(|back| back.set_visible(cx, is_target || self.health < self.species.health));
+    }
+
+    pub fn remove(self, cx: &mut Ctx) {
+        self.threat.remove(cx);
+        self.actor.remove(cx);
+    }
+
+    fn feel(&mut self, cx: &mut Ctx, mood: Mood) {
+        (self.mood, self.seconds) = (mood, 0.0);
+        if !matches!(mood, Mood::Attacking { .. }) {
+            self.threat.clear(cx);
+        }
+    }
+
+    fn can_see(&self, cx: &Ctx, wood: &Wood, fox: Vec2) -> bool {
+        wood.is_clear_between(cx, self.actor.position(cx), fox)
+    }
+
+    fn approach(&self, cx: &mut Ctx, wood: &Wood, goal: Vec2, effort: f32) {
+        let at = self.actor.position(cx);
+        let step = (goal - at).clamp_length_max(self.species.speed * effort * cx.dt());
+        self.actor.face(cx, step);
+        // Into a hedge a wisp could not be hit, so only water and trunks mean nothing to it.
+        if self.species.attack != Attack::Shoot {
+            self.actor.walk(cx, wood, step);
+        } else if !wood.is_hedge(cx, at + step.normalize_or_zero() * self.actor.radius) {
+            self.actor.body.set_position(cx, at + step);
+        }
+    }
+
+    fn warn(&mut self, cx: &mut Ctx, aim: Vec2) {
+        self.feel(cx, Mood::Warning { aim });
+        self.actor.face(cx, aim);
+        let radius = self.actor.radius;
+        let figure: Figure = match self.species.attack {
+            Attack::Leap => Circle::new([aim.length(), 0.0], radius + 12.0).into(),
+            Attack::Quake => Circle::new([aim.length(), 0.0], QUAKE_RADIUS).into(),
+            Attack::Charge => {
+                Figure::rounded_rect(Rect::new(-radius, -radius, CHARGE_SPEED * CHARGE_SECONDS, 2.0 * radius), radius)
+            }
+            Attack::Shoot => return,
+        };
+        self.threat.set_position(cx, self.actor.position(cx));
+        self.threat.set_rotation(cx, -aim.to_angle().to_degrees());
+        self.threat.fill(cx, figure.clone(), DANGER.with_alpha(0.2));
+        self.threat.stroke(cx, figure, Stroke::new(2.0, DANGER.with_alpha(0.7)));
+    }
+
+    fn attack(&mut self, cx: &mut Ctx, aim: Vec2) {
+        self.feel(cx, Mood::Attacking { aim });
+        if let Some((seconds, height)) = self.leap() {
+            self.actor.sprite.run(cx, Action::jump_by(seconds, Vec2::ZERO, height, 1));
+        }
+    }
+
+    /// Its seconds and its height.
+    fn leap(&self) -> Option<(f32, f32)> {
+        match self.species.attack {
+            Attack::Leap => Some((0.36, 40.0)),
+            Attack::Quake => Some((0.65, 170.0)),
+            Attack::Charge | Attack::Shoot => None,
+        }
+    }
+
+    fn press_attack(&mut self, cx: &mut Ctx, wood: &Wood, aim: Vec2, fox: Vec2) -> Option<Deed> {
+        let (next, deed) = if let Some((seconds, _)) = self.leap() {
+            self.actor.walk(cx, wood, aim * cx.dt() / seconds);
+            (self.seconds >= seconds)
+                .then_some((Mood::Resting, (self.species.attack == Attack::Quake).then_some(Deed::Quake)))?
+        } else if self.species.attack == Attack::Shoot {
+            (Mood::Resting, Some(Deed::Shoot { direction: (fox - self.actor.position(cx)).normalize_or(Vec2::X) }))
+        } else if self.actor.walk(cx, wood, aim.normalize_or(Vec2::X) * CHARGE_SPEED * cx.dt()) < 0.6 {
+            (Mood::Stunned, Some(Deed::Crash))
+        } else {
+            (self.seconds >= CHARGE_SECONDS).then_some((Mood::Resting, None))?
+        };
+        self.feel(cx, next);
+        deed
+    }
+}
