@@ -138,13 +138,16 @@ impl Button {
     fn answer_pointer(self, cx: &mut Ctx) {
         self.on_hover(cx, move |_: &mut (), cx, is_hovered| {
             self.data_mut(cx).is_hovered = is_hovered;
-            self.notice(cx, is_hovered);
+            self.refresh(cx);
         });
         self.on_press(cx, move |_: &mut (), cx, pointer| {
             let data = self.data_mut(cx);
             data.presses += 1;
             data.is_held_by_mouse |= pointer.finger.is_none();
-            self.notice(cx, true);
+            if let Some(menu) = self.menu(cx) {
+                menu.focus(cx, self);
+            }
+            self.refresh(cx);
         });
         self.on_release(cx, move |_: &mut (), cx, pointer| {
             let data = self.data_mut(cx);
@@ -153,12 +156,5 @@ impl Button {
             self.refresh(cx);
         });
         self.on_tap(cx, move |_: &mut (), cx, _| self.click(cx));
-    }
-
-    fn notice(self, cx: &mut Ctx, takes_focus: bool) {
-        if let Some(menu) = self.menu(cx).filter(|_| takes_focus) {
-            menu.focus(cx, self);
-        }
-        self.refresh(cx);
     }
 }

@@ -119,6 +119,12 @@ impl Menu {
     }
 
     fn handle(self, cx: &mut Ctx, event: &Event) {
+        // A mouse that merely lies where a menu opens must not change what Enter does.
+        if let Event::PointerMoved(point) = event
+            && let Some(button) = cx.node_at(*point).and_then(|node| node.as_button(cx))
+        {
+            self.focus(cx, button);
+        }
         let Some(command) = self.command(cx, event).filter(|_| self.is_in_front(cx)) else { return };
         let (choices, Some(focused)) = (self.choices(cx), self.focused(cx)) else { return };
         cx.swallow_event();

@@ -100,3 +100,13 @@ fn only_the_front_menu_takes_the_keys() {
     front.set_visible(game.cx_mut(), false);
     assert_eq!(typed(&mut game, &[Key::Enter]), "back");
 }
+
+#[test]
+fn a_mouse_that_lies_where_a_menu_opens_does_not_choose() {
+    let mut game = stage();
+    game.send(Event::PointerMoved(Vec2::new(200.0, 170.0)));
+    typed(&mut game, &[]);
+    menu_of(game.cx_mut(), ["play", "quit"]);
+    typed(&mut game, &[]);
+    assert_eq!(typed(&mut game, &[Key::Enter]), "play");
+}

@@ -24,7 +24,7 @@ impl Title {
         let ember = kit.sprite(cx, root, "ember_0", [362.0, 160.0])?;
         ember.run(cx, Action::animate(&kit.sheet.animation("ember_", 0.09)?).repeat_forever());
 
-        let name = ui::text(cx, root, "Emberwood", 112.0, [CENTER.x, 590.0]);
+        let name = ui::text(cx, root, "Emberwood", 100.0, [CENTER.x, 590.0]);
         name.set_color(cx, GOLD);
         name.set_outline(cx, Outline::new(9.0, BARK));
         name.run(cx, Action::move_by(1.8, [0.0, 10.0]).ease(Ease::SineInOut).there_and_back().repeat_forever());
