@@ -137,7 +137,8 @@ impl Action {
 
     /// The action that undoes this one, with its order and its eases mirrored.
     ///
-    /// `None` if it holds a `_to` action, which cannot know where a node came from, or a scaling by 0.
+    /// `None` if it holds a `_to` action, which cannot know where a node came from, or a scaling by 0. Fades to 0
+    /// and to 1 are each other's reverse.
     pub fn reverse(&self) -> Option<Self> {
         let reversed = |parts: &[Self]| parts.iter().rev().map(Self::reverse).collect::<Option<Vec<_>>>();
         Some(match &self.plan {

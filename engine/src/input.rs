@@ -19,7 +19,7 @@ use std::path::PathBuf;
 pub enum Event {
     /// A key went down.
     KeyDown(Key),
-    /// A held key repeated.
+    /// A held key repeated, or was found held when the window gained the focus.
     KeyRepeat(Key),
     /// A key came up.
     KeyUp(Key),
@@ -153,6 +153,8 @@ impl Input {
     pub fn accept(&mut self, event: &Event) {
         match *event {
             Event::KeyDown(key) => self.keys.press(key),
+            // It was pressed while something swallowed it, or before the window had the focus.
+            Event::KeyRepeat(_) => self.hold(event),
             Event::MouseDown(button) => self.buttons.press(button),
             Event::Wheel(notches) => self.wheel += notches,
             Event::TouchDown(landed, point) => {
@@ -167,7 +169,7 @@ impl Input {
     /// A press that counts only as a key's being down.
     pub fn hold(&mut self, event: &Event) {
         match *event {
-            Event::KeyDown(key) => self.keys.down.insert(key),
+            Event::KeyDown(key) | Event::KeyRepeat(key) => self.keys.down.insert(key),
             Event::GamepadDown(id, button) => self.gamepad(id).buttons.down.insert(button),
             _ => false,
         };

@@ -27,5 +27,5 @@ pub(crate) use layers::LayerNames;
 pub(crate) use node::{Content, Gradient, NodeData, SpriteData};
 pub(crate) use order::{DrawOrder, Turn};
 pub use pick::HitArea;
-pub(crate) use pick::{Hit, HitRule, Hits};
+pub(crate) use pick::{Depth, Hit, HitRule, Hits};
 pub(crate) use tree::{NodeId, Roots, Tree};

@@ -3,7 +3,7 @@
 use super::Lerp;
 use crate::asset::Animation;
 use crate::color::Color;
-use crate::ctx::Ctx;
+use crate::ctx::{Ctx, Task};
 use crate::error::Result;
 use crate::nodes::Node;
 use glam::Vec2;
@@ -74,26 +74,33 @@ pub(super) enum Start {
     },
     Value(Vec2),
     Color(Color),
-    Visible(bool),
+    Blink {
+        is_blinking: bool,
+        has_advanced: bool,
+    },
     Other,
 }
 
 impl Change {
-    pub fn may_stop_action(&self) -> bool {
-        matches!(self, Self::Remove | Self::Call(_) | Self::Tween { .. })
-    }
-
     pub fn start(&self, cx: &Ctx, node: Node) -> Start {
         match self {
             Self::Move(..) => Start::Place { from: node.position(cx), last: node.position(cx), drift: Vec2::ZERO },
             Self::Set(property, _) => Start::Value(property.get(cx, node)),
             Self::Tint(_) => Start::Color(node.color(cx)),
-            Self::Blink(_) => Start::Visible(node.is_visible(cx)),
+            Self::Blink(_) => Start::Blink { is_blinking: false, has_advanced: false },
             _ => Start::Other,
         }
     }
 
-    pub fn apply(&self, state: &mut dyn Any, cx: &mut Ctx, node: Node, start: &mut Start, progress: f32) -> Result {
+    pub fn apply(
+        &self,
+        state: &mut dyn Any,
+        cx: &mut Ctx,
+        task: Task,
+        node: Node,
+        start: &mut Start,
+        progress: f32,
+    ) -> Result {
         match (self, start) {
             (Self::Move(goal, path), Start::Place { from, last, drift }) => {
                 *drift += node.position(cx) - *last;
@@ -105,9 +112,15 @@ impl Change {
                 property.set(cx, node, from.lerp_to(&to, progress));
             }
             (Self::Tint(to), Start::Color(from)) => node.set_color(cx, from.lerp_to(to, progress)),
-            (Self::Blink(times), Start::Visible(was)) => {
-                let is_over = progress >= 1.0 || *times == 0;
-                node.set_visible(cx, if is_over { *was } else { (progress * *times as f32).fract() > 0.5 });
+            (Self::Blink(times), Start::Blink { is_blinking, has_advanced }) => {
+                let blinks = *times > 0 && progress < 1.0 && (progress > 0.0 || !*has_advanced);
+                *has_advanced |= progress > 0.0;
+                if std::mem::replace(is_blinking, blinks) != blinks {
+                    task.set_blinking(cx, node.id(), blinks);
+                }
+                if blinks {
+                    node.set_visible(cx, (progress * *times as f32).fract() > 0.5);
+                }
             }
             (Self::Animate(animation), _) => {
                 if let Some((sprite, frame)) =

@@ -12,11 +12,12 @@ use std::rc::Rc;
 
 struct Run {
     duration: f64,
+    is_at_end: bool,
     part: Part,
 }
 
 enum Part {
-    Change { change: Rc<Change>, start: Option<Start>, progress: f32 },
+    Change { change: Rc<Change>, start: Option<Start> },
     Series(Box<Series>),
     Spawn(Vec<Run>),
     Warped { inner: Box<Run>, warp: Warp, has_turned: bool },
@@ -34,6 +35,8 @@ struct Series {
     began: f64,
     /// `None` if its time never runs backwards.
     earlier_laps: Option<Vec<Vec<Run>>>,
+    /// Those that it has gone back from, so that their calls are not made twice.
+    later_laps: Vec<Vec<Run>>,
 }
 
 /// What one step acts on.
@@ -42,10 +45,12 @@ struct Step<'a> {
     cx: &'a mut Ctx,
     task: Task,
     laps_left: u32,
+    /// As in Cocos, a call that follows `remove_self` is still made.
+    has_removed: bool,
 }
 
 enum Halt {
-    /// A callback stopped the action, or the node was removed.
+    /// A callback stopped or paused the action, or removed its node.
     Stopped,
     Failed(Error),
 }
@@ -62,7 +67,8 @@ impl Node {
         let (mut run, mut elapsed) = (Run::new(&action, false), 0.0);
         cx.schedule(self.id(), Phase::Action, action.state, move |state, cx, call| {
             elapsed += f64::from(cx.dt()) * f64::from(call.task.speed(cx));
-            let mut step = Step { state, cx, task: call.task, laps_left: limits::REPEATS_PER_FRAME };
+            let mut step =
+                Step { state, cx, task: call.task, laps_left: limits::REPEATS_PER_FRAME, has_removed: false };
             let time = rounded_up(elapsed).min(run.duration);
             match run.seek(time, self, &mut step) {
                 Err(Halt::Failed(error)) => return Err(error),
@@ -77,7 +83,7 @@ impl Node {
 impl Run {
     fn new(action: &Action, rewinds: bool) -> Self {
         let part = match &action.plan {
-            Plan::Change(change) => Part::Change { change: change.clone(), start: None, progress: f32::NAN },
+            Plan::Change(change) => Part::Change { change: change.clone(), start: None },
             Plan::Series { parts, laps } => Part::Series(Box::new(Series {
                 parts: parts.clone(),
                 laps: *laps,
@@ -87,6 +93,7 @@ impl Run {
                 index: 0,
                 began: 0.0,
                 earlier_laps: rewinds.then(Vec::new),
+                later_laps: Vec::new(),
             })),
             Plan::Spawn(parts) => Part::Spawn(Self::all(parts, rewinds)),
             &Plan::Warped(ref inner, warp) => {
@@ -95,7 +102,7 @@ impl Run {
             }
             Plan::Targeted(inner, node) => Part::Targeted(Box::new(Self::new(inner, rewinds)), *node),
         };
-        Self { duration: action.duration, part }
+        Self { duration: action.duration, is_at_end: false, part }
     }
 
     fn all(actions: &[Action], rewinds: bool) -> Vec<Self> {
@@ -104,11 +111,13 @@ impl Run {
 
     /// Makes it as new, with no allocation.
     fn reset(&mut self) {
+        self.is_at_end = false;
         match &mut self.part {
-            Part::Change { start, progress, .. } => (*start, *progress) = (None, f32::NAN),
+            Part::Change { start, .. } => *start = None,
             Part::Series(series) => {
                 (series.lap, series.index, series.began) = (0, 0, 0.0);
                 series.earlier_laps.iter_mut().for_each(Vec::clear);
+                series.later_laps.clear();
                 series.runs.iter_mut().for_each(Self::reset);
             }
             Part::Spawn(runs) => runs.iter_mut().for_each(Self::reset),
@@ -122,20 +131,35 @@ impl Run {
 
     /// `time` is outside the duration only where an ease overshoots.
     fn seek(&mut self, time: f64, node: Node, step: &mut Step<'_>) -> Result<(), Halt> {
+        // A part that has ended leaves the node alone while longer ones go on.
+        let is_at_end = time == self.duration || self.duration == 0.0;
+        if !(is_at_end && self.is_at_end) {
+            // A change is not made again when an action that it paused goes on.
+            self.is_at_end = is_at_end && matches!(self.part, Part::Change { .. });
+            self.seek_part(time, node, step)?;
+            self.is_at_end = is_at_end;
+        }
+        Ok(())
+    }
+
+    fn seek_part(&mut self, time: f64, node: Node, step: &mut Step<'_>) -> Result<(), Halt> {
         let duration = self.duration;
         let share = if duration > 0.0 { (time / duration) as f32 } else { 1.0 };
         match &mut self.part {
-            Part::Change { change, start, progress } => {
-                // A part that has ended leaves the node alone while longer ones go on.
-                if mem::replace(progress, share) == share && share == 1.0 || !node.exists(step.cx) {
-                    return Ok(());
-                }
+            Part::Change { .. } if !node.exists(step.cx) => Ok(()),
+            Part::Change { change, start } => {
                 let start = start.get_or_insert_with(|| change.start(step.cx, node));
-                if let Start::Visible(was) = *start {
-                    step.task.set_visibility_to_restore(step.cx, node.id(), (share < 1.0).then_some(was));
-                }
-                change.apply(step.state, step.cx, node, start, share).map_err(Halt::Failed)?;
-                if !change.may_stop_action() || step.task.is_running(step.cx) { Ok(()) } else { Err(Halt::Stopped) }
+                change.apply(step.state, step.cx, step.task, node, start, share).map_err(Halt::Failed)?;
+                let goes_on = match **change {
+                    Change::Remove => {
+                        step.has_removed = true;
+                        true
+                    }
+                    Change::Call(_) | Change::Tween { .. } if step.has_removed => step.task.is_uncancelled(step.cx),
+                    Change::Call(_) | Change::Tween { .. } => step.task.is_due(step.cx),
+                    _ => true,
+                };
+                if goes_on { Ok(()) } else { Err(Halt::Stopped) }
             }
             Part::Series(series) => series.seek(time, time >= duration, node, step),
             Part::Spawn(runs) => runs.iter_mut().try_for_each(|run| {
@@ -148,8 +172,9 @@ impl Run {
                     Warp::Ease { ease, mirrored: false } => f64::from(ease.apply(share)) * duration,
                     Warp::Ease { ease, mirrored: true } => f64::from(1.0 - ease.apply(1.0 - share)) * duration,
                     Warp::ThereAndBack => {
-                        if time > inner.duration && !mem::replace(has_turned, true) {
+                        if time > inner.duration && !*has_turned {
                             inner.seek(inner.duration, node, step)?;
+                            *has_turned = true;
                         }
                         time.min(duration - time)
                     }
@@ -173,18 +198,20 @@ impl Series {
         }
         let lap = if is_past_end { last_lap } else { ((time / self.lap_seconds) as u64).min(last_lap) };
         while self.lap < lap {
+            // With none left, the lap in hand stands for the one that is due.
+            let Some(left) = step.laps_left.checked_sub(1) else {
+                (self.lap, self.earlier_laps) = (lap, None);
+                break;
+            };
+            step.laps_left = left;
             self.seek_in_lap(self.lap_seconds, true, node, step)?;
             self.start_next_lap();
-            match step.laps_left.checked_sub(1) {
-                Some(left) => step.laps_left = left,
-                None => (self.lap, self.earlier_laps) = (lap, None),
-            }
         }
-        while self.lap > lap
-            && let Some(earlier) = self.earlier_laps.as_mut().and_then(Vec::pop)
-        {
+        while self.lap > lap && self.earlier_laps.is_some() {
             self.seek_in_lap(0.0, false, node, step)?;
-            (self.lap, self.runs) = (self.lap - 1, earlier);
+            let Some(earlier) = self.earlier_laps.as_mut().and_then(Vec::pop) else { break };
+            self.later_laps.push(mem::replace(&mut self.runs, earlier));
+            self.lap -= 1;
             self.index = self.runs.len() - 1;
             self.began = self.lap_seconds - self.runs[self.index].duration;
         }
@@ -195,7 +222,8 @@ impl Series {
     fn start_next_lap(&mut self) {
         match &mut self.earlier_laps {
             Some(earlier) if earlier.len() < limits::REPEATS_PER_FRAME as usize => {
-                earlier.push(mem::replace(&mut self.runs, Run::all(&self.parts, true)));
+                let next = self.later_laps.pop().unwrap_or_else(|| Run::all(&self.parts, true));
+                earlier.push(mem::replace(&mut self.runs, next));
             }
             _ => {
                 self.earlier_laps = None;

@@ -153,6 +153,10 @@ impl Callbacks {
     pub fn has_any(&self, phase: Phase) -> bool {
         !self.active[phase as usize].is_empty()
     }
+
+    pub fn has_admitted(&self, owner: NodeId, phase: Phase) -> bool {
+        self.active[phase as usize].iter().any(|entry| entry.owner == owner)
+    }
 }
 
 impl Ctx {
@@ -233,7 +237,7 @@ impl Ctx {
     /// The context must be current: a cancelled overlay may own GL objects.
     pub(crate) fn drop_ended_callbacks(&mut self) {
         for entries in &mut self.callbacks.active {
-            entries.retain(|entry| self.tasks.keep(entry.task, &self.tree));
+            entries.retain(|entry| self.tasks.keep(entry.task, &mut self.tree));
         }
     }
 }

@@ -37,9 +37,12 @@ impl Ctx {
         result
     }
 
-    fn deliver(&mut self, state: &mut dyn Any, event: &Event) -> Result {
-        self.input.observe(event);
-        if self.is_in_transition() && event.is_press() {
+    pub(super) fn deliver(&mut self, state: &mut dyn Any, event: &Event) -> Result {
+        // A drag goes on outside the window.
+        if !(*event == Event::PointerLeft && self.is_mouse_holding_a_node()) {
+            self.input.observe(event);
+        }
+        if (self.is_in_transition() || self.is_changing_scene()) && event.is_press() {
             self.input.hold(event);
             return Ok(());
         }
@@ -57,8 +60,12 @@ impl Ctx {
 
     /// Those that a click causes wait for the next turn, so that buttons that click each other cannot hang the game.
     fn deliver_clicks(&mut self, state: &mut dyn Any) -> Result {
-        let clicked = mem::take(&mut self.clicked);
-        clicked.into_iter().try_for_each(|button| self.call_node(state, button, Phase::Click, News::Nothing))
+        for button in mem::take(&mut self.clicked) {
+            if !self.is_changing_scene() {
+                self.call_node(state, button, Phase::Click, News::Nothing)?;
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn prepare_to_draw(&mut self) -> Result {

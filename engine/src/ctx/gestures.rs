@@ -4,7 +4,7 @@ use super::Ctx;
 use super::callbacks::{News, Phase};
 use crate::error::Result;
 use crate::input::{Drag, DragPhase, Event, Finger, MouseButton, Pointer};
-use crate::scene::{Hit, Hits, NodeId};
+use crate::scene::{Depth, Hit, Hits, NodeId};
 use glam::Vec2;
 use std::any::Any;
 use std::mem;
@@ -34,7 +34,15 @@ struct Press {
 
 impl Ctx {
     pub(crate) fn pick(&self, point: Vec2) -> Hits {
-        self.tree.pick(point, &|node| LISTENING.iter().any(|phase| self.has_task(node, *phase)))
+        self.pick_to(point, Depth::FirstThatSwallows)
+    }
+
+    pub(crate) fn pick_to(&self, point: Vec2, depth: Depth) -> Hits {
+        self.tree.pick(point, depth, &|node| LISTENING.iter().any(|phase| self.has_unpaused_task(node, *phase)))
+    }
+
+    pub(super) fn is_mouse_holding_a_node(&self) -> bool {
+        self.gestures.presses.iter().any(|press| press.finger.is_none())
     }
 
     pub(crate) fn is_hovered(&self, node: NodeId) -> bool {
@@ -67,7 +75,10 @@ impl Ctx {
             self.follow_press(state, index)?;
         }
         let point = self.input.pointer.filter(|_| self.callbacks.has_any(Phase::Hover) && !self.is_in_transition());
-        self.set_hovered(state, point.map(|point| self.pick(point)).unwrap_or_default())
+        let mut hovered = point.map(|point| self.pick(point)).unwrap_or_default();
+        // A callback that starts in the next frame must not miss the news.
+        hovered.retain(|hit| self.callbacks.has_admitted(hit.node, Phase::Hover));
+        self.set_hovered(state, hovered)
     }
 
     pub(super) fn cancel_gestures(&mut self, state: &mut dyn Any) -> Result {
@@ -115,7 +126,7 @@ impl Ctx {
         let press = self.gestures.presses[index];
         let node = press.hit.node;
         let has_strayed = press.is_dragging || press.point.distance(press.start) >= DRAG_SLOP;
-        if !(has_strayed && self.has_task(node, Phase::Drag) && self.is_awake(node)) {
+        if !(has_strayed && self.has_unpaused_task(node, Phase::Drag) && self.is_awake(node)) {
             return Ok(());
         }
         let Some(pointer) = self.pointer_of(&press, self.is_over(&press)) else { return Ok(()) };
@@ -144,7 +155,8 @@ impl Ctx {
             let press = self.gestures.presses.remove(index);
             let Some(pointer) = self.pointer_of(&press, counts && self.is_over(&press)) else { continue };
             if press.is_dragging {
-                let end = Drag { pointer, delta: Vec2::ZERO, phase: DragPhase::Ended };
+                let phase = if counts { DragPhase::Ended } else { DragPhase::Cancelled };
+                let end = Drag { pointer, delta: Vec2::ZERO, phase };
                 self.call_node(state, press.hit.node, Phase::Drag, News::Drag(&end))?;
             }
             self.call_node(state, press.hit.node, Phase::Release, News::Pointer(&pointer))?;

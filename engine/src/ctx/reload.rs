@@ -129,7 +129,7 @@ impl Ctx {
                 && tree.get(*id).placement.size == Some(old_size)
         };
         let size = texture.size(self).as_vec2();
-        for id in tree.subtree(tree.root()).filter(shows_whole).collect::<Vec<_>>() {
+        for id in tree.all().filter(shows_whole).collect::<Vec<_>>() {
             self.tree.edit(id).placement.size = Some(size);
         }
     }

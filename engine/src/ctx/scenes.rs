@@ -3,6 +3,8 @@
 use super::callbacks::{News, Phase, StateType};
 use super::{Ctx, Outcome, Task};
 use crate::error::Result;
+use crate::geometry::Screen;
+use crate::input::Event;
 use crate::scene::Roots;
 use crate::transition::Transition;
 use std::any::Any;
@@ -22,6 +24,8 @@ pub(super) struct Scenes {
 pub(super) struct Scene {
     pub state_type: StateType,
     pub time_scale: f32,
+    /// As it was when the scene was covered.
+    screen_at_exit: Option<Screen>,
 }
 
 struct Suspended {
@@ -45,7 +49,7 @@ struct Passage {
 
 impl Scenes {
     pub fn new(state_type: StateType) -> Self {
-        let running = Scene { state_type, time_scale: 1.0 };
+        let running = Scene { state_type, time_scale: 1.0, screen_at_exit: None };
         Self { running, suspended: Vec::new(), requests: Vec::new(), wanted_transition: None, transition: None }
     }
 }
@@ -53,7 +57,8 @@ impl Scenes {
 /// # Scenes
 ///
 /// A scene is a function that makes nodes, registers callbacks and returns their state. Changes wait for the end of the
-/// frame's updates, and are made in the order in which they were asked for. A scene function's error ends the game.
+/// frame's updates, and are made in the order in which they were asked for. Once one is asked for, the frame's
+/// remaining presses are held back, so that a double click does not ask twice. A scene function's error ends the game.
 impl Ctx {
     /// Ends this scene and starts another. What both load stays loaded.
     #[doc(alias = "replaceScene", alias = "loadScene")]
@@ -131,9 +136,13 @@ impl Ctx {
 }
 
 impl Ctx {
+    pub(super) fn is_changing_scene(&self) -> bool {
+        !self.scenes.requests.is_empty()
+    }
+
     /// Whether the next [`change_scenes`](Self::change_scenes) needs a picture of the running scene.
     pub(crate) fn is_about_to_transition(&self) -> bool {
-        !self.scenes.requests.is_empty() && self.scenes.wanted_transition.as_ref().is_some_and(Transition::takes_time)
+        self.is_changing_scene() && self.scenes.wanted_transition.as_ref().is_some_and(Transition::takes_time)
     }
 
     /// The transition under way, and the seconds that it has run.
@@ -173,12 +182,17 @@ impl Ctx {
 
     pub(crate) fn enter_scene(&mut self, state: &mut dyn Any) -> Result {
         self.callbacks.admit_new();
+        if self.scenes.running.screen_at_exit.take().is_some_and(|screen| screen != *self.tree.screen()) {
+            self.deliver(state, &Event::Resized)?;
+        }
         self.call(state, Phase::Enter, News::Nothing)?;
+        self.callbacks.admit_new();
         if self.is_in_transition() { Ok(()) } else { self.call(state, Phase::TransitionEnd, News::Nothing) }
     }
 
     pub(crate) fn exit_scene(&mut self, state: &mut dyn Any) -> Result {
         self.callbacks.admit_new();
+        self.scenes.running.screen_at_exit = Some(*self.tree.screen());
         self.cancel_gestures(state)?;
         self.call(state, Phase::Exit, News::Nothing)
     }
@@ -202,8 +216,14 @@ impl Ctx {
     /// Gives the scene that was running. On failure, that one runs on.
     fn start(&mut self, state_type: StateType, build: Build, state: &mut Box<dyn Any>) -> Result<Suspended> {
         let roots = self.tree.add_scene();
-        let earlier =
-            self.swap_in(Suspended { state: Box::new(()), scene: Scene { state_type, time_scale: 1.0 }, roots }, state);
+        let earlier = self.swap_in(
+            Suspended {
+                state: Box::new(()),
+                scene: Scene { state_type, time_scale: 1.0, screen_at_exit: None },
+                roots,
+            },
+            state,
+        );
         match build(self) {
             Ok(built) => {
                 *state = built;

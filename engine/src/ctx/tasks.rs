@@ -22,18 +22,25 @@ struct TaskState {
     is_paused: bool,
     speed: f32,
     /// A blink that is cut short must not leave its node hidden.
-    visibility_to_restore: Option<(NodeId, bool)>,
+    blinking: Vec<NodeId>,
+}
+
+/// All the blinks of one node.
+struct Blinks {
+    count: u32,
+    was_visible: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Tasks {
     states: SlotMap<TaskId, TaskState>,
     by_owner: SecondaryMap<NodeId, SmallVec<[Task; 2]>>,
+    blinks: SecondaryMap<NodeId, Blinks>,
 }
 
 impl Tasks {
     pub fn add(&mut self, owner: NodeId, phase: Phase) -> Task {
-        let state = TaskState { owner, phase, is_paused: false, speed: 1.0, visibility_to_restore: None };
+        let state = TaskState { owner, phase, is_paused: false, speed: 1.0, blinking: Vec::new() };
         let task = Task(self.states.insert(state));
         if let Some(owned) = self.by_owner.entry(owner).map(|entry| entry.or_default()) {
             if owned.len() == owned.capacity() {
@@ -58,13 +65,28 @@ impl Tasks {
         })
     }
 
-    /// Forgets it if its owner has gone.
-    pub fn keep(&mut self, task: Task, tree: &Tree) -> bool {
-        let Some(&TaskState { owner, .. }) = self.states.get(task.0) else { return false };
-        if !tree.contains(owner) {
-            self.states.remove(task.0);
+    fn end_blink(&mut self, tree: &mut Tree, node: NodeId) {
+        let Some(blinks) = self.blinks.get_mut(node).filter(|_| tree.contains(node)) else { return };
+        blinks.count -= 1;
+        if blinks.count == 0 {
+            tree.edit(node).visible = blinks.was_visible;
+            self.blinks.remove(node);
         }
-        tree.contains(owner)
+    }
+
+    fn remove(&mut self, task: Task, tree: &mut Tree) {
+        for node in self.states.remove(task.0).into_iter().flat_map(|state| state.blinking) {
+            self.end_blink(tree, node);
+        }
+    }
+
+    /// Ends it if its owner has gone.
+    pub fn keep(&mut self, task: Task, tree: &mut Tree) -> bool {
+        let is_kept = self.states.get(task.0).is_some_and(|state| tree.contains(state.owner));
+        if !is_kept {
+            self.remove(task, tree);
+        }
+        is_kept
     }
 }
 
@@ -72,10 +94,7 @@ impl Task {
     /// Stops it at once, where it is. Cancelling twice does nothing.
     #[doc(alias = "unschedule", alias = "stopAction", alias = "removeEventListener")]
     pub fn cancel(self, cx: &mut Ctx) {
-        let restore = cx.tasks.states.remove(self.0).and_then(|state| state.visibility_to_restore);
-        if let Some((node, visible)) = restore.filter(|(node, _)| cx.tree.contains(*node)) {
-            cx.tree.edit(node).visible = visible;
-        }
+        cx.tasks.remove(self, &mut cx.tree);
     }
 
     /// Whether it has not ended or been cancelled, and its node has not been removed. It may be paused.
@@ -109,8 +128,22 @@ impl Task {
         cx.tasks.is_due(self, &cx.tree)
     }
 
-    pub(crate) fn set_visibility_to_restore(self, cx: &mut Ctx, node: NodeId, visible: Option<bool>) {
-        self.edit(cx, |state| state.visibility_to_restore = visible.map(|visible| (node, visible)));
+    pub(crate) fn is_uncancelled(self, cx: &Ctx) -> bool {
+        self.state(cx).is_some()
+    }
+
+    /// The node gets its visibility back when the last of its blinks ends.
+    pub(crate) fn set_blinking(self, cx: &mut Ctx, node: NodeId, is_blinking: bool) {
+        let Some(TaskState { blinking, .. }) = cx.tasks.states.get_mut(self.0) else { return };
+        if is_blinking {
+            blinking.push(node);
+            if let Some(blinks) = cx.tasks.blinks.entry(node) {
+                blinks.or_insert(Blinks { count: 0, was_visible: cx.tree.get(node).visible }).count += 1;
+            }
+        } else if let Some(index) = blinking.iter().position(|it| *it == node) {
+            blinking.swap_remove(index);
+            cx.tasks.end_blink(&mut cx.tree, node);
+        }
     }
 
     fn state(self, cx: &Ctx) -> Option<&TaskState> {
@@ -127,9 +160,12 @@ impl Ctx {
         self.tasks.of(owner, phase).next().is_some()
     }
 
+    pub(super) fn has_unpaused_task(&self, owner: NodeId, phase: Phase) -> bool {
+        self.tasks.of(owner, phase).any(|task| task.state(self).is_some_and(|state| !state.is_paused))
+    }
+
     pub(crate) fn cancel_tasks(&mut self, owner: NodeId, phase: Phase) {
-        // The newest goes first, so that the oldest blink has the last word.
-        for task in self.tasks.of(owner, phase).collect::<SmallVec<[Task; 8]>>().into_iter().rev() {
+        for task in self.tasks.of(owner, phase).collect::<SmallVec<[Task; 8]>>() {
             task.cancel(self);
         }
     }

@@ -35,13 +35,16 @@ pub struct Drag {
     pub phase: DragPhase,
 }
 
-/// A drag has one `Began`, any number of `Moved`, and one `Ended`.
+/// A drag has one `Began`, any number of `Moved`, and one `Ended` or `Cancelled`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum DragPhase {
     /// The pointer has gone far enough for the press not to be a tap. The delta is the whole way so far.
     Began,
     /// The pointer, or the camera, has moved.
     Moved,
-    /// It was let go, or cancelled.
+    /// It was let go.
     Ended,
+    /// The window lost the focus, the system took the touch, or the scene was left.
+    Cancelled,
 }

@@ -114,7 +114,7 @@ impl Button {
             ButtonState::Disabled
         } else if data.presses > u32::from(has_strayed) {
             ButtonState::Pressed
-        } else if self.menu(cx).map_or(data.is_hovered, |menu| menu.focused(cx) == Some(self)) {
+        } else if self.menu(cx).and_then(|menu| menu.focused(cx)).map_or(data.is_hovered, |focused| focused == self) {
             ButtonState::Highlighted
         } else {
             ButtonState::Normal

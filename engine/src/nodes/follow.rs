@@ -38,8 +38,8 @@ impl Follow {
         Self { lag: seconds, ..self }
     }
 
-    /// Moves the camera `share` of the way.
-    fn approach(&self, cx: &mut Ctx, camera: Camera, share: f32) {
+    /// The point `share` of the way to where the camera should be.
+    fn approach(&self, cx: &Ctx, camera: Camera, from: Vec2, share: f32) -> Vec2 {
         let view = camera.view(cx);
         // What the window shows of the viewport, from the camera.
         let screen_to_clip = view.clip_to_screen(cx.tree.screen()).inverse();
@@ -53,7 +53,7 @@ impl Follow {
             None => point,
         };
         let goal = fenced(self.target.world_position(cx) + self.offset);
-        camera.set_world_position(cx, fenced(camera.world_position(cx).lerp(goal, share)));
+        fenced(if from.is_finite() { from.lerp(goal, share) } else { goal })
     }
 }
 
@@ -65,19 +65,23 @@ impl<N: Into<Node>> From<N> for Follow {
 
 impl Camera {
     /// Jumps to a node, and keeps up with it after each frame's updates, in place of any that it followed before.
-    /// It stops when the node is removed.
+    /// It stops when the node is removed. While the camera runs an action, such as a shake, that adds to its place.
     #[track_caller]
     #[doc(alias = "Follow")]
     pub fn follow(self, cx: &mut Ctx, follow: impl Into<Follow>) -> Task {
         let follow = follow.into();
-        follow.approach(cx, self, 1.0);
+        let mut followed = follow.approach(cx, self, Vec2::ZERO, 1.0);
+        self.set_world_position(cx, followed);
         cx.cancel_tasks(self.id(), Phase::Follow);
         cx.register(self.id(), Phase::Follow, move |_: &mut (), cx, call| {
-            if follow.target.exists(cx) && !cx.tree.world(follow.target.0).removed {
-                follow.approach(cx, self, if follow.lag > 0.0 { 1.0 - (-cx.dt() / follow.lag).exp() } else { 1.0 });
-            } else {
+            if !follow.target.exists(cx) || cx.tree.world(follow.target.0).removed {
                 call.task.cancel(cx);
+                return Ok(());
             }
+            let shake = if self.has_actions(cx) { self.world_position(cx) - followed } else { Vec2::ZERO };
+            let share = if follow.lag > 0.0 { 1.0 - (-cx.dt() / follow.lag).exp() } else { 1.0 };
+            followed = follow.approach(cx, self, followed, share);
+            self.set_world_position(cx, followed + shake);
             Ok(())
         })
     }

@@ -4,7 +4,7 @@ use super::Node;
 use crate::ctx::{Ctx, News, Outcome, Phase, Task};
 use crate::error::Result;
 use crate::input::{Drag, Pointer};
-use crate::scene::{HitArea, HitRule};
+use crate::scene::{Depth, HitArea, HitRule};
 use glam::Vec2;
 
 /// # The pointer
@@ -143,9 +143,15 @@ impl Node {
 }
 
 impl Ctx {
-    /// The front node that listens at a point on the screen: for another mouse button, the wheel, or a drop.
+    /// The front node that listens at a point on the screen: for another mouse button, or the wheel.
     #[doc(alias = "hitTest")]
     pub fn node_at(&self, point: impl Into<Vec2>) -> Option<Node> {
         self.pick(point.into()).first().map(|hit| Node(hit.node))
+    }
+
+    /// Every node that listens at a point on the screen, front to back, whether or not it swallows: for finding what a
+    /// dragged node was dropped on.
+    pub fn nodes_at(&self, point: impl Into<Vec2>) -> Vec<Node> {
+        self.pick_to(point.into(), Depth::All).iter().map(|hit| Node(hit.node)).collect()
     }
 }

@@ -37,6 +37,7 @@ struct MenuData {
     gap: f32,
     chosen: Option<Button>,
     is_stick_out: bool,
+    takes_keys: bool,
 }
 
 extended_kind!(Menu, as_menu, MenuData);
@@ -69,6 +70,13 @@ impl Menu {
         self.line_up(cx);
     }
 
+    /// With `false` it answers only to the pointer, as a menu in a corner of a running game should.
+    #[track_caller]
+    pub fn set_takes_keys(self, cx: &mut Ctx, takes_keys: bool) {
+        self.data_mut(cx).takes_keys = takes_keys;
+        self.refresh(cx);
+    }
+
     /// The children that are buttons, in order.
     #[track_caller]
     pub fn buttons(self, cx: &Ctx) -> Vec<Button> {
@@ -76,16 +84,17 @@ impl Menu {
     }
 
     /// The button that Enter would click: the one chosen last, or else the first that is enabled and visible.
+    /// `None` if it [takes no keys](Self::set_takes_keys).
     #[track_caller]
     pub fn focused(self, cx: &Ctx) -> Option<Button> {
-        let choices = self.choices(cx);
-        self.data(cx).chosen.filter(|chosen| choices.contains(chosen)).or(choices.first().copied())
+        let chosen = self.choices(cx).find(|button| Some(*button) == self.data(cx).chosen);
+        chosen.or_else(|| self.choices(cx).next()).filter(|_| self.data(cx).takes_keys)
     }
 
     /// Chooses one of its buttons, if that is enabled and visible.
     #[track_caller]
     pub fn focus(self, cx: &mut Ctx, button: Button) {
-        if self.choices(cx).contains(&button) {
+        if self.choices(cx).any(|choice| choice == button) {
             self.data_mut(cx).chosen = Some(button);
             self.refresh(cx);
         }
@@ -97,14 +106,22 @@ impl Menu {
 
     fn along(cx: &mut Ctx, direction: Vec2) -> Self {
         let menu = Self(Node::new(cx));
-        let data = MenuData { direction, gap: DEFAULT_GAP, chosen: None, is_stick_out: false };
+        let data = MenuData { direction, gap: DEFAULT_GAP, chosen: None, is_stick_out: false, takes_keys: true };
         cx.tree.extras.insert(menu.id(), Box::new(data));
         cx.register_for_events(menu.id(), Phase::NodeEvent, move |_: &mut (), cx, event| menu.handle(cx, event));
+        // The chosen button may be hidden or removed, of which nothing tells.
+        let mut lit = None;
+        cx.register_plain(menu.id(), Phase::LateUpdate, move |_: &mut (), cx| {
+            if std::mem::replace(&mut lit, menu.focused(cx)) != lit {
+                menu.refresh(cx);
+            }
+        });
         menu
     }
 
-    fn choices(self, cx: &Ctx) -> Vec<Button> {
-        self.buttons(cx).into_iter().filter(|button| button.is_enabled(cx) && button.is_visible(cx)).collect()
+    fn choices(self, cx: &Ctx) -> impl Iterator<Item = Button> {
+        let buttons = cx.tree.children(self.id()).filter_map(|child| Node(child).as_button(cx));
+        buttons.filter(|button| button.is_enabled(cx) && button.is_visible(cx))
     }
 
     fn line_up(self, cx: &mut Ctx) {
@@ -126,7 +143,7 @@ impl Menu {
             self.focus(cx, button);
         }
         let Some(command) = self.command(cx, event).filter(|_| self.is_in_front(cx)) else { return };
-        let (choices, Some(focused)) = (self.choices(cx), self.focused(cx)) else { return };
+        let (choices, Some(focused)) = (self.choices(cx).collect::<Vec<_>>(), self.focused(cx)) else { return };
         cx.swallow_event();
         match command {
             Command::Click => focused.click(cx),
@@ -144,13 +161,13 @@ impl Menu {
             | Event::GamepadDown(_, GamepadButton::South) => {
                 return Some(Command::Click);
             }
+            Event::KeyDown(Key::Tab) if cx.key_down(Key::ShiftLeft) || cx.key_down(Key::ShiftRight) => -direction,
+            Event::KeyDown(Key::Tab) => direction,
             Event::KeyDown(key) | Event::KeyRepeat(key) => match key {
                 Key::Up | Key::W => Vec2::Y,
                 Key::Down | Key::S => Vec2::NEG_Y,
                 Key::Left | Key::A => Vec2::NEG_X,
                 Key::Right | Key::D => Vec2::X,
-                Key::Tab if cx.key_down(Key::ShiftLeft) || cx.key_down(Key::ShiftRight) => -direction,
-                Key::Tab => direction,
                 _ => return None,
             },
             Event::GamepadDown(_, GamepadButton::Up) => Vec2::Y,
@@ -170,7 +187,7 @@ impl Menu {
 
     fn is_in_front(self, cx: &Ctx) -> bool {
         let menus = cx.tree.extras.keys().filter_map(|id| Node(id).as_menu(cx));
-        let listening = menus.filter(|menu| menu.is_shown(cx) && !menu.is_paused(cx));
+        let listening = menus.filter(|menu| menu.is_shown(cx) && !menu.is_paused(cx) && menu.data(cx).takes_keys);
         listening.max_by_key(|menu| cx.tree.place_in_order(menu.id())) == Some(self)
     }
 }

@@ -19,7 +19,7 @@ pub(super) fn translate(event: WindowEvent, screen: &Screen, mut emit: impl FnMu
         } => {
             if let Some(key) = key(physical_key) {
                 emit(match state {
-                    ElementState::Pressed if repeat => Event::KeyRepeat(key),
+                    ElementState::Pressed if repeat || is_synthetic => Event::KeyRepeat(key),
                     ElementState::Pressed => Event::KeyDown(key),
                     ElementState::Released => Event::KeyUp(key),
                 });

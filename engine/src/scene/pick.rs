@@ -49,7 +49,15 @@ pub(crate) struct Hit {
 
 pub(crate) type Hits = SmallVec<[Hit; 2]>;
 
+/// How far back a search goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Depth {
+    FirstThatSwallows,
+    All,
+}
+
 struct Search<'a> {
+    depth: Depth,
     tree: &'a Tree,
     point: Vec2,
     listens: &'a dyn Fn(NodeId) -> bool,
@@ -65,15 +73,15 @@ impl Hit {
 }
 
 impl Tree {
-    /// The nodes that hear of the pointer at `point`, front to back, down to the first that swallows it.
-    pub fn pick(&self, point: Vec2, listens: &dyn Fn(NodeId) -> bool) -> Hits {
+    /// The nodes that hear of the pointer at `point`, front to back.
+    pub fn pick(&self, point: Vec2, depth: Depth, listens: &dyn Fn(NodeId) -> bool) -> Hits {
         if self.hit_rules.is_empty() {
             return Hits::new();
         }
         let shown = self.cameras().iter().copied().filter(|id| self.world(*id).shown);
         let mut cameras: SmallVec<[NodeId; 8]> = shown.collect();
         cameras.sort_by_key(|id| self.view(*id).map(|(camera, _)| camera.priority));
-        let mut search = Search { tree: self, point, listens, hits: Hits::new() };
+        let mut search = Search { depth, tree: self, point, listens, hits: Hits::new() };
         search.look_into(None, Affine2::from_scale(self.screen().size.recip()), &cameras);
         search.hits
     }
@@ -125,7 +133,7 @@ impl Search<'_> {
                 if self.hits.iter().all(|hit| hit.node != node) {
                     self.hits.push(Hit { node, ..way });
                 }
-                rule.swallows
+                rule.swallows && self.depth == Depth::FirstThatSwallows
             }
             (None, Some((texel_to_world, texels))) => {
                 let texel_to_share = Affine2::from_cols(Vec2::X / texels, Vec2::NEG_Y / texels, Vec2::Y);

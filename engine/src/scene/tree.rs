@@ -114,6 +114,11 @@ impl Tree {
         id
     }
 
+    /// Those of covered scenes too.
+    pub fn all(&self) -> impl Iterator<Item = NodeId> {
+        self.slots.keys()
+    }
+
     pub fn contains(&self, id: NodeId) -> bool {
         self.slots.contains_key(id)
     }

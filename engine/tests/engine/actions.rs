@@ -182,6 +182,52 @@ fn a_blink_hides_first_and_never_leaves_the_node_hidden() {
 }
 
 #[test]
+fn blinks_that_overlap_turn_back_or_lose_their_runner_leave_the_node_visible() {
+    let blink = Action::blink(1.0, 4);
+    for action in [blink.clone().with(Action::delay(0.3).then(blink.clone())), blink.clone().there_and_back()] {
+        let mut stage = running(action.then(Action::delay(9.0)));
+        assert!(stage.node.is_visible(stage.at(3.0)));
+    }
+    let mut stage = running(Action::delay(9.0));
+    let others = [(); 2].map(|()| Node::new(stage.game.cx_mut()));
+    stage.node.run(stage.game.cx_mut(), Action::spawn(others.map(|other| blink.clone().on(other))));
+    assert_eq!(others.map(|other| other.is_visible(stage.at(0.05))), [false; 2]);
+    stage.node.remove(stage.game.cx_mut());
+    assert_eq!(others.map(|other| other.is_visible(stage.at(0.1))), [true; 2]);
+}
+
+#[test]
+fn a_part_that_has_ended_leaves_the_node_to_the_others() {
+    let pulse = Action::scale_to(0.1, 2.0).there_and_back();
+    let mut stage = running(Action::delay(1.0).then(Action::scale_to(0.5, 3.0)).with(pulse));
+    assert_eq!(stage.node.scale(stage.at(3.0)), Vec2::splat(3.0));
+}
+
+#[test]
+fn each_call_is_made_once_through_bounces_and_pauses() {
+    let mut stage = running(Action::delay(0.2).then(note(1)).repeat(10).ease(Ease::BounceOut));
+    stage.at(3.0);
+    assert_eq!(stage.game.state::<Log>().len(), 10);
+
+    let mut stage = running(Action::sequence([note(1), Action::call(|_: &mut (), cx| cx.pause()), note(2)]));
+    stage.at(1.0);
+    assert_eq!(stage.game.state::<Log>(), &[1]);
+    stage.game.cx_mut().resume();
+    assert!(!stage.at(2.0).is_paused());
+    assert_eq!(stage.game.state::<Log>(), &[1, 2]);
+}
+
+#[test]
+fn a_shake_adds_to_a_following_camera() {
+    let mut stage = running(Action::move_by(10.0, [0.0, 100.0]));
+    let camera = stage.game.cx().camera();
+    camera.follow(stage.game.cx_mut(), stage.node);
+    camera.run(stage.game.cx_mut(), Action::move_by(0.5, [20.0, 0.0]).there_and_back());
+    assert!(camera.position(stage.at(0.5)).abs_diff_eq(Vec2::new(30.0, 25.0), 1e-3));
+    assert!(camera.position(stage.at(2.0)).abs_diff_eq(Vec2::new(10.0, 40.0), 1e-3));
+}
+
+#[test]
 fn an_animation_shows_each_frame_for_its_time_and_keeps_a_stretch() {
     let mut game = empty_game();
     let frames = [2, 4, 6].map(|side| texture(game.cx(), &solid(side, side, Color::RED)));
@@ -209,10 +255,11 @@ fn a_tween_ends_on_its_value_and_an_error_in_it_ends_the_step() {
 #[test]
 fn an_action_stops_at_once_when_its_callback_stops_it_or_its_node_goes() {
     let stop = Action::call_with_node(|_: &mut (), cx, node| node.stop_actions(cx));
-    for end in [stop, Action::remove_self()] {
+    let remove = Action::call_with_node(|_: &mut (), cx, node| node.remove(cx));
+    for (end, heard) in [(stop, &[1][..]), (remove, &[1]), (Action::remove_self(), &[1, 2])] {
         let mut stage = running(Action::sequence([note(1), end, note(2)]).repeat_forever());
         assert!(!stage.task.is_running(stage.at(1.0)));
-        assert_eq!(stage.game.state::<Log>(), &[1]);
+        assert_eq!(stage.game.state::<Log>(), heard);
     }
 }
 
@@ -237,6 +284,9 @@ fn no_duration_or_count_can_hang_a_frame() {
         let mut stage = running(spin.ease(Ease::BounceIn).speed(1e30).repeat_forever());
         assert_eq!(stage.node.rotation(stage.at(0.05)), 0.0, "with {seconds} s");
     }
+    let mut stage = running((0..40).fold(note(1), |action, _| action.repeat(2)));
+    stage.at(0.0);
+    assert_eq!(stage.game.state::<Log>().len(), husk2d::limits::REPEATS_PER_FRAME as usize + 1);
     let long = (0..100_000).fold(Action::delay(0.0), |chain, _| chain.then(Action::move_by(0.0, [1.0, 0.0])));
     running(long).assert_at(0.0, [100_010.0, 20.0]);
 }

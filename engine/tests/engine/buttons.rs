@@ -110,3 +110,29 @@ fn a_mouse_that_lies_where_a_menu_opens_does_not_choose() {
     typed(&mut game, &[]);
     assert_eq!(typed(&mut game, &[Key::Enter]), "play");
 }
+
+#[test]
+fn hiding_the_chosen_button_lights_the_next() {
+    let mut game = stage();
+    let (_, [first, second]) = menu_of(game.cx_mut(), ["a", "b"]);
+    typed(&mut game, &[]);
+    let lit = first.color(game.cx());
+    first.set_visible(game.cx_mut(), false);
+    typed(&mut game, &[]);
+    assert_eq!(second.color(game.cx()), lit);
+}
+
+#[test]
+fn a_menu_can_leave_the_keys_to_the_game_and_a_held_one_then_counts() {
+    let mut game = stage();
+    let (menu, _) = menu_of(game.cx_mut(), ["a"]);
+    game.press(Key::W);
+    typed(&mut game, &[]);
+    assert!(!game.cx().key_down(Key::W));
+    menu.set_takes_keys(game.cx_mut(), false);
+    game.send(Event::KeyRepeat(Key::W));
+    assert_eq!(typed(&mut game, &[Key::Space]), "");
+    assert!(game.cx().key_down(Key::W) && game.cx().key_pressed(Key::Space));
+    game.tap([200.0, 200.0]);
+    assert_eq!(typed(&mut game, &[]), "a");
+}

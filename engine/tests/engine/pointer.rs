@@ -104,7 +104,11 @@ fn a_dragged_node_stays_under_the_pointer_through_any_transform() {
     camera.set_position(game.cx_mut(), [100.0, 0.0]);
     after(&mut game, []);
     assert!(middle(game.cx()).abs_diff_eq(Vec2::new(35.0, 5.0), 1e-2));
+    assert_eq!(game.cx().nodes_at([35.0, 5.0]), [card]);
+    after(&mut game, [Event::PointerLeft]);
+    assert!(game.cx().pointer().is_some());
     assert_eq!(after(&mut game, [UP]), "Ended");
+    assert_eq!(after(&mut game, [DOWN, to(20.0, 5.0), Event::Focused(false)]), "Began, Cancelled");
 }
 
 #[test]
@@ -131,6 +135,30 @@ fn hover_follows_a_node_that_moves_under_a_still_mouse() {
     assert_eq!(after(&mut game, []), "a false, b true");
     assert_eq!(nodes.map(|node| node.is_hovered(game.cx())), [false, true]);
     assert_eq!(after(&mut game, [Event::PointerLeft]), "b false");
+}
+
+#[test]
+fn a_node_that_a_click_makes_under_the_mouse_hears_that_it_is_hovered() {
+    let mut game = logging();
+    let first = square(game.cx_mut(), "first", 0.0, 0.0);
+    first.on_hover(game.cx_mut(), |_: &mut (), _, _| {});
+    first.on_tap(game.cx_mut(), |_: &mut (), cx, _| {
+        square(cx, "second", 0.0, 0.0).on_hover(cx, |log: &mut Log, _, is_over| log.push(is_over.to_string()))
+    });
+    assert_eq!([tapped(&mut game, 5.0, 5.0), after(&mut game, [])], ["first", "true"]);
+    assert_eq!((game.cx().nodes_at([5.0, 5.0]).len(), game.cx().nodes_at([5.0, 5.0])[1]), (2, first));
+}
+
+#[test]
+fn a_paused_listener_and_a_clipped_part_let_the_pointer_through() {
+    let mut game = logging();
+    let cx = game.cx_mut();
+    square(cx, "back", 0.0, 0.0);
+    let (clip, front) = (husk2d::ClippingNode::new(cx, [5.0, 10.0]), square(cx, "front", 0.0, 0.0));
+    clip.set_anchor(cx, Vec2::ZERO);
+    clip.add_child(cx, front);
+    Node::screen_sized(cx).on_tap(cx, |_: &mut (), _, _| {}).pause(cx);
+    assert_eq!([2.0, 7.0].map(|x| tapped(&mut game, x, 5.0)), ["front", "back"]);
 }
 
 #[test]

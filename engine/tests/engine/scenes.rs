@@ -154,3 +154,34 @@ fn each_policy_fits_the_design_to_the_window() {
         }
     }
 }
+
+#[test]
+fn two_presses_in_one_frame_ask_for_one_change() {
+    let mut game = Headless::new(config(), |_| Ok(7_u8)).unwrap();
+    game.cx_mut().push_scene(|cx| {
+        cx.root().on_tap(cx, |_: &mut (), cx, _| cx.pop_scene());
+        Ok(())
+    });
+    game.step(0.1).unwrap();
+    (0..2).for_each(|_| game.tap([5.0, 5.0]));
+    game.step(0.1).unwrap();
+    assert!(game.is_in::<u8>() && !game.cx().is_quitting());
+}
+
+#[test]
+fn a_covered_scene_catches_up_with_the_screen_and_with_saved_files() {
+    let (folder, mut game) = (Folder::new(), Headless::new(config(), |_| Ok(0_u32)).unwrap());
+    solid(4, 4, Color::RED).save_png(folder.path("a.png")).unwrap();
+    let cx = game.cx_mut();
+    let sprite = place_frame(cx, husk2d::Texture::load(cx, folder.path("a.png")).unwrap(), 0, 0);
+    cx.set_hot_reload(true);
+    cx.on_event(|resizes: &mut u32, _, event| *resizes += u32::from(*event == husk2d::Event::Resized));
+    cx.push_scene(|_| Ok(()));
+    game.step(0.0).unwrap();
+    game.resize(9, 9).unwrap();
+    solid(7, 7, Color::RED).save_png(folder.path("a.png")).unwrap();
+    (0..3).for_each(|_| game.step(0.0).unwrap());
+    game.cx_mut().pop_scene();
+    (0..2).for_each(|_| game.step(0.0).unwrap());
+    assert_eq!((*game.state::<u32>(), sprite.size(game.cx())), (1, Vec2::splat(7.0)));
+}
