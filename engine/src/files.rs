@@ -25,6 +25,17 @@ pub(crate) fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
     fs::read(&found).map_err(|cause| failure("read", path, cause))
 }
 
+/// The folder that paths within `file` start from, though the way to it is written with backslashes.
+pub(crate) fn folder_of(file: &Path) -> PathBuf {
+    let slashed = file.to_str().map_or(file.to_owned(), |text| text.replace('\\', "/").into());
+    slashed.parent().unwrap_or(Path::new("")).to_owned()
+}
+
+/// Where to look for a file that `owner` names. Tools often leave in a folder of the artist's machine.
+pub(crate) fn places_of(name: &str, owner: &Path) -> [PathBuf; 2] {
+    [name, name.rsplit(['/', '\\']).next().unwrap_or(name)].map(|name| folder_of(owner).join(name))
+}
+
 fn is_file(path: &Path) -> bool {
     locate(path).is_ok_and(|found| found.is_file())
 }

@@ -30,7 +30,7 @@ pub const OUTLINED_GROUP_DEPTH: usize = 32;
 pub const CLIP_DEPTH: usize = 16;
 /// The most corners and crossings that one figure may have near the view, once its curves are flattened.
 pub const FIGURE_POINTS: usize = 1 << 18;
-/// The most times that a timer fires, or an action repeats, in one frame. Any more are skipped.
+/// The most of a timer's calls, or of an action's repeats, that one frame catches up on. Any more are skipped.
 pub const REPEATS_PER_FRAME: u32 = 10_000;
 /// The most that one [`Headless::advance_to`](crate::Headless::advance_to) moves the clock, in seconds.
 pub const ADVANCE_SECONDS: f64 = 86_400.0;

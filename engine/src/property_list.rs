@@ -5,7 +5,6 @@ use crate::limits::BINARY_PROPERTY_LIST_BYTES;
 use plist::{Dictionary, Value};
 use std::fmt::Display;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
 
 pub(crate) struct PropertyList(Dictionary);
 
@@ -26,11 +25,6 @@ pub(crate) fn is_binary(bytes: &[u8]) -> bool {
 
 pub(crate) fn malformed(message: impl Display) -> Error {
     Error::new(ErrorKind::Format, message)
-}
-
-/// Where to look for a file that `owner` names. Tools often leave in a folder of the artist's machine.
-pub(crate) fn places_of(name: &str, owner: &Path) -> [PathBuf; 2] {
-    [name, name.rsplit(['/', '\\']).next().unwrap_or(name)].map(|name| owner.with_file_name("").join(name))
 }
 
 fn parse_xml(bytes: &[u8]) -> Result<Value> {

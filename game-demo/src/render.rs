@@ -4,6 +4,7 @@ use crate::cli::RenderOptions;
 use husk2d::{Ctx, Error, Headless, Node, Result, SceneFile};
 use serde::Serialize;
 use std::collections::BTreeMap;
+use std::iter::successors;
 use std::time::{Duration, Instant};
 
 #[derive(Serialize)]
@@ -52,10 +53,15 @@ fn median_frame(game: &mut Headless, frames: u32) -> Result<Duration> {
 }
 
 impl<'a> Report<'a> {
-    /// Where a name stands twice, the node that `Node::find` gives is the one reported.
+    /// Where a name stands twice, the node that `Node::find` gives is the one reported. The names that a tile map
+    /// brings give way to the scene's own.
     fn new(cx: &'a Ctx, frame_time: Duration) -> Self {
         let mut nodes = BTreeMap::new();
-        for node in cx.root().descendants(cx) {
+        let mut all = cx.root().descendants(cx);
+        let is_in_map =
+            |node: &Node| successors(node.parent(cx), |it| it.parent(cx)).any(|it| it.as_tile_map(cx).is_some());
+        all.sort_by_cached_key(is_in_map);
+        for node in all {
             if let Some(name) = node.name(cx) {
                 nodes.entry(name).or_insert_with(|| NodeReport::new(cx, node));
             }

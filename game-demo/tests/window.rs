@@ -48,6 +48,8 @@ impl Desktop {
 
         let mut command = Command::new(PROGRAM);
         command.args(arguments).env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", pixel_ratio);
+        // The game must touch neither the real saves nor the real speakers.
+        command.env("XDG_DATA_HOME", folder.path()).env("XDG_RUNTIME_DIR", folder.path()).env_remove("PULSE_SERVER");
         let program = Process(command.env_remove("WAYLAND_DISPLAY").spawn().unwrap());
         let mut desktop = Self { program, _server: server, display, window: String::new(), folder };
         wait_for("the window opens", || {
@@ -170,4 +172,19 @@ fn the_workbenchs_slider_follows_the_mouse() {
     desktop.xdotool(&format!("mousemove {END_OF_THE_FIRST_SLIDER} click 1"));
     wait_for("the slider's value shows", || after() == [255, 0, 255]);
     desktop.quit_with("ctrl+q");
+}
+
+#[test]
+fn the_game_is_letterboxed_and_its_menu_is_clicked_where_it_shows() {
+    let mut desktop = Desktop::start(&["play"], "1");
+    desktop.xdotool(&format!("windowsize {} 640 720", desktop.window));
+    wait_for("the title shows between bars", || {
+        let shot = desktop.screenshot(640, 720);
+        let is_bar = |row| (0..640).all(|column| shot.get_pixel(column, row).0 == [0; 3]);
+        [0, 179, 540, 719].map(is_bar) == [true; 4] && [180, 539].map(is_bar) == [false; 2]
+    });
+    // Quit is 145 of the design's 720 units from the bottom.
+    desktop.xdotool("mousemove 320 467 click 1");
+    wait_for("the program ends", || desktop.program.0.try_wait().unwrap().is_some());
+    assert!(desktop.program.0.wait().unwrap().success());
 }

@@ -18,7 +18,7 @@ pub(super) enum Change {
     Nothing,
     Move(Goal, Path),
     Set(Property, Goal),
-    Tint(Color),
+    Tint { to: Color, keeps_alpha: bool },
     Blink(u32),
     Animate(Animation),
     Switch(Switch, bool),
@@ -86,7 +86,7 @@ impl Change {
         match self {
             Self::Move(..) => Start::Place { from: node.position(cx), last: node.position(cx), drift: Vec2::ZERO },
             Self::Set(property, _) => Start::Value(property.get(cx, node)),
-            Self::Tint(_) => Start::Color(node.color(cx)),
+            Self::Tint { .. } => Start::Color(node.color(cx)),
             Self::Blink(_) => Start::Blink { is_blinking: false, has_advanced: false },
             _ => Start::Other,
         }
@@ -111,7 +111,10 @@ impl Change {
                 let [from, to] = property.ends(*from, *goal);
                 property.set(cx, node, from.lerp_to(&to, progress));
             }
-            (Self::Tint(to), Start::Color(from)) => node.set_color(cx, from.lerp_to(to, progress)),
+            (Self::Tint { to, keeps_alpha }, Start::Color(from)) => {
+                let color = from.lerp_to(to, progress);
+                node.set_color(cx, if *keeps_alpha { color.with_alpha(node.color(cx).a) } else { color });
+            }
             (Self::Blink(times), Start::Blink { is_blinking, has_advanced }) => {
                 let blinks = *times > 0 && progress < 1.0 && (progress > 0.0 || !*has_advanced);
                 *has_advanced |= progress > 0.0;
@@ -155,7 +158,7 @@ impl Change {
             Self::Set(Property::Opacity, Goal::To(to)) if [0.0, 1.0].contains(&to.x) => {
                 Self::Set(Property::Opacity, Goal::To(1.0 - to))
             }
-            Self::Move(Goal::To(_), _) | Self::Set(_, Goal::To(_)) | Self::Tint(_) => return None,
+            Self::Move(Goal::To(_), _) | Self::Set(_, Goal::To(_)) | Self::Tint { .. } => return None,
             Self::Animate(animation) => Self::Animate(animation.reversed()),
             Self::Switch(switch, on) => Self::Switch(*switch, !on),
             Self::Tween { callback, backwards } => Self::Tween { callback: callback.clone(), backwards: !backwards },
@@ -231,7 +234,9 @@ impl Property {
             (_, Goal::By(by)) => [from, from + by],
             // The whole turns go at the start, where they do not show, so that it ends on the angle that was asked for.
             (Self::Rotation, Goal::To(to)) => {
-                let turn = (to.x - from.x % 360.0) % 360.0;
+                let turn = to.x - from.x % 360.0;
+                // As in Cocos, an angle beyond a whole turn spins.
+                let turn = if to.x.abs() <= 360.0 { turn % 360.0 } else { turn };
                 [to - if turn.abs() > 180.0 { turn - 360.0_f32.copysign(turn) } else { turn }, to]
             }
             (_, Goal::To(to)) => [from, to],

@@ -72,7 +72,7 @@ impl Action {
         Self::change(seconds, Change::Set(Property::Rotation, Goal::By(Vec2::splat(degrees))))
     }
 
-    /// Turns to an angle, the short way.
+    /// Turns to an angle, the short way. As in Cocos, one beyond ±360 may spin: from 0, 720 is one whole turn.
     #[doc(alias = "RotateTo")]
     pub fn rotate_to(seconds: f32, degrees: f32) -> Self {
         Self::change(seconds, Change::Set(Property::Rotation, Goal::To(Vec2::splat(degrees))))
@@ -142,10 +142,15 @@ impl Action {
         Self::fade_to(seconds, 0.0)
     }
 
-    /// Brings the node's [colour](crate::Node::color), alpha included, to `color`.
+    /// Brings the red, green and blue of the node's [colour](crate::Node::color) to those of `color`.
     #[doc(alias = "TintTo")]
     pub fn tint_to(seconds: f32, color: Color) -> Self {
-        Self::change(seconds, Change::Tint(color))
+        Self::change(seconds, Change::Tint { to: color, keeps_alpha: true })
+    }
+
+    /// As [`tint_to`](Self::tint_to), but for its alpha too.
+    pub fn color_to(seconds: f32, color: Color) -> Self {
+        Self::change(seconds, Change::Tint { to: color, keeps_alpha: false })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::change::{Change, Start};
 use super::{Action, Plan, Warp};
-use crate::ctx::{Ctx, Phase, Task, rounded_up};
+use crate::ctx::{Ctx, News, Phase, Task, rounded_up};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::nodes::Node;
@@ -66,6 +66,10 @@ impl Node {
     pub fn run(self, cx: &mut Ctx, action: Action) -> Task {
         let (mut run, mut elapsed) = (Run::new(&action, false), 0.0);
         cx.schedule(self.id(), Phase::Action, action.state, move |state, cx, call| {
+            if let News::Ready = call.news {
+                run.read_start(cx, self);
+                return Ok(());
+            }
             elapsed += f64::from(cx.dt()) * f64::from(call.task.speed(cx));
             let mut step =
                 Step { state, cx, task: call.task, laps_left: limits::REPEATS_PER_FRAME, has_removed: false };
@@ -129,6 +133,18 @@ impl Run {
         }
     }
 
+    /// Parts that start together read the node before any of them changes it. Reading twice does nothing.
+    fn read_start(&mut self, cx: &Ctx, node: Node) {
+        match &mut self.part {
+            Part::Change { change, start: start @ None } if node.exists(cx) => *start = Some(change.start(cx, node)),
+            Part::Change { .. } => {}
+            Part::Series(series) => series.runs.iter_mut().take(1).for_each(|run| run.read_start(cx, node)),
+            Part::Spawn(runs) => runs.iter_mut().for_each(|run| run.read_start(cx, node)),
+            Part::Warped { inner, .. } => inner.read_start(cx, node),
+            Part::Targeted(inner, target) => inner.read_start(cx, *target),
+        }
+    }
+
     /// `time` is outside the duration only where an ease overshoots.
     fn seek(&mut self, time: f64, node: Node, step: &mut Step<'_>) -> Result<(), Halt> {
         // A part that has ended leaves the node alone while longer ones go on.
@@ -162,9 +178,12 @@ impl Run {
                 if goes_on { Ok(()) } else { Err(Halt::Stopped) }
             }
             Part::Series(series) => series.seek(time, time >= duration, node, step),
-            Part::Spawn(runs) => runs.iter_mut().try_for_each(|run| {
-                run.seek(if run.duration < duration { time.min(run.duration) } else { time }, node, step)
-            }),
+            Part::Spawn(runs) => {
+                runs.iter_mut().for_each(|run| run.read_start(step.cx, node));
+                runs.iter_mut().try_for_each(|run| {
+                    run.seek(if run.duration < duration { time.min(run.duration) } else { time }, node, step)
+                })
+            }
             Part::Warped { inner, warp, has_turned } => {
                 let inner_time = match *warp {
                     Warp::Speed(_) if time == duration => inner.duration,

@@ -3,6 +3,7 @@
 use super::{Image, RenderTexture, Texture};
 use crate::error::{Error, Result};
 use crate::geometry::{Bounds, PixelRect, Rect, Screen};
+use crate::limits;
 use glam::{Affine2, Mat2, Vec2};
 use std::rc::Rc;
 
@@ -82,6 +83,7 @@ impl SpriteFrame {
                 texture.0.name.borrow()
             )));
         }
+        limits::check_size("frame", cut.size.ceil().as_uvec2(), u32::MAX)?;
         Ok(Self { texture: texture.clone(), cut: Some(Rc::new(cut)) })
     }
 

@@ -77,6 +77,8 @@ impl Phase {
 #[derive(Clone, Copy)]
 pub(crate) enum News<'a> {
     Nothing,
+    /// Actions are about to take a step, and some of them their first.
+    Ready,
     Event(&'a Event),
     Hover(bool),
     Pointer(&'a Pointer),
@@ -141,11 +143,13 @@ pub(super) struct Callbacks {
     waiting: Vec<(Phase, Entry)>,
     pub upkeep: Vec<Box<Upkeep>>,
     pub event_swallowed: bool,
+    pub has_new_actions: bool,
 }
 
 impl Callbacks {
     pub fn admit_new(&mut self) {
         for (phase, entry) in self.waiting.drain(..) {
+            self.has_new_actions |= phase == Phase::Action;
             self.active[phase as usize].push(entry);
         }
     }

@@ -18,7 +18,8 @@ impl Ctx {
         events.iter().try_for_each(|event| self.deliver(state, event))?;
         self.track_hover(state)?;
         self.deliver_clicks(state)?;
-        for phase in [Phase::Action, Phase::Timer, Phase::Update, Phase::LateUpdate, Phase::Follow] {
+        self.step_actions(state)?;
+        for phase in [Phase::Timer, Phase::Update, Phase::LateUpdate, Phase::Follow] {
             self.call(state, phase, News::Nothing)?;
         }
         self.tree.advance_drawings(self.dt);
@@ -32,9 +33,16 @@ impl Ctx {
     pub(crate) fn start_actions(&mut self, state: &mut dyn Any) -> Result {
         let dt = mem::take(&mut self.dt);
         self.callbacks.admit_new();
-        let result = self.call(state, Phase::Action, News::Nothing);
+        let result = self.step_actions(state);
         self.dt = dt;
         result
+    }
+
+    fn step_actions(&mut self, state: &mut dyn Any) -> Result {
+        if mem::take(&mut self.callbacks.has_new_actions) {
+            self.call(state, Phase::Action, News::Ready)?;
+        }
+        self.call(state, Phase::Action, News::Nothing)
     }
 
     pub(super) fn deliver(&mut self, state: &mut dyn Any, event: &Event) -> Result {

@@ -3,8 +3,9 @@
 use crate::asset::{Animation, SpriteFrame, Texture};
 use crate::ctx::Ctx;
 use crate::error::{Error, Result, excerpt, suggest, warn};
+use crate::files::places_of;
 use crate::limits::PROPERTY_LIST_BYTES;
-use crate::property_list::{malformed, places_of};
+use crate::property_list::malformed;
 use crate::sheet::{Layout, SheetGrid, Tag, natural_order};
 use glam::Vec2;
 use std::collections::BTreeMap;

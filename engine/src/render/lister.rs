@@ -102,7 +102,7 @@ impl Lister<'_> {
 
     fn list_node(&mut self, id: NodeId, scope: &mut Scope) -> Result {
         let node = self.tree.get(id);
-        if let Some(target) = self.camera.target.as_ref().filter(|target| reads(node, target)) {
+        if let Some(target) = self.camera.target.as_ref().filter(|target| reads(self.tree, id, target)) {
             self.painter.warn_of_feedback(target);
             return Ok(());
         }
@@ -171,8 +171,7 @@ impl Lister<'_> {
 
     /// `covered` is in the node's space.
     fn contents_within(&self, id: NodeId, covered: Rect, texel_to_node: Option<Mat2>, blend: Blend) -> Contents {
-        let node = self.tree.get(id);
-        let material = node.material.as_ref().map(Material::current);
+        let material = self.tree.material_of(id).map(Material::current);
         let translation = material.as_ref().map(|material| &*material.translation);
         let node_to_pixel = self.world_to_pixel * self.tree.world(id).transform;
         let quad = Bounds::around(covered.corners_under(node_to_pixel));
@@ -190,7 +189,7 @@ impl Lister<'_> {
     }
 }
 
-fn reads(node: &NodeData, texture: &Texture) -> bool {
-    matches!(&node.content, Content::Sprite(sprite) if sprite.frame.texture() == texture)
-        || node.material.as_ref().is_some_and(|material| material.reads(texture))
+fn reads(tree: &Tree, id: NodeId, texture: &Texture) -> bool {
+    matches!(&tree.get(id).content, Content::Sprite(sprite) if sprite.frame.texture() == texture)
+        || tree.material_of(id).is_some_and(|material| material.reads(texture))
 }

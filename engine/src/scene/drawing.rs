@@ -26,6 +26,11 @@ pub(crate) trait Drawing: Any {
         false
     }
 
+    /// Whether it draws for the nearest container above it, and so takes on that one's colour and material.
+    fn is_part(&self) -> bool {
+        false
+    }
+
     /// Whether it is ever to be [advanced](Self::advance). It is asked once, when the node is made.
     fn is_animated(&self) -> bool {
         false

@@ -122,6 +122,10 @@ impl TileLayerData {
 }
 
 impl Drawing for TileLayerData {
+    fn is_part(&self) -> bool {
+        true
+    }
+
     fn draw(&self, sight: &Sight<'_>, pen: &mut dyn Pen) {
         if self.reach.is_empty() || sight.visible.is_empty() {
             return;

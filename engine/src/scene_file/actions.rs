@@ -31,7 +31,7 @@ const KINDS: &[(&str, Kind)] = &[
     ("skew_by", timed!(Action::skew_by, "by", Field::point)),
     ("skew_to", timed!(Action::skew_to, "to", Field::point)),
     ("fade_to", timed!(Action::fade_to, "to", Field::share)),
-    ("tint_to", timed!(Action::tint_to, "to", Field::color)),
+    ("tint_to", Kind { keys: &["duration", "to"], make: |_, it| tint(it) }),
     ("blink", timed!(Action::blink, "times", count)),
     ("jump_by", Kind { keys: JUMP_BY, make: |_, it| jump(it, "by", Action::jump_by) }),
     ("jump_to", Kind { keys: JUMP_TO, make: |_, it| jump(it, "to", Action::jump_to) }),
@@ -142,6 +142,13 @@ fn duration(object: &Field<'_>) -> Result<f32> {
 
 fn count(field: &Field<'_>) -> Result<u32> {
     field.integer()?.try_into().map_err(|_| field.expected("a whole number, 0 or more"))
+}
+
+/// The node keeps its alpha, unless the colour is written with one.
+fn tint(object: &Field<'_>) -> Result<Action> {
+    let to = object.require("to")?;
+    let (color, has_alpha) = (to.color()?, to.text()?.len() == "#rrggbbaa".len());
+    Ok(if has_alpha { Action::color_to } else { Action::tint_to }(duration(object)?, color))
 }
 
 fn jump(object: &Field<'_>, goal: &str, make: fn(f32, Vec2, f32, u32) -> Action) -> Result<Action> {

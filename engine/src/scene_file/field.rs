@@ -3,10 +3,10 @@
 use super::json::{Document, Json, Member};
 use crate::color::Color;
 use crate::error::{Error, ErrorKind, Result, excerpt, suggest};
-use crate::limits;
+use crate::{files, limits};
 use glam::{UVec2, Vec2};
 use std::fmt::{self, Display};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// A value, and the way to it from the top.
 #[derive(Clone, Copy)]
@@ -186,7 +186,7 @@ impl<'a> Field<'a> {
     /// Relative to the scene file.
     pub fn path(&self) -> Result<PathBuf> {
         let text = self.text().ok().filter(|text| !text.is_empty()).ok_or_else(|| self.expected("a file's path"))?;
-        Ok(self.document.path.parent().unwrap_or(Path::new("")).join(text))
+        Ok(files::folder_of(&self.document.path).join(text))
     }
 
     pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T> {

@@ -83,6 +83,9 @@ fn apply(cx: &mut Ctx, resources: &mut Resources, node: Node, field: &Field<'_>)
         ("scale", _) => node.set_scale_xy(cx, field.scale()?),
         ("skew", _) => node.set_skew(cx, field.point()?),
         ("anchor", _) => node.set_anchor(cx, field.point()?),
+        // A label has read it already, as the box for its text.
+        #[cfg(feature = "labels")]
+        ("size", _) if node.as_label(cx).is_some() => {}
         ("size", _) => node.set_size(cx, field.size()?),
         ("z", _) => node.set_z(cx, field.integer()?),
         ("visible", _) => node.set_visible(cx, field.boolean()?),

@@ -107,7 +107,7 @@ impl<'a> Includer<'a> {
         if let Some(chunk) = stock(bare).filter(|_| self.dialect != Dialect::Cocos2dx || at.source.is_stock()) {
             return Some(chunk);
         }
-        let nearby = [at.source.path(), self.main.path()].map(|file| folder_of(file).to_owned());
+        let nearby = [at.source.path(), self.main.path()].map(folder_of);
         let on_disk = self.inputs.assets.on_disk(&nearby[1]);
         let project = on_disk.map_or(nearby[1].clone(), |folder| std::path::absolute(folder).unwrap_or_default());
         let folders = nearby.iter().cloned().chain(project.ancestors().map(|root| root.join("chunks")));
@@ -125,8 +125,8 @@ impl<'a> Includer<'a> {
     }
 }
 
-fn folder_of(file: &Path) -> &Path {
-    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+fn folder_of(file: &Path) -> PathBuf {
+    Some(crate::files::folder_of(file)).filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".into())
 }
 
 fn chunk_name(arguments: &[Token]) -> String {

@@ -4,6 +4,7 @@ use super::xml::Element;
 use super::{Allowance, damaged, tidy};
 use crate::asset::Image;
 use crate::error::{Error, Result, excerpt};
+use crate::files::folder_of;
 use crate::limits::{MAP_BYTES, MAP_ELEMENTS, MAP_FILES, MAP_IMAGE_PIXELS};
 use std::collections::HashMap;
 use std::io::{self, Cursor};
@@ -36,11 +37,11 @@ pub(super) struct Documents<'a> {
 }
 
 impl<'a> Documents<'a> {
-    pub fn new(files: &'a dyn Files, map: &'a Path) -> Self {
+    pub fn new(files: &'a dyn Files, map: &Path, folder: &'a Path) -> Self {
         let name = map.file_stem().unwrap_or_default().to_string_lossy();
         Self {
             files,
-            folder: map.parent().unwrap_or(map),
+            folder,
             screen_suffix: SCREEN_SUFFIXES.into_iter().find(|suffix| name.ends_with(suffix)),
             bytes: Allowance::new(MAP_BYTES, "bytes, with its tilesets and each use of a template"),
             elements: Allowance::new(MAP_ELEMENTS, "XML elements"),
@@ -53,7 +54,7 @@ impl<'a> Documents<'a> {
     pub fn open(&mut self, source: &Path, root: &str) -> Result<Element> {
         let path = self.folder.join(source);
         let bytes = self.files.bytes(&path, MAP_BYTES)?;
-        self.parse(&bytes, source.parent().unwrap_or(source), root).map_err(within(&path))
+        self.parse(&bytes, &folder_of(source), root).map_err(within(&path))
     }
 
     /// `folder` leads from the map's folder to the document's.

@@ -21,7 +21,8 @@ impl Map {
     }
 
     pub fn parse(files: &dyn Files, bytes: &[u8], path: &Path) -> Result<Self> {
-        Self::read(&mut Documents::new(files, path), bytes, path).map_err(within(path))
+        let folder = crate::files::folder_of(path);
+        Self::read(&mut Documents::new(files, path, &folder), bytes, path).map_err(within(path))
     }
 
     pub fn blank(image: &Rc<Image>, tile_size: UVec2, size: UVec2, longest_side: u32) -> Result<Self> {

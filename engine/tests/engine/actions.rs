@@ -65,6 +65,15 @@ fn moves_add_up_with_each_other_and_with_the_games_own() {
 }
 
 #[test]
+fn moves_that_start_together_measure_from_the_same_place() {
+    let (across, up) = (Action::move_to(1.0, [70.0, 20.0]), Action::move_to(1.0, [10.0, 80.0]));
+    running(Action::delay(0.01).then(across.clone().with(up.clone()))).assert_at(2.0, [70.0, 80.0]);
+    let mut stage = running(across);
+    stage.node.run(stage.game.cx_mut(), up.then(Action::delay(1.0)));
+    stage.assert_at(2.0, [70.0, 80.0]);
+}
+
+#[test]
 fn the_other_properties_are_half_way_at_half_time() {
     let all = [
         Action::rotate_by(2.0, 500.0),
@@ -86,9 +95,15 @@ fn the_other_properties_are_half_way_at_half_time() {
 
 #[test]
 fn rotate_to_takes_the_short_way_and_ends_on_its_angle() {
-    for (from, to, half_way) in
-        [(350.0, 10.0, 0.0), (10.0, 350.0, 0.0), (770.0, 70.0, 60.0), (0.0, 720.0, 0.0), (0.0, 180.0, 90.0)]
-    {
+    for (from, to, half_way) in [
+        (350.0, 10.0, 0.0),
+        (10.0, 350.0, 0.0),
+        (770.0, 70.0, 60.0),
+        (0.0, 360.0, 0.0),
+        (-350.0, 350.0, 0.0),
+        (0.0, 720.0, 180.0),
+        (0.0, 180.0, 90.0),
+    ] {
         let mut stage = running(Action::rotate_to(1.0, to));
         stage.node.set_rotation(stage.game.cx_mut(), from);
         let found = stage.node.rotation(stage.at(0.5));
@@ -333,6 +348,16 @@ fn a_scene_files_actions_start_at_time_zero() {
     assert!((node.position(game.cx()).x - 4.0).abs() < 1e-4);
     game.advance_to(2.0).unwrap();
     assert!(!node.exists(game.cx()));
+}
+
+#[test]
+fn a_tint_in_a_file_changes_the_alpha_only_if_it_has_one() {
+    for (to, alpha) in [("#ff0000", 0.5), ("#ff0000ff", 1.0)] {
+        let (mut game, node) = from_file(&format!(r#"[{{"type": "tint_to", "duration": 1, "to": "{to}"}}]"#)).unwrap();
+        node.set_color(game.cx_mut(), Color::BLUE.with_alpha(0.5));
+        game.advance_to(1.0).unwrap();
+        assert_eq!(node.color(game.cx()), Color::RED.with_alpha(alpha));
+    }
 }
 
 #[test]

@@ -73,3 +73,26 @@ fn a_live_scene_is_built_again_when_its_sheet_is_saved() {
     (0..2).for_each(|_| game.step(0.0).unwrap());
     assert_eq!(game.capture().unwrap().pixel(0, 0), Some(Color::BLUE));
 }
+
+#[test]
+fn a_file_that_is_reached_by_backslashes_finds_its_own_neighbours() {
+    let folder = Folder::new();
+    solid(8, 8, Color::RED).save_png(folder.path("a.png")).unwrap();
+    solid(8, 8, Color::GREEN).save_png(folder.path("in/a.png")).unwrap();
+    let map = r#"<map version="1.0" orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">
+        <tileset firstgid="1" name="a" tilewidth="8" tileheight="8"><image source="a.png"/></tileset>
+        <layer name="a" width="1" height="1"><data encoding="csv">1</data></layer></map>"#;
+    let font = "info size=8\ncommon lineHeight=8 base=8 pages=1\npage id=0 file=\"a.png\"
+char id=65 x=0 y=0 width=8 height=8 xoffset=0 yoffset=0 xadvance=8";
+    let sheet = r#"{"frames": {"it": {"frame": {"x": 0, "y": 0, "w": 8, "h": 8}}}, "meta": {"image": "a.png"}}"#;
+    for (name, contents, keys) in [
+        ("a.tmx", map, r#""type": "tile_map", "file""#),
+        ("a.fnt", font, r#""type": "label", "text": "A", "font""#),
+        ("b.json", sheet, r#""type": "sprite", "frame": "it", "sheet""#),
+    ] {
+        folder.save(&format!("in/{name}"), contents);
+        let scene = format!(r#"{{"size": [48, 32], "nodes": [{{"anchor": [0, 0], {keys}: "in\\{name}"}}]}}"#);
+        let file = SceneFile::from_text(folder.path("scene.json"), &scene).unwrap();
+        assert_eq!(draw(|cx| file.build(cx)).pixel(4, 28), Some(Color::GREEN), "{name}");
+    }
+}

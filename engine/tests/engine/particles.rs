@@ -424,3 +424,22 @@ fn a_lifespan_of_zero_fills_every_place_and_a_long_step_ends_in_the_steady_state
     particles.fast_forward(game.cx_mut(), 1e9);
     assert!((58..=61).contains(&particles.count(game.cx())));
 }
+
+#[test]
+fn an_outline_does_not_change_how_particles_add_up() {
+    let middle = |outline: Option<husk2d::Outline>| {
+        let picture = draw(|cx| {
+            let (art, dim) = (texture(cx, &solid(4, 4, Color::WHITE)), Color::new(0.2, 0.1, 0.0, 1.0));
+            let still =
+                Emitter::new().with_texture(art).with_blend(Blend::Add).with_start_color(dim, Color::TRANSPARENT);
+            let particles = Particles::new(cx, &still.with_start_size(16.0, 0.0).with_position_variance([0.0, 0.0]));
+            particles.set_position(cx, [24.0, 16.0]);
+            particles.set_opacity(cx, 0.5);
+            particles.set_outline(cx, outline);
+            particles.burst(cx, 4);
+            Ok(())
+        });
+        picture.pixel(24, 16).unwrap().to_bytes()
+    };
+    assert_eq!([middle(None), middle(Some(husk2d::Outline::new(2.0, Color::GREEN)))], [[104, 52, 0, 255]; 2]);
+}

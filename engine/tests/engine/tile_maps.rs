@@ -102,3 +102,23 @@ impl Project {
         error
     }
 }
+
+#[test]
+fn a_maps_colour_and_material_reach_its_layers() {
+    use husk2d::{Color, TileMap};
+    let corner = |dress: &dyn Fn(&mut husk2d::Ctx, TileMap)| {
+        let picture = crate::support::draw(|cx| {
+            let art = crate::support::texture(cx, &crate::support::solid(8, 8, Color::YELLOW));
+            let map = TileMap::new(cx, &art, [8, 8], [1, 1])?;
+            map.add_tile_layer(cx, "ground").set_tile(cx, [0, 0], husk2d::Tile::new(1));
+            dress(cx, map);
+            Ok(())
+        });
+        picture.pixel(4, 28).unwrap()
+    };
+    assert_eq!(corner(&|cx, map| map.set_color(cx, Color::hex(0x00ffff))), Color::GREEN);
+    assert_eq!(
+        corner(&|cx, map| map.set_material(cx, &crate::support::material(cx, "", "vec4(0, 0, 1, 1)"))),
+        Color::BLUE
+    );
+}

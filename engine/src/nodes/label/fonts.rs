@@ -3,6 +3,7 @@
 use crate::asset::Texture;
 use crate::ctx::Ctx;
 use crate::error::Result;
+use crate::files::places_of;
 use crate::limits;
 use crate::limits::FONT_FILE_BYTES;
 use crate::text::{BitmapFace, Description, Face, Font, VectorFace};
@@ -29,7 +30,10 @@ impl Font {
         let font = if VectorFace::is_meant_by(&file) {
             cx.fonts.vector(file.into(), 0, name)
         } else {
-            let load_page = |page: &str| Texture::load(cx, path.parent().unwrap_or(Path::new("")).join(page));
+            let load_page = |page: &str| {
+                let [named, beside] = places_of(page, path);
+                Texture::load(cx, if cx.has_file(&named) || !cx.has_file(&beside) { named } else { beside })
+            };
             let face = Description::parse(&file).and_then(|description| BitmapFace::new(description, name, load_page));
             face.map(|face| cx.fonts.font_of(Face::Bitmap(Rc::new(face))))
         };

@@ -30,9 +30,11 @@ struct ListPen<'a> {
 impl Lister<'_> {
     pub(super) fn list_drawing(&mut self, id: NodeId, drawing: &dyn Drawing, look: Look, scope: &mut Scope) {
         let (node, screen, node_to_world) = (self.tree.get(id), self.tree.screen(), self.tree.world(id).transform);
-        let material = node.material.as_ref().map(Material::current);
+        let material = self.tree.material_of(id).map(Material::current);
         let translation = material.as_ref().map(|material| &*material.translation);
-        let (node_to_pixel, tint) = (self.world_to_pixel * node_to_world, look.color.premultiplied() * look.opacity);
+        let lent = self.tree.container_of(id).map_or(Vec4::ONE, |container| container.color.premultiplied());
+        let (node_to_pixel, tint) =
+            (self.world_to_pixel * node_to_world, look.color.premultiplied() * lent * look.opacity);
         let pixel_to_node = node_to_pixel.inverse();
         if !pixel_to_node.is_finite() || translation.is_none() && tint.w == 0.0 {
             return;
@@ -45,7 +47,7 @@ impl Lister<'_> {
             list: self.list,
             white: &self.painter.white,
             target,
-            material: node.material.as_ref(),
+            material: self.tree.material_of(id),
             blend: look.blend,
             tint,
             is_straight: translation.is_some_and(|it| it.is_straight()),

@@ -57,9 +57,15 @@ impl Lister<'_> {
         }
 
         let cell_to_node = node.texel_to_node(self.tree.screen()).unwrap_or_default();
-        let flood = Flood { outline, owner: Some(id), cell_to_node, opacity, blend: look.blend };
+        // A drawing's patches blend with each other too, so it keeps its blend, as a group's members do.
+        let [of_art, of_picture] = if let Content::Drawing(_) = node.content {
+            [look.blend, Blend::Normal]
+        } else {
+            [Blend::Normal, look.blend]
+        };
+        let flood = Flood { outline, owner: Some(id), cell_to_node, opacity, blend: of_picture };
         self.list_flooded(&flood, scope, |lister, scope| {
-            let unfaded = Look { color, opacity: 1.0, blend: Blend::Normal };
+            let unfaded = Look { color, opacity: 1.0, blend: of_art };
             lister.list_plain(id, if scope.picture.is_some() { unfaded } else { look }, scope);
             Ok(())
         })

@@ -50,6 +50,10 @@ impl MapPicture {
 }
 
 impl Drawing for MapPicture {
+    fn is_part(&self) -> bool {
+        true
+    }
+
     fn draw(&self, sight: &Sight<'_>, pen: &mut dyn Pen) {
         match &self.subject {
             Subject::Tile(tile) => self.draw_tile(*tile, sight, pen),

@@ -1,7 +1,8 @@
 //! Reaching and advancing the nodes that draw themselves.
 
 use super::{NodeId, Tree};
-use crate::scene::{Content, Drawing};
+use crate::asset::Material;
+use crate::scene::{Content, Drawing, NodeData};
 use std::any::Any;
 
 impl Tree {
@@ -16,6 +17,18 @@ impl Tree {
     pub fn drawing_mut<D: Drawing>(&mut self, id: NodeId) -> Option<&mut D> {
         let Content::Drawing(drawing) = &mut self.edit_own(id).content else { return None };
         (&mut **drawing as &mut dyn Any).downcast_mut()
+    }
+
+    /// What a [part](Drawing::is_part) draws for.
+    pub fn container_of(&self, id: NodeId) -> Option<&NodeData> {
+        let is = |node: &NodeData, test: fn(&dyn Drawing) -> bool| matches!(&node.content, Content::Drawing(it) if test(&**it));
+        let mut above = is(self.get(id), |it| it.is_part()).then(|| self.ancestry(id).map(|id| self.get(id)))?;
+        above.find(|node| is(node, |it| it.is_container()))
+    }
+
+    /// Its own, or else its container's.
+    pub fn material_of(&self, id: NodeId) -> Option<&Material> {
+        self.get(id).material.as_ref().or_else(|| self.container_of(id)?.material.as_ref())
     }
 
     pub fn advance_drawings(&mut self, dt: f32) {
