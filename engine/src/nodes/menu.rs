@@ -38,6 +38,7 @@ struct MenuData {
     chosen: Option<Button>,
     is_stick_out: bool,
     takes_keys: bool,
+    last_pointer: Option<Vec2>,
 }
 
 extended_kind!(Menu, as_menu, MenuData);
@@ -106,7 +107,14 @@ impl Menu {
 
     fn along(cx: &mut Ctx, direction: Vec2) -> Self {
         let menu = Self(Node::new(cx));
-        let data = MenuData { direction, gap: DEFAULT_GAP, chosen: None, is_stick_out: false, takes_keys: true };
+        let data = MenuData {
+            direction,
+            gap: DEFAULT_GAP,
+            chosen: None,
+            is_stick_out: false,
+            takes_keys: true,
+            last_pointer: cx.pointer(),
+        };
         cx.tree.extras.insert(menu.id(), Box::new(data));
         cx.register_for_events(menu.id(), Phase::NodeEvent, move |_: &mut (), cx, event| menu.handle(cx, event));
         // The chosen button may be hidden or removed, of which nothing tells.
@@ -136,8 +144,9 @@ impl Menu {
     }
 
     fn handle(self, cx: &mut Ctx, event: &Event) {
-        // A mouse that merely lies where a menu opens must not change what Enter does.
+        // A mouse that merely lies where a menu or a window opens must not change what Enter does.
         if let Event::PointerMoved(point) = event
+            && self.data_mut(cx).last_pointer.replace(*point).is_some_and(|last| last != *point)
             && let Some(button) = cx.node_at(*point).and_then(|node| node.as_button(cx))
         {
             self.focus(cx, button);

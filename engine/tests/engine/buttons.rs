@@ -74,6 +74,8 @@ fn a_menu_lines_up_and_steps_over_what_is_disabled() {
     buttons[0].set_enabled(game.cx_mut(), false);
     assert_eq!(typed(&mut game, &[Key::Tab, Key::Enter]), "b");
 
+    game.send(Event::PointerMoved(Vec2::new(200.0, 141.0)));
+    assert_eq!(typed(&mut game, &[Key::Enter]), "b", "a window that opens under the mouse reports it once");
     game.send(Event::PointerMoved(Vec2::new(200.0, 140.0)));
     assert_eq!((typed(&mut game, &[]), menu.focused(game.cx())), (String::new(), Some(buttons[2])));
     let states = buttons.map(|button| button.state(game.cx()));

@@ -118,7 +118,7 @@ impl Foe {
 
     pub fn hurts_to_touch(&self) -> bool {
         match self.mood {
-            Mood::Stunned => false,
+            Mood::Resting | Mood::Stunned => false,
             // The king passes overhead.
             Mood::Attacking { .. } => self.species.attack != Attack::Quake,
             _ => true,

@@ -15,7 +15,7 @@ const DASH_PERIOD: f32 = 1.0;
 const STAGGER_SPEED: f32 = 430.0;
 const STAGGER_SECONDS: f32 = 0.18;
 /// After a blow.
-const SAFE_SECONDS: f32 = 1.3;
+const SAFE_SECONDS: f32 = 1.6;
 const THROWS_PER_SECOND_STILL: f32 = 3.4;
 const THROWS_PER_SECOND_RUNNING: f32 = 1.7;
 
