@@ -78,6 +78,15 @@ impl Error {
         Self::new(ErrorKind::Invalid, message)
     }
 
+    pub(crate) fn malformed(message: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Format, message)
+    }
+
+    /// As a fault in `part` of another file. This one's own file and line become part of the message.
+    pub(crate) fn in_part(self, part: impl fmt::Display) -> Self {
+        Self::new(self.kind(), format!("{part}: {self}"))
+    }
+
     pub(crate) fn of_kind(mut self, kind: ErrorKind) -> Self {
         self.0.kind = kind;
         self

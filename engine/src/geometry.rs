@@ -173,3 +173,8 @@ pub(crate) struct Screen {
     pub pixels: UVec2,
     pub pixel_ratio: f32,
 }
+
+/// Each point with the next, and the last with the first.
+pub(crate) fn edges(points: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
+    points.iter().copied().zip(points.iter().copied().cycle().skip(1))
+}

@@ -1,9 +1,8 @@
 //! Apple property lists, XML and binary, read as leniently as Cocos reads them.
 
-use crate::error::{Error, ErrorKind, Result, excerpt};
+use crate::error::{Error, Result, excerpt};
 use crate::limits::BINARY_PROPERTY_LIST_BYTES;
 use plist::{Dictionary, Value};
-use std::fmt::Display;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
 pub(crate) struct PropertyList(Dictionary);
@@ -11,7 +10,7 @@ pub(crate) struct PropertyList(Dictionary);
 impl PropertyList {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let top = if is_binary(bytes) { parse_binary(bytes)? } else { parse_xml(bytes)? };
-        top.into_dictionary().map(Self).ok_or_else(|| malformed("the property list is not a dictionary"))
+        top.into_dictionary().map(Self).ok_or_else(|| Error::malformed("the property list is not a dictionary"))
     }
 
     pub fn top(&self) -> Table<'_> {
@@ -23,14 +22,10 @@ pub(crate) fn is_binary(bytes: &[u8]) -> bool {
     bytes.starts_with(b"bplist")
 }
 
-pub(crate) fn malformed(message: impl Display) -> Error {
-    Error::new(ErrorKind::Format, message)
-}
-
 fn parse_xml(bytes: &[u8]) -> Result<Value> {
     let mut text = encoding_rs::UTF_8.decode(bytes).0.into_owned();
     if text.trim().is_empty() {
-        return Err(malformed("the file is empty"));
+        return Err(Error::malformed("the file is empty"));
     }
     // Editors write `<real></real>` and `<integer>0.5</integer>`, which Cocos takes and the parser would refuse.
     for tag in ["<real>", "</real>", "<real/>", "<integer>", "</integer>", "<integer/>"] {
@@ -38,7 +33,7 @@ fn parse_xml(bytes: &[u8]) -> Result<Value> {
     }
     Value::from_reader_xml(text.as_bytes()).map_err(|cause| {
         let (reason, offset) = explain(&cause);
-        let error = malformed(format!("this is not a valid property list: {reason}"));
+        let error = Error::malformed(format!("this is not a valid property list: {reason}"));
         match offset.and_then(|offset| text.get(..offset)) {
             Some(before) => error.on_line(before.matches('\n').count() as u32 + 1),
             None => error,
@@ -50,7 +45,7 @@ fn parse_xml(bytes: &[u8]) -> Result<Value> {
 fn parse_binary(bytes: &[u8]) -> Result<Value> {
     let mut reader = Rationed { bytes: Cursor::new(bytes), left: Some(BINARY_PROPERTY_LIST_BYTES) };
     Value::from_reader(&mut reader).map_err(|cause| match reader.left {
-        Some(_) => malformed(format!("the binary property list is damaged: {}", explain(&cause).0)),
+        Some(_) => Error::malformed(format!("the binary property list is damaged: {}", explain(&cause).0)),
         None => crate::limits::too_many_bytes("the binary property list, unfolded,", BINARY_PROPERTY_LIST_BYTES),
     })
 }
@@ -97,7 +92,7 @@ impl<'a> Table<'a> {
     }
 
     pub fn require<T>(self, key: &str, read: impl FnOnce(Self, &str) -> Result<Option<T>>) -> Result<T> {
-        read(self, key)?.ok_or_else(|| malformed(format!("the key `{key}` is missing")))
+        read(self, key)?.ok_or_else(|| Error::malformed(format!("the key `{key}` is missing")))
     }
 
     pub fn table(self, key: &str) -> Result<Option<Self>> {
@@ -178,5 +173,5 @@ fn expected(key: &str, wanted: &str, value: &Value) -> Error {
         Value::Dictionary(_) => "a dictionary".to_owned(),
         _ => "data".to_owned(),
     };
-    malformed(format!("`{}`: expected {wanted}, found {found}", excerpt(key)))
+    Error::malformed(format!("`{}`: expected {wanted}, found {found}", excerpt(key)))
 }

@@ -11,7 +11,7 @@ use crate::asset::{Cut, Image, SpriteFrame, Texture};
 use crate::error::{Error, ErrorKind, Result, excerpt};
 use crate::geometry::Rect;
 use crate::limits::SHEET_FRAMES;
-use crate::property_list::{self, PropertyList, malformed};
+use crate::property_list::{self, PropertyList};
 use glam::Vec2;
 use polygons::Mesh;
 use std::cmp::Ordering;
@@ -109,7 +109,7 @@ fn check_count(frames: usize) -> Result {
 }
 
 fn in_frame(name: &str, cause: Error) -> Error {
-    malformed(format!("the frame `{}`: {cause}", excerpt(name)))
+    Error::malformed(format!("the frame `{}`: {cause}", excerpt(name)))
 }
 
 /// Runs of digits compare as numbers, so that `run_2` comes before `run_10`.

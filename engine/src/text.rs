@@ -18,7 +18,7 @@ pub(crate) use raster::Request;
 pub(crate) use shaping::Mark;
 pub(crate) use vector::VectorFace;
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
 use std::fmt::Display;
@@ -61,7 +61,7 @@ impl Fonts {
 }
 
 fn damaged(cause: impl Display) -> Error {
-    Error::new(ErrorKind::Format, format!("the font is damaged: {cause}"))
+    Error::malformed(format!("the font is damaged: {cause}"))
 }
 
 /// The crates that shape and rasterise promise no better than a panic for tables that make no sense.

@@ -65,10 +65,6 @@ fn past_limit(limit: impl Display, what: &str) -> Error {
     Error::new(ErrorKind::Limit, format!("the map is past the limit of {limit} {what}"))
 }
 
-fn damaged(cause: impl Display) -> Error {
-    Error::new(ErrorKind::Format, cause)
-}
-
 fn color(tiled::Color { red, green, blue, alpha }: tiled::Color) -> Color {
     Color::from_bytes([red, green, blue, alpha])
 }

@@ -1,7 +1,7 @@
 //! A loaded sound, and a place in it.
 
 use super::decoder::{Decoder, Stream};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use kira::{Frame, interpolate_frame};
 use std::iter;
 use std::sync::Arc;
@@ -25,7 +25,7 @@ impl Clip {
         // Headers lie, and an MP3 may have none. Counting needs no decoding.
         let frames: u64 = iter::from_fn(|| decoder.next_packet()).map(|packet| packet.frames).sum();
         if frames == 0 {
-            return Err(Error::new(ErrorKind::Format, "the sound has no samples; it may be cut short"));
+            return Err(Error::malformed("the sound has no samples; it may be cut short"));
         }
         decoder.rewind()?;
 

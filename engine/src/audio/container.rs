@@ -43,7 +43,7 @@ impl Container {
             (0, b"\x30\x26\xb2\x75", "WMA"),
         ];
         if let Some((.., name)) = others.iter().find(|(offset, mark, _)| holds(*offset, mark)) {
-            Err(Error::new(ErrorKind::Format, format!("the sound is {name}, which is not supported; {ADVICE}")))
+            Err(Error::malformed(format!("the sound is {name}, which is not supported; {ADVICE}")))
         } else if holds(0, b"RIFF") && holds(8, b"WAVE") {
             let (description, samples) = wav_chunks(file, start)?;
             let word = |at| bytes_at(description, at).map_or(0, u16::from_le_bytes);
@@ -64,7 +64,7 @@ impl Container {
         let bytes = Cursor::new(self.header.clone()).chain(body.take(self.body.len() as u64));
         // Given a source that can seek, the MP3 reader guesses a length from the bit rate, and cuts the sound there.
         let source = MediaSourceStream::new(Box::new(ReadOnlySource::new(bytes)), Default::default());
-        let unknown = |_| Error::new(ErrorKind::Format, "the file is not a WAV, Ogg Vorbis or MP3 sound");
+        let unknown = |_| Error::malformed("the file is not a WAV, Ogg Vorbis or MP3 sound");
         Ok(match self.format {
             Format::Wav => Box::new(WavReader::try_new(source, Default::default()).map_err(undecodable)?),
             Format::Ogg => Box::new(OggReader::try_new(source, Default::default()).map_err(undecodable)?),
@@ -74,7 +74,7 @@ impl Container {
 }
 
 pub(super) fn undecodable(cause: impl Display) -> Error {
-    Error::new(ErrorKind::Format, format!("the sound is damaged, or in a form that is not supported ({cause})"))
+    Error::malformed(format!("the sound is damaged, or in a form that is not supported ({cause})"))
 }
 
 pub(super) fn check_shape(rate: u32, channels: usize) -> Result {

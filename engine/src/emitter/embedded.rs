@@ -5,7 +5,6 @@ use crate::asset::{Image, Texture};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::limits::{EMBEDDED_IMAGE_BYTES, EMBEDDED_IMAGE_SIDE};
-use crate::property_list::malformed;
 use flate2::read::{GzDecoder, ZlibDecoder};
 use image::{ImageError, ImageFormat, ImageReader};
 use std::io::{Cursor, Read};
@@ -17,9 +16,9 @@ pub(crate) fn decode_embedded(data: &[u8]) -> Result<FileTexture> {
         [method, ..] if method & 0x0f == 8 => inflate(ZlibDecoder::new(data))?,
         _ => data.to_vec(),
     };
-    let format = image::guess_format(&file).map_err(|_| malformed("this is not a PNG, JPEG or TIFF image"))?;
+    let format = image::guess_format(&file).map_err(|_| Error::malformed("this is not a PNG, JPEG or TIFF image"))?;
     let reader = || ImageReader::with_format(Cursor::new(&file), format);
-    let damaged = |cause: ImageError| malformed(format!("the image is damaged: {cause}"));
+    let damaged = |cause: ImageError| Error::malformed(format!("the image is damaged: {cause}"));
     let (width, height) = reader().into_dimensions().map_err(damaged)?;
     if width.max(height) > EMBEDDED_IMAGE_SIDE {
         let message = format!("the image is {width}×{height} px; the limit is {EMBEDDED_IMAGE_SIDE} px a side");
@@ -29,7 +28,7 @@ pub(crate) fn decode_embedded(data: &[u8]) -> Result<FileTexture> {
         let image = Image::from_rgba(width, height, reader().decode().map_err(damaged)?.into_rgba8().into_raw())?;
         if has_straight_alpha(&file) == Some(true) { image } else { image.unpremultiplied() }
     } else {
-        Image::decode(&file).map_err(malformed)?
+        Image::decode(&file).map_err(Error::malformed)?
     };
     Ok(FileTexture { texture: Texture::of_image(image), is_straight_in_cocos: is_gray_png(&file) })
 }
@@ -45,7 +44,7 @@ fn inflate(decoder: impl Read) -> Result<Vec<u8>> {
     match decoder.take(EMBEDDED_IMAGE_BYTES as u64 + 1).read_to_end(&mut file) {
         Ok(..=EMBEDDED_IMAGE_BYTES) => Ok(file),
         Ok(_) => Err(limits::too_many_bytes("the inflated image", EMBEDDED_IMAGE_BYTES)),
-        Err(cause) => Err(malformed(format!("the compressed image is damaged: {cause}"))),
+        Err(cause) => Err(Error::malformed(format!("the compressed image is damaged: {cause}"))),
     }
 }
 

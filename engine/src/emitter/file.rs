@@ -4,7 +4,7 @@ use super::{Emitter, EmitterMode, PositionType, Spread, soft_dot};
 use crate::asset::Texture;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::PARTICLES;
-use crate::property_list::{Table, malformed};
+use crate::property_list::Table;
 use crate::scene::Blend;
 use crate::shader::Factor;
 use glam::{Vec2, Vec4};
@@ -100,8 +100,8 @@ impl Emitter {
 
 fn max_particles(file: Table<'_>) -> Result<usize> {
     match file.number("maxParticles")? {
-        None => Err(malformed("this is not a particle emitter: it has no `maxParticles`")),
-        Some(count) if count < 0.0 => Err(malformed(format!("`maxParticles` is {count}, which is negative"))),
+        None => Err(Error::malformed("this is not a particle emitter: it has no `maxParticles`")),
+        Some(count) if count < 0.0 => Err(Error::malformed(format!("`maxParticles` is {count}, which is negative"))),
         Some(count) if count as usize > PARTICLES => {
             Err(Error::new(ErrorKind::Limit, format!("`maxParticles` is {count}; the limit is {PARTICLES}")))
         }
@@ -129,6 +129,6 @@ fn choice<T: Copy>(file: Table<'_>, key: &str, choices: &[(u16, T)]) -> Result<O
     let chosen = choices.iter().find(|(known, _)| f32::from(*known) == number);
     chosen.map(|(_, value)| Some(*value)).ok_or_else(|| {
         let known: Vec<String> = choices.iter().map(|(known, _)| known.to_string()).collect();
-        malformed(format!("`{key}` is {number}; the choices are {}", known.join(", ")))
+        Error::malformed(format!("`{key}` is {number}; the choices are {}", known.join(", ")))
     })
 }

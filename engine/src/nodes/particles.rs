@@ -4,7 +4,7 @@ use super::{Node, drawing_kind};
 use crate::asset::Texture;
 use crate::ctx::Ctx;
 use crate::emitter::{Emitter, FileTexture, decode_embedded, is_gray_png};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::files::places_of;
 use crate::limits;
 use crate::limits::PROPERTY_LIST_BYTES;
@@ -167,7 +167,6 @@ impl Emitter {
 
 fn find_texture(cx: &Ctx, emitter: &Path, file: Table<'_>) -> Result<Option<FileTexture>> {
     const EMBEDDED: &str = "textureImageData";
-    let within = |what: &str, cause: Error| Error::new(cause.kind(), format!("{what}: {cause}"));
     let named = file.text("textureFileName")?.map(|name| {
         let [as_named, beside] = places_of(name, emitter);
         load_texture(cx, if cx.has_file(&as_named) { &as_named } else { &beside })
@@ -175,9 +174,9 @@ fn find_texture(cx: &Ctx, emitter: &Path, file: Table<'_>) -> Result<Option<File
     if !matches!(named, Some(Ok(_)))
         && let Some(data) = file.data(EMBEDDED)?
     {
-        return decode_embedded(&data).map(Some).map_err(|cause| within(&format!("`{EMBEDDED}`"), cause));
+        return decode_embedded(&data).map(Some).map_err(|cause| cause.in_part(format!("`{EMBEDDED}`")));
     }
-    named.transpose().map_err(|cause| within("its texture", cause))
+    named.transpose().map_err(|cause| cause.in_part("its texture"))
 }
 
 fn load_texture(cx: &Ctx, path: &Path) -> Result<FileTexture> {

@@ -5,7 +5,6 @@ use crate::ctx::Ctx;
 use crate::error::{Error, Result, excerpt, suggest, warn};
 use crate::files::places_of;
 use crate::limits::PROPERTY_LIST_BYTES;
-use crate::property_list::malformed;
 use crate::sheet::{Layout, SheetGrid, Tag, natural_order};
 use glam::Vec2;
 use std::collections::BTreeMap;
@@ -55,8 +54,8 @@ impl SpriteSheet {
     pub fn load(cx: &Ctx, path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         Self::read(cx, path, |layout| {
-            let texture = Texture::load(cx, texture_path(cx, path, layout)?)
-                .map_err(|cause| Error::new(cause.kind(), format!("its texture: {cause}")))?;
+            let texture =
+                Texture::load(cx, texture_path(cx, path, layout)?).map_err(|cause| cause.in_part("its texture"))?;
             match texture.image().filter(|_| layout.is_premultiplied) {
                 Some(image) => Texture::from_image(cx, Rc::unwrap_or_clone(image).unpremultiplied()),
                 None => Ok(texture),
@@ -216,7 +215,7 @@ fn texture_path(cx: &Ctx, sheet: &Path, layout: &Layout) -> Result<PathBuf> {
     let namesake = sheet.with_extension("png");
     let Some(name) = &layout.texture else { return Ok(namesake) };
     if Path::new(name).extension().is_some_and(|it| GPU_FORMATS.iter().any(|format| it.eq_ignore_ascii_case(format))) {
-        return Err(malformed(format!(
+        return Err(Error::malformed(format!(
             "its texture `{}` is in a GPU format that is not supported; publish the sheet with a PNG",
             excerpt(name)
         )));

@@ -1,7 +1,7 @@
 //! A save's text: `{"format": 1, "version": 1, "value": …}`. The format is the engine's, and the version the game's.
 
 use super::finite;
-use crate::error::{Error, ErrorKind, Result, excerpt};
+use crate::error::{Error, Result, excerpt};
 use crate::limits;
 use crate::limits::SAVE_BYTES;
 use serde::de::DeserializeOwned;
@@ -53,7 +53,7 @@ impl OldSave<'_> {
     /// # Errors
     /// If it does not fit `T`.
     pub fn read<T: DeserializeOwned>(&self) -> Result<T> {
-        value_of(self.text).map_err(|cause| Error::new(ErrorKind::Format, cause))
+        value_of(self.text).map_err(Error::malformed)
     }
 }
 
@@ -81,7 +81,7 @@ impl<T: DeserializeOwned> Schema<T> {
         let damaged = |cause: &dyn Display| Unusable::Damaged(format!("the save is damaged ({cause})"));
         let newer = |what: &str, found: u64, known: u64| {
             let message = format!("the save is from a newer game ({what} {found}, and this one knows {known})");
-            Unusable::Newer(Error::new(ErrorKind::Format, message + "; it is left as it is"))
+            Unusable::Newer(Error::malformed(message + "; it is left as it is"))
         };
         if bytes.len() > SAVE_BYTES {
             return Err(Unusable::Damaged(limits::too_many_bytes("the save", SAVE_BYTES).to_string()));

@@ -95,7 +95,7 @@ impl SaveFile {
             }
         };
         let aside = set_aside().map_err(|failure| self.failure("move", format!("{failure}; {cause}")))?;
-        Ok(Error::new(ErrorKind::Format, format!("{cause}; it is kept as {}", aside.display())).in_file(&self.path))
+        Ok(Error::malformed(format!("{cause}; it is kept as {}", aside.display())).in_file(&self.path))
     }
 
     pub fn delete(&self) -> Result {

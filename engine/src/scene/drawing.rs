@@ -36,11 +36,8 @@ pub(crate) trait Drawing: Any {
         false
     }
 
-    /// Called just before [`advance`](Self::advance).
-    fn follow(&mut self, _node_to_parent: Affine2) {}
-
     /// Called after each frame's updates, unless the node is paused. Breaking removes the node.
-    fn advance(&mut self, _dt: f32, _node_to_world: Affine2) -> ControlFlow<()> {
+    fn advance(&mut self, _dt: f32, _node_to_parent: Affine2, _node_to_world: Affine2) -> ControlFlow<()> {
         ControlFlow::Continue(())
     }
 }

@@ -182,11 +182,8 @@ impl Drawing for ParticleData {
         true
     }
 
-    fn follow(&mut self, node_to_parent: Affine2) {
+    fn advance(&mut self, dt: f32, node_to_parent: Affine2, node_to_world: Affine2) -> ControlFlow<()> {
         self.node_to_parent = node_to_parent;
-    }
-
-    fn advance(&mut self, dt: f32, node_to_world: Affine2) -> ControlFlow<()> {
         self.node_to_world = node_to_world;
         self.run_for(dt);
         if self.is_auto_removed && self.is_finished() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

@@ -152,7 +152,7 @@ impl Drawing for TileLayerData {
         self.style.map.tilesets.is_animated
     }
 
-    fn advance(&mut self, dt: f32, _: Affine2) -> ControlFlow<()> {
+    fn advance(&mut self, dt: f32, _: Affine2, _: Affine2) -> ControlFlow<()> {
         self.style.advance(dt)
     }
 }

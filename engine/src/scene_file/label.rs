@@ -14,7 +14,7 @@ const KEYS: &[&str] = &[
     "text", "font", "font_size", "align", "wrap_width", "line_height", "letter_spacing", "vertical_align",
     "filter", "blend",
 ];
-pub(super) const KINDS: &[(&str, Kind)] = &[("label", Kind { own_keys: KEYS, make: label })];
+pub(super) const KIND: Kind = Kind { own_keys: KEYS, make: label };
 const ALIGNS: &[(&str, Align)] = &[("left", Align::Left), ("center", Align::Center), ("right", Align::Right)];
 const VERTICAL_ALIGNS: &[(&str, VerticalAlign)] =
     &[("top", VerticalAlign::Top), ("center", VerticalAlign::Center), ("bottom", VerticalAlign::Bottom)];

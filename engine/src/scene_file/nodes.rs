@@ -26,27 +26,20 @@ const KINDS: &[(&str, Kind)] = &[
     ("layer", Kind { own_keys: &[], make: |cx, _, _| Ok(Node::screen_sized(cx)) }),
     ("layer_color", Kind { own_keys: &[], make: |cx, _, _| Ok(*LayerColor::new(cx, Color::WHITE)) }),
     ("layer_gradient", Kind { own_keys: &["end_color", "direction"], make: gradient }),
+    ("sprite", sprite::KIND),
+    #[cfg(feature = "labels")]
+    ("label", super::label::KIND),
+    #[cfg(feature = "tile-maps")]
+    ("tile_map", super::tile_map::KIND),
+    ("particles", particles::KIND),
 ];
-
-fn kinds() -> impl Iterator<Item = (&'static str, Kind)> {
-    const TABLES: &[&[(&str, Kind)]] = &[
-        KINDS,
-        sprite::KINDS,
-        #[cfg(feature = "labels")]
-        super::label::KINDS,
-        #[cfg(feature = "tile-maps")]
-        super::tile_map::KINDS,
-        particles::KINDS,
-    ];
-    TABLES.iter().copied().flatten().copied()
-}
 
 pub(super) fn add_all(cx: &mut Ctx, resources: &mut Resources, list: &Field<'_>, parent: Node, depth: usize) -> Result {
     for object in resources.node_items(list)? {
         if depth > limits::SCENE_FILE_DEPTH {
             return Err(object.past_limit(format!("nodes nest deeper than the limit of {}", limits::SCENE_FILE_DEPTH)));
         }
-        let kind = object.read("type", |field| field.choice(&kinds().collect::<Vec<_>>()))?.unwrap_or(PLAIN);
+        let kind = object.read("type", |field| field.choice(KINDS))?.unwrap_or(PLAIN);
         check_keys(&object, kind)?;
         let node = (kind.make)(cx, resources, &object)?;
         parent.add_child(cx, node);
@@ -64,7 +57,7 @@ pub(super) fn add_all(cx: &mut Ctx, resources: &mut Resources, list: &Field<'_>,
 /// A key of another type most likely means a forgotten `type`, so the error says that.
 fn check_keys(object: &Field<'_>, kind: Kind) -> Result {
     object.allow_keys(&[COMMON_KEYS, kind.own_keys]).map_err(|unknown| {
-        let mut others = kinds().flat_map(|(name, other)| other.own_keys.iter().map(move |key| (name, key)));
+        let mut others = KINDS.iter().flat_map(|(name, other)| other.own_keys.iter().map(move |key| (name, key)));
         let misplaced = others.find_map(|(name, key)| {
             let field = object.get(key).filter(|_| !kind.own_keys.contains(key))?;
             Some(field.error(format!("this key is only for a node with \"type\": \"{name}\"")))

@@ -7,7 +7,7 @@ use super::resources::Resources;
 use crate::error::Result;
 use crate::{Ctx, Emitter, Node, Particles};
 
-pub(super) const KINDS: &[(&str, Kind)] = &[("particles", Kind { own_keys: &["file", "seed"], make: particles })];
+pub(super) const KIND: Kind = Kind { own_keys: &["file", "seed"], make: particles };
 
 fn particles(cx: &mut Ctx, resources: &mut Resources, object: &Field<'_>) -> Result<Node> {
     let emitter = resources.file(&object.require("file")?, |path| Emitter::load(cx, path))?;

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::{Blend, Ctx, Filter, Node, Sprite, SpriteFrame, SpriteSheet};
 
 const KEYS: &[&str] = &["image", "rect", "render_texture", "sheet", "frame", "flip_x", "flip_y", "filter", "blend"];
-pub(super) const KINDS: &[(&str, Kind)] = &[("sprite", Kind { own_keys: KEYS, make: sprite })];
+pub(super) const KIND: Kind = Kind { own_keys: KEYS, make: sprite };
 pub(super) const FILTERS: &[(&str, Filter)] = &[("linear", Filter::Linear), ("nearest", Filter::Nearest)];
 pub(super) const BLENDS: &[(&str, Blend)] =
     &[("normal", Blend::Normal), ("add", Blend::Add), ("multiply", Blend::Multiply), ("screen", Blend::Screen)];

@@ -9,7 +9,7 @@ use crate::tile_map::Map;
 use crate::{Ctx, Node, TileMap};
 use std::rc::Rc;
 
-pub(super) const KINDS: &[(&str, Kind)] = &[("tile_map", Kind { own_keys: &["file", "filter"], make: tile_map })];
+pub(super) const KIND: Kind = Kind { own_keys: &["file", "filter"], make: tile_map };
 
 fn tile_map(cx: &mut Ctx, resources: &mut Resources, object: &Field<'_>) -> Result<Node> {
     let filter = object.read("filter", |field| field.choice(FILTERS))?;

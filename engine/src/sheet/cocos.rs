@@ -2,15 +2,16 @@
 
 use super::{Entry, Layout, Mesh, in_frame, stored_rect};
 use crate::asset::Cut;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::geometry::Rect;
-use crate::property_list::{Table, malformed};
+use crate::property_list::Table;
 use glam::Vec2;
 
 type ReadCut = fn(Table<'_>) -> Result<Cut>;
 
 pub(super) fn read(top: Table<'_>) -> Result<Layout> {
-    let frames = top.table("frames")?.ok_or_else(|| malformed("this is not a sprite sheet: it has no `frames`"))?;
+    let frames =
+        top.table("frames")?.ok_or_else(|| Error::malformed("this is not a sprite sheet: it has no `frames`"))?;
     let (mut layout, mut format) = (Layout::default(), 0.0);
     if let Some(metadata) = top.table("metadata")? {
         format = metadata.number("format")?.unwrap_or(0.0);
@@ -22,7 +23,7 @@ pub(super) fn read(top: Table<'_>) -> Result<Layout> {
         0.0 => format_0,
         1.0 | 2.0 => format_2,
         3.0 => format_3,
-        _ => return Err(malformed(format!("the sheet's format is {format}; only 0 to 3 are known"))),
+        _ => return Err(Error::malformed(format!("the sheet's format is {format}; only 0 to 3 are known"))),
     };
     for frame in frames.tables() {
         let (name, frame) = frame?;

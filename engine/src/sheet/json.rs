@@ -2,9 +2,8 @@
 
 use super::{Entry, Layout, Mesh, Tag, in_frame, stored_rect};
 use crate::asset::Cut;
-use crate::error::{Result, excerpt};
+use crate::error::{Error, Result, excerpt};
 use crate::geometry::Rect;
-use crate::property_list::malformed;
 use glam::Vec2;
 use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
@@ -93,7 +92,8 @@ enum Direction {
 pub(super) fn read(text: &str) -> Result<Layout> {
     let File { frames, meta } = serde_json::from_str(text).map_err(|cause| {
         let message = excerpt(&cause.to_string().replace(&format!(" line {}", cause.line()), ""));
-        malformed(format!("this is not a TexturePacker or Aseprite sheet: {message}")).on_line(cause.line() as u32)
+        Error::malformed(format!("this is not a TexturePacker or Aseprite sheet: {message}"))
+            .on_line(cause.line() as u32)
     })?;
     let tags = meta.frame_tags.into_iter().map(|it| tag(it, frames.len())).collect::<Result<_>>()?;
     let entries = frames.into_iter().enumerate().map(|(index, frame)| entry(index, frame)).collect::<Result<_>>()?;
@@ -122,7 +122,9 @@ fn entry(index: usize, frame: Frame) -> Result<Entry> {
 fn tag(FrameTag { name, from, to, direction }: FrameTag, frames: usize) -> Result<Tag> {
     if from > to || to >= frames {
         let name = excerpt(&name);
-        return Err(malformed(format!("the tag `{name}` runs from {from} to {to}, but there are {frames} frames")));
+        return Err(Error::malformed(format!(
+            "the tag `{name}` runs from {from} to {to}, but there are {frames} frames"
+        )));
     }
     let is_reversed = matches!(direction, Direction::Reverse | Direction::PingpongReverse);
     let is_ping_pong = matches!(direction, Direction::Pingpong | Direction::PingpongReverse);

@@ -6,7 +6,6 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Bounds, Rect};
 use crate::limits;
 use crate::limits::POLYGON_GROWTH;
-use crate::property_list::malformed;
 use glam::{Mat2, UVec2, Vec2};
 use std::cmp::Reverse;
 
@@ -42,10 +41,10 @@ impl Mesh {
         let is_vertex = |index: &f32| (0.0..(vertices.len() / 2) as f32).contains(index);
         if vertices.len() != uvs.len() || !vertices.len().is_multiple_of(2) || !vertices.iter().chain(uvs).all(is_near)
         {
-            return Err(malformed("`vertices` and `verticesUV` must be as many pairs of pixels"));
+            return Err(Error::malformed("`vertices` and `verticesUV` must be as many pairs of pixels"));
         }
         if !indices.len().is_multiple_of(3) || !indices.iter().all(is_vertex) {
-            return Err(malformed(format!("`triangles` must be threes of its {} vertices", vertices.len() / 2)));
+            return Err(Error::malformed(format!("`triangles` must be threes of its {} vertices", vertices.len() / 2)));
         }
         let triangle = |corners: &[f32; 3]| {
             let among = |points: &[f32]| corners.map(|index| Vec2::from_slice(&points[index as usize * 2..]));

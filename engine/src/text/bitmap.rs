@@ -80,14 +80,14 @@ impl Description {
     fn metrics(&self) -> Result<Metrics> {
         let Some(Common { line_height, base, is_packed, .. }) = self.common else {
             return Err(if self.size == 0.0 && self.pages.is_empty() && self.glyphs.is_empty() {
-                Error::new(ErrorKind::Format, "this is not a TTF, OTF, TTC or BMFont file")
+                Error::malformed("this is not a TTF, OTF, TTC or BMFont file")
             } else {
                 damaged("it has no `common` part, which gives the line height")
             });
         };
         if is_packed {
             let advice = "its glyphs are packed into colour channels; export it again without that option";
-            return Err(Error::new(ErrorKind::Format, advice));
+            return Err(Error::malformed(advice));
         }
         if line_height < 1.0 {
             return Err(damaged(format!("its `lineHeight` is {line_height}")));
@@ -111,7 +111,7 @@ impl BitmapFace {
         }
         let (mut pages, mut texels) = (BTreeMap::new(), 0);
         for (id, file) in files {
-            let page = load(&file).map_err(|cause| Error::new(cause.kind(), format!("page {id}: {cause}")))?;
+            let page = load(&file).map_err(|cause| cause.in_part(format!("page {id}")))?;
             texels += page.fixed_size().unwrap_or_default().element_product();
             if texels > TEXTURE_SIDE * TEXTURE_SIDE {
                 let message = format!("its pages are together past the limit of {TEXTURE_SIDE}×{TEXTURE_SIDE} px");

@@ -2,7 +2,7 @@
 
 use super::font::Metrics;
 use super::{damaged, surviving};
-use crate::error::{Error, ErrorKind, Result, warn};
+use crate::error::{Error, Result, warn};
 use cosmic_text::FontSystem;
 use cosmic_text::fontdb::{self, Database, FaceInfo, Language, Source, Weight};
 use cosmic_text::skrifa::instance::{LocationRef, Size};
@@ -105,10 +105,10 @@ pub(super) fn system_of<'a>(files: impl IntoIterator<Item = &'a File>) -> (FontS
 
 fn check(bytes: &[u8], index: u32) -> Result {
     if bytes.starts_with(b"wOF") {
-        return Err(Error::new(ErrorKind::Format, "this is a WOFF font; convert it to TTF or OTF"));
+        return Err(Error::malformed("this is a WOFF font; convert it to TTF or OTF"));
     }
     if !VectorFace::is_meant_by(bytes) {
-        return Err(Error::new(ErrorKind::Format, "this is not a TTF, OTF or TTC font"));
+        return Err(Error::malformed("this is not a TTF, OTF or TTC font"));
     }
     let faces = match FileRef::new(bytes).map_err(damaged)? {
         FileRef::Font(_) => 1,
@@ -130,7 +130,7 @@ fn check(bytes: &[u8], index: u32) -> Result {
         return Err(damaged(format!("it has no `{}` table", Tag::new(tag))));
     }
     if !shapes.into_iter().any(has) {
-        return Err(Error::new(ErrorKind::Format, "the font has neither outlines nor colour bitmaps"));
+        return Err(Error::malformed("the font has neither outlines nor colour bitmaps"));
     }
     if maps_past_the_last_glyph(&font) {
         return Err(damaged("its `cmap` table names a glyph past the 65,536 that a font can have"));

@@ -1,7 +1,7 @@
 //! The files of one map, read within its limits.
 
 use super::xml::Element;
-use super::{Allowance, damaged, tidy};
+use super::{Allowance, tidy};
 use crate::asset::Image;
 use crate::error::{Error, Result, excerpt};
 use crate::files::folder_of;
@@ -62,7 +62,7 @@ impl<'a> Documents<'a> {
         self.bytes.spend(bytes.len())?;
         let (text, _, is_misread) = encoding_rs::UTF_8.decode(bytes);
         if is_misread {
-            return Err(damaged("the file is not UTF-8 text, as Tiled writes it"));
+            return Err(Error::malformed("the file is not UTF-8 text, as Tiled writes it"));
         }
         let mut element = Element::parse(&text, &mut self.elements)?;
         if element.name != root {

@@ -2,8 +2,8 @@
 //!
 //! The editor's space has y down, and the top left of the first cell's box at its origin. The node's has y up.
 
-use super::{Area, damaged, past_limit};
-use crate::error::Result;
+use super::{Area, past_limit};
+use crate::error::{Error, Result};
 use crate::geometry::{Bounds, Rect};
 use crate::limits::MAP_SIDE;
 use crate::limits::TEXTURE_SIDE;
@@ -106,7 +106,9 @@ impl Grid {
                 Self::staggered(MapOrientation::Hexagonal, map, tile, side as f32, area)
             }
             (Orientation::Hexagonal, None) => Self::old_hexagonal(tile, area),
-            (Orientation::Oblique, _) => Err(damaged("oblique maps are not supported; skew an orthogonal one")),
+            (Orientation::Oblique, _) => {
+                Err(Error::malformed("oblique maps are not supported; skew an orthogonal one"))
+            }
         }
     }
 
@@ -114,7 +116,10 @@ impl Grid {
         let (shifts_columns, shifts_odd) = (map.stagger_axis == StaggerAxis::X, map.stagger_index == StaggerIndex::Odd);
         let upright = if shifts_columns { tile.yx() } else { tile };
         if side > upright.y {
-            return Err(damaged(format!("`hexsidelength` is {side}, which is more than the tile's {}", upright.y)));
+            return Err(Error::malformed(format!(
+                "`hexsidelength` is {side}, which is more than the tile's {}",
+                upright.y
+            )));
         }
         // Tiled rounds these down to whole pixels.
         let (width, tip) = ((upright.x / 2.0).floor() * 2.0, ((upright.y - side) / 2.0).floor());
@@ -133,7 +138,10 @@ impl Grid {
 
     fn new(orientation: MapOrientation, layout: Layout, cell_size: Vec2, area: Area) -> Result<Self> {
         if cell_size.min_element() < 1.0 {
-            return Err(damaged(format!("the map's cells are {}×{} px, which is empty", cell_size.x, cell_size.y)));
+            return Err(Error::malformed(format!(
+                "the map's cells are {}×{} px, which is empty",
+                cell_size.x, cell_size.y
+            )));
         }
         if cell_size.max_element() > TEXTURE_SIDE as f32 {
             return Err(past_limit(TEXTURE_SIDE, "px for a cell's side"));

@@ -1,6 +1,6 @@
 //! An XML document that can be edited and written again.
 
-use super::{Allowance, damaged, past_limit};
+use super::{Allowance, past_limit};
 use crate::error::{Error, Result, excerpt};
 use crate::limits::MAP_DEPTH;
 use quick_xml::escape::{escape, unescape};
@@ -61,9 +61,11 @@ impl Element {
                 element.text += &unescape(&format!("&{};", &*name)).map_err(not_xml)?;
             }
             (Event::Eof, Some(element)) => {
-                return Err(damaged(format!("the file is cut short, inside <{}>", excerpt(&element.name))));
+                return Err(Error::malformed(format!("the file is cut short, inside <{}>", excerpt(&element.name))));
             }
-            (Event::Eof, None) => return Err(damaged("the file holds no XML; save it from Tiled as TMX, TSX or TX")),
+            (Event::Eof, None) => {
+                return Err(Error::malformed("the file holds no XML; save it from Tiled as TMX, TSX or TX"));
+            }
             _ => {}
         }
         Ok(None)
@@ -115,7 +117,7 @@ impl Element {
     }
 
     pub fn error(&self, what: impl std::fmt::Display) -> Error {
-        damaged(format!("<{}> {what}", excerpt(&self.name))).on_line(self.line)
+        Error::malformed(format!("<{}> {what}", excerpt(&self.name))).on_line(self.line)
     }
 
     pub fn wrong(&self, name: &str, wanted: &str) -> Error {
@@ -136,5 +138,5 @@ impl Element {
 }
 
 fn not_xml(cause: impl ToString) -> Error {
-    damaged(format!("the XML is damaged: {}", excerpt(&cause.to_string())))
+    Error::malformed(format!("the XML is damaged: {}", excerpt(&cause.to_string())))
 }

@@ -5,7 +5,7 @@
 //! little further inside the art.
 
 use super::TileLayerData;
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, edges};
 use crate::scene::Pen;
 use crate::tile_map::{Tile, TileKind};
 use glam::{IVec2, Vec2};
@@ -36,10 +36,10 @@ impl TileLayerData {
                 let uv = |corner| art.uv(cell_to_art.transform_point2(grid.cell_size / 2.0 + corner * inner));
                 self.style.paint(pen, art, corners.map(|corner| center + corner), corners.map(uv));
             };
-            let is_join = |[a, b]: &[Vec2; 2]| self.opaque_tile(grid.cell_at(center + *a + *b), &outline).is_some();
+            let is_join = |(a, b): &(Vec2, Vec2)| self.opaque_tile(grid.cell_at(center + *a + *b), &outline).is_some();
             let joins: SmallVec<[_; 6]> = edges(&outline).filter(is_join).collect();
             match *outline {
-                _ if joins.len() < outline.len() => joins.into_iter().for_each(|[a, b]| paint([Vec2::ZERO, a, b, b])),
+                _ if joins.len() < outline.len() => joins.into_iter().for_each(|(a, b)| paint([Vec2::ZERO, a, b, b])),
                 [a, b, c, d, e, f] => [[a, b, c, d], [d, e, f, a]].into_iter().for_each(paint),
                 _ => paint(std::array::from_fn(|index| outline[index])),
             }
@@ -60,7 +60,7 @@ impl TileLayerData {
         let samples =
             (0..counts.y as u32).flat_map(|y| (0..counts.x as u32).map(move |x| Vec2::new(x as f32, y as f32)));
         let from_center = samples.map(|sample| ((sample + 0.5) / counts - 0.5) * grid.cell_size);
-        let is_inside = |point: &Vec2| edges(outline).all(|[a, b]| depth(*point, a * inner, b * inner) > 0.0);
+        let is_inside = |point: &Vec2| edges(outline).all(|(a, b)| depth(*point, a * inner, b * inner) > 0.0);
         from_center.filter(is_inside).chain([Vec2::ZERO]).all(|point| {
             let share = cell_to_art.transform_point2(point + grid.cell_size / 2.0);
             let texel = (stored.origin + share.with_y(1.0 - share.y) * stored.size).as_uvec2();
@@ -71,10 +71,6 @@ impl TileLayerData {
     }
 }
 
-fn edges(outline: &[Vec2]) -> impl Iterator<Item = [Vec2; 2]> {
-    (0..outline.len()).map(|index| [outline[index], outline[(index + 1) % outline.len()]])
-}
-
 /// How far `point` is from the line through `a` and `b`, towards the centre.
 fn depth(point: Vec2, a: Vec2, b: Vec2) -> f32 {
     (b - a).normalize_or_zero().perp_dot(point - a) * a.perp_dot(b).signum()
@@ -82,6 +78,6 @@ fn depth(point: Vec2, a: Vec2, b: Vec2) -> f32 {
 
 /// The scale that moves the outline in past the art's edge, and then by `further`.
 fn within_edge(outline: &[Vec2], further: f32) -> f32 {
-    let nearest = edges(outline).map(|[a, b]| depth(Vec2::ZERO, a, b)).fold(f32::INFINITY, f32::min);
+    let nearest = edges(outline).map(|(a, b)| depth(Vec2::ZERO, a, b)).fold(f32::INFINITY, f32::min);
     (1.0 - EDGE_SHARE.max(EDGE / nearest) - further / nearest).max(0.0)
 }

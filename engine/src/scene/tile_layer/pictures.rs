@@ -73,7 +73,7 @@ impl Drawing for MapPicture {
         matches!(self.subject, Subject::Tile(_)) && self.style.map.tilesets.is_animated
     }
 
-    fn advance(&mut self, dt: f32, _: Affine2) -> ControlFlow<()> {
+    fn advance(&mut self, dt: f32, _: Affine2, _: Affine2) -> ControlFlow<()> {
         self.style.advance(dt)
     }
 }

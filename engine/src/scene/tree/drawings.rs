@@ -38,11 +38,9 @@ impl Tree {
             if let Content::Drawing(drawing) = &mut self.slots[id].data.content
                 && world.in_scene
                 && !world.paused
+                && drawing.advance(dt, to_parent, world.transform).is_break()
             {
-                drawing.follow(to_parent);
-                if drawing.advance(dt, world.transform).is_break() {
-                    self.remove(id);
-                }
+                self.remove(id);
             }
         }
     }

@@ -1,11 +1,7 @@
 //! Arithmetic on closed chains of points.
 
+use crate::geometry::edges;
 use glam::Vec2;
-
-/// Each point with the next, and the last with the first.
-pub(super) fn edges(points: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
-    points.iter().copied().zip(points.iter().copied().cycle().skip(1))
-}
 
 /// Positive if it runs counter-clockwise.
 pub(super) fn area(points: &[Vec2]) -> f32 {

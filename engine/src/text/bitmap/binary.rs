@@ -1,7 +1,7 @@
 //! The binary form of a `.fnt` file: typed blocks of little-endian numbers.
 
 use super::{BitmapGlyph, Common, Description};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::text::damaged;
 use glam::Vec2;
@@ -24,7 +24,7 @@ pub(super) fn parse(file: &[u8]) -> Result<Description> {
     let [version] = file.take()?;
     if version != VERSION {
         let message = format!("this binary BMFont is of version {version}; export it as version {VERSION}, or as text");
-        return Err(Error::new(ErrorKind::Format, message));
+        return Err(Error::malformed(message));
     }
     while !file.0.is_empty() {
         let ([kind], length) = (file.take()?, file.u32()?);

@@ -2,13 +2,13 @@
 
 use super::{Cel, TileKind, TileNotes, Tileset, Tilesets};
 use crate::asset::Image;
-use crate::error::{Result, excerpt};
+use crate::error::{Error, Result, excerpt};
 use crate::limits::MAP_TILES;
 use crate::tile_map::atlas::{self, Piece};
 use crate::tile_map::documents::{Documents, interpret, plain, within};
 use crate::tile_map::tile::GID_MASK;
 use crate::tile_map::xml::Element;
-use crate::tile_map::{Allowance, MapObject, MapProperties, damaged};
+use crate::tile_map::{Allowance, MapObject, MapProperties};
 use glam::{IVec2, UVec2, Vec2};
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -111,7 +111,7 @@ impl TilesetReader {
         let room = image.size().saturating_sub(UVec2::splat(margin));
         if size.min_element() == 0 || room.cmplt(size).any() {
             let (name, whole) = (excerpt(&set.name), image.size());
-            return Err(damaged(format!(
+            return Err(Error::malformed(format!(
                 "no tile of {}×{} px fits in the {}×{} px image of the tileset `{name}`",
                 size.x, size.y, whole.x, whole.y
             )));

@@ -1,7 +1,6 @@
 //! Closed chains of points, in pixels.
 
-use crate::geometry::Bounds;
-use crate::scene::widgets::polygon::edges;
+use crate::geometry::{Bounds, edges};
 use glam::Vec2;
 
 /// Nearer points are one. It is far too little to see, and spares later steps edges that have no direction.
