@@ -1,0 +1,69 @@
+//! Paints a frame without GL, so that a rival that draws the wrong thing gets no time.
+
+use crate::Result;
+use crate::workload::{SCREEN, Workload};
+
+/// Of 255, for the rounding of many blends.
+const TOLERANCE: f32 = 3.0;
+const WIDTH: usize = SCREEN[0] as usize;
+const HEIGHT: usize = SCREEN[1] as usize;
+
+/// A sprite's rim is its outer half texel, where the linear filter reaches beyond the texture.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rims {
+    Checked,
+    Skipped,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Pixel {
+    rgb: [f32; 3],
+    under_rim: bool,
+}
+
+/// `picture` is RGBA, top row first, after `frames` moves. Its alpha is ignored, as a window would.
+pub fn check(workload: &Workload, frames: usize, picture: &[u8], rims: Rims) -> Result {
+    let (expected, actual) = (paint(workload, frames), picture.as_chunks::<4>().0);
+    if actual.len() != expected.len() {
+        return Err(format!("the picture has {} pixels, not {}", actual.len(), expected.len()).into());
+    }
+    let checked = expected.iter().zip(actual).filter(|(pixel, _)| rims == Rims::Checked || !pixel.under_rim);
+    let differs = |(expected, actual): (&f32, &u8)| (expected - f32::from(*actual)).abs() > TOLERANCE;
+    match checked.filter(|(pixel, rgba)| pixel.rgb.iter().zip(*rgba).any(differs)).count() {
+        0 => Ok(()),
+        wrong => Err(format!("the picture is wrong in {wrong} pixels").into()),
+    }
+}
+
+fn paint(workload: &Workload, frames: usize) -> Vec<Pixel> {
+    let (room, side) = (workload.room(), workload.side as usize);
+    let arts = Vec::from_iter((0..workload.textures).map(|it| workload.art(it)));
+    let mut pixels = vec![Pixel::default(); WIDTH * HEIGHT];
+    for (mut mover, art) in workload.movers().into_iter().zip(arts.iter().cycle()) {
+        for _ in 0..frames {
+            mover.advance(room);
+        }
+        let [left, top] = [mover.position[0], room[1] - mover.position[1]];
+        for (column, row) in (0..side * side).map(|index| (index % side, index / side)) {
+            let (x, y) = (left.round() as usize + column, top.round() as usize + row);
+            let place = [x as f32 - left, y as f32 - top];
+            let within = place.map(|it| it.clamp(0.0, (side - 1) as f32));
+            let [r, g, b, a] = sample(art.as_chunks().0, side, within);
+            let pixel = &mut pixels[y * WIDTH + x];
+            pixel.rgb = mix(pixel.rgb, [r, g, b], a / 255.0);
+            pixel.under_rim |= within != place;
+        }
+    }
+    pixels
+}
+
+/// The linear filter, with texels' centres at whole numbers.
+fn sample(art: &[[u8; 4]], side: usize, [x, y]: [f32; 2]) -> [f32; 4] {
+    let texel = |x: f32, y: f32| art[y as usize * side + x as usize].map(f32::from);
+    let row = |y| mix(texel(x.floor(), y), texel(x.ceil(), y), x.fract());
+    mix(row(y.floor()), row(y.ceil()), y.fract())
+}
+
+fn mix<const N: usize>(from: [f32; N], to: [f32; N], share: f32) -> [f32; N] {
+    std::array::from_fn(|index| from[index] + (to[index] - from[index]) * share)
+}

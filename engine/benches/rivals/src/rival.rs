@@ -1,0 +1,44 @@
+//! The rivals, and the checks that a rival's time must pass to count.
+
+use crate::expected::{self, Rims};
+use crate::workload::Workload;
+use crate::{Result, in_macroquad, in_tetra};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rival {
+    Tetra,
+    Macroquad,
+    /// After `build_textures_atlas`.
+    MacroquadAtlas,
+}
+
+impl Rival {
+    pub const ALL: [Self; 3] = [Self::Tetra, Self::Macroquad, Self::MacroquadAtlas];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Tetra => "Tetra",
+            Self::Macroquad => "macroquad",
+            Self::MacroquadAtlas => "macroquad with its atlas",
+        }
+    }
+
+    pub fn enters(self, workload: &Workload) -> bool {
+        self != Self::MacroquadAtlas || workload.textures > 1
+    }
+
+    pub fn median_ms(self, workload: &Workload) -> Result<f64> {
+        let (run, rims) = match self {
+            Self::Tetra => (in_tetra::run(workload)?, Rims::Checked),
+            Self::Macroquad => (in_macroquad::run(workload, false)?, Rims::Checked),
+            // That atlas has clear gaps between textures, which the linear filter mixes in.
+            Self::MacroquadAtlas => (in_macroquad::run(workload, true)?, Rims::Skipped),
+        };
+        if std::env::var_os("GALLIUM_NOOP").is_none() {
+            expected::check(workload, run.timing.frames, &run.picture, rims)?;
+        } else if run.timing.renderer != "NOOP" {
+            return Err(format!("{} ignores GALLIUM_NOOP", run.timing.renderer).into());
+        }
+        Ok(run.timing.median.as_secs_f64() * 1000.0)
+    }
+}

@@ -1,0 +1,34 @@
+//! Lays the times out as multiples of the floor's.
+
+use crate::children::Medians;
+use crate::rival::Rival;
+
+pub struct Column {
+    pub title: String,
+    pub own: Medians,
+    pub rivals_ms: Vec<(Rival, f64)>,
+}
+
+impl Column {
+    fn multiple(&self, ms: f64) -> String {
+        format!("{:.2}×", ms / self.own.floor_ms)
+    }
+
+    fn rival_cell(&self, rival: Rival) -> String {
+        self.rivals_ms.iter().find(|(it, _)| *it == rival).map_or("–".into(), |(_, ms)| self.multiple(*ms))
+    }
+}
+
+pub fn markdown(columns: &[Column]) -> String {
+    let row = |name: &str, cell: &dyn Fn(&Column) -> String| {
+        format!("| {name} | {} |", Vec::from_iter(columns.iter().map(cell)).join(" | "))
+    };
+    let mut rows = vec![
+        row("", &|column| column.title.clone()),
+        row("---", &|_| "---:".into()),
+        row("floor (raw glow)", &|column| format!("{:.3} ms", column.own.floor_ms)),
+        row("husk2d", &|column| column.multiple(column.own.engine_ms)),
+    ];
+    rows.extend(Rival::ALL.map(|rival| row(rival.name(), &|column| column.rival_cell(rival))));
+    rows.join("\n")
+}
