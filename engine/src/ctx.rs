@@ -9,6 +9,7 @@ mod gestures;
 mod hooks;
 mod library;
 mod loading;
+mod pace;
 mod polling;
 mod reload;
 mod saving;
@@ -25,12 +26,13 @@ pub use driver::OutlineCache;
 pub use saving::Save;
 #[cfg(feature = "sound")]
 pub use sound::{Sound, Voice};
-pub use stats::DrawStats;
+pub use stats::{BatchBreak, DrawStats};
 pub use tasks::Task;
 
 pub(crate) use callbacks::{News, Phase, StateType, with_state};
 pub(crate) use canvas::Surface;
 pub(crate) use driver::Driver;
+pub(crate) use pace::{Pace, PaceMeter};
 pub(crate) use stats::FrameStats;
 pub(crate) use timers::rounded_up;
 
@@ -79,7 +81,6 @@ pub struct Ctx {
     time: f64,
     pinned_shader_time: Option<f64>,
     dt: f32,
-    profiling: bool,
     quitting: bool,
 }
 
@@ -114,7 +115,6 @@ impl Ctx {
             time: 0.0,
             pinned_shader_time: None,
             dt: 0.0,
-            profiling: false,
             quitting: false,
         }
     }
@@ -148,21 +148,6 @@ impl Ctx {
     /// Past the [limit](crate::limits::LAYERS) of 32 layers.
     pub fn layer(&mut self, name: &str) -> Result<Layer> {
         self.layers.find_or_add(name)
-    }
-
-    /// What the last frame cost, over all cameras.
-    pub fn stats(&self) -> DrawStats {
-        self.stats.total()
-    }
-
-    /// Times each camera, for [`DrawStats::time`]. It waits for the driver after each one, which slows a GPU down.
-    pub fn set_profiling(&mut self, on: bool) {
-        self.profiling = on;
-    }
-
-    /// Whether cameras are being timed.
-    pub fn is_profiling(&self) -> bool {
-        self.profiling
     }
 
     /// Closes the window once this frame ends.

@@ -1,6 +1,6 @@
 //! Rectangles, and the screen's measures.
 
-use glam::{Affine2, Mat2, UVec2, Vec2};
+use glam::{Affine2, Mat2, UVec2, Vec2, Vec4};
 
 /// An axis-aligned rectangle.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -101,6 +101,12 @@ pub(crate) struct Bounds {
     pub max: Vec2,
 }
 
+impl Default for Bounds {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
 impl Bounds {
     pub const EMPTY: Self = Self { min: Vec2::INFINITY, max: Vec2::NEG_INFINITY };
 
@@ -122,6 +128,17 @@ impl Bounds {
 
     pub fn is_empty(self) -> bool {
         !self.min.cmplt(self.max).all()
+    }
+
+    /// The edge counts. It is one vector comparison, since it is asked of every sprite.
+    #[inline]
+    pub fn contains(self, point: Vec2) -> bool {
+        Vec4::from((self.min, point)).cmple(Vec4::from((point, self.max))).all()
+    }
+
+    /// Unlike an intersection, it holds for a box with no area too.
+    pub fn touches(self, other: Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }
 
     pub fn under(self, transform: Affine2) -> Self {

@@ -13,13 +13,16 @@ mod texture;
 
 pub(crate) use own_program::{Input, OwnProgram};
 pub(crate) use program::LinkedProgram;
-pub(crate) use quads::{Attribute, Layout, Quad, QuadBuffer, Vertex, ViewportQuad};
+pub(crate) use quads::{
+    Attribute, Layout, QUADS_PER_DRAW, Quad, QuadBuffer, Stream, Tint, Vertex, ViewportQuad, WHITE,
+};
 pub(crate) use target::Target;
 pub(crate) use texture::{Format, GlTexture, Samplers};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use glow::HasContext;
+use std::cell::Cell;
 use std::ffi::{CStr, c_void};
 use std::fmt::Display;
 use std::rc::Rc;
@@ -35,6 +38,7 @@ pub(crate) struct Device {
     api: glow::Context,
     context: Box<dyn GlContext>,
     longest_texture_side: u32,
+    texture_bytes: Cell<usize>,
 }
 
 impl Device {
@@ -46,7 +50,12 @@ impl Device {
             let side = api.get_parameter_i32(glow::MAX_TEXTURE_SIZE);
             (api, side)
         };
-        Ok(Rc::new(Self { api, context: Box::new(context), longest_texture_side: side as u32 }))
+        Ok(Rc::new(Self {
+            api,
+            context: Box::new(context),
+            longest_texture_side: side as u32,
+            texture_bytes: Cell::new(0),
+        }))
     }
 
     pub fn current(self: &Rc<Self>) -> Result<Gl<'_>> {
@@ -60,6 +69,11 @@ impl Device {
 
     pub fn longest_texture_side(&self) -> u32 {
         self.longest_texture_side
+    }
+
+    /// Of all the textures that are alive.
+    pub fn texture_bytes(&self) -> usize {
+        self.texture_bytes.get()
     }
 }
 

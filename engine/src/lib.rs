@@ -96,7 +96,7 @@ pub use asset::{
 };
 pub use color::Color;
 pub use config::Config;
-pub use ctx::{Canvas, Ctx, DrawStats, Outcome, OutlineCache, Save, Task};
+pub use ctx::{BatchBreak, Canvas, Ctx, DrawStats, Outcome, OutlineCache, Save, Task};
 pub use ease::Ease;
 pub use emitter::{Emitter, EmitterMode, PositionType};
 pub use error::{Error, ErrorKind, Result};

@@ -81,7 +81,7 @@ pub struct Node(NodeId);
 impl Node {
     /// An empty node, with no size and its anchor at (0, 0).
     pub fn new(cx: &mut Ctx) -> Self {
-        Self(cx.tree.add(NodeData::empty()))
+        Self(cx.tree.add(NodeData::default()))
     }
 
     /// An empty node of the screen's size, like cocos2d-x's `Layer`. It follows resizes until it is given a size.
@@ -119,6 +119,7 @@ macro_rules! node_handle {
         impl std::ops::Deref for $handle {
             type Target = Node;
 
+            #[inline]
             fn deref(&self) -> &Node {
                 &self.0
             }

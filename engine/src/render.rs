@@ -1,5 +1,7 @@
 //! From the scene to pixels: each camera makes a draw list, whose batches go to GL.
 
+mod atlas;
+mod batch;
 mod cache;
 mod camera_pass;
 mod crossing;
@@ -9,24 +11,30 @@ mod feeds;
 mod lister;
 mod node_quad;
 mod outline;
+mod page;
 mod painter;
+mod plain_quads;
 mod player;
 mod pool;
 mod programs;
+mod quad_cache;
+mod stats_panel;
 mod textures;
 
 use crate::asset::Image;
-use crate::ctx::{Ctx, Driver, Surface};
+use crate::ctx::{Ctx, Driver, Pace, Surface};
 use crate::error::{Error, Result};
 use crate::geometry::PixelRect;
 use crate::gl::{Device, Format, QuadBuffer, Samplers, Target};
 use crate::resolution::Fit;
-use crate::scene::{Content, DrawOrder};
+use crate::scene::DrawOrder;
 use camera_pass::CameraPass;
 use crossing::Crossing;
 use draw_list::DrawList;
 use glam::{UVec2, Vec4};
 use painter::Painter;
+use quad_cache::QuadCache;
+use stats_panel::{Figures, StatsPanel};
 use std::ffi::{CStr, c_void};
 use std::rc::Rc;
 use std::time::Instant;
@@ -35,10 +43,12 @@ pub(crate) struct Renderer {
     device: Rc<Device>,
     painter: Painter,
     order: DrawOrder,
+    cache: QuadCache,
     list: DrawList,
     /// The window's own framebuffer cannot be read as a texture, and headless there is none.
     screen: Target,
     crossing: Option<Crossing>,
+    stats_panel: Option<StatsPanel>,
 }
 
 impl Renderer {
@@ -46,7 +56,8 @@ impl Renderer {
         let gl = device.current()?;
         let (painter, screen) = (Painter::new(&device)?, Target::new(gl, pixels, Format::Color)?);
         screen.clear(gl, screen.whole(), Vec4::ZERO);
-        Ok(Self { device, painter, order: DrawOrder::default(), list: DrawList::default(), screen, crossing: None })
+        let (order, cache, list) = Default::default();
+        Ok(Self { device, painter, order, cache, list, screen, crossing: None, stats_panel: None })
     }
 
     pub fn driver(&self) -> Rc<dyn Driver> {
@@ -58,39 +69,39 @@ impl Renderer {
     }
 
     pub fn draw(&mut self, cx: &mut Ctx) -> Result {
-        let (gl, tree) = (self.device.current()?, &cx.tree);
+        let gl = self.device.current()?;
         gl.reset();
+        let has_moved_images = self.painter.atlas.tidy();
+        if has_moved_images {
+            cx.tree.unwatch_all();
+        }
+        let is_new = self.order.update(&cx.tree) || has_moved_images;
+        self.cache.update(gl, &mut cx.tree, &self.order, is_new, &mut self.painter.atlas);
+
+        let (tree, order, cache) = (&cx.tree, &self.order, &self.cache);
         if self.screen.texture.size != tree.screen().pixels {
             self.screen = Target::new(gl, tree.screen().pixels, Format::Color)?;
         }
         self.screen.clear(gl, self.screen.whole(), Vec4::ZERO);
         self.painter.begin_frame(cx.shader_time());
 
-        let shown = tree.cameras().iter().copied().filter(|id| tree.world(*id).shown);
-        let mut cameras: Vec<_> = shown
-            .filter_map(
-                |id| if let Content::Camera(camera) = &tree.get(id).content { Some((id, camera)) } else { None },
-            )
-            .collect();
-        cameras.sort_by_key(|(_, camera)| camera.priority);
-
         cx.stats.by_camera.clear();
-        for (id, camera) in cameras {
+        for id in tree.cameras_in_order() {
+            let Some((camera, view)) = tree.view(id) else { continue };
             let start = cx.is_profiling().then(|| {
                 gl.finish();
                 Instant::now()
             });
-            let view = camera.view(tree.world(id).transform, tree.screen());
-            let pass =
-                CameraPass { gl, tree, camera, outline: tree.get(id).outline.as_deref(), view, screen: &self.screen };
-            let mut stats = pass.draw(self.order.of(tree), &mut self.list, &mut self.painter)?;
+            let outline = tree.get(id).outline();
+            let pass = CameraPass { gl, tree, order, cache, camera, outline, view, screen: &self.screen };
+            let mut stats = pass.draw(&mut self.list, &mut self.painter)?;
             if let Some(start) = start {
                 gl.finish();
                 stats.time = start.elapsed();
             }
             cx.stats.by_camera.insert(id, stats);
         }
-        self.list.clear();
+        self.list.restart(None);
         self.painter.end_frame();
         gl.check("draw the frame")
     }
@@ -115,6 +126,19 @@ impl Renderer {
         let gl = self.device.current()?;
         gl.reset();
         crossing.mix_into(gl, &mut self.screen, &transition.mix_at(elapsed))
+    }
+
+    pub fn draw_stats(&mut self, cx: &Ctx, pace: Pace) -> Result {
+        if !cx.has_stats_overlay() {
+            self.stats_panel = None;
+            return Ok(());
+        }
+        let (gl, fit) = (self.device.current()?, &cx.display.fit);
+        gl.reset();
+        let panel = StatsPanel::for_window(gl, self.stats_panel.take(), fit)?;
+        let panel = self.stats_panel.insert(panel);
+        panel.show(gl, Figures { pace, drawn: cx.stats(), texture_bytes: cx.texture_memory() })?;
+        panel.draw(gl, &mut self.painter, &self.list, &self.screen, fit)
     }
 
     pub fn copy_to_window(&self, fit: &Fit) -> Result {

@@ -43,7 +43,7 @@ pub(crate) use pass::{ATTRIBUTES, Pass};
 pub(crate) use source::Source;
 pub(crate) use switches::Defines;
 pub(crate) use types::{Scalar, UniformType};
-pub(crate) use uniforms::{Binding, Sampling, UniformSlot, Wrap};
+pub(crate) use uniforms::{Binding, Sampling, UniformSlot, Words, Wrap};
 
 use crate::error::{Error, Result, excerpt};
 use crate::files::Inputs;

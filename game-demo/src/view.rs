@@ -12,6 +12,7 @@ pub fn view(scene: &Path) -> Result {
             if cx.key_pressed(Key::Escape) {
                 cx.quit();
             }
+            cx.set_stats_overlay(cx.has_stats_overlay() != cx.key_pressed(Key::F3));
         });
         cx.on_overlay(show_errors);
         SceneFile::build_live(cx, scene).map(|_| Gui::new())

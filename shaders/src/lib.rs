@@ -5,6 +5,8 @@
 pub const SPRITE_VERTEX: &str = include_str!("../sprite.vert");
 /// The default fragment stage.
 pub const SPRITE_FRAGMENT: &str = include_str!("../sprite.frag");
+/// The same for white vertices.
+pub const UNTINTED_FRAGMENT: &str = include_str!("../untinted.frag");
 /// Turns a render texture's premultiplied alpha into straight.
 pub const STRAIGHTEN_FRAGMENT: &str = include_str!("../straighten.frag");
 /// Mixes two scenes. It is plain GLSL, less the `#version` line.

@@ -1,7 +1,7 @@
 //! A running scene with its renderer: what the window and `Headless` share.
 
 use crate::config::Config;
-use crate::ctx::{Canvas, Ctx, Host};
+use crate::ctx::{Canvas, Ctx, Host, PaceMeter};
 use crate::error::Result;
 use crate::geometry::Screen;
 use crate::gl::Device;
@@ -11,7 +11,6 @@ use crate::platform::Game;
 use crate::render::Renderer;
 use crate::resolution::Fit;
 use std::any::Any;
-use std::mem;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -28,6 +27,7 @@ pub(super) struct Engine {
     /// Their points are in the screen's units.
     pub events: Vec<Event>,
     last_file_check: Instant,
+    pace: PaceMeter,
 }
 
 impl Engine {
@@ -43,7 +43,8 @@ impl Engine {
         let renderer = Renderer::new(device, fit.screen.pixels)?;
         let mut cx = Ctx::new::<State>(config, fit, renderer.driver(), host);
         let state = Box::new(scene(&mut cx)?);
-        let mut engine = Self { state, cx, renderer, events: Vec::new(), last_file_check: Instant::now() };
+        let (events, pace) = Default::default();
+        let mut engine = Self { state, cx, renderer, events, last_file_check: Instant::now(), pace };
         engine.cx.enter_scene(&mut *engine.state)?;
         Ok(engine)
     }
@@ -55,18 +56,26 @@ impl Engine {
 
     /// One step, which ends at `time`.
     pub fn update(&mut self, time: f64) -> Result {
-        self.cx.update(&mut *self.state, time, mem::take(&mut self.events))?;
+        let start = Instant::now();
+        self.cx.update(&mut *self.state, time, self.events.drain(..).as_slice())?;
         if self.cx.is_about_to_transition() {
-            self.draw()?;
+            self.draw_scene()?;
             self.renderer.begin_transition()?;
         }
         self.renderer.make_current()?;
         self.cx.change_scenes(&mut self.state)?;
         self.cx.drop_ended_callbacks();
+        self.pace.add_update(start.elapsed());
         Ok(())
     }
 
     pub fn draw(&mut self) -> Result {
+        let start = Instant::now();
+        self.draw_scene()?;
+        self.renderer.draw_stats(&self.cx, self.pace.end_frame(start, Instant::now()))
+    }
+
+    fn draw_scene(&mut self) -> Result {
         self.cx.prepare_to_draw()?;
         self.renderer.draw(&mut self.cx)?;
         self.cx.draw_overlays(&mut *self.state, &Canvas(&self.renderer))?;

@@ -116,6 +116,11 @@ impl SpriteFrame {
         self.cut.as_deref().copied().unwrap_or_else(|| Cut::plain(Rect::of_size(self.texture.pixels(screen).as_vec2())))
     }
 
+    /// It is, unless a reload has made the image smaller.
+    pub(crate) fn is_within_texture(&self) -> bool {
+        self.rect().zip(self.texture.fixed_size()).is_none_or(|(rect, size)| rect.max().cmple(size.as_vec2()).all())
+    }
+
     /// What trimming kept, as shares of the picture. `None` if that is all of it.
     pub(crate) fn kept_share(&self) -> Option<Rect> {
         let (cut, kept) = self.cut.as_ref().map(|cut| (cut, cut.kept()))?;

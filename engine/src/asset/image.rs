@@ -2,7 +2,7 @@
 
 use crate::color::Color;
 use crate::error::{Error, ErrorKind, Result};
-use crate::geometry::PixelRect;
+use crate::geometry::{Bounds, PixelRect};
 use crate::{files, limits};
 use glam::UVec2;
 use image::{DynamicImage, ImageDecoder, ImageEncoder, ImageError, ImageFormat, ImageReader};
@@ -121,6 +121,31 @@ impl Image {
     pub(crate) fn part(&self, region: PixelRect) -> Self {
         let rows = self.rows_of(region).map(|row| &self.bytes[row.start * 4..row.end * 4]);
         Self { size: region.size, bytes: rows.collect::<Vec<_>>().concat() }
+    }
+
+    /// Around the pixels of `region` that are not clear. It reads little more than the margins.
+    pub(crate) fn inked_part(&self, region: PixelRect) -> Bounds {
+        let (pixels, is_inked) = (self.bytes.as_chunks::<4>().0, |pixel: &[u8; 4]| pixel[3] > 0);
+        let rows = (region.origin.y..).zip(self.rows_of(region)).filter_map(|(y, row)| {
+            let (first, last) =
+                (pixels[row.clone()].iter().position(is_inked)?, pixels[row].iter().rposition(is_inked)?);
+            let [min, max] = [first, last].map(|x| UVec2::new(region.origin.x + x as u32, y).as_vec2());
+            Some(Bounds { min, max: max + 1.0 })
+        });
+        rows.fold(Bounds::EMPTY, Bounds::union)
+    }
+
+    /// Larger by `border` on each side.
+    pub(crate) fn with_edge_repeated(&self, border: u32) -> Self {
+        let (size, rows) = (self.size + 2 * border, self.bytes.chunks_exact(self.size.x as usize * 4));
+        let mut bytes = Vec::with_capacity(size.element_product() as usize * 4);
+        for row in (0..size.y).filter_map(|y| rows.clone().nth(y.saturating_sub(border).min(self.size.y - 1) as usize))
+        {
+            (0..border).for_each(|_| bytes.extend(&row[..4]));
+            bytes.extend(row);
+            (0..border).for_each(|_| bytes.extend(&row[row.len() - 4..]));
+        }
+        Self { size, bytes }
     }
 
     pub(crate) fn texel(rgba: [u8; 4]) -> Self {

@@ -25,6 +25,7 @@ pub(crate) struct TextureData {
     file: Option<PathBuf>,
     pub watch: Watch,
     pub edit: RefCell<Option<Edit>>,
+    is_pasted_into: Cell<bool>,
 }
 
 /// How an image differs from the last version of it that was copied.
@@ -48,7 +49,14 @@ impl Texture {
 
     pub(crate) fn of_file(path: &Path, image: Image, watch: Watch) -> Self {
         let (name, contents) = (path.display().to_string().into(), Contents::Pixels(Rc::new(image).into()));
-        Self(Rc::new(TextureData { name, contents, file: Some(path.to_owned()), watch, edit: RefCell::default() }))
+        Self(Rc::new(TextureData {
+            name,
+            contents,
+            file: Some(path.to_owned()),
+            watch,
+            edit: RefCell::default(),
+            is_pasted_into: false.into(),
+        }))
     }
 
     fn new(name: &str, contents: Contents) -> Self {
@@ -58,6 +66,7 @@ impl Texture {
             file: None,
             watch: Watch::default(),
             edit: RefCell::default(),
+            is_pasted_into: false.into(),
         }))
     }
 
@@ -77,6 +86,7 @@ impl Texture {
     /// The image moves to a new address, and leaves an [`Edit`] by which a GPU copy of the old one can catch up.
     pub(crate) fn paste(&self, region: PixelRect, pixels: &[[u8; 4]]) {
         let Contents::Pixels(current) = &self.0.contents else { return };
+        self.0.is_pasted_into.set(true);
         let (mut image, mut edit) = (current.borrow_mut(), self.0.edit.borrow_mut());
         if Rc::get_mut(&mut image).is_none() {
             *edit = Some(Edit { before: Rc::downgrade(&image), regions: Vec::new() });
@@ -88,6 +98,10 @@ impl Texture {
         for (row, pixels) in image.rows_of(region).zip(pixels.chunks_exact(region.size.x as usize)) {
             image.pixels_mut()[row].copy_from_slice(pixels);
         }
+    }
+
+    pub(crate) fn is_pasted_into(&self) -> bool {
+        self.0.is_pasted_into.get()
     }
 
     /// `None` for a render texture.

@@ -3,9 +3,12 @@
 use super::{RenderTexture, Texture};
 use crate::color::Color;
 use crate::error::{Error, Result};
-use crate::shader::{Binding, Scalar, UniformType};
+use crate::shader::{Binding, Scalar, UniformType, Words};
 use glam::{IVec2, IVec3, IVec4, Mat2, Mat3, Mat4, UVec2, Vec2, Vec3, Vec4};
 use smallvec::SmallVec;
+
+/// A `mat4`'s need no allocation.
+type Numbers = SmallVec<[f64; 16]>;
 
 /// A value for [`Material::set`](crate::Material::set). The shader's declaration decides its type.
 ///
@@ -20,7 +23,7 @@ pub struct Uniform(Given);
 
 #[derive(Clone, Debug)]
 enum Given {
-    Numbers(SmallVec<[f64; 4]>),
+    Numbers(Numbers),
     Bool(bool),
     Color(Color),
     Texture(Texture),
@@ -30,7 +33,7 @@ enum Given {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Value {
     /// The bits of each `f32`, `i32` or `u32`. Those left out at the end are zero.
-    Words(SmallVec<[u32; 4]>),
+    Words(Words),
     Texture(Texture),
 }
 
@@ -47,7 +50,7 @@ impl Uniform {
                 binding.type_name()
             ))
         };
-        let numbers: SmallVec<[f64; 4]> = match (self.0.clone(), binding.ty) {
+        let numbers: Numbers = match (self.0.clone(), binding.ty) {
             (Given::Texture(texture), UniformType::Sampler) => return Ok(Value::Texture(texture)),
             (Given::Texture(_), _) => return Err(misfit("a texture")),
             (_, UniformType::Sampler) => return Err(misfit("anything but a texture")),

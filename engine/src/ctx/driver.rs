@@ -10,6 +10,7 @@ use std::rc::Rc;
 pub(crate) trait Driver {
     fn link(&self, translation: &Rc<Translation>) -> Result;
     fn longest_texture_side(&self) -> u32;
+    fn texture_bytes(&self) -> usize;
     fn prepare_outline(&self, tree: &Tree, sprite: NodeId, outline: &Outline, view: &View) -> Result;
     fn outline_cache(&self) -> OutlineCache;
     fn set_outline_budget(&self, bytes: usize);

@@ -9,7 +9,7 @@ use std::mem;
 
 impl Ctx {
     /// Moves the clock to `time`, and runs the frame's events, actions, timers and updates.
-    pub(crate) fn update(&mut self, state: &mut dyn Any, time: f64, events: Vec<Event>) -> Result {
+    pub(crate) fn update(&mut self, state: &mut dyn Any, time: f64, events: &[Event]) -> Result {
         let seconds = (time - self.time) as f32;
         (self.dt, self.time) = (seconds * self.time_scale(), time);
         self.callbacks.admit_new();
@@ -78,13 +78,11 @@ impl Ctx {
 
     pub(crate) fn prepare_to_draw(&mut self) -> Result {
         self.tree.rescue_default_camera();
-        let mut result = Ok(());
-        for mut upkeep in mem::take(&mut self.callbacks.upkeep) {
-            if upkeep(self).map_err(|error| result = Err(error)).is_ok_and(|flow| flow.is_break()) {
-                continue;
-            }
-            self.callbacks.upkeep.push(upkeep);
-        }
+        let (mut result, mut upkeeps) = (Ok(()), mem::take(&mut self.callbacks.upkeep));
+        upkeeps
+            .retain_mut(|upkeep| !upkeep(self).map_err(|error| result = Err(error)).is_ok_and(|flow| flow.is_break()));
+        upkeeps.append(&mut self.callbacks.upkeep);
+        self.callbacks.upkeep = upkeeps;
         result
     }
 

@@ -58,10 +58,8 @@ impl Tasks {
 
     pub fn is_due(&self, task: Task, tree: &Tree) -> bool {
         self.states.get(task.0).is_some_and(|state| {
-            !state.is_paused && tree.contains(state.owner) && {
-                let world = tree.world(state.owner);
-                world.in_scene && !(world.paused && state.phase.stops_when_paused())
-            }
+            let goes_on = |is_paused: bool| !(is_paused && state.phase.stops_when_paused());
+            !state.is_paused && tree.contains(state.owner) && tree.is_paused_in_scene(state.owner).is_some_and(goes_on)
         })
     }
 

@@ -10,34 +10,38 @@ use std::mem::offset_of;
 use std::ops::Range;
 
 /// With 16-bit indices one more would use 65,535, which restarts the primitive on WebGL 2.
-const QUADS_PER_DRAW: usize = 16_383;
+pub(crate) const QUADS_PER_DRAW: usize = 16_383;
 
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+pub(crate) const WHITE: Tint = [255; 4];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Vertex {
     pub position: Vec2,
-    /// Premultiplied, but for a Creator effect.
-    pub color: [u8; 4],
     pub uv: Vec2,
 }
 
-/// Lower left, lower right, upper right, upper left.
+/// A vertex's colour: premultiplied, but for a Creator effect.
+pub(crate) type Tint = [u8; 4];
+
+/// In order around it. One that a material draws starts at the lower left, and goes counter-clockwise.
 pub(crate) type Quad<V = Vertex> = [V; 4];
 
 pub(crate) struct Attribute {
+    location: u32,
     components: i32,
     ty: u32,
     offset: usize,
 }
 
 impl Attribute {
-    pub const fn floats(components: i32, offset: usize) -> Self {
-        Self { components, ty: glow::FLOAT, offset }
+    pub const fn floats(location: u32, components: i32, offset: usize) -> Self {
+        Self { location, components, ty: glow::FLOAT, offset }
     }
 
     /// Four bytes, read as numbers from 0 to 1.
-    pub const fn color(offset: usize) -> Self {
-        Self { components: 4, ty: glow::UNSIGNED_BYTE, offset }
+    pub const fn color(location: u32, offset: usize) -> Self {
+        Self { location, components: 4, ty: glow::UNSIGNED_BYTE, offset }
     }
 
     const fn end(&self) -> usize {
@@ -45,46 +49,36 @@ impl Attribute {
     }
 }
 
-/// A kind of vertex.
+/// A kind of vertex, or a part of one.
 pub(crate) trait Layout: Pod {
-    /// Each one's index is its location.
     const ATTRIBUTES: &[Attribute];
 }
 
+/// The locations here and for a tint are those of [`crate::shader::ATTRIBUTES`].
 impl Layout for Vertex {
-    /// In the order of [`crate::shader::ATTRIBUTES`].
     const ATTRIBUTES: &[Attribute] = &[
-        Attribute::floats(2, offset_of!(Vertex, position)),
-        Attribute::color(offset_of!(Vertex, color)),
-        Attribute::floats(2, offset_of!(Vertex, uv)),
-        Attribute::floats(2, offset_of!(Vertex, uv)),
+        Attribute::floats(0, 2, offset_of!(Vertex, position)),
+        Attribute::floats(2, 2, offset_of!(Vertex, uv)),
+        Attribute::floats(3, 2, offset_of!(Vertex, uv)),
     ];
 }
 
-pub(crate) struct QuadBuffer<V = Vertex> {
-    array: Owned<glow::VertexArray>,
-    vertices: Owned<glow::Buffer>,
-    _indices: Owned<glow::Buffer>,
+impl Layout for Tint {
+    const ATTRIBUTES: &[Attribute] = &[Attribute::color(1, 0)];
+}
+
+/// A vertex buffer that is filled anew for each draw list.
+pub(crate) struct Stream<V> {
+    buffer: Owned<glow::Buffer>,
     uploaded: usize,
     layout: PhantomData<V>,
 }
 
-impl<V: Layout> QuadBuffer<V> {
+impl<V: Layout> Stream<V> {
     pub fn new(gl: Gl<'_>) -> Result<Self> {
         assert!(V::ATTRIBUTES.iter().all(|attribute| attribute.end() <= size_of::<V>()));
-        let pattern: Vec<[u16; 6]> =
-            (0..QUADS_PER_DRAW as u16).map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| quad * 4 + corner)).collect();
-        // SAFETY: the context is current, and GL copies the slice before the call returns.
-        unsafe {
-            let array = gl.own(gl.api.create_vertex_array())?;
-            let (vertices, indices) = (gl.own(gl.api.create_buffer())?, gl.own(gl.api.create_buffer())?);
-            gl.api.bind_vertex_array(Some(array.name));
-            gl.api.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(indices.name));
-            gl.api.buffer_data_u8_slice(glow::ELEMENT_ARRAY_BUFFER, bytemuck::cast_slice(&pattern), glow::STATIC_DRAW);
-            (0..V::ATTRIBUTES.len() as u32).for_each(|location| gl.api.enable_vertex_attrib_array(location));
-            gl.api.bind_vertex_array(None);
-            Ok(Self { array, vertices, _indices: indices, uploaded: 0, layout: PhantomData })
-        }
+        // SAFETY: the context is current.
+        Ok(Self { buffer: gl.own(unsafe { gl.api.create_buffer() })?, uploaded: 0, layout: PhantomData })
     }
 
     /// Gives the buffer fresh storage, so that the driver need not wait for draws that read the old.
@@ -96,7 +90,7 @@ impl<V: Layout> QuadBuffer<V> {
         self.uploaded = 0;
         // SAFETY: the context is current, and GL copies the slice before the call returns.
         unsafe {
-            gl.api.bind_buffer(glow::ARRAY_BUFFER, Some(self.vertices.name));
+            gl.api.bind_buffer(glow::ARRAY_BUFFER, Some(self.buffer.name));
             gl.api.buffer_data_u8_slice(glow::ARRAY_BUFFER, bytes, glow::STREAM_DRAW);
         }
         gl.check("store the quads")?;
@@ -104,24 +98,60 @@ impl<V: Layout> QuadBuffer<V> {
         Ok(())
     }
 
-    /// Gives the number of draw calls that it took.
-    pub fn draw(&self, gl: Gl<'_>, quads: Range<usize>) -> usize {
+    /// The attributes move along the buffer, because WebGL 2 has no base vertex.
+    fn attach(&self, gl: Gl<'_>, quads: Range<usize>) {
         assert!(quads.end <= self.uploaded);
-        let firsts = quads.clone().step_by(QUADS_PER_DRAW);
-        // SAFETY: the context is current, and every index falls within the quads that were uploaded.
+        // SAFETY: the context is current, and the offsets are within the buffer that is bound.
         unsafe {
-            gl.api.bind_vertex_array(Some(self.array.name));
-            gl.api.bind_buffer(glow::ARRAY_BUFFER, Some(self.vertices.name));
-            for first in firsts.clone() {
-                // The attributes move along the buffer, because WebGL 2 has no base vertex.
-                for (location, &Attribute { components, ty, offset }) in (0..).zip(V::ATTRIBUTES) {
-                    let (stride, offset) = (size_of::<V>() as i32, (first * size_of::<Quad<V>>() + offset) as i32);
-                    gl.api.vertex_attrib_pointer_f32(location, components, ty, ty != glow::FLOAT, stride, offset);
-                }
-                let count = QUADS_PER_DRAW.min(quads.end - first);
-                gl.api.draw_elements(glow::TRIANGLES, count as i32 * 6, glow::UNSIGNED_SHORT, 0);
+            gl.api.bind_buffer(glow::ARRAY_BUFFER, Some(self.buffer.name));
+            for &Attribute { location, components, ty, offset } in V::ATTRIBUTES {
+                let (stride, offset) = (size_of::<V>() as i32, (quads.start * size_of::<Quad<V>>() + offset) as i32);
+                gl.api.enable_vertex_attrib_array(location);
+                gl.api.vertex_attrib_pointer_f32(location, components, ty, ty != glow::FLOAT, stride, offset);
             }
         }
+    }
+
+    fn detach(&self, gl: Gl<'_>) {
+        // SAFETY: the context is current, and this call takes no pointer.
+        V::ATTRIBUTES.iter().for_each(|attribute| unsafe { gl.api.disable_vertex_attrib_array(attribute.location) });
+    }
+}
+
+pub(crate) struct QuadBuffer<V = Vertex> {
+    pub vertices: Stream<V>,
+    array: Owned<glow::VertexArray>,
+    _indices: Owned<glow::Buffer>,
+}
+
+impl<V: Layout> QuadBuffer<V> {
+    pub fn new(gl: Gl<'_>) -> Result<Self> {
+        let pattern: Vec<[u16; 6]> =
+            (0..QUADS_PER_DRAW as u16).map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| quad * 4 + corner)).collect();
+        // SAFETY: the context is current, and GL copies the slice before the call returns.
+        unsafe {
+            let (array, indices) = (gl.own(gl.api.create_vertex_array())?, gl.own(gl.api.create_buffer())?);
+            gl.api.bind_vertex_array(Some(array.name));
+            gl.api.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(indices.name));
+            gl.api.buffer_data_u8_slice(glow::ELEMENT_ARRAY_BUFFER, bytemuck::cast_slice(&pattern), glow::STATIC_DRAW);
+            gl.api.bind_vertex_array(None);
+            Ok(Self { vertices: Stream::new(gl)?, array, _indices: indices })
+        }
+    }
+
+    /// Gives the number of draw calls that it took.
+    pub fn draw(&self, gl: Gl<'_>, quads: Range<usize>, tints: Option<&Stream<Tint>>) -> usize {
+        let firsts = quads.clone().step_by(QUADS_PER_DRAW);
+        // SAFETY: the context is current, and the array is alive.
+        unsafe { gl.api.bind_vertex_array(Some(self.array.name)) };
+        for first in firsts.clone() {
+            let part = first..quads.end.min(first + QUADS_PER_DRAW);
+            self.vertices.attach(gl, part.clone());
+            tints.inspect(|tints| tints.attach(gl, part.clone()));
+            // SAFETY: the context is current. Only the attached streams are enabled, and they hold every quad of the part.
+            unsafe { gl.api.draw_elements(glow::TRIANGLES, part.len() as i32 * 6, glow::UNSIGNED_SHORT, 0) };
+        }
+        tints.inspect(|tints| tints.detach(gl));
         firsts.len()
     }
 }

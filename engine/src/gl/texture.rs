@@ -22,6 +22,12 @@ pub(crate) enum Format {
     IntegerPair,
 }
 
+impl Format {
+    pub fn bytes_for(self, size: UVec2) -> usize {
+        size.element_product() as usize * if self == Self::Distance { 2 } else { 4 }
+    }
+}
+
 pub(crate) struct GlTexture {
     pub(super) texture: Owned<glow::Texture>,
     pub size: UVec2,
@@ -82,7 +88,14 @@ impl GlTexture {
             texture
         };
         gl.check(format_args!("make a texture of {width}×{height} px"))?;
+        gl.device.texture_bytes.update(|bytes| bytes + format.bytes_for(size));
         Ok(Self { texture, size, format })
+    }
+}
+
+impl Drop for GlTexture {
+    fn drop(&mut self) {
+        self.texture.device.texture_bytes.update(|bytes| bytes - self.format.bytes_for(self.size));
     }
 }
 

@@ -39,7 +39,7 @@ impl Button {
         label.set_color(cx, style.text_color);
         button.add_child(cx, label);
         // With no position it stays at the centre, whatever size the button is given.
-        cx.tree.edit(label.id()).placement.position = None;
+        cx.tree.edit(label.id()).placement.is_centered = true;
 
         let style = style.clone();
         let data =

@@ -56,13 +56,13 @@ impl Node {
     /// Its name, if it has one.
     #[track_caller]
     pub fn name(self, cx: &Ctx) -> Option<&str> {
-        cx.tree.get(self.0).name.as_deref()
+        cx.tree.get(self.0).name()
     }
 
     /// Names it, for look-up. Names need not be unique.
     #[track_caller]
     pub fn set_name(self, cx: &mut Ctx, name: impl Into<String>) {
-        cx.tree.edit_own(self.0).name = Some(name.into().into());
+        cx.tree.edit_own(self.0).rare_mut().name = Some(name.into().into());
     }
 
     /// The first child of that name.

@@ -15,7 +15,7 @@ node_kind!(LayerColor, as_layer_color, Content::Fill);
 impl LayerColor {
     /// A layer that fills the screen with `color`.
     pub fn new(cx: &mut Ctx, color: Color) -> Self {
-        Self(Node(cx.tree.add(NodeData { color, ..NodeData::screen_sized(Content::Fill) })))
+        Self(Node(cx.tree.add(NodeData::screen_sized(Content::Fill).with_color(color))))
     }
 }
 
@@ -28,8 +28,8 @@ node_kind!(LayerGradient, as_layer_gradient, Content::Gradient(_));
 impl LayerGradient {
     /// A layer that fills the screen, from `start` at the top to `end` at the bottom.
     pub fn new(cx: &mut Ctx, start: Color, end: Color) -> Self {
-        let gradient = Content::Gradient(Gradient { end_color: end, direction: Vec2::NEG_Y });
-        Self(Node(cx.tree.add(NodeData { color: start, ..NodeData::screen_sized(gradient) })))
+        let gradient = Content::Gradient(Box::new(Gradient { end_color: end, direction: Vec2::NEG_Y }));
+        Self(Node(cx.tree.add(NodeData::screen_sized(gradient).with_color(start))))
     }
 
     /// The colour that it fades to.

@@ -87,7 +87,7 @@ impl Node {
     /// The material that it draws with, if it has one.
     #[track_caller]
     pub fn material(self, cx: &Ctx) -> Option<Material> {
-        cx.tree.get(self.0).material.clone()
+        cx.tree.get(self.0).material().cloned()
     }
 
     /// Draws this node, but not its children, with `material`, or plainly with `None`.
@@ -96,6 +96,6 @@ impl Node {
     #[track_caller]
     #[doc(alias = "setGLProgramState", alias = "customMaterial")]
     pub fn set_material<'a>(self, cx: &mut Ctx, material: impl Into<Option<&'a Material>>) {
-        cx.tree.edit_own(self.0).material = material.into().cloned();
+        cx.tree.edit_own(self.0).rare_mut().material = material.into().cloned();
     }
 }

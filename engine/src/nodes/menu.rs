@@ -95,7 +95,7 @@ impl Menu {
     /// Chooses one of its buttons, if that is enabled and visible.
     #[track_caller]
     pub fn focus(self, cx: &mut Ctx, button: Button) {
-        if self.choices(cx).any(|choice| choice == button) {
+        if self.data(cx).chosen != Some(button) && self.choices(cx).any(|choice| choice == button) {
             self.data_mut(cx).chosen = Some(button);
             self.refresh(cx);
         }
@@ -197,7 +197,7 @@ impl Menu {
     fn is_in_front(self, cx: &Ctx) -> bool {
         let menus = cx.tree.extras.keys().filter_map(|id| Node(id).as_menu(cx));
         let listening = menus.filter(|menu| menu.is_shown(cx) && !menu.is_paused(cx) && menu.data(cx).takes_keys);
-        listening.max_by_key(|menu| cx.tree.place_in_order(menu.id())) == Some(self)
+        listening.max_by(|a, b| cx.tree.compare_turns(a.id(), b.id())) == Some(self)
     }
 }
 

@@ -11,7 +11,7 @@ impl Node {
     /// Its outline, if it has one.
     #[track_caller]
     pub fn outline(self, cx: &Ctx) -> Option<Outline> {
-        cx.tree.get(self.0).outline.as_deref().cloned()
+        cx.tree.get(self.0).outline().cloned()
     }
 
     /// Outlines it, or stops doing so with `None`. It is cheap enough to call every frame.
@@ -35,7 +35,7 @@ impl Node {
     #[doc(alias = "enableOutline", alias = "enableGlow")]
     pub fn set_outline(self, cx: &mut Ctx, outline: impl Into<Option<Outline>>) {
         if let Err(fault) = self.try_set_outline(cx, outline)
-            && !mem::replace(&mut cx.tree.edit_own(self.0).was_warned_of_outline, true)
+            && !mem::replace(&mut cx.tree.edit_own(self.0).rare_mut().was_warned_of_outline, true)
         {
             warn(format!("{}: {fault}", std::panic::Location::caller()));
         }

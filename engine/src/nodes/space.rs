@@ -11,15 +11,17 @@ use glam::{Affine2, Vec2};
 /// content box, not at its anchor.
 impl Node {
     /// Where its anchor stands in its parent's space.
+    #[inline]
     #[track_caller]
     pub fn position(self, cx: &Ctx) -> Vec2 {
         cx.tree.position(self.0)
     }
 
     /// Sets the [`position`](Self::position).
+    #[inline]
     #[track_caller]
     pub fn set_position(self, cx: &mut Ctx, position: impl Into<Vec2>) {
-        cx.tree.edit(self.0).placement.position = Some(position.into());
+        cx.tree.set_position(self.0, position.into());
     }
 
     /// Sets the position's x.

@@ -1,23 +1,33 @@
 //! GPU copies that last as long as the values they are copies of.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 use std::rc::{Rc, Weak};
 
 /// The `Weak` keeps the address from being used again while its entry stands.
-pub(super) struct Cache<Source, Copy>(HashMap<*const Source, Entry<Source, Copy>>);
+pub(super) struct Cache<Source, Copy>(FxHashMap<*const Source, Entry<Source, Copy>>);
 
 struct Entry<Source, Copy> {
     source: Weak<Source>,
     copy: Copy,
 }
 
-impl<Source, Copy> Cache<Source, Copy> {
-    pub fn new() -> Self {
-        Self(HashMap::new())
+impl<Source, Copy> Default for Cache<Source, Copy> {
+    fn default() -> Self {
+        Self(FxHashMap::default())
     }
+}
 
+impl<Source, Copy> Cache<Source, Copy> {
     pub fn get(&self, source: &Rc<Source>) -> Option<&Copy> {
         self.0.get(&Rc::as_ptr(source)).map(|entry| &entry.copy)
+    }
+
+    pub fn get_mut(&mut self, source: &Rc<Source>) -> Option<&mut Copy> {
+        self.0.get_mut(&Rc::as_ptr(source)).map(|entry| &mut entry.copy)
+    }
+
+    pub fn copies(&self) -> impl Iterator<Item = &Copy> {
+        self.0.values().map(|entry| &entry.copy)
     }
 
     pub fn insert(&mut self, source: &Rc<Source>, copy: Copy) {

@@ -4,17 +4,21 @@ use super::draw_list::DrawList;
 use super::lister::Lister;
 use super::painter::{Destination, Mixing, Painter, Stroke, passes_of};
 use super::player::Player;
+use super::quad_cache::QuadCache;
 use crate::asset::Material;
 use crate::color::Color;
-use crate::ctx::DrawStats;
+use crate::ctx::{BatchBreak, DrawStats};
 use crate::error::Result;
 use crate::gl::{Gl, Target};
-use crate::scene::{CameraData, Outline, Tree, Turn, View};
+use crate::scene::{CameraData, DrawOrder, Outline, Tree, View};
 use glam::{UVec2, Vec4};
+use smallvec::SmallVec;
 
 pub(super) struct CameraPass<'a> {
     pub gl: Gl<'a>,
     pub tree: &'a Tree,
+    pub order: &'a DrawOrder,
+    pub cache: &'a QuadCache,
     pub camera: &'a CameraData,
     pub outline: Option<&'a Outline>,
     pub view: View,
@@ -29,32 +33,21 @@ struct PostStep<'a> {
 }
 
 impl CameraPass<'_> {
-    pub fn draw(&self, order: &[Turn], list: &mut DrawList, painter: &mut Painter) -> Result<DrawStats> {
+    pub fn draw(&self, list: &mut DrawList, painter: &mut Painter) -> Result<DrawStats> {
         if self.view.viewport.is_empty() {
             return Ok(DrawStats::default());
         }
         let passes = self.post_passes(painter);
-        let origin = if passes.is_empty() { self.view.viewport.origin } else { UVec2::ZERO };
-        list.clear();
-        if let Some(world_to_pixel) = self.view.world_to_pixel() {
-            let Self { gl, tree, camera, ref view, .. } = *self;
-            let visibility = camera.visibility;
-            Lister { gl, tree, camera, visibility, view, world_to_pixel, origin, list, painter }
-                .list(order, self.outline)?;
-        }
-        painter.upload(self.gl, list)?;
-
         let texture = self.camera.target.as_ref();
         let own = texture.map(|texture| painter.textures.target(self.gl, texture, self.tree.screen())).transpose()?;
         let output = Destination { target: own.as_deref().unwrap_or(self.screen), viewport: self.view.viewport };
         let clear = self.camera.clear.map(Color::premultiplied);
         if passes.is_empty() {
-            return self.player(painter).play(&list.steps, output, clear);
+            return self.draw_nodes(list, painter, output, clear);
         }
 
         let mut input = painter.pool.exactly(self.gl, self.view.viewport.size)?;
-        let mut stats =
-            self.player(painter).play(&list.steps, Destination::whole(&input), clear.or(Some(Vec4::ZERO)))?;
+        let mut stats = self.draw_nodes(list, painter, Destination::whole(&input), clear.or(Some(Vec4::ZERO)))?;
         for (index, &PostStep { material, pass }) in passes.iter().enumerate() {
             // Each destination is cleared first, for the sake of passes that discard.
             if index + 1 < passes.len() {
@@ -73,8 +66,8 @@ impl CameraPass<'_> {
         Ok(stats)
     }
 
-    fn post_passes(&self, painter: &mut Painter) -> Vec<PostStep<'_>> {
-        let mut steps = Vec::new();
+    fn post_passes(&self, painter: &mut Painter) -> SmallVec<[PostStep<'_>; 16]> {
+        let mut steps = SmallVec::<[_; 16]>::new();
         for material in &self.camera.post {
             match &self.camera.target {
                 Some(target) if material.reads(target) => painter.warn_of_feedback(target),
@@ -90,8 +83,32 @@ impl CameraPass<'_> {
         steps
     }
 
-    fn player<'p>(&'p self, painter: &'p mut Painter) -> Player<'p> {
-        Player { gl: self.gl, screen: self.tree.screen(), view: &self.view, painter, stats: DrawStats::default() }
+    fn draw_nodes(
+        &self,
+        list: &mut DrawList,
+        painter: &mut Painter,
+        to: Destination<'_>,
+        mut clear: Option<Vec4>,
+    ) -> Result<DrawStats> {
+        let Self { gl, tree, order, cache, camera, ref view, .. } = *self;
+        let (visibility, origin, mut stats) = (camera.visibility, to.viewport.origin, DrawStats::default());
+        let mut turns = &order.turns[..];
+        list.restart(None);
+        loop {
+            match view.world_to_pixel() {
+                Some(world_to_pixel) => {
+                    Lister { gl, tree, order, cache, camera, visibility, view, world_to_pixel, origin, list, painter }
+                        .list(&mut turns, self.outline)?;
+                }
+                None => turns = &[],
+            }
+            painter.upload(gl, list)?;
+            stats = Player { gl, screen: tree.screen(), view, painter, stats }.play(&list.steps, to, clear.take())?;
+            if turns.is_empty() {
+                return Ok(stats);
+            }
+            list.restart(Some(BatchBreak::Full));
+        }
     }
 
     fn paint(&self, painter: &mut Painter, to: Destination<'_>, stroke: Stroke<'_>) -> Result<DrawStats> {

@@ -1,21 +1,35 @@
 //! One camera's nodes as quads, in runs that can share a draw call.
 
-use super::outline::{Group, OutlineVertex, Page};
-use crate::asset::{Material, Texture};
+use super::atlas::Location;
+use super::batch::{Art, Batch, Shading};
+use super::outline::{Group, OutlineVertex};
+use super::page::Page;
+use super::plain_quads::PlainQuads;
+use crate::asset::Material;
+use crate::ctx::BatchBreak;
 use crate::geometry::{Bounds, Rect};
-use crate::gl::{Quad, Vertex};
-use crate::scene::{Blend, Filter};
-use glam::Affine2;
+use crate::gl::{QUADS_PER_DRAW, Quad, Tint, Vertex, WHITE};
+use glam::{Affine2, Mat2};
 use std::ops::Range;
 use std::rc::Rc;
 
+/// A white quad over all of clip space, in no batch, for post passes.
+pub(super) const FULL_QUAD: Range<usize> = 0..1;
+
 #[derive(Default)]
 pub(super) struct DrawList {
-    pub quads: Vec<Quad>,
+    pub quads: PlainQuads,
     pub outlined_quads: Vec<Quad<OutlineVertex>>,
     pub steps: Vec<Step>,
-    /// The steps before this are on the other side of a group's or a clip's start or end, and take no more quads.
-    sealed: usize,
+    seal: Seal,
+}
+
+/// The start or the end of a group or a clip.
+#[derive(Clone, Copy, Default)]
+struct Seal {
+    /// The steps before this take no more quads.
+    step: usize,
+    cause: Option<BatchBreak>,
 }
 
 pub(super) enum Step {
@@ -50,134 +64,123 @@ pub(super) enum Cutout {
     Stencil,
 }
 
-pub(super) struct Batch {
-    pub shading: Shading,
-    pub texture: Texture,
-    pub filter: Filter,
-    pub blend: Blend,
-    pub quads: Range<usize>,
-}
-
-pub(super) enum Shading {
-    Plain {
-        material: Option<Material>,
-        /// The identity, unless the program reads it. The batch then has only one node.
-        node_to_world: Affine2,
-    },
-    /// Its quads are the outlined ones. With no page, none of them has a band.
-    Outlined { page: Option<Rc<Page>> },
-}
-
-/// What a quad shows, and how it meets the target.
 #[derive(Clone, Copy)]
-pub(super) struct Art<'a> {
-    pub texture: &'a Texture,
-    pub filter: Filter,
-    pub blend: Blend,
+pub(super) struct TintedQuad {
+    pub vertices: Quad,
+    pub tints: Quad<Tint>,
 }
 
 /// A place between two steps, which no batch spans.
 #[derive(Clone, Copy)]
-pub(super) struct Mark(usize);
+pub(super) struct Mark {
+    step: usize,
+    earlier: Seal,
+}
+
+impl TintedQuad {
+    pub fn at(self, location: &Location, world_to_pixel: Mat2) -> Self {
+        Self { vertices: location.place_quad(self.vertices, world_to_pixel), ..self }
+    }
+}
 
 impl DrawList {
-    pub fn clear(&mut self) {
+    /// `cause` is why the next batch starts.
+    pub fn restart(&mut self, cause: Option<BatchBreak>) {
         self.quads.clear();
         self.outlined_quads.clear();
         self.steps.clear();
-        self.sealed = 0;
+        self.seal = Seal { step: 0, cause };
+        let vertices = Rect::UNIT.corners().map(|uv| Vertex { position: uv * 2.0 - 1.0, uv });
+        self.put(TintedQuad { vertices, tints: [WHITE; 4] }, true);
+        self.quads.keep(1);
     }
 
-    pub fn add(&mut self, quad: Quad, art: Art<'_>, material: Option<&Material>, node_to_world: Affine2) {
-        self.quads.push(quad);
-        let end = self.quads.len();
-        let current = material.map(Material::current);
-        let translation = current.as_ref().map(|material| &*material.translation);
-        let reads_node_matrix = translation.is_some_and(|it| it.reads_node_matrix);
-        // All of one node's passes come before the next node's first.
-        let can_share = !reads_node_matrix && translation.is_none_or(|it| it.passes.len() == 1);
-        match self.open_batch(art) {
-            Some(Batch { shading: Shading::Plain { material: last, .. }, quads, .. })
-                if can_share && draw_alike(last.as_ref(), material) =>
-            {
-                quads.end = end;
-            }
-            _ => {
-                let node_to_world = if reads_node_matrix { node_to_world } else { Affine2::IDENTITY };
-                self.start_batch(Shading::Plain { material: material.cloned(), node_to_world }, art, end);
-            }
+    /// Whether it holds something, and with `count` more quads would hold more than one call can draw.
+    pub fn is_too_full_for(&self, count: usize) -> bool {
+        let held = self.quads.quads().len() - FULL_QUAD.len() + self.outlined_quads.len();
+        held > 0 && held + count > QUADS_PER_DRAW
+    }
+
+    pub fn add(&mut self, quad: TintedQuad, art: Art<'_>) {
+        self.put(quad, quad.tints != [WHITE; 4]);
+        self.add_from_room(1, art);
+    }
+
+    /// Adds the first `count` of what was written into the [room](PlainQuads::room).
+    pub fn add_from_room(&mut self, count: usize, art: Art<'_>) {
+        let (start, is_tinted) = (self.quads.quads().len(), self.quads.keep(count));
+        self.batch(start..start + count, art, Shading::Plain { is_tinted });
+        if let Some(Step::Batch(Batch { shading: Shading::Plain { is_tinted: true }, .. })) = self.steps.last() {
+            self.quads.tint_all();
         }
+    }
+
+    pub fn add_with_material(&mut self, quad: TintedQuad, art: Art<'_>, material: &Material, node_to_world: Affine2) {
+        let start = self.quads.quads().len();
+        self.put(quad, true);
+        self.quads.keep(1);
+        let reads_node_matrix = material.current().translation.reads_node_matrix;
+        let node_to_world = if reads_node_matrix { node_to_world } else { Affine2::IDENTITY };
+        self.batch(start..start + 1, art, Shading::Material { material: material.clone(), node_to_world });
     }
 
     pub fn add_outlined(&mut self, quad: Quad<OutlineVertex>, art: Art<'_>, page: Option<Rc<Page>>) {
+        let start = self.outlined_quads.len();
         self.outlined_quads.push(quad);
-        let end = self.outlined_quads.len();
-        match self.open_batch(art) {
-            Some(Batch { shading: Shading::Outlined { page: last }, quads, .. })
-                if last.as_ref().zip(page.as_ref()).is_none_or(|(last, page)| Rc::ptr_eq(last, page)) =>
-            {
-                *last = last.take().or(page);
-                quads.end = end;
-            }
-            _ => self.start_batch(Shading::Outlined { page }, art, end),
-        }
+        self.batch(start..start + 1, art, Shading::Outlined { page });
     }
 
-    pub fn mark(&mut self) -> Mark {
-        self.sealed = self.steps.len();
-        Mark(self.sealed)
+    /// `cause` is what starts or ends here.
+    pub fn mark(&mut self, cause: BatchBreak) -> Mark {
+        let (step, earlier) = (self.steps.len(), self.seal);
+        self.seal = Seal { step, cause: if step == 0 { earlier.cause } else { Some(cause) } };
+        Mark { step, earlier }
     }
 
     /// Its members are the steps since the mark. `None` drops them.
     pub fn end_group(&mut self, start: Mark, group: Option<Group>) {
         let Some(group) = group else { return self.drop_since(start) };
-        self.steps.insert(start.0, Step::Group { group, length: self.steps.len() - start.0 });
-        self.sealed = self.steps.len();
+        self.steps.insert(start.step, Step::Group { group, length: self.steps.len() - start.step });
+        self.mark(BatchBreak::Outline);
     }
 
     /// Its stencil is the steps between the marks, and its members are those since.
-    pub fn end_clip(&mut self, start: Mark, Mark(members): Mark, clip: Clip) {
-        if members == self.steps.len() {
+    pub fn end_clip(&mut self, start: Mark, members: Mark, clip: Clip) {
+        if members.step == self.steps.len() {
             return self.drop_since(start);
         }
-        let (stencil, length) = (members - start.0, self.steps.len() - start.0);
-        self.steps.insert(start.0, Step::Clip { clip, stencil, length });
-        self.sealed = self.steps.len();
+        let (stencil, length) = (members.step - start.step, self.steps.len() - start.step);
+        self.steps.insert(start.step, Step::Clip { clip, stencil, length });
+        self.mark(BatchBreak::Clip);
     }
 
-    pub fn drop_since(&mut self, Mark(start): Mark) {
-        self.steps.truncate(start);
-        self.sealed = start;
+    /// The batch before the mark may then go on.
+    pub fn drop_since(&mut self, start: Mark) {
+        self.steps.truncate(start.step);
+        self.seal = start.earlier;
     }
 
-    pub fn move_to_end(&mut self, Mark(start): Mark, Mark(end): Mark) {
-        self.steps[start..].rotate_left(end - start);
-        self.sealed = self.steps.len();
+    pub fn move_to_end(&mut self, start: Mark, end: Mark) {
+        self.steps[start.step..].rotate_left(end.step - start.step);
+        self.mark(BatchBreak::Outline);
     }
 
-    /// Adds a white quad over all of clip space, in no batch, for post passes.
-    pub fn add_full_viewport_quad(&mut self) -> Range<usize> {
-        self.quads.push(Rect::UNIT.corners().map(|uv| Vertex { position: uv * 2.0 - 1.0, color: [255; 4], uv }));
-        self.quads.len() - 1..self.quads.len()
-    }
-
-    fn open_batch(&mut self, Art { texture, filter, blend }: Art<'_>) -> Option<&mut Batch> {
-        match self.steps[self.sealed..].last_mut() {
-            Some(Step::Batch(last)) if (&last.texture, last.filter, last.blend) == (texture, filter, blend) => {
-                Some(last)
-            }
-            _ => None,
+    fn put(&mut self, quad: TintedQuad, is_tinted: bool) {
+        self.quads.room(1)[0] = quad.vertices;
+        if is_tinted {
+            self.quads.tint_next([quad.tints]);
         }
     }
 
-    fn start_batch(&mut self, shading: Shading, Art { texture, filter, blend }: Art<'_>, end: usize) {
-        self.steps.push(Step::Batch(Batch { shading, texture: texture.clone(), filter, blend, quads: end - 1..end }));
-    }
-}
-
-fn draw_alike(a: Option<&Material>, b: Option<&Material>) -> bool {
-    match (a, b) {
-        (Some(a), Some(b)) => a.draws_like(b),
-        _ => a.is_none() && b.is_none(),
+    fn batch(&mut self, quads: Range<usize>, art: Art<'_>, shading: Shading) {
+        let mut cause = self.seal.cause;
+        if let Some(Step::Batch(last)) = self.steps[self.seal.step..].last_mut() {
+            cause = last.break_before(quads.start, art, &shading);
+            if cause.is_none() {
+                return last.extend(quads.end, shading);
+            }
+        }
+        let Art { source, filter, blend } = art;
+        self.steps.push(Step::Batch(Batch { shading, source: source.clone(), filter, blend, quads, cause }));
     }
 }

@@ -31,6 +31,10 @@ impl Driver for SharedCaches {
         self.device.longest_texture_side()
     }
 
+    fn texture_bytes(&self) -> usize {
+        self.device.texture_bytes()
+    }
+
     fn prepare_outline(&self, tree: &Tree, sprite: NodeId, outline: &Outline, view: &View) -> Result {
         let world_to_pixel = view.world_to_pixel().filter(|_| outline.group() != Some(true));
         let sprite = world_to_pixel.and_then(|it| FieldSprite::new(tree, sprite, outline, it, view.pixel_ratio()));

@@ -1,8 +1,7 @@
 //! The values of the uniforms that the engine supplies.
 
-use crate::shader::{AlphaMode, Feed, Transform, UniformType};
+use crate::shader::{AlphaMode, Feed, Transform, UniformType, Words};
 use glam::{Affine2, Mat3, Mat4, UVec2, Vec4};
-use smallvec::SmallVec;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 /// How far the camera stands from the scene. As in cocos2d-x, a vertex may move that far in z either way.
@@ -32,7 +31,7 @@ pub(super) struct Feeds {
 }
 
 impl Feeds {
-    pub fn words(&self, feed: Feed, ty: UniformType) -> SmallVec<[u32; 16]> {
+    pub fn words(&self, feed: Feed, ty: UniformType) -> Words {
         let t = self.time;
         let floats = |parts: &[f32]| parts.iter().copied().map(f32::to_bits).collect();
         let vector = |parts: [f64; 4]| floats(&parts.map(|part| part as f32));
@@ -61,7 +60,7 @@ impl Feeds {
                 floats(&self.spaces.camera_to_world.translation.extend(EYE_HEIGHT).extend(GL_FLIP_CODE).to_array())
             }
             Feed::Constant(parts) => vector(parts.map(f64::from)),
-            Feed::AlphaMode => SmallVec::from_slice(&[self.alpha_mode as u32]),
+            Feed::AlphaMode => Words::from_slice(&[self.alpha_mode as u32]),
         }
     }
 

@@ -4,17 +4,23 @@ mod clipped;
 mod drawn;
 mod outlined;
 mod scope;
+mod sprites;
 
-use super::draw_list::{Art, DrawList};
+use super::atlas::Location;
+use super::batch::Art;
+use super::draw_list::DrawList;
 use super::node_quad;
 use super::outline::{Contents, OutlineVertex};
 use super::painter::Painter;
-use crate::asset::{Material, Texture};
+use super::quad_cache::QuadCache;
+use crate::asset::{Material, SpriteFrame, Texture};
 use crate::color::Color;
 use crate::error::Result;
 use crate::geometry::{Bounds, Rect};
 use crate::gl::Gl;
-use crate::scene::{Blend, CameraData, Content, Filter, Layers, NodeData, NodeId, Outline, Tree, Turn, View};
+use crate::scene::{
+    Blend, CameraData, Content, DrawOrder, Filter, Layers, NodeData, NodeId, Outline, Tree, Turn, View,
+};
 use crate::shader::Translation;
 use glam::{Affine2, Mat2, UVec2, Vec2};
 use outlined::Flood;
@@ -28,6 +34,8 @@ const FILL_TEXELS: f32 = 4.0;
 pub(super) struct Lister<'a> {
     pub gl: Gl<'a>,
     pub tree: &'a Tree,
+    pub order: &'a DrawOrder,
+    pub cache: &'a QuadCache,
     pub camera: &'a CameraData,
     /// The camera's, but for a stencil.
     pub visibility: Layers,
@@ -58,35 +66,39 @@ impl Look {
 }
 
 impl Lister<'_> {
-    /// `outline` is the camera's own.
-    pub fn list(&mut self, turns: &[Turn], outline: Option<&Outline>) -> Result {
+    /// Takes turns until the list is full, so that it stays small at any size of scene. `outline` is the camera's own.
+    pub fn list(&mut self, turns: &mut &[Turn], outline: Option<&Outline>) -> Result {
         let mut scope = Scope { clip: self.viewport(), picture: None };
-        let Some(outline) = outline else { return self.list_turns(turns, &mut scope) };
-        self.list_flooded(&Flood::around_group(outline, None, 1.0), &mut scope, |lister, it| {
-            lister.list_turns(turns, it)
-        })
-    }
-
-    /// It recurses only into outlined groups and clips, whose depths have limits.
-    fn list_turns(&mut self, mut turns: &[Turn], scope: &mut Scope) -> Result {
-        while let Some(&turn) = turns.split_off_first() {
-            match turn {
-                Turn::Draw(id) if self.sees(id) => self.list_node(id, scope)?,
-                Turn::Group { id, length } if self.sees(id) => {
-                    let members;
-                    (members, turns) = turns.split_at(length as usize);
-                    self.list_family(id, members, scope)?;
-                }
-                Turn::Clip { id, stencil, members } => {
-                    let (stencil, after) = turns.split_at(stencil as usize);
-                    let (members, after) = after.split_at(members as usize);
-                    self.list_clipped(id, stencil, members, scope)?;
-                    turns = after;
-                }
-                _ => {}
-            }
+        if let Some(outline) = outline {
+            let (flood, turns) = (Flood::around_group(outline, None, 1.0), std::mem::take(turns));
+            return self.list_flooded(&flood, &mut scope, |lister, scope| lister.list_turns(turns, scope));
+        }
+        while let Some(next) = turns.first()
+            && !self.list.is_too_full_for(self.order.count_sprites(*next))
+        {
+            self.list_first(turns, &mut scope)?;
         }
         Ok(())
+    }
+
+    fn list_turns(&mut self, mut turns: &[Turn], scope: &mut Scope) -> Result {
+        while !turns.is_empty() {
+            self.list_first(&mut turns, scope)?;
+        }
+        Ok(())
+    }
+
+    /// Takes the first turn, with its members. It recurses only into outlined groups and clips, whose depths have limits.
+    fn list_first(&mut self, turns: &mut &[Turn], scope: &mut Scope) -> Result {
+        let first = turns.split_off_first();
+        let mut take = |count: u32| turns.split_off(..count as usize).unwrap_or_default();
+        match first {
+            Some(&Turn::Sprites(run)) => self.list_run(run as usize, scope),
+            Some(&Turn::Draw(id)) if self.sees(id) => self.list_node(id, scope),
+            Some(&Turn::Group { id, length }) if self.sees(id) => self.list_family(id, take(length), scope),
+            Some(&Turn::Clip { id, stencil, members }) => self.list_clipped(id, take(stencil), take(members), scope),
+            _ => Ok(()),
+        }
     }
 
     fn sees(&self, id: NodeId) -> bool {
@@ -95,7 +107,7 @@ impl Lister<'_> {
     }
 
     fn list_family(&mut self, id: NodeId, members: &[Turn], scope: &mut Scope) -> Result {
-        let Some(outline) = &self.tree.get(id).outline else { return self.list_turns(members, scope) };
+        let Some(outline) = self.tree.get(id).outline() else { return self.list_turns(members, scope) };
         let flood = Flood::around_group(outline, Some(id), self.tree.world(id).opacity);
         self.list_flooded(&flood, scope, |lister, scope| lister.list_turns(members, scope))
     }
@@ -108,7 +120,7 @@ impl Lister<'_> {
         }
         let blend = node.blend();
         let mut look = Look { color: node.color, opacity: scope.share_of(self.tree.world(id).opacity), blend };
-        if let Some(outline) = node.outline.as_ref().filter(|_| !node.is_outlined_group()) {
+        if let Some(outline) = node.outline().filter(|_| !node.is_outlined_group()) {
             return self.list_outlined(id, outline, look, scope);
         }
         // The alpha of a group's own colour is no part of the silhouette, and fades its own art alone.
@@ -126,34 +138,42 @@ impl Lister<'_> {
         if let Content::Drawing(drawing) = &node.content {
             return self.list_drawing(id, &**drawing, look, scope);
         }
-        let material = node.material.as_ref().map(Material::current);
+        let material = node.material().map(Material::current);
         let translation = material.as_ref().map(|material| &*material.translation);
         let content = node.quad_rect(self.tree.screen());
         let corners = content.corners_under(transform);
         let positions = if translation.is_some_and(|it| it.local_positions) { content.corners() } else { corners };
         let quad = node_quad::quad(node, positions, color, opacity, translation.is_some_and(Translation::is_straight));
         // A material may draw whatever the colour is, as in Cocos.
-        let is_clear = translation.is_none() && quad.iter().all(|vertex| vertex.color == [0; 4]);
-        if is_clear || !corners.iter().all(|corner| corner.is_finite()) {
+        let is_clear = translation.is_none() && quad.tints == [[0; 4]; 4];
+        let is_out_of_view = !translation.is_some_and(|it| it.may_move_vertices)
+            && !Bounds::around(corners.map(|it| self.world_to_pixel.transform_point2(it))).touches(scope.clip);
+        if is_clear || is_out_of_view || !corners.iter().all(|corner| corner.is_finite()) {
             return;
         }
-
-        let (art, frame) = match &node.content {
-            Content::Sprite(it) => (Art { texture: it.frame.texture(), filter: it.filter, blend }, it.frame.rect()),
-            _ => (Art { texture: &self.painter.white, filter: Filter::Linear, blend }, None),
-        };
         if scope.picture.is_some() {
             let contents = self.contents_of(id, blend);
             if contents.bounds.intersection(scope.clip).is_empty() {
                 return;
             }
             scope.include(contents);
-            if let Some(frame) = frame.filter(|_| translation.is_none()) {
-                let image = art.texture.pixels(self.tree.screen());
-                return self.list.add_outlined(quad.map(|it| OutlineVertex::fenced(it, frame, image)), art, None);
-            }
         }
-        self.list.add(quad, art, node.material.as_ref(), transform);
+
+        let (texture, filter, frame) = match &node.content {
+            Content::Sprite(sprite) => (sprite.frame.texture(), sprite.filter, Some(&sprite.frame)),
+            _ => (&self.painter.white, Filter::Linear, None),
+        };
+        let may_be_packed = translation.is_none() && frame.is_none_or(SpriteFrame::is_within_texture);
+        let location = if may_be_packed { self.painter.atlas.locate(self.gl, texture) } else { Location::own(texture) };
+        let art = Art { source: &location.source, filter, blend };
+        match (node.material(), frame.and_then(SpriteFrame::rect)) {
+            (Some(material), _) => self.list.add_with_material(quad, art, material, transform),
+            (None, Some(rect)) if scope.picture.is_some() => {
+                let fenced = OutlineVertex::fenced(quad, rect, texture.pixels(self.tree.screen()));
+                self.list.add_outlined(fenced.map(|vertex| vertex.at(&location)), art, None);
+            }
+            (None, _) => self.list.add(quad.at(&location, self.world_to_pixel.matrix2), art),
+        }
     }
 
     fn viewport(&self) -> Bounds {

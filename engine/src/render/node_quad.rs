@@ -1,8 +1,9 @@
 //! One node's plain quad.
 
+use super::draw_list::TintedQuad;
 use crate::color::{Color, to_bytes};
 use crate::geometry::Rect;
-use crate::gl::{Quad, Vertex};
+use crate::gl::{Quad, Tint, Vertex};
 use crate::scene::{Content, NodeData};
 use glam::{Vec2, Vec4};
 
@@ -10,12 +11,12 @@ use glam::{Vec2, Vec4};
 const WHOLE_IMAGE: Rect = Rect::new(0.0, 1.0, 1.0, -1.0);
 
 /// `color` stands for the node's own.
-pub(super) fn quad(node: &NodeData, positions: [Vec2; 4], color: Color, opacity: f32, straight: bool) -> Quad {
-    let (colors, uvs) = (corner_colors(node, color, opacity, straight), corner_uvs(node));
-    std::array::from_fn(|i| Vertex { position: positions[i], color: colors[i], uv: uvs[i] })
+pub(super) fn quad(node: &NodeData, positions: [Vec2; 4], color: Color, opacity: f32, straight: bool) -> TintedQuad {
+    let (tints, uvs) = (corner_colors(node, color, opacity, straight), corner_uvs(node));
+    TintedQuad { vertices: std::array::from_fn(|i| Vertex { position: positions[i], uv: uvs[i] }), tints }
 }
 
-fn corner_colors(node: &NodeData, color: Color, opacity: f32, straight: bool) -> [[u8; 4]; 4] {
+fn corner_colors(node: &NodeData, color: Color, opacity: f32, straight: bool) -> Quad<Tint> {
     let faded = |color: Color| {
         if straight { Vec4::new(color.r, color.g, color.b, color.a * opacity) } else { color.premultiplied() * opacity }
     };

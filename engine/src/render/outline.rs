@@ -11,7 +11,7 @@ mod sprite;
 mod sprite_painter;
 mod vertex;
 
-pub(super) use fields::{Fields, Page};
+pub(super) use fields::Fields;
 pub(super) use flood::{Flooded, Flooder};
 pub(super) use group::{Contents, Group, Ruler};
 pub(super) use sprite::FieldSprite;

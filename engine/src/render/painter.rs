@@ -5,10 +5,11 @@ mod outlines;
 
 pub(super) use clips::Masking;
 
-use super::draw_list::DrawList;
+use super::atlas::{Atlas, Source};
+use super::draw_list::{DrawList, FULL_QUAD};
 use super::driver::SharedCaches;
 use super::feeds::{Feeds, Spaces};
-use super::outline::{Flooder, SpritePainter};
+use super::outline::{Flooded, Flooder, SpritePainter};
 use super::pool::Pool;
 use super::textures::{Alpha, Readable, Textures};
 use crate::asset::{Image, Material, Program, ProgramSource, Texture, TextureData, Value};
@@ -16,10 +17,10 @@ use crate::ctx::DrawStats;
 use crate::error::{Error, Result, excerpt, warn};
 use crate::files::{Inputs, Watch};
 use crate::geometry::{PixelRect, Screen};
-use crate::gl::{Device, Gl, QuadBuffer, Samplers, Target};
+use crate::gl::{Device, Gl, QuadBuffer, Samplers, Stream, Target, Tint};
 use crate::render::cache::Cache;
 use crate::scene::{Blend, Filter};
-use crate::shader::{AlphaMode, BlendState, Factor, Pass, Sampling, UniformSlot, UniformType, Wrap};
+use crate::shader::{AlphaMode, BlendState, Factor, Pass, Sampling, UniformSlot, UniformType, Words, Wrap};
 use clips::Clipper;
 use glam::UVec2;
 use smallvec::SmallVec;
@@ -30,12 +31,14 @@ use std::rc::Rc;
 pub(super) struct Painter {
     pub shared: Rc<SharedCaches>,
     pub textures: Textures,
+    pub atlas: Atlas,
     pub pool: Pool,
     /// What a colour or gradient layer is a sprite of.
     pub white: Texture,
+    /// A stack of the groups that wait for their turn.
+    pub flooded_ahead: Vec<Flooded>,
     buffer: QuadBuffer,
-    /// Where the buffer has a quad over all of clip space.
-    full_quad: Range<usize>,
+    tints: Stream<Tint>,
     /// Made for the first outlined sprite.
     outlined: Option<SpritePainter>,
     flooder: Flooder,
@@ -43,6 +46,7 @@ pub(super) struct Painter {
     clipper: Option<Clipper>,
     samplers: Samplers,
     plain: Material,
+    untinted: Material,
     straighten: Material,
     feedback_warnings: Cache<TextureData, ()>,
     time: f64,
@@ -75,12 +79,14 @@ pub(super) struct Stroke<'a> {
     /// The size that shaders are told of. Within a group it is still the camera's.
     pub viewport: UVec2,
     pub quads: Range<usize>,
+    /// A material needs them to be.
+    pub is_tinted: bool,
 }
 
 /// What an unset sampler reads.
 #[derive(Clone, Copy)]
 pub(super) enum Subject<'a> {
-    Sprite(&'a Texture),
+    Sprite(&'a Source),
     Input(&'a Rc<Target>),
 }
 
@@ -111,17 +117,20 @@ impl Painter {
         Ok(Self {
             shared: Rc::new(SharedCaches::new(device)),
             textures: Textures::new(),
+            atlas: Atlas::default(),
             pool: Pool::default(),
             white: Texture::of_image(Image::texel([255; 4])),
+            flooded_ahead: Vec::new(),
             buffer: QuadBuffer::new(gl)?,
-            full_quad: 0..0,
+            tints: Stream::new(gl)?,
             outlined: None,
             flooder: Flooder::new(gl)?,
             clipper: None,
             samplers: Samplers::default(),
             plain: material("builtin:sprite.frag", husk2d_shaders::SPRITE_FRAGMENT)?,
+            untinted: material("builtin:untinted.frag", husk2d_shaders::UNTINTED_FRAGMENT)?,
             straighten: material("builtin:straighten.frag", husk2d_shaders::STRAIGHTEN_FRAGMENT)?,
-            feedback_warnings: Cache::new(),
+            feedback_warnings: Cache::default(),
             time: 0.0,
             strokes: 0,
         })
@@ -129,6 +138,7 @@ impl Painter {
 
     pub fn begin_frame(&mut self, time: f64) {
         (self.time, self.strokes) = (time, 0);
+        self.flooded_ahead.clear();
         self.textures.begin_frame();
     }
 
@@ -140,12 +150,12 @@ impl Painter {
         self.feedback_warnings.free_unused();
     }
 
-    pub fn upload(&mut self, gl: Gl<'_>, list: &mut DrawList) -> Result {
-        self.full_quad = list.add_full_viewport_quad();
+    pub fn upload(&mut self, gl: Gl<'_>, list: &DrawList) -> Result {
         if !list.outlined_quads.is_empty() {
             self.sprite_painter(gl)?.upload(gl, &list.outlined_quads)?;
         }
-        self.buffer.upload(gl, &list.quads)
+        self.tints.upload(gl, list.quads.tints())?;
+        self.buffer.vertices.upload(gl, list.quads.quads())
     }
 
     pub fn warn_of_feedback(&mut self, target: &Texture) {
@@ -164,7 +174,7 @@ impl Painter {
         input: &'a Rc<Target>,
         mixing: Mixing,
     ) -> Stroke<'a> {
-        let (spaces, viewport, quads) = (Spaces::default(), input.texture.size, self.full_quad.clone());
+        let (spaces, viewport, quads) = (Spaces::default(), input.texture.size, FULL_QUAD);
         Stroke {
             material,
             pass,
@@ -174,11 +184,12 @@ impl Painter {
             spaces,
             viewport,
             quads,
+            is_tinted: true,
         }
     }
 
     pub fn paint(&mut self, gl: Gl<'_>, screen: &Screen, to: Destination<'_>, stroke: Stroke<'_>) -> Result<DrawStats> {
-        let handle = stroke.material.unwrap_or(&self.plain).clone();
+        let handle = stroke.material.unwrap_or(if stroke.is_tinted { &self.plain } else { &self.untinted }).clone();
         let material = handle.current();
         let (translation, linked) = (&material.translation, self.shared.programs.linked(gl, &material.translation)?);
         let (program, pass) = (&linked[stroke.pass], &translation.passes[stroke.pass]);
@@ -192,7 +203,7 @@ impl Painter {
             let (mut readable, filter) = match (&material.values[uniform.slot], default_texel, stroke.texture) {
                 (Some(Value::Texture(set)), ..) => (self.textures.readable(gl, set, alpha, screen)?, Filter::Linear),
                 (_, Some(rgba), _) => (self.textures.texel(gl, rgba)?, Filter::Linear),
-                (.., Subject::Sprite(own)) => (self.textures.readable(gl, own, alpha, screen)?, stroke.filter),
+                (.., Subject::Sprite(own)) => (self.textures.source(gl, own, alpha, screen)?, stroke.filter),
                 (.., Subject::Input(target)) => (Readable::Rendered(target.clone()), stroke.filter),
             };
             // A post effect reads and writes a camera's picture as it is stored, as in Creator.
@@ -208,7 +219,8 @@ impl Painter {
         self.strokes += 1;
         let (blend, alpha_mode) = blending(pass, stroke.mixing);
         let texture = match stroke.texture {
-            Subject::Sprite(texture) => texture.pixels(screen),
+            Subject::Sprite(Source::Own(texture)) => texture.pixels(screen),
+            Subject::Sprite(Source::Page(page)) => page.texture.size,
             Subject::Input(target) => target.texture.size,
         };
         let (spaces, viewport) = (stroke.spaces, stroke.viewport);
@@ -217,7 +229,7 @@ impl Painter {
         let mut unit = 0..;
         for uniform in &program.uniforms {
             let slot = &translation.uniforms[uniform.slot];
-            let mut words: SmallVec<[u32; 16]> = match (&material.values[uniform.slot], slot.feed) {
+            let mut words: Words = match (&material.values[uniform.slot], slot.feed) {
                 _ if slot.ty == UniformType::Sampler => unit.next().into_iter().collect(),
                 (Some(Value::Words(words)), _) => words.as_slice().into(),
                 (_, Some(feed)) => feeds.words(feed, slot.ty),
@@ -233,7 +245,8 @@ impl Painter {
             self.samplers.bind(gl, unit, readable.texture(), *nearest, *wrap)?;
         }
         to.target.bind(gl, to.viewport);
-        stats.draw_calls += gl.blending(blend, || self.buffer.draw(gl, stroke.quads));
+        stats.draw_calls +=
+            gl.blending(blend, || self.buffer.draw(gl, stroke.quads, stroke.is_tinted.then_some(&self.tints)));
         Ok(stats)
     }
 }

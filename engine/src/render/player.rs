@@ -1,16 +1,16 @@
 //! Draws a draw list's steps, the pictures of its groups, and its clips.
 
-use super::draw_list::{Batch, Clip, Cutout, Shading, Step};
+use super::batch::{Batch, Shading};
+use super::draw_list::{Clip, Cutout, Step};
 use super::feeds::Spaces;
 use super::outline::{Flooded, Group};
 use super::painter::{Destination, Masking, Mixing, Painter, Stroke, Subject, passes_of};
-use crate::ctx::DrawStats;
+use crate::ctx::{BatchBreak, DrawStats};
 use crate::error::Result;
 use crate::geometry::{Bounds, PixelRect, Screen};
-use crate::gl::{Format, Gl, Target};
+use crate::gl::{Format, Gl, QUADS_PER_DRAW, Target};
 use crate::scene::View;
 use glam::{Affine2, UVec2, Vec2, Vec4};
-use std::collections::VecDeque;
 use std::rc::Rc;
 
 /// Groups are flooded ahead, because a tiled GPU is slow to leave a target and come back. So many wait at once, at most.
@@ -42,7 +42,8 @@ impl Player<'_> {
     }
 
     fn play_on(&mut self, mut steps: &[Step], stage: Stage<'_>, clear: Option<Vec4>) -> Result {
-        let mut ahead = self.flood_ahead(steps)?;
+        let waiting_outside = self.painter.flooded_ahead.len();
+        self.flood_ahead(steps)?;
         clear.inspect(|color| stage.to.target.clear(self.gl, stage.to.viewport, *color));
         while let Some((step, members, rest)) = split_first(steps) {
             match step {
@@ -52,10 +53,10 @@ impl Player<'_> {
                     self.play_clip(clip, stencil, members, stage)?;
                 }
                 Step::Group { group, .. } => {
-                    if ahead.is_empty() {
-                        ahead = self.flood_ahead(steps)?;
+                    if self.painter.flooded_ahead.len() == waiting_outside {
+                        self.flood_ahead(steps)?;
                     }
-                    if let Some(flooded) = ahead.pop_front() {
+                    if let Some(flooded) = self.painter.flooded_ahead.pop() {
                         self.painter.finish_group(self.gl, group, flooded, stage.to, stage.region)?;
                     }
                 }
@@ -65,19 +66,21 @@ impl Player<'_> {
         Ok(())
     }
 
-    fn flood_ahead(&mut self, mut steps: &[Step]) -> Result<VecDeque<Flooded>> {
-        let (mut ahead, mut pixels) = (VecDeque::new(), 0);
+    fn flood_ahead(&mut self, mut steps: &[Step]) -> Result {
+        let (start, mut pixels) = (self.painter.flooded_ahead.len(), 0);
         while let Some((step, members, rest)) = split_first(steps)
-            && ahead.len() < GROUPS_AHEAD
+            && self.painter.flooded_ahead.len() - start < GROUPS_AHEAD
             && pixels < PIXELS_AHEAD
         {
             if let Step::Group { group, .. } = step {
-                ahead.push_back(self.flood(group, members)?);
+                let flooded = self.flood(group, members)?;
+                self.painter.flooded_ahead.push(flooded);
                 pixels += (group.origin + group.pixels()).element_product();
             }
             steps = rest;
         }
-        Ok(ahead)
+        self.painter.flooded_ahead[start..].reverse();
+        Ok(())
     }
 
     fn flood(&mut self, group: &Group, members: &[Step]) -> Result<Flooded> {
@@ -124,28 +127,32 @@ impl Player<'_> {
     }
 
     fn play_batch(&mut self, batch: &Batch, Stage { to, world_to_clip, .. }: Stage<'_>) -> Result {
-        match &batch.shading {
+        batch.cause.inspect(|cause| self.stats.count_breaks(*cause, 1));
+        self.stats.count_breaks(BatchBreak::Full, (batch.quads.len() - 1) / QUADS_PER_DRAW);
+        let (material, node_to_world, is_tinted) = match &batch.shading {
             Shading::Outlined { page } => {
                 let stats =
                     self.painter.paint_outlined(self.gl, self.screen, to, batch, page.as_deref(), world_to_clip)?;
                 self.count(stats);
+                return Ok(());
             }
-            &Shading::Plain { ref material, node_to_world } => {
-                for pass in passes_of(material.as_ref()) {
-                    let stroke = Stroke {
-                        material: material.as_ref(),
-                        pass,
-                        texture: Subject::Sprite(&batch.texture),
-                        filter: batch.filter,
-                        mixing: Mixing::Node(batch.blend),
-                        spaces: Spaces { node_to_world, camera_to_world: self.view.camera_to_world, world_to_clip },
-                        viewport: self.view.viewport.size,
-                        quads: batch.quads.clone(),
-                    };
-                    let stats = self.painter.paint(self.gl, self.screen, to, stroke)?;
-                    self.count(stats);
-                }
-            }
+            Shading::Plain { is_tinted } => (None, Affine2::IDENTITY, *is_tinted),
+            Shading::Material { material, node_to_world } => (Some(material), *node_to_world, true),
+        };
+        for pass in passes_of(material) {
+            let stroke = Stroke {
+                material,
+                pass,
+                texture: Subject::Sprite(&batch.source),
+                filter: batch.filter,
+                mixing: Mixing::Node(batch.blend),
+                spaces: Spaces { node_to_world, camera_to_world: self.view.camera_to_world, world_to_clip },
+                viewport: self.view.viewport.size,
+                quads: batch.quads.clone(),
+                is_tinted,
+            };
+            let stats = self.painter.paint(self.gl, self.screen, to, stroke)?;
+            self.count(stats);
         }
         Ok(())
     }

@@ -13,7 +13,7 @@ pub(super) struct Programs {
 
 impl Programs {
     pub fn new() -> Self {
-        Self { linked: RefCell::new(Cache::new()) }
+        Self { linked: RefCell::new(Cache::default()) }
     }
 
     /// One for each pass.

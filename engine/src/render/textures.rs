@@ -1,6 +1,8 @@
 //! The GPU copies of textures.
 
+use super::atlas::Source;
 use super::cache::Cache;
+use super::page::Page;
 use crate::asset::{Contents, Image, Texture, TextureData};
 use crate::error::Result;
 use crate::geometry::Screen;
@@ -43,6 +45,7 @@ struct Rendered {
 pub(super) enum Readable {
     Image(Rc<GlTexture>),
     Rendered(Rc<Target>),
+    Page(Rc<Page>),
 }
 
 impl Readable {
@@ -50,13 +53,27 @@ impl Readable {
         match self {
             Self::Image(texture) => texture,
             Self::Rendered(target) => &target.texture,
+            Self::Page(page) => &page.texture,
         }
     }
 }
 
 impl Textures {
     pub fn new() -> Self {
-        Self { images: [Cache::new(), Cache::new()], texels: HashMap::new(), rendered: Cache::new(), frame: 0 }
+        Self {
+            images: [Cache::default(), Cache::default()],
+            texels: HashMap::new(),
+            rendered: Cache::default(),
+            frame: 0,
+        }
+    }
+
+    /// A page is always premultiplied.
+    pub fn source(&mut self, gl: Gl<'_>, source: &Source, alpha: Alpha, screen: &Screen) -> Result<Readable> {
+        match source {
+            Source::Own(texture) => self.readable(gl, texture, alpha, screen),
+            Source::Page(page) => Ok(Readable::Page(page.clone())),
+        }
     }
 
     /// On a texture's first use in a frame this may change which target is bound. A render texture ignores `alpha`.

@@ -1,10 +1,11 @@
 //! A camera's settings, and the part of the world that they show.
 
-use super::Layers;
+use super::{Content, Layers, NodeId, Tree};
 use crate::asset::{Material, RenderTexture};
 use crate::color::Color;
 use crate::geometry::{PixelRect, Rect, Screen};
 use glam::{Affine2, UVec2, Vec2};
+use smallvec::SmallVec;
 
 pub(crate) struct CameraData {
     pub priority: i32,
@@ -50,6 +51,25 @@ impl CameraData {
         let span = self.view_size.unwrap_or(screen.size) * viewport.size.as_vec2() / target_pixels.as_vec2();
         let clip_to_world = camera_to_world * Affine2::from_scale(span / self.zoom / 2.0);
         View { target_pixels, viewport, span, camera_to_world, clip_to_world }
+    }
+}
+
+impl Tree {
+    /// The shown ones, by priority.
+    pub fn cameras_in_order(&self) -> SmallVec<[NodeId; 32]> {
+        let mut shown: SmallVec<_> = self.cameras().iter().copied().filter(|id| self.world(*id).shown).collect();
+        shown.sort_by_key(|id| self.camera(*id).map(|camera| camera.priority));
+        shown
+    }
+
+    /// `None` if it is no camera, or has gone.
+    pub fn view(&self, id: NodeId) -> Option<(&CameraData, View)> {
+        self.camera(id).map(|camera| (camera, camera.view(self.world(id).transform, self.screen())))
+    }
+
+    fn camera(&self, id: NodeId) -> Option<&CameraData> {
+        let Content::Camera(camera) = &self.contains(id).then(|| self.get(id))?.content else { return None };
+        Some(camera)
     }
 }
 

@@ -3,7 +3,7 @@
 mod grid;
 
 use super::{Blend, Drawing, Filter, Ink, Patch, Pen, Sight};
-use crate::geometry::Rect;
+use crate::geometry::{Bounds, Rect};
 use crate::text::{Atlas, Layout, Mark, Style};
 use glam::{Vec2, Vec4};
 use grid::Grid;
@@ -96,7 +96,7 @@ impl Drawing for LabelData {
         let (alignment, line_height, overhang) = (self.alignment(), style.line_height(), OVERHANG * style.size());
         let top = sight.size.y - (sight.size.y - layout.size.y) * alignment.y;
         let Some(grid) = Grid::new(sight.node_to_pixel, Vec2::new(0.0, top), style.size()) else { return };
-        let is_seen = |min: Vec2, max: Vec2| min.cmple(sight.visible.max).all() && max.cmpge(sight.visible.min).all();
+        let is_seen = |min: Vec2, max: Vec2| Bounds { min, max }.touches(sight.visible);
         let (baseline, mut atlas) = (style.baseline(), self.atlas.borrow_mut());
 
         for (index, row) in layout.rows.iter().enumerate() {

@@ -44,7 +44,6 @@ pub enum Blend {
 }
 
 pub(crate) struct NodeData {
-    pub name: Option<Box<str>>,
     pub placement: Placement,
     pub visible: bool,
     pub color: Color,
@@ -52,18 +51,25 @@ pub(crate) struct NodeData {
     pub cascades_opacity: bool,
     /// `None` inherits.
     pub layer: Option<Layer>,
+    pub content: Content,
+    rare: Option<Box<Rare>>,
+}
+
+/// What most nodes lack, and so do not pay for.
+#[derive(Default)]
+pub(crate) struct Rare {
+    pub name: Option<Box<str>>,
     pub material: Option<Material>,
     /// Set it through the tree, because it bears on the draw order.
-    pub outline: Option<Box<Outline>>,
+    pub outline: Option<Outline>,
     pub was_warned_of_outline: bool,
-    pub content: Content,
 }
 
 pub(crate) enum Content {
     Nothing,
     Sprite(SpriteData),
     Fill,
-    Gradient(Gradient),
+    Gradient(Box<Gradient>),
     Drawing(Box<dyn Drawing>),
     Clip(ClipData),
     Camera(Box<CameraData>),
@@ -83,11 +89,13 @@ pub(crate) struct Gradient {
     pub direction: Vec2,
 }
 
-impl NodeData {
-    pub fn empty() -> Self {
+impl Default for NodeData {
+    fn default() -> Self {
         Self::new(Content::Nothing, Placement::ORIGIN)
     }
+}
 
+impl NodeData {
     pub fn sprite(frame: SpriteFrame) -> Self {
         let anchor = frame.anchor().unwrap_or(Vec2::splat(0.5));
         let placement = Placement { anchor, size: frame.natural_size(), ..Placement::ORIGIN };
@@ -113,23 +121,40 @@ impl NodeData {
     }
 
     pub fn camera(camera: CameraData) -> Self {
-        Self::new(Content::Camera(Box::new(camera)), Placement { position: None, ..Placement::ORIGIN })
+        Self::new(Content::Camera(Box::new(camera)), Placement { is_centered: true, ..Placement::ORIGIN })
     }
 
     fn new(content: Content, placement: Placement) -> Self {
         Self {
-            name: None,
             placement,
             visible: true,
             color: Color::WHITE,
             opacity: 1.0,
             cascades_opacity: true,
             layer: None,
-            material: None,
-            outline: None,
-            was_warned_of_outline: false,
             content,
+            rare: None,
         }
+    }
+
+    pub fn with_color(self, color: Color) -> Self {
+        Self { color, ..self }
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        self.rare.as_ref()?.name.as_deref()
+    }
+
+    pub fn material(&self) -> Option<&Material> {
+        self.rare.as_ref()?.material.as_ref()
+    }
+
+    pub fn outline(&self) -> Option<&Outline> {
+        self.rare.as_ref()?.outline.as_ref()
+    }
+
+    pub fn rare_mut(&mut self) -> &mut Rare {
+        self.rare.get_or_insert_default()
     }
 
     pub fn is_drawn(&self) -> bool {
@@ -167,7 +192,7 @@ impl NodeData {
 
     /// A camera's outline is not around its descendants, but around what it draws.
     pub fn is_outlined_group(&self) -> bool {
-        self.outline.as_ref().is_some_and(|outline| outline.group().unwrap_or(!self.is_drawn()))
+        self.outline().is_some_and(|outline| outline.group().unwrap_or(!self.is_drawn()))
             && !matches!(self.content, Content::Camera(_))
     }
 }

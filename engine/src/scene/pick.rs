@@ -1,12 +1,11 @@
 //! Which nodes are under a point on the screen.
 
-use super::{CameraData, Content, NodeId, Tree, View};
+use super::{CameraData, Content, NodeId, Tree};
 use crate::asset::Texture;
 use crate::geometry::Rect;
 use crate::overlap::Circle;
 use glam::{Affine2, Vec2};
 use smallvec::SmallVec;
-use std::cmp::Reverse;
 
 /// The part of a node that the pointer can hit.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -78,17 +77,9 @@ impl Tree {
         if self.hit_rules.is_empty() {
             return Hits::new();
         }
-        let shown = self.cameras().iter().copied().filter(|id| self.world(*id).shown);
-        let mut cameras: SmallVec<[NodeId; 8]> = shown.collect();
-        cameras.sort_by_key(|id| self.view(*id).map(|(camera, _)| camera.priority));
         let mut search = Search { depth, tree: self, point, listens, hits: Hits::new() };
-        search.look_into(None, Affine2::from_scale(self.screen().size.recip()), &cameras);
+        search.look_into(None, Affine2::from_scale(self.screen().size.recip()), &self.cameras_in_order());
         search.hits
-    }
-
-    fn view(&self, id: NodeId) -> Option<(&CameraData, View)> {
-        let Content::Camera(camera) = &self.contains(id).then(|| self.get(id))?.content else { return None };
-        Some((camera, camera.view(self.world(id).transform, self.screen())))
     }
 }
 
@@ -126,7 +117,7 @@ impl Search<'_> {
         let listening = tree.hit_rules.iter().filter(|(id, rule)| rule.blocks || (self.listens)(*id));
         let hit = listening.filter(|(id, rule)| !tree.world(*id).paused && is_hit(*id, rule.area));
         found.extend(hit.map(|(id, rule)| (id, Some(*rule))));
-        found.sort_by_cached_key(|(id, _)| Reverse(tree.place_in_order(*id)));
+        found.sort_by(|a, b| tree.compare_turns(b.0, a.0));
 
         found.into_iter().any(|(node, rule)| match (rule, tree.texel_to_world(node)) {
             (Some(rule), _) => {

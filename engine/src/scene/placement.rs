@@ -2,10 +2,11 @@
 
 use glam::{Affine2, Mat2, Vec2};
 
+/// The tree keeps the position itself.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Placement {
-    /// `None` is the centre of the parent's content box, wherever a resize puts that.
-    pub position: Option<Vec2>,
+    /// Until it is given a position, it stands at the centre of its parent's content box, wherever a resize puts that.
+    pub is_centered: bool,
     /// Degrees clockwise.
     pub rotation: f32,
     pub scale: Vec2,
@@ -20,7 +21,7 @@ pub(crate) struct Placement {
 
 impl Placement {
     pub const ORIGIN: Self = Self {
-        position: Some(Vec2::ZERO),
+        is_centered: false,
         rotation: 0.0,
         scale: Vec2::ONE,
         skew: Vec2::ZERO,

@@ -1,18 +1,22 @@
 //! Node storage. Nothing here recurses, so depth has no limit.
 
+mod changes;
 mod drawings;
 mod scenes;
 mod world;
 
 pub(crate) use scenes::Roots;
+pub(crate) use world::World;
 
-use super::{Content, HitRule, NodeData, Outline};
+use super::{Column, Content, HitRule, NodeData};
 use crate::geometry::Screen;
+use changes::Spot;
 use slotmap::{SlotMap, SparseSecondaryMap};
 use std::any::Any;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::cmp::Ordering;
 use std::iter::successors;
-use world::{Pausing, World};
+use world::{Pausing, WorldId, Worlds};
 
 slotmap::new_key_type! {
     pub(crate) struct NodeId;
@@ -28,6 +32,7 @@ struct Links {
     next: Option<NodeId>,
 }
 
+#[derive(Default)]
 struct Slot {
     data: NodeData,
     links: Links,
@@ -36,13 +41,17 @@ struct Slot {
     arrival: u64,
     pausing: Pausing,
     is_root: bool,
-    /// When this is `None`, so is that of every descendant.
-    world: Cell<Option<World>>,
+    is_watched: bool,
+    /// While this names none, nor does that of any descendant.
+    world: Cell<WorldId>,
 }
 
 /// The nodes of every scene on the stack, so that a handle never names another scene's node.
 pub(crate) struct Tree {
-    slots: SlotMap<NodeId, Slot>,
+    spots: SlotMap<NodeId, Spot>,
+    slots: Column<Slot>,
+    worlds: RefCell<Worlds>,
+    changed: Vec<NodeId>,
     /// The running scene's.
     root: NodeId,
     default_camera: NodeId,
@@ -62,7 +71,10 @@ pub(crate) struct Tree {
 impl Tree {
     pub fn new(screen: Screen) -> Self {
         let mut tree = Self {
-            slots: SlotMap::with_key(),
+            spots: SlotMap::with_key(),
+            slots: Column::default(),
+            worlds: RefCell::default(),
+            changed: Vec::new(),
             root: NodeId::default(),
             default_camera: NodeId::default(),
             hit_rules: SparseSecondaryMap::new(),
@@ -100,66 +112,53 @@ impl Tree {
 
     pub fn set_screen(&mut self, screen: Screen) {
         self.screen = screen;
-        self.slots.values().for_each(|slot| slot.world.set(None));
+        self.forget_all_worlds();
     }
 
     /// Puts a new node under the root.
     pub fn add(&mut self, data: NodeData) -> NodeId {
         let is_camera = matches!(data.content, Content::Camera(_));
         let is_animated = matches!(&data.content, Content::Drawing(drawing) if drawing.is_animated());
-        let id = self.slots.insert(Slot::new(data));
+        let id = self.insert(Slot { data, ..Slot::default() });
         self.animated.extend(is_animated.then_some(id));
         self.cameras.extend(is_camera.then_some(id));
         self.link(id, self.root);
         id
     }
 
+    fn insert(&mut self, slot: Slot) -> NodeId {
+        let id = self.spots.insert(Spot::new());
+        self.slots.set(id, slot);
+        id
+    }
+
     /// Those of covered scenes too.
     pub fn all(&self) -> impl Iterator<Item = NodeId> {
-        self.slots.keys()
+        self.spots.keys()
     }
 
     pub fn contains(&self, id: NodeId) -> bool {
-        self.slots.contains_key(id)
+        self.spots.contains_key(id)
     }
 
+    #[inline]
+    #[track_caller]
+    fn spot(&self, id: NodeId) -> &Spot {
+        let Some(spot) = self.spots.get(id) else { no_such_node() };
+        spot
+    }
+
+    #[inline]
     #[track_caller]
     fn slot(&self, id: NodeId) -> &Slot {
-        match self.slots.get(id) {
-            Some(slot) => slot,
-            None => panic!("this node was removed in an earlier frame; `exists` tells whether a handle still works"),
-        }
+        self.spot(id);
+        &self.slots[id]
     }
 
+    #[inline]
     #[track_caller]
     pub fn get(&self, id: NodeId) -> &NodeData {
         &self.slot(id).data
-    }
-
-    /// For any change.
-    #[track_caller]
-    pub fn edit(&mut self, id: NodeId) -> &mut NodeData {
-        self.forget_worlds(id);
-        &mut self.slots[id].data
-    }
-
-    /// For a change to something that [`World`] does not depend on.
-    #[track_caller]
-    pub fn edit_own(&mut self, id: NodeId) -> &mut NodeData {
-        self.slot(id);
-        &mut self.slots[id].data
-    }
-
-    #[track_caller]
-    pub fn set_outline(&mut self, id: NodeId, outline: Option<Outline>) {
-        let node = self.edit_own(id);
-        let was_group = node.is_outlined_group();
-        match (&mut node.outline, outline) {
-            // An outline that changes every frame allocates nothing.
-            (Some(kept), Some(outline)) => **kept = outline,
-            (kept, outline) => *kept = outline.map(Box::new),
-        }
-        self.revision += u64::from(node.is_outlined_group() != was_group);
     }
 
     #[track_caller]
@@ -194,13 +193,18 @@ impl Tree {
         self.slot(id).z
     }
 
-    /// A key that sorts nodes as they are drawn.
-    pub fn place_in_order(&self, id: NodeId) -> Vec<(i32, u64)> {
-        // A node comes between its children below 0 and the rest.
-        let mut key = vec![(0, 0)];
-        key.extend(self.ancestry(id).map(|id| (self.slots[id].z, self.slots[id].arrival)));
-        key.reverse();
-        key
+    /// Which of two nodes is drawn first.
+    pub fn compare_turns(&self, a: NodeId, b: NodeId) -> Ordering {
+        // Each climbs until they meet, with the place of the child that it came by. A node itself comes between its
+        // children below 0 and the rest.
+        let climb = |id| {
+            let places = self.ancestry(id).map(|id| (self.slots[id].z, self.slots[id].arrival));
+            self.ancestry(id).zip(std::iter::once((0, 0)).chain(places))
+        };
+        let [a_depth, b_depth] = [a, b].map(|id| self.ancestry(id).count());
+        let mut pairs =
+            climb(a).skip(a_depth.saturating_sub(b_depth)).zip(climb(b).skip(b_depth.saturating_sub(a_depth)));
+        pairs.find(|(a, b)| a.0 == b.0).map_or(Ordering::Equal, |(a, b)| a.1.cmp(&b.1))
     }
 
     /// As in cocos2d-x, a change counts as a new arrival.
@@ -247,17 +251,29 @@ impl Tree {
             return;
         }
         self.rescue_default_camera();
-        for top in std::mem::take(&mut self.removed) {
+        while let Some(top) = self.removed.pop() {
             if self.contains(top) && self.parent(top).is_none() {
-                for id in self.subtree(top).collect::<Vec<_>>() {
-                    self.slots.remove(id);
-                    self.hit_rules.remove(id);
-                    self.extras.remove(id);
-                }
+                self.free_subtree(top);
             }
         }
-        self.cameras.retain(|id| self.slots.contains_key(*id));
-        self.animated.retain(|id| self.slots.contains_key(*id));
+        self.cameras.retain(|id| self.spots.contains_key(*id));
+        self.animated.retain(|id| self.spots.contains_key(*id));
+    }
+
+    /// Leaves first, so that it needs no list.
+    fn free_subtree(&mut self, top: NodeId) {
+        let mut next = Some(top);
+        while let Some(id) = next {
+            next = self.slots[id].links.first_child.or_else(|| {
+                let parent = self.unlink(id);
+                self.forget_world(id);
+                self.slots[id] = Slot::default();
+                self.spots.remove(id);
+                self.hit_rules.remove(id);
+                self.extras.remove(id);
+                parent
+            });
+        }
     }
 
     fn link(&mut self, id: NodeId, parent: NodeId) {
@@ -290,9 +306,8 @@ impl Tree {
     }
 }
 
-impl Slot {
-    fn new(data: NodeData) -> Self {
-        let (links, pausing) = (Links::default(), Pausing { is_paused: false, inherits: true });
-        Self { data, links, z: 0, arrival: 0, pausing, is_root: false, world: Cell::new(None) }
-    }
+#[cold]
+#[track_caller]
+fn no_such_node() -> ! {
+    panic!("this node was removed in an earlier frame; `exists` tells whether a handle still works")
 }

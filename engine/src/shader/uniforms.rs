@@ -6,6 +6,9 @@ use super::types::UniformType;
 use smallvec::SmallVec;
 use std::cell::OnceCell;
 
+/// The bits of each number in a value. A `mat4`'s need no allocation.
+pub(crate) type Words = SmallVec<[u32; 16]>;
+
 /// A uniform of one pass. A struct or an array of samplers gives one for each part.
 #[derive(Debug)]
 pub(crate) struct UniformSlot {
@@ -87,7 +90,7 @@ impl Target {
     /// Puts `value` in its place among a uniform's words. Words left out at the end of either are zero.
     ///
     /// It drops the zeros at the end, so that equal values compare equal and a mostly unused array stays small.
-    pub fn write(&self, value: &[u32], words: &mut SmallVec<[u32; 4]>) {
+    pub fn write(&self, value: &[u32], words: &mut Words) {
         let used = |words: &[u32]| words.iter().rposition(|word| *word != 0).map_or(0, |last| last + 1);
         let Some(components) = &self.components else { return *words = value[..used(value)].into() };
         words.resize(words.len().max(4), 0);

@@ -64,7 +64,9 @@ fn batches_break_exactly_where_the_state_changes_and_nothing_is_reordered() {
             expected = expected.paste(&Picture::of(&arts[art]).map(|texel| texel * tint), x, y);
         }
         expected.assert_is(&game.capture().unwrap());
-        prop_assert_eq!(game.cx().stats().draw_calls, sprites.chunk_by(|a, b| a.0 == b.0).count());
+        // Without a material, both images are read from one page.
+        let shares = |a: State, b: State| if a.tint.is_none() { State { art: b.art, ..a } == b } else { a == b };
+        prop_assert_eq!(game.cx().stats().draw_calls, sprites.chunk_by(|a, b| shares(a.0, b.0)).count());
         group.remove(game.cx_mut());
     });
 }

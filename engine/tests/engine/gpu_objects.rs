@@ -32,7 +32,7 @@ fn gl_objects_go_when_the_last_node_that_uses_them_does() {
     game.draw().unwrap();
 
     let cx = game.cx_mut();
-    let (group, camera, sprite) = (Node::new(cx), Camera::new(cx), place(cx, &noise(4, 4, 1), 0, 0));
+    let (group, camera, sprite) = (Node::new(cx), Camera::new(cx), place(cx, &noise(600, 4, 1), 0, 0));
     group.add_child(cx, camera);
     group.add_child(cx, sprite);
     camera.set_target(cx, &RenderTexture::new(cx));

@@ -2,11 +2,13 @@
 
 mod actions;
 mod assets;
+mod atlas;
 mod batching;
 mod buttons;
 mod callbacks;
 mod cameras;
 mod chunks;
+mod culling;
 mod dialects;
 mod effects;
 mod gpu_objects;
@@ -33,6 +35,7 @@ mod shader_errors;
 mod sheets;
 mod sound;
 mod sprites;
+mod stats;
 mod support;
 mod tile_maps;
 mod timers;

@@ -83,6 +83,7 @@ pub fn settings_items(cx: &mut Ctx, kit: &Kit, menu: Menu) {
 pub fn answer_hotkeys(cx: &mut Ctx) {
     cx.on_event(|_: &mut (), cx, event| match event {
         Event::KeyDown(Key::F11) => cx.set_fullscreen(!cx.is_fullscreen()),
+        Event::KeyDown(Key::F3) => cx.set_stats_overlay(!cx.has_stats_overlay()),
         Event::KeyDown(Key::M) => saved::toggle_sound(cx),
         _ => {}
     });

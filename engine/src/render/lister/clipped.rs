@@ -2,6 +2,7 @@
 
 use super::Lister;
 use super::scope::{Picture, Scope};
+use crate::ctx::BatchBreak;
 use crate::error::Result;
 use crate::geometry::Bounds;
 use crate::render::draw_list::{Clip, Cutout};
@@ -20,7 +21,7 @@ impl Lister<'_> {
             Content::Clip(clip) if clip.is_clipping => clip.is_inverted,
             _ => return self.list_turns(members, scope),
         };
-        let start = self.list.mark();
+        let start = self.list.mark(BatchBreak::Clip);
         let (cutout, extent) = if self.tree.stencil(id).is_some() {
             (Some(Cutout::Stencil), self.list_stencil(id, stencil, scope.clip)?.grown(Vec2::ONE))
         } else {
@@ -33,7 +34,7 @@ impl Lister<'_> {
             return if is_inverted { self.list_turns(members, scope) } else { Ok(()) };
         }
 
-        let members_start = self.list.mark();
+        let members_start = self.list.mark(BatchBreak::Clip);
         let picture = scope.picture.as_ref().map(|picture| Picture { contents: Contents::NOTHING, ..*picture });
         let mut inner = Scope { clip: if is_inverted { scope.clip } else { area }, picture };
         self.list_turns(members, &mut inner)?;

@@ -4,14 +4,18 @@ use super::scope::Scope;
 use super::{Lister, Look};
 use crate::asset::{Material, Texture};
 use crate::color::to_bytes;
-use crate::geometry::Bounds;
-use crate::gl::Vertex;
-use crate::render::draw_list::{Art, DrawList};
+use crate::geometry::{Bounds, Rect};
+use crate::gl::{Gl, Vertex};
+use crate::render::atlas::{Atlas, Location};
+use crate::render::batch::Art;
+use crate::render::draw_list::{DrawList, TintedQuad};
 use crate::scene::{Blend, Drawing, Ink, NodeId, Patch, Pen, Sight};
 use crate::shader::Factor;
-use glam::{Affine2, Mat2, Vec4};
+use glam::{Affine2, Mat2, Vec2, Vec4};
 
 struct ListPen<'a> {
+    gl: Gl<'a>,
+    atlas: &'a mut Atlas,
     list: &'a mut DrawList,
     white: &'a Texture,
     /// What the camera draws into, and so may not read.
@@ -22,6 +26,9 @@ struct ListPen<'a> {
     is_straight: bool,
     node_to_world: Affine2,
     node_to_vertex: Affine2,
+    world_to_pixel: Mat2,
+    /// In the node's space. `None` if a vertex shader may bring anything into view.
+    visible: Option<Bounds>,
     /// Around the patches so far, in the node's space.
     covered: Bounds,
     met_target: bool,
@@ -43,7 +50,10 @@ impl Lister<'_> {
         let is_weighed = matches!(look.blend, Blend::Factors(Factor::SourceAlpha, _)) && tint.w > 0.0;
         let tint = if is_weighed { (tint / tint.w).with_w(tint.w) } else { tint };
         let target = self.camera.target.as_deref();
+        let (size, visible) = (node.placement.size(screen.size), scope.clip.under(pixel_to_node));
         let mut pen = ListPen {
+            gl: self.gl,
+            atlas: &mut self.painter.atlas,
             list: self.list,
             white: &self.painter.white,
             target,
@@ -57,10 +67,11 @@ impl Lister<'_> {
             } else {
                 node_to_world
             },
+            world_to_pixel: self.world_to_pixel.matrix2,
+            visible: Some(visible).filter(|_| !translation.is_some_and(|it| it.may_move_vertices)),
             covered: Bounds::EMPTY,
             met_target: false,
         };
-        let (size, visible) = (node.placement.size(screen.size), scope.clip.under(pixel_to_node));
         let is_opaque = tint.w >= 1.0 && translation.is_none() && look.blend == Blend::Normal;
         drawing.draw(&Sight { size, node_to_world, node_to_pixel, visible, screen, is_opaque }, &mut pen);
 
@@ -77,18 +88,31 @@ impl Lister<'_> {
 
 impl Pen for ListPen<'_> {
     fn patch(&mut self, Ink { texture, filter }: Ink<'_>, patch: &Patch) {
+        let bounds = Bounds::around(patch.corners);
         if texture.is_some() && texture == self.target {
             self.met_target = true;
-        } else if patch.corners.iter().all(|corner| corner.is_finite()) {
-            self.covered = self.covered.union(Bounds::around(patch.corners));
-            let quad = std::array::from_fn(|i| {
-                let color = patch.colors[i] * self.tint;
-                let color = if self.is_straight && color.w > 0.0 { (color / color.w).with_w(color.w) } else { color };
-                let position = self.node_to_vertex.transform_point2(patch.corners[i]);
-                Vertex { position, color: to_bytes(color), uv: patch.uvs[i] }
-            });
-            let art = Art { texture: texture.unwrap_or(self.white), filter, blend: self.blend };
-            self.list.add(quad, art, self.material, self.node_to_world);
+            return;
+        } else if self.visible.is_some_and(|it| !bounds.touches(it)) || !patch.corners.iter().all(|it| it.is_finite()) {
+            return;
+        }
+        self.covered = self.covered.union(bounds);
+        let uvs = if texture.is_some() || self.material.is_some() { patch.uvs } else { [Vec2::splat(0.5); 4] };
+        let position = |i: usize| self.node_to_vertex.transform_point2(patch.corners[i]);
+        let quad = TintedQuad {
+            vertices: std::array::from_fn(|i| Vertex { position: position(i), uv: uvs[i] }),
+            tints: patch.colors.map(|color| {
+                let color = color * self.tint;
+                to_bytes(if self.is_straight && color.w > 0.0 { (color / color.w).with_w(color.w) } else { color })
+            }),
+        };
+
+        let texture = texture.unwrap_or(self.white);
+        let may_be_packed = self.material.is_none() && uvs.iter().all(|uv| Rect::UNIT.contains(*uv));
+        let location = if may_be_packed { self.atlas.locate(self.gl, texture) } else { Location::own(texture) };
+        let art = Art { source: &location.source, filter, blend: self.blend };
+        match self.material {
+            Some(material) => self.list.add_with_material(quad, art, material, self.node_to_world),
+            None => self.list.add(quad.at(&location, self.world_to_pixel), art),
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use super::scope::{Picture, Scope};
 use super::{Lister, Look};
+use crate::ctx::BatchBreak;
 use crate::error::Result;
 use crate::geometry::Bounds;
-use crate::render::draw_list::Art;
+use crate::render::batch::Art;
 use crate::render::outline::{Contents, FieldSprite, Group, Ruler};
 use crate::scene::{Blend, Content, NodeId, Outline, OutlinePlacement};
 use glam::{Affine2, Vec2};
@@ -47,8 +48,9 @@ impl Lister<'_> {
             }
             let mut fields = self.painter.shared.fields.borrow_mut();
             if let Some((quad, page)) = plan.quad(self.gl, &mut fields, color.premultiplied(), look.opacity * alpha)? {
-                let art = Art { texture: sprite.frame.texture(), filter: sprite.filter, blend: look.blend };
-                self.list.add_outlined(quad, art, Some(page));
+                let location = self.painter.atlas.locate(self.gl, sprite.frame.texture());
+                let art = Art { source: &location.source, filter: sprite.filter, blend: look.blend };
+                self.list.add_outlined(quad.map(|vertex| vertex.at(&location)), art, Some(page));
                 if scope.picture.is_some() {
                     scope.include(Contents { bounds, ..self.contents_of(id, look.blend) });
                 }
@@ -86,7 +88,7 @@ impl Lister<'_> {
         };
         let picture = Picture { owner: flood.owner, opacity: flood.opacity, contents: Contents::NOTHING };
         let mut inner = Scope { clip: ruler.surroundings(scope.clip), picture: Some(picture) };
-        let start = self.list.mark();
+        let start = self.list.mark(BatchBreak::Outline);
         list_members(self, &mut inner)?;
 
         let contents = inner.picture.map_or(Contents::NOTHING, |picture| picture.contents);
@@ -97,7 +99,7 @@ impl Lister<'_> {
             return Ok(());
         }
         self.list.end_group(start, group.map(Group::without_art));
-        let band_end = self.list.mark();
+        let band_end = self.list.mark(BatchBreak::Outline);
         list_members(self, scope)?;
         if flood.outline.placement() != OutlinePlacement::Outer {
             self.list.move_to_end(start, band_end);

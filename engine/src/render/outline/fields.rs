@@ -5,38 +5,22 @@ use crate::ctx::OutlineCache;
 use crate::error::Result;
 use crate::field::{Field, Grid, Silhouette};
 use crate::geometry::{Bounds, PixelRect};
-use crate::gl::{Format, Gl, GlTexture};
-use etagere::{Allocation, AtlasAllocator, Size};
+use crate::gl::{Format, Gl};
+use crate::render::page::{PAGE_SIDE, Page, Pages, Plot};
 use glam::UVec2;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 
 const DEFAULT_BUDGET: usize = 64 << 20;
-/// A larger field gets a page of its own size.
-pub(super) const PAGE_SIDE: u32 = 2048;
-const BYTES_PER_CELL: usize = 2;
 
 pub(crate) struct Fields {
     /// A reload replaces an image, so its address tells the versions apart.
-    known: HashMap<(*const Image, Silhouette), SmallVec<[Stored; 1]>>,
-    pages: Vec<Weak<Page>>,
+    known: FxHashMap<(*const Image, Silhouette), SmallVec<[Stored; 1]>>,
+    pages: Pages,
     budget: usize,
     built: u64,
     frame: u64,
-}
-
-/// It goes with the last field on it.
-pub(crate) struct Page {
-    pub texture: GlTexture,
-    space: RefCell<AtlasAllocator>,
-}
-
-/// A field's share of a page, which it gives back on drop.
-struct Plot {
-    page: Rc<Page>,
-    allocation: Allocation,
 }
 
 struct Stored {
@@ -59,7 +43,7 @@ pub(super) struct Placed {
 
 impl Fields {
     pub fn new() -> Self {
-        Self { known: HashMap::new(), pages: Vec::new(), budget: DEFAULT_BUDGET, built: 0, frame: 0 }
+        Self { known: FxHashMap::default(), pages: Pages::default(), budget: DEFAULT_BUDGET, built: 0, frame: 0 }
     }
 
     /// A field at least as fine and as wide as `grid`. `None` if there is no room for one.
@@ -106,20 +90,19 @@ impl Fields {
         OutlineCache { fields, built: self.built, bytes: self.bytes(), budget: self.budget }
     }
 
+    /// A field that is larger than a page gets one of its own size.
     fn make_room(&mut self, gl: Gl<'_>, size: UVec2) -> Result<Option<Plot>> {
-        let side = UVec2::splat(((self.budget / BYTES_PER_CELL).isqrt().min(PAGE_SIDE as usize)) as u32);
+        let side = UVec2::splat(((self.budget / bytes_of(UVec2::ONE)).isqrt().min(PAGE_SIDE as usize)) as u32);
         let new_page = if size.cmple(side).all() { side } else { size };
         if new_page.max_element() > gl.longest_texture_side() || bytes_of(new_page) > self.budget {
             return Ok(None);
         }
-        let size = Size::new(size.x as i32, size.y as i32);
         loop {
-            let on_page = |page: Rc<Page>| Some((page.space.borrow_mut().allocate(size)?, page.clone()));
-            if let Some((allocation, page)) = self.pages.iter().filter_map(Weak::upgrade).find_map(on_page) {
-                return Ok(Some(Plot { page, allocation }));
+            if let Some(plot) = self.pages.find_room(size) {
+                return Ok(Some(plot));
             }
             if self.bytes() + bytes_of(new_page) <= self.budget {
-                return self.open_page(gl, new_page, size);
+                return self.pages.open(gl, new_page, Format::Distance, size);
             }
             let oldest = self.known.values().flatten().map(|stored| stored.used_in_frame).min();
             match oldest.filter(|oldest| *oldest < self.frame) {
@@ -129,42 +112,24 @@ impl Fields {
         }
     }
 
-    fn open_page(&mut self, gl: Gl<'_>, size: UVec2, first: Size) -> Result<Option<Plot>> {
-        let mut space = AtlasAllocator::new(Size::new(size.x as i32, size.y as i32));
-        let Some(allocation) = space.allocate(first) else { return Ok(None) };
-        let texture = GlTexture::undefined(gl, size, Format::Distance)?;
-        let page = Rc::new(Page { texture, space: space.into() });
-        self.pages.push(Rc::downgrade(&page));
-        Ok(Some(Plot { page, allocation }))
-    }
-
     fn retain(&mut self, keep: impl Fn(&Stored) -> bool) {
         self.known.retain(|_, siblings| {
             siblings.retain(|stored| keep(stored));
             !siblings.is_empty()
         });
-        self.pages.retain(|page| page.strong_count() > 0);
     }
 
     fn bytes(&self) -> usize {
-        let pages = self.pages.iter().filter_map(Weak::upgrade);
-        pages.map(|page| bytes_of(page.texture.size)).sum()
+        self.pages.all().map(|page| bytes_of(page.texture.size)).sum()
     }
 }
 
 fn bytes_of(page: UVec2) -> usize {
-    page.element_product() as usize * BYTES_PER_CELL
+    Format::Distance.bytes_for(page)
 }
 
 impl Stored {
     fn placed(&self) -> Placed {
-        let origin = UVec2::from(self.plot.allocation.rectangle.min.to_u32().to_array());
-        Placed { page: self.plot.page.clone(), origin, grid: self.grid, art: self.art }
-    }
-}
-
-impl Drop for Plot {
-    fn drop(&mut self) {
-        self.page.space.borrow_mut().deallocate(self.allocation.id);
+        Placed { page: self.plot.page.clone(), origin: self.plot.origin(), grid: self.grid, art: self.art }
     }
 }

@@ -1,7 +1,7 @@
 //! A plain sprite's outline: which field it needs, and the enlarged quad that reads it.
 
 use super::band::{Band, LAP_TEXELS};
-use super::fields::{Fields, PAGE_SIDE, Page, Placed};
+use super::fields::{Fields, Placed};
 use super::vertex::{self, OutlineVertex};
 use crate::asset::Image;
 use crate::color::to_bytes;
@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::field::{Grid, Metric, Rim, Silhouette, Threshold};
 use crate::geometry::{Bounds, Rect, Stretch};
 use crate::gl::{Gl, Quad};
+use crate::render::page::{PAGE_SIDE, Page};
 use crate::scene::{Content, Filter, NodeId, Outline, OutlineUnits, PixelArt, Tree};
 use glam::{Affine2, Mat2, Vec2, Vec4};
 use std::iter::successors;
@@ -46,7 +47,7 @@ impl FieldSprite {
     /// `None` if no field can give this node's outline.
     pub fn new(tree: &Tree, id: NodeId, outline: &Outline, world_to_pixel: Affine2, pixel_ratio: Vec2) -> Option<Self> {
         let node = tree.get(id);
-        let (Content::Sprite(sprite), None) = (&node.content, &node.material) else { return None };
+        let (Content::Sprite(sprite), None) = (&node.content, node.material()) else { return None };
         let (image, frame) = sprite.frame.whole_texels()?;
         let texel_to_node = node.texel_to_node(tree.screen())?;
         let texel_to_world = tree.world(id).transform * texel_to_node;

@@ -22,7 +22,7 @@ impl SpritePainter {
     }
 
     pub fn upload(&mut self, gl: Gl<'_>, quads: &[Quad<OutlineVertex>]) -> Result {
-        self.buffer.upload(gl, quads)
+        self.buffer.vertices.upload(gl, quads)
     }
 
     /// The textures, the target and the blend must be set. Gives the number of draw calls.
@@ -34,6 +34,6 @@ impl SpritePainter {
             ("u_cellSize", Input::Vec2(page.as_vec2().recip())),
         ];
         self.program.bind(gl, inputs);
-        self.buffer.draw(gl, quads)
+        self.buffer.draw(gl, quads, None)
     }
 }

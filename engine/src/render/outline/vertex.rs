@@ -1,7 +1,9 @@
 //! The wide vertex of an outlined sprite.
 
 use crate::geometry::Rect;
-use crate::gl::{Attribute, Layout, Vertex};
+use crate::gl::{Attribute, Layout, Quad, Vertex};
+use crate::render::atlas::Location;
+use crate::render::draw_list::TintedQuad;
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2, Vec3};
 use std::mem::offset_of;
@@ -25,22 +27,30 @@ pub(crate) struct OutlineVertex {
 
 impl Layout for OutlineVertex {
     const ATTRIBUTES: &[Attribute] = &[
-        Attribute::floats(2, offset_of!(Self, position)),
-        Attribute::floats(4, offset_of!(Self, uv)),
-        Attribute::floats(2, offset_of!(Self, cell)),
-        Attribute::floats(4, offset_of!(Self, uv_limits)),
-        Attribute::color(offset_of!(Self, color)),
-        Attribute::color(offset_of!(Self, tint)),
-        Attribute::floats(4, offset_of!(Self, reach)),
-        Attribute::floats(3, offset_of!(Self, mixing)),
-        Attribute::floats(2, offset_of!(Self, pixel)),
+        Attribute::floats(0, 2, offset_of!(Self, position)),
+        Attribute::floats(1, 4, offset_of!(Self, uv)),
+        Attribute::floats(2, 2, offset_of!(Self, cell)),
+        Attribute::floats(3, 4, offset_of!(Self, uv_limits)),
+        Attribute::color(4, offset_of!(Self, color)),
+        Attribute::color(5, offset_of!(Self, tint)),
+        Attribute::floats(6, 4, offset_of!(Self, reach)),
+        Attribute::floats(7, 3, offset_of!(Self, mixing)),
+        Attribute::floats(8, 2, offset_of!(Self, pixel)),
     ];
 }
 
 impl OutlineVertex {
-    /// A plain vertex with no band, whose filter does not reach the neighbours of `frame` in an atlas.
-    pub fn fenced(Vertex { position, color, uv }: Vertex, frame: Rect, image: UVec2) -> Self {
-        Self { position, uv, uv_limits: uv_limits(frame, image.as_vec2()), tint: color, ..Self::default() }
+    /// A plain quad with no band, whose filter does not reach the neighbours of `frame` in a sheet.
+    pub(in crate::render) fn fenced(quad: TintedQuad, frame: Rect, image: UVec2) -> Quad<Self> {
+        let uv_limits = uv_limits(frame, image.as_vec2());
+        std::array::from_fn(|i| {
+            let Vertex { position, uv } = quad.vertices[i];
+            Self { position, uv, uv_limits, tint: quad.tints[i], ..Self::default() }
+        })
+    }
+
+    pub(in crate::render) fn at(self, location: &Location) -> Self {
+        Self { uv: location.place(self.uv), uv_limits: self.uv_limits.map(|uv| location.place(uv)), ..self }
     }
 }
 

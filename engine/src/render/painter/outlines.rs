@@ -5,8 +5,9 @@ use crate::ctx::DrawStats;
 use crate::error::Result;
 use crate::geometry::{Bounds, Screen};
 use crate::gl::{Gl, Target};
-use crate::render::draw_list::Batch;
-use crate::render::outline::{Flooded, Group, Page, SpritePainter};
+use crate::render::batch::Batch;
+use crate::render::outline::{Flooded, Group, SpritePainter};
+use crate::render::page::Page;
 use crate::render::textures::Alpha;
 use crate::scene::Filter;
 use crate::shader::Wrap;
@@ -23,7 +24,7 @@ impl Painter {
         page: Option<&Page>,
         world_to_clip: Affine2,
     ) -> Result<DrawStats> {
-        let art = self.textures.readable(gl, &batch.texture, Alpha::Premultiplied, screen)?;
+        let art = self.textures.source(gl, &batch.source, Alpha::Premultiplied, screen)?;
         // Quads with no band make nothing of what they read as a field.
         let (fields, clamp) = (page.map_or(art.texture(), |page| &page.texture), [Wrap::Clamp; 2]);
         self.samplers.bind(gl, SpritePainter::ART_UNIT, art.texture(), batch.filter == Filter::Nearest, clamp)?;

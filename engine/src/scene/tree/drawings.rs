@@ -28,17 +28,18 @@ impl Tree {
 
     /// Its own, or else its container's.
     pub fn material_of(&self, id: NodeId) -> Option<&Material> {
-        self.get(id).material.as_ref().or_else(|| self.container_of(id)?.material.as_ref())
+        self.get(id).material().or_else(|| self.container_of(id)?.material())
     }
 
     pub fn advance_drawings(&mut self, dt: f32) {
         for index in 0..self.animated.len() {
             let id = self.animated[index];
-            let (to_parent, world) = (self.transform(id), self.world(id));
+            if self.is_paused_in_scene(id) != Some(false) {
+                continue;
+            }
+            let (to_parent, to_world) = (self.transform(id), self.world(id).transform);
             if let Content::Drawing(drawing) = &mut self.slots[id].data.content
-                && world.in_scene
-                && !world.paused
-                && drawing.advance(dt, to_parent, world.transform).is_break()
+                && drawing.advance(dt, to_parent, to_world).is_break()
             {
                 self.remove(id);
             }

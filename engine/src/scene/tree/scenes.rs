@@ -13,7 +13,8 @@ pub(crate) struct Roots {
 
 impl Tree {
     pub fn add_scene(&mut self) -> Roots {
-        let root = self.slots.insert(Slot { is_root: true, ..Slot::new(NodeData::screen_sized(Content::Nothing)) });
+        let root =
+            self.insert(Slot { is_root: true, data: NodeData::screen_sized(Content::Nothing), ..Slot::default() });
         Roots { root, default_camera: NodeId::default() }
     }
 
@@ -22,9 +23,7 @@ impl Tree {
         self.free_removed();
         let root = mem::replace(&mut self.root, next.root);
         let default_camera = mem::replace(&mut self.default_camera, next.default_camera);
-        for top in [root, next.root].into_iter().filter(|top| self.contains(*top)) {
-            self.forget_worlds(top);
-        }
+        self.forget_all_worlds();
         if !self.contains(self.default_camera) {
             let camera = CameraData { clear: Some(Color::BLACK), ..CameraData::default() };
             self.default_camera = self.add(NodeData::camera(camera));

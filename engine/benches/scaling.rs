@@ -1,0 +1,94 @@
+//! How costs grow with the size of a scene, as ratios within one run. To leave the rasteriser out, set
+//! `GALLIUM_NOOP=1 GALLIUM_THREAD=0`.
+
+use husk2d::glam::Vec2;
+use husk2d::{Color, Config, Ctx, Headless, Image, Result, Sprite, Texture};
+use std::time::{Duration, Instant};
+
+const SCREEN: Vec2 = Vec2::new(1280.0, 720.0);
+const ROUNDS: usize = 15;
+/// A frame is timed after so many more, which pay for switching contexts and for cold caches.
+const WARM_FRAMES: usize = 3;
+const FEW: usize = 10_000;
+const MANY: usize = 100_000;
+
+struct Crowd {
+    game: Headless,
+    texture: Texture,
+    count: usize,
+    /// Where the lower left of a screenful of sprites is.
+    corner: Vec2,
+    sprites: Vec<Sprite>,
+    random: fastrand::Rng,
+}
+
+impl Crowd {
+    fn new(count: usize, corner: Vec2) -> Result<Self> {
+        let game = Headless::new(Config::new("", SCREEN.x as u32, SCREEN.y as u32), |_| Ok(()))?;
+        let texture = Texture::from_image(game.cx(), Image::from_fn(2, 2, |_, _| Color::RED)?)?;
+        let mut crowd = Self { game, texture, count, corner, sprites: Vec::new(), random: fastrand::Rng::with_seed(1) };
+        crowd.add()?;
+        Ok(crowd)
+    }
+
+    /// The time of the edits, and of the frame that takes them in.
+    fn time(&mut self, mut edit: impl FnMut(&mut Ctx, &mut Sprite, &mut fastrand::Rng)) -> Result<Duration> {
+        let start = Instant::now();
+        self.sprites.iter_mut().for_each(|sprite| edit(self.game.cx_mut(), sprite, &mut self.random));
+        Ok(start.elapsed() + self.frame()?)
+    }
+
+    fn frame(&mut self) -> Result<Duration> {
+        let start = Instant::now();
+        self.game.step(1.0 / 60.0)?;
+        self.game.draw()?;
+        Ok(start.elapsed())
+    }
+
+    fn add(&mut self) -> Result<Duration> {
+        let (start, cx) = (Instant::now(), self.game.cx_mut());
+        self.sprites.clear();
+        self.sprites.extend((0..self.count).map(|_| {
+            let sprite = Sprite::new(cx, &self.texture);
+            sprite.set_position(cx, self.corner + Vec2::new(self.random.f32(), self.random.f32()) * SCREEN);
+            sprite
+        }));
+        Ok(start.elapsed() + self.frame()?)
+    }
+
+    fn remove(&mut self) -> Result<Duration> {
+        self.time(|cx, sprite, _| sprite.remove(cx))
+    }
+}
+
+/// The two take turns, so that a busy moment on the machine slows both.
+fn compare(name: &str, goal: f64, mut crowds: [Crowd; 2], measure: impl Fn(&mut Crowd) -> Result<Duration>) -> Result {
+    let mut times = [Vec::new(), Vec::new()];
+    for _ in 0..ROUNDS {
+        for (crowd, times) in crowds.iter_mut().zip(&mut times) {
+            (0..WARM_FRAMES).try_for_each(|_| crowd.frame().map(drop))?;
+            times.push(measure(crowd)?);
+        }
+    }
+    let [first, second] = times.map(|mut times| times.select_nth_unstable(ROUNDS / 2).1.as_secs_f64() * 1000.0);
+    let (ratio, verdict) = (first / second, if first / second <= goal { "within" } else { "OVER" });
+    println!("{name:<44}{first:9.3} ms, {ratio:6.3}× {second:.3} ms ({verdict} {goal})");
+    Ok(())
+}
+
+fn main() -> Result {
+    let off_and_on = [Crowd::new(MANY, SCREEN * 2.0)?, Crowd::new(MANY, Vec2::ZERO)?];
+    compare("100,000 still, off screen against on", 0.1, off_and_on, Crowd::frame)?;
+
+    let tenfold = |doing: &str, goal, measure: fn(&mut Crowd) -> Result<Duration>| {
+        let crowds = [Crowd::new(MANY, Vec2::ZERO)?, Crowd::new(FEW, Vec2::ZERO)?];
+        compare(&format!("100,000 against 10,000, {doing}"), goal, crowds, measure)
+    };
+    tenfold("still", 15.0, Crowd::frame)?;
+    tenfold("moving", 15.0, |crowd| crowd.time(|cx, sprite, random| sprite.set_x(cx, random.f32() * SCREEN.x)))?;
+    tenfold("turning", 15.0, |crowd| crowd.time(|cx, sprite, random| sprite.set_rotation(cx, random.f32() * 90.0)))?;
+    // Were these quadratic, they would be near 100.
+    tenfold("adding", 30.0, |crowd| crowd.remove().and_then(|_| crowd.add()))?;
+    tenfold("removing", 30.0, |crowd| crowd.remove().and_then(|time| crowd.add().and(Ok(time))))?;
+    tenfold("reordering", 30.0, |crowd| crowd.time(|cx, sprite, random| sprite.set_z(cx, random.i32(..))))
+}

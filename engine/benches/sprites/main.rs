@@ -1,0 +1,85 @@
+//! A frame of moving sprites, against the same picture in raw glow. `--json` ends with a line for programs to read, and
+//! a workload's name runs only that one.
+
+mod floor;
+mod scene;
+mod workload;
+
+use floor::Floor;
+use serde_json::{Map, json};
+use std::error::Error;
+use std::time::{Duration, Instant};
+use workload::{WORKLOADS, Workload};
+
+type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
+
+const TIME_PER_WORKLOAD: Duration = Duration::from_secs(6);
+const MOST_TURNS: usize = 200;
+/// The first frame of a turn is not counted, because it pays for switching contexts and for cold caches.
+const FRAMES_PER_TURN: usize = 5;
+/// Of 255, for the rounding of many blends.
+const PICTURE_TOLERANCE: u8 = 3;
+
+struct Medians {
+    engine_ms: f64,
+    floor_ms: f64,
+}
+
+fn take_turn(times: &mut Vec<Duration>, mut frame: impl FnMut() -> Result) -> Result {
+    for index in 0..FRAMES_PER_TURN {
+        let start = Instant::now();
+        frame()?;
+        times.extend((index > 0).then(|| start.elapsed()));
+    }
+    Ok(())
+}
+
+fn median_ms(mut times: Vec<Duration>) -> f64 {
+    let middle = times.len() / 2;
+    times.select_nth_unstable(middle).1.as_secs_f64() * 1000.0
+}
+
+fn measure(workload: &Workload) -> Result<Medians> {
+    let (mut game, mut floor) = (scene::start(workload)?, Floor::new(workload)?);
+    let (start, mut engine_times, mut floor_times) = (Instant::now(), Vec::new(), Vec::new());
+    // The two take turns, so that a busy moment on the machine slows both.
+    for _ in (0..MOST_TURNS).take_while(|_| start.elapsed() < TIME_PER_WORKLOAD) {
+        take_turn(&mut engine_times, || Ok(scene::frame(&mut game)?))?;
+        floor.make_current()?;
+        take_turn(&mut floor_times, || {
+            floor.frame();
+            Ok(())
+        })?;
+    }
+    // That driver draws nothing.
+    if std::env::var_os("GALLIUM_NOOP").is_none() {
+        compare(game.last_frame()?.bytes(), &floor.picture()?)
+            .map_err(|fault| format!("{}: {fault}", workload.name))?;
+    }
+    Ok(Medians { engine_ms: median_ms(engine_times), floor_ms: median_ms(floor_times) })
+}
+
+fn compare(engine: &[u8], floor: &[u8]) -> Result {
+    let pixels = floor.as_chunks::<4>().0;
+    if pixels.iter().filter(|pixel| pixel[..3] != [0; 3]).count() < pixels.len() / 4 {
+        return Err("the floor's picture is nearly blank".into());
+    }
+    match engine.iter().zip(floor).filter(|(engine, floor)| engine.abs_diff(**floor) > PICTURE_TOLERANCE).count() {
+        0 => Ok(()),
+        wrong => Err(format!("the engine's picture differs from the floor's in {wrong} bytes").into()),
+    }
+}
+
+fn main() -> Result {
+    let (flags, names): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|it| it.starts_with('-'));
+    let mut report = Map::new();
+    for workload in WORKLOADS.iter().filter(|it| names.is_empty() || names.iter().any(|name| name == it.name)) {
+        let Medians { engine_ms, floor_ms } = measure(workload)?;
+        println!("{:<9}{engine_ms:9.3} ms, {:.2}× the floor's {floor_ms:.3} ms", workload.name, engine_ms / floor_ms);
+        report.insert(workload.name.into(), json!({ "engine_ms": engine_ms, "floor_ms": floor_ms }));
+    }
+    if flags.iter().any(|flag| flag == "--json") {
+        println!("{}", serde_json::Value::Object(report));
+    }
+    Ok(())
+}

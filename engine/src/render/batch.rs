@@ -1,0 +1,88 @@
+//! Quads that share a draw call, and what keeps the next ones from joining them.
+
+use super::atlas::Source;
+use super::page::Page;
+use crate::asset::Material;
+use crate::ctx::BatchBreak;
+use crate::scene::{Blend, Filter};
+use glam::Affine2;
+use std::ops::Range;
+use std::rc::Rc;
+
+pub(super) struct Batch {
+    pub shading: Shading,
+    pub source: Source,
+    pub filter: Filter,
+    pub blend: Blend,
+    pub quads: Range<usize>,
+    /// Why it is not a part of the one before. `None` for a camera's first.
+    pub cause: Option<BatchBreak>,
+}
+
+pub(super) enum Shading {
+    Plain {
+        is_tinted: bool,
+    },
+    Material {
+        material: Material,
+        /// The identity, unless the program reads it. The batch then has only one node.
+        node_to_world: Affine2,
+    },
+    /// Its quads are the outlined ones. With no page, none of them has a band.
+    Outlined {
+        page: Option<Rc<Page>>,
+    },
+}
+
+/// What a quad shows, and how it meets the target.
+#[derive(Clone, Copy)]
+pub(super) struct Art<'a> {
+    pub source: &'a Source,
+    pub filter: Filter,
+    pub blend: Blend,
+}
+
+impl Batch {
+    /// `None` if the quads from `first` on can join it.
+    pub fn break_before(&self, first: usize, art: Art<'_>, shading: &Shading) -> Option<BatchBreak> {
+        self.shading.break_before(shading).or(if self.source.address() != art.source.address() {
+            Some(BatchBreak::Texture)
+        } else if self.blend != art.blend {
+            Some(BatchBreak::Blend)
+        } else if self.filter != art.filter {
+            Some(BatchBreak::Filter)
+        } else {
+            // The quads of a clip that turned out to show nothing may lie between.
+            (self.quads.end != first).then_some(BatchBreak::Clip)
+        })
+    }
+
+    pub fn extend(&mut self, end: usize, shading: Shading) {
+        self.quads.end = end;
+        match (&mut self.shading, shading) {
+            (Shading::Plain { is_tinted }, Shading::Plain { is_tinted: true }) => *is_tinted = true,
+            (Shading::Outlined { page: none @ None }, Shading::Outlined { page }) => *none = page,
+            _ => {}
+        }
+    }
+}
+
+impl Shading {
+    fn break_before(&self, next: &Self) -> Option<BatchBreak> {
+        match (self, next) {
+            (Self::Plain { .. }, Self::Plain { .. }) => None,
+            (Self::Outlined { page: Some(page) }, Self::Outlined { page: Some(next) }) => {
+                (!Rc::ptr_eq(page, next)).then_some(BatchBreak::Outline)
+            }
+            (Self::Outlined { .. }, Self::Outlined { .. }) => None,
+            (Self::Outlined { .. }, _) | (_, Self::Outlined { .. }) => Some(BatchBreak::Outline),
+            (Self::Material { material, .. }, Self::Material { material: next, .. }) => {
+                let translation = &next.current().translation;
+                // All of one node's passes come before the next node's first.
+                let can_share = !translation.reads_node_matrix && translation.passes.len() == 1;
+                (!(can_share && material.draws_like(next))).then_some(BatchBreak::Material)
+            }
+            _ => Some(BatchBreak::Material),
+        }
+    }
+}

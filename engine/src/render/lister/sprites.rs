@@ -1,0 +1,116 @@
+//! Lists a run of sprites from their cached quads.
+
+use super::Lister;
+use super::scope::Scope;
+use crate::color::to_bytes;
+use crate::error::Result;
+use crate::geometry::Bounds;
+use crate::gl::Quad;
+use crate::render::batch::Art;
+use crate::render::quad_cache::{Kind, Survey};
+use crate::scene::{Content, NodeId, World};
+use glam::{Mat2, Vec2, Vec4};
+
+/// How one camera sees a run.
+struct Setting<'a> {
+    survey: &'a Survey,
+    above: World,
+    /// The positions at which a plain sprite may show.
+    seen: Bounds,
+}
+
+impl Lister<'_> {
+    pub(super) fn list_run(&mut self, index: usize, scope: &mut Scope) -> Result {
+        let (run, survey, manners) = (&self.order.runs[index], &self.cache.surveys[index], &self.cache.manners);
+        let (sprites, above) = (self.order.sprites_of(run), self.tree.world_for_children(run.parent));
+        let pixel_to_parent = (self.world_to_pixel * above.transform).inverse();
+        if !above.shown {
+            return Ok(());
+        } else if scope.picture.is_some() || !pixel_to_parent.is_finite() {
+            return self.list_each(sprites, scope);
+        }
+        let seen = survey.positions_seen_in(scope.clip.grown(Vec2::ONE).under(pixel_to_parent));
+        if survey.is_absent_from(seen) {
+            return Ok(());
+        } else if survey.may_overshoot(pixel_to_parent.matrix2) {
+            return self.list_each(sprites, scope);
+        }
+
+        let (setting, mut rest, mut listed) = (Setting { survey, above, seen }, sprites, None);
+        while let Some(&first) = rest.first() {
+            let kind = manners[first].kind;
+            let is_alike = |id: &&NodeId| manners[**id].kind == kind;
+            let alike;
+            (alike, rest) = rest.split_at(if survey.is_of_one_kind {
+                rest.len()
+            } else {
+                rest.iter().take_while(is_alike).count()
+            });
+            match kind {
+                Kind::Special => self.list_each(alike, scope)?,
+                Kind::Plain { layer, .. }
+                    if above.opacity > 0.0 && self.visibility.contains(layer.unwrap_or(above.layer)) =>
+                {
+                    *listed.get_or_insert(0) += self.list_alike(alike, &setting);
+                }
+                _ => {}
+            }
+        }
+        if listed == Some(0) {
+            let shown = sprites.iter().copied().filter(|id| manners[*id].kind != Kind::Hidden);
+            survey.note_absence(self.tree, shown, seen, self.cache.frame);
+        }
+        Ok(())
+    }
+
+    fn list_each(&mut self, sprites: &[NodeId], scope: &mut Scope) -> Result {
+        sprites.iter().try_for_each(|&id| if self.sees(id) { self.list_node(id, scope) } else { Ok(()) })
+    }
+
+    /// Gives how many were in view.
+    fn list_alike(&mut self, sprites: &[NodeId], Setting { survey, above, seen }: &Setting<'_>) -> usize {
+        let (tree, cache, transform) = (self.tree, self.cache, above.transform);
+        let is_only_moved = transform.matrix2 == Mat2::IDENTITY;
+        let shift = if is_only_moved { transform.translation } else { Vec2::ZERO };
+        let standing = sprites.iter().map(|&id| (id, tree.given_position(id)));
+        let in_view = standing.filter(|(_, position)| seen.contains(*position));
+
+        let room = self.list.quads.room(sprites.len());
+        let quads = if survey.is_of_one_shape {
+            let shape = cache.shapes[sprites[0]];
+            fill(room, in_view.clone().map(|(_, position)| shape.quad_at(position + shift)))
+        } else {
+            fill(room, in_view.clone().map(|(id, position)| cache.shapes[id].quad_at(position + shift)))
+        };
+        if !is_only_moved {
+            quads.as_flattened_mut().iter_mut().for_each(|it| it.position = transform.transform_point2(it.position));
+        }
+
+        let count = quads.len();
+        if count > 0
+            && let Content::Sprite(sprite) = &tree.get(sprites[0]).content
+        {
+            let faded = |tint: [u8; 4]| to_bytes(Vec4::from(tint.map(f32::from)) * (above.opacity / 255.0));
+            let tints = in_view.map(|(id, _)| cache.manners[id].tint);
+            if above.opacity < 1.0 {
+                self.list.quads.tint_next(tints.map(|tint| [faded(tint); 4]));
+            } else if survey.is_tinted {
+                self.list.quads.tint_next(tints.map(|tint| [tint; 4]));
+            }
+            let source = self.painter.atlas.locate(self.gl, sprite.frame.texture()).source;
+            self.list.add_from_room(count, Art { source: &source, filter: sprite.filter, blend: sprite.blend });
+        }
+        count
+    }
+}
+
+/// Gives the part that it filled. Unlike pushing, it keeps no length in memory.
+#[inline(never)]
+fn fill(room: &mut [Quad], quads: impl Iterator<Item = Quad>) -> &mut [Quad] {
+    let mut count = 0;
+    quads.for_each(|quad| {
+        room[count] = quad;
+        count += 1;
+    });
+    &mut room[..count]
+}

@@ -1,0 +1,52 @@
+//! The quads that have no outline. Most are white, so tints are a second array, which ends at the last that needs one.
+
+use crate::gl::{Quad, Tint, WHITE};
+
+#[derive(Default)]
+pub(super) struct PlainQuads {
+    /// Those from `count` on are left from earlier lists, so that making room writes nothing.
+    quads: Vec<Quad>,
+    count: usize,
+    tints: Vec<Quad<Tint>>,
+}
+
+impl PlainQuads {
+    pub fn quads(&self) -> &[Quad] {
+        &self.quads[..self.count]
+    }
+
+    pub fn tints(&self) -> &[Quad<Tint>] {
+        &self.tints
+    }
+
+    pub fn clear(&mut self) {
+        self.count = 0;
+        self.tints.clear();
+    }
+
+    /// Where the next ones go. They count once they are [kept](Self::keep).
+    pub fn room(&mut self, count: usize) -> &mut [Quad] {
+        let end = self.count + count;
+        if end > self.quads.len() {
+            self.quads.resize(end.next_power_of_two(), Quad::default());
+        }
+        &mut self.quads[self.count..end]
+    }
+
+    /// For those that are about to be kept.
+    pub fn tint_next(&mut self, tints: impl IntoIterator<Item = Quad<Tint>>) {
+        self.tint_all();
+        tints.into_iter().for_each(|tint| self.tints.push(tint));
+    }
+
+    /// Gives whether they have tints.
+    pub fn keep(&mut self, count: usize) -> bool {
+        self.count += count;
+        self.tints.len() == self.count
+    }
+
+    /// Those that have none yet are white.
+    pub fn tint_all(&mut self) {
+        self.tints.resize(self.count, [WHITE; 4]);
+    }
+}

@@ -1,0 +1,225 @@
+//! What the engine asks of the allocator. It is a program of its own, because it replaces that.
+#![allow(unsafe_code)]
+
+use husk2d::glam::{Mat4, Vec2};
+use husk2d::*;
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+/// Each thread has its own counts, so that tests can run side by side. The driver's memory does not come through here.
+struct Counting;
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+thread_local! {
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+    static BYTES_HELD: Cell<isize> = const { Cell::new(0) };
+}
+
+// SAFETY: every call goes on to the system's allocator unchanged, and counting allocates nothing.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        BYTES_HELD.set(BYTES_HELD.get() + layout.size() as isize);
+        // SAFETY: the caller keeps the same promises.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        BYTES_HELD.set(BYTES_HELD.get() - layout.size() as isize);
+        // SAFETY: the caller keeps the same promises.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+const WIDTH: u32 = 160;
+const HEIGHT: u32 = 120;
+/// Whatever moves comes round again within so many frames.
+const CYCLE: u32 = 60;
+
+/// The most that the list of quads takes, at any size of scene.
+const DRAW_LIST_BYTES: isize = 1 << 20;
+
+fn start(scene: impl FnOnce(&mut Ctx) -> Result) -> Headless {
+    let config = Config::new("test", WIDTH, HEIGHT).with_assets(Assets::embedded(husk2d_assets::game()));
+    Headless::new(config, scene).unwrap()
+}
+
+/// With the pointer moving and a key going up and down.
+fn play_cycle(game: &mut Headless) {
+    for frame in 0..CYCLE {
+        game.send(Event::PointerMoved(Vec2::new(frame as f32 * 2.0, 60.0)));
+        game.send(if frame % 2 == 0 { Event::KeyDown(Key::A) } else { Event::KeyUp(Key::A) });
+        game.step(1.0 / CYCLE as f32).unwrap();
+        game.draw().unwrap();
+    }
+}
+
+#[track_caller]
+fn assert_steady(scene: impl FnOnce(&mut Ctx) -> Result) {
+    let mut game = start(scene);
+    (0..2).for_each(|_| play_cycle(&mut game));
+    let before = ALLOCATIONS.get();
+    play_cycle(&mut game);
+    assert_eq!(ALLOCATIONS.get() - before, 0, "allocations in {CYCLE} frames");
+    assert!(before > 0 && game.cx().stats().quads > 0, "nothing was counted, or nothing drawn");
+}
+
+fn dot(cx: &mut Ctx, x: f32) -> Sprite {
+    let art = Image::from_fn(12, 12, |x, y| Color::RED.with_alpha(f32::from(x + y > 4))).unwrap();
+    let sprite = Sprite::new(cx, Texture::from_image(cx, art).unwrap());
+    sprite.set_position(cx, [x, 60.0]);
+    sprite
+}
+
+fn sway(cx: &mut Ctx, node: impl Into<Node>) {
+    let step = Action::move_by(0.5, [20.0, 5.0]).with(Action::rotate_by(0.5, 30.0));
+    node.into().run(cx, step.ease(Ease::SineInOut).there_and_back().repeat_forever());
+}
+
+#[test]
+fn sprites_that_move_turn_fade_and_change_places_allocate_nothing() {
+    assert_steady(|cx| {
+        let group = Node::new(cx);
+        let sprites: Vec<_> = (0..300).map(|index| dot(cx, index as f32)).collect();
+        sprites.iter().step_by(3).for_each(|sprite| group.add_child(cx, *sprite));
+        cx.on_update(move |_: &mut (), cx| {
+            let share = cx.time().fract() as f32;
+            group.set_rotation(cx, share * 20.0);
+            cx.camera().set_x(cx, 80.0 + share * 100.0);
+            for (index, sprite) in (0..).zip(&sprites) {
+                sprite.set_y(cx, share * 200.0);
+                sprite.set_scale(cx, 1.0 + share);
+                sprite.set_opacity(cx, share);
+                sprite.set_z(cx, index * (share * 60.0).round() as i32 % 17);
+                sprite.set_visible(cx, share < 0.9 || index % 2 == 0);
+            }
+        });
+        Ok(())
+    });
+}
+
+#[test]
+fn actions_timers_and_a_following_camera_allocate_nothing() {
+    assert_steady(|cx| {
+        let (sheet, hero) = (SpriteSheet::load(cx, "sprites.plist")?, dot(cx, 80.0));
+        sway(cx, hero);
+        hero.run(cx, Action::animate(&sheet.animation("fox_idle_", 0.1)?).repeat_forever());
+        let turn =
+            [Action::fade_out(0.1), Action::blink(0.2, 2), Action::fade_in(0.1), Action::move_to(0.1, [70.0; 2])];
+        dot(cx, 60.0).run(cx, Action::sequence(turn).repeat_forever());
+        hero.every(cx, 0.1, move |_: &mut (), cx| hero.set_flip_x(cx, !hero.is_flipped_x(cx)));
+        cx.camera().follow(cx, Follow::new(hero).with_lag(0.2));
+        Ok(())
+    });
+}
+
+#[test]
+fn materials_post_passes_and_render_textures_allocate_nothing() {
+    assert_steady(|cx| {
+        let text = "varying vec2 v_texCoord; uniform vec4 ink; uniform mat4 mixer;
+            void main() { gl_FragColor = mixer * texture2D(CC_Texture0, v_texCoord) * ink * CC_SinTime.w; }";
+        let material = Material::new(&Program::from_text(cx, text)?);
+        dot(cx, 80.0).set_material(cx, &material);
+        cx.camera().add_post_pass(cx, &material);
+        let outline = CameraOutline::new(cx, cx.camera(), 3.0, Color::WHITE)?;
+        let outlined = dot(cx, 40.0);
+        outlined.set_layer(cx, outline.layer());
+        sway(cx, outlined);
+        cx.on_update(move |_: &mut (), cx| {
+            material.set("ink", Color::RED.with_alpha(cx.time().fract() as f32));
+            material.set("mixer", Mat4::from_rotation_z(cx.time() as f32));
+        });
+        Ok(())
+    });
+}
+
+#[test]
+fn outlines_and_clips_allocate_nothing() {
+    assert_steady(|cx| {
+        let (group, clip) = (Node::new(cx), ClippingNode::new(cx, [70.0, 70.0]));
+        let [alone, member, clipped] = [30.0, 80.0, 60.0].map(|x| dot(cx, x));
+        group.add_child(cx, member);
+        clip.add_child(cx, clipped);
+        clip.set_position(cx, [20.0, 30.0]);
+        for node in [alone.into(), group] {
+            node.set_outline(cx, Outline::new(3.0, Color::WHITE));
+        }
+        [alone.into(), member.into(), Node::from(clip)].into_iter().for_each(|node| sway(cx, node));
+        Ok(())
+    });
+}
+
+#[test]
+fn labels_buttons_and_widgets_allocate_nothing() {
+    assert_steady(|cx| {
+        let (label, menu, shape) = (Label::new(cx, "Score: 120"), Menu::column(cx), Shape::new(cx));
+        let button = Button::new(cx, "Play");
+        menu.add(cx, button);
+        menu.set_position(cx, [150.0, 60.0]);
+        shape.fill(cx, Circle::new([50.0, 50.0], 20.0), Color::BLUE);
+        let frame = dot(cx, 10.0).frame(cx);
+        let (bar, panel) = (ProgressBar::new(cx, &frame), NineSlice::new(cx, &frame, Insets::all(3.0)));
+        bar.set_position(cx, [20.0, 20.0]);
+        [label.into(), shape.into(), Node::from(panel)].into_iter().for_each(|node| sway(cx, node));
+        cx.on_update(move |_: &mut (), cx| {
+            bar.set_progress(cx, cx.time().fract() as f32);
+            label.set_text(cx, "Score: 120");
+        });
+        Ok(())
+    });
+}
+
+#[test]
+fn tile_maps_particles_and_music_allocate_nothing() {
+    assert_steady(|cx| {
+        let map = TileMap::load(cx, "level1.tmx")?;
+        map.set_position(cx, [-200.0, -200.0]);
+        sway(cx, map);
+        let sparks = Particles::new(cx, &Emitter::new().with_max_particles(50).with_lifespan(0.5, 0.0));
+        sparks.set_position(cx, [80.0, 60.0]);
+        Ok(())
+    });
+}
+
+#[test]
+fn the_stats_overlay_allocates_nothing() {
+    assert_steady(|cx| {
+        cx.set_stats_overlay(true);
+        let sprite = dot(cx, 80.0);
+        sprite.run(cx, Action::blink(0.5, 3).repeat_forever());
+        dot(cx, 40.0).set_blend(cx, Blend::Add);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_drawn_sprite_takes_at_most_300_bytes_and_gives_its_place_to_the_next() {
+    let mut game = start(|_| Ok(()));
+    let frame = dot(game.cx_mut(), 0.0).frame(game.cx());
+    game.draw().unwrap();
+    let (before, group, mut count) = (BYTES_HELD.get(), Node::new(game.cx_mut()), 0);
+    let add = |game: &mut Headless, group: Node, count: isize| {
+        for index in 0..count {
+            let sprite = Sprite::new(game.cx_mut(), &frame);
+            group.add_child(game.cx_mut(), sprite);
+            sprite.set_position(game.cx_mut(), [(index % 100) as f32, 50.0]);
+        }
+        (0..2).for_each(|_| game.draw().unwrap());
+    };
+    // The counts just past a power of two are the worst for arrays that double.
+    for total in [10_000, 16_400, 32_800, 66_000, 100_000] {
+        add(&mut game, group, total - count);
+        count = total;
+        let each = (BYTES_HELD.get() - before - DRAW_LIST_BYTES) / count;
+        assert!((100..=300).contains(&each), "{each} bytes each at {count}");
+    }
+
+    let full = BYTES_HELD.get();
+    group.remove(game.cx_mut());
+    game.step(0.0).unwrap();
+    let group = Node::new(game.cx_mut());
+    add(&mut game, group, count);
+    assert!(BYTES_HELD.get() <= full + 1000, "{} bytes more", BYTES_HELD.get() - full);
+}
