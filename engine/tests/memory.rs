@@ -89,9 +89,9 @@ fn sprites_that_move_turn_fade_and_change_places_allocate_nothing() {
             group.set_rotation(cx, share * 20.0);
             cx.camera().set_x(cx, 80.0 + share * 100.0);
             for (index, sprite) in (0..).zip(&sprites) {
-                sprite.set_y(cx, share * 200.0);
+                sprite.set_y(cx, share * (index % 300) as f32);
                 sprite.set_scale(cx, 1.0 + share);
-                sprite.set_opacity(cx, share);
+                sprite.set_opacity(cx, 1.0 - share / 2.0);
                 sprite.set_z(cx, index * (share * 60.0).round() as i32 % 17);
                 sprite.set_visible(cx, share < 0.9 || index % 2 == 0);
             }
@@ -143,6 +143,8 @@ fn outlines_and_clips_allocate_nothing() {
         group.add_child(cx, member);
         clip.add_child(cx, clipped);
         clip.set_position(cx, [20.0, 30.0]);
+        // Upright, it would give its target back.
+        clip.set_rotation(cx, 10.0);
         for node in [alone.into(), group] {
             node.set_outline(cx, Outline::new(3.0, Color::WHITE));
         }

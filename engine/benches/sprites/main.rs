@@ -14,7 +14,7 @@ use workload::{WORKLOADS, Workload};
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
 const TIME_PER_WORKLOAD: Duration = Duration::from_secs(6);
-const MOST_TURNS: usize = 200;
+const MOST_TURNS: usize = 2000;
 /// The first frame of a turn is not counted, because it pays for switching contexts and for cold caches.
 const FRAMES_PER_TURN: usize = 5;
 /// Of 255, for the rounding of many blends.

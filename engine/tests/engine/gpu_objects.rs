@@ -24,7 +24,9 @@ fn census(canvas: &Canvas<'_>) -> Census {
 #[test]
 fn gl_objects_go_when_the_last_node_that_uses_them_does() {
     let mut game = Headless::new(config(), |cx| {
+        // The plain programs stay once they are used: one for tinted batches, and one for white ones.
         LayerColor::new(cx, Color::RED);
+        place(cx, &noise(600, 4, 2), 0, 0);
         cx.on_overlay(|counts: &mut Vec<Census>, _, canvas| counts.push(census(canvas)));
         Ok(Vec::<Census>::new())
     })

@@ -8,7 +8,7 @@ use crate::geometry::Bounds;
 use crate::gl::Quad;
 use crate::render::batch::Art;
 use crate::render::quad_cache::{Kind, Survey};
-use crate::scene::{Content, NodeId, World};
+use crate::scene::{Content, NodeId, Tree, World};
 use glam::{Mat2, Vec2, Vec4};
 
 /// How one camera sees a run.
@@ -38,14 +38,10 @@ impl Lister<'_> {
 
         let (setting, mut rest, mut listed) = (Setting { survey, above, seen }, sprites, None);
         while let Some(&first) = rest.first() {
-            let kind = manners[first].kind;
-            let is_alike = |id: &&NodeId| manners[**id].kind == kind;
+            let kind = survey.kind.unwrap_or_else(|| manners[first].kind);
+            let count_alike = || rest.iter().take_while(|id| manners[**id].kind == kind).count();
             let alike;
-            (alike, rest) = rest.split_at(if survey.is_of_one_kind {
-                rest.len()
-            } else {
-                rest.iter().take_while(is_alike).count()
-            });
+            (alike, rest) = rest.split_at(if survey.kind.is_some() { rest.len() } else { count_alike() });
             match kind {
                 Kind::Special => self.list_each(alike, scope)?,
                 Kind::Plain { layer, .. }
@@ -72,15 +68,10 @@ impl Lister<'_> {
         let (tree, cache, transform) = (self.tree, self.cache, above.transform);
         let is_only_moved = transform.matrix2 == Mat2::IDENTITY;
         let shift = if is_only_moved { transform.translation } else { Vec2::ZERO };
-        let standing = sprites.iter().map(|&id| (id, tree.given_position(id)));
-        let in_view = standing.filter(|(_, position)| seen.contains(*position));
-
         let room = self.list.quads.room(sprites.len());
-        let quads = if survey.is_of_one_shape {
-            let shape = cache.shapes[sprites[0]];
-            fill(room, in_view.clone().map(|(_, position)| shape.quad_at(position + shift)))
-        } else {
-            fill(room, in_view.clone().map(|(id, position)| cache.shapes[id].quad_at(position + shift)))
+        let quads = match survey.shape {
+            Some(shape) => fill(room, tree, sprites, *seen, move |_, position| shape.quad_at(position + shift)),
+            None => fill(room, tree, sprites, *seen, move |id, position| cache.shapes[id].quad_at(position + shift)),
         };
         if !is_only_moved {
             quads.as_flattened_mut().iter_mut().for_each(|it| it.position = transform.transform_point2(it.position));
@@ -91,7 +82,8 @@ impl Lister<'_> {
             && let Content::Sprite(sprite) = &tree.get(sprites[0]).content
         {
             let faded = |tint: [u8; 4]| to_bytes(Vec4::from(tint.map(f32::from)) * (above.opacity / 255.0));
-            let tints = in_view.map(|(id, _)| cache.manners[id].tint);
+            let in_view = sprites.iter().filter(|id| seen.contains(tree.given_position(**id)));
+            let tints = in_view.map(|id| cache.manners[*id].tint);
             if above.opacity < 1.0 {
                 self.list.quads.tint_next(tints.map(|tint| [faded(tint); 4]));
             } else if survey.is_tinted {
@@ -104,13 +96,22 @@ impl Lister<'_> {
     }
 }
 
-/// Gives the part that it filled. Unlike pushing, it keeps no length in memory.
+/// Gives the part that it filled. It is the frame's hottest loop, and apart from its caller keeps all in registers.
 #[inline(never)]
-fn fill(room: &mut [Quad], quads: impl Iterator<Item = Quad>) -> &mut [Quad] {
+fn fill<'a>(
+    room: &'a mut [Quad],
+    tree: &Tree,
+    sprites: &[NodeId],
+    seen: Bounds,
+    quad_of: impl Fn(NodeId, Vec2) -> Quad,
+) -> &'a mut [Quad] {
     let mut count = 0;
-    quads.for_each(|quad| {
-        room[count] = quad;
-        count += 1;
-    });
+    for &id in sprites {
+        let position = tree.given_position(id);
+        if seen.contains(position) {
+            room[count] = quad_of(id, position);
+            count += 1;
+        }
+    }
     &mut room[..count]
 }

@@ -16,8 +16,9 @@ pub(in crate::render) struct Survey {
     reach: Bounds,
     /// The most that a texture's coordinates change over one of the parent's units.
     steepest: f32,
-    pub is_of_one_kind: bool,
-    pub is_of_one_shape: bool,
+    /// These two are `None` unless all have the same.
+    pub kind: Option<Kind>,
+    pub shape: Option<Parallelogram>,
     pub is_tinted: bool,
     has_special: bool,
     absence: Cell<Absence>,
@@ -36,11 +37,12 @@ enum Absence {
 
 impl Survey {
     pub(super) fn of(sprites: &[NodeId], shapes: &Column<Parallelogram>, manners: &Column<Manner>) -> Self {
-        let mut survey = Self { is_made: true, is_of_one_kind: true, is_of_one_shape: true, ..Self::default() };
+        let (kind, shape) = sprites.first().map(|&id| (manners[id].kind, shapes[id])).unzip();
+        let mut survey = Self { is_made: true, kind, shape, ..Self::default() };
         for &id in sprites {
             let Manner { kind, tint, .. } = &manners[id];
-            survey.is_of_one_kind &= *kind == manners[sprites[0]].kind;
-            survey.is_of_one_shape = survey.is_of_one_shape && shapes[id] == shapes[sprites[0]];
+            survey.kind.take_if(|common| common != kind);
+            survey.shape.take_if(|common| *common != shapes[id]);
             survey.has_special |= *kind == Kind::Special;
             if let Kind::Plain { .. } = kind {
                 survey.reach = survey.reach.union(shapes[id].bounds());
