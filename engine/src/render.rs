@@ -73,7 +73,7 @@ impl Renderer {
         gl.reset();
         let has_moved_images = self.painter.atlas.tidy();
         if has_moved_images {
-            cx.tree.unwatch_all();
+            cx.tree.make_all_stale();
         }
         let is_new = self.order.update(&cx.tree) || has_moved_images;
         self.cache.update(gl, &mut cx.tree, &self.order, is_new, &mut self.painter.atlas);

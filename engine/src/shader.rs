@@ -109,6 +109,8 @@ pub(crate) struct Translation {
     pub reads_frag_coord: bool,
     /// A vertex stage does more than apply the engine's matrices, so it might draw outside the quad.
     pub may_move_vertices: bool,
+    /// Only then is it sure to draw where the quad is.
+    pub has_builtin_vertex_stage: bool,
     pub is_post_effect: bool,
 }
 
@@ -150,6 +152,7 @@ impl Translation {
             reads_node_matrix: false,
             reads_frag_coord: false,
             may_move_vertices: false,
+            has_builtin_vertex_stage: false,
             is_post_effect: false,
         }
     }

@@ -225,3 +225,24 @@ fn a_drawn_sprite_takes_at_most_300_bytes_and_gives_its_place_to_the_next() {
     add(&mut game, group, count);
     assert!(BYTES_HELD.get() <= full + 1000, "{} bytes more", BYTES_HELD.get() - full);
 }
+
+#[test]
+fn an_image_that_is_made_anew_each_frame_needs_no_new_page() {
+    let [alone, beside_another] = [0, 1].map(|others| {
+        let mut game = start(|cx| {
+            let sprite = dot(cx, 80.0);
+            (0..others).for_each(|_| _ = dot(cx, 20.0));
+            let art = Image::from_fn(4, 4, |_, _| Color::RED)?;
+            cx.on_update(move |_: &mut (), cx| -> Result {
+                sprite.set_frame(cx, Texture::from_image(cx, art.clone())?);
+                Ok(())
+            });
+            Ok(())
+        });
+        play_cycle(&mut game);
+        let before = ALLOCATIONS.get();
+        play_cycle(&mut game);
+        ALLOCATIONS.get() - before
+    });
+    assert_eq!(alone, beside_another);
+}

@@ -13,7 +13,8 @@ use std::rc::{Rc, Weak};
 
 /// A picture for sprites and materials.
 ///
-/// Clones share it, and compare equal. Its GPU copy is made when it is first drawn and freed after the last clone goes.
+/// Clones share it, and compare equal. Its GPU copy is made in the first frame that draws it or has a visible sprite of it,
+/// and freed after the last clone goes.
 #[derive(Clone)]
 #[doc(alias = "Texture2D")]
 pub struct Texture(pub(crate) Rc<TextureData>);

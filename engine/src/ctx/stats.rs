@@ -30,11 +30,12 @@ pub enum BatchBreak {
     Blend,
     /// It has another [`Filter`](crate::Filter).
     Filter,
-    /// One has an outline and the other has none, or an outlined group starts or ends.
+    /// One has an outline and the other has none, or an outlined group starts or ends. Within a group or a stencil,
+    /// a sheet's frame counts as outlined.
     Outline,
     /// A [`ClippingNode`](crate::ClippingNode) starts or ends.
     Clip,
-    /// The call had no room left. It holds 16,383 quads.
+    /// The list of quads was full, and had to be drawn. It holds about 16,000.
     Full,
 }
 

@@ -8,7 +8,7 @@ use crate::scene::{Blend, Content, Filter, NodeData, SpriteData};
 /// A [`Node`] that shows a texture, or a part of one.
 ///
 /// Sprites that follow each other in the draw order share a draw call while their texture, filter, blend and material
-/// values are equal.
+/// values are equal. Without a material, images of up to 512×512 are packed into shared pages, which count as one texture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Sprite(Node);
 

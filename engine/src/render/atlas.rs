@@ -5,6 +5,7 @@ use super::page::{PAGE_SIDE, Page, Pages, Plot};
 use crate::asset::{Image, Texture, TextureData};
 use crate::geometry::{Bounds, PixelRect, Rect};
 use crate::gl::{Format, Gl, Quad, Vertex};
+use crate::scene::Filter;
 use glam::{Mat2, UVec2, Vec2};
 use rustc_hash::FxHashMap;
 use std::rc::{Rc, Weak};
@@ -16,13 +17,18 @@ const BORDER: u32 = 1;
 /// In pixels. A rasteriser rounds a corner by up to this, and may carry the texture's coordinates on to where it lands.
 const SNAPPING: f32 = 1.0 / 256.0;
 const PAGE_TEXELS: usize = (PAGE_SIDE * PAGE_SIDE) as usize;
-/// For each image. A sprite whose rectangle scrolls asks for a new one every frame.
-const MOST_REMEMBERED_FRAMES: usize = 1 << 14;
+/// In texels. Where a pixel's centre is on a texel's edge, the nearest filter must choose alike anywhere on a page.
+const TIE_BREAK: Vec2 = Vec2::new(1.0 / 256.0, -1.0 / 256.0);
+/// A sprite whose rectangle scrolls asks for a new frame each time. Past these, it is trimmed as the whole image is.
+const MOST_TRIMMED_FRAMES: usize = 1 << 14;
+const MOST_SCANS_OF_IMAGE: u64 = 4;
 
 #[derive(Default)]
 pub(super) struct Atlas {
     entries: Cache<TextureData, Entry>,
     pages: Pages,
+    /// Until the frame ends, so that an image that takes another's place each frame does not need a new page.
+    held_pages: Vec<Rc<Page>>,
     /// Since it was last emptied.
     most_used_texels: usize,
 }
@@ -33,6 +39,7 @@ struct Entry {
     plot: Option<Plot>,
     /// For each frame of it, the texels that are not clear.
     inked: FxHashMap<PixelRect, Bounds>,
+    scanned_texels: u64,
 }
 
 /// What a batch reads.
@@ -50,32 +57,32 @@ pub(super) struct Location {
 
 impl Atlas {
     /// It packs the texture if it may. If the driver has no room for a page, the texture's own copy will say so.
-    pub fn locate(&mut self, gl: Gl<'_>, texture: &Texture) -> Location {
+    pub fn locate(&mut self, gl: Gl<'_>, texture: &Texture, filter: Filter) -> Location {
         let Some(plot) = self.entry(gl, texture).and_then(|entry| entry.plot.as_ref()) else {
             return Location::own(texture);
         };
-        let (origin, size) = (plot.origin() + BORDER, texture.fixed_size().unwrap_or_default());
-        let [origin, size] = [origin, size].map(|texels| texels.as_vec2() / PAGE_SIDE as f32);
+        let nudge = if filter == Filter::Nearest { TIE_BREAK } else { Vec2::ZERO };
+        let (origin, size) = ((plot.origin() + BORDER).as_vec2() + nudge, texture.fixed_size().unwrap_or_default());
+        let [origin, size] = [origin, size.as_vec2()].map(|texels| texels / PAGE_SIDE as f32);
         Location { source: Source::Page(plot.page.clone()), uvs: Rect { origin, size } }
     }
 
     /// The part of `frame` outside which every filter reads nothing. Both are in texels, from the top left.
     pub fn trim(&mut self, texture: &Texture, frame: Bounds) -> Bounds {
         let (Some(entry), Some(image)) = (self.entries.get_mut(&texture.0), texture.image()) else { return frame };
-        if entry.inked.len() == MOST_REMEMBERED_FRAMES {
-            entry.inked.clear();
-        }
         let Rect { origin, size } = frame.rounded_out().rect();
         let texels = PixelRect { origin: origin.as_uvec2(), size: size.as_uvec2() }.clipped_to(image.size());
-        entry.inked.entry(texels).or_insert_with(|| image.inked_part(texels)).grown(Vec2::ONE).intersection(frame)
+        entry.inked_part(&image, texels).grown(Vec2::ONE).intersection(frame)
     }
 
     /// Frees what is no longer used. Gives whether it also had to forget the rest, so that every [`Location`] is void.
     pub fn tidy(&mut self) -> bool {
         let used_texels = |pages: &Pages| pages.all().map(|page| page.used_texels()).sum::<usize>();
         self.most_used_texels = self.most_used_texels.max(used_texels(&self.pages));
+        self.held_pages.extend(self.pages.all());
         self.entries.free_unused();
-        let (used, spare_pages) = (used_texels(&self.pages), self.pages.all().count().saturating_sub(1));
+        let used = used_texels(&self.pages);
+        let spare_pages = self.pages.all().filter(|page| page.used_texels() > 0).count().saturating_sub(1);
         // Packing again is worth it only after much has gone, and if that is sure to save a page.
         let is_sparse = self.most_used_texels - used >= PAGE_TEXELS / 4 && used < spare_pages * PAGE_TEXELS / 2;
         let must_forget = is_sparse || self.entries.copies().any(|entry| entry.image.strong_count() == 0);
@@ -85,11 +92,15 @@ impl Atlas {
         must_forget
     }
 
+    pub fn end_frame(&mut self) {
+        self.held_pages.clear();
+    }
+
     fn entry(&mut self, gl: Gl<'_>, texture: &Texture) -> Option<&Entry> {
         if self.entries.get(&texture.0).is_none() {
             let image = texture.image().filter(|_| !texture.is_pasted_into())?;
             let plot = self.pack(gl, &image);
-            let entry = Entry { image: Rc::downgrade(&image), plot, inked: FxHashMap::default() };
+            let entry = Entry { image: Rc::downgrade(&image), plot, inked: FxHashMap::default(), scanned_texels: 0 };
             self.entries.insert(&texture.0, entry);
         }
         self.entries.get(&texture.0)
@@ -104,6 +115,19 @@ impl Atlas {
         let bordered = image.with_edge_repeated(BORDER).premultiplied();
         plot.page.texture.write_colors(gl, PixelRect { origin: plot.origin(), size }, &bordered).ok()?;
         Some(plot)
+    }
+}
+
+impl Entry {
+    fn inked_part(&mut self, image: &Image, frame: PixelRect) -> Bounds {
+        let area = |size: UVec2| u64::from(size.element_product());
+        let may_scan =
+            self.inked.len() < MOST_TRIMMED_FRAMES && self.scanned_texels < MOST_SCANS_OF_IMAGE * area(image.size());
+        let part = if may_scan || self.inked.contains_key(&frame) { frame } else { PixelRect::of_size(image.size()) };
+        *self.inked.entry(part).or_insert_with(|| {
+            self.scanned_texels += area(part.size);
+            image.inked_part(part)
+        })
     }
 }
 

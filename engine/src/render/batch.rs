@@ -43,18 +43,12 @@ pub(super) struct Art<'a> {
 }
 
 impl Batch {
-    /// `None` if the quads from `first` on can join it.
-    pub fn break_before(&self, first: usize, art: Art<'_>, shading: &Shading) -> Option<BatchBreak> {
-        self.shading.break_before(shading).or(if self.source.address() != art.source.address() {
-            Some(BatchBreak::Texture)
-        } else if self.blend != art.blend {
-            Some(BatchBreak::Blend)
-        } else if self.filter != art.filter {
-            Some(BatchBreak::Filter)
-        } else {
-            // The quads of a clip that turned out to show nothing may lie between.
-            (self.quads.end != first).then_some(BatchBreak::Clip)
-        })
+    /// `None` if the next quads can join it.
+    pub fn break_before(&self, art: Art<'_>, shading: &Shading) -> Option<BatchBreak> {
+        (self.shading.break_before(shading))
+            .or((self.source.address() != art.source.address()).then_some(BatchBreak::Texture))
+            .or((self.blend != art.blend).then_some(BatchBreak::Blend))
+            .or((self.filter != art.filter).then_some(BatchBreak::Filter))
     }
 
     pub fn extend(&mut self, end: usize, shading: Shading) {

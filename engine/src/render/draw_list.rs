@@ -10,6 +10,7 @@ use crate::ctx::BatchBreak;
 use crate::geometry::{Bounds, Rect};
 use crate::gl::{QUADS_PER_DRAW, Quad, Tint, Vertex, WHITE};
 use glam::{Affine2, Mat2};
+use std::iter::once;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -74,6 +75,8 @@ pub(super) struct TintedQuad {
 #[derive(Clone, Copy)]
 pub(super) struct Mark {
     step: usize,
+    quads: usize,
+    outlined_quads: usize,
     earlier: Seal,
 }
 
@@ -86,13 +89,12 @@ impl TintedQuad {
 impl DrawList {
     /// `cause` is why the next batch starts.
     pub fn restart(&mut self, cause: Option<BatchBreak>) {
-        self.quads.clear();
+        self.quads.truncate(0);
         self.outlined_quads.clear();
         self.steps.clear();
         self.seal = Seal { step: 0, cause };
         let vertices = Rect::UNIT.corners().map(|uv| Vertex { position: uv * 2.0 - 1.0, uv });
-        self.put(TintedQuad { vertices, tints: [WHITE; 4] }, true);
-        self.quads.keep(1);
+        self.put(TintedQuad { vertices, tints: [WHITE; 4] });
     }
 
     /// Whether it holds something, and with `count` more quads would hold more than one call can draw.
@@ -102,26 +104,25 @@ impl DrawList {
     }
 
     pub fn add(&mut self, quad: TintedQuad, art: Art<'_>) {
-        self.put(quad, quad.tints != [WHITE; 4]);
-        self.add_from_room(1, art);
+        self.quads.room(1)[0] = quad.vertices;
+        self.add_from_room(1, (quad.tints != [WHITE; 4]).then_some(once(quad.tints)), art);
     }
 
-    /// Adds the first `count` of what was written into the [room](PlainQuads::room).
-    pub fn add_from_room(&mut self, count: usize, art: Art<'_>) {
-        let (start, is_tinted) = (self.quads.quads().len(), self.quads.keep(count));
-        self.batch(start..start + count, art, Shading::Plain { is_tinted });
+    /// Adds the first `count` of what was written into the [room](PlainQuads::room). With no tints they are white.
+    pub fn add_from_room(&mut self, count: usize, tints: Option<impl Iterator<Item = Quad<Tint>>>, art: Art<'_>) {
+        let shading = Shading::Plain { is_tinted: tints.is_some() };
+        let quads = self.quads.keep(count, tints);
+        self.batch(quads, art, shading);
         if let Some(Step::Batch(Batch { shading: Shading::Plain { is_tinted: true }, .. })) = self.steps.last() {
             self.quads.tint_all();
         }
     }
 
     pub fn add_with_material(&mut self, quad: TintedQuad, art: Art<'_>, material: &Material, node_to_world: Affine2) {
-        let start = self.quads.quads().len();
-        self.put(quad, true);
-        self.quads.keep(1);
+        let quads = self.put(quad);
         let reads_node_matrix = material.current().translation.reads_node_matrix;
         let node_to_world = if reads_node_matrix { node_to_world } else { Affine2::IDENTITY };
-        self.batch(start..start + 1, art, Shading::Material { material: material.clone(), node_to_world });
+        self.batch(quads, art, Shading::Material { material: material.clone(), node_to_world });
     }
 
     pub fn add_outlined(&mut self, quad: Quad<OutlineVertex>, art: Art<'_>, page: Option<Rc<Page>>) {
@@ -134,7 +135,7 @@ impl DrawList {
     pub fn mark(&mut self, cause: BatchBreak) -> Mark {
         let (step, earlier) = (self.steps.len(), self.seal);
         self.seal = Seal { step, cause: if step == 0 { earlier.cause } else { Some(cause) } };
-        Mark { step, earlier }
+        Mark { step, quads: self.quads.quads().len(), outlined_quads: self.outlined_quads.len(), earlier }
     }
 
     /// Its members are the steps since the mark. `None` drops them.
@@ -157,6 +158,8 @@ impl DrawList {
     /// The batch before the mark may then go on.
     pub fn drop_since(&mut self, start: Mark) {
         self.steps.truncate(start.step);
+        self.quads.truncate(start.quads);
+        self.outlined_quads.truncate(start.outlined_quads);
         self.seal = start.earlier;
     }
 
@@ -165,17 +168,15 @@ impl DrawList {
         self.mark(BatchBreak::Outline);
     }
 
-    fn put(&mut self, quad: TintedQuad, is_tinted: bool) {
+    fn put(&mut self, quad: TintedQuad) -> Range<usize> {
         self.quads.room(1)[0] = quad.vertices;
-        if is_tinted {
-            self.quads.tint_next([quad.tints]);
-        }
+        self.quads.keep(1, Some(once(quad.tints)))
     }
 
     fn batch(&mut self, quads: Range<usize>, art: Art<'_>, shading: Shading) {
         let mut cause = self.seal.cause;
         if let Some(Step::Batch(last)) = self.steps[self.seal.step..].last_mut() {
-            cause = last.break_before(quads.start, art, &shading);
+            cause = last.break_before(art, &shading);
             if cause.is_none() {
                 return last.extend(quads.end, shading);
             }

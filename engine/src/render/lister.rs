@@ -97,6 +97,7 @@ impl Lister<'_> {
             Some(&Turn::Draw(id)) if self.sees(id) => self.list_node(id, scope),
             Some(&Turn::Group { id, length }) if self.sees(id) => self.list_family(id, take(length), scope),
             Some(&Turn::Clip { id, stencil, members }) => self.list_clipped(id, take(stencil), take(members), scope),
+            // A group that this camera does not see leaves its members to take their own turns.
             _ => Ok(()),
         }
     }
@@ -146,7 +147,7 @@ impl Lister<'_> {
         let quad = node_quad::quad(node, positions, color, opacity, translation.is_some_and(Translation::is_straight));
         // A material may draw whatever the colour is, as in Cocos.
         let is_clear = translation.is_none() && quad.tints == [[0; 4]; 4];
-        let is_out_of_view = !translation.is_some_and(|it| it.may_move_vertices)
+        let is_out_of_view = translation.is_none_or(|it| it.has_builtin_vertex_stage)
             && !Bounds::around(corners.map(|it| self.world_to_pixel.transform_point2(it))).touches(scope.clip);
         if is_clear || is_out_of_view || !corners.iter().all(|corner| corner.is_finite()) {
             return;
@@ -164,7 +165,8 @@ impl Lister<'_> {
             _ => (&self.painter.white, Filter::Linear, None),
         };
         let may_be_packed = translation.is_none() && frame.is_none_or(SpriteFrame::is_within_texture);
-        let location = if may_be_packed { self.painter.atlas.locate(self.gl, texture) } else { Location::own(texture) };
+        let location =
+            if may_be_packed { self.painter.atlas.locate(self.gl, texture, filter) } else { Location::own(texture) };
         let art = Art { source: &location.source, filter, blend };
         match (node.material(), frame.and_then(SpriteFrame::rect)) {
             (Some(material), _) => self.list.add_with_material(quad, art, material, transform),

@@ -144,6 +144,7 @@ impl Painter {
 
     pub fn end_frame(&mut self) {
         self.textures.free_unused();
+        self.atlas.end_frame();
         self.pool.end_frame();
         self.shared.programs.free_unused();
         self.shared.fields.borrow_mut().end_frame();

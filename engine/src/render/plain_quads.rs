@@ -1,6 +1,7 @@
 //! The quads that have no outline. Most are white, so tints are a second array, which ends at the last that needs one.
 
 use crate::gl::{Quad, Tint, WHITE};
+use std::ops::Range;
 
 #[derive(Default)]
 pub(super) struct PlainQuads {
@@ -19,9 +20,9 @@ impl PlainQuads {
         &self.tints
     }
 
-    pub fn clear(&mut self) {
-        self.count = 0;
-        self.tints.clear();
+    pub fn truncate(&mut self, count: usize) {
+        self.count = self.count.min(count);
+        self.tints.truncate(count);
     }
 
     /// Where the next ones go. They count once they are [kept](Self::keep).
@@ -33,16 +34,14 @@ impl PlainQuads {
         &mut self.quads[self.count..end]
     }
 
-    /// For those that are about to be kept.
-    pub fn tint_next(&mut self, tints: impl IntoIterator<Item = Quad<Tint>>) {
-        self.tint_all();
-        tints.into_iter().for_each(|tint| self.tints.push(tint));
-    }
-
-    /// Gives whether they have tints.
-    pub fn keep(&mut self, count: usize) -> bool {
+    /// Keeps the first `count` of the room. Gives their places.
+    pub fn keep(&mut self, count: usize, tints: Option<impl Iterator<Item = Quad<Tint>>>) -> Range<usize> {
+        if let Some(tints) = tints {
+            self.tint_all();
+            tints.for_each(|tint| self.tints.push(tint));
+        }
         self.count += count;
-        self.tints.len() == self.count
+        self.count - count..self.count
     }
 
     /// Those that have none yet are white.

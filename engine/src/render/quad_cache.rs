@@ -60,7 +60,7 @@ impl QuadCache {
             self.surveys.resize_with(order.runs.len(), Survey::default);
             for (index, run) in (0..).zip(&order.runs) {
                 for &id in order.sprites_of(run) {
-                    if tree.watch(id) {
+                    if tree.take_staleness(id) {
                         self.rebuild(gl, id, tree, atlas, index);
                     }
                     self.manners[id].run = index;
@@ -69,11 +69,13 @@ impl QuadCache {
         }
         while let Some(id) = tree.pop_changed() {
             let run = self.manners[id].run;
-            if tree.watch(id) {
+            if tree.take_staleness(id) {
                 self.rebuild(gl, id, tree, atlas, run);
             }
             // A sprite of a covered scene has a run that is not in this order.
-            self.surveys.get_mut(run as usize).map(std::mem::take);
+            if let Some(survey) = self.surveys.get_mut(run as usize) {
+                survey.is_made = false;
+            }
         }
         for (survey, run) in self.surveys.iter_mut().zip(&order.runs).filter(|(survey, _)| !survey.is_made) {
             *survey = Survey::of(order.sprites_of(run), &self.shapes, &self.manners);
@@ -102,7 +104,8 @@ fn work_out(gl: Gl<'_>, node: &NodeData, screen: &Screen, atlas: &mut Atlas) -> 
         return without_quad(Kind::Special);
     }
 
-    let (location, frame) = (atlas.locate(gl, texture), Bounds { min: stored.origin, max: stored.max() });
+    let (location, frame) =
+        (atlas.locate(gl, texture, sprite.filter), Bounds { min: stored.origin, max: stored.max() });
     // Under a blend of the user's own, even a clear texel may change the target.
     let shown = if let Blend::Factors(..) = sprite.blend { frame } else { atlas.trim(texture, frame) };
     let texel_to_parent = node.placement.to_parent(Vec2::ZERO, screen.size) * texel_to_node;

@@ -41,7 +41,7 @@ struct Slot {
     arrival: u64,
     pausing: Pausing,
     is_root: bool,
-    is_watched: bool,
+    reports_edits: bool,
     /// While this names none, nor does that of any descendant.
     world: Cell<WorldId>,
 }

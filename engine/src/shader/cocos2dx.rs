@@ -16,12 +16,14 @@ pub(super) fn translate(request: &Request<'_>, inputs: &mut Inputs) -> Result<Tr
     let mut strings = wrappers::shaders_in(request.shader);
     let fragment = own_text(request.shader, &mut strings, ShaderStage::Fragment)?;
     let vertex = match request.vertex {
-        Some(source) => own_text(source, &mut wrappers::shaders_in(source), ShaderStage::Vertex)?,
-        None => take_stage(&mut strings, ShaderStage::Vertex)?
-            .unwrap_or_else(|| bare(&Source::stock("builtin:sprite.vert", husk2d_shaders::SPRITE_VERTEX, None))),
+        Some(source) => Some(own_text(source, &mut wrappers::shaders_in(source), ShaderStage::Vertex)?),
+        None => take_stage(&mut strings, ShaderStage::Vertex)?,
     };
 
     let mut translation = Translation::new(Dialect::Cocos2dx);
+    translation.has_builtin_vertex_stage = vertex.is_none();
+    let vertex =
+        vertex.unwrap_or_else(|| bare(&Source::stock("builtin:sprite.vert", husk2d_shaders::SPRITE_VERTEX, None)));
     let (budget, programs) = (Budget::default(), Programs::new());
     let mut parse = |Wrapped { snippet, is_partial }, stage| {
         let mut includer = Includer::new(&snippet.source, &programs, Dialect::Cocos2dx, inputs, &budget);

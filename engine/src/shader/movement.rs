@@ -8,10 +8,8 @@ use std::collections::{HashMap, HashSet};
 /// It errs towards `true`, and looks only at the statements that can bear on `gl_Position`.
 pub(super) fn may_move_vertices(tokens: &[Token], uniforms: &[UniformSlot]) -> bool {
     let is_matrix = |slot: &&UniformSlot| matches!(slot.feed, Some(Feed::Matrix(_)));
-    let [matrices, other_uniforms]: [HashSet<&str>; 2] = [true, false].map(|wanted| {
-        let slots = uniforms.iter().filter(|slot| is_matrix(slot) == wanted);
-        slots.filter_map(|slot| slot.name.split(['.', '[']).next()).collect()
-    });
+    let other_uniforms: HashSet<&str> =
+        uniforms.iter().filter(|slot| !is_matrix(slot)).filter_map(|slot| slot.name.split(['.', '[']).next()).collect();
     let moves = |token: &Token| match token.kind {
         Kind::Number => !token.text.parse().is_ok_and(|number: f32| number == 0.0 || number == 1.0),
         Kind::Word => token.is("inout") || other_uniforms.contains(&*token.text),
@@ -29,15 +27,13 @@ pub(super) fn may_move_vertices(tokens: &[Token], uniforms: &[UniformSlot]) -> b
     }
     // A plain declaration reads nothing.
     pending.retain(|statement| !statement.iter().all(|token| token.is_word() && !token.is("return")));
-    let mut reads_matrix = false;
     while let Some(statement) = pending.pop() {
         if statement.iter().any(moves) {
             return true;
         }
-        reads_matrix |= statement.iter().any(|token| matrices.contains(&*token.text));
         pending.extend(statement.iter().filter_map(|token| assignments.remove(&*token.text)).flatten());
     }
-    !reads_matrix
+    false
 }
 
 /// `None` unless the statement is one assignment, and no more.

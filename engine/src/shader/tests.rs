@@ -229,7 +229,6 @@ fn only_what_reaches_the_position_counts_as_moving_it() {
             "vec2 shifted = a_texCoord + 0.5; uv.x = shifted.y; vec4 p = a_position; gl_Position = CC_PMatrix * p;",
             false,
         ),
-        ("gl_Position = vec4(a_texCoord, 0, 1);", true),
         ("gl_Position = CC_PMatrix * a_position; gl_Position.x += 1.0;", true),
         ("vec4 p = a_position; p.xy *= u; gl_Position = CC_PMatrix * p;", true),
         ("float t = CC_Time.y; uv = vec2(t); gl_Position = CC_PMatrix * vec4(uv, 0, 1);", true),

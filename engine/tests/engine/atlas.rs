@@ -171,3 +171,31 @@ fn a_reloaded_image_shows_with_its_new_margins_and_leaves_the_others_as_they_wer
     (0..2).for_each(|_| game.step(0.1).unwrap());
     black().paste(&Picture::of(&saved), 0, 0).paste(&Picture::of(&other), 20, 0).assert_is(&game.capture().unwrap());
 }
+
+#[test]
+fn pixel_art_between_pixels_looks_the_same_wherever_it_is_packed() {
+    let (mut game, art) = (empty_game(), noise(15, 15, 1));
+    let expected = black().paste(&Picture::of(&art), 12, 8);
+    for _ in 0..6 {
+        let cx = game.cx_mut();
+        let sprite = place(cx, &art, 0, 0);
+        sprite.set_filter(cx, Filter::Nearest);
+        sprite.set_position(cx, [12.5, 8.5]);
+        expected.assert_is(&game.capture().unwrap());
+        sprite.set_visible(game.cx_mut(), false);
+        crowd_in_red(&mut game, [301, 15]);
+    }
+}
+
+#[test]
+fn a_frame_that_scrolls_shows_all_its_ink() {
+    let (mut game, noise) = (empty_game(), noise(60, 12, 1));
+    let color = |x, y| noise.pixel(x, y).unwrap().with_alpha(f32::from(y > 3 + x / 10 && x % 30 > 14));
+    let art = Image::from_fn(60, 12, color).unwrap();
+    let texture = texture(game.cx(), &art);
+    let sprite = place_frame(game.cx_mut(), &texture, 0, 0);
+    for left in (0..40).chain(0..40) {
+        sprite.set_frame(game.cx_mut(), SpriteFrame::new(&texture, [left as f32, 0.0, 20.0, 12.0]).unwrap());
+        black().paste(&Picture::of(&art).crop(left, 0, 20, 12), 0, 0).assert_is(&game.capture().unwrap());
+    }
+}

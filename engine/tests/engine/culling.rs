@@ -197,14 +197,31 @@ fn a_vertex_shader_can_bring_a_sprite_into_view() {
         let vertex = format!(
             "attribute vec4 a_position; attribute vec2 a_texCoord; void main() {{ gl_Position = {position}; }}"
         );
-        let picture = draw(|cx| {
-            let sprite = place(cx, &solid(WIDTH as u32 / 2, HEIGHT as u32 / 2, Color::RED), -500, HEIGHT / 2);
-            sprite.set_material(
-                cx,
-                &Material::new(&ProgramSource::text("a.fsh", fragment).with_vertex_text("a.vsh", &vertex).load(cx)?),
-            );
-            Ok(())
-        });
-        black().paste(&Picture::filled(WIDTH / 2, HEIGHT / 2, Color::WHITE), left, HEIGHT / 2).assert_is(&picture);
+        let both = format!("const char* vert = {vertex:?};\nconst char* frag = {fragment:?};");
+        let apart = ProgramSource::text("a.fsh", fragment).with_vertex_text("a.vsh", &vertex);
+        for source in [apart, ProgramSource::text("a.h", &both)] {
+            let picture = draw(|cx| {
+                let sprite = place(cx, &solid(WIDTH as u32 / 2, HEIGHT as u32 / 2, Color::RED), -500, HEIGHT / 2);
+                sprite.set_material(cx, &Material::new(&source.load(cx)?));
+                Ok(())
+            });
+            black().paste(&Picture::filled(WIDTH / 2, HEIGHT / 2, Color::WHITE), left, HEIGHT / 2).assert_is(&picture);
+        }
     }
+}
+
+#[test]
+fn a_shader_that_leaves_out_the_view_keeps_its_sprite_when_the_camera_pans() {
+    let [before, after] = [0.0, 500.0].map(|pan| {
+        draw(|cx| {
+            let vertex = "attribute vec4 a_position; void main() { gl_Position = cc_matProj * a_position; }";
+            let source = ProgramSource::text("a.fsh", "void main() { gl_FragColor = vec4(1); }");
+            let material = Material::new(&source.with_vertex_text("a.vsh", vertex).load(cx)?);
+            place(cx, &solid(8, 8, Color::RED), 0, 0).set_material(cx, &material);
+            cx.camera().set_x(cx, cx.screen_size().x / 2.0 + pan);
+            Ok(())
+        })
+    });
+    let expected = black().paste(&Picture::filled(8, 8, Color::WHITE), WIDTH / 2, HEIGHT / 2);
+    [before, after].iter().for_each(|picture| expected.assert_is(picture));
 }

@@ -89,3 +89,14 @@ fn the_overlay_stays_still_through_a_transition_and_on_in_the_next_scene() {
         assert_eq!(panel_in(&game.capture().unwrap()).0, size);
     }
 }
+
+#[test]
+fn a_group_that_shows_nothing_breaks_no_batch() {
+    let mut game = empty_game();
+    let cx = game.cx_mut();
+    let [_, faded, _] = [1, 2, 3].map(|seed| place(cx, &noise(4, 4, seed), 2, 2));
+    faded.set_outline(cx, Outline::new(2.0, Color::RED).with_group(true));
+    faded.set_opacity(cx, 0.0);
+    game.draw().unwrap();
+    assert_eq!((game.cx().stats().draw_calls, game.cx().stats().quads), (1, 2));
+}

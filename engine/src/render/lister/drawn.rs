@@ -108,7 +108,7 @@ impl Pen for ListPen<'_> {
 
         let texture = texture.unwrap_or(self.white);
         let may_be_packed = self.material.is_none() && uvs.iter().all(|uv| Rect::UNIT.contains(*uv));
-        let location = if may_be_packed { self.atlas.locate(self.gl, texture) } else { Location::own(texture) };
+        let location = if may_be_packed { self.atlas.locate(self.gl, texture, filter) } else { Location::own(texture) };
         let art = Art { source: &location.source, filter, blend: self.blend };
         match self.material {
             Some(material) => self.list.add_with_material(quad, art, material, self.node_to_world),

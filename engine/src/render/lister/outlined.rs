@@ -48,7 +48,7 @@ impl Lister<'_> {
             }
             let mut fields = self.painter.shared.fields.borrow_mut();
             if let Some((quad, page)) = plan.quad(self.gl, &mut fields, color.premultiplied(), look.opacity * alpha)? {
-                let location = self.painter.atlas.locate(self.gl, sprite.frame.texture());
+                let location = self.painter.atlas.locate(self.gl, sprite.frame.texture(), sprite.filter);
                 let art = Art { source: &location.source, filter: sprite.filter, blend: look.blend };
                 self.list.add_outlined(quad.map(|vertex| vertex.at(&location)), art, Some(page));
                 if scope.picture.is_some() {

@@ -5,7 +5,7 @@ use super::scope::Scope;
 use crate::color::to_bytes;
 use crate::error::Result;
 use crate::geometry::Bounds;
-use crate::gl::Quad;
+use crate::gl::{Quad, Tint};
 use crate::render::batch::Art;
 use crate::render::quad_cache::{Kind, Survey};
 use crate::scene::{Content, NodeId, Tree, World};
@@ -36,23 +36,20 @@ impl Lister<'_> {
             return self.list_each(sprites, scope);
         }
 
-        let (setting, mut rest, mut listed) = (Setting { survey, above, seen }, sprites, None);
-        while let Some(&first) = rest.first() {
-            let kind = survey.kind.unwrap_or_else(|| manners[first].kind);
-            let count_alike = || rest.iter().take_while(|id| manners[**id].kind == kind).count();
-            let alike;
-            (alike, rest) = rest.split_at(if survey.kind.is_some() { rest.len() } else { count_alike() });
+        let (setting, mut has_looked, mut has_found) = (Setting { survey, above, seen }, false, false);
+        for (kind, alike) in survey.stretches(sprites, manners) {
             match kind {
                 Kind::Special => self.list_each(alike, scope)?,
                 Kind::Plain { layer, .. }
                     if above.opacity > 0.0 && self.visibility.contains(layer.unwrap_or(above.layer)) =>
                 {
-                    *listed.get_or_insert(0) += self.list_alike(alike, &setting);
+                    has_looked = true;
+                    has_found |= self.list_alike(alike, &setting) > 0;
                 }
                 _ => {}
             }
         }
-        if listed == Some(0) {
+        if has_looked && !has_found {
             let shown = sprites.iter().copied().filter(|id| manners[*id].kind != Kind::Hidden);
             survey.note_absence(self.tree, shown, seen, self.cache.frame);
         }
@@ -81,16 +78,13 @@ impl Lister<'_> {
         if count > 0
             && let Content::Sprite(sprite) = &tree.get(sprites[0]).content
         {
-            let faded = |tint: [u8; 4]| to_bytes(Vec4::from(tint.map(f32::from)) * (above.opacity / 255.0));
             let in_view = sprites.iter().filter(|id| seen.contains(tree.given_position(**id)));
-            let tints = in_view.map(|id| cache.manners[*id].tint);
-            if above.opacity < 1.0 {
-                self.list.quads.tint_next(tints.map(|tint| [faded(tint); 4]));
-            } else if survey.is_tinted {
-                self.list.quads.tint_next(tints.map(|tint| [tint; 4]));
-            }
-            let source = self.painter.atlas.locate(self.gl, sprite.frame.texture()).source;
-            self.list.add_from_room(count, Art { source: &source, filter: sprite.filter, blend: sprite.blend });
+            let faded = |tint: Tint| to_bytes(Vec4::from(tint.map(f32::from)) * (above.opacity / 255.0));
+            let is_faded = above.opacity < 1.0;
+            let tints = in_view.map(|id| cache.manners[*id].tint).map(|it| [if is_faded { faded(it) } else { it }; 4]);
+            let source = self.painter.atlas.locate(self.gl, sprite.frame.texture(), sprite.filter).source;
+            let art = Art { source: &source, filter: sprite.filter, blend: sprite.blend };
+            self.list.add_from_room(count, (is_faded || survey.is_tinted).then_some(tints), art);
         }
         count
     }

@@ -17,7 +17,7 @@ pub(in crate::render) struct Survey {
     /// The most that a texture's coordinates change over one of the parent's units.
     steepest: f32,
     /// These two are `None` unless all have the same.
-    pub kind: Option<Kind>,
+    kind: Option<Kind>,
     pub shape: Option<Parallelogram>,
     pub is_tinted: bool,
     has_special: bool,
@@ -51,6 +51,21 @@ impl Survey {
             }
         }
         survey
+    }
+
+    /// Splits the run's sprites where their kind changes.
+    pub fn stretches<'a>(
+        &self,
+        mut rest: &'a [NodeId],
+        manners: &Column<Manner>,
+    ) -> impl Iterator<Item = (Kind, &'a [NodeId])> {
+        std::iter::from_fn(move || {
+            let first = *rest.first()?;
+            let kind = self.kind.unwrap_or_else(|| manners[first].kind);
+            let count_alike = || rest.iter().take_while(|id| manners[**id].kind == kind).count();
+            let count = if self.kind.is_some() { rest.len() } else { count_alike() };
+            Some((kind, rest.split_off(..count)?))
+        })
     }
 
     /// Where a plain sprite must stand to show in `view`. Both are in the parent's space.

@@ -11,12 +11,12 @@ pub(super) struct Spot {
     pub position: Vec2,
     /// While this is false, nothing needs to hear of a move.
     pub is_relied_on: Cell<bool>,
-    is_watched: Cell<bool>,
+    reports_moves: Cell<bool>,
 }
 
 impl Spot {
     pub fn new() -> Self {
-        Self { position: Vec2::ZERO, is_relied_on: true.into(), is_watched: false.into() }
+        Self { position: Vec2::ZERO, is_relied_on: true.into(), reports_moves: false.into() }
     }
 }
 
@@ -53,7 +53,7 @@ impl Tree {
         self.slots[id].data.placement.is_centered = false;
         self.forget_worlds(id);
         self.spots[id].is_relied_on.set(false);
-        if self.spots[id].is_watched.take() {
+        if self.spots[id].reports_moves.take() {
             self.report_change(id);
         }
     }
@@ -66,29 +66,29 @@ impl Tree {
         self.revision += u64::from(node.is_outlined_group() != was_group);
     }
 
-    /// Has its next edit reported, unless that is only a move. Gives whether that was not so already.
-    pub fn watch(&mut self, id: NodeId) -> bool {
-        !mem::replace(&mut self.slots[id].is_watched, true)
+    /// Whether it is new or edited since this was last asked. Its next edit is then reported, unless that is only a move.
+    pub fn take_staleness(&mut self, id: NodeId) -> bool {
+        !mem::replace(&mut self.slots[id].reports_edits, true)
     }
 
-    pub fn unwatch_all(&mut self) {
-        self.spots.keys().for_each(|id| self.slots[id].is_watched = false);
+    pub fn make_all_stale(&mut self) {
+        self.spots.keys().for_each(|id| self.slots[id].reports_edits = false);
     }
 
-    /// Has a watched node's next move reported too.
+    /// Has its next move reported too.
     pub fn watch_position(&self, id: NodeId) {
         let spot = &self.spots[id];
-        spot.is_watched.set(true);
+        spot.reports_moves.set(true);
         spot.is_relied_on.set(true);
     }
 
-    /// A node that was edited since it was watched, and has not been freed.
+    /// A node whose edit was reported, and which has not been freed.
     pub fn pop_changed(&mut self) -> Option<NodeId> {
         std::iter::from_fn(|| self.changed.pop()).find(|id| self.spots.contains_key(*id))
     }
 
     fn report_change(&mut self, id: NodeId) {
-        if mem::take(&mut self.slots[id].is_watched) {
+        if mem::take(&mut self.slots[id].reports_edits) {
             self.changed.push(id);
         }
     }
