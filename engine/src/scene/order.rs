@@ -8,7 +8,7 @@ use crate::limits::CLIP_DEPTH;
 use std::ops::Range;
 
 /// A run is culled as one, and looked over again when one of its sprites is edited.
-const LONGEST_RUN: usize = 256;
+const LONGEST_RUN: usize = 1024;
 /// The room for sorting children that stays when the tree's shape has settled.
 const KEPT_CHILDREN: usize = 4096;
 
