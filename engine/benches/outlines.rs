@@ -1,10 +1,13 @@
 //! What each outline mode costs, as ratios within one run, and how the time to build a field grows with its area.
 
+mod timing;
+
 use husk2d::glam::Vec2;
 use husk2d::{
     CameraOutline, Color, Config, Ctx, Headless, Image, Node, Outline, OutlinePlacement, Result, Sprite, Texture,
 };
 use std::time::{Duration, Instant};
+use timing::{median_ms, verdict};
 
 const ROUNDS: usize = 61;
 const INK: Color = Color::GREEN;
@@ -85,11 +88,6 @@ fn time(work: impl FnOnce() -> Result) -> Result<Duration> {
     work().map(|()| start.elapsed())
 }
 
-fn median_ms(mut times: Vec<Duration>) -> f64 {
-    let middle = times.len() / 2;
-    times.select_nth_unstable(middle).1.as_secs_f64() * 1000.0
-}
-
 fn compare(Ratio { crowd, mode, against, goal }: Ratio) -> Result {
     let start = |mode| Headless::new(config(), |cx| scene(cx, crowd, mode));
     let (mut games, mut times) = ([start(mode)?, start(against)?], [Vec::new(), Vec::new()]);
@@ -102,8 +100,7 @@ fn compare(Ratio { crowd, mode, against, goal }: Ratio) -> Result {
         }
     }
     let ([own, other], calls) = (times.map(median_ms), games[0].cx().stats().draw_calls);
-    let verdict = |goal| format!(" ({} {goal})", if own / other <= goal { "within" } else { "OVER" });
-    let verdict = goal.map(verdict).unwrap_or_default();
+    let verdict = verdict(own / other, goal);
     println!("{crowd:?} sprites, {mode:?}: {calls} draw calls, {own:.2} ms, {:.2}× {against:?}{verdict}", own / other);
     Ok(())
 }

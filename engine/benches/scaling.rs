@@ -1,9 +1,12 @@
 //! How costs grow with the size of a scene, as ratios within one run. To leave the rasteriser out, set
 //! `GALLIUM_NOOP=1 GALLIUM_THREAD=0`.
 
+mod timing;
+
 use husk2d::glam::Vec2;
 use husk2d::{Color, Config, Ctx, Headless, Image, Result, Sprite, Texture};
 use std::time::{Duration, Instant};
+use timing::{median_ms, verdict};
 
 const SCREEN: Vec2 = Vec2::new(1280.0, 720.0);
 const ROUNDS: usize = 15;
@@ -90,10 +93,9 @@ fn compare(
             times.push(measure(crowd)?);
         }
     }
-    let [first, second] = times.map(|mut times| times.select_nth_unstable(ROUNDS / 2).1.as_secs_f64() * 1000.0);
+    let [first, second] = times.map(median_ms);
     let ratio = first / second;
-    let verdict = goal.map(|goal| format!(" ({} {goal})", if ratio <= goal { "within" } else { "OVER" }));
-    println!("{name:<44}{first:9.3} ms, {ratio:6.3}× {second:.3} ms{}", verdict.unwrap_or_default());
+    println!("{name:<44}{first:9.3} ms, {ratio:6.3}× {second:.3} ms{}", verdict(ratio, goal));
     Ok(())
 }
 

@@ -3,12 +3,15 @@
 
 mod floor;
 mod scene;
+#[path = "../timing/mod.rs"]
+mod timing;
 mod workload;
 
 use floor::Floor;
 use serde_json::{Map, json};
 use std::error::Error;
 use std::time::{Duration, Instant};
+use timing::median_ms;
 use workload::{WORKLOADS, Workload};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
@@ -32,11 +35,6 @@ fn take_turn(times: &mut Vec<Duration>, mut frame: impl FnMut() -> Result) -> Re
         times.extend((index > 0).then(|| start.elapsed()));
     }
     Ok(())
-}
-
-fn median_ms(mut times: Vec<Duration>) -> f64 {
-    let middle = times.len() / 2;
-    times.select_nth_unstable(middle).1.as_secs_f64() * 1000.0
 }
 
 fn measure(workload: &Workload) -> Result<Medians> {
