@@ -1,9 +1,12 @@
 //! What a frame of a large map costs against a small one with the same view, as ratios within one run.
 
+mod timing;
+
 use husk2d::glam::Vec2;
 use husk2d::{Color, Config, Headless, Image, Result, TileMap};
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Instant;
+use timing::{median_ms, verdict};
 
 const ROUNDS: usize = 61;
 const SIDES: [usize; 2] = [1000, 100];
@@ -28,15 +31,10 @@ fn tmx(orientation: &str, attributes: &str, side: usize) -> String {
     )
 }
 
-fn median_ms(mut times: Vec<Duration>) -> f64 {
-    let middle = times.len() / 2;
-    times.select_nth_unstable(middle).1.as_secs_f64() * 1000.0
-}
-
 fn compare(folder: &Path, orientation: &str, attributes: &str) -> Result {
     let start = |side| {
         let text = tmx(orientation, attributes, side);
-        Headless::new(Config::new("", 1280, 720), |cx| TileMap::from_text(cx, &text, folder.join("map.tmx")))
+        Headless::new(Config::new("", 1280, 720), |cx| TileMap::from_text(cx, folder.join("map.tmx"), &text))
     };
     let (mut games, mut times) = ([start(SIDES[0])?, start(SIDES[1])?], [Vec::new(), Vec::new()]);
     // The two take turns, so that a busy moment on the machine slows both.
@@ -53,10 +51,8 @@ fn compare(folder: &Path, orientation: &str, attributes: &str) -> Result {
     }
     let ([large, small], calls) = (times.map(median_ms), games[0].cx().stats().draw_calls);
     let (ratio, [many, few]) = (large / small, SIDES);
-    let verdict = if ratio <= GOAL { "within" } else { "OVER" };
-    println!(
-        "{orientation}, {many}×{many}: {calls} draw call, {large:.2} ms, {ratio:.2}× {few}×{few} ({verdict} {GOAL})"
-    );
+    let verdict = verdict(ratio, Some(GOAL));
+    println!("{orientation}, {many}×{many}: {calls} draw call, {large:.2} ms, {ratio:.2}× {few}×{few}{verdict}");
     Ok(())
 }
 

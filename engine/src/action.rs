@@ -122,7 +122,7 @@ impl Action {
         self.warped(Warp::Speed(f64::from(factor).max(0.0).min(f32::MAX.into())))
     }
 
-    /// This, and then backwards to where it started, in twice the time. Unlike [`reverse`](Self::reverse), it suits
+    /// This, and then backwards to where it started, in twice the time. Unlike [`reversed`](Self::reversed), it suits
     /// the `_to` actions too. What takes no time is not undone, and an endless action is left as it is.
     #[doc(alias = "yoyo", alias = "ReverseTime")]
     pub fn there_and_back(self) -> Self {
@@ -139,8 +139,9 @@ impl Action {
     ///
     /// `None` if it holds a `_to` action, which cannot know where a node came from, or a scaling by 0. Fades to 0
     /// and to 1 are each other's reverse.
-    pub fn reverse(&self) -> Option<Self> {
-        let reversed = |parts: &[Self]| parts.iter().rev().map(Self::reverse).collect::<Option<Vec<_>>>();
+    #[doc(alias = "reverse")]
+    pub fn reversed(&self) -> Option<Self> {
+        let reversed = |parts: &[Self]| parts.iter().rev().map(Self::reversed).collect::<Option<Vec<_>>>();
         Some(match &self.plan {
             Plan::Change(change) => Self { plan: Plan::Change(change.reverse()?.into()), ..*self },
             Plan::Series { parts, laps } => Self::series(reversed(parts)?, *laps),
@@ -150,11 +151,11 @@ impl Action {
                 if wait.is_finite() && wait > 0.0 { Self::delay(wait as f32).then(part) } else { part }
             })),
             Plan::Warped(inner, Warp::Ease { ease, mirrored }) => {
-                inner.reverse()?.warped(Warp::Ease { ease: *ease, mirrored: !mirrored })
+                inner.reversed()?.warped(Warp::Ease { ease: *ease, mirrored: !mirrored })
             }
-            Plan::Warped(inner, warp @ Warp::Speed(_)) => inner.reverse()?.warped(*warp),
+            Plan::Warped(inner, warp @ Warp::Speed(_)) => inner.reversed()?.warped(*warp),
             Plan::Warped(_, Warp::ThereAndBack) => self.clone(),
-            Plan::Targeted(inner, node) => inner.reverse()?.on(*node),
+            Plan::Targeted(inner, node) => inner.reversed()?.on(*node),
         })
     }
 

@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result, excerpt};
 use glam::Vec4;
+use serde::{Deserialize, Serialize};
 use std::str::FromStr;
 
 /// A colour with straight (not premultiplied) alpha, each part from 0 to 1.
@@ -11,7 +12,7 @@ use std::str::FromStr;
 /// assert_eq!("#ffcc00".parse::<Color>()?, Color::hex(0xffcc00));
 /// # Ok::<(), husk2d::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[doc(alias = "Color3B", alias = "Color4B", alias = "Color4F")]
 pub struct Color {
     /// Red.
@@ -39,6 +40,14 @@ impl Color {
     pub const BLUE: Self = Self::hex(0x0000ff);
     /// `#ffff00`
     pub const YELLOW: Self = Self::hex(0xffff00);
+    /// `#00ffff`
+    pub const CYAN: Self = Self::hex(0x00ffff);
+    /// `#ff00ff`
+    pub const MAGENTA: Self = Self::hex(0xff00ff);
+    /// `#ff7f00`
+    pub const ORANGE: Self = Self::hex(0xff7f00);
+    /// `#808080`
+    pub const GRAY: Self = Self::hex(0x808080);
 
     /// From parts between 0 and 1.
     pub const fn new(r: f32, g: f32, b: f32, a: f32) -> Self {

@@ -4,8 +4,8 @@ use crate::error::{Error, Result};
 use crate::files::Assets;
 use crate::geometry::Screen;
 use crate::resolution::{Design, ResolutionPolicy};
-use crate::saves::SaveOptions;
 use glam::UVec2;
+use std::path::PathBuf;
 
 /// The window, or the headless picture, that a game starts with.
 #[derive(Clone, Debug)]
@@ -17,7 +17,8 @@ pub struct Config {
     pub(crate) fullscreen: bool,
     pub(crate) design: Option<Design>,
     pub(crate) assets: Assets,
-    pub(crate) saves: SaveOptions,
+    pub(crate) id: Option<String>,
+    pub(crate) save_folder: Option<PathBuf>,
     pixel_ratio: f32,
 }
 
@@ -33,7 +34,8 @@ impl Config {
             fullscreen: false,
             design: None,
             assets: Assets::default(),
-            saves: SaveOptions::default(),
+            id: None,
+            save_folder: None,
             pixel_ratio: 1.0,
         }
     }
@@ -70,6 +72,21 @@ impl Config {
     #[must_use]
     pub fn with_assets(self, assets: Assets) -> Self {
         Self { assets, ..self }
+    }
+
+    /// Names the game's folder of [saves](crate::Save), within the player's data folder. Without it the title does,
+    /// and a new title leaves the old saves behind.
+    ///
+    /// It is made safe for a path: `"Fox & Coins!"` gives `fox-coins`, and `"com.example.fox"` stays as it is.
+    #[must_use]
+    pub fn with_id(self, id: impl Into<String>) -> Self {
+        Self { id: Some(id.into()), ..self }
+    }
+
+    /// Keeps [saves](crate::Save) in this very folder, in a window and in [`Headless`](crate::Headless) alike.
+    #[must_use]
+    pub fn with_save_folder(self, folder: impl Into<PathBuf>) -> Self {
+        Self { save_folder: Some(folder.into()), ..self }
     }
 
     /// The pixels in one unit of a [`Headless`](crate::Headless) picture. A window takes its display's instead.

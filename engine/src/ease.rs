@@ -50,6 +50,10 @@ pub enum Ease {
     ElasticIn,
     ElasticOut,
     ElasticInOut,
+    /// The same, with this share of the time for one swing, in place of 0.3.
+    ElasticInWithPeriod(f32),
+    ElasticOutWithPeriod(f32),
+    ElasticInOutWithPeriod(f32),
     /// Bounces like a ball.
     BounceIn,
     BounceOut,
@@ -106,9 +110,12 @@ impl Ease {
             Self::BackIn => back(BACK_OVERSHOOT)(time),
             Self::BackOut => out(&back(BACK_OVERSHOOT)),
             Self::BackInOut => in_out(&back(BACK_OVERSHOOT * 1.525)),
-            Self::ElasticIn => elastic(time),
-            Self::ElasticOut => out(&elastic),
-            Self::ElasticInOut => in_out(&elastic),
+            Self::ElasticIn => elastic(ELASTIC_PERIOD)(time),
+            Self::ElasticOut => out(&elastic(ELASTIC_PERIOD)),
+            Self::ElasticInOut => in_out(&elastic(ELASTIC_PERIOD)),
+            Self::ElasticInWithPeriod(period) => elastic(period)(time),
+            Self::ElasticOutWithPeriod(period) => out(&elastic(period)),
+            Self::ElasticInOutWithPeriod(period) => in_out(&elastic(period)),
             Self::BounceIn => bounce(time),
             Self::BounceOut => out(&bounce),
             Self::BounceInOut => in_out(&bounce),
@@ -133,8 +140,8 @@ fn circle(time: f32) -> f32 {
     1.0 - (1.0 - time * time).sqrt()
 }
 
-fn elastic(time: f32) -> f32 {
-    exponential(time) * ((time - 1.0) * TAU / ELASTIC_PERIOD).cos()
+fn elastic(period: f32) -> impl Fn(f32) -> f32 {
+    move |time| exponential(time) * ((time - 1.0) * TAU / period).cos()
 }
 
 /// Four parabolas of one shape, each half as wide as the next. The last is cut off at its top.

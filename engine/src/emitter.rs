@@ -7,8 +7,7 @@ mod options;
 pub(crate) use embedded::{decode_embedded, is_gray_png};
 pub(crate) use file::FileTexture;
 
-use crate::asset::{Image, SpriteFrame, Texture};
-use crate::scene::{Blend, Filter};
+use crate::asset::{Blend, Filter, Image, SpriteFrame, Texture};
 use glam::{Vec2, Vec4};
 
 /// What a [`Particles`](crate::Particles) node emits: all that a Cocos particle `.plist` says.
@@ -48,7 +47,7 @@ pub struct Emitter {
     pub(crate) start_color: Spread<Vec4>,
     pub(crate) end_color: Spread<Vec4>,
     pub(crate) mode: EmitterMode,
-    pub(crate) is_y_flipped: bool,
+    pub(crate) is_flipped_y: bool,
     pub(crate) gravity: Vec2,
     pub(crate) speed: Spread,
     pub(crate) radial_acceleration: Spread,
@@ -123,7 +122,7 @@ impl Emitter {
             start_color: Spread::new(Vec4::ONE, Vec4::ZERO),
             end_color: Spread::new(Vec4::ONE.with_w(0.0), Vec4::ZERO),
             mode: EmitterMode::Gravity,
-            is_y_flipped: false,
+            is_flipped_y: false,
             gravity: Vec2::ZERO,
             speed: Spread::new(100.0, 0.0),
             radial_acceleration: Spread::default(),

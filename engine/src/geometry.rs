@@ -1,9 +1,10 @@
 //! Rectangles, and the screen's measures.
 
 use glam::{Affine2, Mat2, UVec2, Vec2, Vec4};
+use serde::{Deserialize, Serialize};
 
 /// An axis-aligned rectangle.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rect {
     /// The corner with the least x and y.
     pub origin: Vec2,

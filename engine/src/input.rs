@@ -9,6 +9,7 @@ pub use key::Key;
 pub use pointer::{Drag, DragPhase, Finger, Pointer};
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 use std::hash::Hash;
 use std::path::PathBuf;
@@ -80,7 +81,7 @@ impl Event {
 }
 
 /// A button on the mouse.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum MouseButton {
     /// The primary button.

@@ -116,7 +116,7 @@ pub use saves::OldSave;
 pub use scene::widgets::{Figure, Insets, LineCap, LineJoin, ProgressStyle, Stroke};
 pub use scene::{Blend, Filter, HitArea, Layer, Layers, Outline, OutlinePlacement, OutlineUnits, PixelArt};
 pub use scene_file::SceneFile;
-pub use shader::{Define, Dialect, Factor as BlendFactor, Property, PropertyKind, ShaderStage, Switch, SwitchKind};
+pub use shader::{BlendFactor, Define, Dialect, Property, PropertyKind, ShaderStage, Switch, SwitchKind};
 pub use sheet::SheetGrid;
 pub use transition::{Edge, Transition};
 

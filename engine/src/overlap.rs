@@ -2,6 +2,7 @@
 
 use crate::geometry::Rect;
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 /// A disc. Its edge is part of it, and with a negative radius it holds nothing.
 ///
@@ -13,7 +14,7 @@ use glam::Vec2;
 /// }
 /// assert_eq!(hero.center, Vec2::new(14.0, 5.0));
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Circle {
     /// The middle.
     pub center: Vec2,

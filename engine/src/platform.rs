@@ -32,12 +32,6 @@ fn no_gl(cause: impl Display) -> Error {
     Error::new(ErrorKind::Graphics, format!("there is no usable OpenGL 3.3 ({cause}).\n{DRIVER_ADVICE}"))
 }
 
-/// GLX and EGL cannot both have a context current on one thread.
-#[cfg(not(target_vendor = "apple"))]
-fn thread_is_taken() -> Error {
-    Error::new(ErrorKind::Graphics, "a window is using OpenGL on this thread; make the `Headless` on another one")
-}
-
 fn lost_context(cause: impl Display) -> Error {
     Error::new(ErrorKind::Graphics, format!("the OpenGL context stopped working: {cause}"))
 }

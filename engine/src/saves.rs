@@ -20,32 +20,6 @@ use std::collections::HashSet;
 use std::path::{self, PathBuf};
 use tempfile::TempDir;
 
-/// What a [`Config`] says about saves.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct SaveOptions {
-    id: Option<String>,
-    folder: Option<PathBuf>,
-}
-
-impl Config {
-    /// Names the game's folder of [saves](crate::Save), within the player's data folder. Without it the title does,
-    /// and a new title leaves the old saves behind.
-    ///
-    /// It is made safe for a path: `"Fox & Coins!"` gives `fox-coins`, and `"com.example.fox"` stays as it is.
-    #[must_use]
-    pub fn with_id(mut self, id: impl Into<String>) -> Self {
-        self.saves.id = Some(id.into());
-        self
-    }
-
-    /// Keeps [saves](crate::Save) in this very folder, in a window and in [`Headless`](crate::Headless) alike.
-    #[must_use]
-    pub fn with_save_folder(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.saves.folder = Some(folder.into());
-        self
-    }
-}
-
 enum Place {
     Folder(PathBuf),
     Temporary(OnceCell<TempDir>),
@@ -60,7 +34,7 @@ pub(crate) struct Saves {
 
 impl Saves {
     pub fn of_player(config: &Config) -> Self {
-        let name = names::folder_name(config.saves.id.as_ref().unwrap_or(&config.title));
+        let name = names::folder_name(config.id.as_ref().unwrap_or(&config.title));
         Self::new(config, dirs::data_dir().map_or(Place::Nowhere, |data| Place::Folder(data.join(name))))
     }
 
@@ -71,7 +45,7 @@ impl Saves {
 
     fn new(config: &Config, default: Place) -> Self {
         // The game may change its working folder later.
-        let named = config.saves.folder.as_ref().map(|folder| path::absolute(folder).unwrap_or(folder.clone()));
+        let named = config.save_folder.as_ref().map(|folder| path::absolute(folder).unwrap_or(folder.clone()));
         Self { place: named.map_or(default, Place::Folder), unseen: RefCell::default() }
     }
 

@@ -18,8 +18,8 @@ pub(crate) mod tile_layer;
 mod tree;
 pub(crate) mod widgets;
 
+pub use crate::asset::{Blend, Filter};
 pub use layers::{Layer, Layers};
-pub use node::{Blend, Filter};
 pub use outline::{Outline, OutlinePlacement, OutlineUnits, PixelArt};
 
 pub(crate) use camera::{CameraData, View};

@@ -35,7 +35,7 @@ mod tests;
 pub use property::{Property, PropertyKind};
 pub use switches::{Define, Switch, SwitchKind};
 
-pub use effect::Factor;
+pub use effect::BlendFactor;
 pub(crate) use effect::{BlendState, Equation};
 pub(crate) use emit::{AlphaMode, Glsl};
 pub(crate) use engine_uniforms::{Feed, Transform};

@@ -3,6 +3,8 @@
 use crate::color::Color;
 use crate::ease::Ease;
 use glam::{Vec2, Vec4};
+use std::marker::PhantomData;
+use std::rc::Rc;
 
 /// A gradual change of scene, for [`Ctx::with_transition`](crate::Ctx::with_transition).
 ///
@@ -14,6 +16,8 @@ pub struct Transition {
     seconds: f32,
     style: Style,
     ease: Ease,
+    /// Leaves room for one that holds a material.
+    not_send: PhantomData<Rc<()>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +29,7 @@ enum Style {
 
 /// A side of the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Edge {
     /// The left side.
     Left,
@@ -56,26 +61,30 @@ impl Transition {
 
     /// Fades to a colour, and from there to the new scene.
     pub fn fade_through(seconds: f32, color: Color) -> Self {
-        Self { seconds, style: Style::Through(color), ease: Ease::Linear }
+        Self::new(seconds, Style::Through(color), Ease::Linear)
     }
 
     /// Fades straight from one scene to the other.
     #[doc(alias = "TransitionCrossFade")]
     pub fn cross_fade(seconds: f32) -> Self {
-        Self { seconds, style: Style::CrossFade, ease: Ease::Linear }
+        Self::new(seconds, Style::CrossFade, Ease::Linear)
     }
 
     /// The new scene comes in from an edge, and pushes the old one out. It starts and ends gently.
     #[doc(alias = "TransitionSlideInL", alias = "TransitionSlideInR")]
     #[doc(alias = "TransitionSlideInT", alias = "TransitionSlideInB")]
     pub fn slide(seconds: f32, from: Edge) -> Self {
-        Self { seconds, style: Style::Slide(from), ease: Ease::CubicInOut }
+        Self::new(seconds, Style::Slide(from), Ease::CubicInOut)
     }
 
     /// The same at another pace. It does not overshoot.
     #[must_use]
     pub fn with_ease(self, ease: Ease) -> Self {
         Self { ease, ..self }
+    }
+
+    fn new(seconds: f32, style: Style, ease: Ease) -> Self {
+        Self { seconds, style, ease, not_send: PhantomData }
     }
 
     pub(crate) fn takes_time(&self) -> bool {

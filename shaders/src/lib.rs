@@ -13,7 +13,7 @@ pub const STRAIGHTEN_FRAGMENT: &str = include_str!("../straighten.frag");
 pub const TRANSITION_FRAGMENT: &str = include_str!("../transition.frag");
 
 /// A file that users can ask for by name.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq, Hash, Debug)]
 pub struct Builtin {
     /// What it is asked for by.
     pub name: &'static str,
@@ -109,6 +109,7 @@ pub mod exact {
     pub const CLIP_FRAGMENT: &str = stage!("clip.frag");
 
     /// The fragment stages of a flood.
+    #[derive(Debug)]
     pub struct Flood {
         /// Finds the edge.
         pub seed: &'static str,

@@ -15,7 +15,7 @@ use std::fmt;
 
 const STEPS_PER_SECOND: f64 = 60.0;
 
-/// Runs a scene with no window or display, through EGL, for tests and pictures.
+/// Runs a scene with no window, and on Linux with no display, for tests and pictures.
 ///
 /// Nothing happens by itself: [`step`](Self::step) updates, and [`capture`](Self::capture) draws. Input waits for the
 /// next step. A process may have many, on any threads but the one on which [`run`](crate::run) has a window open.

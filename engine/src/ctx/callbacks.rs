@@ -8,7 +8,7 @@ use std::any::{Any, TypeId, type_name};
 use std::mem;
 use std::ops::ControlFlow;
 
-/// What a callback may return: `()`, a [`Task`], or a [`Result`], whose error ends the game.
+/// What a callback may return: `()`, a [`Task`] or a `Voice`, which are let go, or a [`Result`], whose error ends the game.
 pub trait Outcome: sealed::IntoResult {}
 
 impl<T: sealed::IntoResult> Outcome for T {}
@@ -27,6 +27,13 @@ mod sealed {
     }
 
     impl IntoResult for Task {
+        fn into_result(self) -> Result {
+            Ok(())
+        }
+    }
+
+    #[cfg(feature = "sound")]
+    impl IntoResult for crate::ctx::Voice {
         fn into_result(self) -> Result {
             Ok(())
         }

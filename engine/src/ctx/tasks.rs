@@ -90,7 +90,7 @@ impl Tasks {
 
 impl Task {
     /// Stops it at once, where it is. Cancelling twice does nothing.
-    #[doc(alias = "unschedule", alias = "stopAction", alias = "removeEventListener")]
+    #[doc(alias = "stop", alias = "unschedule", alias = "stopAction", alias = "removeEventListener")]
     pub fn cancel(self, cx: &mut Ctx) {
         cx.tasks.remove(self, &mut cx.tree);
     }
@@ -109,6 +109,11 @@ impl Task {
     /// Undoes [`pause`](Self::pause). It still waits while its node is paused.
     pub fn resume(self, cx: &mut Ctx) {
         self.edit(cx, |state| state.is_paused = false);
+    }
+
+    /// Whether [`pause`](Self::pause) holds it. Its node's pause does not count.
+    pub fn is_paused(self, cx: &Ctx) -> bool {
+        self.state(cx).is_some_and(|state| state.is_paused)
     }
 
     /// How fast time passes for an action or a timer. It is 1 at first, and 0 once it has ended.

@@ -1,12 +1,11 @@
 //! The keys of a Cocos particle .plist. As in Cocos, a missing number is 0.
 
 use super::{Emitter, EmitterMode, PositionType, Spread, soft_dot};
-use crate::asset::Texture;
+use crate::asset::{Blend, Texture};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::PARTICLES;
 use crate::property_list::Table;
-use crate::scene::Blend;
-use crate::shader::Factor;
+use crate::shader::BlendFactor;
 use glam::{Vec2, Vec4};
 
 /// As a duration it is for ever, and as an end size or radius it is the start's.
@@ -14,27 +13,27 @@ const UNSET: f32 = -1.0;
 
 const CREATOR_SOURCE_ALPHA: u16 = 2;
 /// By Creator 3's numbers, and then by OpenGL's. They agree on the first two.
-const FACTORS: [(u16, Factor); 20] = [
-    (0, Factor::Zero),
-    (1, Factor::One),
-    (CREATOR_SOURCE_ALPHA, Factor::SourceAlpha),
-    (3, Factor::DestinationAlpha),
-    (4, Factor::OneMinusSourceAlpha),
-    (5, Factor::OneMinusDestinationAlpha),
-    (6, Factor::SourceColor),
-    (7, Factor::DestinationColor),
-    (8, Factor::OneMinusSourceColor),
-    (9, Factor::OneMinusDestinationColor),
-    (10, Factor::SourceAlphaSaturate),
-    (768, Factor::SourceColor),
-    (769, Factor::OneMinusSourceColor),
-    (770, Factor::SourceAlpha),
-    (771, Factor::OneMinusSourceAlpha),
-    (772, Factor::DestinationAlpha),
-    (773, Factor::OneMinusDestinationAlpha),
-    (774, Factor::DestinationColor),
-    (775, Factor::OneMinusDestinationColor),
-    (776, Factor::SourceAlphaSaturate),
+const FACTORS: [(u16, BlendFactor); 20] = [
+    (0, BlendFactor::Zero),
+    (1, BlendFactor::One),
+    (CREATOR_SOURCE_ALPHA, BlendFactor::SourceAlpha),
+    (3, BlendFactor::DestinationAlpha),
+    (4, BlendFactor::OneMinusSourceAlpha),
+    (5, BlendFactor::OneMinusDestinationAlpha),
+    (6, BlendFactor::SourceColor),
+    (7, BlendFactor::DestinationColor),
+    (8, BlendFactor::OneMinusSourceColor),
+    (9, BlendFactor::OneMinusDestinationColor),
+    (10, BlendFactor::SourceAlphaSaturate),
+    (768, BlendFactor::SourceColor),
+    (769, BlendFactor::OneMinusSourceColor),
+    (770, BlendFactor::SourceAlpha),
+    (771, BlendFactor::OneMinusSourceAlpha),
+    (772, BlendFactor::DestinationAlpha),
+    (773, BlendFactor::OneMinusDestinationAlpha),
+    (774, BlendFactor::DestinationColor),
+    (775, BlendFactor::OneMinusDestinationColor),
+    (776, BlendFactor::SourceAlphaSaturate),
 ];
 const MODES: [(u16, EmitterMode); 2] = [(0, EmitterMode::Gravity), (1, EmitterMode::Radius)];
 /// Creator writes this key. cocos2d-x sets it from code.
@@ -84,7 +83,7 @@ impl Emitter {
             start_color: color("startColor")?,
             end_color: color("finishColor")?,
             mode: choice(file, "emitterType", &MODES)?.unwrap_or_default(),
-            is_y_flipped: number("yCoordFlipped")? < 0.0,
+            is_flipped_y: number("yCoordFlipped")? < 0.0,
             gravity: point("gravity")?,
             speed: spread("speed")?,
             radial_acceleration: spread_of("radialAcceleration", "radialAccelVariance")?,
@@ -110,16 +109,16 @@ fn max_particles(file: Table<'_>) -> Result<usize> {
 }
 
 fn blend(file: Table<'_>, is_straight_in_cocos: bool) -> Result<Blend> {
-    let source = choice(file, "blendFuncSource", &FACTORS)?.unwrap_or(Factor::One);
+    let source = choice(file, "blendFuncSource", &FACTORS)?.unwrap_or(BlendFactor::One);
     // Creator does not premultiply its textures.
     let is_straight_in_cocos =
         is_straight_in_cocos || file.number("blendFuncSource")? == Some(CREATOR_SOURCE_ALPHA.into());
-    Ok(match (source, choice(file, "blendFuncDestination", &FACTORS)?.unwrap_or(Factor::OneMinusSourceAlpha)) {
+    Ok(match (source, choice(file, "blendFuncDestination", &FACTORS)?.unwrap_or(BlendFactor::OneMinusSourceAlpha)) {
         // For this pair alone, Cocos premultiplies a particle's colour.
-        (Factor::One, Factor::OneMinusSourceAlpha) => Blend::Normal,
+        (BlendFactor::One, BlendFactor::OneMinusSourceAlpha) => Blend::Normal,
         // There the blend does the premultiplying, which here is done already.
-        (Factor::SourceAlpha, Factor::OneMinusSourceAlpha) if is_straight_in_cocos => Blend::Normal,
-        (Factor::SourceAlpha, Factor::One) if is_straight_in_cocos => Blend::Add,
+        (BlendFactor::SourceAlpha, BlendFactor::OneMinusSourceAlpha) if is_straight_in_cocos => Blend::Normal,
+        (BlendFactor::SourceAlpha, BlendFactor::One) if is_straight_in_cocos => Blend::Add,
         (source, destination) => Blend::Factors(source, destination),
     })
 }

@@ -1,10 +1,9 @@
 //! An emitter's getters and `with_` methods.
 
 use super::{Emitter, EmitterMode, PositionType, Spread};
-use crate::asset::SpriteFrame;
+use crate::asset::{Blend, Filter, SpriteFrame};
 use crate::color::Color;
 use crate::limits::PARTICLES;
-use crate::scene::{Blend, Filter};
 use glam::{Vec2, Vec4};
 
 /// A setting that is one value.
@@ -101,11 +100,11 @@ impl Emitter {
 impl Emitter {
     /// What each particle shows, stretched to a square: a texture, or a frame of a sheet.
     #[doc(alias = "setDisplayFrame")]
-    pub fn with_texture(self, frame: impl Into<SpriteFrame>) -> Self {
+    pub fn with_frame(self, frame: impl Into<SpriteFrame>) -> Self {
         Self { frame: frame.into(), ..self }
     }
 
-    /// What [`with_texture`](Self::with_texture) sets.
+    /// What [`with_frame`](Self::with_frame) sets.
     pub fn frame(&self) -> &SpriteFrame {
         &self.frame
     }
@@ -163,7 +162,7 @@ impl Emitter {
     }
     plain! {
         /// A file's `yCoordFlipped` of -1. It mirrors radius mode in y, and reverses all motion in gravity mode.
-        with_y_flipped(bool) -> is_y_flipped: bool
+        with_flip_y(bool) -> is_flipped_y: bool
     }
     plain! {
         /// In gravity mode, the acceleration of every particle: none at first.

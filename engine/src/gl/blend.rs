@@ -1,7 +1,7 @@
 //! How what is drawn combines with the target.
 
 use super::Gl;
-use crate::shader::{BlendState, Equation, Factor};
+use crate::shader::{BlendFactor, BlendState, Equation};
 use glow::HasContext;
 
 impl Gl<'_> {
@@ -52,23 +52,23 @@ impl Gl<'_> {
     }
 }
 
-fn factor(factor: Factor) -> u32 {
+fn factor(factor: BlendFactor) -> u32 {
     match factor {
-        Factor::Zero => glow::ZERO,
-        Factor::One => glow::ONE,
-        Factor::SourceAlpha => glow::SRC_ALPHA,
-        Factor::OneMinusSourceAlpha => glow::ONE_MINUS_SRC_ALPHA,
-        Factor::SourceColor => glow::SRC_COLOR,
-        Factor::OneMinusSourceColor => glow::ONE_MINUS_SRC_COLOR,
-        Factor::DestinationAlpha => glow::DST_ALPHA,
-        Factor::OneMinusDestinationAlpha => glow::ONE_MINUS_DST_ALPHA,
-        Factor::DestinationColor => glow::DST_COLOR,
-        Factor::OneMinusDestinationColor => glow::ONE_MINUS_DST_COLOR,
-        Factor::ConstantAlpha => glow::CONSTANT_ALPHA,
-        Factor::OneMinusConstantAlpha => glow::ONE_MINUS_CONSTANT_ALPHA,
-        Factor::ConstantColor => glow::CONSTANT_COLOR,
-        Factor::OneMinusConstantColor => glow::ONE_MINUS_CONSTANT_COLOR,
-        Factor::SourceAlphaSaturate => glow::SRC_ALPHA_SATURATE,
+        BlendFactor::Zero => glow::ZERO,
+        BlendFactor::One => glow::ONE,
+        BlendFactor::SourceAlpha => glow::SRC_ALPHA,
+        BlendFactor::OneMinusSourceAlpha => glow::ONE_MINUS_SRC_ALPHA,
+        BlendFactor::SourceColor => glow::SRC_COLOR,
+        BlendFactor::OneMinusSourceColor => glow::ONE_MINUS_SRC_COLOR,
+        BlendFactor::DestinationAlpha => glow::DST_ALPHA,
+        BlendFactor::OneMinusDestinationAlpha => glow::ONE_MINUS_DST_ALPHA,
+        BlendFactor::DestinationColor => glow::DST_COLOR,
+        BlendFactor::OneMinusDestinationColor => glow::ONE_MINUS_DST_COLOR,
+        BlendFactor::ConstantAlpha => glow::CONSTANT_ALPHA,
+        BlendFactor::OneMinusConstantAlpha => glow::ONE_MINUS_CONSTANT_ALPHA,
+        BlendFactor::ConstantColor => glow::CONSTANT_COLOR,
+        BlendFactor::OneMinusConstantColor => glow::ONE_MINUS_CONSTANT_COLOR,
+        BlendFactor::SourceAlphaSaturate => glow::SRC_ALPHA_SATURATE,
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::Switches;
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 /// Sticks rest a little off centre.
 const DEAD_ZONE: f32 = 0.15;
@@ -11,7 +12,7 @@ const DEAD_ZONE: f32 = 0.15;
 pub struct GamepadId(pub usize);
 
 /// A gamepad's button, named for its place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum GamepadButton {
     /// The lowest face button: A on an Xbox pad.
@@ -50,6 +51,7 @@ pub enum GamepadButton {
 
 /// One of a gamepad's sticks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Stick {
     /// The left one.
     Left,

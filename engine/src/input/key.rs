@@ -1,11 +1,13 @@
 //! The keys of a keyboard.
 
+use serde::{Deserialize, Serialize};
+
 macro_rules! keys {
     ($($key:ident)+) => {
         /// A key, named for its place on a US keyboard, so that W, A, S and D are a cluster in every layout.
         ///
         /// For what the player typed, use [`Event::Text`](crate::Event::Text).
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
         #[non_exhaustive]
         #[doc(alias = "KeyCode")]
         pub enum Key {

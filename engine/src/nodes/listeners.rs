@@ -91,24 +91,42 @@ impl Node {
         cx.is_hovered(self.0)
     }
 
-    /// Sets the part of it that the pointer can hit.
+    /// The part of it that the pointer can hit.
+    #[track_caller]
+    pub fn hit_area(self, cx: &Ctx) -> HitArea {
+        self.hit_rule(cx).area
+    }
+
+    /// Sets the [`hit_area`](Self::hit_area).
     #[track_caller]
     pub fn set_hit_area(self, cx: &mut Ctx, area: HitArea) {
-        self.hit_rule(cx).area = area;
+        self.hit_rule_mut(cx).area = area;
+    }
+
+    /// Whether it keeps the pointer from what is behind it, while it listens. It does by default.
+    #[track_caller]
+    pub fn swallows_pointer(self, cx: &Ctx) -> bool {
+        self.hit_rule(cx).swallows
     }
 
     /// With `false`, the pointer goes on to what is behind it as well.
     #[track_caller]
     #[doc(alias = "setSwallowTouches")]
     pub fn set_swallows_pointer(self, cx: &mut Ctx, swallows: bool) {
-        self.hit_rule(cx).swallows = swallows;
+        self.hit_rule_mut(cx).swallows = swallows;
+    }
+
+    /// Whether it listens even with no callback. At first it does not.
+    #[track_caller]
+    pub fn blocks_pointer(self, cx: &Ctx) -> bool {
+        self.hit_rule(cx).blocks
     }
 
     /// With `true` it listens even with no callback, as the backdrop of a dialogue should.
     #[track_caller]
     #[doc(alias = "BlockInputEvents")]
     pub fn set_blocks_pointer(self, cx: &mut Ctx, blocks: bool) {
-        self.hit_rule(cx).blocks = blocks;
+        self.hit_rule_mut(cx).blocks = blocks;
     }
 
     #[track_caller]
@@ -131,12 +149,18 @@ impl Node {
         phase: Phase,
         mut callback: impl FnMut(&mut State, &mut Ctx, News<'_>) -> Result + 'static,
     ) -> Task {
-        self.hit_rule(cx);
+        self.hit_rule_mut(cx);
         cx.register(self.0, phase, move |state, cx, call| callback(state, cx, call.news))
     }
 
     #[track_caller]
-    fn hit_rule(self, cx: &mut Ctx) -> &mut HitRule {
+    fn hit_rule(self, cx: &Ctx) -> HitRule {
+        cx.tree.get(self.0);
+        cx.tree.hit_rules.get(self.0).copied().unwrap_or_default()
+    }
+
+    #[track_caller]
+    fn hit_rule_mut(self, cx: &mut Ctx) -> &mut HitRule {
         cx.tree.get(self.0);
         cx.tree.hit_rules.entry(self.0).expect("the node exists").or_default()
     }

@@ -67,7 +67,7 @@ impl Node {
     /// Sets [`cascades_opacity`](Self::cascades_opacity).
     #[track_caller]
     #[doc(alias = "setCascadeOpacityEnabled")]
-    pub fn set_cascade_opacity(self, cx: &mut Ctx, cascade: bool) {
+    pub fn set_cascades_opacity(self, cx: &mut Ctx, cascade: bool) {
         cx.tree.edit(self.0).cascades_opacity = cascade;
     }
 

@@ -64,11 +64,23 @@ impl Menu {
         self.refresh(cx);
     }
 
-    /// Sets the room between buttons, which is 12 at first, and lines them up again.
+    /// The room between buttons, which is 12 at first.
+    #[track_caller]
+    pub fn gap(self, cx: &Ctx) -> f32 {
+        self.data(cx).gap
+    }
+
+    /// Sets the [`gap`](Self::gap), and lines the buttons up again.
     #[track_caller]
     pub fn set_gap(self, cx: &mut Ctx, gap: f32) {
         self.data_mut(cx).gap = gap;
         self.line_up(cx);
+    }
+
+    /// Whether it answers to keys and gamepads. It does by default.
+    #[track_caller]
+    pub fn takes_keys(self, cx: &Ctx) -> bool {
+        self.data(cx).takes_keys
     }
 
     /// With `false` it answers only to the pointer, as a menu in a corner of a running game should.

@@ -80,6 +80,12 @@ impl Node {
         cx.tree.world(self.0).paused
     }
 
+    /// Whether pausing an ancestor or the scene pauses it. It does by default.
+    #[track_caller]
+    pub fn inherits_pause(self, cx: &Ctx) -> bool {
+        cx.tree.pausing(self.0).inherits
+    }
+
     /// With `false`, it and its descendants go on while an ancestor or the scene is paused, as a pause menu must.
     #[track_caller]
     pub fn set_inherits_pause(self, cx: &mut Ctx, inherits: bool) {

@@ -104,7 +104,7 @@ impl Node {
     /// Sets [`ignores_anchor_for_position`](Self::ignores_anchor_for_position).
     #[track_caller]
     #[doc(alias = "setIgnoreAnchorPointForPosition")]
-    pub fn set_ignore_anchor_for_position(self, cx: &mut Ctx, ignore: bool) {
+    pub fn set_ignores_anchor_for_position(self, cx: &mut Ctx, ignore: bool) {
         cx.tree.edit(self.0).placement.ignores_anchor = ignore;
     }
 

@@ -67,7 +67,7 @@ fn check_keyboard_libraries() -> Result {
     #[cfg(target_os = "linux")]
     {
         let is_set = |variable| std::env::var_os(variable).is_some_and(|value| !value.is_empty());
-        let wayland = is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET");
+        let wayland = cfg!(feature = "wayland") && (is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET"));
         let x11 = !wayland && is_set("DISPLAY");
         if (wayland || x11) && xkbcommon_dl::xkbcommon_option().is_none()
             || x11 && xkbcommon_dl::x11::xkbcommon_x11_option().is_none()

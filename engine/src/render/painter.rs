@@ -20,7 +20,7 @@ use crate::geometry::{PixelRect, Screen};
 use crate::gl::{Device, Gl, QuadBuffer, Samplers, Stream, Target, Tint};
 use crate::render::cache::Cache;
 use crate::scene::{Blend, Filter};
-use crate::shader::{AlphaMode, BlendState, Factor, Pass, Sampling, UniformSlot, UniformType, Words, Wrap};
+use crate::shader::{AlphaMode, BlendFactor, BlendState, Pass, Sampling, UniformSlot, UniformType, Words, Wrap};
 use clips::Clipper;
 use glam::UVec2;
 use smallvec::SmallVec;
@@ -266,10 +266,10 @@ pub(super) fn passes_of(material: Option<&Material>) -> Range<usize> {
 
 pub(super) fn premultiplied_blend(blend: Blend) -> BlendState {
     match blend {
-        Blend::Normal => BlendState::new(Factor::One, Factor::OneMinusSourceAlpha),
-        Blend::Add => BlendState::new(Factor::One, Factor::One),
-        Blend::Multiply => BlendState::new(Factor::DestinationColor, Factor::OneMinusSourceAlpha),
-        Blend::Screen => BlendState::new(Factor::One, Factor::OneMinusSourceColor),
+        Blend::Normal => BlendState::new(BlendFactor::One, BlendFactor::OneMinusSourceAlpha),
+        Blend::Add => BlendState::new(BlendFactor::One, BlendFactor::One),
+        Blend::Multiply => BlendState::new(BlendFactor::DestinationColor, BlendFactor::OneMinusSourceAlpha),
+        Blend::Screen => BlendState::new(BlendFactor::One, BlendFactor::OneMinusSourceColor),
         Blend::Factors(source, destination) => BlendState::new(source, destination),
     }
 }

@@ -3,45 +3,10 @@
 use super::placement::Placement;
 use super::widgets::ClipData;
 use super::{CameraData, Drawing, Layer, Outline};
-use crate::asset::{Material, SpriteFrame};
+use crate::asset::{Blend, Filter, Material, SpriteFrame};
 use crate::color::Color;
 use crate::geometry::{Rect, Screen};
-use crate::shader::Factor;
 use glam::{Affine2, BVec2, Mat2, Vec2};
-
-/// How a sprite's texture is read between texel centres.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Filter {
-    /// Smooth.
-    #[default]
-    #[doc(alias = "setAntiAliasTexParameters")]
-    Linear,
-    /// Square texels, for pixel art.
-    #[doc(alias = "setAliasTexParameters")]
-    Nearest,
-}
-
-/// How a sprite's colour combines with what is under it. The target's alpha is true coverage in every mode.
-///
-/// Every mode but `Normal` needs something opaque under it, in the same target. Over transparency there is nothing to
-/// lighten or darken, and the black in a glow stays black.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-#[doc(alias = "BlendFunc")]
-pub enum Blend {
-    /// Covers it.
-    #[default]
-    Normal,
-    /// Adds light to it.
-    Add,
-    /// Darkens it.
-    Multiply,
-    /// Lightens it, without burning out.
-    Screen,
-    /// Multiplies the node's premultiplied colour by the first factor and the target's by the second, and adds them.
-    Factors(Factor, Factor),
-}
 
 pub(crate) struct NodeData {
     pub placement: Placement,

@@ -5,7 +5,7 @@ mod particle;
 use super::{Blend, Drawing, Ink, Patch, Pen, Sight};
 use crate::emitter::{Emitter, PositionType};
 use crate::geometry::Rect;
-use crate::shader::Factor;
+use crate::shader::BlendFactor;
 use fastrand::Rng;
 use glam::{Affine2, Vec2, Vec4};
 use particle::Particle;
@@ -173,7 +173,7 @@ impl Drawing for ParticleData {
 
     fn blend(&self) -> Blend {
         match self.emitter.blend {
-            Blend::Factors(Factor::One, Factor::OneMinusSourceAlpha) => Blend::Normal,
+            Blend::Factors(BlendFactor::One, BlendFactor::OneMinusSourceAlpha) => Blend::Normal,
             blend => blend,
         }
     }

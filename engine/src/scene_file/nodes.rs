@@ -84,7 +84,7 @@ fn apply(cx: &mut Ctx, resources: &mut Resources, node: Node, field: &Field<'_>)
         ("visible", _) => node.set_visible(cx, field.boolean()?),
         ("color", _) => node.set_color(cx, field.color()?),
         ("opacity", _) => node.set_opacity(cx, field.share()?),
-        ("cascade_opacity", _) => node.set_cascade_opacity(cx, field.boolean()?),
+        ("cascade_opacity", _) => node.set_cascades_opacity(cx, field.boolean()?),
         ("layer", _) => node.set_layer(cx, resources.layer(field)?),
         ("material", _) => node.set_material(cx, &resources.material(cx, field)?),
         ("outline", _) => node.set_outline(cx, outline::read(field)?),

@@ -7,7 +7,7 @@ mod tidy;
 mod trial;
 mod yaml;
 
-pub use blend::Factor;
+pub use blend::BlendFactor;
 pub(crate) use blend::{BlendState, Equation};
 pub(super) use blocks::Blocks;
 

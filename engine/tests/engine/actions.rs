@@ -116,7 +116,7 @@ fn rotate_to_takes_the_short_way_and_ends_on_its_angle() {
 fn eases_match_their_closed_forms() {
     use std::f32::consts::PI;
     type Curve = fn(f32) -> f32;
-    let cases: [(Ease, Curve); 9] = [
+    let cases: [(Ease, Curve); 10] = [
         (Ease::SineInOut, |t| (1.0 - (PI * t).cos()) / 2.0),
         (Ease::QuadraticOut, |t| t * (2.0 - t)),
         (Ease::QuinticIn, |t| t.powi(5)),
@@ -124,6 +124,7 @@ fn eases_match_their_closed_forms() {
         (Ease::CircleOut, |t| (2.0 * t - t * t).sqrt()),
         (Ease::BackOut, |t| 1.0 + 2.70158 * (t - 1.0).powi(3) + 1.70158 * (t - 1.0).powi(2)),
         (Ease::ElasticOut, |t| 1.0 + 2.0_f32.powf(-10.0 * t) * ((t - 0.075) * 2.0 * PI / 0.3).sin()),
+        (Ease::ElasticInWithPeriod(0.5), |t| -(2.0_f32.powf(10.0 * (t - 1.0))) * ((t - 1.125) * 4.0 * PI).sin()),
         (Ease::RateOut(3.0), f32::cbrt),
         (Ease::Custom(|t| t / 2.0), |t| t / 2.0),
     ];
@@ -410,7 +411,7 @@ proptest! {
         forward.game.step(seconds * share).unwrap();
         let on_the_way = forward.node.position(forward.game.cx());
 
-        let mut back = running(action.clone().then(action.reverse().unwrap()));
+        let mut back = running(action.clone().then(action.reversed().unwrap()));
         let found = back.node.position(back.at(f64::from(seconds * (2.0 - share))));
         prop_assert!(found.abs_diff_eq(on_the_way, 0.05), "{found} is not {on_the_way}");
         let found = back.node.position(back.at(f64::from(seconds * 2.0) + 0.1));
@@ -420,10 +421,10 @@ proptest! {
 
 #[test]
 fn only_what_knows_its_way_back_has_a_reverse() {
-    assert!(Action::delay(1.0).then(Action::move_to(1.0, [0.0; 2])).reverse().is_none());
-    assert!(Action::scale_by(1.0, 0.0).reverse().is_none());
+    assert!(Action::delay(1.0).then(Action::move_to(1.0, [0.0; 2])).reversed().is_none());
+    assert!(Action::scale_by(1.0, 0.0).reversed().is_none());
     let away = Action::scale_by(1.0, 4.0).with(Action::fade_out(1.0)).then(Action::set_visible(false));
-    let mut stage = running(away.clone().then(away.reverse().unwrap()));
+    let mut stage = running(away.clone().then(away.reversed().unwrap()));
     let (node, cx) = (stage.node, stage.at(2.0));
     assert_eq!((node.scale(cx), node.opacity(cx), node.is_visible(cx)), (Vec2::ONE, 1.0, true));
 }

@@ -260,12 +260,12 @@ fn opacity_that_children_do_not_inherit_neither_fades_them_nor_ends_the_outline(
     let found = beside_and_within(|cx, parent| parent.set_color(cx, Color::WHITE.with_alpha(0.2)));
     assert_row(&found, &[green, red * 0.2, blue].map(|color| color + Vec4::W));
     let found = beside_and_within(|cx, parent| {
-        parent.set_cascade_opacity(cx, false);
+        parent.set_cascades_opacity(cx, false);
         parent.set_opacity(cx, 0.2);
     });
     assert_row(&found, &[green * 0.2, red * 0.2, blue].map(|color| color + Vec4::W));
     let found = beside_and_within(|cx, parent| {
-        parent.set_cascade_opacity(cx, false);
+        parent.set_cascades_opacity(cx, false);
         parent.set_opacity(cx, 0.0);
     });
     assert_row(&found, &[Vec4::W, Vec4::W, blue + Vec4::W]);

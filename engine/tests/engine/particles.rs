@@ -101,7 +101,7 @@ fn every_key_of_a_file_is_a_setting_of_code() {
     let (game, folder) = (empty_game(), Folder::new());
     let loaded = load(game.cx(), &folder, keys).unwrap();
     let built = Emitter::new()
-        .with_texture(loaded.frame())
+        .with_frame(loaded.frame())
         .with_max_particles(7)
         .with_duration(2.0)
         .with_lifespan(3.0, 4.0)
@@ -115,7 +115,7 @@ fn every_key_of_a_file_is_a_setting_of_code() {
         .with_start_color(Color::RED.with_alpha(0.0), Color::GREEN.with_alpha(0.0))
         .with_end_color(Color::BLUE.with_alpha(0.0), Color::BLACK)
         .with_mode(EmitterMode::Radius)
-        .with_y_flipped(true)
+        .with_flip_y(true)
         .with_gravity([19.0, 20.0])
         .with_speed(21.0, 0.0)
         .with_radial_acceleration(23.0, 24.0)
@@ -146,7 +146,7 @@ fn gravity_mode_moves_as_cocos_does() {
     for flip in [1.0, -1.0] {
         let thrown = dot().with_angle(30.0, 0.0).with_speed(20.0, 0.0).with_gravity([4.0, -30.0]);
         let pulled = thrown.with_radial_acceleration(12.0, 0.0).with_tangential_acceleration(25.0, 0.0);
-        let (mut game, particles) = start(|_| pulled.with_y_flipped(flip < 0.0));
+        let (mut game, particles) = start(|_| pulled.with_flip_y(flip < 0.0));
         particles.burst(game.cx_mut(), 1);
         run(&mut game, 60);
         let (mut place, mut velocity) = (Vec2::ZERO, Vec2::new(0.75f32.sqrt(), 0.5) * 20.0);
@@ -164,7 +164,7 @@ fn radius_mode_starts_opposite_its_angle_and_spirals_to_the_end_radius() {
     for flip in [1.0, -1.0] {
         let circling = dot().with_mode(EmitterMode::Radius).with_angle(0.0, 0.0).with_rotate_per_second(90.0, 0.0);
         let spiral = circling.with_start_radius(30.0, 0.0).with_end_radius(10.0, 0.0);
-        let (mut game, particles) = start(|_| spiral.with_y_flipped(flip < 0.0));
+        let (mut game, particles) = start(|_| spiral.with_flip_y(flip < 0.0));
         particles.burst(game.cx_mut(), 1);
         assert_centred_at(&mut game, [18.0, 48.0]);
         run(&mut game, 60);
@@ -177,7 +177,7 @@ fn size_spin_and_colour_change_evenly_over_a_life() {
     let art = noise(12, 12, 1);
     let (mut game, particles) = start(|cx| {
         let frame = SpriteFrame::new(&texture(cx, &art), [2.0, 1.0, 8.0, 8.0]).unwrap();
-        let growing = dot().with_texture(frame).with_start_size(4.0, 0.0).with_end_size(12.0, 0.0);
+        let growing = dot().with_frame(frame).with_start_size(4.0, 0.0).with_end_size(12.0, 0.0);
         growing.with_end_spin(180.0, 0.0).with_end_color(Color::RED.with_alpha(0.0), NONE)
     });
     particles.burst(game.cx_mut(), 1);
@@ -430,8 +430,7 @@ fn an_outline_does_not_change_how_particles_add_up() {
     let middle = |outline: Option<husk2d::Outline>| {
         let picture = draw(|cx| {
             let (art, dim) = (texture(cx, &solid(4, 4, Color::WHITE)), Color::new(0.2, 0.1, 0.0, 1.0));
-            let still =
-                Emitter::new().with_texture(art).with_blend(Blend::Add).with_start_color(dim, Color::TRANSPARENT);
+            let still = Emitter::new().with_frame(art).with_blend(Blend::Add).with_start_color(dim, Color::TRANSPARENT);
             let particles = Particles::new(cx, &still.with_start_size(16.0, 0.0).with_position_variance([0.0, 0.0]));
             particles.set_position(cx, [24.0, 16.0]);
             particles.set_opacity(cx, 0.5);

@@ -10,7 +10,7 @@ use std::process::{Command, Stdio};
 use std::{env, fs, thread};
 
 /// As the first release wrote it. Every later one must read it.
-const VERSION_1: &str = include_str!("saves/records.json");
+const VERSION_1: &str = include_str!("released/version-1/records.json");
 const RECORDS: Save<Records> = Save::new("records");
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]

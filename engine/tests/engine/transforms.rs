@@ -37,7 +37,7 @@ impl Pose {
         node.set_skew(cx, self.skew);
         node.set_anchor(cx, self.anchor);
         node.set_size(cx, self.size);
-        node.set_ignore_anchor_for_position(cx, self.ignores_anchor);
+        node.set_ignores_anchor_for_position(cx, self.ignores_anchor);
     }
 
     /// One step at a time, with no matrix.

@@ -167,7 +167,7 @@ fn opacity_visibility_and_layer_pass_down_and_follow_later_changes() {
     top.set_visible(cx, false);
     top.set_layer(cx, ui);
     assert_eq!(inherited(cx), (0.125, false, ui));
-    middle.set_cascade_opacity(cx, false);
+    middle.set_cascades_opacity(cx, false);
     middle.set_layer(cx, Layer::DEFAULT);
     assert_eq!(inherited(cx), (0.5, false, Layer::DEFAULT));
     cx.root().add_child(cx, bottom);

@@ -1,7 +1,7 @@
 //! The handle of a sound that is playing.
 
 use crate::audio::{Control, Playback, VoiceId};
-use crate::ctx::Ctx;
+use crate::ctx::{Ctx, Outcome, Phase, Task};
 
 /// One playing of a [`Sound`](crate::Sound). Dropping it does not stop the sound.
 ///
@@ -125,6 +125,22 @@ impl Voice {
     #[doc(alias = "setCurrentTime", alias = "seek", alias = "rewindBackgroundMusic")]
     pub fn set_time(self, cx: &mut Ctx, seconds: f32) {
         self.with(cx, |voice| voice.playhead().set_time(seconds));
+    }
+
+    /// Calls `callback` once it has played out or been stopped. Like a timer, this belongs to the running scene.
+    #[track_caller]
+    #[doc(alias = "setFinishCallback")]
+    pub fn on_end<State: 'static, R: Outcome>(
+        self,
+        cx: &mut Ctx,
+        callback: impl FnOnce(&mut State, &mut Ctx) -> R + 'static,
+    ) -> Task {
+        let mut callback = Some(callback);
+        cx.register(cx.tree.root(), Phase::Timer, move |state, cx, call| {
+            let Some(callback) = callback.take_if(|_| self.with(cx, |_| ()).is_none()) else { return Ok(()) };
+            call.task.cancel(cx);
+            callback(state, cx).into_result()
+        })
     }
 
     fn with<T>(self, cx: &Ctx, work: impl FnOnce(&mut Playback) -> T) -> Option<T> {

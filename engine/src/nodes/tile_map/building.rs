@@ -48,7 +48,7 @@ impl TileMap {
     /// # Errors
     /// As for [`load`](Self::load).
     #[doc(alias = "createWithXML")]
-    pub fn from_text(cx: &mut Ctx, text: &str, path: impl AsRef<Path>) -> Result<Self> {
+    pub fn from_text(cx: &mut Ctx, path: impl AsRef<Path>, text: &str) -> Result<Self> {
         let map = Map::parse(cx, text.as_bytes(), path.as_ref())?;
         Ok(Self::showing(cx, &Rc::new(map)))
     }

@@ -10,7 +10,7 @@ use crate::render::atlas::{Atlas, Location};
 use crate::render::batch::Art;
 use crate::render::draw_list::{DrawList, TintedQuad};
 use crate::scene::{Blend, Drawing, Ink, NodeId, Patch, Pen, Sight};
-use crate::shader::Factor;
+use crate::shader::BlendFactor;
 use glam::{Affine2, Mat2, Vec2, Vec4};
 
 struct ListPen<'a> {
@@ -47,7 +47,7 @@ impl Lister<'_> {
             return;
         }
         // Such a blend multiplies by the alpha itself, and the node's opacity must not count twice.
-        let is_weighed = matches!(look.blend, Blend::Factors(Factor::SourceAlpha, _)) && tint.w > 0.0;
+        let is_weighed = matches!(look.blend, Blend::Factors(BlendFactor::SourceAlpha, _)) && tint.w > 0.0;
         let tint = if is_weighed { (tint / tint.w).with_w(tint.w) } else { tint };
         let target = self.camera.target.as_deref();
         let (size, visible) = (node.placement.size(screen.size), scope.clip.under(pixel_to_node));

@@ -83,7 +83,7 @@ impl Particle {
             Motion::Thrown { velocity, radial, tangential } => {
                 let outward = self.position.normalize_or_zero();
                 *velocity += (outward * *radial + outward.perp() * *tangential + emitter.gravity) * dt;
-                self.position += *velocity * if emitter.is_y_flipped { -dt } else { dt };
+                self.position += *velocity * if emitter.is_flipped_y { -dt } else { dt };
             }
             Motion::Circling { radians, radius } => {
                 radians.now += radians.per_second * dt;
@@ -99,5 +99,5 @@ impl Particle {
 }
 
 fn on_circle(emitter: &Emitter, radians: f32, radius: f32) -> Vec2 {
-    Vec2::from_angle(radians) * Vec2::new(-radius, if emitter.is_y_flipped { radius } else { -radius })
+    Vec2::from_angle(radians) * Vec2::new(-radius, if emitter.is_flipped_y { radius } else { -radius })
 }

@@ -77,6 +77,11 @@ impl Tree {
     }
 
     #[track_caller]
+    pub fn pausing(&self, id: NodeId) -> Pausing {
+        self.slot(id).pausing
+    }
+
+    #[track_caller]
     pub fn edit_pausing(&mut self, id: NodeId) -> &mut Pausing {
         self.forget_worlds(id);
         &mut self.slots[id].pausing

@@ -7,8 +7,8 @@ use crate::shader::Dialect;
 /// How a colour combines with the target's. Alpha always combines as coverage.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct BlendState {
-    pub source: Factor,
-    pub destination: Factor,
+    pub source: BlendFactor,
+    pub destination: BlendFactor,
     pub equation: Equation,
     pub constant: [f32; 4],
     /// Which of red, green, blue and alpha are written.
@@ -18,7 +18,7 @@ pub(crate) struct BlendState {
 /// One of OpenGL's blend factors, for [`Blend::Factors`](crate::Blend::Factors).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Factor {
+pub enum BlendFactor {
     /// 0.
     Zero,
     /// 1.
@@ -60,22 +60,22 @@ pub(crate) enum Equation {
     Max,
 }
 
-const FACTORS: [(&str, Factor); 15] = [
-    ("zero", Factor::Zero),
-    ("one", Factor::One),
-    ("src_alpha", Factor::SourceAlpha),
-    ("one_minus_src_alpha", Factor::OneMinusSourceAlpha),
-    ("src_color", Factor::SourceColor),
-    ("one_minus_src_color", Factor::OneMinusSourceColor),
-    ("dst_alpha", Factor::DestinationAlpha),
-    ("one_minus_dst_alpha", Factor::OneMinusDestinationAlpha),
-    ("dst_color", Factor::DestinationColor),
-    ("one_minus_dst_color", Factor::OneMinusDestinationColor),
-    ("constant_alpha", Factor::ConstantAlpha),
-    ("one_minus_constant_alpha", Factor::OneMinusConstantAlpha),
-    ("constant_color", Factor::ConstantColor),
-    ("one_minus_constant_color", Factor::OneMinusConstantColor),
-    ("src_alpha_saturate", Factor::SourceAlphaSaturate),
+const FACTORS: [(&str, BlendFactor); 15] = [
+    ("zero", BlendFactor::Zero),
+    ("one", BlendFactor::One),
+    ("src_alpha", BlendFactor::SourceAlpha),
+    ("one_minus_src_alpha", BlendFactor::OneMinusSourceAlpha),
+    ("src_color", BlendFactor::SourceColor),
+    ("one_minus_src_color", BlendFactor::OneMinusSourceColor),
+    ("dst_alpha", BlendFactor::DestinationAlpha),
+    ("one_minus_dst_alpha", BlendFactor::OneMinusDestinationAlpha),
+    ("dst_color", BlendFactor::DestinationColor),
+    ("one_minus_dst_color", BlendFactor::OneMinusDestinationColor),
+    ("constant_alpha", BlendFactor::ConstantAlpha),
+    ("one_minus_constant_alpha", BlendFactor::OneMinusConstantAlpha),
+    ("constant_color", BlendFactor::ConstantColor),
+    ("one_minus_constant_color", BlendFactor::OneMinusConstantColor),
+    ("src_alpha_saturate", BlendFactor::SourceAlphaSaturate),
 ];
 
 const EQUATIONS: [(&str, Equation); 5] = [
@@ -91,21 +91,21 @@ const KEYS: [&str; 8] =
     ["blend", "blendSrc", "blendDst", "blendEq", "blendSrcAlpha", "blendDstAlpha", "blendAlphaEq", "blendColorMask"];
 
 impl BlendState {
-    const OFF: Self = Self::new(Factor::One, Factor::Zero);
+    const OFF: Self = Self::new(BlendFactor::One, BlendFactor::Zero);
 
-    pub const fn new(source: Factor, destination: Factor) -> Self {
+    pub const fn new(source: BlendFactor, destination: BlendFactor) -> Self {
         Self { source, destination, equation: Equation::Add, constant: [0.0; 4], mask: [true; 4] }
     }
 
     pub fn only_covers(&self) -> bool {
         let is_over =
-            |source| *self == Self { constant: self.constant, ..Self::new(source, Factor::OneMinusSourceAlpha) };
-        self.replaces() || is_over(Factor::One) || is_over(Factor::SourceAlpha)
+            |source| *self == Self { constant: self.constant, ..Self::new(source, BlendFactor::OneMinusSourceAlpha) };
+        self.replaces() || is_over(BlendFactor::One) || is_over(BlendFactor::SourceAlpha)
     }
 
     /// Whether nothing of the target's colour is left.
     pub fn replaces(&self) -> bool {
-        (self.source, self.destination, self.equation) == (Factor::One, Factor::Zero, Equation::Add)
+        (self.source, self.destination, self.equation) == (BlendFactor::One, BlendFactor::Zero, Equation::Add)
     }
 
     pub(super) fn of_pass(pass: &Yaml, dialect: Dialect, warnings: &mut Vec<Error>) -> Self {
@@ -127,7 +127,7 @@ impl BlendState {
             return state;
         }
         if dialect == Dialect::Creator2 {
-            (state.source, state.destination) = (Factor::SourceAlpha, Factor::OneMinusSourceAlpha);
+            (state.source, state.destination) = (BlendFactor::SourceAlpha, BlendFactor::OneMinusSourceAlpha);
         }
         let [source, destination, ..] = ["blendSrc", "blendDst", "blendSrcAlpha", "blendDstAlpha"]
             .map(|key| target.choice(key, &FACTORS, warnings));

@@ -1,5 +1,5 @@
 use super::{RATE, assert_hears, assert_hears_within, game_with, load, sine, wav};
-use crate::support::{assert_mentions, empty_game};
+use crate::support::{assert_mentions, config, empty_game};
 use husk2d::{ErrorKind, Headless, PlayOptions, Sound, SoundGroup};
 
 /// The shortest change to a sound that is being heard.
@@ -31,6 +31,23 @@ fn a_sound_plays_once_and_ends_on_time() {
     assert_hears(&mut game, 0.1, |time| if time < 0.05 { sine(440.0, time + 0.2) } else { 0.0 });
     assert!(!voice.is_playing(game.cx()));
     assert_eq!(voice.volume(game.cx()), None);
+}
+
+#[test]
+fn the_end_of_a_sound_is_told_once_but_a_pause_is_no_end() {
+    let mut game = Headless::new(config(), |_| Ok(Vec::<&str>::new())).unwrap();
+    let sound = steady(&game, 0.1);
+    let [_, paused, stopped] = ["played", "paused", "stopped"].map(|name| {
+        let voice = sound.play(game.cx_mut());
+        voice.on_end(game.cx_mut(), move |ended: &mut Vec<&str>, _| ended.push(name));
+        voice
+    });
+    paused.pause(game.cx_mut());
+    stopped.stop(game.cx_mut());
+    game.advance_to(0.05).unwrap();
+    assert_eq!(game.state::<Vec<&str>>(), &["stopped"]);
+    game.advance_to(1.0).unwrap();
+    assert_eq!(game.state::<Vec<&str>>(), &["stopped", "played"]);
 }
 
 #[test]

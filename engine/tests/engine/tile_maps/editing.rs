@@ -42,7 +42,7 @@ fn a_map_made_in_code_is_checked() {
 #[test]
 fn text_is_read_as_if_it_were_a_file() {
     let (project, mut game) = (Project::new(), empty_game());
-    TileMap::from_text(game.cx_mut(), &orthogonal([1, 1], &layer("", &[4])), project.0.path("made.tmx")).unwrap();
+    TileMap::from_text(game.cx_mut(), project.0.path("made.tmx"), &orthogonal([1, 1], &layer("", &[4]))).unwrap();
     black().paste(&art(4), 0, 0).assert_is(&game.capture().unwrap());
 }
 

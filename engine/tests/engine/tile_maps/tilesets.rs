@@ -94,7 +94,7 @@ fn animated_tiles_loop_in_layers_and_objects() {
 fn an_hd_map_takes_the_hd_image_if_there_is_one() {
     let (red, file) = (solid(8, 8, Color::RED), one_row(TILESET, &[1]));
     let draw = |project: &Project, name| {
-        crate::support::draw(|cx| TileMap::from_text(cx, &file, project.0.path(name)).map(drop))
+        crate::support::draw(|cx| TileMap::from_text(cx, project.0.path(name), &file).map(drop))
     };
     let project = Project::new().with_image("tiles-hd.png", &red);
     black().paste(&Picture::of(&red), 0, 0).assert_is(&draw(&project, "map-hd.tmx"));
