@@ -81,6 +81,25 @@ fn a_careful_player_wins_and_the_best_score_is_there_next_time() {
 }
 
 #[test]
+#[ignore = "it writes into docs/pictures, for redraw.sh"]
+fn draws_the_manuals_pictures() {
+    type Moment = fn(&Status) -> bool;
+    let mut wanted: Vec<(&str, Moment)> = vec![
+        ("game.png", |status| status.is_warned && status.has_target),
+        ("game-behind-tree.png", |status| status.is_hidden && status.journey.level > Journey::START.level),
+    ];
+    play_out(&mut in_first_wood(config()), Bot::default(), |game, status| {
+        for (name, _) in wanted.extract_if(.., |(_, has_come)| has_come(status)) {
+            game.capture()
+                .unwrap()
+                .save_png(format!("{}/../docs/pictures/{name}", env!("CARGO_MANIFEST_DIR")))
+                .unwrap();
+        }
+    });
+    assert!(wanted.is_empty(), "the moment for {} never came", wanted[0].0);
+}
+
+#[test]
 fn a_reckless_player_loses_and_can_try_again() {
     let mut game = in_first_wood(config());
     let mut bot = Bot::default();

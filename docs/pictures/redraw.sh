@@ -1,0 +1,72 @@
+#!/usr/bin/env bash
+# Redraws every picture in the manual. It needs Xvfb, xdotool and ImageMagick:
+#   sudo apt install xvfb xauth xdotool imagemagick libxkbcommon-x11-0 libx11-xcb1 libxcursor1 libxi6
+set -euo pipefail
+if [[ ${1:-} != --on-own-display ]]; then
+    exec xvfb-run --auto-servernum --server-args='-screen 0 1600x1000x24 -nocursor -noreset' "$0" --on-own-display
+fi
+cd "$(dirname "${BASH_SOURCE[0]}")/../.."
+pictures=docs/pictures
+programs=${CARGO_TARGET_DIR:-target}/release
+demo=$programs/game-demo
+
+cargo build --release --workspace --bins --examples
+# game.png and game-behind-tree.png are moments from a game that the tests' bot plays.
+cargo test --workspace --bin game-demo -- --ignored draws_the_manuals_pictures
+
+# The games must touch neither the real saves nor the real speakers.
+scratch=$(mktemp -d)
+trap 'jobs -p | xargs -r kill; rm -r "$scratch"' EXIT
+export XDG_DATA_HOME=$scratch XDG_RUNTIME_DIR=$scratch WINIT_X11_SCALE_FACTOR=1
+unset WAYLAND_DISPLAY PULSE_SERVER
+
+start() {
+    xdotool mousemove 1599 999
+    "$@" &
+    window=$(timeout 60 xdotool search --sync --onlyvisible --name .)
+    xdotool windowfocus --sync "$window" sleep 2
+}
+
+click() {
+    xdotool mousemove "$1" "$2" sleep 0.3 click 1 sleep 0.5
+}
+
+shoot() {
+    import -window "$window" -strip "png24:$pictures/$1"
+    kill $!
+    wait $! || true
+}
+
+example() {
+    start "$programs/examples/$1"
+    shoot "$2"
+}
+
+"$demo" render assets/scenes/camera-outline.json --out $pictures/camera-outline.png
+"$demo" compare --errors --out $pictures/sheet.png
+
+example clipping clipping.png
+example crowd stats.png
+example label label.png
+example menu menu.png
+example outline outline-example.png
+example particles particles-example.png
+example shapes shapes.png
+example sheet sheet-example.png
+example tile_map tile-map-example.png
+example tutorial tutorial.png
+
+start "$demo" lab
+xdotool key 2 sleep 0.5 key e sleep 3
+shoot lab.png
+
+start "$demo" lab
+click 198 217 # Three trees
+click 21 819  # Inner, per sprite
+click 152 773 # Exact inner
+click 152 796 # Exact centre
+xdotool mousemove 550 251 sleep 2
+shoot lab-trees.png
+
+start "$demo" shader
+shoot workbench.png

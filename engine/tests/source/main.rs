@@ -1,0 +1,23 @@
+//! The repository's own text: the modules' floors, and the manual.
+
+mod floors;
+mod manual;
+mod snippets;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+fn in_repository(path: impl AsRef<Path>) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().join(path)
+}
+
+fn read(path: impl AsRef<Path>) -> String {
+    fs::read_to_string(in_repository(path)).unwrap()
+}
+
+/// In that folder and all within it.
+fn files_in(folder: impl AsRef<Path>, extension: &str) -> Vec<PathBuf> {
+    let paths = fs::read_dir(in_repository(folder)).unwrap().map(|entry| entry.unwrap().path());
+    let files = paths.flat_map(|path| if path.is_dir() { files_in(path, extension) } else { vec![path] });
+    files.filter(|file| file.extension().is_some_and(|it| it == extension)).collect()
+}

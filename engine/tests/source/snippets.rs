@@ -1,0 +1,277 @@
+//! The manual's snippets, line for line, each with what it takes for granted. They are compiled and never run.
+#![allow(dead_code, unused_variables)]
+
+use husk2d::glam::Vec2;
+use husk2d::*;
+use serde::{Deserialize, Serialize};
+
+struct Level;
+
+impl Level {
+    fn new(cx: &mut Ctx) -> Result<Self> {
+        Ok(Self)
+    }
+
+    fn count_coin(&mut self, cx: &mut Ctx) {}
+}
+
+struct Table;
+
+impl Table {
+    fn turn_over(&mut self, cx: &mut Ctx, card: Sprite) {}
+}
+
+#[rustfmt::skip]
+fn actions_1(cx: &mut Ctx, coin: Sprite) -> Result {
+    let rise = Action::move_by(0.4, [0.0, 60.0]).ease(Ease::BackOut);
+    coin.run(cx, rise.with(Action::fade_out(0.4)).then(Action::call(Level::count_coin)).then(Action::remove_self()));
+    Ok(())
+}
+
+#[rustfmt::skip]
+fn actions_2(cx: &mut Ctx, hero: Sprite, map: TileMap) -> Result {
+    cx.camera().follow(cx, Follow::new(hero).with_bounds(map.bounding_box(cx)).with_lag(0.1));
+    Ok(())
+}
+
+#[rustfmt::skip]
+fn drawing_1(cx: &mut Ctx, sheet: SpriteSheet) -> Result {
+    let panel = NineSlice::new(cx, sheet.frame("panel.png")?, Insets::all(24.0));
+    panel.set_size(cx, [300.0, 120.0]);
+    Ok(())
+}
+
+#[rustfmt::skip]
+fn drawing_2(cx: &mut Ctx, sheet: SpriteSheet) -> Result {
+    let cool_down = ProgressBar::new(cx, sheet.frame("dial.png")?);
+    cool_down.set_style(cx, ProgressStyle::Clockwise);
+    cool_down.set_progress(cx, 0.25);
+    Ok(())
+}
+
+#[rustfmt::skip]
+fn drawing_3(cx: &mut Ctx) -> Result {
+    let shape = Shape::new(cx);
+    shape.fill(cx, Figure::rounded_rect([0.0, 0.0, 120.0, 96.0], 20.0), Color::BLUE);
+    shape.stroke(cx, Circle::new([60.0, 48.0], 30.0), Stroke::new(4.0, Color::WHITE));
+    Ok(())
+}
+
+#[rustfmt::skip]
+fn drawing_4(cx: &mut Ctx, rows: Node, disc: Shape, face: Sprite) -> Result {
+    let list = ClippingNode::new(cx, [200.0, 300.0]);
+    list.add_child(cx, rows);
+
+    let portrait = ClippingNode::from_stencil(cx, disc);
+    portrait.add_child(cx, face);
+    Ok(())
+}
+
+#[rustfmt::skip]
+fn drawing_5(cx: &mut Ctx, walls: Vec<Rect>, mut hero: Circle) -> Result {
+    for wall in &walls {
+        if let Some(push) = hero.push_out_of_rect(*wall) {
+            hero.center += push;
+        }
+    }
+    Ok(())
+}
+
+#[rustfmt::skip]
+fn input_1(cx: &mut Ctx, card: Sprite) -> Result {
+    card.on_tap(cx, move |table: &mut Table, cx, _| table.turn_over(cx, card));
+    card.on_drag(cx, move |_: &mut (), cx, drag| card.set_position(cx, card.position(cx) + drag.delta));
+    card.on_hover(cx, move |_: &mut (), cx, is_over| card.set_outline(cx, is_over.then(|| Outline::new(3.0, Color::WHITE))));
+    Ok(())
+}
+
+#[rustfmt::skip]
+fn input_2(cx: &mut Ctx) -> Result {
+    let (menu, play) = (Menu::column(cx), Button::new(cx, "Play"));
+    menu.set_position(cx, cx.screen_size() / 2.0);
+    menu.add(cx, play);
+    play.on_click(cx, |_: &mut (), cx| cx.replace_scene(Level::new));
+    Ok(())
+}
+
+#[rustfmt::skip]
+fn input_3(cx: &mut Ctx, sheet: SpriteSheet) -> Result {
+    let wood = ButtonStyle::new(sheet.frame("button")?, Insets::all(24.0))
+        .with_frame(ButtonState::Pressed, sheet.frame("button_down")?)
+        .with_min_size([300.0, 64.0]);
+    let play = Button::with_style(cx, "Play", &wood);
+    Ok(())
+}
+
+#[rustfmt::skip]
+fn labels_1(cx: &mut Ctx, points: u32) -> Result {
+    let score = Label::new(cx, "Score 0");
+    score.set_color(cx, Color::YELLOW);
+    score.set_text(cx, format!("Score {points}"));
+
+    let story = Label::with_font(cx, "很久很久以前……", &Font::load(cx, "fonts/NotoSansSC.otf")?);
+    story.set_font_size(cx, 18.0);
+    story.set_wrap_width(cx, 300.0);
+    Ok(())
+}
+
+#[rustfmt::skip]
+fn labels_2(cx: &mut Ctx) -> Result {
+    let font = Font::load(cx, "title.ttf")?
+        .with_fallback(&Font::load(cx, "chinese.otf")?)
+        .with_fallback(&Font::load(cx, "emoji.ttf")?);
+    Ok(())
+}
+
+#[rustfmt::skip]
+fn outlines(cx: &mut Ctx, hero: Sprite) -> Result {
+    hero.set_outline(cx, Outline::new(12.0, Color::WHITE));
+    Ok(())
+}
+
+#[rustfmt::skip]
+fn particles_1(cx: &mut Ctx) -> Result {
+    let explosion = Emitter::load(cx, "explosion.plist")?;
+
+    let blast = Particles::new(cx, &explosion);
+    blast.set_position(cx, [320.0, 180.0]);
+    blast.set_auto_remove(cx, true);
+    Ok(())
+}
+
+#[rustfmt::skip]
+fn particles_2(cx: &mut Ctx, rain: Particles) -> Result {
+    let heavier = rain.emitter(cx).with_emission_rate(400.0);
+    rain.set_emitter(cx, &heavier);
+    Ok(())
+}
+
+#[rustfmt::skip]
+fn saves_1(cx: &mut Ctx, score: u32) -> Result {
+    #[derive(Default, Serialize, Deserialize)]
+    #[serde(default)]
+    struct Records { best: u32 }
+
+    const RECORDS: Save<Records> = Save::new("records");
+
+    let mut records = RECORDS.load(cx);
+    records.best = records.best.max(score);
+    RECORDS.store(cx, &records)?;
+    Ok(())
+}
+
+#[rustfmt::skip]
+fn saves_2(cx: &mut Ctx) -> Result {
+    type Records = u64;
+    type RecordsV1 = u16;
+    type RecordsV2 = u32;
+    const RECORDS: Save<Records> = Save::new("records").with_version(3, |old| match old.version() {
+        1 => Ok(old.read::<RecordsV1>()?.into()),
+        _ => Ok(old.read::<RecordsV2>()?.into()),
+    });
+    Ok(())
+}
+
+mod scored {
+    use husk2d::*;
+
+    struct Level {
+        score: u32,
+    }
+
+    impl Level {
+        fn new(cx: &mut Ctx, score: u32) -> Result<Self> {
+            Ok(Self { score })
+        }
+
+        fn scenes_1(&mut self, cx: &mut Ctx) {
+            let score = self.score;
+            cx.with_transition(Transition::fade(0.6)).replace_scene(move |cx| Level::new(cx, score));
+        }
+    }
+}
+
+#[rustfmt::skip]
+fn scenes_2() -> Config {
+    Config::new("Emberwood", 1280, 720).with_design_resolution(1280, 720, ResolutionPolicy::ShowAll)
+}
+
+#[rustfmt::skip]
+fn shaders(cx: &mut Ctx, hero: Sprite) -> Result {
+    let glow = Material::new(&Program::load_file(cx, "glow.effect")?);
+    glow.set("strength", 0.5);
+    glow.set("noise", Texture::load(cx, "noise.png")?);
+    glow.define(cx, "USE_NOISE", true)?;
+    hero.set_material(cx, &glow);
+    Ok(())
+}
+
+#[rustfmt::skip]
+fn sheets(cx: &mut Ctx) -> Result {
+    let sheet = SpriteSheet::load(cx, "sprites.plist")?;
+    let fox = Sprite::new(cx, sheet.frame("fox_idle_0")?);
+    let run = sheet.animation("fox_run_", 0.08)?;
+    Ok(())
+}
+
+#[rustfmt::skip]
+fn shipping(cx: &mut Ctx) -> Result {
+    #[cfg(debug_assertions)]
+    let assets = Assets::folder(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/tutorial/assets"));
+    #[cfg(not(debug_assertions))]
+    let assets = husk2d::embed!("$CARGO_MANIFEST_DIR/examples/tutorial/assets");
+    Ok(())
+}
+
+#[rustfmt::skip]
+fn sound_1(cx: &mut Ctx) -> Result {
+    cx.play_music(&Sound::load(cx, "theme.ogg")?, 1.0);
+
+    let coin = Sound::load(cx, "coin.wav")?;
+    coin.play(cx);
+    Ok(())
+}
+
+#[rustfmt::skip]
+fn sound_2(cx: &mut Ctx, hum: Sound) -> Result {
+    let engine = hum.play_with(cx, PlayOptions::new().with_looping(true).with_fade_in(0.5));
+    engine.set_pitch_over(cx, 1.5, 2.0);
+    engine.stop_over(cx, 0.3);
+    Ok(())
+}
+
+#[rustfmt::skip]
+fn sound_3(cx: &mut Ctx, fanfare: Sound) -> Result {
+    cx.play_music(&fanfare, 0.0).set_looping(cx, false);
+    Ok(())
+}
+
+#[rustfmt::skip]
+fn sound_4(cx: &mut Ctx, mut game: Headless) -> Result {
+    game.press(Key::Space);
+    let heard = game.listen(0.5)?;
+    assert!(heard.iter().any(|[left, _right]| left.abs() > 0.1));
+    Ok(())
+}
+
+#[rustfmt::skip]
+fn tile_maps_1(cx: &mut Ctx, sheet: SpriteSheet) -> Result {
+    let map = TileMap::load(cx, "level1.tmx")?;
+    for object in map.objects(cx, "things") {
+        let sprite = Sprite::new(cx, sheet.frame(object.name())?);
+        map.add_child(cx, sprite);
+        sprite.set_position(cx, object.center());
+        sprite.set_z(cx, 1);
+    }
+    Ok(())
+}
+
+#[rustfmt::skip]
+fn tile_maps_2(cx: &mut Ctx, map: TileMap, point: Vec2) -> Result {
+    let ground = map.tile_layer(cx, "ground").expect("the level has ground");
+    let cell = map.cell_at(cx, map.world_to_node(cx, point));
+    if ground.tile(cx, cell).is_some_and(|tile| map.tile_properties(cx, tile).is_true("breaks")) {
+        ground.set_tile(cx, cell, None);
+    }
+    Ok(())
+}
