@@ -1,10 +1,12 @@
 //! OpenGL objects that free themselves, behind safe calls.
 //!
-//! Every call goes through a [`Gl`], which can only be had by making its context current. The game's code, which could
-//! make another one current, never runs while a `Gl` is held.
+//! Every call goes through a [`Gl`], which only [`Device::run`] gives, with its context current and its errors checked.
+//! The game's code, which could make another one current, never runs while a `Gl` is held.
 #![allow(unsafe_code)]
 
 mod blend;
+mod debug_log;
+mod faults;
 mod own_program;
 mod program;
 mod quads;
@@ -21,6 +23,8 @@ pub(crate) use texture::{Format, GlTexture, Samplers};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
+use debug_log::DebugLog;
+use faults::Faults;
 use glow::HasContext;
 use std::cell::Cell;
 use std::ffi::{CStr, c_void};
@@ -39,28 +43,51 @@ pub(crate) struct Device {
     context: Box<dyn GlContext>,
     longest_texture_side: u32,
     texture_bytes: Cell<usize>,
+    faults: Faults,
+    is_running: Cell<bool>,
 }
 
 impl Device {
     pub fn new(context: impl GlContext + 'static) -> Result<Rc<Self>> {
         context.make_current()?;
         // SAFETY: the context is current, and the functions are its own. It outlives them, as a later field.
-        let (api, side) = unsafe {
+        let (api, side, log) = unsafe {
             let api = glow::Context::from_loader_function_cstr(|name| context.function(name));
             let side = api.get_parameter_i32(glow::MAX_TEXTURE_SIZE);
-            (api, side)
+            let log = DebugLog::start(&api, &context);
+            (api, side, log)
         };
         Ok(Rc::new(Self {
             api,
             context: Box::new(context),
             longest_texture_side: side as u32,
             texture_bytes: Cell::new(0),
+            faults: Faults::new(log),
+            is_running: Cell::new(false),
         }))
     }
 
-    pub fn current(self: &Rc<Self>) -> Result<Gl<'_>> {
-        self.context.make_current()?;
-        Ok(Gl { api: &self.api, device: self })
+    /// For the game's own GL calls.
+    pub fn make_current(&self) -> Result {
+        self.context.make_current()
+    }
+
+    /// Fails if any of its calls does, or if one did in a drop since the last run. `doing` completes "cannot …".
+    pub fn run<T>(self: &Rc<Self>, doing: &str, calls: impl FnOnce(Gl<'_>) -> Result<T>) -> Result<T> {
+        let result = self.run_without_report(doing, calls);
+        self.faults.report().and(result)
+    }
+
+    fn run_without_report<T>(self: &Rc<Self>, doing: &str, calls: impl FnOnce(Gl<'_>) -> Result<T>) -> Result<T> {
+        self.make_current()?;
+        let gl = Gl { api: &self.api, device: self };
+        if self.is_running.replace(true) {
+            return calls(gl);
+        }
+        gl.dismiss_foreign_faults();
+        let result = calls(gl);
+        self.is_running.set(false);
+        gl.check(doing).and(result)
     }
 
     pub fn function(&self, name: &CStr) -> *const c_void {
@@ -85,7 +112,7 @@ pub(crate) struct Gl<'a> {
 }
 
 impl Gl<'_> {
-    /// Undoes what an overlay is allowed to change, and forgets the errors that it left.
+    /// Undoes what an overlay is allowed to change.
     pub fn reset(self) {
         // SAFETY: the context is current, and these calls take no pointer.
         unsafe {
@@ -93,7 +120,6 @@ impl Gl<'_> {
             self.api.blend_equation(glow::FUNC_ADD);
             self.api.bind_buffer(glow::PIXEL_PACK_BUFFER, None);
             self.api.bind_buffer(glow::PIXEL_UNPACK_BUFFER, None);
-            self.api.get_error();
         }
     }
 
@@ -105,16 +131,6 @@ impl Gl<'_> {
     pub fn finish(self) {
         // SAFETY: the context is current.
         unsafe { self.api.finish() }
-    }
-
-    /// Fails if a call did since the last check. `doing` completes "cannot …".
-    pub fn check(self, doing: impl Display) -> Result {
-        // SAFETY: the context is current.
-        match unsafe { self.api.get_error() } {
-            glow::NO_ERROR => Ok(()),
-            glow::OUT_OF_MEMORY => Err(failure(format!("cannot {doing}: the graphics driver is out of memory"))),
-            code => Err(failure(format!("cannot {doing}: the graphics driver reports error {code:#06x}"))),
-        }
     }
 
     fn own<N: Name>(self, created: Result<N, String>) -> Result<Owned<N>> {
@@ -134,10 +150,11 @@ struct Owned<N: Name> {
 
 impl<N: Name> Drop for Owned<N> {
     fn drop(&mut self) {
-        // A context that cannot be made current is lost, and its objects with it.
-        if let Ok(gl) = self.device.current() {
+        // A context that cannot be made current is lost, and its objects with it. A wrong call waits for the next run.
+        let _ = self.device.run_without_report("free an object", |gl| {
             self.name.delete(gl);
-        }
+            Ok(())
+        });
     }
 }
 

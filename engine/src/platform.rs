@@ -40,4 +40,5 @@ fn core_3_3() -> ContextAttributesBuilder {
     ContextAttributesBuilder::new()
         .with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))))
         .with_profile(GlProfile::Core)
+        .with_debug(cfg!(debug_assertions))
 }

@@ -25,7 +25,7 @@ use crate::asset::Image;
 use crate::ctx::{Ctx, Driver, Pace, Surface};
 use crate::error::{Error, Result};
 use crate::geometry::PixelRect;
-use crate::gl::{Device, Format, QuadBuffer, Samplers, Target};
+use crate::gl::{Device, Format, Gl, QuadBuffer, Samplers, Target};
 use crate::resolution::Fit;
 use crate::scene::DrawOrder;
 use camera_pass::CameraPass;
@@ -53,9 +53,11 @@ pub(crate) struct Renderer {
 
 impl Renderer {
     pub fn new(device: Rc<Device>, pixels: UVec2) -> Result<Self> {
-        let gl = device.current()?;
-        let (painter, screen) = (Painter::new(&device)?, Target::new(gl, pixels, Format::Color)?);
-        screen.clear(gl, screen.whole(), Vec4::ZERO);
+        let (painter, screen) = device.run("start drawing", |gl| {
+            let screen = Target::new(gl, pixels, Format::Color)?;
+            screen.clear(gl, screen.whole(), Vec4::ZERO);
+            Ok((Painter::new(gl, &device)?, screen))
+        })?;
         let (order, cache, list) = Default::default();
         Ok(Self { device, painter, order, cache, list, screen, crossing: None, stats_panel: None })
     }
@@ -65,11 +67,14 @@ impl Renderer {
     }
 
     pub fn make_current(&self) -> Result {
-        self.device.current().map(drop)
+        self.device.make_current()
     }
 
     pub fn draw(&mut self, cx: &mut Ctx) -> Result {
-        let gl = self.device.current()?;
+        self.device.clone().run("draw the frame", |gl| self.draw_cameras(gl, cx))
+    }
+
+    fn draw_cameras(&mut self, gl: Gl<'_>, cx: &mut Ctx) -> Result {
         gl.reset();
         let has_moved_images = self.painter.atlas.tidy();
         if has_moved_images {
@@ -103,19 +108,23 @@ impl Renderer {
         }
         self.list.restart(None);
         self.painter.end_frame();
-        gl.check("draw the frame")
+        Ok(())
     }
 
     pub fn finish(&self) -> Result {
-        self.device.current().map(|gl| gl.finish())
+        self.device.run("finish the frame", |gl| {
+            gl.finish();
+            Ok(())
+        })
     }
 
     /// Keeps the picture that was drawn last, as the old scene of a transition.
     pub fn begin_transition(&mut self) -> Result {
-        let gl = self.device.current()?;
-        gl.reset();
-        self.crossing = Some(Crossing::new(gl, &self.screen)?);
-        Ok(())
+        self.device.run("begin a transition", |gl| {
+            gl.reset();
+            self.crossing = Some(Crossing::new(gl, &self.screen)?);
+            Ok(())
+        })
     }
 
     pub fn draw_transition(&mut self, cx: &Ctx) -> Result {
@@ -123,9 +132,10 @@ impl Renderer {
             self.crossing = None;
             return Ok(());
         };
-        let gl = self.device.current()?;
-        gl.reset();
-        crossing.mix_into(gl, &mut self.screen, &transition.mix_at(elapsed))
+        self.device.run("draw a transition", |gl| {
+            gl.reset();
+            crossing.mix_into(gl, &mut self.screen, &transition.mix_at(elapsed))
+        })
     }
 
     pub fn draw_stats(&mut self, cx: &Ctx, pace: Pace) -> Result {
@@ -133,19 +143,22 @@ impl Renderer {
             self.stats_panel = None;
             return Ok(());
         }
-        let (gl, fit) = (self.device.current()?, &cx.display.fit);
-        gl.reset();
-        let panel = StatsPanel::for_window(gl, self.stats_panel.take(), fit)?;
-        let panel = self.stats_panel.insert(panel);
-        panel.show(gl, Figures { pace, drawn: cx.stats(), texture_bytes: cx.texture_memory() })?;
-        panel.draw(gl, &mut self.painter, &self.list, &self.screen, fit)
+        let fit = &cx.display.fit;
+        self.device.run("draw the stats", |gl| {
+            gl.reset();
+            let panel = StatsPanel::for_window(gl, self.stats_panel.take(), fit)?;
+            let panel = self.stats_panel.insert(panel);
+            panel.show(gl, Figures { pace, drawn: cx.stats(), texture_bytes: cx.texture_memory() })?;
+            panel.draw(gl, &mut self.painter, &self.list, &self.screen, fit)
+        })
     }
 
     pub fn copy_to_window(&self, fit: &Fit) -> Result {
-        let gl = self.device.current()?;
-        gl.reset();
-        self.screen.copy_to(gl, None, fit.window.pixels, fit.origin());
-        Ok(())
+        self.device.run("copy to the window", |gl| {
+            gl.reset();
+            self.screen.copy_to(gl, None, fit.window.pixels, fit.origin());
+            Ok(())
+        })
     }
 
     /// What a window would show, but with its alpha.
@@ -153,22 +166,24 @@ impl Renderer {
         if fit.window.pixels == fit.screen.pixels {
             return self.read(self.screen.whole());
         }
-        let gl = self.device.current()?;
-        gl.reset();
-        let window = Target::new(gl, fit.window.pixels, Format::Color)?;
-        self.screen.copy_to(gl, Some(&window), fit.window.pixels, fit.origin());
-        Ok(Image::from_framebuffer(fit.window.pixels, window.read(gl, window.whole())?))
+        self.device.run("read the picture back", |gl| {
+            gl.reset();
+            let window = Target::new(gl, fit.window.pixels, Format::Color)?;
+            self.screen.copy_to(gl, Some(&window), fit.window.pixels, fit.origin());
+            Ok(Image::from_framebuffer(fit.window.pixels, window.read(gl, window.whole())?))
+        })
     }
 }
 
 impl Surface for Renderer {
     fn bind(&self) -> Result {
-        let gl = self.device.current()?;
-        gl.reset();
-        Samplers::unbind(gl);
-        QuadBuffer::unbind(gl);
-        self.screen.bind(gl, self.screen.whole());
-        Ok(())
+        self.device.run("lend the screen", |gl| {
+            gl.reset();
+            Samplers::unbind(gl);
+            QuadBuffer::unbind(gl);
+            self.screen.bind(gl, self.screen.whole());
+            Ok(())
+        })
     }
 
     fn gl_function(&self, name: &CStr) -> *const c_void {
@@ -180,8 +195,9 @@ impl Surface for Renderer {
         if region.is_empty() {
             return Err(Error::invalid("the region to read has no pixel on the screen"));
         }
-        let gl = self.device.current()?;
-        gl.reset();
-        Ok(Image::from_framebuffer(region.size, self.screen.read(gl, region)?))
+        self.device.run("read the picture back", |gl| {
+            gl.reset();
+            Ok(Image::from_framebuffer(region.size, self.screen.read(gl, region)?))
+        })
     }
 }

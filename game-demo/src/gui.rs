@@ -6,6 +6,7 @@ pub mod widgets;
 
 use egui::{OutputCommand, RawInput, Ui, ViewportId, ViewportInfo, pos2};
 use egui_glow::Painter;
+use glow::HasContext;
 use husk2d::glam::Vec2;
 use husk2d::{Canvas, Ctx, Error, Event, Key, Rect, Result};
 use input::Input;
@@ -58,6 +59,7 @@ impl Gui {
         let (shapes, ratio) =
             (self.context.tessellate(output.shapes, output.pixels_per_point), output.pixels_per_point);
         painter.paint_and_update_textures(cx.screen_pixels().into(), ratio, &shapes, &mut output.textures_delta);
+        debug_assert!(!has_logged_errors(painter.gl()), "the panel made a wrong GL call");
         Ok(())
     }
 }
@@ -76,6 +78,13 @@ fn new_painter(canvas: &Canvas<'_>) -> Result<Painter> {
     // The painter is used at no other time.
     let gl = unsafe { glow::Context::from_loader_function_cstr(|name| canvas.gl_function(name)) };
     Painter::new(Arc::new(gl), "", None, false).map_err(|cause| Error::other(format!("cannot draw the panel: {cause}")))
+}
+
+/// The engine only warns of an overlay's errors, and egui clears their codes. A debug build's log still holds them.
+#[allow(unsafe_code)]
+fn has_logged_errors(gl: &glow::Context) -> bool {
+    // SAFETY: it is called in an overlay callback, where the context is current.
+    gl.supports_debug() && unsafe { gl.get_parameter_i32(glow::DEBUG_LOGGED_MESSAGES) } > 0
 }
 
 pub fn asks_to_quit(cx: &Ctx, event: &Event) -> bool {

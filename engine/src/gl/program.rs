@@ -90,6 +90,7 @@ pub(super) fn compile(
         if gl.api.get_shader_compile_status(shader.name) {
             Ok(shader)
         } else {
+            gl.dismiss_shader_messages();
             Err(explain(&gl.api.get_shader_info_log(shader.name)))
         }
     }
@@ -113,6 +114,7 @@ pub(super) fn link(
         if gl.api.get_program_link_status(program.name) {
             Ok(program)
         } else {
+            gl.dismiss_shader_messages();
             Err(explain(&gl.api.get_program_info_log(program.name)))
         }
     }

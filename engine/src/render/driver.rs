@@ -24,7 +24,7 @@ impl SharedCaches {
 
 impl Driver for SharedCaches {
     fn link(&self, translation: &Rc<Translation>) -> Result {
-        self.programs.linked(self.device.current()?, translation).map(drop)
+        self.device.run("compile a shader", |gl| self.programs.linked(gl, translation).map(drop))
     }
 
     fn longest_texture_side(&self) -> u32 {
@@ -39,9 +39,10 @@ impl Driver for SharedCaches {
         let world_to_pixel = view.world_to_pixel().filter(|_| outline.group() != Some(true));
         let sprite = world_to_pixel.and_then(|it| FieldSprite::new(tree, sprite, outline, it, view.pixel_ratio()));
         let Some(sprite) = sprite else { return Ok(()) };
-        let gl = self.device.current()?;
-        gl.reset();
-        sprite.prepare(gl, &mut self.fields.borrow_mut())
+        self.device.run("prepare an outline", |gl| {
+            gl.reset();
+            sprite.prepare(gl, &mut self.fields.borrow_mut())
+        })
     }
 
     fn outline_cache(&self) -> OutlineCache {

@@ -107,8 +107,7 @@ struct Unit {
 }
 
 impl Painter {
-    pub fn new(device: &Rc<Device>) -> Result<Self> {
-        let gl = device.current()?;
+    pub fn new(gl: Gl<'_>, device: &Rc<Device>) -> Result<Self> {
         let material = |name, text| {
             let source = ProgramSource::text(name, text);
             let translation = source.compile(&mut Inputs::default(), |_| Ok(()))?;

@@ -3,7 +3,10 @@
 use crate::picture::Picture;
 use crate::support::*;
 use glow::HasContext;
-use husk2d::{Camera, Canvas, Color, Headless, LayerColor, Node, Outline, RenderTexture};
+use husk2d::glam::UVec2;
+use husk2d::{
+    Camera, Canvas, Color, ErrorKind, Headless, LayerColor, Node, Outline, PixelRect, Program, RenderTexture, Result,
+};
 
 /// Live textures, framebuffers and programs.
 type Census = [usize; 3];
@@ -103,4 +106,28 @@ fn engines_on_one_thread_share_assets_and_do_not_disturb_each_other() {
     second.draw().unwrap();
     drop(first);
     black().paste(&Picture::of(&art), 20, 0).assert_is(&second.capture().unwrap());
+}
+
+#[test]
+fn the_errors_of_an_overlay_or_of_a_refused_shader_do_not_fail_the_frame() {
+    let art = noise(8, 8, 1);
+    let mut game = Headless::new(config(), |cx| {
+        place(cx, &art, 0, 0);
+        cx.on_overlay(|_: &mut (), cx, canvas| -> Result {
+            // SAFETY: the canvas's context is current, and GL refuses a negative size.
+            let call_wrongly = || unsafe {
+                glow::Context::from_loader_function_cstr(|name| canvas.gl_function(name)).viewport(0, 0, -1, -1);
+            };
+            call_wrongly();
+            let refused = Program::from_text(cx, "void main() { gl_FragColor = misspelt; }");
+            assert_eq!(refused.unwrap_err().kind(), ErrorKind::Shader);
+            call_wrongly();
+            canvas.read(PixelRect { origin: UVec2::ZERO, size: UVec2::ONE })?;
+            call_wrongly();
+            Ok(())
+        });
+        Ok(())
+    })
+    .unwrap();
+    (0..2).for_each(|_| black().paste(&Picture::of(&art), 0, 0).assert_is(&game.capture().unwrap()));
 }
