@@ -38,7 +38,7 @@ shoot() {
 }
 
 example() {
-    start "$programs/examples/$1"
+    start "$programs/examples/$1" "${@:3}"
     shoot "$2"
 }
 
@@ -48,6 +48,7 @@ example() {
 example clipping clipping.png
 example crowd stats.png
 example label label.png
+example match_three match-three.png 7
 example menu menu.png
 example outline outline-example.png
 example particles particles-example.png

@@ -1,7 +1,7 @@
 //! A round portrait, a tilted window, and a hole in the dark that follows the pointer.
 //! Run it from the repository's root.
 
-use husk2d::glam::Vec2;
+use husk2d::Vec2;
 use husk2d::{Circle, ClippingNode, Color, Config, Ctx, LayerColor, Outline, Result, Shape, Sprite, Texture};
 
 fn disc(cx: &mut Ctx, radius: f32) -> Shape {

@@ -1,7 +1,7 @@
 //! A bouncing crowd under the stats overlay. Hold Space for more, and press F3 to hide the figures.
 //! Run it from the repository's root, with `--release`.
 
-use husk2d::glam::Vec2;
+use husk2d::Vec2;
 use husk2d::{Blend, Color, Config, Ctx, Key, Result, Sprite, Texture};
 
 struct Crowd {

@@ -10,14 +10,13 @@ fn scene(cx: &mut Ctx) -> Result<u32> {
 
     let menu = Menu::column(cx);
     menu.set_position(cx, [320.0, 140.0]);
-    let [add, reset, quit] = ["Add one", "Reset", "Quit"].map(|text| Button::new(cx, text));
-    [add, reset, quit].into_iter().for_each(|button| menu.add(cx, button));
+    let [add, reset, quit] = ["Add one", "Reset", "Quit"].map(|text| Button::new(cx, text).add_to(cx, menu));
     add.on_click(cx, |clicks: &mut u32, _| *clicks += 1);
     reset.on_click(cx, |clicks: &mut u32, _| *clicks = 0);
     quit.on_click(cx, |_: &mut (), cx| cx.quit());
 
     cx.on_update(move |clicks: &mut u32, cx| {
-        count.set_text(cx, clicks.to_string());
+        count.set_text(cx, *clicks);
         reset.set_enabled(cx, *clicks > 0);
     });
     Ok(0)

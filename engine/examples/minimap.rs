@@ -1,7 +1,7 @@
 //! Two cameras: one follows the fox, and one in a corner shows the whole meadow. Walk with the arrow keys.
 //! Run it from the repository's root.
 
-use husk2d::glam::Vec2;
+use husk2d::Vec2;
 use husk2d::{Camera, Color, Config, Ctx, Key, Result, Sprite, Texture};
 
 const SPEED: f32 = 160.0;

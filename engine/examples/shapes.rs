@@ -1,6 +1,6 @@
 //! Filled and stroked figures, and one that is drawn again every frame. The up and down keys zoom.
 
-use husk2d::glam::Vec2;
+use husk2d::Vec2;
 use husk2d::{Circle, Color, Config, Ctx, Figure, Key, LineCap, LineJoin, Outline, Result, Shape, Stroke};
 
 const GOLD: Color = Color::hex(0xffc857);

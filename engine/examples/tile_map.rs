@@ -1,7 +1,7 @@
 //! A map from Tiled, with its objects as sprites. The arrow keys walk, and solid tiles are in the way.
 //! Run it from the repository's root.
 
-use husk2d::glam::Vec2;
+use husk2d::Vec2;
 use husk2d::{Config, Ctx, Error, Filter, Key, Result, Sprite, SpriteSheet, TileLayer, TileMap};
 
 const SPEED: f32 = 240.0;

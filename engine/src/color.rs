@@ -55,6 +55,7 @@ impl Color {
     }
 
     /// From red, green, blue and alpha between 0 and 255.
+    #[doc(alias = "rgb", alias = "rgba")]
     pub const fn from_bytes([r, g, b, a]: [u8; 4]) -> Self {
         Self::new(r as f32 / 255.0, g as f32 / 255.0, b as f32 / 255.0, a as f32 / 255.0)
     }
@@ -72,6 +73,13 @@ impl Color {
     /// The same colour with another alpha.
     pub const fn with_alpha(self, a: f32) -> Self {
         Self { a, ..self }
+    }
+
+    /// The colour `share` of the way from this one to `to`, with each part kept between 0 and 1.
+    #[must_use]
+    pub fn lerp(self, to: Self, share: f32) -> Self {
+        let part = |from: f32, to: f32| if share == 1.0 { to } else { from + (to - from) * share }.clamp(0.0, 1.0);
+        Self::new(part(self.r, to.r), part(self.g, to.g), part(self.b, to.b), part(self.a, to.a))
     }
 
     /// Red, green, blue and alpha between 0 and 255.

@@ -82,6 +82,7 @@ pub struct Ctx {
     pinned_shader_time: Option<f64>,
     dt: f32,
     quitting: bool,
+    pub(crate) has_warned_of_bytes: bool,
 }
 
 /// What differs between a window and a test.
@@ -116,6 +117,7 @@ impl Ctx {
             pinned_shader_time: None,
             dt: 0.0,
             quitting: false,
+            has_warned_of_bytes: false,
         }
     }
 

@@ -1,6 +1,7 @@
 //! Bytes by path.
 
 mod assets;
+mod missing;
 mod watch;
 
 pub use assets::Assets;
@@ -14,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
     let found = locate(path)?;
-    let metadata = fs::metadata(&found).map_err(|cause| failure("read", path, cause))?;
+    let metadata = fs::metadata(&found).map_err(|cause| unreachable_file(path, cause))?;
     // A pipe or a device may never end.
     if !metadata.is_file() {
         return Err(failure("read", path, if metadata.is_dir() { "it is a folder" } else { "it is not a plain file" }));
@@ -42,7 +43,7 @@ fn is_file(path: &Path) -> bool {
 
 /// One name for a file, however the path to it is written.
 fn identity(path: &Path) -> Result<PathBuf> {
-    fs::canonicalize(locate(path)?).map_err(|cause| failure("read", path, cause))
+    fs::canonicalize(locate(path)?).map_err(|cause| unreachable_file(path, cause))
 }
 
 /// Projects made on Windows or macOS get away with backslashes and the wrong letter case, so they do here too.
@@ -93,6 +94,14 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     draft.as_file().sync_all()?;
     draft.persist(&path)?;
     Ok(())
+}
+
+fn unreachable_file(path: &Path, cause: io::Error) -> Error {
+    if cause.kind() == io::ErrorKind::NotFound {
+        failure("read", path, missing::why(path))
+    } else {
+        failure("read", path, cause)
+    }
 }
 
 fn failure(verb: &str, path: &Path, cause: impl std::fmt::Display) -> Error {

@@ -103,6 +103,8 @@ pub use error::{Error, ErrorKind, Result};
 pub use files::Assets;
 pub use geometry::{PixelRect, Rect};
 pub use glam;
+#[doc(no_inline)]
+pub use glam::{IVec2, UVec2, Vec2};
 #[doc(hidden)]
 pub use include_dir as __include_dir;
 pub use input::{Drag, DragPhase, Event, Finger, Gamepad, GamepadButton, GamepadId, Key, MouseButton, Pointer, Stick};

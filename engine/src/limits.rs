@@ -1,4 +1,4 @@
-//! The sizes past which input is refused, with an error that names the limit.
+//! The sizes past which input is refused, with an error that names the limit. A later release may raise one.
 
 use crate::error::{Error, ErrorKind, Result};
 use glam::UVec2;

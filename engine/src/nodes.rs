@@ -55,14 +55,14 @@ use crate::scene::{Content, NodeData, NodeId};
 
 /// A handle to a node in the scene's tree. It is `Copy`, and its methods take `cx` first.
 ///
-/// A plain node draws nothing: it groups and moves its children. [`Sprite`], [`LayerColor`], [`LayerGradient`] and
-/// [`Camera`] deref to it. Every new node starts under [`Ctx::root`].
+/// A plain node draws nothing: it groups and moves its children. [`Sprite`], [`Camera`] and every other kind of node
+/// deref to it. Every new node starts under [`Ctx::root`].
 ///
 /// ```
 /// # use husk2d::{Config, Headless, Node, glam::Vec2};
 /// # Headless::new(Config::new("", 8, 8), |cx| {
-/// let (arm, hand) = (Node::new(cx), Node::new(cx));
-/// arm.add_child(cx, hand);
+/// let arm = Node::new(cx);
+/// let hand = Node::new(cx).add_to(cx, arm);
 /// hand.set_position(cx, [10.0, 0.0]);
 /// arm.set_rotation(cx, 90.0);
 /// assert!(hand.world_position(cx).abs_diff_eq(Vec2::new(0.0, -10.0), 1e-4));
@@ -128,6 +128,26 @@ macro_rules! node_handle {
         impl From<$handle> for Node {
             fn from(handle: $handle) -> Self {
                 handle.0
+            }
+        }
+
+        impl PartialEq<$handle> for Node {
+            fn eq(&self, handle: &$handle) -> bool {
+                *self == handle.0
+            }
+        }
+
+        impl PartialEq<Node> for $handle {
+            fn eq(&self, node: &Node) -> bool {
+                self.0 == *node
+            }
+        }
+
+        impl $handle {
+            /// As [`Node::add_to`], but it keeps its type.
+            #[track_caller]
+            pub fn add_to(self, cx: &mut Ctx, parent: impl Into<Node>) -> Self {
+                Self(self.0.add_to(cx, parent))
             }
         }
     };

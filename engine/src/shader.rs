@@ -3,6 +3,7 @@
 //! `cocos2dx` or `effect` finds each stage's text. It goes through `includes`, `stage` and `emit`. Every token keeps its
 //! file and line to the end, so that the driver's errors point into the user's own text.
 
+mod advice;
 mod chunks;
 mod cocos2dx;
 mod condition;

@@ -30,6 +30,8 @@ const BUILTIN: &[u8] = include_bytes!("../fonts/Inter-Regular.otf");
 #[derive(Default)]
 pub(crate) struct Fonts {
     pub atlas: Rc<RefCell<Atlas>>,
+    /// Where a label's new text is formatted, so that the same text again allocates nothing.
+    pub spare_text: String,
     builtin: OnceCell<Font>,
     loaded: RefCell<Vec<Weak<VectorFace>>>,
 }

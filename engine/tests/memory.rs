@@ -158,7 +158,7 @@ fn labels_buttons_and_widgets_allocate_nothing() {
     assert_steady(|cx| {
         let (label, menu, shape) = (Label::new(cx, "Score: 120"), Menu::column(cx), Shape::new(cx));
         let button = Button::new(cx, "Play");
-        menu.add(cx, button);
+        menu.add_child(cx, button);
         menu.set_position(cx, [150.0, 60.0]);
         shape.fill(cx, Circle::new([50.0, 50.0], 20.0), Color::BLUE);
         let frame = dot(cx, 10.0).frame(cx);

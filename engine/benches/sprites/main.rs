@@ -1,13 +1,14 @@
 //! A frame of moving sprites, against the same picture in raw glow. `--json` ends with a line for programs to read, and
 //! a workload's name runs only that one.
+#![cfg_attr(target_os = "macos", allow(dead_code, unused_imports))]
 
+#[cfg(not(target_os = "macos"))]
 mod floor;
 mod scene;
 #[path = "../timing/mod.rs"]
 mod timing;
 mod workload;
 
-use floor::Floor;
 use serde_json::{Map, json};
 use std::error::Error;
 use std::time::{Duration, Instant};
@@ -37,8 +38,14 @@ fn take_turn(times: &mut Vec<Duration>, mut frame: impl FnMut() -> Result) -> Re
     Ok(())
 }
 
+#[cfg(target_os = "macos")]
+fn measure(_: &Workload) -> Result<Medians> {
+    Err("the floor draws through EGL, which macOS does not have".into())
+}
+
+#[cfg(not(target_os = "macos"))]
 fn measure(workload: &Workload) -> Result<Medians> {
-    let (mut game, mut floor) = (scene::start(workload)?, Floor::new(workload)?);
+    let (mut game, mut floor) = (scene::start(workload)?, floor::Floor::new(workload)?);
     let (start, mut engine_times, mut floor_times) = (Instant::now(), Vec::new(), Vec::new());
     // The two take turns, so that a busy moment on the machine slows both.
     for _ in (0..MOST_TURNS).take_while(|_| start.elapsed() < TIME_PER_WORKLOAD) {

@@ -54,7 +54,7 @@ impl Game {
             slime.run(cx, Action::scale_to(0.2, 0.0).then(Action::remove_self()));
             self.catch.play(cx);
             self.score += 1;
-            self.score_label.set_text(cx, self.score.to_string());
+            self.score_label.set_text(cx, self.score);
         }
     }
 
@@ -69,9 +69,9 @@ fn game_over(cx: &mut Ctx, score: u32) -> Result {
     BEST.store(cx, &best)?;
     Label::new(cx, format!("You caught {score}. Your best is {best}.")).set_position(cx, [400.0, 360.0]);
 
-    let (menu, again) = (Menu::column(cx), Button::new(cx, "Again"));
+    let menu = Menu::column(cx);
     menu.set_position(cx, [400.0, 270.0]);
-    menu.add(cx, again);
+    let again = Button::new(cx, "Again").add_to(cx, menu);
     again.on_click(cx, |_: &mut (), cx| cx.replace_scene(Game::new));
     Ok(())
 }

@@ -28,10 +28,23 @@ macro_rules! lerp_by_arithmetic {
 
 lerp_by_arithmetic!(f32, Vec2, Vec3, Vec4);
 
+macro_rules! lerp_by_rounding {
+    ($($ty:ty),+) => {$(
+        impl Lerp for $ty {
+            fn lerp_to(&self, to: &Self, share: f32) -> Self {
+                let (from, to) = (f64::from(*self), f64::from(*to));
+                (from + (to - from) * f64::from(share)).round() as Self
+            }
+        }
+    )+};
+}
+
+// With `f64` too, a bare `2.0` would no longer be an `f32`.
+lerp_by_rounding!(i32, u32);
+
 impl Lerp for Color {
     fn lerp_to(&self, to: &Self, share: f32) -> Self {
-        let part = |from: f32, to: f32| from.lerp_to(&to, share).clamp(0.0, 1.0);
-        Self::new(part(self.r, to.r), part(self.g, to.g), part(self.b, to.b), part(self.a, to.a))
+        self.lerp(*to, share)
     }
 }
 

@@ -62,7 +62,7 @@ impl Node {
     /// # Panics
     /// If a callback in it names a state other than the scene's.
     #[track_caller]
-    #[doc(alias = "runAction", alias = "tween")]
+    #[doc(alias = "runAction", alias = "run_action", alias = "tween")]
     pub fn run(self, cx: &mut Ctx, action: Action) -> Task {
         let (mut run, mut elapsed) = (Run::new(&action, false), 0.0);
         cx.schedule(self.id(), Phase::Action, action.state, move |state, cx, call| {

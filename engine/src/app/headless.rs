@@ -70,7 +70,7 @@ impl Headless {
     /// If that is not a `State`.
     #[track_caller]
     pub fn state<State: 'static>(&self) -> &State {
-        let Some(state) = self.engine.state.downcast_ref() else { not_the_state::<State>() };
+        let Some(state) = self.engine.state.downcast_ref() else { not_the_state::<State>(self.cx()) };
         state
     }
 
@@ -85,7 +85,7 @@ impl Headless {
     /// If that is not a `State`.
     #[track_caller]
     pub fn state_mut<State: 'static>(&mut self) -> &mut State {
-        let Some(state) = self.engine.state.downcast_mut() else { not_the_state::<State>() };
+        let Some(state) = self.engine.state.downcast_mut() else { not_the_state::<State>(&self.engine.cx) };
         state
     }
 
@@ -111,6 +111,14 @@ impl Headless {
         self.send(Event::MouseUp(MouseButton::Left));
     }
 
+    /// Presses the left button at one point on the screen, moves straight to another, and lets go.
+    pub fn drag(&mut self, from: impl Into<Vec2>, to: impl Into<Vec2>) {
+        self.send(Event::PointerMoved(from.into()));
+        self.send(Event::MouseDown(MouseButton::Left));
+        self.send(Event::PointerMoved(to.into()));
+        self.send(Event::MouseUp(MouseButton::Left));
+    }
+
     /// Changes the size of the window that it stands in for, in units.
     ///
     /// # Errors
@@ -130,6 +138,14 @@ impl Headless {
         }
         self.engine.check_files()?;
         self.engine.update(self.cx().time() + f64::from(dt))
+    }
+
+    /// Runs the game for `seconds`, in the steps of [`advance_to`](Self::advance_to).
+    ///
+    /// # Errors
+    /// As for `advance_to`.
+    pub fn advance_by(&mut self, seconds: f64) -> Result {
+        self.advance_to(self.cx().time() + seconds)
     }
 
     /// Steps by 1/60 s, and then by what is left, until the [time](Ctx::time) is exactly `time`.
@@ -183,8 +199,8 @@ impl Headless {
 }
 
 #[track_caller]
-fn not_the_state<State>() -> ! {
-    panic!("the scene's state is not a `{}`", type_name::<State>())
+fn not_the_state<State>(cx: &Ctx) -> ! {
+    panic!("the scene's state is a `{}`, not a `{}`", cx.state_name(), type_name::<State>())
 }
 
 impl fmt::Debug for Headless {

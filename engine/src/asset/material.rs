@@ -69,7 +69,14 @@ impl Material {
     ///
     /// A wrong name or value gives one warning, where [`try_set`](Self::try_set) gives an error. The value of a name
     /// that the shader lacks is kept, in case a reload or a switch brings it.
-    #[doc(alias = "setUniformFloat", alias = "setUniformVec4", alias = "setUniformTexture", alias = "setProperty")]
+    #[doc(
+        alias = "setUniformFloat",
+        alias = "setUniformVec4",
+        alias = "setUniformTexture",
+        alias = "setProperty",
+        alias = "set_property",
+        alias = "set_uniform"
+    )]
     pub fn set(&self, name: &str, value: impl Into<Uniform>) {
         if let Err(cause) = self.set_or_keep(name, value.into(), identity) {
             self.program().warn_once(name, cause, identity);

@@ -9,8 +9,13 @@ use std::mem;
 use std::ops::ControlFlow;
 
 /// What a callback may return: `()`, a [`Task`] or a `Voice`, which are let go, or a [`Result`], whose error ends the game.
+#[diagnostic::on_unimplemented(
+    message = "a callback cannot return `{Self}`",
+    note = "end its last expression with `;`, or return a `husk2d::Result`"
+)]
 pub trait Outcome: sealed::IntoResult {}
 
+#[diagnostic::do_not_recommend]
 impl<T: sealed::IntoResult> Outcome for T {}
 
 mod sealed {
@@ -103,7 +108,7 @@ pub(crate) struct Call<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct StateType {
     id: TypeId,
-    name: &'static str,
+    pub name: &'static str,
 }
 
 impl StateType {

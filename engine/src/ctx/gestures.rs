@@ -9,14 +9,15 @@ use glam::Vec2;
 use std::any::Any;
 use std::mem;
 
-/// A press that strays by fewer of the screen's units than this is still a tap.
-const DRAG_SLOP: f32 = 4.0;
+const MOUSE_DRAG_THRESHOLD: f32 = 6.0;
+const FINGER_DRAG_THRESHOLD: f32 = 12.0;
 const LISTENING: [Phase; 5] = [Phase::Hover, Phase::Press, Phase::Drag, Phase::Release, Phase::Tap];
 
 #[derive(Default)]
 pub(super) struct Gestures {
     presses: Vec<Press>,
     hovered: Hits,
+    drag_threshold: Option<f32>,
 }
 
 /// One node that one pointer is holding.
@@ -30,9 +31,21 @@ struct Press {
     /// In the world, when the node was last told.
     told: Vec2,
     is_dragging: bool,
+    total: Vec2,
 }
 
 impl Ctx {
+    /// Sets how many of the screen's units a press may stray and still be a tap, on a node that can be dragged.
+    /// `None`, as at first, is 6 for the mouse and 12 for a finger.
+    pub fn set_drag_threshold(&mut self, distance: impl Into<Option<f32>>) {
+        self.gestures.drag_threshold = distance.into();
+    }
+
+    /// What [`set_drag_threshold`](Self::set_drag_threshold) was given.
+    pub fn drag_threshold(&self) -> Option<f32> {
+        self.gestures.drag_threshold
+    }
+
     pub(crate) fn pick(&self, point: Vec2) -> Hits {
         self.pick_to(point, Depth::FirstThatSwallows)
     }
@@ -102,7 +115,8 @@ impl Ctx {
             if self.callbacks.event_swallowed {
                 break;
             }
-            let mut press = Press { hit, finger, start: point, point, told: Vec2::ZERO, is_dragging: false };
+            let mut press =
+                Press { hit, finger, start: point, point, told: Vec2::ZERO, is_dragging: false, total: Vec2::ZERO };
             let Some(pointer) = self.pointer_of(&press, true) else { continue };
             press.told = pointer.world;
             self.gestures.presses.push(press);
@@ -125,7 +139,9 @@ impl Ctx {
     fn follow_press(&mut self, state: &mut dyn Any, index: usize) -> Result {
         let press = self.gestures.presses[index];
         let node = press.hit.node;
-        let has_strayed = press.is_dragging || press.point.distance(press.start) >= DRAG_SLOP;
+        let usual = if press.finger.is_some() { FINGER_DRAG_THRESHOLD } else { MOUSE_DRAG_THRESHOLD };
+        let threshold = self.gestures.drag_threshold.unwrap_or(usual);
+        let has_strayed = press.is_dragging || press.point.distance(press.start) > threshold;
         if !(has_strayed && self.has_unpaused_task(node, Phase::Drag) && self.is_awake(node)) {
             return Ok(());
         }
@@ -137,15 +153,12 @@ impl Ctx {
             self.tree.parent(node).map(|parent| self.tree.world(parent).transform).unwrap_or_default();
         let delta = Some(parent_to_world.matrix2.inverse() * (pointer.world - press.told)).filter(|it| it.is_finite());
         let phase = if press.is_dragging { DragPhase::Moved } else { DragPhase::Began };
-        self.call_node(
-            state,
-            node,
-            Phase::Drag,
-            News::Drag(&Drag { pointer, delta: delta.unwrap_or_default(), phase }),
-        )?;
+        let delta = delta.unwrap_or_default();
+        let total = press.total + delta;
+        self.call_node(state, node, Phase::Drag, News::Drag(&Drag { pointer, delta, total, phase }))?;
         // Read again, so that a drag that moves the camera does not count that move as the pointer's.
         let told = self.pointer_of(&press, false).map_or(pointer.world, |after| after.world);
-        self.gestures.presses[index] = Press { told, is_dragging: true, ..press };
+        self.gestures.presses[index] = Press { told, is_dragging: true, total, ..press };
         Ok(())
     }
 
@@ -156,7 +169,7 @@ impl Ctx {
             let Some(pointer) = self.pointer_of(&press, counts && self.is_over(&press)) else { continue };
             if press.is_dragging {
                 let phase = if counts { DragPhase::Ended } else { DragPhase::Cancelled };
-                let end = Drag { pointer, delta: Vec2::ZERO, phase };
+                let end = Drag { pointer, delta: Vec2::ZERO, total: press.total, phase };
                 self.call_node(state, press.hit.node, Phase::Drag, News::Drag(&end))?;
             }
             self.call_node(state, press.hit.node, Phase::Release, News::Pointer(&pointer))?;

@@ -2,7 +2,7 @@
 
 use super::Ctx;
 use crate::asset::{Image, Material, Program, ProgramSource, RenderTexture, Texture};
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result, excerpt};
 use crate::limits;
 use crate::shader::Define;
 use glam::UVec2;
@@ -101,7 +101,7 @@ impl ProgramSource {
 ///
 /// Each of these is short for a [`ProgramSource`], which can also take defines and a technique.
 impl Program {
-    /// Loads a cocos2d-x or axmol vertex and fragment shader.
+    /// Loads a cocos2d-x or axmol vertex and fragment shader. For one file alone, see [`load_file`](Self::load_file).
     ///
     /// # Errors
     /// As for [`ProgramSource::load`].
@@ -125,6 +125,10 @@ impl Program {
     /// As for [`ProgramSource::load`].
     #[doc(alias = "createWithByteArrays")]
     pub fn from_text(cx: &Ctx, text: &str) -> Result<Self> {
+        if text.contains('.') && !text.contains(['\n', '(']) {
+            let message = format!("`{}` looks like a path, not a shader; use `Program::load_file`", excerpt(text));
+            return Err(Error::new(ErrorKind::Shader, message));
+        }
         ProgramSource::text("shader", text).load(cx)
     }
 

@@ -136,6 +136,10 @@ impl Ctx {
 }
 
 impl Ctx {
+    pub(crate) fn state_name(&self) -> &'static str {
+        self.scenes.running.state_type.name
+    }
+
     pub(super) fn is_changing_scene(&self) -> bool {
         !self.scenes.requests.is_empty()
     }

@@ -31,6 +31,8 @@ pub struct Drag {
     pub pointer: Pointer,
     /// How far it has gone since the last step, in the space of the node's parent. Add it to the node's position.
     pub delta: Vec2,
+    /// The sum of the deltas so far, this one included: the way of a swipe.
+    pub total: Vec2,
     /// Which step this is.
     pub phase: DragPhase,
 }

@@ -3,6 +3,7 @@
 use super::{ButtonState, ButtonStyle, Label, Menu, NineSlice, Node, extended_kind};
 use crate::ctx::{Ctx, Outcome, Phase, Task};
 use glam::Vec2;
+use std::fmt::Display;
 
 /// A [`Node`] with a background and a label, which calls back when it is clicked or tapped. In a [`Menu`] it answers
 /// to the keyboard and gamepads too.
@@ -26,12 +27,12 @@ extended_kind!(Button, as_button, ButtonData);
 
 impl Button {
     /// A button in the plain style.
-    pub fn new(cx: &mut Ctx, text: impl AsRef<str>) -> Self {
+    pub fn new(cx: &mut Ctx, text: impl Display) -> Self {
         Self::with_style(cx, text, &ButtonStyle::default())
     }
 
     /// A button in a style of your own.
-    pub fn with_style(cx: &mut Ctx, text: impl AsRef<str>, style: &ButtonStyle) -> Self {
+    pub fn with_style(cx: &mut Ctx, text: impl Display, style: &ButtonStyle) -> Self {
         let button = Self(*NineSlice::new(cx, style.frame(ButtonState::Normal), style.insets));
         let label = Label::new(cx, "");
         style.font.as_ref().inspect(|font| label.set_font(cx, font));
@@ -81,9 +82,10 @@ impl Button {
     /// Sets its text, and grows if that needs more room.
     #[track_caller]
     #[doc(alias = "setTitleText")]
-    pub fn set_text(self, cx: &mut Ctx, text: impl AsRef<str>) {
-        let (label, text) = (self.label(cx), text.as_ref());
+    pub fn set_text(self, cx: &mut Ctx, text: impl Display) {
+        let label = self.label(cx);
         label.set_text(cx, text);
+        let text = label.text(cx);
         let needed =
             if text.is_empty() { Vec2::ZERO } else { (label.size(cx) + 2.0 * self.data(cx).style.padding).ceil() };
         self.set_size(cx, self.size(cx).max(needed));

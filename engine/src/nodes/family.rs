@@ -28,9 +28,23 @@ impl Node {
     /// # Panics
     /// If `child` is this node, one of its ancestors, or the root.
     #[track_caller]
-    #[doc(alias = "addChild", alias = "setParent")]
+    #[doc(alias = "addChild")]
     pub fn add_child(self, cx: &mut Ctx, child: impl Into<Node>) {
-        cx.tree.set_parent(child.into().0, self.0);
+        let child = child.into();
+        cx.tree.set_parent(child.0, self.0);
+        #[cfg(feature = "labels")]
+        if let Some(menu) = self.as_menu(cx).filter(|_| child.as_button(cx).is_some()) {
+            menu.take_in_button(cx);
+        }
+    }
+
+    /// Makes it a [child](Self::add_child) of `parent`, and gives it back. `Node::new(cx).add_to(cx, parent)` compiles,
+    /// where `parent.add_child(cx, Node::new(cx))` would borrow `cx` twice.
+    #[track_caller]
+    #[doc(alias = "addTo", alias = "setParent", alias = "set_parent")]
+    pub fn add_to(self, cx: &mut Ctx, parent: impl Into<Node>) -> Self {
+        parent.into().add_child(cx, self);
+        self
     }
 
     /// Takes it and its descendants out of the scene, at once. They are freed when the frame's updates end, unless
@@ -39,7 +53,7 @@ impl Node {
     /// # Panics
     /// If this is the root.
     #[track_caller]
-    #[doc(alias = "removeFromParent", alias = "destroy")]
+    #[doc(alias = "removeFromParent", alias = "remove_from_parent", alias = "destroy")]
     pub fn remove(self, cx: &mut Ctx) {
         cx.tree.remove(self.0);
     }
@@ -88,7 +102,7 @@ impl Node {
     /// Children below 0 are drawn first, then the parent, then the rest. Ties go in order of arrival, and a change of
     /// `z` counts as arriving.
     #[track_caller]
-    #[doc(alias = "setLocalZOrder", alias = "zIndex")]
+    #[doc(alias = "setLocalZOrder", alias = "set_local_z_order", alias = "zIndex")]
     pub fn set_z(self, cx: &mut Ctx, z: i32) {
         cx.tree.set_z(self.0, z);
     }

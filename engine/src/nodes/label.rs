@@ -12,6 +12,8 @@ use crate::scene::label::LabelData;
 use crate::scene::{Blend, Filter, NodeData};
 use crate::text::{Font, Layout, Style};
 use glam::Vec2;
+use std::fmt::{Display, Write};
+use std::mem;
 use std::ops::RangeInclusive;
 
 /// A [`Node`] that shows text. It is white until [`set_color`](Node::set_color) tints it.
@@ -41,13 +43,13 @@ drawing_kind!(Label, as_label, LabelData);
 impl Label {
     /// A label in the [built-in font](Font::builtin) at size 24, anchored at its centre.
     #[doc(alias = "createWithSystemFont")]
-    pub fn new(cx: &mut Ctx, text: impl AsRef<str>) -> Self {
+    pub fn new(cx: &mut Ctx, text: impl Display) -> Self {
         Self::with_font(cx, text, &Font::builtin(cx))
     }
 
     /// A label in this font, anchored at its centre.
     #[doc(alias = "createWithTTF", alias = "createWithBMFont")]
-    pub fn with_font(cx: &mut Ctx, text: impl AsRef<str>, font: &Font) -> Self {
+    pub fn with_font(cx: &mut Ctx, text: impl Display, font: &Font) -> Self {
         let data = LabelData::empty(Style::of(font.clone()), cx.fonts.atlas.clone());
         let label = Self(Node(cx.tree.add(NodeData::drawing(data, Vec2::ZERO, Vec2::splat(0.5)))));
         label.set_text(cx, text);
@@ -61,13 +63,16 @@ impl Label {
         &self.data(cx).text
     }
 
-    /// Says something else. Giving the same text again costs only the comparison.
+    /// Says something else: a string, a number, or `format_args!`. The same text again is not laid out anew.
     ///
     /// `\n`, `\r\n` and `\r` each start a line. Text past 256 KiB is cut off, with a warning.
     #[track_caller]
-    #[doc(alias = "setString")]
-    pub fn set_text(self, cx: &mut Ctx, text: impl AsRef<str>) {
-        let whole = text.as_ref();
+    #[doc(alias = "setString", alias = "set_string")]
+    pub fn set_text(self, cx: &mut Ctx, text: impl Display) {
+        let mut whole = mem::take(&mut cx.fonts.spare_text);
+        whole.clear();
+        // A value that fails to format shows as far as it got.
+        let _ = write!(whole, "{text}");
         let text = &whole[..whole.floor_char_boundary(LABEL_BYTES)];
         if text != self.text(cx) {
             if text.len() < whole.len() {
@@ -75,6 +80,9 @@ impl Label {
             }
             text.clone_into(&mut self.data_mut(cx).text);
             self.lay_out(cx);
+        }
+        if whole.len() <= LABEL_BYTES {
+            cx.fonts.spare_text = whole;
         }
     }
 

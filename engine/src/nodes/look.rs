@@ -4,7 +4,9 @@ use super::Node;
 use crate::asset::Material;
 use crate::color::Color;
 use crate::ctx::Ctx;
-use crate::scene::Layer;
+use crate::error::warn;
+use crate::scene::{Content, Layer};
+use std::mem;
 
 /// # Look
 impl Node {
@@ -36,6 +38,7 @@ impl Node {
     /// Sets the [`color`](Self::color). Its alpha fades this node alone: children inherit no part of it.
     #[track_caller]
     pub fn set_color(self, cx: &mut Ctx, color: Color) {
+        [color.r, color.g, color.b, color.a].into_iter().for_each(|part| cx.warn_once_if_byte("colour", part));
         cx.tree.edit_own(self.0).color = color;
     }
 
@@ -48,6 +51,7 @@ impl Node {
     /// Sets the opacity, clamped to between 0 and 1 (not 255). It multiplies down the tree.
     #[track_caller]
     pub fn set_opacity(self, cx: &mut Ctx, opacity: f32) {
+        cx.warn_once_if_byte("opacity", opacity);
         cx.tree.edit(self.0).opacity = opacity.clamp(0.0, 1.0);
     }
 
@@ -96,6 +100,25 @@ impl Node {
     #[track_caller]
     #[doc(alias = "setGLProgramState", alias = "customMaterial")]
     pub fn set_material<'a>(self, cx: &mut Ctx, material: impl Into<Option<&'a Material>>) {
-        cx.tree.edit_own(self.0).rare_mut().material = material.into().cloned();
+        let material = material.into().cloned();
+        let draws_nothing =
+            matches!(cx.tree.get(self.0).content, Content::Nothing | Content::Clip(_) | Content::Camera(_));
+        if draws_nothing && material.is_some() && self.material(cx).is_none() {
+            warn(
+                "this node draws nothing itself, and a material is not inherited; set it on each child, \
+                 or give it to a camera with `add_post_pass`",
+            );
+        }
+        cx.tree.edit_own(self.0).rare_mut().material = material;
+    }
+}
+
+impl Ctx {
+    /// Cocos's opacities and colours run to 255. A value that merely overshoots 1 is seldom whole.
+    fn warn_once_if_byte(&mut self, what: &str, value: f32) {
+        if (2.0..=255.0).contains(&value) && value.fract() == 0.0 && !mem::replace(&mut self.has_warned_of_bytes, true)
+        {
+            warn(format!("{what} runs from 0 to 1 here, not to 255, so {value} counts as 1"));
+        }
     }
 }

@@ -15,12 +15,14 @@ const STICK_TILTS: [f32; 2] = [0.6, 0.3];
 /// and a gamepad's lowest button click it. Of the menus that are shown and not paused, the last in the draw order takes
 /// these keys, and swallows them.
 ///
+/// Adding a button as its child lines them all up again. To place a button yourself, move it afterwards.
+///
 /// ```
 /// # use husk2d::{Button, Config, Ctx, Headless, Key, Menu};
 /// # let mut game = Headless::new(Config::new("", 400, 300), |cx| {
-/// let (menu, quit) = (Menu::column(cx), Button::new(cx, "Quit"));
+/// let menu = Menu::column(cx);
 /// menu.set_position(cx, cx.screen_size() / 2.0);
-/// menu.add(cx, quit);
+/// let quit = Button::new(cx, "Quit").add_to(cx, menu);
 /// quit.on_click(cx, |_: &mut (), cx| cx.quit());
 /// # Ok(()) })?;
 /// # game.press(Key::Enter);
@@ -54,14 +56,6 @@ impl Menu {
     #[doc(alias = "alignItemsHorizontally")]
     pub fn row(cx: &mut Ctx) -> Self {
         Self::along(cx, Vec2::X)
-    }
-
-    /// Makes `button` its last child, and lines them all up again. To place a button yourself, move it afterwards.
-    #[track_caller]
-    pub fn add(self, cx: &mut Ctx, button: Button) {
-        self.add_child(cx, button);
-        self.line_up(cx);
-        self.refresh(cx);
     }
 
     /// The room between buttons, which is 12 at first.
@@ -142,6 +136,11 @@ impl Menu {
     fn choices(self, cx: &Ctx) -> impl Iterator<Item = Button> {
         let buttons = cx.tree.children(self.id()).filter_map(|child| Node(child).as_button(cx));
         buttons.filter(|button| button.is_enabled(cx) && button.is_visible(cx))
+    }
+
+    pub(super) fn take_in_button(self, cx: &mut Ctx) {
+        self.line_up(cx);
+        self.refresh(cx);
     }
 
     fn line_up(self, cx: &mut Ctx) {

@@ -49,7 +49,7 @@ impl Node {
     }
 
     /// Stops its own actions where they are.
-    #[doc(alias = "stopAllActions")]
+    #[doc(alias = "stopAllActions", alias = "stop_all_actions")]
     pub fn stop_actions(self, cx: &mut Ctx) {
         cx.cancel_tasks(self.0, Phase::Action);
     }

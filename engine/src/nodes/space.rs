@@ -90,7 +90,7 @@ impl Node {
 
     /// Sets the [`anchor`](Self::anchor).
     #[track_caller]
-    #[doc(alias = "setAnchorPoint")]
+    #[doc(alias = "setAnchorPoint", alias = "set_anchor_point")]
     pub fn set_anchor(self, cx: &mut Ctx, anchor: impl Into<Vec2>) {
         cx.tree.edit(self.0).placement.anchor = anchor.into();
     }
@@ -117,7 +117,7 @@ impl Node {
 
     /// Sets the [`size`](Self::size). A sprite stretches to fill it; children do not.
     #[track_caller]
-    #[doc(alias = "setContentSize")]
+    #[doc(alias = "setContentSize", alias = "set_content_size")]
     pub fn set_size(self, cx: &mut Ctx, size: impl Into<Vec2>) {
         cx.tree.edit(self.0).placement.size = Some(size.into());
     }

@@ -28,7 +28,8 @@ impl Sprite {
         self.data(cx).frame.clone()
     }
 
-    /// Shows something else, and takes on its size, and its [anchor](SpriteFrame::anchor) if it has one.
+    /// Shows something else, and takes on its size, and its [anchor](SpriteFrame::anchor) if it has one, as in
+    /// cocos2d-x. To keep a sprite larger or smaller than its frames, scale it.
     #[track_caller]
     #[doc(alias = "setSpriteFrame", alias = "setTexture")]
     pub fn set_frame(self, cx: &mut Ctx, frame: impl Into<SpriteFrame>) {

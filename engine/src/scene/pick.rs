@@ -11,7 +11,8 @@ use smallvec::SmallVec;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum HitArea {
-    /// Its content box.
+    /// Its content box. One with no size, such as a new shape or a plain node, is hit by what it and its descendants
+    /// show.
     #[default]
     ContentBox,
     /// Where its own art is at least half opaque, before any colour, opacity or material.
@@ -149,10 +150,23 @@ impl Tree {
     }
 
     fn covers(&self, id: NodeId, area: HitArea, world_point: Vec2) -> bool {
+        if area == HitArea::ContentBox && self.size(id) == Vec2::ZERO {
+            self.subtree(id).any(|member| self.world(member).shown && self.covers_alone(member, area, world_point))
+        } else {
+            self.covers_alone(id, area, world_point)
+        }
+    }
+
+    fn size(&self, id: NodeId) -> Vec2 {
+        self.get(id).placement.size(self.screen().size)
+    }
+
+    fn covers_alone(&self, id: NodeId, area: HitArea, world_point: Vec2) -> bool {
         let point = self.world(id).transform.inverse().transform_point2(world_point);
         let is_covered = match area {
             _ if !point.is_finite() => false,
-            HitArea::ContentBox => Rect::of_size(self.get(id).placement.size(self.screen().size)).contains(point),
+            HitArea::ContentBox if self.size(id) == Vec2::ZERO => self.art_alpha(id, world_point, 1.0) > 0.0,
+            HitArea::ContentBox => Rect::of_size(self.size(id)).contains(point),
             HitArea::Pixels => self.art_alpha(id, world_point, 1.0) >= 0.5,
             HitArea::Rect(rect) => rect.contains(point),
             HitArea::Circle(circle) => circle.contains(point),

@@ -1,7 +1,7 @@
 //! The names of Creator's and axmol's built-in chunks, across their versions.
 
 use super::Dialect;
-use crate::error::excerpt;
+use crate::error::{excerpt, hint};
 use husk2d_shaders::{Builtin, CHUNKS};
 
 /// Every chunk answers to its bare file name, as in Creator. These are the other names that it has had.
@@ -40,12 +40,14 @@ pub(super) fn find(name: &str, dialect: Dialect) -> Option<&'static Builtin> {
 pub(super) fn why_missing(name: &str) -> String {
     let name = excerpt(name);
     let is_creators = !name.starts_with('.') && !name.contains(".glsl");
+    let known = CHUNKS.iter().map(|chunk| chunk.name).chain(ALIASES.map(|(alias, _)| alias));
+    let hint = hint(name.rsplit('/').next().unwrap_or(&name), known);
     match THREE_D.iter().find(|(parts, _)| is_creators && parts.iter().any(|part| name.contains(part))) {
         Some((_, purpose)) => format!(
             "`{name}` is not found. If it is one of Creator's chunks, it is for {purpose}, which a 2D engine cannot draw"
         ),
         None => format!(
-            "`{name}` is not found: it is no CCProgram, no built-in chunk, and no file beside this one or in a `chunks` folder above"
+            "`{name}` is not found: it is no CCProgram, no built-in chunk, and no file beside this one or in a `chunks` folder above{hint}"
         ),
     }
 }

@@ -1,6 +1,7 @@
 //! Tokens to GLSL 330 text, and the driver's errors back to the user's lines.
 
 use super::ShaderStage;
+use super::advice;
 use super::declarations::Storage;
 use super::engine_uniforms::ALPHA_MODE;
 use super::lexer::{self, Token};
@@ -145,7 +146,7 @@ vec4 {FINISH}(vec4 color) {{
         let errors = log.lines().filter(|entry| !entry.to_lowercase().contains("warning:"));
         let located = errors.filter_map(split_log_entry).find(|(_, message)| !message.starts_with("warning"));
         match located.map(|(line, message)| (self.origins.get(line.wrapping_sub(1)), message)) {
-            Some((Some(Some(location)), message)) => location.error(message),
+            Some((Some(Some(location)), message)) => location.error(advice::added_to(message, location)),
             Some((_, message)) => self.source.error(message),
             None => self.source.error(log.trim()),
         }

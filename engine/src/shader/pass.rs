@@ -9,7 +9,7 @@ use super::source::Location;
 use super::stage::Parsed;
 use super::uniforms::{Binding, Target, UniformSlot};
 use super::{Scalar, Translation, UniformType, movement, syntax, words};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, hint};
 use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -144,7 +144,10 @@ fn check_varyings(vertex: &Parsed, fragment: &Parsed) -> Result {
     {
         match written.get(&*name.text) {
             None if locals.contains(&*name.text) => {}
-            None => return Err(name.error(format!("the vertex shader ({file}) has no varying `{name}`{advice}"))),
+            None => {
+                let hint = hint(&name.text, written.keys().copied());
+                return Err(name.error(format!("the vertex shader ({file}) has no varying `{name}`{advice}{hint}")));
+            }
             Some(Variable { ty: other, .. }) if other.text != ty.text => {
                 return Err(name.error(format!("`{name}` is a {ty} here, but a {other} in the vertex shader ({file})")));
             }

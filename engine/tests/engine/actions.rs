@@ -113,6 +113,13 @@ fn rotate_to_takes_the_short_way_and_ends_on_its_angle() {
 }
 
 #[test]
+fn whole_numbers_tween_by_rounding_and_stop_at_their_types_ends() {
+    use husk2d::Lerp;
+    assert_eq!([0.0, 0.26, 1.0, -0.5].map(|share| 0_u32.lerp_to(&10, share)), [0, 3, 10, 0]);
+    assert_eq!(i32::MAX.lerp_to(&(i32::MIN + 1), 1.0), i32::MIN + 1);
+}
+
+#[test]
 fn eases_match_their_closed_forms() {
     use std::f32::consts::PI;
     type Curve = fn(f32) -> f32;

@@ -13,7 +13,7 @@ fn menu_of<const N: usize>(cx: &mut Ctx, names: [&'static str; N]) -> (Menu, [Bu
     let buttons = names.map(|name| {
         let button = Button::new(cx, name);
         button.on_click(cx, move |clicked: &mut String, _| clicked.push_str(name));
-        menu.add(cx, button);
+        menu.add_child(cx, button);
         button
     });
     (menu, buttons)

@@ -1,6 +1,7 @@
 //! The public API, through `Headless`. Pictures are compared with arithmetic done on the CPU.
 
 mod actions;
+mod advice;
 mod assets;
 mod atlas;
 mod batching;

@@ -43,6 +43,38 @@ fn square(cx: &mut Ctx, name: &'static str, x: f32, y: f32) -> Node {
 }
 
 #[test]
+fn a_node_with_no_size_is_hit_by_what_it_and_its_descendants_show() {
+    let mut game = logging();
+    let cx = game.cx_mut();
+    let group = Node::new(cx);
+    let disc = husk2d::Shape::new(cx).add_to(cx, group);
+    disc.fill(cx, Circle::new([0.0, 0.0], 6.0), Color::RED.with_alpha(0.2));
+    disc.set_position(cx, [10.0, 10.0]);
+    let sprite = place(cx, &noise(8, 8, 1), 30, 6).add_to(cx, group);
+    assert!(group.children(cx)[1] == sprite && disc != group);
+    log_taps(cx, group, "group");
+    assert_eq!([6.0, 20.0, 33.0].map(|x| tapped(&mut game, x, 8.0)), ["group", "", "group"]);
+    sprite.set_visible(game.cx_mut(), false);
+    log_taps(game.cx_mut(), *disc, "disc");
+    assert_eq!([6.0, 15.9, 33.0].map(|x| tapped(&mut game, x, 6.0)), ["disc", "", ""]);
+}
+
+#[test]
+fn a_press_is_a_tap_within_the_threshold_and_a_drag_sums_its_way() {
+    let mut game = logging();
+    let card = square(game.cx_mut(), "tap", 0.0, 0.0);
+    card.set_size(game.cx_mut(), [40.0, 30.0]);
+    card.on_drag(game.cx_mut(), |log: &mut Log, _, drag| log.push(drag.total.x.to_string()));
+    game.drag([2.0, 2.0], [7.0, 2.0]);
+    assert_eq!(after(&mut game, []), "tap");
+    assert_eq!(after(&mut game, [to(0.0, 2.0), DOWN, to(12.0, 2.0), to(24.0, 2.0), UP]), "12, 24, 24");
+    let swipe = [Event::TouchDown(Finger(1), Vec2::new(0.0, 2.0)), Event::TouchUp(Finger(1), Vec2::new(12.0, 2.0))];
+    assert_eq!(after(&mut game, swipe.clone()), "tap");
+    game.cx_mut().set_drag_threshold(11.0);
+    assert_eq!(after(&mut game, swipe), "12, 12");
+}
+
+#[test]
 fn the_front_node_swallows_the_press_unless_told_not_to() {
     let mut game = logging();
     let (back, front) = (square(game.cx_mut(), "back", 0.0, 0.0), square(game.cx_mut(), "front", 5.0, 0.0));

@@ -1,7 +1,7 @@
 //! The README and `docs/`: their code is compiled, their scenes load, and their links lead somewhere.
 
 use crate::{files_in, in_repository, read};
-use husk2d::{Assets, Headless, SceneFile};
+use husk2d::{Assets, Config, Headless, Program, SceneFile};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
@@ -63,6 +63,16 @@ fn every_json_snippet_parses_and_those_of_scenes_load() {
         loaded += 1;
     }
     assert!(loaded >= 4);
+}
+
+#[test]
+fn every_glsl_snippet_compiles() {
+    let game = Headless::new(Config::new("", 1, 1), |_| Ok(())).unwrap();
+    let snippets: Vec<_> = pages().iter().flat_map(|page| blocks(page, "glsl")).collect();
+    assert!(!snippets.is_empty());
+    for snippet in snippets {
+        Program::from_text(game.cx(), &snippet).unwrap();
+    }
 }
 
 /// As GitHub makes them from the headings.

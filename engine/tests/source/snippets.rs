@@ -1,7 +1,6 @@
 //! The manual's snippets, line for line, each with what it takes for granted. They are compiled and never run.
 #![allow(dead_code, unused_variables)]
 
-use husk2d::glam::Vec2;
 use husk2d::*;
 use serde::{Deserialize, Serialize};
 
@@ -29,7 +28,13 @@ fn actions_1(cx: &mut Ctx, coin: Sprite) -> Result {
 }
 
 #[rustfmt::skip]
-fn actions_2(cx: &mut Ctx, hero: Sprite, map: TileMap) -> Result {
+fn actions_2(cx: &mut Ctx, board: Node, gems: Vec<Sprite>) {
+    let falls = gems.iter().map(|gem| Action::move_by(0.3, [0.0, -64.0]).on(*gem));
+    board.run(cx, Action::spawn(falls).then(Action::call(Level::count_coin)));
+}
+
+#[rustfmt::skip]
+fn actions_3(cx: &mut Ctx, hero: Sprite, map: TileMap) -> Result {
     cx.camera().follow(cx, Follow::new(hero).with_bounds(map.bounding_box(cx)).with_lag(0.1));
     Ok(())
 }
@@ -87,9 +92,9 @@ fn input_1(cx: &mut Ctx, card: Sprite) -> Result {
 
 #[rustfmt::skip]
 fn input_2(cx: &mut Ctx) -> Result {
-    let (menu, play) = (Menu::column(cx), Button::new(cx, "Play"));
+    let menu = Menu::column(cx);
     menu.set_position(cx, cx.screen_size() / 2.0);
-    menu.add(cx, play);
+    let play = Button::new(cx, "Play").add_to(cx, menu);
     play.on_click(cx, |_: &mut (), cx| cx.replace_scene(Level::new));
     Ok(())
 }
@@ -197,7 +202,15 @@ fn scenes_2() -> Config {
 }
 
 #[rustfmt::skip]
-fn shaders(cx: &mut Ctx, hero: Sprite) -> Result {
+fn shaders_1(cx: &mut Ctx, hero: Sprite) -> Result {
+    let pulse = Material::new(&Program::load_file(cx, "pulse.fsh")?);
+    pulse.set("u_speed", 6.0);
+    hero.set_material(cx, &pulse);
+    Ok(())
+}
+
+#[rustfmt::skip]
+fn shaders_2(cx: &mut Ctx, hero: Sprite) -> Result {
     let glow = Material::new(&Program::load_file(cx, "glow.effect")?);
     glow.set("strength", 0.5);
     glow.set("noise", Texture::load(cx, "noise.png")?);
@@ -247,7 +260,7 @@ fn sound_3(cx: &mut Ctx, fanfare: Sound) -> Result {
 }
 
 #[rustfmt::skip]
-fn sound_4(cx: &mut Ctx, mut game: Headless) -> Result {
+fn testing_2(cx: &mut Ctx, mut game: Headless) -> Result {
     game.press(Key::Space);
     let heard = game.listen(0.5)?;
     assert!(heard.iter().any(|[left, _right]| left.abs() > 0.1));
@@ -273,5 +286,15 @@ fn tile_maps_2(cx: &mut Ctx, map: TileMap, point: Vec2) -> Result {
     if ground.tile(cx, cell).is_some_and(|tile| map.tile_properties(cx, tile).is_true("breaks")) {
         ground.set_tile(cx, cell, None);
     }
+    Ok(())
+}
+
+#[rustfmt::skip]
+fn testing_1() -> Result {
+    let mut game = Headless::new(Config::new("Test", 640, 360), Level::new)?;
+    game.tap([320.0, 180.0]);
+    game.advance_by(1.0)?;
+    assert!(game.is_in::<Level>());
+    game.capture()?.save_png("target/level.png")?;
     Ok(())
 }

@@ -5,13 +5,14 @@ use super::{HEIGHT, WIDTH, saved};
 use husk2d::glam::Vec2;
 use husk2d::{Align, Button, Color, Ctx, Event, Insets, Key, Label, Menu, NineSlice, Node, Outcome, Outline, Result};
 use husk2d::{GamepadButton, Sprite};
+use std::fmt::Display;
 
 pub const CREAM: Color = Color::hex(0xfff1d6);
 pub const GOLD: Color = Color::hex(0xffcf4a);
 pub const BARK: Color = Color::hex(0x2a1512);
 pub const CENTER: Vec2 = Vec2::new(WIDTH / 2.0, HEIGHT / 2.0);
 
-pub fn text(cx: &mut Ctx, parent: Node, text: impl AsRef<str>, size: f32, at: impl Into<Vec2>) -> Label {
+pub fn text(cx: &mut Ctx, parent: Node, text: impl Display, size: f32, at: impl Into<Vec2>) -> Label {
     let label = Label::new(cx, text);
     parent.add_child(cx, label);
     label.set_font_size(cx, size);
@@ -22,7 +23,7 @@ pub fn text(cx: &mut Ctx, parent: Node, text: impl AsRef<str>, size: f32, at: im
 }
 
 /// Text that must read on any ground.
-pub fn outlined_text(cx: &mut Ctx, parent: Node, words: impl AsRef<str>, size: f32, at: impl Into<Vec2>) -> Label {
+pub fn outlined_text(cx: &mut Ctx, parent: Node, words: impl Display, size: f32, at: impl Into<Vec2>) -> Label {
     let label = text(cx, parent, words, size, at);
     label.set_outline(cx, Outline::new(1.5 + size / 16.0, BARK));
     label
@@ -59,7 +60,7 @@ pub fn item<State: 'static, R: Outcome>(
     callback: impl FnMut(&mut State, &mut Ctx) -> R + 'static,
 ) -> Button {
     let (button, click) = (Button::with_style(cx, caption, &kit.button), kit.sounds.click.clone());
-    menu.add(cx, button);
+    menu.add_child(cx, button);
     button.set_name(cx, caption);
     button.on_click(cx, callback);
     button.on_click(cx, move |_: &mut (), cx| {

@@ -1,7 +1,7 @@
 //! A pass's `properties`: defaults, names for parts of uniforms, and hints for editors.
 
 use super::yaml::{Member, Yaml};
-use crate::error::{Error, Result, excerpt};
+use crate::error::{Error, Result, excerpt, likely};
 use crate::shader::property::Hints;
 use crate::shader::uniforms::{Binding, Sampling, Target, UniformSlot, Wrap};
 use crate::shader::{Feed, Scalar, Translation, UniformType};
@@ -14,6 +14,8 @@ const SHARED: &str = "__metadata__";
 const KEYS: [&str; 8] = ["value", "target", "editor", "inspector", "linear", "sampler", "type", "displayName"];
 /// The samplers that read the sprite, or a post pass's input, whatever their default.
 const OWN_SAMPLERS: [&str; 3] = ["texture", "cc_spriteTexture", "inputTexture"];
+/// Each check reads the whole file.
+const SPELLINGS_CHECKED: usize = 16;
 const GREY: [u8; 4] = [119, 119, 119, 255];
 #[rustfmt::skip]
 const TEXELS: [(&str, [u8; 4]); 6] = [
@@ -46,6 +48,9 @@ pub(super) fn apply(properties: Option<&Yaml>, slots: Range<usize>, translation:
         let (uniform, swizzle) =
             written.text().split_once('.').map_or((written.text(), None), |(name, parts)| (name, Some(parts)));
         let Some(&place) = places.get(uniform) else {
+            if translation.idle_properties.len() < SPELLINGS_CHECKED {
+                translation.warnings.extend(misspelling(written, uniform, &places));
+            }
             translation.idle_properties.insert(key.text().to_owned());
             continue;
         };
@@ -80,6 +85,13 @@ pub(super) fn apply(properties: Option<&Yaml>, slots: Range<usize>, translation:
         binding.hints.is_hidden = in_parts.contains(&binding.name);
     }
     Ok(())
+}
+
+/// Real effects are full of properties that are left over or switched off, so only a near miss is worth a warning.
+fn misspelling(written: &Yaml, uniform: &str, places: &HashMap<String, usize>) -> Option<Error> {
+    let meant = likely(uniform, places.keys().map(String::as_str))?;
+    let fault = format!("no uniform is named `{}`; did you mean `{}`?", excerpt(uniform), excerpt(meant));
+    (written.location.source.text().matches(uniform).count() == 1).then(|| written.location.remark(fault))
 }
 
 fn components(swizzle: &str, slot: &UniformSlot, written: &Yaml) -> Result<SmallVec<[usize; 4]>> {
