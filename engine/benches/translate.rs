@@ -1,6 +1,6 @@
 //! What translating a shader costs, and how that grows with its size. The driver's compiling is left out.
 
-use husk2d::{ProgramSource, Result};
+use husk2d::{Assets, ProgramSource, Result};
 use husk2d_shaders::GALLERY;
 use std::time::{Duration, Instant};
 
@@ -11,7 +11,7 @@ fn median_time(text: &str) -> Result<Duration> {
     let source = ProgramSource::text("bench", text);
     let time = |_| {
         let start = Instant::now();
-        source.translate().map(|_| start.elapsed())
+        source.translate(&Assets::default()).map(|_| start.elapsed())
     };
     let mut times = (0..ROUNDS).map(time).collect::<Result<Vec<_>>>()?;
     Ok(*times.select_nth_unstable(ROUNDS / 2).1)

@@ -24,7 +24,7 @@ fn scene(cx: &mut Ctx) -> Result {
     let slime = Sprite::new(cx, sheet.frame("slime_idle_0")?);
     slime.set_anchor(cx, [0.5, 0.1]);
     slime.set_position(cx, [550.0, 60.0]);
-    let squash = Action::scale_xy_to(0.12, [1.3, 0.7]).there_and_back();
+    let squash = Action::scale_to(0.12, [1.3, 0.7]).there_and_back();
     slime.run(cx, squash.then(Action::jump_by(0.8, [0.0, 0.0], 200.0, 1)).repeat_forever());
     let swell = Action::tween(0.5, 2.0, 9.0, move |_: &mut (), cx, width| {
         slime.set_outline(cx, Outline::new(width, Color::YELLOW));

@@ -38,7 +38,7 @@ fn scene(cx: &mut Ctx) -> Result {
         let Some(click) = cx.pointer().filter(|_| cx.mouse_pressed(MouseButton::Left)) else { return };
         let point = cx.camera().screen_to_world(cx, click);
         if let Some(tree) = trees.iter().find(|tree| tree.contains(cx, point)) {
-            tree.set_layer(cx, (tree.layer(cx) != outlined).then_some(outlined));
+            tree.set_layer(cx, tree.layer(cx).is_none().then_some(outlined));
         }
     });
     Ok(())

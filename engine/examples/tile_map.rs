@@ -39,7 +39,8 @@ impl Level {
         let axis = |less, more| f32::from(cx.key_down(more)) - f32::from(cx.key_down(less));
         let way = Vec2::new(axis(Key::Left, Key::Right), axis(Key::Down, Key::Up)).normalize_or_zero();
         let next = self.hero.position(cx) + way * SPEED * cx.dt();
-        if !self.terrain.tile_at(cx, next).is_some_and(|tile| self.map.tile_properties(cx, tile).is_true("solid")) {
+        if !self.terrain.tile_at_point(cx, next).is_some_and(|tile| self.map.tile_properties(cx, tile).is_true("solid"))
+        {
             stand(cx, self.map, self.hero, next);
         }
         let half = cx.screen_size() / 2.0;

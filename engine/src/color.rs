@@ -71,6 +71,7 @@ impl Color {
     }
 
     /// The same colour with another alpha.
+    #[must_use]
     pub const fn with_alpha(self, a: f32) -> Self {
         Self { a, ..self }
     }

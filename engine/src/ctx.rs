@@ -23,6 +23,7 @@ mod timers;
 pub use callbacks::Outcome;
 pub use canvas::Canvas;
 pub use driver::OutlineCache;
+pub use loading::SpriteSheet;
 pub use saving::Save;
 #[cfg(feature = "sound")]
 pub use sound::{Sound, Voice};
@@ -51,6 +52,7 @@ use display::Display;
 use gestures::Gestures;
 use library::Library;
 use scenes::Scenes;
+use std::cell::RefCell;
 use std::fmt;
 use std::rc::Rc;
 use tasks::Tasks;
@@ -67,7 +69,7 @@ pub struct Ctx {
     #[cfg(feature = "sound")]
     pub(crate) audio: Audio,
     pub(crate) saves: Saves,
-    layers: LayerNames,
+    layers: RefCell<LayerNames>,
     library: Library,
     pub(crate) display: Display,
     /// The buttons whose callbacks have yet to hear of it.
@@ -108,7 +110,7 @@ impl Ctx {
             #[cfg(feature = "sound")]
             audio: host.audio,
             saves: host.saves,
-            layers: LayerNames::new(),
+            layers: LayerNames::new().into(),
             library: Library::new(driver, config.assets.clone()),
             callbacks: Callbacks::default(),
             reload_failures: Vec::new(),
@@ -148,8 +150,8 @@ impl Ctx {
     ///
     /// # Errors
     /// Past the [limit](crate::limits::LAYERS) of 32 layers.
-    pub fn layer(&mut self, name: &str) -> Result<Layer> {
-        self.layers.find_or_add(name)
+    pub fn layer(&self, name: &str) -> Result<Layer> {
+        self.layers.borrow_mut().find_or_add(name)
     }
 
     /// Closes the window once this frame ends.

@@ -64,10 +64,38 @@ impl From<[f32; 4]> for Rect {
     }
 }
 
-/// Whole pixels of a render target, counted from its lower left.
+/// A scale as an argument: one number for both axes, or a pair.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scale(pub(crate) Vec2);
+
+impl From<f32> for Scale {
+    fn from(both: f32) -> Self {
+        Self(Vec2::splat(both))
+    }
+}
+
+impl From<Vec2> for Scale {
+    fn from(pair: Vec2) -> Self {
+        Self(pair)
+    }
+}
+
+impl From<[f32; 2]> for Scale {
+    fn from(pair: [f32; 2]) -> Self {
+        Self(pair.into())
+    }
+}
+
+impl From<(f32, f32)> for Scale {
+    fn from(pair: (f32, f32)) -> Self {
+        Self(pair.into())
+    }
+}
+
+/// A rectangle of whole pixels. The screen's and a render target's count from the lower left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct PixelRect {
-    /// The lower left pixel.
+    /// The least column and row.
     pub origin: UVec2,
     /// The width and height.
     pub size: UVec2,

@@ -52,9 +52,6 @@
 //! work in the search box above. Warnings go to the [`log`](https://docs.rs/log) crate if a logger is set, and to
 //! standard error if not.
 
-// Shared parts that only an optional module calls.
-#![cfg_attr(not(all(feature = "labels", feature = "tile-maps")), allow(dead_code, unused_imports, unused_macros))]
-
 mod action;
 mod app;
 mod asset;
@@ -96,12 +93,12 @@ pub use asset::{
 };
 pub use color::Color;
 pub use config::Config;
-pub use ctx::{BatchBreak, Canvas, Ctx, DrawStats, Outcome, OutlineCache, Save, Task};
+pub use ctx::{BatchBreak, Canvas, Ctx, DrawStats, Outcome, OutlineCache, Save, SpriteSheet, Task};
 pub use ease::Ease;
 pub use emitter::{Emitter, EmitterMode, PositionType};
 pub use error::{Error, ErrorKind, Result};
 pub use files::Assets;
-pub use geometry::{PixelRect, Rect};
+pub use geometry::{PixelRect, Rect, Scale};
 pub use glam;
 #[doc(no_inline)]
 pub use glam::{IVec2, UVec2, Vec2};
@@ -110,7 +107,7 @@ pub use include_dir as __include_dir;
 pub use input::{Drag, DragPhase, Event, Finger, Gamepad, GamepadButton, GamepadId, Key, MouseButton, Pointer, Stick};
 pub use nodes::{
     Camera, CameraOutline, ClippingNode, Follow, LayerColor, LayerGradient, NineSlice, Node, Particles, ProgressBar,
-    Shape, Sprite, SpriteSheet,
+    Shape, Sprite,
 };
 pub use overlap::Circle;
 pub use resolution::ResolutionPolicy;

@@ -9,6 +9,7 @@ mod clipping;
 mod family;
 mod fills;
 mod follow;
+mod kinds;
 #[cfg(feature = "labels")]
 mod label;
 mod listeners;
@@ -22,7 +23,6 @@ mod progress_bar;
 mod recipes;
 mod schedule;
 mod shape;
-mod sheet;
 mod space;
 mod sprite;
 #[cfg(feature = "tile-maps")]
@@ -45,13 +45,15 @@ pub use particles::Particles;
 pub use progress_bar::ProgressBar;
 pub use recipes::CameraOutline;
 pub use shape::Shape;
-pub use sheet::SpriteSheet;
 pub use sprite::Sprite;
 #[cfg(feature = "tile-maps")]
 pub use tile_map::{TileLayer, TileMap};
 
 use crate::ctx::Ctx;
 use crate::scene::{Content, NodeData, NodeId};
+#[cfg(feature = "labels")]
+use kinds::extended_kind;
+use kinds::{content_kind, drawing_kind, frame_art_methods, node_handle, node_kind};
 
 /// A handle to a node in the scene's tree. It is `Copy`, and its methods take `cx` first.
 ///
@@ -112,115 +114,3 @@ impl Ctx {
         Node(self.tree.root())
     }
 }
-
-/// Lets `$handle` stand for the [`Node`] that it wraps.
-macro_rules! node_handle {
-    ($handle:ident) => {
-        impl std::ops::Deref for $handle {
-            type Target = Node;
-
-            #[inline]
-            fn deref(&self) -> &Node {
-                &self.0
-            }
-        }
-
-        impl From<$handle> for Node {
-            fn from(handle: $handle) -> Self {
-                handle.0
-            }
-        }
-
-        impl PartialEq<$handle> for Node {
-            fn eq(&self, handle: &$handle) -> bool {
-                *self == handle.0
-            }
-        }
-
-        impl PartialEq<Node> for $handle {
-            fn eq(&self, node: &Node) -> bool {
-                self.0 == *node
-            }
-        }
-
-        impl $handle {
-            /// As [`Node::add_to`], but it keeps its type.
-            #[track_caller]
-            pub fn add_to(self, cx: &mut Ctx, parent: impl Into<Node>) -> Self {
-                Self(self.0.add_to(cx, parent))
-            }
-        }
-    };
-}
-
-/// Makes `$handle` a kind of [`Node`], which `$cast` finds among the nodes whose content matches.
-macro_rules! node_kind {
-    ($handle:ident, $cast:ident, $content:pat $(if $guard:expr)?) => {
-        $crate::nodes::node_handle!($handle);
-
-        impl Node {
-            #[doc = concat!("This node as a [`", stringify!($handle), "`], if it is one.")]
-            #[track_caller]
-            pub fn $cast(self, cx: &Ctx) -> Option<$handle> {
-                matches!(&cx.tree.get(self.0).content, $content $(if $guard)?).then_some($handle(self))
-            }
-        }
-    };
-}
-
-/// A [`node_kind`] whose content is the drawing `$data`, which its `data` and `data_mut` give.
-macro_rules! drawing_kind {
-    ($handle:ident, $cast:ident, $data:ty) => {
-        $crate::nodes::node_kind!(
-            $handle,
-            $cast,
-            $crate::scene::Content::Drawing(drawing) if (&**drawing as &dyn std::any::Any).is::<$data>()
-        );
-
-        impl $handle {
-            #[track_caller]
-            fn data(self, cx: &Ctx) -> &$data {
-                let Some(data) = cx.tree.drawing(self.0.0) else { panic!("this handle is another engine's") };
-                data
-            }
-
-            #[track_caller]
-            fn data_mut(self, cx: &mut Ctx) -> &mut $data {
-                let Some(data) = cx.tree.drawing_mut(self.0.0) else { panic!("this handle is another engine's") };
-                data
-            }
-        }
-    };
-}
-
-/// A kind of [`Node`] that keeps `$data` beside its content, which its `data` and `data_mut` give.
-macro_rules! extended_kind {
-    ($handle:ident, $cast:ident, $data:ty) => {
-        $crate::nodes::node_handle!($handle);
-
-        impl Node {
-            #[doc = concat!("This node as a [`", stringify!($handle), "`], if it is one.")]
-            pub fn $cast(self, cx: &Ctx) -> Option<$handle> {
-                cx.tree.extras.get(self.0).is_some_and(|extra| extra.is::<$data>()).then_some($handle(self))
-            }
-        }
-
-        impl $handle {
-            #[track_caller]
-            fn data(self, cx: &Ctx) -> &$data {
-                cx.tree.get(self.id());
-                let data = cx.tree.extras.get(self.id()).and_then(|extra| extra.downcast_ref());
-                data.expect("this handle is another engine's")
-            }
-
-            #[track_caller]
-            fn data_mut(self, cx: &mut Ctx) -> &mut $data {
-                cx.tree.get(self.id());
-                let data = cx.tree.extras.get_mut(self.id()).and_then(|extra| extra.downcast_mut());
-                data.expect("this handle is another engine's")
-            }
-        }
-    };
-}
-
-use {drawing_kind, extended_kind, node_handle, node_kind};

@@ -1,4 +1,4 @@
-//! Scenes from JSON, built through the public methods alone.
+//! Scenes from JSON.
 
 mod actions;
 mod cameras;
@@ -16,7 +16,7 @@ mod tile_map;
 
 use crate::config::Config;
 use crate::ctx::Ctx;
-use crate::error::{Error, ErrorKind, Result, warn};
+use crate::error::{Error, Result, warn};
 use crate::{Color, Node, Task, files, limits};
 use field::Field;
 use glam::UVec2;
@@ -30,7 +30,7 @@ use std::path::{Path, PathBuf};
 const VERSION: i32 = 1;
 const KEYS: &[&str] = &["version", "size", "clear", "layers", "render_textures", "cameras", "nodes"];
 
-/// A scene described in JSON. `docs/scene-files.md` has the format.
+/// A scene described in JSON. The manual's page on scene files has the format.
 ///
 /// ```no_run
 /// let file = husk2d::SceneFile::open("level.json")?;
@@ -62,7 +62,7 @@ impl SceneFile {
     fn decode(path: &Path, bytes: &[u8]) -> Result<Self> {
         match encoding_rs::UTF_8.decode(bytes) {
             (text, _, false) => Self::parse(path.to_owned(), text.into_owned()),
-            _ => Err(Error::new(ErrorKind::File, "the file is not UTF-8 text; save it as UTF-8").in_file(path)),
+            _ => Err(Error::malformed("the file is not UTF-8 text; save it as UTF-8").in_file(path)),
         }
     }
 

@@ -109,7 +109,7 @@ fn actions_timers_and_a_following_camera_allocate_nothing() {
         let turn =
             [Action::fade_out(0.1), Action::blink(0.2, 2), Action::fade_in(0.1), Action::move_to(0.1, [70.0; 2])];
         dot(cx, 60.0).run(cx, Action::sequence(turn).repeat_forever());
-        hero.every(cx, 0.1, move |_: &mut (), cx| hero.set_flip_x(cx, !hero.is_flipped_x(cx)));
+        hero.every(cx, 0.1, move |_: &mut (), cx| hero.set_flipped_x(cx, !hero.is_flipped_x(cx)));
         cx.camera().follow(cx, Follow::new(hero).with_lag(0.2));
         Ok(())
     });

@@ -201,6 +201,10 @@ fn shader_draws_the_image_with_the_values_given_and_emits_each_stage() {
     let read = |name: &str| fs::read_to_string(desk.0.path().join(name)).unwrap();
     assert!(read("tint.330.vert").starts_with("#version 330") && read("tint.330.frag").contains("u_tint.bgr"));
     assert_eq!(read("tint.frag"), TINT);
+
+    desk.write("tint.330.frag", "precious");
+    desk.run("shader tint.frag --define PARTS=rgb --emit . --out tint.frag/out.png").expect(1, &["cannot write"]);
+    assert_eq!(read("tint.330.frag"), "precious");
 }
 
 #[test]

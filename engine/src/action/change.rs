@@ -134,8 +134,8 @@ impl Change {
             }
             (&Self::Switch(switch, on), _) => match (switch, node.as_sprite(cx)) {
                 (Switch::Visible, _) => node.set_visible(cx, on),
-                (Switch::FlipX, Some(sprite)) => sprite.set_flip_x(cx, on),
-                (Switch::FlipY, Some(sprite)) => sprite.set_flip_y(cx, on),
+                (Switch::FlipX, Some(sprite)) => sprite.set_flipped_x(cx, on),
+                (Switch::FlipY, Some(sprite)) => sprite.set_flipped_y(cx, on),
                 _ => {}
             },
             (Self::Remove, _) if node.parent(cx).is_some() => node.remove(cx),
@@ -221,7 +221,7 @@ impl Property {
     fn set(self, cx: &mut Ctx, node: Node, value: Vec2) {
         match self {
             Self::Rotation => node.set_rotation(cx, value.x),
-            Self::Scale => node.set_scale_xy(cx, value),
+            Self::Scale => node.set_scale(cx, value),
             Self::Skew => node.set_skew(cx, value),
             Self::Size => node.set_size(cx, value),
             Self::Opacity => node.set_opacity(cx, value.x),

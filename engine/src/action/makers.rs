@@ -4,6 +4,7 @@ use super::Action;
 use super::change::{Change, Goal, Path, Property, Switch};
 use crate::asset::Animation;
 use crate::color::Color;
+use crate::geometry::Scale;
 use glam::Vec2;
 
 /// # Moving
@@ -78,26 +79,16 @@ impl Action {
         Self::change(seconds, Change::Set(Property::Rotation, Goal::To(Vec2::splat(degrees))))
     }
 
-    /// Multiplies the scale.
+    /// Multiplies the scale, by one number or by a pair.
     #[doc(alias = "ScaleBy")]
-    pub fn scale_by(seconds: f32, factor: f32) -> Self {
-        Self::scale_xy_by(seconds, [factor; 2])
+    pub fn scale_by(seconds: f32, factor: impl Into<Scale>) -> Self {
+        Self::change(seconds, Change::Set(Property::Scale, Goal::By(factor.into().0)))
     }
 
-    /// Multiplies the scale along each axis.
-    pub fn scale_xy_by(seconds: f32, factors: impl Into<Vec2>) -> Self {
-        Self::change(seconds, Change::Set(Property::Scale, Goal::By(factors.into())))
-    }
-
-    /// Scales both axes to `scale`.
+    /// Brings the scale to one number or to a pair.
     #[doc(alias = "ScaleTo")]
-    pub fn scale_to(seconds: f32, scale: f32) -> Self {
-        Self::scale_xy_to(seconds, [scale; 2])
-    }
-
-    /// Scales each axis to its own value.
-    pub fn scale_xy_to(seconds: f32, scale: impl Into<Vec2>) -> Self {
-        Self::change(seconds, Change::Set(Property::Scale, Goal::To(scale.into())))
+    pub fn scale_to(seconds: f32, scale: impl Into<Scale>) -> Self {
+        Self::change(seconds, Change::Set(Property::Scale, Goal::To(scale.into().0)))
     }
 
     /// Adds to the [skew](crate::Node::skew).
@@ -183,13 +174,13 @@ impl Action {
 
     /// Sets whether a sprite is mirrored left to right, at once.
     #[doc(alias = "FlipX")]
-    pub fn set_flip_x(flip: bool) -> Self {
+    pub fn set_flipped_x(flip: bool) -> Self {
         Self::change(0.0, Change::Switch(Switch::FlipX, flip))
     }
 
     /// Sets whether a sprite is mirrored top to bottom, at once.
     #[doc(alias = "FlipY")]
-    pub fn set_flip_y(flip: bool) -> Self {
+    pub fn set_flipped_y(flip: bool) -> Self {
         Self::change(0.0, Change::Switch(Switch::FlipY, flip))
     }
 

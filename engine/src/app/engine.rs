@@ -51,7 +51,7 @@ impl Engine {
 
     pub fn check_files(&mut self) -> Result {
         self.last_file_check = Instant::now();
-        if self.cx.is_hot_reloading() { self.cx.reload_changed(&mut *self.state) } else { Ok(()) }
+        if self.cx.has_hot_reload() { self.cx.reload_changed(&mut *self.state) } else { Ok(()) }
     }
 
     /// One step, which ends at `time`.

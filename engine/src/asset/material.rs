@@ -51,6 +51,7 @@ impl Material {
     }
 
     /// A material that starts with the same values, and shares them with no other.
+    #[must_use]
     pub fn duplicate(&self) -> Self {
         Self(Rc::new(RefCell::clone(&self.0)))
     }

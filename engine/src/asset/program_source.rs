@@ -81,20 +81,21 @@ impl ProgramSource {
         Self { technique: Some(name.to_owned()), ..self }
     }
 
-    /// Translates it to GLSL 330 with no graphics driver, so only the engine's own checks apply.
+    /// Translates it to GLSL 330 with no graphics driver, so only the engine's own checks apply. Its paths lead into
+    /// `assets`.
     ///
     /// # Errors
     /// If a file is missing, or the text is malformed or needs what the engine cannot draw.
-    pub fn translate(&self) -> Result<Vec<TranslatedStage>> {
-        self.compile(&mut Inputs::default(), |_| Ok(())).map(|translation| TranslatedStage::all(&translation))
+    pub fn translate(&self, assets: &Assets) -> Result<Vec<TranslatedStage>> {
+        self.compile(&mut Inputs::none(assets), |_| Ok(())).map(|translation| TranslatedStage::all(&translation))
     }
 
     /// Its [switches](crate::Program::switches), found with no graphics driver. Some effects compile only with one on.
     ///
     /// # Errors
     /// As for [`translate`](Self::translate).
-    pub fn switches(&self) -> Result<Vec<Switch>> {
-        self.compile(&mut Inputs::default(), |_| Ok(()))
+    pub fn switches(&self, assets: &Assets) -> Result<Vec<Switch>> {
+        self.compile(&mut Inputs::none(assets), |_| Ok(()))
             .map(|translation| translation.switches.values().cloned().collect())
     }
 

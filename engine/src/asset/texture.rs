@@ -49,26 +49,13 @@ impl Texture {
     }
 
     pub(crate) fn of_file(path: &Path, image: Image, watch: Watch) -> Self {
-        let (name, contents) = (path.display().to_string().into(), Contents::Pixels(Rc::new(image).into()));
-        Self(Rc::new(TextureData {
-            name,
-            contents,
-            file: Some(path.to_owned()),
-            watch,
-            edit: RefCell::default(),
-            is_pasted_into: false.into(),
-        }))
+        let mut data = TextureData::new(&path.display().to_string(), Contents::Pixels(Rc::new(image).into()));
+        (data.file, data.watch) = (Some(path.to_owned()), watch);
+        Self(Rc::new(data))
     }
 
     fn new(name: &str, contents: Contents) -> Self {
-        Self(Rc::new(TextureData {
-            name: name.to_owned().into(),
-            contents,
-            file: None,
-            watch: Watch::default(),
-            edit: RefCell::default(),
-            is_pasted_into: false.into(),
-        }))
+        Self(Rc::new(TextureData::new(name, contents)))
     }
 
     pub(crate) fn file(&self) -> Option<&Path> {
@@ -85,6 +72,7 @@ impl Texture {
     /// Writes `pixels`, top row first, over `region`, which counts from the top left and lies within the image.
     ///
     /// The image moves to a new address, and leaves an [`Edit`] by which a GPU copy of the old one can catch up.
+    #[cfg(feature = "labels")]
     pub(crate) fn paste(&self, region: PixelRect, pixels: &[[u8; 4]]) {
         let Contents::Pixels(current) = &self.0.contents else { return };
         self.0.is_pasted_into.set(true);
@@ -176,5 +164,18 @@ impl std::ops::Deref for RenderTexture {
 
     fn deref(&self) -> &Texture {
         &self.0
+    }
+}
+
+impl TextureData {
+    fn new(name: &str, contents: Contents) -> Self {
+        Self {
+            name: name.to_owned().into(),
+            contents,
+            file: None,
+            watch: Watch::default(),
+            edit: RefCell::default(),
+            is_pasted_into: false.into(),
+        }
     }
 }

@@ -27,7 +27,7 @@ impl Canvas<'_> {
         self.0.gl_function(name)
     }
 
-    /// Reads the part of `region` that is on the screen. It waits for the driver to finish drawing.
+    /// Reads the part of `region` that is on the screen, top row first as any image is. It waits for the driver to finish drawing.
     ///
     /// # Errors
     /// If no part of it is on the screen, or the driver fails.

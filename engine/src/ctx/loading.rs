@@ -1,12 +1,22 @@
-//! The public ways to make textures and programs.
+//! The public ways to load resources.
+
+mod emitter;
+#[cfg(feature = "labels")]
+mod fonts;
+#[cfg(feature = "tile-maps")]
+mod map;
+mod sheet;
+
+pub use sheet::SpriteSheet;
 
 use super::Ctx;
 use crate::asset::{Image, Material, Program, ProgramSource, RenderTexture, Texture};
 use crate::error::{Error, ErrorKind, Result, excerpt};
+use crate::files::places_of;
 use crate::limits;
 use crate::shader::Define;
 use glam::UVec2;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 impl Ctx {
     /// The bytes of a file among the game's [assets](crate::Assets), for formats of your own.
@@ -26,6 +36,12 @@ impl Ctx {
     pub(crate) fn read_within(&self, path: &Path, limit: usize) -> Result<Vec<u8>> {
         self.library.note_reading(path);
         self.library.assets.read(path, limit)
+    }
+
+    /// Where the file is that `owner` names, or else where it should have been.
+    fn place_of(&self, name: &str, owner: &Path) -> PathBuf {
+        let [named, beside] = places_of(name, owner);
+        if self.has_file(&named) || !self.has_file(&beside) { named } else { beside }
     }
 
     pub(crate) fn has_file(&self, path: &Path) -> bool {

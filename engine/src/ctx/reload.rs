@@ -32,7 +32,7 @@ impl Ctx {
     }
 
     /// Whether [hot reload](Self::set_hot_reload) is on.
-    pub fn is_hot_reloading(&self) -> bool {
+    pub fn has_hot_reload(&self) -> bool {
         self.library.hot_reload
     }
 

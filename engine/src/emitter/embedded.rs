@@ -16,9 +16,10 @@ pub(crate) fn decode_embedded(data: &[u8]) -> Result<FileTexture> {
         [method, ..] if method & 0x0f == 8 => inflate(ZlibDecoder::new(data))?,
         _ => data.to_vec(),
     };
-    let format = image::guess_format(&file).map_err(|_| Error::malformed("this is not a PNG, JPEG or TIFF image"))?;
+    let format = image::guess_format(&file)
+        .map_err(|_| Error::new(ErrorKind::Image, "this is not a PNG, JPEG or TIFF image"))?;
     let reader = || ImageReader::with_format(Cursor::new(&file), format);
-    let damaged = |cause: ImageError| Error::malformed(format!("the image is damaged: {cause}"));
+    let damaged = |cause: ImageError| Error::new(ErrorKind::Image, format!("the image is damaged: {cause}"));
     let (width, height) = reader().into_dimensions().map_err(damaged)?;
     if width.max(height) > EMBEDDED_IMAGE_SIDE {
         let message = format!("the image is {width}×{height} px; the limit is {EMBEDDED_IMAGE_SIDE} px a side");

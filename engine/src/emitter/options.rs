@@ -162,7 +162,7 @@ impl Emitter {
     }
     plain! {
         /// A file's `yCoordFlipped` of -1. It mirrors radius mode in y, and reverses all motion in gravity mode.
-        with_flip_y(bool) -> is_flipped_y: bool
+        with_flipped_y(bool) -> is_flipped_y: bool
     }
     plain! {
         /// In gravity mode, the acceleration of every particle: none at first.

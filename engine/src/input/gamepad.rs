@@ -9,7 +9,14 @@ const DEAD_ZONE: f32 = 0.15;
 
 /// One gamepad, for as long as it is connected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct GamepadId(pub usize);
+pub struct GamepadId(pub(crate) u64);
+
+impl GamepadId {
+    /// A gamepad of your own numbering, for the events of a test.
+    pub const fn new(number: u64) -> Self {
+        Self(number)
+    }
+}
 
 /// A gamepad's button, named for its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

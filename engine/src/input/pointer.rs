@@ -5,7 +5,14 @@ use glam::Vec2;
 /// One finger on a touch screen, from its landing to its lifting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[doc(alias = "Touch")]
-pub struct Finger(pub u64);
+pub struct Finger(pub(crate) u64);
+
+impl Finger {
+    /// A finger of your own numbering, for the events of a test.
+    pub const fn new(number: u64) -> Self {
+        Self(number)
+    }
+}
 
 /// Where the mouse or a finger is, as one node sees it.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,11 +1,11 @@
 //! Nodes that draw the scene.
 
-use super::{Node, node_kind};
+use super::{Node, content_kind};
 use crate::asset::{Material, RenderTexture};
 use crate::color::Color;
 use crate::ctx::{Ctx, DrawStats};
 use crate::geometry::{PixelRect, Rect};
-use crate::scene::{CameraData, Content, Layers, NodeData, View};
+use crate::scene::{CameraData, Layers, NodeData, View};
 use glam::Vec2;
 
 /// A [`Node`] that draws the layers it sees, to the screen or to a render texture.
@@ -16,7 +16,7 @@ use glam::Vec2;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Camera(Node);
 
-node_kind!(Camera, as_camera, Content::Camera(_));
+content_kind!(Camera, as_camera, Camera, CameraData);
 
 impl Ctx {
     /// The camera that every scene starts with. It sees every layer and clears to black.
@@ -189,18 +189,5 @@ impl Camera {
     #[track_caller]
     pub(super) fn view(self, cx: &Ctx) -> View {
         self.data(cx).view(self.world_transform(cx), cx.tree.screen())
-    }
-
-    #[track_caller]
-    fn data(self, cx: &Ctx) -> &CameraData {
-        let Content::Camera(camera) = &cx.tree.get(self.0.0).content else { panic!("this camera is another engine's") };
-        camera
-    }
-
-    #[track_caller]
-    fn data_mut(self, cx: &mut Ctx) -> &mut CameraData {
-        let content = &mut cx.tree.edit_own(self.0.0).content;
-        let Content::Camera(camera) = content else { panic!("this camera is another engine's") };
-        camera
     }
 }

@@ -1,9 +1,9 @@
 //! Nodes that show only a part of their descendants.
 
-use super::{Node, node_kind};
+use super::{Node, content_kind};
 use crate::ctx::Ctx;
+use crate::scene::NodeData;
 use crate::scene::widgets::ClipData;
-use crate::scene::{Content, NodeData};
 use glam::Vec2;
 
 /// A [`Node`] whose descendants show only within its content box, or within a stencil.
@@ -26,7 +26,7 @@ use glam::Vec2;
 #[doc(alias = "ClippingRectangleNode", alias = "Mask")]
 pub struct ClippingNode(Node);
 
-node_kind!(ClippingNode, as_clipping_node, Content::Clip(_));
+content_kind!(ClippingNode, as_clipping_node, Clip, ClipData);
 
 impl ClippingNode {
     /// One that clips to its content box, which has that [size](Node::set_size). Its anchor is its lower left.
@@ -92,19 +92,6 @@ impl ClippingNode {
     pub fn set_clipping(self, cx: &mut Ctx, clipping: bool) {
         self.data_mut(cx).is_clipping = clipping;
     }
-
-    #[track_caller]
-    fn data(self, cx: &Ctx) -> &ClipData {
-        let Content::Clip(clip) = &cx.tree.get(self.0.0).content else { panic!("this clip is another engine's") };
-        clip
-    }
-
-    #[track_caller]
-    fn data_mut(self, cx: &mut Ctx) -> &mut ClipData {
-        let content = &mut cx.tree.edit_own(self.0.0).content;
-        let Content::Clip(clip) = content else { panic!("this clip is another engine's") };
-        clip
-    }
 }
 
 #[cfg(test)]
@@ -117,7 +104,7 @@ mod tests {
         let mut game = Headless::new(Config::new("", 32, 32), |cx| {
             let wedge = Image::from_fn(12, 8, |x, y| Color::RED.with_alpha(f32::from(x > y)))?;
             let (sprite, disc) = (Sprite::new(cx, Texture::from_image(cx, wedge)?), Shape::new(cx));
-            sprite.set_flip_x(cx, true);
+            sprite.set_flipped_x(cx, true);
             sprite.set_position(cx, [10.0, 24.0]);
             disc.fill(cx, Circle::new([6.0, 3.0], 8.0), Color::WHITE);
             let window = ClippingNode::new(cx, [20.0, 9.0]);

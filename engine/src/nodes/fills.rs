@@ -1,6 +1,6 @@
 //! cocos2d-x's colour and gradient layers.
 
-use super::{Node, node_kind};
+use super::{Node, content_kind, node_kind};
 use crate::color::Color;
 use crate::ctx::Ctx;
 use crate::scene::{Content, Gradient, NodeData};
@@ -23,7 +23,7 @@ impl LayerColor {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct LayerGradient(Node);
 
-node_kind!(LayerGradient, as_layer_gradient, Content::Gradient(_));
+content_kind!(LayerGradient, as_layer_gradient, Gradient, Gradient);
 
 impl LayerGradient {
     /// A layer that fills the screen, from `start` at the top to `end` at the bottom.
@@ -55,19 +55,5 @@ impl LayerGradient {
     #[doc(alias = "setVector")]
     pub fn set_direction(self, cx: &mut Ctx, direction: impl Into<Vec2>) {
         self.data_mut(cx).direction = direction.into();
-    }
-
-    #[track_caller]
-    fn data(self, cx: &Ctx) -> &Gradient {
-        let content = &cx.tree.get(self.0.0).content;
-        let Content::Gradient(gradient) = content else { panic!("this gradient is another engine's") };
-        gradient
-    }
-
-    #[track_caller]
-    fn data_mut(self, cx: &mut Ctx) -> &mut Gradient {
-        let content = &mut cx.tree.edit_own(self.0.0).content;
-        let Content::Gradient(gradient) = content else { panic!("this gradient is another engine's") };
-        gradient
     }
 }

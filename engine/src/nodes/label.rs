@@ -1,7 +1,5 @@
 //! Nodes that show text.
 
-mod fonts;
-
 use crate::scene::label::{Align, VerticalAlign};
 
 use super::{Node, drawing_kind};
@@ -170,6 +168,15 @@ impl Label {
         }
     }
 
+    /// Sets both the [`wrap_width`](Self::wrap_width) and the [`box_height`](Self::box_height). A side of 0 follows the
+    /// text.
+    #[track_caller]
+    pub fn set_size(self, cx: &mut Ctx, size: impl Into<Vec2>) {
+        let size = size.into();
+        self.set_wrap_width(cx, size.x);
+        self.set_box_height(cx, size.y);
+    }
+
     /// Its height, if that is fixed.
     #[track_caller]
     pub fn box_height(self, cx: &Ctx) -> Option<f32> {
@@ -257,7 +264,7 @@ impl Label {
     }
 
     fn fit_size(self, cx: &mut Ctx) {
-        self.set_size(cx, self.data(cx).size());
+        self.0.set_size(cx, self.data(cx).size());
     }
 }
 

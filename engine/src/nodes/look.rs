@@ -75,9 +75,15 @@ impl Node {
         cx.tree.edit(self.0).cascades_opacity = cascade;
     }
 
+    /// Its own visibility layer. `None` if it inherits one.
+    #[track_caller]
+    pub fn layer(self, cx: &Ctx) -> Option<Layer> {
+        cx.tree.get(self.0).layer
+    }
+
     /// The visibility layer that it is on: its own, or else its parent's.
     #[track_caller]
-    pub fn layer(self, cx: &Ctx) -> Layer {
+    pub fn displayed_layer(self, cx: &Ctx) -> Layer {
         cx.tree.world(self.0).layer
     }
 

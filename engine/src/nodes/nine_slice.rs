@@ -1,6 +1,6 @@
 //! Panels and buttons of any size from one small picture.
 
-use super::{Node, drawing_kind};
+use super::{Node, drawing_kind, frame_art_methods};
 use crate::asset::SpriteFrame;
 use crate::ctx::Ctx;
 use crate::scene::widgets::{FrameArt, Insets, NineSliceData};
@@ -47,41 +47,5 @@ impl NineSlice {
         self.data_mut(cx).insets = insets;
     }
 
-    /// What it shows.
-    #[track_caller]
-    pub fn frame(self, cx: &Ctx) -> SpriteFrame {
-        self.data(cx).art.frame.clone()
-    }
-
-    /// Shows something else, at the size that it has now.
-    #[track_caller]
-    #[doc(alias = "setSpriteFrame", alias = "loadTexture")]
-    pub fn set_frame(self, cx: &mut Ctx, frame: impl Into<SpriteFrame>) {
-        self.data_mut(cx).art.frame = frame.into();
-    }
-
-    /// How its texture is read.
-    #[track_caller]
-    pub fn filter(self, cx: &Ctx) -> Filter {
-        self.data(cx).art.filter
-    }
-
-    /// Sets the [`filter`](Self::filter).
-    #[track_caller]
-    pub fn set_filter(self, cx: &mut Ctx, filter: Filter) {
-        self.data_mut(cx).art.filter = filter;
-    }
-
-    /// How it combines with what is under it.
-    #[track_caller]
-    pub fn blend(self, cx: &Ctx) -> Blend {
-        self.data(cx).art.blend
-    }
-
-    /// Sets the [`blend`](Self::blend).
-    #[track_caller]
-    #[doc(alias = "setBlendFunc")]
-    pub fn set_blend(self, cx: &mut Ctx, blend: Blend) {
-        self.data_mut(cx).art.blend = blend;
-    }
+    frame_art_methods!();
 }

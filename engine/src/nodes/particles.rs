@@ -1,19 +1,12 @@
-//! Nodes that emit particles, and the loading of their settings.
+//! Nodes that emit particles.
 
 use super::{Node, drawing_kind};
-use crate::asset::Texture;
 use crate::ctx::Ctx;
-use crate::emitter::{Emitter, FileTexture, decode_embedded, is_gray_png};
-use crate::error::Result;
-use crate::files::places_of;
-use crate::limits;
-use crate::limits::PROPERTY_LIST_BYTES;
-use crate::property_list::{PropertyList, Table};
+use crate::emitter::Emitter;
 use crate::scene::NodeData;
 use crate::scene::particles::ParticleData;
 use glam::Vec2;
 use slotmap::Key;
-use std::path::Path;
 
 /// A [`Node`] that emits particles as an [`Emitter`] says, and draws them in one call.
 ///
@@ -26,7 +19,7 @@ use std::path::Path;
 ///
 /// let blast = Particles::new(cx, &explosion);
 /// blast.set_position(cx, [320.0, 180.0]);
-/// blast.set_auto_remove(cx, true);
+/// blast.set_auto_removed(cx, true);
 /// # Ok(()) }
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -124,7 +117,7 @@ impl Particles {
     /// Makes it remove itself, with its children, when it is [finished](Self::is_finished).
     #[track_caller]
     #[doc(alias = "setAutoRemoveOnFinish")]
-    pub fn set_auto_remove(self, cx: &mut Ctx, on: bool) {
+    pub fn set_auto_removed(self, cx: &mut Ctx, on: bool) {
         self.data_mut(cx).is_auto_removed = on;
     }
 
@@ -148,38 +141,4 @@ impl Particles {
         (data.node_to_parent, data.node_to_world) = transforms;
         data
     }
-}
-
-impl Emitter {
-    /// Loads a Cocos particle `.plist`, as Particle Designer and its like write. Each call reads the file again.
-    ///
-    /// The texture is the file that it names, else the picture that it holds. With neither it is the soft dot.
-    ///
-    /// # Errors
-    /// If the file or its texture is missing or damaged, or it asks for more than 100,000 particles.
-    pub fn load(cx: &Ctx, path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let list = PropertyList::parse(&cx.read_within(path, PROPERTY_LIST_BYTES)?);
-        let emitter = list.and_then(|list| Self::read(list.top(), || find_texture(cx, path, list.top())));
-        emitter.map_err(|error| error.in_file(path))
-    }
-}
-
-fn find_texture(cx: &Ctx, emitter: &Path, file: Table<'_>) -> Result<Option<FileTexture>> {
-    const EMBEDDED: &str = "textureImageData";
-    let named = file.text("textureFileName")?.map(|name| {
-        let [as_named, beside] = places_of(name, emitter);
-        load_texture(cx, if cx.has_file(&as_named) { &as_named } else { &beside })
-    });
-    if !matches!(named, Some(Ok(_)))
-        && let Some(data) = file.data(EMBEDDED)?
-    {
-        return decode_embedded(&data).map(Some).map_err(|cause| cause.in_part(format!("`{EMBEDDED}`")));
-    }
-    named.transpose().map_err(|cause| cause.in_part("its texture"))
-}
-
-fn load_texture(cx: &Ctx, path: &Path) -> Result<FileTexture> {
-    let texture = Texture::load(cx, path)?;
-    Ok(FileTexture { texture, is_straight_in_cocos: is_gray_png(&cx.read_within(path, limits::IMAGE_FILE_BYTES)?) })
 }

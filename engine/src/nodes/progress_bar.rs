@@ -1,6 +1,6 @@
 //! Health bars, loading bars and cool-down dials.
 
-use super::{Node, drawing_kind};
+use super::{Node, drawing_kind, frame_art_methods};
 use crate::asset::SpriteFrame;
 use crate::ctx::Ctx;
 use crate::scene::widgets::{FrameArt, ProgressData, ProgressStyle};
@@ -59,41 +59,5 @@ impl ProgressBar {
         self.data_mut(cx).style = style;
     }
 
-    /// What it shows.
-    #[track_caller]
-    pub fn frame(self, cx: &Ctx) -> SpriteFrame {
-        self.data(cx).art.frame.clone()
-    }
-
-    /// Shows something else, at the size that it has now.
-    #[track_caller]
-    #[doc(alias = "setSpriteFrame", alias = "loadTexture")]
-    pub fn set_frame(self, cx: &mut Ctx, frame: impl Into<SpriteFrame>) {
-        self.data_mut(cx).art.frame = frame.into();
-    }
-
-    /// How its texture is read.
-    #[track_caller]
-    pub fn filter(self, cx: &Ctx) -> Filter {
-        self.data(cx).art.filter
-    }
-
-    /// Sets the [`filter`](Self::filter).
-    #[track_caller]
-    pub fn set_filter(self, cx: &mut Ctx, filter: Filter) {
-        self.data_mut(cx).art.filter = filter;
-    }
-
-    /// How it combines with what is under it.
-    #[track_caller]
-    pub fn blend(self, cx: &Ctx) -> Blend {
-        self.data(cx).art.blend
-    }
-
-    /// Sets the [`blend`](Self::blend).
-    #[track_caller]
-    #[doc(alias = "setBlendFunc")]
-    pub fn set_blend(self, cx: &mut Ctx, blend: Blend) {
-        self.data_mut(cx).art.blend = blend;
-    }
+    frame_art_methods!();
 }

@@ -2,7 +2,7 @@
 
 use super::Node;
 use crate::ctx::Ctx;
-use crate::geometry::Rect;
+use crate::geometry::{Rect, Scale};
 use glam::{Affine2, Vec2};
 
 /// # Space
@@ -56,17 +56,11 @@ impl Node {
         cx.tree.get(self.0).placement.scale
     }
 
-    /// Scales both axes alike.
-    #[track_caller]
-    pub fn set_scale(self, cx: &mut Ctx, scale: f32) {
-        self.set_scale_xy(cx, [scale, scale]);
-    }
-
-    /// Scales each axis. A negative scale mirrors the node and its children.
+    /// Sets the [`scale`](Self::scale), to one number or to a pair. A negative one mirrors the node and its children.
     #[track_caller]
     #[doc(alias = "setScaleX", alias = "setScaleY")]
-    pub fn set_scale_xy(self, cx: &mut Ctx, scale: impl Into<Vec2>) {
-        cx.tree.edit(self.0).placement.scale = scale.into();
+    pub fn set_scale(self, cx: &mut Ctx, scale: impl Into<Scale>) {
+        cx.tree.edit(self.0).placement.scale = scale.into().0;
     }
 
     /// Its lean in degrees: x tips the top to the right, and y lifts the right side.

@@ -1,9 +1,9 @@
 //! Nodes that show a texture.
 
-use super::{Node, node_kind};
+use super::{Node, content_kind};
 use crate::asset::SpriteFrame;
 use crate::ctx::Ctx;
-use crate::scene::{Blend, Content, Filter, NodeData, SpriteData};
+use crate::scene::{Blend, Filter, NodeData, SpriteData};
 
 /// A [`Node`] that shows a texture, or a part of one.
 ///
@@ -12,7 +12,7 @@ use crate::scene::{Blend, Content, Filter, NodeData, SpriteData};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Sprite(Node);
 
-node_kind!(Sprite, as_sprite, Content::Sprite(_));
+content_kind!(Sprite, as_sprite, Sprite, SpriteData);
 
 impl Sprite {
     /// A sprite of its frame's size, anchored at its centre.
@@ -60,7 +60,7 @@ impl Sprite {
     /// Mirrors the picture left to right. The anchor and the children stay as they are.
     #[track_caller]
     #[doc(alias = "setFlippedX")]
-    pub fn set_flip_x(self, cx: &mut Ctx, flip: bool) {
+    pub fn set_flipped_x(self, cx: &mut Ctx, flip: bool) {
         self.data_mut(cx).flip_x = flip;
     }
 
@@ -73,7 +73,7 @@ impl Sprite {
     /// Mirrors the picture top to bottom. The anchor and the children stay as they are.
     #[track_caller]
     #[doc(alias = "setFlippedY")]
-    pub fn set_flip_y(self, cx: &mut Ctx, flip: bool) {
+    pub fn set_flipped_y(self, cx: &mut Ctx, flip: bool) {
         self.data_mut(cx).flip_y = flip;
     }
 
@@ -100,18 +100,5 @@ impl Sprite {
     #[doc(alias = "setBlendFunc")]
     pub fn set_blend(self, cx: &mut Ctx, blend: Blend) {
         self.data_mut(cx).blend = blend;
-    }
-
-    #[track_caller]
-    fn data(self, cx: &Ctx) -> &SpriteData {
-        let Content::Sprite(sprite) = &cx.tree.get(self.0.0).content else { panic!("this sprite is another engine's") };
-        sprite
-    }
-
-    #[track_caller]
-    fn data_mut(self, cx: &mut Ctx) -> &mut SpriteData {
-        let content = &mut cx.tree.edit_own(self.0.0).content;
-        let Content::Sprite(sprite) = content else { panic!("this sprite is another engine's") };
-        sprite
     }
 }

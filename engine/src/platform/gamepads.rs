@@ -11,7 +11,7 @@ impl Gamepads {
     pub fn open(mut emit: impl FnMut(Event)) -> Self {
         let gilrs = Gilrs::new().inspect_err(|cause| warn(format!("the game runs without gamepads: {cause}"))).ok();
         for (id, _) in gilrs.iter().flat_map(Gilrs::gamepads) {
-            emit(Event::GamepadConnected(GamepadId(id.into())));
+            emit(Event::GamepadConnected(GamepadId(usize::from(id) as u64)));
         }
         Self(gilrs)
     }
@@ -19,7 +19,9 @@ impl Gamepads {
     pub fn poll(&mut self, mut emit: impl FnMut(Event)) {
         let Some(gilrs) = &mut self.0 else { return };
         while let Some(gilrs::Event { id, event, .. }) = gilrs.next_event() {
-            if let Some(event) = translate(GamepadId(id.into()), event, |axis| gilrs.gamepad(id).value(axis)) {
+            if let Some(event) =
+                translate(GamepadId(usize::from(id) as u64), event, |axis| gilrs.gamepad(id).value(axis))
+            {
                 emit(event);
             }
         }

@@ -53,6 +53,7 @@ pub(crate) struct Sight<'a> {
     pub visible: Bounds,
     pub screen: &'a Screen,
     /// Whether opaque patches hide what is under them: the node is not faded, and has no material or blend mode.
+    #[cfg_attr(not(feature = "tile-maps"), allow(dead_code))]
     pub is_opaque: bool,
 }
 

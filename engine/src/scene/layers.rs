@@ -32,6 +32,7 @@ impl Layers {
     }
 
     /// The set with `layers` taken out.
+    #[must_use]
     pub fn without(self, layers: impl Into<Self>) -> Self {
         Self(self.0 & !layers.into().0)
     }

@@ -3,6 +3,8 @@
 use crate::color::Color;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
+use std::marker::PhantomData;
+use std::rc::Rc;
 
 /// The exact outline: every point within a width of a silhouette's edge, anti-aliased.
 ///
@@ -26,6 +28,8 @@ pub struct Outline {
     pixel_art: Option<PixelArt>,
     knockout: bool,
     group: Option<bool>,
+    /// Leaves room for one that holds a texture.
+    not_send: PhantomData<Rc<()>>,
 }
 
 /// Which side of the edge an [`Outline`] is on.
@@ -75,6 +79,7 @@ impl Outline {
             pixel_art: None,
             knockout: false,
             group: None,
+            not_send: PhantomData,
         }
     }
 

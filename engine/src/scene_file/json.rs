@@ -41,14 +41,14 @@ impl Document {
         let parsed = Reader { progress: &progress, depth: 0 }.deserialize(&mut parser);
         match parsed.and_then(|top| parser.end().map(|()| top)) {
             Ok(top) => Ok(Self { path, top, text }),
-            Err(_) if text.trim().is_empty() => Err(Error::invalid("the file is empty").in_file(&path)),
+            Err(_) if text.trim().is_empty() => Err(Error::malformed("the file is empty").in_file(&path)),
             Err(cause) => {
                 let (line, column) = (cause.line(), cause.column());
                 let message = cause.to_string().replace(&format!(" at line {line} column {column}"), "");
                 let error = match cause.is_data() {
                     true if progress.too_deep.get() => Error::new(ErrorKind::Limit, message),
                     true => Error::invalid(message),
-                    false => Error::invalid(format!("this is not valid JSON: {message} at column {column}")),
+                    false => Error::malformed(format!("this is not valid JSON: {message} at column {column}")),
                 };
                 let line = progress.repeated_key.get().map_or(line as u32, |offset| line_at(&text, offset));
                 Err(error.in_file(&path).on_line(line))

@@ -29,8 +29,7 @@ fn label(cx: &mut Ctx, resources: &mut Resources, object: &Field<'_>) -> Result<
     label.set_line_height(cx, object.get_unless_null("line_height").as_ref().map(positive_length).transpose()?);
     label.set_letter_spacing(cx, object.read("letter_spacing", length)?.unwrap_or(0.0));
     if let Some(size) = object.read("size", Field::size)? {
-        label.set_wrap_width(cx, size.x);
-        label.set_box_height(cx, size.y);
+        label.set_size(cx, size);
     }
     if let Some(field) = object.get_unless_null("wrap_width") {
         label.set_wrap_width(cx, field.number_that("a number of 0 or more", |width| width >= 0.0)?);

@@ -73,7 +73,7 @@ fn apply(cx: &mut Ctx, resources: &mut Resources, node: Node, field: &Field<'_>)
         ("name", _) => node.set_name(cx, field.text()?),
         ("position", _) => node.set_position(cx, field.point()?),
         ("rotation", _) => node.set_rotation(cx, field.number()?),
-        ("scale", _) => node.set_scale_xy(cx, field.scale()?),
+        ("scale", _) => node.set_scale(cx, field.scale()?),
         ("skew", _) => node.set_skew(cx, field.point()?),
         ("anchor", _) => node.set_anchor(cx, field.point()?),
         // A label has read it already, as the box for its text.

@@ -20,7 +20,7 @@ fn particles(cx: &mut Ctx, resources: &mut Resources, object: &Field<'_>) -> Res
 
 fn seed(field: &Field<'_>) -> Result<u64> {
     match *field.json {
-        Json::Number(number) if number.fract() == 0.0 => Ok(number as i128 as u64),
-        _ => Err(field.expected("a whole number")),
+        Json::Number(number) if number.fract() == 0.0 && (0.0..=u64::MAX as f64).contains(&number) => Ok(number as u64),
+        _ => Err(field.expected("a whole number of 0 or more, within 64 bits")),
     }
 }

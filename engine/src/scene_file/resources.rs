@@ -132,7 +132,11 @@ fn program_source(material: &Field<'_>) -> Result<ProgramSource> {
         source = source.with_vertex_file(vertex.path()?);
     }
     if let Some(technique) = material.get_unless_null("technique") {
-        source = source.with_technique(&define(&technique)?.to_string());
+        source = source.with_technique(&match technique.json {
+            Json::Number(index) if index.fract() == 0.0 => index.to_string(),
+            Json::Text(name) => name.to_string(),
+            _ => return Err(technique.expected("a technique's name or index")),
+        });
     }
     if let Some(defines) = material.get_unless_null("defines") {
         for field in defines.members()? {

@@ -15,8 +15,8 @@ pub(super) const BLENDS: &[(&str, Blend)] =
 fn sprite(cx: &mut Ctx, resources: &mut Resources, object: &Field<'_>) -> Result<Node> {
     let frame = frame(cx, resources, object)?;
     let sprite = Sprite::new(cx, frame);
-    sprite.set_flip_x(cx, object.read("flip_x", Field::boolean)?.unwrap_or(false));
-    sprite.set_flip_y(cx, object.read("flip_y", Field::boolean)?.unwrap_or(false));
+    sprite.set_flipped_x(cx, object.read("flip_x", Field::boolean)?.unwrap_or(false));
+    sprite.set_flipped_y(cx, object.read("flip_y", Field::boolean)?.unwrap_or(false));
     sprite.set_filter(cx, object.read("filter", |field| field.choice(FILTERS))?.unwrap_or_default());
     sprite.set_blend(cx, object.read("blend", |field| field.choice(BLENDS))?.unwrap_or_default());
     Ok(*sprite)

@@ -116,8 +116,8 @@ impl LayerReader<'_, '_> {
         let objects = read.iter().map(|object| {
             let Some(it) = object.tile_data() else { return MapObject::of_shape(object, project, folder) };
             // `tiled` knows of one tileset, which starts at 1.
-            let tile = Tile::new(it.id() + 1).with_flip_x(it.flip_h).with_flip_y(it.flip_v);
-            let (tile, kind) = (tile.with_flip_diagonal(it.flip_d), self.tilesets.kind(tile));
+            let tile = Tile::new(it.id() + 1).with_flipped_x(it.flip_h).with_flipped_y(it.flip_v);
+            let (tile, kind) = (tile.with_flipped_diagonally(it.flip_d), self.tilesets.kind(tile));
             if kind.is_none() {
                 self.note_unknown(tile);
             }

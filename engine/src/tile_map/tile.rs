@@ -54,25 +54,25 @@ impl Tile {
 
     /// Sets [`is_flipped_x`](Self::is_flipped_x).
     #[must_use]
-    pub const fn with_flip_x(self, flip: bool) -> Self {
+    pub const fn with_flipped_x(self, flip: bool) -> Self {
         self.with(FLIP_X, flip)
     }
 
     /// Sets [`is_flipped_y`](Self::is_flipped_y).
     #[must_use]
-    pub const fn with_flip_y(self, flip: bool) -> Self {
+    pub const fn with_flipped_y(self, flip: bool) -> Self {
         self.with(FLIP_Y, flip)
     }
 
     /// Sets [`is_flipped_diagonally`](Self::is_flipped_diagonally).
     #[must_use]
-    pub const fn with_flip_diagonal(self, flip: bool) -> Self {
+    pub const fn with_flipped_diagonally(self, flip: bool) -> Self {
         self.with(FLIP_DIAGONAL, flip)
     }
 
     /// Sets [`is_rotated_120`](Self::is_rotated_120).
     #[must_use]
-    pub const fn with_rotation_120(self, rotate: bool) -> Self {
+    pub const fn with_rotated_120(self, rotate: bool) -> Self {
         self.with(ROTATE_120, rotate)
     }
 

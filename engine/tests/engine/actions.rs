@@ -77,7 +77,7 @@ fn moves_that_start_together_measure_from_the_same_place() {
 fn the_other_properties_are_half_way_at_half_time() {
     let all = [
         Action::rotate_by(2.0, 500.0),
-        Action::scale_xy_by(2.0, [3.0, -1.0]),
+        Action::scale_by(2.0, [3.0, -1.0]),
         Action::skew_to(2.0, [20.0, -10.0]),
         Action::resize_by(2.0, [8.0, 4.0]),
         Action::fade_out(2.0),

@@ -67,7 +67,7 @@ fn a_packed_image_is_filtered_as_one_of_its_own_is_whatever_its_margins() {
         let (cx, original) = (game.cx_mut(), Picture::of(&art));
         let sprite = place(cx, &art, 3, 1);
         sprite.set_size(cx, [side; 2]);
-        sprite.set_flip_x(cx, flip);
+        sprite.set_flipped_x(cx, flip);
         let stretched = Picture::from_fn(side as i32, side as i32, |x, y| {
             let point = (Vec2::new(x as f32, y as f32) + 0.5) * 10.0 / side;
             original.sample(if flip { point.with_x(10.0 - point.x) } else { point })

@@ -84,7 +84,7 @@ fn a_menu_lines_up_and_steps_over_what_is_disabled() {
 
 #[test]
 fn a_stick_takes_one_step_for_each_push() {
-    let (mut game, pad) = (stage(), GamepadId(0));
+    let (mut game, pad) = (stage(), GamepadId::new(0));
     menu_of(game.cx_mut(), ["a", "b", "c", "d"]);
     for tilt in [-0.7, -0.9, -0.5, -0.8, 0.0, -0.7] {
         game.send(Event::StickMoved(pad, Stick::Left, Vec2::new(0.0, tilt)));

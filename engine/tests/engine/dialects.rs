@@ -1,7 +1,7 @@
 use crate::picture::Picture;
 use crate::support::*;
 use husk2d::glam::Vec4Swizzles;
-use husk2d::{Dialect, Material, ProgramSource};
+use husk2d::{Assets, Dialect, Material, ProgramSource};
 
 const SWAP: [&str; 5] = [
     "#ifdef GL_ES",
@@ -109,7 +109,7 @@ fn a_string_that_the_program_adds_to_is_not_taken_for_whole_in_silence() {
         assert_eq!(from_text(game.cx(), &text).program().warnings().len(), count, "{text}");
     }
     let in_pieces = ProgramSource::text("a.js", "f += 'void main() {';\nf += '}';");
-    assert_mentions(&in_pieces.translate().unwrap_err(), &["a.js:1", "joins this string"]);
+    assert_mentions(&in_pieces.translate(&Assets::default()).unwrap_err(), &["a.js:1", "joins this string"]);
 }
 
 #[test]

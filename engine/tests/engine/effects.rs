@@ -206,8 +206,12 @@ fn switches_are_off_until_defined_and_values_outlive_a_change_of_them() {
     };
     assert_eq!(with(&[]), [102, 51, 0, 255]);
     assert_eq!(with(&[("BRIGHT", true.into()), ("LEVEL", 3.into()), ("PART", "r".into())]), [255, 153, 255, 255]);
-    let kinds: Vec<_> =
-        ProgramSource::text("e", &text).switches().unwrap().iter().map(|it| it.kind().clone()).collect();
+    let kinds: Vec<_> = ProgramSource::text("e", &text)
+        .switches(&husk2d::Assets::default())
+        .unwrap()
+        .iter()
+        .map(|it| it.kind().clone())
+        .collect();
     assert_eq!(kinds, [SwitchKind::Flag, SwitchKind::Range(1..=4), SwitchKind::Options(vec!["g".into(), "r".into()])]);
 }
 

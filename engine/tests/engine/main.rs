@@ -26,6 +26,7 @@ mod particles;
 mod picture;
 mod pointer;
 mod post_passes;
+mod properties;
 mod recipes;
 mod released;
 mod saves;

@@ -1,5 +1,5 @@
 use crate::support::*;
-use husk2d::{Color, Error, LayerColor, Material, ProgramSource};
+use husk2d::{Assets, Color, Error, LayerColor, Material, ProgramSource};
 use husk2d_shaders::GALLERY;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -55,7 +55,7 @@ proptest! {
 
     #[test]
     fn a_mangled_shader_translates_or_is_refused_within_its_own_lines(text in mangled()) {
-        match ProgramSource::text("mangled", &text).translate() {
+        match ProgramSource::text("mangled", &text).translate(&Assets::default()) {
             Ok(stages) => prop_assert!(stages.len() >= 2 && stages.iter().all(|stage| stage.glsl.contains("main"))),
             Err(error) => prop_assert!(points_into(&text, &error), "{error}"),
         }

@@ -66,10 +66,10 @@ fn stage() -> Headless {
 fn pose(cx: &mut Ctx, art: &Image, pose: &Pose) -> Sprite {
     let sprite = Sprite::new(cx, texture(cx, art));
     sprite.set_position(cx, pose.nudge + SIDE as f32 / 2.0);
-    sprite.set_scale_xy(cx, pose.scale);
+    sprite.set_scale(cx, pose.scale);
     sprite.set_rotation(cx, pose.rotation);
     sprite.set_skew(cx, [pose.skew, 0.0]);
-    sprite.set_flip_x(cx, pose.flip);
+    sprite.set_flipped_x(cx, pose.flip);
     sprite.set_filter(cx, pose.filter);
     sprite
 }

@@ -42,7 +42,7 @@ fn one_prepared_field_serves_every_narrower_width_and_every_colour() {
         let cx = game.cx_mut();
         sprite.set_outline(cx, Outline::new(step as f32, Color::hex(step * 77)).with_softness(step as f32 / 60.0));
         sprite.set_rotation(cx, step as f32);
-        sprite.set_flip_x(cx, step % 2 == 0);
+        sprite.set_flipped_x(cx, step % 2 == 0);
         assert_eq!(built_after_drawing(&mut game), 1);
     }
 }

@@ -150,7 +150,7 @@ fn the_art_is_where_it_is_without_an_outline_even_when_its_sides_are_on_pixel_ce
         let scene = |cx: &mut Ctx, outline: Option<Outline>| {
             let sprite = Sprite::new(cx, texture(cx, &noise(9, 7, 3)));
             sprite.set_position(cx, [20.0, 16.0]);
-            sprite.set_flip_y(cx, flip);
+            sprite.set_flipped_y(cx, flip);
             sprite.set_rotation(cx, rotation);
             sprite.set_outline(cx, outline);
             Ok(())
@@ -444,7 +444,7 @@ fn the_width_is_in_the_nodes_units_or_the_screens() {
     let cases: [(Setup, [f32; 2]); 5] = [
         (|_, _| {}, [6.0, 6.0]),
         (|cx, _| cx.camera().set_zoom(cx, 3.0), [18.0, 18.0]),
-        (|cx, sprite| sprite.set_scale_xy(cx, [4.0, -2.0]), [24.0, 12.0]),
+        (|cx, sprite| sprite.set_scale(cx, [4.0, -2.0]), [24.0, 12.0]),
         (|cx, sprite| sprite.set_size(cx, [20.0, 20.0]), [6.0, 6.0]),
         (|cx, sprite| sprite.set_size(cx, [40.0, 8.0]), [6.0, 6.0]),
     ];
@@ -463,7 +463,7 @@ fn wild_transforms_neither_fail_nor_hang() {
     for scale in scales.into_iter().flat_map(|scale| [Vec2::splat(scale), Vec2::new(scale, 1.0)]) {
         for outline in [round(4.0), round(40.0).with_units(OutlineUnits::Screen), square(4)] {
             for group in [false, true] {
-                sprite.set_scale_xy(game.cx_mut(), scale);
+                sprite.set_scale(game.cx_mut(), scale);
                 sprite.set_outline(game.cx_mut(), outline.clone().with_group(group));
                 game.draw().unwrap_or_else(|error| panic!("{scale}, {outline:?}: {error}"));
             }

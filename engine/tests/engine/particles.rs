@@ -115,7 +115,7 @@ fn every_key_of_a_file_is_a_setting_of_code() {
         .with_start_color(Color::RED.with_alpha(0.0), Color::GREEN.with_alpha(0.0))
         .with_end_color(Color::BLUE.with_alpha(0.0), Color::BLACK)
         .with_mode(EmitterMode::Radius)
-        .with_flip_y(true)
+        .with_flipped_y(true)
         .with_gravity([19.0, 20.0])
         .with_speed(21.0, 0.0)
         .with_radial_acceleration(23.0, 24.0)
@@ -146,7 +146,7 @@ fn gravity_mode_moves_as_cocos_does() {
     for flip in [1.0, -1.0] {
         let thrown = dot().with_angle(30.0, 0.0).with_speed(20.0, 0.0).with_gravity([4.0, -30.0]);
         let pulled = thrown.with_radial_acceleration(12.0, 0.0).with_tangential_acceleration(25.0, 0.0);
-        let (mut game, particles) = start(|_| pulled.with_flip_y(flip < 0.0));
+        let (mut game, particles) = start(|_| pulled.with_flipped_y(flip < 0.0));
         particles.burst(game.cx_mut(), 1);
         run(&mut game, 60);
         let (mut place, mut velocity) = (Vec2::ZERO, Vec2::new(0.75f32.sqrt(), 0.5) * 20.0);
@@ -164,7 +164,7 @@ fn radius_mode_starts_opposite_its_angle_and_spirals_to_the_end_radius() {
     for flip in [1.0, -1.0] {
         let circling = dot().with_mode(EmitterMode::Radius).with_angle(0.0, 0.0).with_rotate_per_second(90.0, 0.0);
         let spiral = circling.with_start_radius(30.0, 0.0).with_end_radius(10.0, 0.0);
-        let (mut game, particles) = start(|_| spiral.with_flip_y(flip < 0.0));
+        let (mut game, particles) = start(|_| spiral.with_flipped_y(flip < 0.0));
         particles.burst(game.cx_mut(), 1);
         assert_centred_at(&mut game, [18.0, 48.0]);
         run(&mut game, 60);
@@ -212,7 +212,7 @@ fn the_position_type_says_whose_moves_a_particle_follows() {
 fn it_emits_at_its_rate_for_its_duration_and_then_removes_itself() {
     let (mut game, particles) =
         start(|_| Emitter::new().with_max_particles(50).with_lifespan(2.0, 0.0).with_duration(1.0));
-    particles.set_auto_remove(game.cx_mut(), true);
+    particles.set_auto_removed(game.cx_mut(), true);
     run(&mut game, 1);
     assert_eq!(particles.count(game.cx()), 0);
     run(&mut game, 29);
@@ -363,7 +363,7 @@ fn a_bad_file_is_refused_with_the_cause() {
         (format!("{STILL} blendFuncSource=55"), ErrorKind::Format, "`blendFuncSource` is 55"),
         (format!("{STILL} textureFileName=gone.png"), ErrorKind::File, "gone.png"),
         (embedding("!!".to_owned()), ErrorKind::Format, "base64"),
-        (embedding(gzipped(b"words")), ErrorKind::Format, "not a PNG"),
+        (embedding(gzipped(b"words")), ErrorKind::Image, "not a PNG"),
         (embedding(gzipped(&tiff([0; 4], 1))[..40].to_owned()), ErrorKind::Format, "damaged"),
         (embedding(gzipped(&vec![0; 33 << 20])), ErrorKind::Limit, "32 MiB"),
         (embedding(gzipped(&png(&[0; 3000], 3000, 1, ExtendedColorType::L8))), ErrorKind::Limit, "2048"),

@@ -68,7 +68,8 @@ fn a_press_is_a_tap_within_the_threshold_and_a_drag_sums_its_way() {
     game.drag([2.0, 2.0], [7.0, 2.0]);
     assert_eq!(after(&mut game, []), "tap");
     assert_eq!(after(&mut game, [to(0.0, 2.0), DOWN, to(12.0, 2.0), to(24.0, 2.0), UP]), "12, 24, 24");
-    let swipe = [Event::TouchDown(Finger(1), Vec2::new(0.0, 2.0)), Event::TouchUp(Finger(1), Vec2::new(12.0, 2.0))];
+    let swipe =
+        [Event::TouchDown(Finger::new(1), Vec2::new(0.0, 2.0)), Event::TouchUp(Finger::new(1), Vec2::new(12.0, 2.0))];
     assert_eq!(after(&mut game, swipe.clone()), "tap");
     game.cx_mut().set_drag_threshold(11.0);
     assert_eq!(after(&mut game, swipe), "12, 12");
@@ -123,7 +124,7 @@ fn a_dragged_node_stays_under_the_pointer_through_any_transform() {
     parent.add_child(cx, card);
     parent.set_position(cx, [24.0, 16.0]);
     parent.set_rotation(cx, 70.0);
-    parent.set_scale_xy(cx, [2.0, -0.5]);
+    parent.set_scale(cx, [2.0, -0.5]);
     camera.set_zoom(cx, 3.0);
     card.on_drag(cx, move |log: &mut Log, cx, drag| {
         card.set_position(cx, card.position(cx) + drag.delta);
@@ -199,10 +200,14 @@ fn each_finger_has_its_own_press() {
     square(game.cx_mut(), "left", 0.0, 0.0);
     square(game.cx_mut(), "right", 20.0, 0.0);
     let [left, right, free] = [5.0, 25.0, 40.0].map(|x| Vec2::new(x, 5.0));
-    let landings = [left, right, free].into_iter().zip(0..).map(|(point, id)| Event::TouchDown(Finger(id), point));
-    assert_eq!(after(&mut game, landings.chain([Event::TouchMoved(Finger(2), left)])), "");
-    assert_eq!(game.cx().touches().collect::<Vec<_>>(), [(Finger(2), left)]);
-    let ends = [Event::TouchUp(Finger(1), right), Event::TouchCancelled(Finger(0)), Event::TouchUp(Finger(2), left)];
+    let landings = [left, right, free].into_iter().zip(0..).map(|(point, id)| Event::TouchDown(Finger::new(id), point));
+    assert_eq!(after(&mut game, landings.chain([Event::TouchMoved(Finger::new(2), left)])), "");
+    assert_eq!(game.cx().touches().collect::<Vec<_>>(), [(Finger::new(2), left)]);
+    let ends = [
+        Event::TouchUp(Finger::new(1), right),
+        Event::TouchCancelled(Finger::new(0)),
+        Event::TouchUp(Finger::new(2), left),
+    ];
     assert_eq!((after(&mut game, ends), game.cx().touches().len()), ("right".into(), 0));
 }
 
@@ -218,7 +223,7 @@ fn a_hit_area_can_be_the_art_or_a_shape() {
     sprite.set_hit_area(game.cx_mut(), HitArea::Pixels);
     sprite.set_color(game.cx_mut(), Color::TRANSPARENT);
     assert_eq!(quarters(&mut game), ["hit", "", "", ""]);
-    sprite.set_flip_x(game.cx_mut(), true);
+    sprite.set_flipped_x(game.cx_mut(), true);
     assert_eq!(quarters(&mut game), ["", "hit", "", ""]);
     sprite.set_hit_area(game.cx_mut(), HitArea::Circle(Circle::new([8.0, 0.0], 3.0)));
     assert_eq!(quarters(&mut game), ["", "", "", "hit"]);
@@ -257,7 +262,7 @@ fn the_pointer_goes_through_a_sprite_of_a_render_texture() {
 
 #[test]
 fn a_gamepad_is_polled_like_the_keys_and_its_stick_has_a_dead_zone() {
-    let (mut game, id) = (logging(), GamepadId(3));
+    let (mut game, id) = (logging(), GamepadId::new(3));
     let tilt = |x| Event::StickMoved(id, Stick::Left, Vec2::new(x, 0.0));
     after(&mut game, [Event::GamepadConnected(id), Event::GamepadDown(id, GamepadButton::South), tilt(0.1)]);
     let pad = game.cx().gamepads().next().unwrap();

@@ -113,6 +113,6 @@ fn a_save_of_format_1_gives_back_the_engines_own_types() {
 /// A private field could take these away unseen, so the compiler checks them.
 const _: () = {
     const fn crosses_threads<T: Send + Sync + Unpin>() {}
-    crosses_threads::<(Error, Config, Assets, Image, SceneFile, Save<u32>, Event, Ease, Outline, Follow)>();
-    crosses_threads::<(Node, Task, Voice, Figure, Stroke, PlayOptions, SheetGrid, Property, Switch, TranslatedStage)>();
+    crosses_threads::<(Error, Config, Assets, Image, SceneFile, Save<u32>, Event, Ease, Follow)>();
+    crosses_threads::<(Node, Task, Voice, Figure, PlayOptions, SheetGrid, Property, Switch, TranslatedStage)>();
 };

@@ -39,8 +39,8 @@ fn every_node_key_reaches_its_property() {
         "flip_x": true, "flip_y": true, "filter": "nearest", "blend": "Screen",
     });
     let sky = json!({"type": "layer_gradient", "name": "sky", "end_color": "#ff0000", "direction": [1, 0], "scale": 2, "children": [sprite]});
-    let mut game = load(json!({"size": [48, 32], "layers": ["UI"], "nodes": [sky]}));
-    let ui = game.cx_mut().layer("UI").unwrap();
+    let game = load(json!({"size": [48, 32], "layers": ["UI"], "nodes": [sky]}));
+    let ui = game.cx().layer("UI").unwrap();
     let cx = game.cx();
     let sky = cx.root().child(cx, "sky").unwrap().as_layer_gradient(cx).unwrap();
     assert_eq!((sky.end_color(cx), sky.direction(cx), sky.scale(cx)), (Color::RED, Vec2::X, Vec2::splat(2.0)));
@@ -48,7 +48,7 @@ fn every_node_key_reaches_its_property() {
     let pairs = [it.position(cx), it.scale(cx), it.skew(cx), it.anchor(cx), it.size(cx)].map(<[f32; 2]>::from);
     assert_eq!(pairs, [[5.0, 6.0], [2.0, -3.0], [8.0, 9.0], [0.0, 1.0], [10.0, 11.0]]);
     assert_eq!(
-        (it.rotation(cx), it.z(cx), it.color(cx), it.opacity(cx), it.layer(cx)),
+        (it.rotation(cx), it.z(cx), it.color(cx), it.opacity(cx), it.displayed_layer(cx)),
         (7.0, -2, Color::BLUE, 0.25, ui)
     );
     assert!(!it.is_visible(cx) && !it.cascades_opacity(cx) && it.is_flipped_x(cx) && it.is_flipped_y(cx));
@@ -63,10 +63,10 @@ fn every_camera_key_reaches_its_property() {
         "viewport": [0.5, 0, 0.5, 1], "position": [1, 2], "rotation": 30, "post": [{"shader": "builtin:blit-blend"}],
     });
     let textures = json!({"map": {"size": [7, 9]}});
-    let mut game = load(
+    let game = load(
         json!({"size": [48, 32], "layers": ["UI"], "render_textures": textures, "cameras": [{"clear": null}, second]}),
     );
-    let ui = game.cx_mut().layer("UI").unwrap();
+    let ui = game.cx().layer("UI").unwrap();
     let cx = game.cx();
     assert_eq!((cx.camera().clear_color(cx), cx.camera().position(cx)), (None, Vec2::new(24.0, 16.0)));
     let it = cx.root().find(cx, "it").unwrap().as_camera(cx).unwrap();

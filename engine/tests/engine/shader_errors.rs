@@ -1,5 +1,5 @@
 use crate::support::*;
-use husk2d::{Error, Program, ProgramSource};
+use husk2d::{Assets, Error, Program, ProgramSource};
 
 fn refusal(text: &str) -> Error {
     Program::from_text(empty_game().cx(), text).expect_err(text)
@@ -78,7 +78,7 @@ fn what_a_2d_engine_cannot_draw_is_refused_with_the_reason() {
         assert_mentions(&refusal(&text), &[reason, "shader:"]);
     }
     let technique = ProgramSource::text("e", &effect("", "", "tint")).with_technique("opaque");
-    assert_mentions(&technique.translate().unwrap_err(), &["no technique `opaque`"]);
+    assert_mentions(&technique.translate(&Assets::default()).unwrap_err(), &["no technique `opaque`"]);
 }
 
 #[test]

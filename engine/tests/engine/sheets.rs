@@ -112,8 +112,8 @@ fn a_trimmed_turned_frame_flips_stretches_and_takes_materials_like_its_picture()
     let art = noise(11, 8, 1);
     for variant in 0..8 {
         assert_draws_as(&untrimmed(&art), &packed(&art, true), &plist(3, TURNED_3, ""), |cx, sprite| {
-            sprite.set_flip_x(cx, variant & 1 != 0);
-            sprite.set_flip_y(cx, variant & 2 != 0);
+            sprite.set_flipped_x(cx, variant & 1 != 0);
+            sprite.set_flipped_y(cx, variant & 2 != 0);
             sprite.set_filter(cx, Filter::Nearest);
             sprite.set_size(cx, [60.0, 32.0]);
             if variant & 4 != 0 {
@@ -135,8 +135,8 @@ fn a_trimmed_turned_frame_has_its_pictures_outline() {
     ];
     for (index, outline) in outlines.iter().enumerate() {
         assert_draws_as(&untrimmed(&art), &packed(&art, true), &plist(3, TURNED_3, ""), |cx, sprite| {
-            sprite.set_flip_x(cx, index % 2 == 1);
-            sprite.set_flip_y(cx, index > 1);
+            sprite.set_flipped_x(cx, index % 2 == 1);
+            sprite.set_flipped_y(cx, index > 1);
             sprite.set_outline(cx, outline.clone());
         });
     }

@@ -9,8 +9,8 @@ fn a_sprite_shows_its_texels_upright_or_flipped() {
     for (flip_x, flip_y) in [(false, false), (true, false), (false, true), (true, true)] {
         let picture = draw(|cx| {
             let sprite = place(cx, &image, 3, 7);
-            sprite.set_flip_x(cx, flip_x);
-            sprite.set_flip_y(cx, flip_y);
+            sprite.set_flipped_x(cx, flip_x);
+            sprite.set_flipped_y(cx, flip_y);
             Ok(())
         });
         let shown =

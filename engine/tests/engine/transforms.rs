@@ -33,7 +33,7 @@ impl Pose {
     fn give_to(&self, cx: &mut Ctx, node: Node) {
         node.set_position(cx, self.position);
         node.set_rotation(cx, self.rotation);
-        node.set_scale_xy(cx, self.scale);
+        node.set_scale(cx, self.scale);
         node.set_skew(cx, self.skew);
         node.set_anchor(cx, self.anchor);
         node.set_size(cx, self.size);

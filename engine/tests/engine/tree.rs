@@ -161,7 +161,7 @@ fn opacity_visibility_and_layer_pass_down_and_follow_later_changes() {
     let ([top, middle, bottom], ui) = ([(); 3].map(|()| Node::new(cx)), cx.layer("UI").unwrap());
     top.add_child(cx, middle);
     middle.add_child(cx, bottom);
-    let inherited = |cx: &Ctx| (bottom.displayed_opacity(cx), bottom.is_shown(cx), bottom.layer(cx));
+    let inherited = |cx: &Ctx| (bottom.displayed_opacity(cx), bottom.is_shown(cx), bottom.displayed_layer(cx));
     assert_eq!(inherited(cx), (1.0, true, Layer::DEFAULT));
     [top, middle, bottom].iter().for_each(|node| node.set_opacity(cx, 0.5));
     top.set_visible(cx, false);

@@ -140,7 +140,7 @@ fn particles_1(cx: &mut Ctx) -> Result {
 
     let blast = Particles::new(cx, &explosion);
     blast.set_position(cx, [320.0, 180.0]);
-    blast.set_auto_remove(cx, true);
+    blast.set_auto_removed(cx, true);
     Ok(())
 }
 

@@ -67,6 +67,6 @@ pub fn emit(cx: &mut Ctx, parent: Node, effect: &Emitter, at: impl Into<Vec2>) -
     let particles = Particles::new(cx, effect);
     parent.add_child(cx, particles);
     particles.set_position(cx, at);
-    particles.set_auto_remove(cx, true);
+    particles.set_auto_removed(cx, true);
     particles
 }

@@ -5,8 +5,9 @@ use super::recipe::{Partner, Recipe, Shader};
 use super::{Workbench, gallery};
 use crate::cli::ShaderOptions;
 use husk2d::{Color, Config, Error, Headless, Image, Result, ShaderStage, Sprite, TranslatedStage};
-use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+use tempfile::NamedTempFile;
 
 pub fn run(options: ShaderOptions) -> Result {
     let mut recipe = match &options.file {
@@ -32,8 +33,11 @@ pub fn run(options: ShaderOptions) -> Result {
 
     if options.out.is_some() || options.emit.is_some() {
         let (picture, stages) = draw(&recipe, options.time.unwrap_or(0.0))?;
-        options.emit.map_or(Ok(()), |folder| emit(&stages, &recipe.path(), &folder))?;
-        return options.out.map_or(Ok(()), |out| picture.save_png(out));
+        // Nothing takes an old file's place until all is written.
+        let drafts = options.emit.map_or(Ok(Vec::new()), |folder| draft_stages(&stages, &recipe.path(), &folder))?;
+        options.out.map_or(Ok(()), |out| picture.save_png(out))?;
+        let keep = |Draft { file, path }| file.persist(&path).map(drop).map_err(|it| cannot_write(&path, it.error));
+        return drafts.into_iter().try_for_each(keep);
     }
     recipe.check_readable()?;
     let shown = husk2d::run(super::config(), |cx| Workbench::new(cx, recipe, options.time));
@@ -59,15 +63,26 @@ pub fn draw(recipe: &Recipe, time: f64) -> Result<(Image, Vec<TranslatedStage>)>
     Ok((game.capture()?, material.program().stages()))
 }
 
+struct Draft {
+    file: NamedTempFile,
+    path: PathBuf,
+}
+
 /// The `330` in each name keeps it from being that of the user's own file.
-fn emit(stages: &[TranslatedStage], shader: &Path, folder: &Path) -> Result {
-    let failure = |path: &Path, cause| Error::other(format!("{}: cannot write there: {cause}", path.display()));
-    fs::create_dir_all(folder).map_err(|cause| failure(folder, cause))?;
+fn draft_stages(stages: &[TranslatedStage], shader: &Path, folder: &Path) -> Result<Vec<Draft>> {
+    fs::create_dir_all(folder).map_err(|cause| cannot_write(folder, cause))?;
     let stem = shader.file_stem().unwrap_or_default().to_string_lossy();
-    stages.iter().try_for_each(|it| {
+    let draft = |it: &TranslatedStage| {
         let pass = if stages.len() > 2 { format!(".pass{}", it.pass) } else { String::new() };
         let extension = if it.stage == ShaderStage::Vertex { "vert" } else { "frag" };
         let path = folder.join(format!("{stem}{pass}.330.{extension}"));
-        fs::write(&path, &it.glsl).map_err(|cause| failure(&path, cause))
-    })
+        let file = tempfile::Builder::new().make_in(folder, |draft| fs::File::create_new(draft));
+        let file = file.and_then(|file| fs::write(&file, &it.glsl).map(|()| file));
+        Ok(Draft { file: file.map_err(|cause| cannot_write(&path, cause))?, path })
+    };
+    stages.iter().map(draft).collect()
+}
+
+fn cannot_write(path: &Path, cause: io::Error) -> Error {
+    Error::other(format!("{}: cannot write there: {cause}", path.display()))
 }

@@ -2,7 +2,7 @@
 
 use super::gallery::Sample;
 use super::picture::Picture;
-use husk2d::{Color, Ctx, Define, ErrorKind, Material, ProgramSource, Result, Uniform};
+use husk2d::{Assets, Color, Ctx, Define, ErrorKind, Material, ProgramSource, Result, Uniform};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -87,14 +87,18 @@ impl Recipe {
 
     /// A shader that does not compile can be mended with the window open, but a wrong path cannot.
     pub fn check_readable(&self) -> Result {
-        self.source().translate().err().filter(|error| error.kind() == ErrorKind::File).map_or(Ok(()), Err)
+        self.source()
+            .translate(&Assets::default())
+            .err()
+            .filter(|error| error.kind() == ErrorKind::File)
+            .map_or(Ok(()), Err)
     }
 
     /// A file that is half of a pair, and no use alone, is joined by the other half from beside it.
     pub fn find_partner(&mut self) -> Option<Partner> {
         let pair = self.with_namesake()?;
         let vertex = pair.vertex.clone()?;
-        if self.source().translate().is_ok() {
+        if self.source().translate(&Assets::default()).is_ok() {
             return Some(Partner::Unneeded { vertex });
         }
         *self = pair;
@@ -114,7 +118,7 @@ impl Recipe {
             ]
         });
         let pair = |(shader, vertex)| Self { shader: Shader::File(shader), vertex: Some(vertex), ..self.clone() };
-        pairs.flatten().map(pair).find(|pair| pair.source().translate().is_ok())
+        pairs.flatten().map(pair).find(|pair| pair.source().translate(&Assets::default()).is_ok())
     }
 }
 

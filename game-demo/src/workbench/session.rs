@@ -127,7 +127,7 @@ impl Session {
         }
         self.failure = self.recipe.source().load(cx).map(|program| self.adopt(cx, &program)).err();
         let Some(failure) = &self.failure else { return };
-        self.switches_on_failure = self.recipe.source().switches().unwrap_or(switches);
+        self.switches_on_failure = self.recipe.source().switches(&husk2d::Assets::default()).unwrap_or(switches);
         let files = [Some(self.recipe.path()), self.recipe.vertex.clone(), failure.file().map(Path::to_owned)];
         let retry = |workbench: &mut Workbench, cx: &mut Ctx| workbench.session.compile(cx);
         self.retry = Some(cx.on_file_change(files.into_iter().flatten(), retry));

@@ -1,36 +1,18 @@
 //! Making a map's nodes.
 
 use super::{TileLayer, TileMap};
-use crate::asset::{Image, Texture};
+use crate::asset::Texture;
 use crate::ctx::Ctx;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Bounds;
 use crate::nodes::Node;
 use crate::scene::tile_layer::{MapPicture, Style, Subject, TileLayerData, TileMapData};
 use crate::scene::{Blend, Drawing, Filter, NodeData};
-use crate::tile_map::{Area, Cells, Files, LayerContent, Map, MapLayer, MapObject, MapProperties};
+use crate::tile_map::{Area, Cells, LayerContent, Map, MapLayer, MapObject, MapProperties};
 use glam::{UVec2, Vec2};
 use std::collections::HashMap;
 use std::path::Path;
 use std::rc::Rc;
-
-impl Files for Ctx {
-    fn bytes(&self, path: &Path, limit: usize) -> Result<Vec<u8>> {
-        self.read_within(path, limit)
-    }
-
-    fn image(&self, path: &Path) -> Result<Image> {
-        Image::load(self, path)
-    }
-
-    fn has(&self, path: &Path) -> bool {
-        self.has_file(path)
-    }
-
-    fn longest_side(&self) -> u32 {
-        self.longest_texture_side()
-    }
-}
 
 /// # Making one
 impl TileMap {

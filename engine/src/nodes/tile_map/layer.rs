@@ -28,7 +28,7 @@ impl TileLayer {
 
     /// The tile of the cell that holds a point.
     #[track_caller]
-    pub fn tile_at(self, cx: &Ctx, point: impl Into<Vec2>) -> Option<Tile> {
+    pub fn tile_at_point(self, cx: &Ctx, point: impl Into<Vec2>) -> Option<Tile> {
         let (data, point) = (self.data(cx), point.into());
         data.cells.get(data.style.map.grid.cell_at(point)).filter(|_| point.is_finite())
     }

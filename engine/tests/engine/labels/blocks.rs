@@ -39,7 +39,7 @@ impl Blocks {
     }
 
     pub fn font(&self, cx: &Ctx) -> Font {
-        Font::from_bytes(cx, self.file()).unwrap()
+        Font::decode(cx, self.file()).unwrap()
     }
 
     pub fn file(&self) -> Vec<u8> {

@@ -8,7 +8,7 @@ use proptest::prelude::*;
 fn the_content_decides_the_format_and_equal_files_are_one_font() {
     let (game, folder, file) = (empty_game(), Folder::new(), Blocks::latin().file());
     let loaded = Font::load(game.cx(), folder.save("blocks.fnt", &file)).unwrap();
-    assert_eq!(loaded, Font::from_bytes(game.cx(), file).unwrap());
+    assert_eq!(loaded, Font::decode(game.cx(), file).unwrap());
     assert_ne!(loaded, Font::builtin(game.cx()));
 }
 
@@ -43,7 +43,7 @@ fn a_bad_file_is_refused_with_its_name_and_the_cause() {
         assert_mentions(&error, &["font.ttf", cause]);
         assert_eq!(error.kind(), ErrorKind::Format, "{error}");
     }
-    assert_mentions(&Font::from_bytes(game.cx(), b"info size=8").unwrap_err(), &["not a TTF"]);
+    assert_mentions(&Font::decode(game.cx(), b"info size=8").unwrap_err(), &["not a TTF"]);
 }
 
 #[test]
@@ -71,7 +71,7 @@ proptest! {
             for (place, byte) in edits {
                 *place.get_mut(&mut file) = byte;
             }
-            match Font::from_bytes(game.cx(), file) {
+            match Font::decode(game.cx(), file) {
                 Ok(font) => prop_assert!(hang(game.cx_mut(), "ab ba\tc", &font, 2, 28).size(game.cx()).is_finite()),
                 Err(error) => prop_assert_eq!(error.kind(), ErrorKind::Format),
             }

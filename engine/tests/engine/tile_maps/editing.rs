@@ -12,12 +12,12 @@ fn a_map_can_be_made_and_changed_in_code() {
     assert_eq!((map.tile_layers(cx), low.z(cx), high.z(cx)), (vec![low, high], 0, 1));
     high.set_tile(cx, [2, 0], Tile::new(8));
     low.set_tile(cx, [2, 0], Tile::new(1));
-    low.set_tile(cx, [0, 1], Tile::new(2).with_flip_diagonal(true).with_flip_x(true));
+    low.set_tile(cx, [0, 1], Tile::new(2).with_flipped_diagonally(true).with_flipped_x(true));
     let corner = black().paste(&art(2).turned_clockwise(), 0, 0);
     corner.paste(&art(1), 16, 8).paste(&art(8), 16, 8).assert_is(&game.capture().unwrap());
 
     let cx = game.cx_mut();
-    assert_eq!(high.tile_at(cx, [16.0, 8.0]), Some(Tile::new(8)));
+    assert_eq!(high.tile_at_point(cx, [16.0, 8.0]), Some(Tile::new(8)));
     high.set_tile(cx, [2, 0], None);
     low.set_tile(cx, [2, 0], Tile::new(0));
     assert_mentions(&low.try_set_tile(cx, [3, 0], Tile::new(1)).unwrap_err(), &["outside", "3×2"]);
@@ -68,7 +68,7 @@ fn wild_numbers_find_nothing_and_draw_without_harm() {
         let ground = map.tile_layers(game.cx())[0];
         for wild in [f32::NAN, f32::INFINITY, f32::MIN, 1e12, -1e-12] {
             let cx = game.cx_mut();
-            assert_eq!(ground.tile_at(cx, [wild, wild - 50.0]), None);
+            assert_eq!(ground.tile_at_point(cx, [wild, wild - 50.0]), None);
             assert_eq!(ground.tiles_in(cx, [wild, wild - 50.0, 1.0, 1.0]).count(), 0);
             map.set_scale(cx, wild);
             game.draw().unwrap();

@@ -245,7 +245,7 @@ fn a_box_with_no_area_shows_nothing_or_if_inverted_all() {
         let picture = draw(|cx| {
             let (clip, member) = (boxed(cx, [0.0, 0.0, 0.0, 9.0]), square(cx, [0.0, 0.0, 48.0, 32.0]));
             clip.add_child(cx, member);
-            clip.set_scale_xy(cx, [size + 1.0, 1.0]);
+            clip.set_scale(cx, [size + 1.0, 1.0]);
             clip.set_inverted(cx, inverted);
             Ok(())
         });

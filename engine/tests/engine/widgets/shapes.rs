@@ -187,7 +187,7 @@ fn a_hairline_fades_and_stays_whole() {
 fn an_uneven_scale_stretches_a_stroke_but_not_its_edge() {
     let picture = drawn(|cx, shape| {
         shape.stroke(cx, Rect::new(1.0, 10.0, 3.0, 40.0), Stroke::new(2.0, Color::WHITE));
-        shape.set_scale_xy(cx, [8.0, 0.5]);
+        shape.set_scale(cx, [8.0, 0.5]);
         shape.set_y(cx, 0.5);
     });
     let is_within = |at, rect: [f32; 4]| Rect::from(rect).contains(at);
@@ -247,7 +247,7 @@ fn odd_numbers_spoil_no_other_figure() {
             }
             unseen.stroke(cx, Circle::new(MIDDLE, 5.0), Stroke::new(odd, Color::BLACK));
             scaled.stroke(cx, Circle::new(MIDDLE, 5.0), round(2.0, Color::BLACK));
-            scaled.set_scale_xy(cx, [odd, 1.0]);
+            scaled.set_scale(cx, [odd, 1.0]);
         }
     });
     black().paste(&Picture::from_fn(4, 5, |_, _| Vec4::ONE), 2, 3).assert_is(&game.capture().unwrap());

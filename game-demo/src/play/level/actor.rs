@@ -79,7 +79,7 @@ impl Actor {
 
     pub fn face(&self, cx: &mut Ctx, direction: Vec2) {
         if direction.x.abs() > 0.1 * direction.y.abs() {
-            self.sprite.set_flip_x(cx, direction.x < 0.0);
+            self.sprite.set_flipped_x(cx, direction.x < 0.0);
         }
     }
 
@@ -100,7 +100,7 @@ impl Actor {
         if let Some(mark) = through_trees {
             silhouette.set_outline(cx, mark.outline().with_knockout(true));
             silhouette.set_frame(cx, sprite.frame(cx));
-            silhouette.set_flip_x(cx, sprite.is_flipped_x(cx));
+            silhouette.set_flipped_x(cx, sprite.is_flipped_x(cx));
             silhouette.set_rotation(cx, sprite.rotation(cx));
             silhouette.set_world_position(cx, sprite.world_position(cx));
         }
@@ -110,8 +110,7 @@ impl Actor {
     pub fn remove(self, cx: &mut Ctx) {
         self.silhouette.remove(cx);
         self.sprite.set_outline(cx, None);
-        self.body
-            .run(cx, Action::scale_xy_to(0.14, [1.5, 0.1]).with(Action::fade_out(0.14)).then(Action::remove_self()));
+        self.body.run(cx, Action::scale_to(0.14, [1.5, 0.1]).with(Action::fade_out(0.14)).then(Action::remove_self()));
     }
 }
 

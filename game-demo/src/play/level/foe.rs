@@ -61,7 +61,7 @@ impl Foe {
         sprite.on_press(cx, move |level: &mut Level, cx, _| level.aim_at(cx, body));
 
         let back = kit.sprite(cx, body, "bar_back", [0.0, size.y * 0.9])?;
-        back.set_scale_xy(cx, [species.radius / 85.0, 0.5]);
+        back.set_scale(cx, [species.radius / 85.0, 0.5]);
         let health_bar = ProgressBar::new(cx, kit.sheet.frame("bar_fill")?);
         back.add_child(cx, health_bar);
         health_bar.set_anchor(cx, Vec2::ZERO);
@@ -128,7 +128,7 @@ impl Foe {
     pub fn wound(&mut self, cx: &mut Ctx, damage: u32) {
         self.health = self.health.saturating_sub(if self.mood == Mood::Stunned { 2 * damage } else { damage });
         let flinch = Action::tint_to(0.0, Color::hex(0xff7766)).then(Action::tint_to(0.2, Color::WHITE));
-        let squash = Action::scale_xy_to(0.0, [1.15, 0.85]).then(Action::scale_to(0.25, 1.0).ease(Ease::BackOut));
+        let squash = Action::scale_to(0.0, [1.15, 0.85]).then(Action::scale_to(0.25, 1.0).ease(Ease::BackOut));
         self.actor.sprite.run(cx, flinch.with(squash));
         if self.mood == Mood::Wandering {
             self.feel(cx, Mood::Chasing);

@@ -1,6 +1,8 @@
 //! How a figure is stroked.
 
 use crate::color::Color;
+use std::marker::PhantomData;
+use std::rc::Rc;
 
 /// The width, colour, ends and corners of a line.
 #[derive(Clone, Debug, PartialEq)]
@@ -10,6 +12,8 @@ pub struct Stroke {
     pub(super) color: Color,
     pub(super) cap: LineCap,
     pub(super) join: LineJoin,
+    /// Leaves room for one that holds a texture.
+    not_send: PhantomData<Rc<()>>,
 }
 
 /// How a stroke ends.
@@ -42,7 +46,7 @@ impl Stroke {
     /// A line `width` wide in the node's units, centred on the figure, with flat ends and pointed corners.
     #[doc(alias = "setLineWidth")]
     pub fn new(width: f32, color: Color) -> Self {
-        Self { width, color, cap: LineCap::default(), join: LineJoin::default() }
+        Self { width, color, cap: LineCap::default(), join: LineJoin::default(), not_send: PhantomData }
     }
 
     /// With other ends.

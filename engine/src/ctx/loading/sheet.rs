@@ -230,6 +230,6 @@ fn texture_path(cx: &Ctx, sheet: &Path, layout: &Layout) -> Result<PathBuf> {
             warn(format!("{}: `{}` is missing, so {} is used", sheet.display(), excerpt(name), namesake.display()));
             namesake
         }
-        None => sheet.with_file_name("").join(name),
+        None => cx.place_of(name, sheet),
     })
 }

@@ -3,7 +3,6 @@
 use crate::asset::Texture;
 use crate::ctx::Ctx;
 use crate::error::Result;
-use crate::files::places_of;
 use crate::limits;
 use crate::limits::FONT_FILE_BYTES;
 use crate::text::{BitmapFace, Description, Face, Font, VectorFace};
@@ -30,10 +29,7 @@ impl Font {
         let font = if VectorFace::is_meant_by(&file) {
             cx.fonts.vector(file.into(), 0, name)
         } else {
-            let load_page = |page: &str| {
-                let [named, beside] = places_of(page, path);
-                Texture::load(cx, if cx.has_file(&named) || !cx.has_file(&beside) { named } else { beside })
-            };
+            let load_page = |page: &str| Texture::load(cx, cx.place_of(page, path));
             let face = Description::parse(&file).and_then(|description| BitmapFace::new(description, name, load_page));
             face.map(|face| cx.fonts.font_of(Face::Bitmap(Rc::new(face))))
         };
@@ -54,7 +50,8 @@ impl Font {
     ///
     /// # Errors
     /// If it is damaged, or larger than 128 MiB.
-    pub fn from_bytes(cx: &Ctx, file: impl Into<Cow<'static, [u8]>>) -> Result<Self> {
+    #[doc(alias = "from_bytes")]
+    pub fn decode(cx: &Ctx, file: impl Into<Cow<'static, [u8]>>) -> Result<Self> {
         let file = file.into();
         if file.len() > FONT_FILE_BYTES {
             return Err(limits::too_many_bytes("the font", FONT_FILE_BYTES));
