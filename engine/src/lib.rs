@@ -65,6 +65,8 @@ mod emitter;
 mod error;
 mod field;
 mod files;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod geometry;
 mod gl;
 mod input;

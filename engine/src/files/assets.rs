@@ -59,7 +59,8 @@ impl Assets {
 
     /// `None` if it leads among the embedded files.
     pub(crate) fn on_disk<'p>(&self, path: &'p Path) -> Option<Cow<'p, Path>> {
-        match self.0.as_deref().filter(|_| !path.is_absolute()) {
+        // A fuzzer makes paths up, and none of them may reach the disk.
+        match self.0.as_deref().filter(|_| cfg!(fuzzing) || !path.is_absolute()) {
             None => Some(path.into()),
             Some(Source::Folder(folder)) => Some(folder.join(path).into()),
             Some(Source::Embedded(_)) => None,
