@@ -82,6 +82,7 @@ mod scene;
 mod scene_file;
 mod shader;
 mod sheet;
+mod shelves;
 #[cfg(feature = "labels")]
 mod text;
 #[cfg(feature = "tile-maps")]

@@ -6,8 +6,8 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Bounds, Rect};
 use crate::limits;
 use crate::limits::POLYGON_GROWTH;
+use crate::shelves;
 use glam::{Mat2, UVec2, Vec2};
-use std::cmp::Reverse;
 
 const LEAST_AREA: f32 = 512.0 * 512.0;
 /// Around each copy its edge is repeated, so that a filter finds there what it would in an image of its own.
@@ -124,7 +124,7 @@ pub(super) fn copy_out(entries: &[Entry], packed: &Image, longest_side: u32) -> 
     if pieces.is_empty() {
         return Ok(vec![None; entries.len()]);
     }
-    let size = shelve(&mut pieces);
+    let size = place_in_a_square(&mut pieces);
     let cost: f64 = pieces.iter().flat_map(|piece| &piece.mesh.0).map(|it| f64::from(it.cost())).sum();
     let most = POLYGON_GROWTH * packed.size().as_vec2().element_product().max(LEAST_AREA);
     if size.as_vec2().element_product().max(cost as f32) > most {
@@ -161,19 +161,11 @@ fn distinct_pieces(entries: &[Entry]) -> (Vec<Piece<'_>>, Vec<Option<usize>>) {
     (pieces, choices)
 }
 
-/// Places them in rows, tallest first, and gives the size that they take.
-fn shelve(pieces: &mut [Piece<'_>]) -> UVec2 {
-    let width = pieces.iter().map(|piece| piece.size().as_vec2().element_product()).sum::<f32>().sqrt() as u32;
-    let mut pieces: Vec<_> = pieces.iter_mut().collect();
-    pieces.sort_by_key(|piece| Reverse(piece.size().y));
-    let (mut next, mut taken) = (UVec2::ZERO, UVec2::ZERO);
-    for piece in pieces {
-        if next.x + piece.size().x > width {
-            next = UVec2::new(0, taken.y);
-        }
-        piece.place = next;
-        taken = taken.max(next.saturating_add(piece.size()));
-        next.x += piece.size().x;
-    }
-    taken
+/// Gives the size that they take, which is about as wide as it is tall.
+fn place_in_a_square(pieces: &mut [Piece<'_>]) -> UVec2 {
+    let sizes: Vec<UVec2> = pieces.iter().map(Piece::size).collect();
+    let width = sizes.iter().map(|size| size.as_vec2().element_product()).sum::<f32>().sqrt() as u32;
+    let packing = shelves::pack(&sizes, UVec2::new(width, u32::MAX));
+    pieces.iter_mut().zip(packing.places).for_each(|(piece, place)| piece.place = place.top_left);
+    packing.pages[0]
 }
