@@ -37,6 +37,18 @@ pub(crate) fn places_of(name: &str, owner: &Path) -> [PathBuf; 2] {
     [name, name.rsplit(['/', '\\']).next().unwrap_or(name)].map(|name| folder_of(owner).join(name))
 }
 
+/// The first of those places that has it, or else the one that was named.
+pub(crate) fn place_of(name: &str, owner: &Path, has: impl Fn(&Path) -> bool) -> PathBuf {
+    let [named, beside] = places_of(name, owner);
+    if named != beside && !has(&named) && has(&beside) { beside } else { named }
+}
+
+/// What to add to an error about a file that is not found, if its name was read from text in a legacy encoding.
+pub(crate) fn encoding_hint(name: &str) -> &'static str {
+    let is_misread = name.contains(char::REPLACEMENT_CHARACTER);
+    if is_misread { "; its name is not UTF-8, so save the file that names it as UTF-8" } else { "" }
+}
+
 fn is_file(path: &Path) -> bool {
     locate(path).is_ok_and(|found| found.is_file())
 }
@@ -105,5 +117,6 @@ fn unreachable_file(path: &Path, cause: io::Error) -> Error {
 }
 
 fn failure(verb: &str, path: &Path, cause: impl std::fmt::Display) -> Error {
-    Error::new(ErrorKind::File, format!("cannot {verb} the file: {cause}")).in_file(path)
+    let hint = path.to_str().map_or("", encoding_hint);
+    Error::new(ErrorKind::File, format!("cannot {verb} the file: {cause}{hint}")).in_file(path)
 }

@@ -12,7 +12,7 @@ pub use sheet::SpriteSheet;
 use super::Ctx;
 use crate::asset::{Image, Material, Program, ProgramSource, RenderTexture, Texture};
 use crate::error::{Error, ErrorKind, Result, excerpt};
-use crate::files::places_of;
+use crate::files::place_of;
 use crate::limits;
 use crate::shader::Define;
 use glam::UVec2;
@@ -40,8 +40,7 @@ impl Ctx {
 
     /// Where the file is that `owner` names, or else where it should have been.
     fn place_of(&self, name: &str, owner: &Path) -> PathBuf {
-        let [named, beside] = places_of(name, owner);
-        if self.has_file(&named) || !self.has_file(&beside) { named } else { beside }
+        place_of(name, owner, |place| self.has_file(place))
     }
 
     pub(crate) fn has_file(&self, path: &Path) -> bool {

@@ -38,7 +38,7 @@ pub(super) fn find(name: &str, dialect: Dialect) -> Option<&'static Builtin> {
 }
 
 pub(super) fn why_missing(name: &str) -> String {
-    let name = excerpt(name);
+    let (name, encoding) = (excerpt(name), crate::files::encoding_hint(name));
     let is_creators = !name.starts_with('.') && !name.contains(".glsl");
     let known = CHUNKS.iter().map(|chunk| chunk.name).chain(ALIASES.map(|(alias, _)| alias));
     let hint = hint(name.rsplit('/').next().unwrap_or(&name), known);
@@ -47,7 +47,7 @@ pub(super) fn why_missing(name: &str) -> String {
             "`{name}` is not found. If it is one of Creator's chunks, it is for {purpose}, which a 2D engine cannot draw"
         ),
         None => format!(
-            "`{name}` is not found: it is no CCProgram, no built-in chunk, and no file beside this one or in a `chunks` folder above{hint}"
+            "`{name}` is not found: it is no CCProgram, no built-in chunk, and no file beside this one or in a `chunks` folder above{hint}{encoding}"
         ),
     }
 }

@@ -64,15 +64,20 @@ fn decode(data: &Element, text: &str, area: Area) -> Decoded<Cells> {
             let packed = STANDARD_PAD_INDIFFERENT.decode(text.split_whitespace().collect::<String>());
             let packed = packed.map_err(|cause| format!("it is not base64: {cause}"))?;
             let bytes = inflate(data.get("compression").unwrap_or_default(), packed, (count + 1) * 4)?;
+            check_count(bytes.len() / 4, area)?;
             bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
         }
         other => return Err(format!("the encoding `{other}` is not csv or base64").into()),
     };
-    let (columns, rows) = area.size().into();
-    match gids.len() {
+    check_count(gids.len(), area).map(|()| Cells::new(area, gids))
+}
+
+fn check_count(found: usize, area: Area) -> Decoded<()> {
+    let (count, (columns, rows)) = (area.count(), area.size().into());
+    match found {
         found if found < count => Err(format!("it holds {found} tiles, where {columns}×{rows} needs {count}").into()),
         found if found > count => Err(format!("it holds more than the {count} tiles of {columns}×{rows}").into()),
-        _ => Ok(Cells::new(area, gids)),
+        _ => Ok(()),
     }
 }
 

@@ -4,9 +4,9 @@ use super::xml::Element;
 use super::{Allowance, tidy};
 use crate::asset::Image;
 use crate::error::{Error, Result, excerpt};
-use crate::files::folder_of;
+use crate::files::{folder_of, place_of};
 use crate::limits::{MAP_BYTES, MAP_ELEMENTS, MAP_FILES, MAP_IMAGE_PIXELS};
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 use std::io::{self, Cursor};
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
@@ -33,6 +33,10 @@ pub(super) struct Documents<'a> {
     pub elements: Allowance,
     pub file_count: Allowance,
     pixels: Allowance,
+    /// Each costs a search of the disk, whether it is read or not.
+    names: Allowance,
+    /// Where each file is, by where it was said to be.
+    places: HashMap<PathBuf, PathBuf>,
     images: HashMap<(PathBuf, Option<[u8; 3]>), Rc<Image>>,
 }
 
@@ -47,6 +51,8 @@ impl<'a> Documents<'a> {
             elements: Allowance::new(MAP_ELEMENTS, "XML elements"),
             file_count: Allowance::new(MAP_FILES, "tilesets, templates and images"),
             pixels: Allowance::new(MAP_IMAGE_PIXELS, "pixels in its images"),
+            names: Allowance::new(MAP_FILES, "names of files"),
+            places: HashMap::new(),
             images: HashMap::new(),
         }
     }
@@ -54,22 +60,42 @@ impl<'a> Documents<'a> {
     pub fn open(&mut self, source: &Path, root: &str) -> Result<Element> {
         let path = self.folder.join(source);
         let bytes = self.files.bytes(&path, MAP_BYTES)?;
-        self.parse(&bytes, &folder_of(source), root).map_err(within(&path))
+        self.parse(&bytes, source, root).map_err(within(&path))
     }
 
-    /// `folder` leads from the map's folder to the document's.
-    pub fn parse(&mut self, bytes: &[u8], folder: &Path, root: &str) -> Result<Element> {
+    /// `source` leads from the map's folder to the document.
+    pub fn parse(&mut self, bytes: &[u8], source: &Path, root: &str) -> Result<Element> {
         self.bytes.spend(bytes.len())?;
         let (text, _, is_misread) = encoding_rs::UTF_8.decode(bytes);
-        if is_misread {
-            return Err(Error::malformed("the file is not UTF-8 text, as Tiled writes it"));
-        }
         let mut element = Element::parse(&text, &mut self.elements)?;
         if element.name != root {
             return Err(element.error(format!("starts the file, where a Tiled {root} has <{root}>")));
         }
-        element.visit(&mut |element| tidy::tidy(element, folder))?;
+        if is_misread {
+            element.visit(&mut |element| element.refuse_misread_text())?;
+        }
+        let folder = folder_of(source);
+        element.visit(&mut |element| {
+            tidy::tidy(element, &folder)?;
+            self.find_links(element, source)
+        })?;
         Ok(element)
+    }
+
+    /// Makes each link one from the map's folder to where the file is.
+    fn find_links(&mut self, element: &mut Element, owner: &Path) -> Result {
+        for key in ["source", "template"] {
+            let Some(name) = element.take(key).map(|name| name.replace('\\', "/")) else { continue };
+            let place = match self.places.entry(folder_of(owner).join(&name)) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(unknown) => {
+                    self.names.spend(1)?;
+                    unknown.insert(place_of(&name, owner, |place| self.files.has(&self.folder.join(place))))
+                }
+            };
+            element.set(key, place.display());
+        }
+        Ok(())
     }
 
     /// With its colour key cleared.

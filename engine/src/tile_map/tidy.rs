@@ -14,7 +14,7 @@ const COUNTS: &[&str] = &[
 ];
 const COLORS: &[&str] = &["trans", "tintcolor", "backgroundcolor"];
 
-/// `folder` leads from the map's folder to that of the element's file. Paths come out relative to the map.
+/// `folder` leads from the map's folder to that of the element's file. A property's path comes out relative to the map.
 pub(super) fn tidy(element: &mut Element, folder: &Path) -> Result {
     let is_unset = |child: &Element| child.name == "image" && child.get("source") == Some("");
     element.children.retain(|child| child.name != "wangsets" && !is_unset(child));
@@ -34,8 +34,6 @@ pub(super) fn tidy(element: &mut Element, folder: &Path) -> Result {
         "objectgroup" => drop(element.take("color")),
         _ => {}
     }
-    rebase(element, "source", folder);
-    rebase(element, "template", folder);
     for (name, value) in &element.attributes {
         match &**name {
             // The limits on these have messages of their own.
@@ -57,12 +55,6 @@ fn is_color(text: &str) -> bool {
     text.parse::<tiled::Color>().is_ok()
 }
 
-fn rebase(element: &mut Element, name: &str, folder: &Path) {
-    if let Some(path) = element.take(name) {
-        element.set(name, folder.join(path.replace('\\', "/")).display());
-    }
-}
-
 fn property(element: &mut Element, folder: &Path) -> Result {
     let (kind, value) = (element.get("type").unwrap_or_default(), element.get("value").unwrap_or(&element.text));
     let (fits, wanted) = match kind {
@@ -71,7 +63,9 @@ fn property(element: &mut Element, folder: &Path) -> Result {
             return Ok(());
         }
         "file" => {
-            rebase(element, "value", folder);
+            if let Some(path) = element.take("value") {
+                element.set("value", folder.join(path.replace('\\', "/")).display());
+            }
             return Ok(());
         }
         "bool" => (value.parse::<bool>().is_ok(), "true or false"),

@@ -116,6 +116,16 @@ impl Element {
         self.children.iter_mut().try_for_each(|child| child.visit(act))
     }
 
+    /// Comments may be in any encoding, but a name or a value that was misread would be silently wrong.
+    pub fn refuse_misread_text(&self) -> Result {
+        let is_misread = |text: &str| text.contains(char::REPLACEMENT_CHARACTER);
+        match self.attributes.iter().find(|(_, value)| is_misread(value)) {
+            Some((name, _)) => Err(self.wrong(name, "UTF-8; save the file as UTF-8")),
+            None if is_misread(&self.text) => Err(self.error("holds text that is not UTF-8; save the file as UTF-8")),
+            None => Ok(()),
+        }
+    }
+
     pub fn error(&self, what: impl std::fmt::Display) -> Error {
         Error::malformed(format!("<{}> {what}", excerpt(&self.name))).on_line(self.line)
     }

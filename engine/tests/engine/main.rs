@@ -43,4 +43,5 @@ mod tile_maps;
 mod timers;
 mod transforms;
 mod tree;
+mod variants;
 mod widgets;

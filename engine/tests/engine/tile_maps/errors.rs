@@ -33,11 +33,12 @@ fn a_damaged_map_says_what_is_wrong_and_where() {
         assert_eq!((error.kind(), error.line()), (ErrorKind::Format, Some(2)), "{error}");
         assert_mentions(&error, &[cause]);
     }
-    let whole: [(Vec<u8>, _); 8] = [
+    let whole: [(Vec<u8>, _); 9] = [
         (Vec::new(), "no XML"),
         (br#"{"type": "map"}"#.into(), "TMX"),
         (TILESET.into(), "<map>"),
         (b"<map name='\xfc'/>".into(), "UTF-8"),
+        (b"<map><text>\xfc</text></map>".into(), "UTF-8"),
         (b"<map><layer>".into(), "cut short"),
         (tmx(r#"orientation="round""#, [1, 1], [8, 8], "").into(), "isometric"),
         (tmx(r#"orientation="isometric""#, [1, 1], [8, 0], "").into(), "8×0"),
@@ -63,6 +64,18 @@ fn an_error_in_a_linked_file_names_both() {
 }
 
 #[test]
+fn a_tileset_and_its_image_are_looked_for_beside_the_files_that_name_them() {
+    let set = r#"<tileset tilewidth="8" tileheight="8"><image source="C:\art\far.png"/></tileset>"#;
+    let project = Project::new().with_file("sets/far.tsx", set).with_image("sets/far.png", &sheet());
+    let project = project.with_file("near.tsx", &set.replace("far", "tiles"));
+    let clean = project.draw(orthogonal([1, 1], &layer("", &[2])));
+    for source in [r"sets\far.tsx", r"D:\sets\near.tsx"] {
+        let body = format!(r#"<tileset firstgid="9" source="{source}"/>{}"#, layer("", &[10]));
+        assert_eq!(project.draw(orthogonal([1, 1], &body)), clean);
+    }
+}
+
+#[test]
 fn a_small_file_cannot_claim_a_huge_map() {
     let heavy = format!("<template><object name='{}'/></template>", "a".repeat(1 << 20));
     let dots = Image::from_rgba(600, 600, vec![0; 600 * 600 * 4]).unwrap();
@@ -75,6 +88,7 @@ fn a_small_file_cannot_claim_a_huge_map() {
         (orthogonal([8000, 8000], &"<layer/>".repeat(2)), "cells"),
         (orthogonal([1, 1], &format!("<layer><data>{}{}</data></layer>", chunk(-90_000), chunk(90_000))), "cells"),
         (orthogonal([1, 1], &"<group>".repeat(100_000)), "nesting"),
+        (orthogonal([1, 1], &String::from_iter((0..17_000).map(|it| format!("<a source='{it}'/>")))), "names of files"),
         (orthogonal([1, 1], &"<object template='heavy.tx'/>".repeat(70)), "bytes"),
         (
             orthogonal(
