@@ -11,6 +11,10 @@ pub const TEXTURE_SIDE: u32 = 16_384;
 pub const LAYERS: usize = 32;
 /// The largest image file, in bytes.
 pub const IMAGE_FILE_BYTES: usize = 1 << 30;
+/// The most pixels that an image file may hold however small it is.
+pub const SMALL_FILE_PIXELS: usize = 1 << 26;
+/// The most pixels for each byte of its file that an image of more than [`SMALL_FILE_PIXELS`] may have.
+pub const PIXELS_PER_BYTE: usize = 64;
 /// The largest file that [`Ctx::read_file`](crate::Ctx::read_file) reads, in bytes.
 pub const DATA_FILE_BYTES: usize = 1 << 30;
 /// The largest scene file, in bytes.

@@ -4,6 +4,7 @@ mod pixels;
 
 use crate::color::Color;
 use crate::error::{Error, ErrorKind, Result};
+use crate::limits::{PIXELS_PER_BYTE, SMALL_FILE_PIXELS};
 use crate::{files, limits};
 use glam::UVec2;
 use image::{DynamicImage, ImageDecoder, ImageEncoder, ImageError, ImageFormat, ImageReader};
@@ -41,9 +42,8 @@ impl Image {
         if is_cut_short(format, file) {
             return Err(Error::new(ErrorKind::Image, "the image is damaged: the file is cut short"));
         }
-        let damaged = |cause: ImageError| Error::new(ErrorKind::Image, format!("the image is damaged: {cause}"));
         let mut decoder = ImageReader::with_format(Cursor::new(file), format).into_decoder().map_err(damaged)?;
-        limits::check_size("image", decoder.dimensions().into(), u32::MAX)?;
+        check_claim(decoder.dimensions().into(), format, file.len())?;
         let orientation = decoder.orientation().map_err(damaged)?;
         let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
         image.apply_orientation(orientation);
@@ -107,6 +107,35 @@ impl fmt::Debug for Image {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Image").field("size", &self.size).finish_non_exhaustive()
     }
+}
+
+fn damaged(cause: ImageError) -> Error {
+    if let ImageError::Limits(_) = cause {
+        let side = limits::TEXTURE_SIDE;
+        return Error::new(
+            ErrorKind::Limit,
+            format!("the image needs more memory than the limit of {side} px a side allows"),
+        );
+    }
+    Error::new(ErrorKind::Image, format!("the image is damaged: {cause}"))
+}
+
+/// A few bytes can ask for gigabytes, so the header's size is weighed against the file's before any decoding.
+fn check_claim(size: UVec2, format: ImageFormat, file_bytes: usize) -> Result {
+    // Each block takes a bit at least, and chroma sampling can leave as few as one to every 128 pixels.
+    const JPEG_PIXELS_PER_BYTE: usize = 8 * 128;
+    limits::check_size("image", size, u32::MAX)?;
+    let exceeds = |per_byte: usize| size.element_product() as usize > file_bytes.saturating_mul(per_byte);
+    let claim = format!("{}×{} px in {file_bytes} bytes", size.x, size.y);
+    if format == ImageFormat::Jpeg && exceeds(JPEG_PIXELS_PER_BYTE) {
+        return Err(Error::new(ErrorKind::Image, format!("the image is damaged: no JPEG holds {claim}")));
+    }
+    if size.element_product() as usize > SMALL_FILE_PIXELS && exceeds(PIXELS_PER_BYTE) {
+        let side = SMALL_FILE_PIXELS.isqrt();
+        let limit = format!("past {side}×{side} px, the limit is {PIXELS_PER_BYTE} px to a byte");
+        return Err(Error::new(ErrorKind::Limit, format!("the image is {claim}; {limit}")));
+    }
+    Ok(())
 }
 
 /// The JPEG and lossy WebP decoders make up what is missing, where the PNG decoder reports it.

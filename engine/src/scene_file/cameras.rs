@@ -39,7 +39,7 @@ pub(super) struct Settings {
 }
 
 pub(super) fn read(cx: &Ctx, resources: &mut Resources, list: &Field<'_>) -> Result<Vec<Settings>> {
-    resources.node_items(list)?.map(|camera| read_one(cx, resources, &camera)).collect()
+    list.items()?.map(|camera| read_one(cx, resources, &camera)).collect()
 }
 
 fn read_one(cx: &Ctx, resources: &mut Resources, camera: &Field<'_>) -> Result<Settings> {

@@ -1,7 +1,7 @@
 //! A JSON tree that remembers where each key stood, so that errors can name the line.
 
 use crate::error::{Error, ErrorKind, Result, excerpt};
-use crate::limits;
+use crate::limits::{self, SCENE_FILE_NODES};
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use std::cell::Cell;
 use std::fmt;
@@ -9,6 +9,7 @@ use std::path::PathBuf;
 
 /// Each level of nodes is a list and an object. The rest is room for what the deepest node holds.
 const DEEPEST: usize = 2 * limits::SCENE_FILE_DEPTH + 16;
+const NODE_LISTS: [&str; 3] = ["nodes", "children", "cameras"];
 
 pub(super) struct Document {
     pub path: PathBuf,
@@ -35,10 +36,9 @@ pub(super) struct Member {
 
 impl Document {
     pub fn parse(path: PathBuf, text: String) -> Result<Self> {
-        let progress =
-            Progress { text: &text, offset: Cell::new(0), too_deep: Cell::new(false), repeated_key: Cell::new(None) };
+        let progress = Progress { text: &text, ..Progress::default() };
         let mut parser = serde_json::Deserializer::from_str(&text);
-        let parsed = Reader { progress: &progress, depth: 0 }.deserialize(&mut parser);
+        let parsed = Reader { progress: &progress, depth: 0, lists_nodes: false }.deserialize(&mut parser);
         match parsed.and_then(|top| parser.end().map(|()| top)) {
             Ok(top) => Ok(Self { path, top, text }),
             Err(_) if text.trim().is_empty() => Err(Error::malformed("the file is empty").in_file(&path)),
@@ -46,7 +46,7 @@ impl Document {
                 let (line, column) = (cause.line(), cause.column());
                 let message = cause.to_string().replace(&format!(" at line {line} column {column}"), "");
                 let error = match cause.is_data() {
-                    true if progress.too_deep.get() => Error::new(ErrorKind::Limit, message),
+                    true if progress.is_past_limit.get() => Error::new(ErrorKind::Limit, message),
                     true => Error::invalid(message),
                     false => Error::malformed(format!("this is not valid JSON: {message} at column {column}")),
                 };
@@ -65,11 +65,14 @@ fn line_at(text: &str, offset: usize) -> u32 {
     text[..offset].matches('\n').count() as u32 + 1
 }
 
+#[derive(Default)]
 struct Progress<'a> {
     text: &'a str,
     /// That of the latest key.
     offset: Cell<usize>,
-    too_deep: Cell<bool>,
+    /// Counted here, so that a file with too many is refused before it has all been read.
+    nodes: Cell<usize>,
+    is_past_limit: Cell<bool>,
     /// Its offset. The parser's own place is by then the end of the object.
     repeated_key: Cell<Option<usize>>,
 }
@@ -78,15 +81,33 @@ struct Progress<'a> {
 struct Reader<'a> {
     progress: &'a Progress<'a>,
     depth: usize,
+    lists_nodes: bool,
 }
 
 impl Reader<'_> {
     fn deeper<E: de::Error>(self) -> Result<Self, E> {
         if self.depth == DEEPEST {
-            self.progress.too_deep.set(true);
-            return Err(E::custom(format!("this nests deeper than the limit of {} levels", limits::SCENE_FILE_DEPTH)));
+            return Err(
+                self.past_limit(format!("this nests deeper than the limit of {} levels", limits::SCENE_FILE_DEPTH))
+            );
         }
-        Ok(Self { depth: self.depth + 1, ..self })
+        Ok(Self { depth: self.depth + 1, lists_nodes: false, ..self })
+    }
+
+    fn count_item<E: de::Error>(self, index: usize) -> Result<(), E> {
+        self.progress.nodes.update(|nodes| nodes + usize::from(self.lists_nodes));
+        if self.progress.nodes.get() > SCENE_FILE_NODES {
+            Err(self.past_limit(format!("the scene is past the limit of {SCENE_FILE_NODES} nodes")))
+        } else if index == SCENE_FILE_NODES {
+            Err(self.past_limit(format!("this list is past the limit of {SCENE_FILE_NODES} items")))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn past_limit<E: de::Error>(self, message: String) -> E {
+        self.progress.is_past_limit.set(true);
+        E::custom(message)
     }
 }
 
@@ -138,6 +159,7 @@ impl<'de> Visitor<'de> for Reader<'_> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Json, A::Error> {
         let (inner, mut items) = (self.deeper()?, Vec::new());
         while let Some(item) = list.next_element_seed(inner)? {
+            self.count_item(items.len())?;
             items.push(item);
         }
         Ok(Json::List(items.into()))
@@ -146,7 +168,8 @@ impl<'de> Visitor<'de> for Reader<'_> {
     fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<Json, A::Error> {
         let (inner, mut members) = (self.deeper()?, Vec::new());
         while let Some(Json::Text(key)) = object.next_key_seed(inner)? {
-            members.push(Member { key, offset: self.progress.offset.get(), value: object.next_value_seed(inner)? });
+            let reader = Reader { lists_nodes: NODE_LISTS.contains(&&*key), ..inner };
+            members.push(Member { key, offset: self.progress.offset.get(), value: object.next_value_seed(reader)? });
         }
         members.sort_by(|a, b| a.key.cmp(&b.key));
         match members.array_windows().find(|[a, b]| a.key == b.key) {

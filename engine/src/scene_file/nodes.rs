@@ -35,7 +35,7 @@ const KINDS: &[(&str, Kind)] = &[
 ];
 
 pub(super) fn add_all(cx: &mut Ctx, resources: &mut Resources, list: &Field<'_>, parent: Node, depth: usize) -> Result {
-    for object in resources.node_items(list)? {
+    for object in list.items()? {
         if depth > limits::SCENE_FILE_DEPTH {
             return Err(object.past_limit(format!("nodes nest deeper than the limit of {}", limits::SCENE_FILE_DEPTH)));
         }

@@ -4,7 +4,7 @@ use super::field::Field;
 use super::json::Json;
 use crate::error::Result;
 use crate::scene::LayerNames;
-use crate::{Ctx, Define, Layer, Material, Program, ProgramSource, RenderTexture, Texture, Uniform, limits};
+use crate::{Ctx, Define, Layer, Material, Program, ProgramSource, RenderTexture, Texture, Uniform};
 use std::any::{Any, TypeId};
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -17,7 +17,6 @@ pub(super) struct Resources {
     /// `Ctx` shares loaded files too, but must ask the disk each time.
     files: HashMap<(TypeId, PathBuf), Box<dyn Any>>,
     programs: HashMap<ProgramSource, Program>,
-    nodes: usize,
 }
 
 impl Resources {
@@ -35,17 +34,7 @@ impl Resources {
                 render_textures.insert(member.key().to_owned(), render_texture(cx, &member)?);
             }
         }
-        Ok(Self { layers, render_textures, files: HashMap::new(), programs: HashMap::new(), nodes: 0 })
-    }
-
-    /// The items of a list of nodes or cameras, counted against the limit.
-    pub fn node_items<'a>(&mut self, list: &'a Field<'a>) -> Result<impl Iterator<Item = Field<'a>> + use<'a>> {
-        let items = list.items()?;
-        self.nodes += items.len();
-        if self.nodes > limits::SCENE_FILE_NODES {
-            return Err(list.past_limit(format!("the scene is past the limit of {} nodes", limits::SCENE_FILE_NODES)));
-        }
-        Ok(items)
+        Ok(Self { layers, render_textures, files: HashMap::new(), programs: HashMap::new() })
     }
 
     pub fn layer(&self, name: &Field<'_>) -> Result<Layer> {

@@ -90,6 +90,8 @@ impl<'a> Includer<'a> {
                 Chunk::Stock(Builtin { name, source }) => Snippet::whole(&Source::stock(name, source, Some(at))),
                 Chunk::File(path) => Snippet::whole(&Source::include(&path, at, self.inputs)?),
             };
+            // Comments and blank lines take time too, though they give no tokens.
+            self.budget.spend_at(at, snippet.text.len())?;
             self.open.push(identity);
             self.add(&snippet)?;
             self.open.pop();

@@ -1,6 +1,7 @@
 //! `#define` and expansion, under a budget.
 
 use super::lexer::{self, Kind, Token};
+use super::source::Location;
 use crate::error::Result;
 use crate::limits;
 use std::cell::Cell;
@@ -33,9 +34,13 @@ pub(super) struct Budget {
 
 impl Budget {
     pub fn spend(&self, at: &Token, work: usize) -> Result {
+        self.spend_at(&at.location, work)
+    }
+
+    pub fn spend_at(&self, at: &Location, work: usize) -> Result {
         self.work.update(|spent| spent + work);
         if self.work.get() > WORK_LIMIT || self.output_bytes.get() > limits::EXPANDED_SHADER_BYTES {
-            return Err(at.location.past_expanded_limit());
+            return Err(at.past_expanded_limit());
         }
         Ok(())
     }

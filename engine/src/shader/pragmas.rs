@@ -1,7 +1,7 @@
 //! Creator's compile-time macros and loops.
 
 use super::lexer::{self, Line, Token};
-use super::macros::{self, Macros};
+use super::macros::{self, Budget, Macros};
 use super::{condition, preprocess};
 use crate::error::Result;
 use std::collections::HashSet;
@@ -84,14 +84,14 @@ pub(super) fn unroll(line: &[Token], upcoming: &mut Vec<Line>, macros: &mut Macr
         for line in &body {
             // A line costs far more memory than its few bytes of text.
             macros.budget.spend(counter, 16 * macros::written_length(line))?;
-            upcoming.push(with_count(line, counter, count));
+            upcoming.push(with_count(line, counter, count, macros.budget)?);
         }
     }
     Ok(())
 }
 
 /// A count joins the words that touch it, as in `light_{i}`.
-fn with_count(mut rest: &[Token], counter: &Token, count: i64) -> Line {
+fn with_count(mut rest: &[Token], counter: &Token, count: i64, budget: &Budget) -> Result<Line> {
     let (mut line, mut after_count): (Line, _) = (Vec::new(), false);
     while let [first, after @ ..] = rest {
         let is_count =
@@ -99,10 +99,13 @@ fn with_count(mut rest: &[Token], counter: &Token, count: i64) -> Line {
         let token = if is_count { first.replaced_by_number(count) } else { first.clone() };
         let touches = !token.follows_space && (is_count || after_count && token.is_word());
         match line.last_mut() {
-            Some(word) if touches && word.is_word() => word.text = format!("{}{}", word.text, token.text).into(),
+            Some(word) if touches && word.is_word() => {
+                word.text = format!("{}{}", word.text, token.text).into();
+                budget.spend(counter, word.text.len())?;
+            }
             _ => line.push(token),
         }
         (rest, after_count) = (if is_count { &after[2..] } else { after }, is_count);
     }
-    line
+    Ok(line)
 }

@@ -9,6 +9,10 @@ use std::fmt;
 
 /// Far above what drivers hold. They keep a small file from asking for huge memory.
 const SLOT_LIMIT: usize = 1024;
+/// Far above what drivers hold. Defaults are stored before any driver is asked.
+const NUMBER_LIMIT: usize = 1 << 18;
+/// GLSL ES's own. Each part of a struct, and each sampler of an array, repeats the name.
+const NAME_LIMIT: usize = 1024;
 const STRUCT_DEPTH_LIMIT: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,6 +108,9 @@ struct Flattener<'a> {
 impl Flattener<'_> {
     fn add(&mut self, variable: &Variable, prefix: &str, glsl_prefix: &str, depth: usize) -> Result {
         let name = format!("{prefix}{}", variable.name.text);
+        if name.len() > NAME_LIMIT {
+            return Err(self.uniform.name.error(format!("this name is past the limit of {NAME_LIMIT} characters")));
+        }
         let glsl_name = format!("{glsl_prefix}{}", words::rename_variable(&variable.name.text));
         let length = self.array_length(variable)?;
         let elements = || length.map_or(vec![String::new()], |length| (0..length).map(|i| format!("[{i}]")).collect());
@@ -130,6 +137,12 @@ impl Flattener<'_> {
         }
         let has_initialiser = self.uniform.initialiser.is_some();
         self.slots.push(UniformSlot { glsl_name, array_length, has_initialiser, ..UniformSlot::new(name, ty) });
+        if self.slots.iter().map(UniformSlot::capacity).sum::<usize>() > NUMBER_LIMIT {
+            return Err(self
+                .uniform
+                .name
+                .error(format!("the uniforms hold more than the limit of {NUMBER_LIMIT} numbers")));
+        }
         Ok(())
     }
 

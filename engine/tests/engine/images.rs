@@ -1,8 +1,10 @@
 use crate::support::*;
+use flate2::read::ZlibEncoder;
+use flate2::{Compression, Crc};
 use husk2d::{Color, ErrorKind, Image, Texture};
 use image::{DynamicImage, ImageFormat, RgbaImage};
 use std::fs;
-use std::io::Cursor;
+use std::io::{Cursor, Read};
 
 fn encoded(image: &DynamicImage, format: ImageFormat) -> Vec<u8> {
     let mut file = Cursor::new(Vec::new());
@@ -48,6 +50,66 @@ fn a_file_cut_short_is_an_error_in_every_format() {
 fn an_image_past_the_limit_is_refused() {
     let wide = encoded(&DynamicImage::new_luma8(16_385, 1), ImageFormat::Png);
     assert_mentions(&Image::decode(&wide).unwrap_err(), &["16385×1", "16384"]);
+}
+
+/// `chunks` go between the header and the pixels, which are rows that each start with a filter's number.
+fn png(side: u32, depth: u8, color_type: u8, chunks: &[(&[u8], &[u8])], rows: &[u8]) -> Vec<u8> {
+    let header = [&side.to_be_bytes()[..], &side.to_be_bytes(), &[depth, color_type, 0, 0, 0]].concat();
+    let (mut file, mut packed) = (b"\x89PNG\r\n\x1a\n".to_vec(), Vec::new());
+    ZlibEncoder::new(rows, Compression::fast()).read_to_end(&mut packed).unwrap();
+    for (name, data) in [&[(&b"IHDR"[..], &*header)], chunks, &[(b"IDAT", &packed), (b"IEND", &[])]].concat() {
+        let (named, mut sum) = ([name, data].concat(), Crc::new());
+        sum.update(&named);
+        file.extend([&(data.len() as u32).to_be_bytes()[..], &named, &sum.sum().to_be_bytes()].concat());
+    }
+    file
+}
+
+#[test]
+fn palettes_and_greys_of_every_depth_give_their_colours() {
+    let palette: [(&[u8], &[u8]); 2] = [(b"PLTE", &[0, 0, 0, 10, 20, 30]), (b"tRNS", &[255, 40])];
+    for (file, rgba) in [
+        (png(1, 8, 3, &palette, &[0, 1]), [10, 20, 30, 40]),
+        (png(1, 1, 3, &palette[..1], &[0, 0x80]), [10, 20, 30, 255]),
+        (png(1, 4, 0, &[], &[0, 0x50]), [0x55, 0x55, 0x55, 255]),
+        (png(1, 8, 0, &[(b"tRNS", &[0, 7])], &[0, 7]), [7, 7, 7, 0]),
+        (png(1, 16, 0, &[], &[0, 9, 9]), [9, 9, 9, 255]),
+        (png(1, 16, 4, &[], &[0, 9, 9, 5, 5]), [9, 9, 9, 5]),
+    ] {
+        assert_eq!(Image::decode(&file).unwrap().bytes(), rgba);
+    }
+}
+
+#[test]
+fn a_small_file_cannot_claim_a_huge_image() {
+    let blank = DynamicImage::new_rgb8(8, 8);
+    let jpeg = |side: u16| {
+        let mut file = encoded(&blank, ImageFormat::Jpeg);
+        let frame = file.windows(2).position(|marker| marker == [0xff, 0xc0]).unwrap();
+        file[frame + 5..][..4].copy_from_slice(&side.to_be_bytes().repeat(2));
+        file
+    };
+    let mut webp = encoded(&blank, ImageFormat::WebP);
+    webp[21..25].copy_from_slice(&(16_000_u32 << 14 | 16_000).to_le_bytes());
+    for (file, kind, cause) in [
+        (png(100_000, 8, 6, &[], &[]), ErrorKind::Limit, "16384 px a side"),
+        (png(i32::MAX as u32, 8, 6, &[], &[]), ErrorKind::Limit, "16384 px a side"),
+        (png(8200, 1, 0, &[], &vec![0; 8200 * 1026]), ErrorKind::Limit, "64 px to a byte"),
+        (webp, ErrorKind::Limit, "64 px to a byte"),
+        (jpeg(65_535), ErrorKind::Limit, "16384 px a side"),
+        (jpeg(8192), ErrorKind::Image, "no JPEG holds 8192×8192 px"),
+    ] {
+        let error = Image::decode(&file).unwrap_err();
+        assert_eq!(error.kind(), kind, "{error}");
+        assert_mentions(&error, &[cause]);
+    }
+}
+
+#[test]
+fn an_image_file_past_the_limit_is_not_read() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    file.as_file().set_len(husk2d::limits::IMAGE_FILE_BYTES as u64 + 1).unwrap();
+    assert_mentions(&Image::open(&file).unwrap_err(), &["limit of 1024 MiB"]);
 }
 
 #[test]

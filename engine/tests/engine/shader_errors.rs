@@ -108,9 +108,26 @@ fn an_effect_that_would_blow_up_is_refused() {
         (effect("", &format!("vec4 f0() {{ return tint; }} {calls}"), "f30()"), "limit of 10000"),
         (effect("", &doubling, "M60"), "4 MiB"),
         (effect("", "#pragma for i in range(0, 2000000000)\n#pragma endFor", "tint"), "4 MiB"),
+        (
+            effect("", &format!("#pragma for i in range(0, 1)\na{}\n#pragma endFor", "{i}".repeat(9000)), "tint"),
+            "4 MiB",
+        ),
+        (effect("", &format!("uniform sampler2D {long}[1000];"), "tint"), "1024 characters"),
+        (effect("", "uniform mat4 a[4096], b[4096], c[4096], d[4096], e[4096];", "tint"), "262144 numbers"),
         (effect("", &"#include <gone>\n".repeat(600), "tint"), "512 includes"),
         (effect("", "", "tint").replace("passes: [", &format!("passes: [{}", pass.repeat(16))), "limit of 16"),
     ] {
         assert_mentions(&refusal(&text), &[limit]);
     }
+}
+
+#[test]
+fn included_comments_count_towards_the_expanded_size() {
+    let folder = Folder::new();
+    let include = |index| {
+        folder.save(&format!("{index}.glsl"), format!("//{}", " ".repeat(1_000_000)));
+        format!("#include \"{index}.glsl\"\n")
+    };
+    let shader = folder.save("all.fsh", String::from_iter((0..13).map(include)));
+    assert_mentions(&ProgramSource::file(shader).translate(&Assets::default()).unwrap_err(), &["all.fsh:13", "4 MiB"]);
 }
