@@ -2,7 +2,7 @@
 
 use super::{Program, Texture, Uniform, Value};
 use crate::error::{Error, Result, excerpt, suggest};
-use crate::shader::{Binding, Translation};
+use crate::shader::{Binding, Feed, Translation};
 use std::cell::{Ref, RefCell, RefMut};
 use std::convert::identity;
 use std::fmt;
@@ -135,6 +135,16 @@ impl Material {
 }
 
 impl MaterialData {
+    /// Whether a corner may land anywhere but where the engine's matrices put it.
+    pub fn may_move_vertices(&self) -> bool {
+        self.translation.may_move_vertices || self.overrides_a_matrix()
+    }
+
+    pub fn overrides_a_matrix(&self) -> bool {
+        let mut slots = self.values.iter().zip(&self.translation.uniforms);
+        slots.any(|(value, slot)| value.is_some() && matches!(slot.feed, Some(Feed::Matrix(_))))
+    }
+
     fn is_stale(&self) -> bool {
         !Rc::ptr_eq(&self.translation, &self.program.0.translation.borrow())
     }

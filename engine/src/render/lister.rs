@@ -60,7 +60,7 @@ impl Look {
     fn split_alpha(self, node: &NodeData) -> (Color, f32) {
         match node.content {
             Content::Gradient(_) => (self.color, 1.0),
-            _ => (self.color.with_alpha(1.0), self.color.a.clamp(0.0, 1.0)),
+            _ => (self.color.with_alpha(1.0), self.color.premultiplied().w),
         }
     }
 }
@@ -147,8 +147,9 @@ impl Lister<'_> {
         let quad = node_quad::quad(node, positions, color, opacity, translation.is_some_and(Translation::is_straight));
         // A material may draw whatever the colour is, as in Cocos.
         let is_clear = translation.is_none() && quad.tints == [[0; 4]; 4];
-        let is_out_of_view = translation.is_none_or(|it| it.has_builtin_vertex_stage)
-            && !Bounds::around(corners.map(|it| self.world_to_pixel.transform_point2(it))).touches(scope.clip);
+        let is_out_of_view =
+            material.as_ref().is_none_or(|it| it.translation.has_builtin_vertex_stage && !it.overrides_a_matrix())
+                && !Bounds::around(corners.map(|it| self.world_to_pixel.transform_point2(it))).touches(scope.clip);
         if is_clear || is_out_of_view || !corners.iter().all(|corner| corner.is_finite()) {
             return;
         }
@@ -199,7 +200,7 @@ impl Lister<'_> {
         let quad = Bounds::around(covered.corners_under(node_to_pixel));
         let room = quad.size().max_element().max(LEAST_ROOM_TO_MOVE);
         Contents {
-            bounds: if translation.is_some_and(|it| it.may_move_vertices) {
+            bounds: if material.as_ref().is_some_and(|it| it.may_move_vertices()) {
                 quad.grown(Vec2::splat(room))
             } else {
                 quad

@@ -1,7 +1,7 @@
 use crate::picture::{Picture, premultiplied};
 use crate::support::*;
-use husk2d::glam::{IVec2, Vec2};
-use husk2d::{Camera, Color, Ctx, Filter, Image, Material, Node, ProgramSource, Sprite, Texture};
+use husk2d::glam::{IVec2, Mat4, Vec2};
+use husk2d::{Camera, Color, Ctx, Filter, Image, Insets, Material, NineSlice, Node, ProgramSource, Sprite, Texture};
 use proptest::prelude::*;
 use std::cell::RefCell;
 
@@ -224,4 +224,21 @@ fn a_shader_that_leaves_out_the_view_keeps_its_sprite_when_the_camera_pans() {
     });
     let expected = black().paste(&Picture::filled(8, 8, Color::WHITE), WIDTH / 2, HEIGHT / 2);
     [before, after].iter().for_each(|picture| expected.assert_is(picture));
+}
+
+#[test]
+fn a_matrix_of_the_materials_own_can_bring_a_node_into_view() {
+    let art = solid(WIDTH as u32 / 2, HEIGHT as u32 / 2, Color::RED);
+    let to_clip = Mat4::from_scale([2.0 / WIDTH as f32, 2.0 / HEIGHT as f32, 1.0].into());
+    for is_nine_slice in [false, true] {
+        let picture = draw(|cx| {
+            let (art, white) = (texture(cx, &art), material(cx, "", "vec4(1)"));
+            let node = if is_nine_slice { *NineSlice::new(cx, art, Insets::all(2.0)) } else { *Sprite::new(cx, art) };
+            node.set_anchor(cx, [0.0, 0.0]);
+            node.set_x(cx, -500.0);
+            node.set_material(cx, &white);
+            white.try_set("CC_PMatrix", to_clip * Mat4::from_translation([500.0, 0.0, 0.0].into()))
+        });
+        black().paste(&Picture::filled(WIDTH / 2, HEIGHT / 2, Color::WHITE), WIDTH / 2, HEIGHT / 2).assert_is(&picture);
+    }
 }

@@ -68,7 +68,7 @@ impl Lister<'_> {
                 node_to_world
             },
             world_to_pixel: self.world_to_pixel.matrix2,
-            visible: Some(visible).filter(|_| !translation.is_some_and(|it| it.may_move_vertices)),
+            visible: Some(visible).filter(|_| !material.as_ref().is_some_and(|it| it.may_move_vertices())),
             covered: Bounds::EMPTY,
             met_target: false,
         };
