@@ -37,6 +37,8 @@ pub(crate) use pace::{Pace, PaceMeter};
 pub(crate) use stats::FrameStats;
 pub(crate) use timers::rounded_up;
 
+#[cfg(feature = "labels")]
+use crate::asset::Texture;
 #[cfg(feature = "sound")]
 use crate::audio::Audio;
 use crate::config::Config;
@@ -66,6 +68,8 @@ pub struct Ctx {
     pub(crate) stats: FrameStats,
     #[cfg(feature = "labels")]
     pub(crate) fonts: Fonts,
+    #[cfg(feature = "labels")]
+    pub(crate) plain_button_art: Option<Texture>,
     #[cfg(feature = "sound")]
     pub(crate) audio: Audio,
     pub(crate) saves: Saves,
@@ -107,6 +111,8 @@ impl Ctx {
             stats: FrameStats::default(),
             #[cfg(feature = "labels")]
             fonts: Fonts::default(),
+            #[cfg(feature = "labels")]
+            plain_button_art: None,
             #[cfg(feature = "sound")]
             audio: host.audio,
             saves: host.saves,

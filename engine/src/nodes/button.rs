@@ -1,5 +1,6 @@
 //! Nodes that are clicked.
 
+use super::button_style::plain_art;
 use super::{ButtonState, ButtonStyle, Label, Menu, NineSlice, Node, extended_kind};
 use crate::ctx::{Ctx, Outcome, Phase, Task};
 use glam::Vec2;
@@ -28,7 +29,8 @@ extended_kind!(Button, as_button, ButtonData);
 impl Button {
     /// A button in the plain style.
     pub fn new(cx: &mut Ctx, text: impl Display) -> Self {
-        Self::with_style(cx, text, &ButtonStyle::default())
+        let art = cx.plain_button_art.get_or_insert_with(plain_art).clone();
+        Self::with_style(cx, text, &ButtonStyle::plain(art))
     }
 
     /// A button in a style of your own.
@@ -79,11 +81,14 @@ impl Button {
         self.data(cx).label
     }
 
-    /// Sets its text, and grows if that needs more room.
+    /// Sets its text, and grows if that needs more room. It does nothing once its label is gone.
     #[track_caller]
     #[doc(alias = "setTitleText")]
     pub fn set_text(self, cx: &mut Ctx, text: impl Display) {
         let label = self.label(cx);
+        if !label.exists(cx) {
+            return;
+        }
         label.set_text(cx, text);
         let text = label.text(cx);
         let needed =

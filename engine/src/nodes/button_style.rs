@@ -103,6 +103,11 @@ impl ButtonStyle {
         Self { padding: padding.into(), ..self }
     }
 
+    pub(super) fn plain(art: Texture) -> Self {
+        let untinted = Self::new(art, Insets::all(PLAIN_RADIUS as f32)).with_min_size([180.0, 48.0]);
+        Self { tints: PLAIN_TINTS.map(Some), ..untinted }
+    }
+
     pub(super) fn frame(&self, state: ButtonState) -> &SpriteFrame {
         self.frames[state as usize].as_ref().unwrap_or(&self.normal_frame)
     }
@@ -121,13 +126,17 @@ impl ButtonStyle {
 }
 
 impl Default for ButtonStyle {
+    /// Each call paints a new texture, so for many buttons make one style.
     fn default() -> Self {
-        let (side, radius) = (2 * PLAIN_RADIUS + 2, PLAIN_RADIUS as f32);
-        let rounded = Image::from_fn(side, side, |x, y| {
-            let from_middle = (Vec2::new(x as f32, y as f32) + 0.5 - side as f32 / 2.0).abs();
-            Color::WHITE.with_alpha((radius + 0.5 - (from_middle - 1.0).max(Vec2::ZERO).length()).clamp(0.0, 1.0))
-        });
-        let frame = Texture::of_image(rounded.expect("the size is within the limits"));
-        Self { tints: PLAIN_TINTS.map(Some), ..Self::new(frame, Insets::all(radius)).with_min_size([180.0, 48.0]) }
+        Self::plain(plain_art())
     }
+}
+
+pub(super) fn plain_art() -> Texture {
+    let (side, radius) = (2 * PLAIN_RADIUS + 2, PLAIN_RADIUS as f32);
+    let rounded = Image::from_fn(side, side, |x, y| {
+        let from_middle = (Vec2::new(x as f32, y as f32) + 0.5 - side as f32 / 2.0).abs();
+        Color::WHITE.with_alpha((radius + 0.5 - (from_middle - 1.0).max(Vec2::ZERO).length()).clamp(0.0, 1.0))
+    });
+    Texture::of_image(rounded.expect("the size is within the limits"))
 }

@@ -138,3 +138,11 @@ fn a_menu_can_leave_the_keys_to_the_game_and_a_held_one_then_counts() {
     game.tap([200.0, 200.0]);
     assert_eq!(typed(&mut game, &[]), "a");
 }
+
+#[test]
+fn plain_buttons_share_one_texture() {
+    let mut game = stage();
+    let [first, second] = ["a", "b"].map(|text| Button::new(game.cx_mut(), text));
+    let frame = |button: Button| button.as_nine_slice(game.cx()).unwrap().frame(game.cx());
+    assert_eq!(frame(first), frame(second));
+}
