@@ -24,6 +24,10 @@ fn census(canvas: &Canvas<'_>) -> Census {
     }
 }
 
+fn draw_until_spare_targets_go(game: &mut Headless) {
+    (0..60).for_each(|_| game.draw().unwrap());
+}
+
 #[test]
 fn gl_objects_go_when_the_last_node_that_uses_them_does() {
     let mut game = Headless::new(config(), |cx| {
@@ -46,8 +50,8 @@ fn gl_objects_go_when_the_last_node_that_uses_them_does() {
 
     group.remove(game.cx_mut());
     game.step(0.0).unwrap();
-    game.draw().unwrap();
-    let [before, during, after] = game.state::<Vec<Census>>()[..] else { panic!("three frames were drawn") };
+    draw_until_spare_targets_go(&mut game);
+    let [before, during, .., after] = game.state::<Vec<Census>>()[..] else { panic!("frames were drawn") };
     assert_eq!(during, [before[0] + 3, before[1] + 2, before[2] + 1]);
     assert_eq!(after, before);
 }
@@ -71,8 +75,9 @@ fn outlines_keep_their_targets_while_they_move_and_free_them_when_they_go() {
     }
     sprites.iter().for_each(|sprite| sprite.remove(game.cx_mut()));
     game.step(0.0).unwrap();
-    game.draw().unwrap();
-    let [before, _, ref moving @ .., after] = game.state::<Vec<Census>>()[..] else { panic!("frames were drawn") };
+    draw_until_spare_targets_go(&mut game);
+    let [before, _, ref later @ .., after] = game.state::<Vec<Census>>()[..] else { panic!("frames were drawn") };
+    let moving = &later[..20];
     assert!(moving.iter().all(|census| *census == moving[0]) && moving[0][1] == before[1] + 3, "{moving:?}");
     assert_eq!(after[..2], [before[0] - 1, before[1]]);
 }
