@@ -28,12 +28,15 @@ use engine::Engine;
 #[doc(alias = "runWithScene")]
 pub fn run<State: 'static>(config: Config, scene: impl FnOnce(&mut Ctx) -> Result<State>) -> Result {
     limits::check_size("window", config.size, u32::MAX)?;
+    limits::check_size("smallest window", config.min_size, u32::MAX)?;
     let host = Host {
         #[cfg(feature = "sound")]
         audio: platform::speakers(&config.title),
         saves: Saves::of_player(&config),
     };
     let Config { size, min_size, resizable, fullscreen, .. } = config;
-    let options = WindowOptions { title: config.title.clone(), size, min_size, resizable, fullscreen };
+    // winit panics on one under X11.
+    let title = config.title.replace('\0', "");
+    let options = WindowOptions { title, size, min_size, resizable, fullscreen };
     platform::run_window(options, |device, window| Engine::new(&config, device, window, host, scene))
 }

@@ -89,7 +89,10 @@ impl Color {
     }
 
     pub(crate) fn premultiplied(self) -> Vec4 {
-        Vec4::new(self.r, self.g, self.b, 1.0).clamp(Vec4::ZERO, Vec4::ONE) * self.a.clamp(0.0, 1.0)
+        let parts = Vec4::new(self.r, self.g, self.b, self.a);
+        // NaN counts as 0.
+        let parts = Vec4::select(parts.cmpgt(Vec4::ZERO), parts, Vec4::ZERO).min(Vec4::ONE);
+        parts.with_w(1.0) * parts.w
     }
 }
 

@@ -37,7 +37,7 @@ pub const CLIP_DEPTH: usize = 16;
 pub(crate) const FIGURE_POINTS: usize = 1 << 18;
 /// The most of a timer's calls, or of an action's repeats, that one frame catches up on. Any more are skipped.
 pub const REPEATS_PER_FRAME: u32 = 10_000;
-/// The most that one [`Headless::advance_to`](crate::Headless::advance_to) moves the clock, in seconds.
+/// The most that one [`Headless::step`](crate::Headless::step) or `advance_to` moves the clock, in seconds.
 pub const ADVANCE_SECONDS: f64 = 86_400.0;
 
 /// The largest sheet or emitter file, in bytes.

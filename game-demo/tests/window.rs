@@ -94,6 +94,18 @@ impl Desktop {
     }
 }
 
+/// X11 has no window of size 0. It unmaps one that is minimised.
+fn resize_wildly(desktop: &Desktop) {
+    let window = &desktop.window;
+    for step in 0..40_u32 {
+        let [width, height] =
+            [step * 7 % 5, step * 3 % 7].map(|pick| [1, 2, 1, 333, 40, 900, 1][pick as usize] + step / 20);
+        desktop.xdotool(&format!("windowsize {window} {width} {height} sleep 0.0{}", step % 4 * 2));
+    }
+    desktop.xdotool(&format!("windowunmap --sync {window} windowsize {window} 1 1 windowmap --sync {window}"));
+    desktop.xdotool(&format!("windowfocus {window}"));
+}
+
 #[test]
 fn view_shows_what_render_draws_at_any_pixel_ratio() {
     for pixel_ratio in ["1", "1.5", "2"] {
@@ -104,9 +116,10 @@ fn view_shows_what_render_draws_at_any_pixel_ratio() {
 }
 
 #[test]
-fn the_camera_outline_follows_a_resize() {
+fn the_camera_outline_follows_a_storm_of_resizes() {
     let desktop = Desktop::start(&["view", TREES], "1");
     desktop.wait_for_render_of(TREES, "1");
+    resize_wildly(&desktop);
     desktop.xdotool(&format!("windowsize {} 1101 703", desktop.window));
     let art = format!("{}/../assets/art", env!("CARGO_MANIFEST_DIR"));
     let larger = std::fs::read_to_string(TREES).unwrap().replace("[960, 540]", "[1101, 703]").replace("../art", &art);
@@ -121,6 +134,8 @@ fn the_lab_answers_the_mouse_and_the_keyboard() {
     const THREE_TREES_BUTTON: &str = "200 217";
     const MIDDLE_TREE_IN_THE_FIRST_PANE: &str = "490 260";
     let desktop = Desktop::start(&[], "1");
+    resize_wildly(&desktop);
+    desktop.xdotool(&format!("windowsize {} 1440 900", desktop.window));
     let count = |color: [u8; 3]| {
         desktop.screenshot(1440, 900).view(290, 0, 1150, 900).pixels().filter(|(.., it)| it.0 == color).count()
     };
@@ -177,6 +192,7 @@ fn the_workbenchs_slider_follows_the_mouse() {
 #[test]
 fn the_game_is_letterboxed_and_its_menu_is_clicked_where_it_shows() {
     let mut desktop = Desktop::start(&["play"], "1");
+    resize_wildly(&desktop);
     desktop.xdotool(&format!("windowsize {} 640 720", desktop.window));
     wait_for("the title shows between bars", || {
         let shot = desktop.screenshot(640, 720);

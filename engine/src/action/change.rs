@@ -66,10 +66,11 @@ pub(super) enum Switch {
 /// What a change found when its turn came.
 #[derive(Clone, Copy)]
 pub(super) enum Start {
-    /// `drift` is what others have added to the position, which this change left at `last`.
+    /// `drift` is what others have added to the position, which this change left at `last`, from `on_path`.
     Place {
         from: Vec2,
         last: Vec2,
+        on_path: Vec2,
         drift: Vec2,
     },
     Value(Vec2),
@@ -84,7 +85,10 @@ pub(super) enum Start {
 impl Change {
     pub fn start(&self, cx: &Ctx, node: Node) -> Start {
         match self {
-            Self::Move(..) => Start::Place { from: node.position(cx), last: node.position(cx), drift: Vec2::ZERO },
+            Self::Move(..) => {
+                let from = node.position(cx);
+                Start::Place { from, last: from, on_path: from, drift: Vec2::ZERO }
+            }
             Self::Set(property, _) => Start::Value(property.get(cx, node)),
             Self::Tint { .. } => Start::Color(node.color(cx)),
             Self::Blink(_) => Start::Blink { is_blinking: false, has_advanced: false },
@@ -102,14 +106,22 @@ impl Change {
         progress: f32,
     ) -> Result {
         match (self, start) {
-            (Self::Move(goal, path), Start::Place { from, last, drift }) => {
-                *drift += node.position(cx) - *last;
-                *last = path.point(*from, *goal, progress) + *drift;
+            (Self::Move(goal, path), Start::Place { from, last, on_path, drift }) => {
+                // Nothing is summed, so that a wild position leaves no trace once a good one is set.
+                let position = node.position(cx);
+                if position != *last && (position - *on_path).is_finite() {
+                    *drift = position - *on_path;
+                }
+                *on_path = path.point(*from, *goal, progress);
+                *last = Some(*on_path + *drift).filter(|it| it.is_finite()).unwrap_or(position);
                 node.set_position(cx, *last);
             }
             (Self::Set(property, goal), Start::Value(from)) => {
                 let [from, to] = property.ends(*from, *goal);
-                property.set(cx, node, from.lerp_to(&to, progress));
+                let value = from.lerp_to(&to, progress);
+                if value.is_finite() {
+                    property.set(cx, node, value);
+                }
             }
             (Self::Tint { to, keeps_alpha }, Start::Color(from)) => {
                 let color = from.lerp_to(to, progress);

@@ -131,10 +131,14 @@ impl Headless {
     /// Runs one frame's events and updates, `dt` seconds long. It does not draw.
     ///
     /// # Errors
-    /// If a callback fails, or `dt` is negative or not finite.
+    /// If a callback fails, or `dt` is negative, NaN or past the [limit](limits::ADVANCE_SECONDS).
     pub fn step(&mut self, dt: f32) -> Result {
         if !(dt >= 0.0 && dt.is_finite()) {
             return Err(Error::invalid(format!("a step cannot last {dt} s")));
+        }
+        if f64::from(dt) > limits::ADVANCE_SECONDS {
+            let message = format!("a step cannot last {dt:?} s; the limit is {} s", limits::ADVANCE_SECONDS);
+            return Err(Error::new(ErrorKind::Limit, message));
         }
         self.engine.check_files()?;
         self.engine.update(self.cx().time() + f64::from(dt))

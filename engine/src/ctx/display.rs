@@ -52,8 +52,9 @@ impl Ctx {
     }
 
     pub(crate) fn set_window(&mut self, window: Screen) -> Result {
+        limits::check_size("screen", window.pixels, self.longest_texture_side())?;
         let fit = Fit::new(window, self.display.design);
-        limits::check_size("screen", fit.screen.pixels.max(window.pixels), self.longest_texture_side())?;
+        limits::check_size("screen", fit.screen.pixels, self.longest_texture_side())?;
         self.display.fit = fit;
         self.tree.set_screen(fit.screen);
         Ok(())

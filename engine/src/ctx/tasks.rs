@@ -174,7 +174,7 @@ impl Ctx {
     }
 }
 
-/// A speed that keeps every time finite.
+/// Even a task's speed times its scene's must leave the clock with the precision to count a frame.
 pub(super) fn sane_rate(rate: f32) -> f32 {
-    if rate > 0.0 { rate.min(1e9) } else { 0.0 }
+    if rate > 0.0 { rate.min(1e6) } else { 0.0 }
 }

@@ -80,7 +80,7 @@ impl Camera {
             }
             let shake = if self.has_actions(cx) { self.world_position(cx) - followed } else { Vec2::ZERO };
             let share = if follow.lag > 0.0 { 1.0 - (-cx.dt() / follow.lag).exp() } else { 1.0 };
-            followed = follow.approach(cx, self, followed, share);
+            followed = Some(follow.approach(cx, self, followed, share)).filter(|it| it.is_finite()).unwrap_or(followed);
             self.set_world_position(cx, followed + shake);
             Ok(())
         })

@@ -48,11 +48,11 @@ impl Node {
         cx.tree.get(self.0).opacity
     }
 
-    /// Sets the opacity, clamped to between 0 and 1 (not 255). It multiplies down the tree.
+    /// Sets the opacity, clamped to between 0 and 1 (not 255). NaN counts as 0. It multiplies down the tree.
     #[track_caller]
     pub fn set_opacity(self, cx: &mut Ctx, opacity: f32) {
         cx.warn_once_if_byte("opacity", opacity);
-        cx.tree.edit(self.0).opacity = opacity.clamp(0.0, 1.0);
+        cx.tree.edit(self.0).opacity = if opacity.is_nan() { 0.0 } else { opacity.clamp(0.0, 1.0) };
     }
 
     /// Its opacity times what it inherits.

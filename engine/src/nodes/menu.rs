@@ -145,12 +145,16 @@ impl Menu {
 
     fn line_up(self, cx: &mut Ctx) {
         let (&MenuData { direction, gap, .. }, buttons) = (self.data(cx), self.buttons(cx));
-        let length = |cx: &Ctx, button: &Button| button.bounding_box(cx).size.dot(direction.abs()) + gap;
+        // Nothing is measured from where they stand, so that a wild gap or size leaves no trace.
+        buttons.iter().for_each(|button| button.set_position(cx, Vec2::ZERO));
+        let length = |cx: &Ctx, button: &Button| {
+            Some(button.bounding_box(cx).size.dot(direction.abs()) + gap).filter(|it| it.is_finite()).unwrap_or(0.0)
+        };
         let mut reached = -buttons.iter().map(|button| length(cx, button)).sum::<f32>() / 2.0;
         for button in &buttons {
             let center = direction * (reached + length(cx, button) / 2.0);
-            button.set_position(cx, button.position(cx) + center - button.bounding_box(cx).center());
             reached += length(cx, button);
+            button.set_position(cx, center - button.bounding_box(cx).center());
         }
     }
 

@@ -13,6 +13,9 @@ use glam::{Affine2, Vec2};
 /// How far outside the viewport a group's picture may reach, in pixels. Art beyond that casts no outline into view.
 /// It has room for the widest outline at pixel ratio 2, and bounds the cost of one that is magnified further.
 const WIDEST_MARGIN: f32 = 1100.0;
+/// An outline that reaches further, in pixels, would miss nearly all such art with any margin, so it gets the least.
+const HOPELESS_REACH: f32 = 16.0 * WIDEST_MARGIN;
+const LEAST_MARGIN: f32 = 4.0;
 
 /// An outline that is flooded.
 pub(super) struct Flood<'a> {
@@ -36,7 +39,7 @@ impl Lister<'_> {
         let node = self.tree.get(id);
         let (color, alpha) = look.split_alpha(node);
         let opacity = self.tree.world(id).opacity * alpha;
-        if opacity.is_nan() || opacity == 0.0 {
+        if opacity == 0.0 {
             return Ok(());
         }
 
@@ -114,7 +117,7 @@ impl Lister<'_> {
         contents: Contents,
         scope: &mut Scope,
     ) -> Option<Group> {
-        let (opacity, limits) = (scope.share_of(flood.opacity), self.picture_limits(contents.reads_frag_coord));
+        let (opacity, limits) = (scope.share_of(flood.opacity), self.picture_limits(ruler, contents.reads_frag_coord));
         let mut group = ruler.group(contents, scope.clip, limits, opacity, flood.blend).filter(|_| flood.opacity > 0.0);
         if let Some(group) = group.as_mut().filter(|_| contents.reads_frag_coord) {
             group.origin = (group.region.min + self.origin.as_vec2()).as_uvec2();
@@ -126,9 +129,10 @@ impl Lister<'_> {
     }
 
     /// A picture whose shaders read `gl_FragCoord` keeps each pixel where the camera's target has it.
-    fn picture_limits(&self, reads_frag_coord: bool) -> Bounds {
+    fn picture_limits(&self, ruler: &Ruler<'_>, reads_frag_coord: bool) -> Bounds {
         let (viewport, longest) = (self.viewport(), self.gl.longest_texture_side() as f32);
-        let limits = viewport.grown(((longest - viewport.size()) / 2.0).floor().min(Vec2::splat(WIDEST_MARGIN)));
+        let margin = if ruler.reach().cmplt(Vec2::splat(HOPELESS_REACH)).all() { WIDEST_MARGIN } else { LEAST_MARGIN };
+        let limits = viewport.grown(((longest - viewport.size()) / 2.0).floor().min(Vec2::splat(margin)));
         let target = Bounds { min: -self.origin.as_vec2(), max: longest - self.origin.as_vec2() };
         if reads_frag_coord { limits.intersection(target) } else { limits }
     }

@@ -91,8 +91,12 @@ impl<'a> Ruler<'a> {
 
     /// Where art can bear on what is drawn within `clip`, whatever the members turn out to be.
     pub fn surroundings(&self, clip: Bounds) -> Bounds {
-        let band = self.band(self.cell_to_pixel);
-        clip.grown(self.in_pixels(band.reach.max_element()) + LAP_TEXELS * WIDEST_TEXEL_PIXELS)
+        clip.grown(self.reach() + LAP_TEXELS * WIDEST_TEXEL_PIXELS)
+    }
+
+    /// In pixels, along each axis.
+    pub fn reach(&self) -> Vec2 {
+        self.in_pixels(self.band(self.cell_to_pixel).reach.max_element())
     }
 
     /// `None` if none of it shows within `clip`. The picture stays within `limits`.

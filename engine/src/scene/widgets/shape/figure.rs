@@ -10,6 +10,8 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI, TAU};
 const TOLERANCE: f32 = 0.05;
 /// Enough for a circle with a radius of 170,000 px.
 const MOST_CHORDS: f32 = 4096.0;
+/// A wider pen would ask for chords so short that rounding turns them, and tangles the stroke's inner side.
+const LONGEST_REACH: f32 = 4096.0;
 
 /// One chain of lines and curves, for a [`Shape`](crate::Shape) to fill or stroke.
 ///
@@ -145,7 +147,7 @@ impl Figure {
 
     /// Gives its points in pixels. A stroke's edge, `reach` pixels off, is to be as smooth as the curve itself.
     pub(super) fn flatten(&self, to_pixel: Affine2, reach: f32, mut add: impl FnMut(Vec2)) {
-        let mut from = None;
+        let (reach, mut from) = (reach.min(LONGEST_REACH), None);
         for segment in &self.segments {
             match *segment {
                 Segment::Point(point) => add(to_pixel.transform_point2(point)),
@@ -186,8 +188,9 @@ pub(super) fn chords_of_arc(radius: f32, sweep: f32) -> u32 {
     chords(sweep.abs() / (8.0 * TOLERANCE / radius).sqrt().clamp(TAU / MOST_CHORDS, FRAC_PI_4))
 }
 
+/// NaN gives the fewest, since such a figure is not drawn.
 fn chords(wanted: f32) -> u32 {
-    (wanted.ceil().min(MOST_CHORDS) as u32).max(1)
+    (wanted.ceil() as u32).clamp(1, MOST_CHORDS as u32)
 }
 
 impl From<Rect> for Figure {

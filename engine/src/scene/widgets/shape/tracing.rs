@@ -13,6 +13,8 @@ const LONGEST_MITER: f32 = 4.0;
 const CURVE_TURN: f32 = 0.3;
 /// A thinner line is drawn this wide, and fainter. Both sides together make one pixel.
 const LEAST_RADIUS: f32 = 0.5;
+/// Past so many, corners are bevelled. A huge pen would take thousands of points at each.
+const MOST_ROUNDED_POINTS: usize = 1 << 22;
 
 /// The loops that it gives may overlap, and wind counter-clockwise around all that the stroke covers.
 pub(super) struct Tracer<'a> {
@@ -74,6 +76,7 @@ impl<'a> Tracer<'a> {
         let (way_in, length_in) = (self.pixel_to_tip * (corner - before)).normalize_and_length();
         let (way_out, length_out) = (self.pixel_to_tip * (after - corner)).normalize_and_length();
         let (from, to, sine, cosine) = (-way_in.perp(), -way_out.perp(), way_in.perp_dot(way_out), way_in.dot(way_out));
+        let has_room = edge.points.len() < MOST_ROUNDED_POINTS;
         let mut push = |offset: Vec2| edge.push(corner + self.tip * offset);
         let miter = (from + to) / (1.0 + cosine);
         let (turn, mean_length) = (sine.abs().atan2(cosine), length_in.midpoint(length_out));
@@ -90,8 +93,8 @@ impl<'a> Tracer<'a> {
         match self.stroke.join {
             _ if is_slight => push(miter),
             LineJoin::Miter if cosine > -0.99 && miter.length() <= LONGEST_MITER => push(miter),
-            LineJoin::Round => self.arc(from, turn).for_each(push),
-            LineJoin::Miter | LineJoin::Bevel => [from, to].into_iter().for_each(push),
+            LineJoin::Round if has_room => self.arc(from, turn).for_each(push),
+            LineJoin::Miter | LineJoin::Round | LineJoin::Bevel => [from, to].into_iter().for_each(push),
         }
     }
 
