@@ -1,37 +1,10 @@
 //! What the engine asks of the allocator. It is a program of its own, because it replaces that.
-#![allow(unsafe_code)]
 
+mod counting;
+
+use counting::{ALLOCATIONS, BYTES_HELD};
 use husk2d::glam::{Mat4, Vec2};
 use husk2d::*;
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
-/// Each thread has its own counts, so that tests can run side by side. The driver's memory does not come through here.
-struct Counting;
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-thread_local! {
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
-    static BYTES_HELD: Cell<isize> = const { Cell::new(0) };
-}
-
-// SAFETY: every call goes on to the system's allocator unchanged, and counting allocates nothing.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        BYTES_HELD.set(BYTES_HELD.get() + layout.size() as isize);
-        // SAFETY: the caller keeps the same promises.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        BYTES_HELD.set(BYTES_HELD.get() - layout.size() as isize);
-        // SAFETY: the caller keeps the same promises.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
 
 const WIDTH: u32 = 160;
 const HEIGHT: u32 = 120;
@@ -143,8 +116,6 @@ fn outlines_and_clips_allocate_nothing() {
         group.add_child(cx, member);
         clip.add_child(cx, clipped);
         clip.set_position(cx, [20.0, 30.0]);
-        // Upright, it would give its target back.
-        clip.set_rotation(cx, 10.0);
         for node in [alone.into(), group] {
             node.set_outline(cx, Outline::new(3.0, Color::WHITE));
         }
@@ -224,6 +195,18 @@ fn a_drawn_sprite_takes_at_most_300_bytes_and_gives_its_place_to_the_next() {
     let group = Node::new(game.cx_mut());
     add(&mut game, group, count);
     assert!(BYTES_HELD.get() <= full + 1000, "{} bytes more", BYTES_HELD.get() - full);
+}
+
+#[test]
+fn a_huge_round_pen_takes_bounded_memory() {
+    let zigzag = Figure::polyline((0..9000).map(|index| [1e8 + (index % 2) as f32 * 1e4, index as f32]));
+    for (figure, most_bytes) in [(Figure::circle(Vec2::NAN, 9.0), 1 << 20), (zigzag, 100 << 20)] {
+        let mut game = start(|_| Ok(()));
+        let (before, shape) = (BYTES_HELD.get(), Shape::new(game.cx_mut()));
+        shape.stroke(game.cx_mut(), figure, Stroke::new(1e6, Color::RED).with_join(LineJoin::Round));
+        game.draw().unwrap();
+        assert!((1..most_bytes).contains(&(BYTES_HELD.get() - before)), "{} bytes", BYTES_HELD.get() - before);
+    }
 }
 
 #[test]

@@ -1,0 +1,32 @@
+//! An allocator that counts, in place of the program's own.
+#![allow(unsafe_code)]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+/// Each thread has its own counts, so that tests can run side by side. The driver's memory does not come through here.
+struct Counting;
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+thread_local! {
+    pub static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+    pub static BYTES_HELD: Cell<isize> = const { Cell::new(0) };
+}
+
+// SAFETY: every call goes on to the system's allocator unchanged, and counting allocates nothing.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        BYTES_HELD.set(BYTES_HELD.get() + layout.size() as isize);
+        // SAFETY: the caller keeps the same promises.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        BYTES_HELD.set(BYTES_HELD.get() - layout.size() as isize);
+        // SAFETY: the caller keeps the same promises.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}

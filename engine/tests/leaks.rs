@@ -1,0 +1,141 @@
+//! Whether a long game grows. It is a program of one test, because it measures the whole process.
+#![allow(unsafe_code)]
+
+mod counting;
+
+use glow::HasContext;
+use husk2d::*;
+use std::cell::Cell;
+use std::num::NonZeroU32;
+use std::rc::Rc;
+
+const FRAMES: u32 = 100_000;
+/// All that is made comes round again within so many frames.
+const CYCLE: u32 = 5_000;
+const LIFE_SECONDS: f32 = 0.02;
+
+/// Live textures, framebuffers, buffers, vertex arrays, samplers, shaders and programs, as GL itself tells.
+type Census = [usize; 7];
+
+fn census(canvas: &Canvas<'_>) -> Census {
+    // SAFETY: the canvas's context is current, and these calls only make, free and ask about names.
+    unsafe {
+        let gl = glow::Context::from_loader_function_cstr(|name| canvas.gl_function(name));
+        // A driver counts up, or gives the lowest free name. Either way, no leak can hide far above a new one.
+        let (texture, program) = (gl.create_texture().unwrap(), gl.create_program().unwrap());
+        let last = texture.0.max(program.0).get() + 10_000;
+        gl.delete_texture(texture);
+        gl.delete_program(program);
+        let kinds = [
+            c"glIsTexture",
+            c"glIsFramebuffer",
+            c"glIsBuffer",
+            c"glIsVertexArray",
+            c"glIsSampler",
+            c"glIsShader",
+            c"glIsProgram",
+        ];
+        kinds.map(|kind| {
+            let is_live: unsafe extern "system" fn(NonZeroU32) -> u8 = std::mem::transmute(canvas.gl_function(kind));
+            (1..last).filter_map(NonZeroU32::new).filter(|name| is_live(*name) != 0).count()
+        })
+    }
+}
+
+/// With the driver's share. `None` on a system that does not tell.
+fn resident_bytes() -> Option<isize> {
+    let status = cfg!(target_os = "linux").then(|| std::fs::read_to_string("/proc/self/status").unwrap())?;
+    let line = status.lines().find(|line| line.starts_with("RssAnon:")).unwrap();
+    Some(line.split_whitespace().nth(1).unwrap().parse::<isize>().unwrap() << 10)
+}
+
+/// No two programs, texts or textures are alike, so that a cache that never forgets would show.
+fn spawn(cx: &mut Ctx, frame: u32, shared: &Program) -> Result {
+    let is_due = |period: u32| frame.is_multiple_of(period);
+    let image = Image::from_rgba(2, 2, [frame.to_be_bytes().map(|byte| byte | 0x80); 4].concat())?;
+    let (group, sprite) = (Node::new(cx), Sprite::new(cx, Texture::from_image(cx, image)?));
+    group.add_child(cx, sprite);
+    group.set_position(cx, [4.0, 4.0]);
+    sprite.run(cx, Action::move_by(1.0, [1.0, 0.0]).repeat_forever());
+    sprite.on_tap(cx, |_: &mut (), _, _| {});
+    group.after(cx, LIFE_SECONDS, move |_: &mut (), cx| group.remove(cx));
+
+    if is_due(1000) {
+        let text = format!("void main() {{ gl_FragColor = vec4({frame}.0 / {FRAMES}.0); }}");
+        sprite.set_material(cx, &Material::new(&Program::from_text(cx, &text)?));
+    } else if is_due(10) {
+        let material = Material::new(shared);
+        material.set("shade", frame as f32);
+        sprite.set_material(cx, &material);
+    } else if frame % 50 == 1 {
+        sprite.set_outline(cx, Outline::new(1.0, Color::RED));
+    } else if frame % 50 == 13 {
+        group.set_outline(cx, Outline::new(1.0, Color::RED));
+    } else if frame % 50 == 25 {
+        let (camera, film) = (Camera::new(cx), RenderTexture::with_size(cx, [1 + frame % 8, 4])?);
+        camera.set_target(cx, &film);
+        camera.add_post_pass(cx, &Material::new(shared));
+        group.add_child(cx, camera);
+    } else if frame % 100 == 37 {
+        let button = Button::new(cx, format!("{frame:06}"));
+        group.add_child(cx, button);
+    } else if frame % 100 == 87 {
+        let (shape, clip) = (Shape::new(cx), ClippingNode::from_stencil(cx, sprite));
+        shape.fill(cx, Circle::new([0.0, 0.0], 2.0), Color::BLUE);
+        let sparks = Particles::new(cx, &Emitter::new().with_frame(sprite.frame(cx)));
+        [*shape, *sparks].into_iter().for_each(|member| clip.add_child(cx, member));
+        group.add_child(cx, clip);
+    }
+
+    match frame % 500 {
+        100 => cx.push_scene(|_| Ok(())),
+        200 => cx.pop_scene(),
+        300 if frame % CYCLE == 300 => cx.with_transition(Transition::fade(0.05)).replace_scene(|_| Ok(())),
+        300 => cx.replace_scene(|_| Ok(())),
+        _ => {}
+    }
+    Ok(())
+}
+
+#[derive(Debug)]
+struct Reading {
+    objects: Census,
+    heap: isize,
+    resident: Option<isize>,
+}
+
+fn read(game: &mut Headless) -> Reading {
+    let objects = Rc::new(Cell::new(Census::default()));
+    let told = objects.clone();
+    let overlay = game.cx_mut().on_overlay(move |_: &mut (), _, canvas| told.set(census(canvas)));
+    game.draw().unwrap();
+    overlay.cancel(game.cx_mut());
+    Reading { objects: objects.get(), heap: counting::BYTES_HELD.get(), resident: resident_bytes() }
+}
+
+#[test]
+fn making_and_dropping_things_for_100_000_frames_grows_nothing() {
+    let mut game = Headless::new(Config::new("test", 8, 8), |_| Ok(())).unwrap();
+    let shared = Program::from_text(game.cx(), "uniform float shade; void main() { gl_FragColor = vec4(shade); }");
+    let (shared, mut readings, mut quads) = (shared.unwrap(), Vec::with_capacity((FRAMES / CYCLE) as usize), 0);
+    for frame in 1..=FRAMES {
+        spawn(game.cx_mut(), frame, &shared).unwrap();
+        game.step(1.0 / 60.0).unwrap();
+        game.draw().unwrap();
+        quads += game.cx().stats().quads;
+        if frame.is_multiple_of(CYCLE) {
+            readings.push(read(&mut game));
+        }
+    }
+    readings.iter().for_each(|reading| println!("{reading:?}"));
+
+    // Tables and the driver's caches find their size in the first cycles.
+    let [_, _, early, .., last] = &readings[..] else { panic!("there are many cycles") };
+    assert!(quads > FRAMES as usize && early.objects.iter().all(|count| *count > 0));
+    assert_eq!(last.objects, early.objects);
+    assert!(last.heap - early.heap < 1 << 10, "the heap grew by {} bytes", last.heap - early.heap);
+    // The system's allocator keeps an atlas page or two after they are freed, or does not.
+    let least = |readings: &[Reading]| readings.iter().filter_map(|reading| reading.resident).min();
+    let growth = least(&readings[15..]).zip(least(&readings[..5])).map(|(late, early)| late - early);
+    assert!(growth.is_none_or(|bytes| bytes < 32 << 20), "the process grew by {growth:?} bytes");
+}
