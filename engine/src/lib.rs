@@ -92,7 +92,8 @@ mod transition;
 pub use action::{Action, Lerp};
 pub use app::{Headless, run};
 pub use asset::{
-    Animation, Image, Material, Program, ProgramSource, RenderTexture, SpriteFrame, Texture, TranslatedStage, Uniform,
+    Animation, Blend, Filter, Image, Material, Program, ProgramSource, RenderTexture, SpriteFrame, Texture,
+    TranslatedStage, Uniform,
 };
 pub use color::Color;
 pub use config::Config;
@@ -116,7 +117,7 @@ pub use overlap::Circle;
 pub use resolution::ResolutionPolicy;
 pub use saves::OldSave;
 pub use scene::widgets::{Figure, Insets, LineCap, LineJoin, ProgressStyle, Stroke};
-pub use scene::{Blend, Filter, HitArea, Layer, Layers, Outline, OutlinePlacement, OutlineUnits, PixelArt};
+pub use scene::{HitArea, Layer, Layers, Outline, OutlinePlacement, OutlineUnits, PixelArt};
 pub use scene_file::SceneFile;
 pub use shader::{BlendFactor, Define, Dialect, Property, PropertyKind, ShaderStage, Switch, SwitchKind};
 pub use sheet::SheetGrid;

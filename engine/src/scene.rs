@@ -18,7 +18,6 @@ pub(crate) mod tile_layer;
 mod tree;
 pub(crate) mod widgets;
 
-pub use crate::asset::{Blend, Filter};
 pub use layers::{Layer, Layers};
 pub use outline::{Outline, OutlinePlacement, OutlineUnits, PixelArt};
 

@@ -1,8 +1,11 @@
 //! The handles of callbacks, timers and actions, and whom they belong to.
 
+mod blinks;
+
 use super::Ctx;
 use super::callbacks::Phase;
 use crate::scene::{NodeId, Tree};
+use blinks::Blinks;
 use slotmap::{SecondaryMap, SlotMap};
 use smallvec::SmallVec;
 
@@ -23,12 +26,6 @@ struct TaskState {
     speed: f32,
     /// A blink that is cut short must not leave its node hidden.
     blinking: Vec<NodeId>,
-}
-
-/// All the blinks of one node.
-struct Blinks {
-    count: u32,
-    was_visible: bool,
 }
 
 #[derive(Default)]
@@ -61,15 +58,6 @@ impl Tasks {
             let goes_on = |is_paused: bool| !(is_paused && state.phase.stops_when_paused());
             !state.is_paused && tree.contains(state.owner) && tree.is_paused_in_scene(state.owner).is_some_and(goes_on)
         })
-    }
-
-    fn end_blink(&mut self, tree: &mut Tree, node: NodeId) {
-        let Some(blinks) = self.blinks.get_mut(node).filter(|_| tree.contains(node)) else { return };
-        blinks.count -= 1;
-        if blinks.count == 0 {
-            tree.edit(node).visible = blinks.was_visible;
-            self.blinks.remove(node);
-        }
     }
 
     fn remove(&mut self, task: Task, tree: &mut Tree) {
@@ -133,20 +121,6 @@ impl Task {
 
     pub(crate) fn is_uncancelled(self, cx: &Ctx) -> bool {
         self.state(cx).is_some()
-    }
-
-    /// The node gets its visibility back when the last of its blinks ends.
-    pub(crate) fn set_blinking(self, cx: &mut Ctx, node: NodeId, is_blinking: bool) {
-        let Some(TaskState { blinking, .. }) = cx.tasks.states.get_mut(self.0) else { return };
-        if is_blinking {
-            blinking.push(node);
-            if let Some(blinks) = cx.tasks.blinks.entry(node) {
-                blinks.or_insert(Blinks { count: 0, was_visible: cx.tree.get(node).visible }).count += 1;
-            }
-        } else if let Some(index) = blinking.iter().position(|it| *it == node) {
-            blinking.swap_remove(index);
-            cx.tasks.end_blink(&mut cx.tree, node);
-        }
     }
 
     fn state(self, cx: &Ctx) -> Option<&TaskState> {

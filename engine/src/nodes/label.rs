@@ -1,13 +1,14 @@
 //! Nodes that show text.
 
+use crate::asset::{Blend, Filter};
 use crate::scene::label::{Align, VerticalAlign};
 
 use super::{Node, drawing_kind};
 use crate::ctx::Ctx;
 use crate::error::warn;
 use crate::limits::{FONT_SIZE, LABEL_BYTES};
+use crate::scene::NodeData;
 use crate::scene::label::LabelData;
-use crate::scene::{Blend, Filter, NodeData};
 use crate::text::{Font, Layout, Style};
 use glam::Vec2;
 use std::fmt::{Display, Write};

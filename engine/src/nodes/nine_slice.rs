@@ -1,10 +1,10 @@
 //! Panels and buttons of any size from one small picture.
 
 use super::{Node, drawing_kind, frame_art_methods};
-use crate::asset::SpriteFrame;
+use crate::asset::{Blend, Filter, SpriteFrame};
 use crate::ctx::Ctx;
+use crate::scene::NodeData;
 use crate::scene::widgets::{FrameArt, Insets, NineSliceData};
-use crate::scene::{Blend, Filter, NodeData};
 
 /// A [`Node`] that stretches a frame to its [size](Node::set_size), but not the frame's corners.
 ///

@@ -1,10 +1,10 @@
 //! Health bars, loading bars and cool-down dials.
 
 use super::{Node, drawing_kind, frame_art_methods};
-use crate::asset::SpriteFrame;
+use crate::asset::{Blend, Filter, SpriteFrame};
 use crate::ctx::Ctx;
+use crate::scene::NodeData;
 use crate::scene::widgets::{FrameArt, ProgressData, ProgressStyle};
-use crate::scene::{Blend, Filter, NodeData};
 
 /// A [`Node`] that shows a share of a frame, as a bar or a dial. The picture is cropped, not squashed.
 ///

@@ -1,10 +1,11 @@
 //! Lines, curves and polygons, drawn with no texture.
 
 use super::{Node, drawing_kind};
+use crate::asset::Blend;
 use crate::color::Color;
 use crate::ctx::Ctx;
+use crate::scene::NodeData;
 use crate::scene::widgets::{Figure, Paint, ShapeData, Stroke};
-use crate::scene::{Blend, NodeData};
 use glam::Vec2;
 
 /// A [`Node`] that holds filled and stroked [`Figure`]s, and draws them in the order that they were added.

@@ -1,9 +1,9 @@
 //! Nodes that show a texture.
 
 use super::{Node, content_kind};
-use crate::asset::SpriteFrame;
+use crate::asset::{Blend, Filter, SpriteFrame};
 use crate::ctx::Ctx;
-use crate::scene::{Blend, Filter, NodeData, SpriteData};
+use crate::scene::{NodeData, SpriteData};
 
 /// A [`Node`] that shows a texture, or a part of one.
 ///

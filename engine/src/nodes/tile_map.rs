@@ -6,11 +6,10 @@ mod layer;
 pub use layer::TileLayer;
 
 use super::{Node, drawing_kind};
-use crate::asset::SpriteFrame;
+use crate::asset::{Filter, SpriteFrame};
 use crate::color::Color;
 use crate::ctx::Ctx;
 use crate::geometry::Rect;
-use crate::scene::Filter;
 use crate::scene::tile_layer::{MapPicture, TileLayerData, TileMapData};
 use crate::tile_map::{Grid, LayerContent, MapObject, MapOrientation, MapProperties, Tile, TileKind};
 use glam::{IVec2, UVec2, Vec2};

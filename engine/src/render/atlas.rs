@@ -2,10 +2,9 @@
 
 use super::cache::Cache;
 use super::page::{PAGE_SIDE, Page, Pages, Plot};
-use crate::asset::{Image, Texture, TextureData};
+use crate::asset::{Filter, Image, Texture, TextureData};
 use crate::geometry::{Bounds, PixelRect, Rect};
 use crate::gl::{Format, Gl, Quad, Vertex};
-use crate::scene::Filter;
 use glam::{Mat2, UVec2, Vec2};
 use rustc_hash::FxHashMap;
 use std::rc::{Rc, Weak};

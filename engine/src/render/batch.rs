@@ -2,9 +2,8 @@
 
 use super::atlas::Source;
 use super::page::Page;
-use crate::asset::Material;
+use crate::asset::{Blend, Filter, Material};
 use crate::ctx::BatchBreak;
-use crate::scene::{Blend, Filter};
 use glam::Affine2;
 use std::ops::Range;
 use std::rc::Rc;

@@ -13,14 +13,12 @@ use super::node_quad;
 use super::outline::{Contents, OutlineVertex};
 use super::painter::Painter;
 use super::quad_cache::QuadCache;
-use crate::asset::{Material, SpriteFrame, Texture};
+use crate::asset::{Blend, Filter, Material, SpriteFrame, Texture};
 use crate::color::Color;
 use crate::error::Result;
 use crate::geometry::{Bounds, Rect};
 use crate::gl::Gl;
-use crate::scene::{
-    Blend, CameraData, Content, DrawOrder, Filter, Layers, NodeData, NodeId, Outline, Tree, Turn, View,
-};
+use crate::scene::{CameraData, Content, DrawOrder, Layers, NodeData, NodeId, Outline, Tree, Turn, View};
 use crate::shader::Translation;
 use glam::{Affine2, Mat2, UVec2, Vec2};
 use outlined::Flood;

@@ -5,10 +5,11 @@ mod survey;
 pub(super) use survey::Survey;
 
 use super::atlas::Atlas;
+use crate::asset::{Blend, Filter};
 use crate::color::to_bytes;
 use crate::geometry::{Bounds, Screen};
 use crate::gl::{Gl, Quad, Tint, Vertex};
-use crate::scene::{Blend, Column, Content, DrawOrder, Filter, Layer, NodeData, NodeId, Tree};
+use crate::scene::{Column, Content, DrawOrder, Layer, NodeData, NodeId, Tree};
 use glam::{Vec2, Vec4};
 
 #[derive(Default)]

@@ -1,7 +1,6 @@
 //! Content that is many quads: text, tiles, particles and shapes.
 
-use super::{Blend, Filter};
-use crate::asset::Texture;
+use crate::asset::{Blend, Filter, Texture};
 use crate::geometry::{Bounds, Screen};
 use glam::{Affine2, Vec2, Vec4};
 use std::any::Any;

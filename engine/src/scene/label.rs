@@ -2,7 +2,8 @@
 
 mod grid;
 
-use super::{Blend, Drawing, Filter, Ink, Patch, Pen, Sight};
+use super::{Drawing, Ink, Patch, Pen, Sight};
+use crate::asset::{Blend, Filter};
 use crate::geometry::{Bounds, Rect};
 use crate::text::{Atlas, Layout, Mark, Style};
 use glam::{Vec2, Vec4};

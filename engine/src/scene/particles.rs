@@ -2,7 +2,8 @@
 
 mod particle;
 
-use super::{Blend, Drawing, Ink, Patch, Pen, Sight};
+use super::{Drawing, Ink, Patch, Pen, Sight};
+use crate::asset::Blend;
 use crate::emitter::{Emitter, PositionType};
 use crate::geometry::Rect;
 use crate::shader::BlendFactor;

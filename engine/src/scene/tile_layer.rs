@@ -5,7 +5,8 @@ mod pictures;
 
 pub(crate) use pictures::{MapPicture, Subject};
 
-use super::{Blend, Drawing, Filter, Ink, NodeId, Patch, Pen, Sight};
+use super::{Drawing, Ink, NodeId, Patch, Pen, Sight};
+use crate::asset::{Blend, Filter};
 use crate::error::{Error, Result};
 use crate::geometry::Bounds;
 use crate::tile_map::{Area, Cells, Map, MapProperties, Tile, TileKind};

@@ -1,13 +1,13 @@
 //! Making a map's nodes.
 
 use super::{TileLayer, TileMap};
-use crate::asset::Texture;
+use crate::asset::{Blend, Filter, Texture};
 use crate::ctx::Ctx;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Bounds;
 use crate::nodes::Node;
 use crate::scene::tile_layer::{MapPicture, Style, Subject, TileLayerData, TileMapData};
-use crate::scene::{Blend, Drawing, Filter, NodeData};
+use crate::scene::{Drawing, NodeData};
 use crate::tile_map::{Area, Cells, LayerContent, Map, MapLayer, MapObject, MapProperties};
 use glam::{UVec2, Vec2};
 use std::collections::HashMap;

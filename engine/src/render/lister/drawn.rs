@@ -2,14 +2,14 @@
 
 use super::scope::Scope;
 use super::{Lister, Look};
-use crate::asset::{Material, Texture};
+use crate::asset::{Blend, Material, Texture};
 use crate::color::to_bytes;
 use crate::geometry::{Bounds, Rect};
 use crate::gl::{Gl, Vertex};
 use crate::render::atlas::{Atlas, Location};
 use crate::render::batch::Art;
 use crate::render::draw_list::{DrawList, TintedQuad};
-use crate::scene::{Blend, Drawing, Ink, NodeId, Patch, Pen, Sight};
+use crate::scene::{Drawing, Ink, NodeId, Patch, Pen, Sight};
 use crate::shader::BlendFactor;
 use glam::{Affine2, Mat2, Vec2, Vec4};
 

@@ -2,12 +2,13 @@
 
 use super::scope::{Picture, Scope};
 use super::{Lister, Look};
+use crate::asset::Blend;
 use crate::ctx::BatchBreak;
 use crate::error::Result;
 use crate::geometry::Bounds;
 use crate::render::batch::Art;
 use crate::render::outline::{Contents, FieldSprite, Group, Ruler};
-use crate::scene::{Blend, Content, NodeId, Outline, OutlinePlacement};
+use crate::scene::{Content, NodeId, Outline, OutlinePlacement};
 use glam::{Affine2, Vec2};
 
 /// How far outside the viewport a group's picture may reach, in pixels. Art beyond that casts no outline into view.

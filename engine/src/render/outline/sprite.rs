@@ -3,14 +3,14 @@
 use super::band::{Band, LAP_TEXELS};
 use super::fields::{Fields, Placed};
 use super::vertex::{self, OutlineVertex};
-use crate::asset::Image;
+use crate::asset::{Filter, Image};
 use crate::color::to_bytes;
 use crate::error::Result;
 use crate::field::{Grid, Metric, Rim, Silhouette, Threshold};
 use crate::geometry::{Bounds, Rect, Stretch};
 use crate::gl::{Gl, Quad};
 use crate::render::page::{PAGE_SIDE, Page};
-use crate::scene::{Content, Filter, NodeId, Outline, OutlineUnits, PixelArt, Tree};
+use crate::scene::{Content, NodeId, Outline, OutlineUnits, PixelArt, Tree};
 use glam::{Affine2, Mat2, Vec2, Vec4};
 use std::iter::successors;
 use std::rc::Rc;

@@ -1,6 +1,7 @@
 //! The painter's share of the exact outline.
 
 use super::{Destination, Painter, premultiplied_blend};
+use crate::asset::Filter;
 use crate::ctx::DrawStats;
 use crate::error::Result;
 use crate::geometry::{Bounds, Screen};
@@ -9,7 +10,6 @@ use crate::render::batch::Batch;
 use crate::render::outline::{Flooded, Group, SpritePainter};
 use crate::render::page::Page;
 use crate::render::textures::Alpha;
-use crate::scene::Filter;
 use crate::shader::Wrap;
 use glam::Affine2;
 use std::rc::Rc;

@@ -1,9 +1,9 @@
 //! Image layers and tile objects.
 
 use super::{MOST_SPECKS, Style, corners_between};
-use crate::asset::{SpriteFrame, Texture};
+use crate::asset::{Blend, Filter, SpriteFrame, Texture};
 use crate::geometry::{Bounds, Rect};
-use crate::scene::{Blend, Drawing, Filter, Ink, Patch, Pen, Sight};
+use crate::scene::{Drawing, Ink, Patch, Pen, Sight};
 use crate::tile_map::Tile;
 use glam::{Affine2, BVec2, IVec2, Vec2, Vec4};
 use std::ops::ControlFlow;

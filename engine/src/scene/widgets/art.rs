@@ -1,8 +1,8 @@
 //! A frame that is drawn in pieces.
 
-use crate::asset::SpriteFrame;
+use crate::asset::{Blend, Filter, SpriteFrame};
 use crate::geometry::{Bounds, Screen};
-use crate::scene::{Blend, Filter, Ink};
+use crate::scene::Ink;
 use glam::{Affine2, Vec2};
 
 pub(crate) struct FrameArt {

@@ -1,7 +1,8 @@
 //! A frame whose middle stretches while its corners do not.
 
 use super::FrameArt;
-use crate::scene::{Blend, Drawing, Filter, Patch, Pen, Sight};
+use crate::asset::{Blend, Filter};
+use crate::scene::{Drawing, Patch, Pen, Sight};
 use glam::{Vec2, Vec4};
 
 /// A width for each side of a box, measured inwards.

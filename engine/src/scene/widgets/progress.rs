@@ -2,8 +2,9 @@
 
 use super::FrameArt;
 use super::polygon::{cut, fan};
+use crate::asset::Blend;
 use crate::geometry::Bounds;
-use crate::scene::{Blend, Drawing, Patch, Pen, Sight};
+use crate::scene::{Drawing, Patch, Pen, Sight};
 use glam::{Affine2, Vec2, Vec4};
 use smallvec::SmallVec;
 use std::f32::consts::FRAC_PI_2;

@@ -14,9 +14,10 @@ mod tracing;
 pub use figure::Figure;
 pub use stroke::{LineCap, LineJoin, Stroke};
 
+use crate::asset::{Blend, Filter};
 use crate::color::Color;
 use crate::geometry::Bounds;
-use crate::scene::{Blend, Drawing, Filter, Ink, Patch, Pen, Sight};
+use crate::scene::{Drawing, Ink, Patch, Pen, Sight};
 use glam::{Affine2, Mat2, Vec2};
 use mesher::Mesher;
 use std::cell::RefCell;
