@@ -27,10 +27,6 @@ start() {
     xdotool windowfocus --sync "$window" sleep 2
 }
 
-click() {
-    xdotool mousemove "$1" "$2" sleep 0.3 click 1 sleep 0.5
-}
-
 shoot() {
     import -window "$window" -strip "png24:$pictures/$1"
     kill $!
@@ -45,7 +41,6 @@ example() {
 "$demo" render assets/scenes/camera-outline.json --out $pictures/camera-outline.png
 "$demo" compare --errors --out $pictures/sheet.png
 
-example clipping clipping.png
 example crowd stats.png
 example label label.png
 example match_three match-three.png 7
@@ -57,16 +52,16 @@ example sheet sheet-example.png
 example tile_map tile-map-example.png
 example tutorial tutorial.png
 
+start "$programs/examples/clipping"
+xdotool mousemove 320 225 sleep 0.5
+shoot clipping.png
+
 start "$demo" lab
 xdotool key 2 sleep 0.5 key e sleep 3
 shoot lab.png
 
 start "$demo" lab
-click 198 217 # Three trees
-click 21 819  # Inner, per sprite
-click 152 773 # Exact inner
-click 152 796 # Exact centre
-xdotool mousemove 550 251 sleep 2
+xdotool mousemove 198 217 sleep 0.3 click 1 sleep 3 # Three trees
 shoot lab-trees.png
 
 start "$demo" shader

@@ -53,6 +53,13 @@ impl Device {
         // SAFETY: the context is current, and the functions are its own. It outlives them, as a later field.
         let (api, side, log) = unsafe {
             let api = glow::Context::from_loader_function_cstr(|name| context.function(name));
+            // Windows with no driver gives 1.1, whatever it is asked for.
+            let &glow::Version { major, minor, .. } = api.version();
+            if (major, minor) < (3, 3) {
+                return Err(failure(format!(
+                    "there is no usable OpenGL 3.3, only {major}.{minor}. Install or update the graphics driver."
+                )));
+            }
             let side = api.get_parameter_i32(glow::MAX_TEXTURE_SIZE);
             let log = DebugLog::start(&api, &context);
             (api, side, log)

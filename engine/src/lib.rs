@@ -1,7 +1,7 @@
 //! A small Cocos-style 2D game engine on OpenGL 3.3.
 //!
 //! A scene is a function. It makes [`Node`]s, registers callbacks on [`Ctx`], and returns the state that those
-//! callbacks will be given. [`run`] shows it in a window, and [`Headless`] runs it with no display.
+//! callbacks will be given. [`run`] shows it in a window, and [`Headless`] runs it with none.
 //!
 //! ```no_run
 //! use husk2d::{Color, Config, Ctx, Key, Outline, Result, Sprite, Texture};

@@ -205,6 +205,9 @@ fn shader_draws_the_image_with_the_values_given_and_emits_each_stage() {
     desk.write("tint.330.frag", "precious");
     desk.run("shader tint.frag --define PARTS=rgb --emit . --out tint.frag/out.png").expect(1, &["cannot write"]);
     assert_eq!(read("tint.330.frag"), "precious");
+    fs::create_dir_all(desk.0.path().join("glsl/tint.330.frag")).unwrap();
+    desk.run("shader tint.frag --define PARTS=rgb --emit glsl --out tint.330.frag").expect(1, &["cannot write"]);
+    assert_eq!(read("tint.330.frag"), "precious");
 }
 
 #[test]

@@ -11,9 +11,15 @@ const MOST_COMPARED: usize = 4096;
 pub(super) fn why(path: &Path) -> String {
     let whole = path::absolute(super::folder_of(path).join(".")).unwrap_or_default();
     let folder = super::locate(&whole).unwrap_or(whole);
-    let nearby = USUAL_FOLDERS.iter().find(|usual| path.is_relative() && super::is_file(&Path::new(usual).join(path)));
-    if let Some(usual) = nearby {
-        return format!("it is in `{usual}`; lead paths there with `Config::with_assets(Assets::folder(\"{usual}\"))`");
+    if path.is_symlink() {
+        return "it is a link to a file that is not there".to_owned();
+    }
+    let mut elsewhere = USUAL_FOLDERS.iter().map(|usual| Path::new(usual).join(path));
+    if let Some(found) = elsewhere.find(|place| path.is_relative() && super::is_file(place)) {
+        return format!(
+            "it is not there, but {} is. A game says where its paths start with `Config::with_assets`",
+            found.display()
+        );
     }
     let Ok(entries) = fs::read_dir(&folder) else { return format!("there is no folder {}", folder.display()) };
     let names: Vec<_> =

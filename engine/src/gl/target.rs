@@ -82,6 +82,10 @@ impl Target {
         unsafe {
             gl.api.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffer.name));
             gl.api.bind_framebuffer(glow::DRAW_FRAMEBUFFER, to.map(|to| to.framebuffer.name));
+            // On macOS a window that is opening or closing has no framebuffer yet.
+            if to.is_none() && gl.api.check_framebuffer_status(glow::DRAW_FRAMEBUFFER) != glow::FRAMEBUFFER_COMPLETE {
+                return;
+            }
             gl.api.clear_color(0.0, 0.0, 0.0, 1.0);
             if size.cmpgt(self.texture.size).any() {
                 gl.api.clear(glow::COLOR_BUFFER_BIT);

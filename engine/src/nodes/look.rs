@@ -5,7 +5,7 @@ use crate::asset::Material;
 use crate::color::Color;
 use crate::ctx::Ctx;
 use crate::error::warn;
-use crate::scene::{Content, Layer};
+use crate::scene::Layer;
 use std::mem;
 
 /// # Look
@@ -107,9 +107,7 @@ impl Node {
     #[doc(alias = "setGLProgramState", alias = "customMaterial")]
     pub fn set_material<'a>(self, cx: &mut Ctx, material: impl Into<Option<&'a Material>>) {
         let material = material.into().cloned();
-        let draws_nothing =
-            matches!(cx.tree.get(self.0).content, Content::Nothing | Content::Clip(_) | Content::Camera(_));
-        if draws_nothing && material.is_some() && self.material(cx).is_none() {
+        if cx.tree.get(self.0).content.draws_nothing() && material.is_some() && self.material(cx).is_none() {
             warn(
                 "this node draws nothing itself, and a material is not inherited; set it on each child, \
                  or give it to a camera with `add_post_pass`",

@@ -170,3 +170,9 @@ impl Gradient {
         [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|corner| 0.5 + along.dot(corner.into()) / 2.0)
     }
 }
+
+impl Content {
+    pub fn draws_nothing(&self) -> bool {
+        matches!(self, Self::Nothing | Self::Clip(_) | Self::Camera(_))
+    }
+}

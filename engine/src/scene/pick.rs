@@ -108,7 +108,7 @@ impl Search<'_> {
         let Some(screen_to_world) = way.screen_to_world(tree) else { return false };
         let point = screen_to_world.transform_point2(self.point);
         let is_seen = |id: NodeId| tree.world(id).shown && camera.visibility.contains(tree.world(id).layer);
-        let is_hit = |id: NodeId, area| is_seen(id) && tree.covers(id, area, point);
+        let is_hit = |id: NodeId, area| is_seen(id) && tree.covers(id, area, point, is_seen);
 
         // A sprite of a render texture is a window on what cameras drew there.
         let has_windows = earlier.iter().any(|id| tree.view(*id).is_some_and(|(camera, _)| camera.target.is_some()));
@@ -149,9 +149,10 @@ impl Tree {
         Some((self.world(id).transform * self.get(id).texel_to_node(self.screen())?, texels))
     }
 
-    fn covers(&self, id: NodeId, area: HitArea, world_point: Vec2) -> bool {
+    fn covers(&self, id: NodeId, area: HitArea, world_point: Vec2, is_seen: impl Fn(NodeId) -> bool) -> bool {
         if area == HitArea::ContentBox && self.size(id) == Vec2::ZERO {
-            self.subtree(id).any(|member| self.world(member).shown && self.covers_alone(member, area, world_point))
+            let mut members = self.subtree(id).filter(|member| !self.get(*member).content.draws_nothing());
+            members.any(|member| is_seen(member) && self.covers_alone(member, area, world_point))
         } else {
             self.covers_alone(id, area, world_point)
         }

@@ -24,6 +24,7 @@ pub(super) fn added_to(message: &str, location: &Location) -> String {
 fn unfinished_line_before(location: &Location) -> Option<u32> {
     let code = location.source.text().lines().map(|line| line.split("//").next().unwrap_or(line).trim());
     let (number, last) = (1..location.line).zip(code).filter(|(_, line)| !line.is_empty()).last()?;
-    (!last.starts_with('#') && last.ends_with(|c: char| c.is_alphanumeric() || matches!(c, ')' | ']' | '.')))
-        .then_some(number)
+    let first_word = last.trim_start_matches(['}', ' ']).split([' ', '(']).next()?;
+    let needs_none = last.starts_with('#') || ["if", "else", "for", "while", "do"].contains(&first_word);
+    (!needs_none && last.ends_with(|c: char| c.is_alphanumeric() || matches!(c, ')' | ']' | '.'))).then_some(number)
 }

@@ -43,6 +43,8 @@ fn a_slip_in_a_shader_gets_its_likely_fix() {
     ] {
         assert_mentions(&Program::from_text(game.cx(), text).unwrap_err(), &[advice]);
     }
+    let after_a_condition = Program::from_text(game.cx(), "void main() {\n if (true)\n = 1.0; }").unwrap_err();
+    assert!(!after_a_condition.to_string().contains("missing"), "{after_a_condition}");
 }
 
 #[test]

@@ -54,7 +54,10 @@ fn a_node_with_no_size_is_hit_by_what_it_and_its_descendants_show() {
     assert!(group.children(cx)[1] == sprite && disc != group);
     log_taps(cx, group, "group");
     assert_eq!([6.0, 20.0, 33.0].map(|x| tapped(&mut game, x, 8.0)), ["group", "", "group"]);
-    sprite.set_visible(game.cx_mut(), false);
+    let cx = game.cx_mut();
+    Node::screen_sized(cx).add_to(cx, group);
+    sprite.set_layer(cx, cx.layer("UNSEEN").unwrap());
+    cx.camera().set_visibility(cx, husk2d::Layer::DEFAULT);
     log_taps(game.cx_mut(), *disc, "disc");
     assert_eq!([6.0, 15.9, 33.0].map(|x| tapped(&mut game, x, 6.0)), ["disc", "", ""]);
 }

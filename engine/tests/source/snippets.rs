@@ -298,3 +298,12 @@ fn testing_1() -> Result {
     game.capture()?.save_png("target/level.png")?;
     Ok(())
 }
+
+#[rustfmt::skip]
+fn cameras(cx: &mut Ctx, score: Label) -> Result {
+    let (hud, overlay) = (cx.layer("HUD")?, Camera::new(cx));
+    score.set_layer(cx, hud);
+    overlay.set_visibility(cx, hud);
+    cx.camera().set_visibility(cx, Layers::ALL.without(hud));
+    Ok(())
+}

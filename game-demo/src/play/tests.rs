@@ -86,7 +86,7 @@ fn draws_the_manuals_pictures() {
     type Moment = fn(&Status) -> bool;
     let mut wanted: Vec<(&str, Moment)> = vec![
         ("game.png", |status| status.is_warned && status.has_target),
-        ("game-behind-tree.png", |status| status.is_hidden && status.journey.level > Journey::START.level),
+        ("game-behind-tree.png", |status| status.is_hidden && status.is_well_hidden && status.seconds > 5.0),
     ];
     play_out(&mut in_first_wood(config()), Bot::default(), |game, status| {
         for (name, _) in wanted.extract_if(.., |(_, has_come)| has_come(status)) {

@@ -76,6 +76,9 @@ fn draft_stages(stages: &[TranslatedStage], shader: &Path, folder: &Path) -> Res
         let pass = if stages.len() > 2 { format!(".pass{}", it.pass) } else { String::new() };
         let extension = if it.stage == ShaderStage::Vertex { "vert" } else { "frag" };
         let path = folder.join(format!("{stem}{pass}.330.{extension}"));
+        if path.is_dir() {
+            return Err(cannot_write(&path, io::ErrorKind::IsADirectory.into()));
+        }
         let file = tempfile::Builder::new().make_in(folder, |draft| fs::File::create_new(draft));
         let file = file.and_then(|file| fs::write(&file, &it.glsl).map(|()| file));
         Ok(Draft { file: file.map_err(|cause| cannot_write(&path, cause))?, path })

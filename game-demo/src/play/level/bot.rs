@@ -32,6 +32,7 @@ pub struct Status {
     pub position: Vec2,
     pub has_target: bool,
     pub is_hidden: bool,
+    pub is_well_hidden: bool,
     pub is_warned: bool,
     pub is_gate_open: bool,
 }
@@ -46,6 +47,9 @@ impl Status {
             position,
             has_target: level.target.is_some(),
             is_hidden: level.wood.hides(position),
+            is_well_hidden: [[-35.0, 0.0], [35.0, 0.0], [0.0, 50.0]]
+                .iter()
+                .all(|step| level.wood.hides(position + Vec2::from(*step))),
             is_warned: level.foes.iter().any(|foe| matches!(foe.mood, Mood::Warning { .. }) && foe.seconds > 0.4),
             is_gate_open: level.gate.is_open,
         }
