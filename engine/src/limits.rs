@@ -23,6 +23,8 @@ pub const SCENE_FILE_BYTES: usize = 64 << 20;
 pub const SCENE_FILE_DEPTH: usize = 32;
 /// The most nodes and cameras in a scene file.
 pub const SCENE_FILE_NODES: usize = 2_000_000;
+/// The most pixels in all the images that one scene file loads.
+pub const SCENE_IMAGE_PIXELS: usize = 3 << 27;
 /// The largest shader file, in bytes.
 pub const SHADER_BYTES: usize = 1 << 20;
 /// The largest shader once its macros are expanded, in bytes.

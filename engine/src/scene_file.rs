@@ -114,7 +114,7 @@ impl SceneFile {
     /// were.
     pub fn build(&self, cx: &mut Ctx) -> Result {
         let earlier = cx.root().children(cx).len();
-        self.add_to(cx).inspect_err(|_| {
+        cx.with_pixel_budget(limits::SCENE_IMAGE_PIXELS, |cx| self.add_to(cx)).inspect_err(|_| {
             for added in cx.root().children(cx).split_off(earlier) {
                 added.remove(cx);
             }

@@ -2,11 +2,11 @@
 
 use super::Driver;
 use crate::asset::{Image, Program, ProgramData, ProgramSource, Texture, TextureData};
-use crate::error::{Result, warn};
+use crate::error::{Error, ErrorKind, Result, warn};
 use crate::files::{Assets, Inputs, Watch};
 use crate::limits;
 use crate::shader::Translation;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
@@ -18,10 +18,18 @@ pub(super) struct Library {
     pub assets: Assets,
     /// While it is `Some`, it gains the files of all that is asked for, loaded or not.
     pub asked_for: RefCell<Option<AskedFor>>,
+    /// While it is `Some`, each image that is read counts against it.
+    pub pixel_budget: Cell<Option<PixelBudget>>,
     textures: Shelf<PathBuf, TextureData>,
     programs: Shelf<ProgramSource, ProgramData>,
     /// Each variant of an effect has the same ones.
     warnings_given: RefCell<HashSet<String>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct PixelBudget {
+    pub limit: usize,
+    pub spent: usize,
 }
 
 pub(super) struct AskedFor {
@@ -59,6 +67,7 @@ impl Library {
             assets,
             hot_reload: false,
             asked_for: RefCell::default(),
+            pixel_budget: Cell::new(None),
             textures,
             programs,
             warnings_given: RefCell::default(),
@@ -105,7 +114,19 @@ impl Library {
     }
 
     pub fn image(&self, path: &Path) -> Result<Image> {
-        Image::decode(&self.assets.read(path, limits::IMAGE_FILE_BYTES)?).map_err(|error| error.in_file(path))
+        let image = Image::decode(&self.assets.read(path, limits::IMAGE_FILE_BYTES)?);
+        image.and_then(|image| self.spend_pixels(&image).and(Ok(image))).map_err(|error| error.in_file(path))
+    }
+
+    fn spend_pixels(&self, image: &Image) -> Result {
+        let Some(PixelBudget { limit, spent }) = self.pixel_budget.get() else { return Ok(()) };
+        let spent = spent + image.size().element_product() as usize;
+        if spent > limit {
+            let message = format!("with this one, the scene's images are past the limit of {limit} pixels in all");
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        self.pixel_budget.set(Some(PixelBudget { limit, spent }));
+        Ok(())
     }
 
     fn read_image(&self, path: &Path) -> Result<Image> {

@@ -10,6 +10,7 @@ mod sheet;
 pub use sheet::SpriteSheet;
 
 use super::Ctx;
+use super::library::PixelBudget;
 use crate::asset::{Image, Material, Program, ProgramSource, RenderTexture, Texture};
 use crate::error::{Error, ErrorKind, Result, excerpt};
 use crate::files::place_of;
@@ -36,6 +37,14 @@ impl Ctx {
     pub(crate) fn read_within(&self, path: &Path, limit: usize) -> Result<Vec<u8>> {
         self.library.note_reading(path);
         self.library.assets.read(path, limit)
+    }
+
+    /// Small files can hold large images, so one file that names many could take all the memory.
+    pub(crate) fn with_pixel_budget(&mut self, limit: usize, load: impl FnOnce(&mut Self) -> Result) -> Result {
+        let earlier = self.library.pixel_budget.replace(Some(PixelBudget { limit, spent: 0 }));
+        let result = load(self);
+        self.library.pixel_budget.set(earlier);
+        result
     }
 
     /// Where the file is that `owner` names, or else where it should have been.
@@ -169,5 +178,22 @@ impl Material {
         let variant = self.program().source().clone().with_define(name, value).load(cx)?;
         self.set_program(&variant);
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Assets, Config, ErrorKind, Headless, Image};
+
+    #[test]
+    fn images_add_up_against_a_budget_only_while_it_holds() {
+        let config = Config::new("", 1, 1).with_assets(Assets::embedded([("knight.png", husk2d_assets::KNIGHT)]));
+        let mut game = Headless::new(config, |_| Ok(())).unwrap();
+        let mut load = |count| {
+            let all = |cx: &mut crate::Ctx| (0..count).try_for_each(|_| Image::load(cx, "knight.png").map(drop));
+            game.cx_mut().with_pixel_budget(2 * 24 * 24, all).map_err(|error| error.kind())
+        };
+        assert_eq!([load(2), load(3), load(2)], [Ok(()), Err(ErrorKind::Limit), Ok(())]);
+        assert!(Image::load(game.cx(), "knight.png").is_ok());
     }
 }
