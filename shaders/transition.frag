@@ -1,5 +1,4 @@
 // One moment of a change of scene: two moved and weighted pictures, and a colour.
-precision highp float;
 
 uniform sampler2D u_old;
 uniform sampler2D u_new;

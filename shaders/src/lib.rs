@@ -87,14 +87,14 @@ pub const GALLERY: [Builtin; 9] = [
     sample!("crt.effect"),
 ];
 
-/// The stages of the exact outline and of clips. They are plain GLSL, valid as 3.30 and as ES 3.00, less the `#version` line.
+/// The stages of the exact outline and of clips, as plain GLSL with no `#version` line.
+///
+/// They hold no `precision` statement. GLSL 3.30 forbids one for a sampler, and AMD's Windows driver enforces that.
+/// GLSL ES needs them, so they belong after its `#version` line.
 pub mod exact {
     macro_rules! stage {
         ($($file:literal),+) => {
-            concat!(
-                "precision highp float; precision highp int; precision highp sampler2D; precision highp isampler2D;\n",
-                $(include_str!(concat!("../exact/", $file))),+
-            )
+            concat!($(include_str!(concat!("../exact/", $file))),+)
         };
     }
 
@@ -131,4 +131,20 @@ pub mod exact {
         spread: stage!("picture.glsl", "pixel-spread.frag"),
         finish: stage!("picture.glsl", "band.glsl", "pixel-finish.frag"),
     };
+}
+
+#[cfg(test)]
+mod tests {
+    use super::exact::*;
+
+    /// Mesa accepts `precision highp sampler2D;`, so a test that draws would not find one.
+    #[test]
+    fn no_stage_that_goes_straight_to_the_driver_has_a_precision_statement() {
+        let floods = [ROUND, PIXEL_ART].map(|flood| [flood.seed, flood.spread, flood.finish]);
+        let others = [SPRITE_VERTEX, SPRITE_FRAGMENT, VIEWPORT_VERTEX, CLIP_FRAGMENT, super::TRANSITION_FRAGMENT];
+        for stage in floods.as_flattened().iter().chain(&others) {
+            let mut code = stage.lines().filter_map(|line| line.split("//").next());
+            assert_eq!(code.find(|line| line.contains("precision")), None);
+        }
+    }
 }
