@@ -7,12 +7,12 @@ mod listening;
 
 pub use headless::Headless;
 
-use crate::config::Config;
-use crate::ctx::{Ctx, Host};
-use crate::error::Result;
-use crate::limits;
-use crate::platform::{self, WindowOptions};
-use crate::saves::Saves;
+use crate::base::error::Result;
+use crate::base::limits;
+use crate::io::saves::Saves;
+use crate::platform::native::{self, WindowOptions};
+use crate::runtime::config::Config;
+use crate::runtime::{Ctx, Host};
 use engine::Engine;
 
 /// Opens a window, builds the scene, and runs it until the window closes or the game [quits](Ctx::quit).
@@ -31,12 +31,12 @@ pub fn run<State: 'static>(config: Config, scene: impl FnOnce(&mut Ctx) -> Resul
     limits::check_size("smallest window", config.min_size, u32::MAX)?;
     let host = Host {
         #[cfg(feature = "sound")]
-        audio: platform::speakers(&config.title),
+        audio: native::speakers(&config.title),
         saves: Saves::of_player(&config),
     };
     let Config { size, min_size, resizable, fullscreen, .. } = config;
     // winit panics on one under X11.
     let title = config.title.replace('\0', "");
     let options = WindowOptions { title, size, min_size, resizable, fullscreen };
-    platform::run_window(options, |device, window| Engine::new(&config, device, window, host, scene))
+    native::run_window(options, |device, window| Engine::new(&config, device, window, host, scene))
 }

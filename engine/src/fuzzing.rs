@@ -1,15 +1,15 @@
 //! The engine with no graphics driver, for the targets in `engine/fuzz`.
 
-use crate::config::Config;
-use crate::ctx::{Ctx, Driver, Host, OutlineCache};
-use crate::error::Result;
-use crate::files::Assets;
-use crate::geometry::Bounds;
-use crate::limits;
-use crate::resolution::Fit;
-use crate::saves::Saves;
-use crate::scene::{Content, Ink, NodeId, Outline, Patch, Pen, Sight, Tree, View};
+use crate::base::error::Result;
+use crate::base::geometry::Bounds;
+use crate::base::limits;
+use crate::base::resolution::Fit;
+use crate::io::files::Assets;
+use crate::io::saves::Saves;
+use crate::runtime::config::Config;
+use crate::runtime::{Ctx, Driver, Host, OutlineCache};
 use crate::shader::Translation;
+use crate::tree::{Content, DrawContext, MeshSink, NodeId, Outline, PartStyle, Quad, Tree, View};
 use std::rc::Rc;
 
 /// Loads a scene, then plays three frames of it as far as each node's quads.
@@ -19,7 +19,7 @@ pub fn play(assets: Assets, scene: impl FnOnce(&mut Ctx) -> Result) -> Result {
     let config = Config::new("", 64, 64).with_assets(assets);
     let host = Host {
         #[cfg(feature = "sound")]
-        audio: crate::audio::Audio::captured(),
+        audio: crate::runtime::audio::Audio::captured(),
         saves: Saves::of_test(&config),
     };
     let mut cx = Ctx::new::<()>(&config, Fit::new(config.headless_window()?, None), Rc::new(Nowhere), host);
@@ -40,15 +40,16 @@ fn draw(tree: &Tree, id: NodeId) {
     {
         let size = node.placement.size(screen.size);
         let visible = Bounds::of_size(screen.size).under(node_to_world.inverse());
-        let sight = Sight { size, node_to_world, node_to_pixel: node_to_world, visible, screen, is_opaque: true };
-        drawing.draw(&sight, &mut Nowhere);
+        let context =
+            DrawContext { size, node_to_world, node_to_pixel: node_to_world, visible, screen, is_opaque: true };
+        drawing.draw(&context, &mut Nowhere);
     }
 }
 
 struct Nowhere;
 
-impl Pen for Nowhere {
-    fn patch(&mut self, _: Ink<'_>, _: &Patch) {}
+impl QuadConsumer for Nowhere {
+    fn quad(&mut self, _: PartStyle<'_>, _: &Quad) {}
 }
 
 impl Driver for Nowhere {

@@ -52,92 +52,70 @@
 //! work in the search box above. Warnings go to the [`log`](https://docs.rs/log) crate if a logger is set, and to
 //! standard error if not.
 
-mod action;
 mod app;
-mod asset;
-#[cfg(feature = "sound")]
-mod audio;
-mod color;
-mod config;
-mod ctx;
-mod ease;
-mod emitter;
-mod error;
-mod field;
-mod files;
+mod assets;
+mod base;
+mod features;
 #[cfg(fuzzing)]
 pub mod fuzzing;
-mod geometry;
-mod gl;
-mod input;
-pub mod limits;
-mod nodes;
-mod overlap;
+mod io;
 mod platform;
-mod property_list;
 mod render;
-mod resolution;
-mod saves;
-mod scene;
+mod runtime;
 mod scene_file;
+mod scene_reader;
 mod shader;
-mod sheet;
-mod shelves;
-#[cfg(feature = "labels")]
-mod text;
-#[cfg(feature = "tile-maps")]
-mod tile_map;
-mod transition;
+mod tree;
 
-pub use action::{Action, Lerp};
 pub use app::{Headless, run};
-pub use asset::{
+pub use assets::sheet::SheetGrid;
+pub use assets::{
     Animation, Blend, Filter, Image, Material, Program, ProgramSource, RenderTexture, SpriteFrame, Texture,
     TranslatedStage, Uniform,
 };
-pub use color::Color;
-pub use config::Config;
-pub use ctx::{BatchBreak, Canvas, Ctx, DrawStats, Outcome, OutlineCache, Save, SpriteSheet, Task};
-pub use ease::Ease;
-pub use emitter::{Emitter, EmitterMode, PositionType};
-pub use error::{Error, ErrorKind, Result};
-pub use files::Assets;
-pub use geometry::{PixelRect, Rect, Scale};
+pub use base::color::Color;
+pub use base::ease::Ease;
+pub use base::error::{Error, ErrorKind, Result};
+pub use base::geometry::{PixelRect, Rect, Scale};
+pub use base::limits;
+pub use base::overlap::Circle;
+pub use base::resolution::ResolutionPolicy;
+pub use base::transition::{Edge, Transition};
+pub use features::follow::Follow;
+pub use features::outline_recipes::CameraOutline;
+pub use features::particles::{Emitter, EmitterMode, Particles, PositionType};
+pub use features::shape::{Figure, LineCap, LineJoin, Shape, Stroke};
+pub use features::ui::{Insets, NineSlice, ProgressBar, ProgressStyle};
 pub use glam;
 #[doc(no_inline)]
 pub use glam::{IVec2, UVec2, Vec2};
 #[doc(hidden)]
 pub use include_dir as __include_dir;
-pub use input::{Drag, DragPhase, Event, Finger, Gamepad, GamepadButton, GamepadId, Key, MouseButton, Pointer, Stick};
-pub use nodes::{
-    Camera, CameraOutline, ClippingNode, Follow, LayerColor, LayerGradient, NineSlice, Node, Particles, ProgressBar,
-    Shape, Sprite,
+pub use io::files::Assets;
+pub use io::saves::OldSave;
+pub use runtime::action::{Action, Lerp};
+pub use runtime::config::Config;
+pub use runtime::input::{
+    Drag, DragPhase, Event, Finger, Gamepad, GamepadButton, GamepadId, Key, MouseButton, Pointer, Stick,
 };
-pub use overlap::Circle;
-pub use resolution::ResolutionPolicy;
-pub use saves::OldSave;
-pub use scene::widgets::{Figure, Insets, LineCap, LineJoin, ProgressStyle, Stroke};
-pub use scene::{HitArea, Layer, Layers, Outline, OutlinePlacement, OutlineUnits, PixelArt};
+pub use runtime::nodes::{Camera, ClippingNode, LayerColor, LayerGradient, Node, Sprite};
+pub use runtime::{BatchBreak, Canvas, Ctx, DrawStats, Outcome, OutlineCache, Save, SpriteSheet, Task};
 pub use scene_file::SceneFile;
 pub use shader::{BlendFactor, Define, Dialect, Property, PropertyKind, ShaderStage, Switch, SwitchKind};
-pub use sheet::SheetGrid;
-pub use transition::{Edge, Transition};
+pub use tree::{
+    AdvanceContext, DrawContext, Drawing, HitArea, Layer, Layers, MeshSink, Outline, OutlinePlacement, OutlineUnits,
+    PartStyle, PixelArt, Quad, Vertex,
+};
 
 #[cfg(feature = "labels")]
-pub use {
-    nodes::{Button, ButtonState, ButtonStyle, Label, Menu},
-    scene::label::{Align, VerticalAlign},
-    text::Font,
-};
+pub use features::label::{Align, Font, Label, VerticalAlign};
+#[cfg(feature = "labels")]
+pub use features::ui::{Button, ButtonState, ButtonStyle, Menu};
 
 #[cfg(feature = "sound")]
-pub use {
-    audio::{PlayOptions, SoundGroup},
-    ctx::{Sound, Voice},
-};
+pub use runtime::audio::{PlayOptions, SoundGroup};
+#[cfg(feature = "sound")]
+pub use runtime::{Sound, Voice};
 
 #[cfg(feature = "tile-maps")]
-pub use {
-    nodes::{TileLayer, TileMap},
-    tile_map::{MapObject, MapOrientation, MapProperties, MapShape, MapValue, Tile},
-};
+pub use features::tile_map::{MapObject, MapOrientation, MapProperties, MapShape, MapValue, Tile, TileLayer, TileMap};

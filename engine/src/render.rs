@@ -8,6 +8,7 @@ mod crossing;
 mod draw_list;
 mod driver;
 mod feeds;
+pub(crate) mod gl;
 mod lister;
 mod node_quad;
 mod outline;
@@ -21,18 +22,18 @@ mod quad_cache;
 mod stats_panel;
 mod textures;
 
-use crate::asset::Image;
-use crate::ctx::{Ctx, Driver, Pace, Surface};
-use crate::error::{Error, Result};
-use crate::geometry::PixelRect;
-use crate::gl::{Device, Format, Gl, QuadBuffer, Samplers, Target};
-use crate::resolution::Fit;
-use crate::scene::DrawOrder;
+use crate::assets::Image;
+use crate::base::error::{Error, Result};
+use crate::base::geometry::PixelRect;
+use crate::base::resolution::Fit;
+use crate::runtime::{Ctx, Driver, FrameTimes, Surface};
+use crate::tree::DrawOrder;
 use camera_pass::CameraPass;
-use crossing::Crossing;
+use crossing::TransitionPass;
 use draw_list::DrawList;
+use gl::{Device, Format, Gl, QuadBuffer, Samplers, Target};
 use glam::{UVec2, Vec4};
-use painter::Painter;
+use painter::Pipeline;
 use quad_cache::QuadCache;
 use stats_panel::{Figures, StatsPanel};
 use std::ffi::{CStr, c_void};
@@ -41,13 +42,13 @@ use std::time::Instant;
 
 pub(crate) struct Renderer {
     device: Rc<Device>,
-    painter: Painter,
+    painter: Pipeline,
     order: DrawOrder,
     cache: QuadCache,
     list: DrawList,
     /// The window's own framebuffer cannot be read as a texture, and headless there is none.
     screen: Target,
-    crossing: Option<Crossing>,
+    crossing: Option<TransitionPass>,
     stats_panel: Option<StatsPanel>,
 }
 
@@ -56,7 +57,7 @@ impl Renderer {
         let (painter, screen) = device.run("start drawing", |gl| {
             let screen = Target::new(gl, pixels, Format::Color)?;
             screen.clear(gl, screen.whole(), Vec4::ZERO);
-            Ok((Painter::new(gl, &device)?, screen))
+            Ok((Pipeline::new(gl, &device)?, screen))
         })?;
         let (order, cache, list) = Default::default();
         Ok(Self { device, painter, order, cache, list, screen, crossing: None, stats_panel: None })
@@ -122,7 +123,7 @@ impl Renderer {
     pub fn begin_transition(&mut self) -> Result {
         self.device.run("begin a transition", |gl| {
             gl.reset();
-            self.crossing = Some(Crossing::new(gl, &self.screen)?);
+            self.crossing = Some(TransitionPass::new(gl, &self.screen)?);
             Ok(())
         })
     }
@@ -138,7 +139,7 @@ impl Renderer {
         })
     }
 
-    pub fn draw_stats(&mut self, cx: &Ctx, pace: Pace) -> Result {
+    pub fn draw_stats(&mut self, cx: &Ctx, pace: FrameTimes) -> Result {
         if !cx.has_stats_overlay() {
             self.stats_panel = None;
             return Ok(());

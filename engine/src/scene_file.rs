@@ -2,26 +2,17 @@
 
 mod actions;
 mod cameras;
-mod field;
-mod json;
-#[cfg(feature = "labels")]
-mod label;
 mod nodes;
 mod outline;
-mod particles;
-mod resources;
 mod sprite;
-#[cfg(feature = "tile-maps")]
-mod tile_map;
 
-use crate::config::Config;
-use crate::ctx::Ctx;
-use crate::error::{Error, Result, warn};
-use crate::{Color, Node, Task, files, limits};
-use field::Field;
+use crate::base::error::{Error, Result, warn};
+use crate::io::files;
+use crate::runtime::Ctx;
+use crate::runtime::config::Config;
+use crate::scene_reader::{Document, Field, Resources};
+use crate::{Color, Node, Task, limits};
 use glam::UVec2;
-use json::Document;
-use resources::Resources;
 use std::fmt;
 use std::mem;
 use std::path::{Path, PathBuf};

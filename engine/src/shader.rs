@@ -3,7 +3,6 @@
 //! `cocos2dx` or `effect` finds each stage's text. It goes through `includes`, `stage` and `emit`. Every token keeps its
 //! file and line to the end, so that the driver's errors point into the user's own text.
 
-mod advice;
 mod chunks;
 mod cocos2dx;
 mod condition;
@@ -11,6 +10,7 @@ mod declarations;
 mod effect;
 mod emit;
 mod engine_uniforms;
+mod error_hints;
 mod functions;
 mod includes;
 mod lexer;
@@ -25,18 +25,17 @@ mod source;
 mod stage;
 mod switches;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod types;
 mod uniforms;
 mod words;
 mod wrappers;
 
-#[cfg(test)]
-mod tests;
-
+pub use effect::BlendFactor;
 pub use property::{Property, PropertyKind};
 pub use switches::{Define, Switch, SwitchKind};
 
-pub use effect::BlendFactor;
 pub(crate) use effect::{BlendState, Equation};
 pub(crate) use emit::{AlphaMode, Glsl};
 pub(crate) use engine_uniforms::{Feed, Transform};
@@ -46,8 +45,8 @@ pub(crate) use switches::Defines;
 pub(crate) use types::{Scalar, UniformType};
 pub(crate) use uniforms::{Binding, Sampling, UniformSlot, Words, Wrap};
 
-use crate::error::{Error, Result, excerpt};
-use crate::files::Inputs;
+use crate::base::error::{Error, Result, excerpt};
+use crate::io::files::Inputs;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 use std::rc::Rc;

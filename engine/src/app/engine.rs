@@ -1,15 +1,15 @@
 //! A running scene with its renderer: what the window and `Headless` share.
 
-use crate::config::Config;
-use crate::ctx::{Canvas, Ctx, Host, PaceMeter};
-use crate::error::Result;
-use crate::geometry::Screen;
-use crate::gl::Device;
-use crate::input::Event;
-use crate::limits;
-use crate::platform::Game;
+use crate::base::error::Result;
+use crate::base::geometry::Screen;
+use crate::base::limits;
+use crate::base::resolution::Fit;
+use crate::platform::native::Game;
 use crate::render::Renderer;
-use crate::resolution::Fit;
+use crate::render::gl::Device;
+use crate::runtime::config::Config;
+use crate::runtime::input::Event;
+use crate::runtime::{Canvas, Ctx, FrameTimer, Host};
 use std::any::Any;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -27,7 +27,7 @@ pub(super) struct Engine {
     /// Their points are in the screen's units.
     pub events: Vec<Event>,
     last_file_check: Instant,
-    pace: PaceMeter,
+    pace: FrameTimer,
 }
 
 impl Engine {

@@ -1,14 +1,14 @@
 //! The engine with no window, driven by hand.
 
 use super::engine::Engine;
-use crate::asset::Image;
-use crate::config::Config;
-use crate::ctx::{Ctx, Host};
-use crate::error::{Error, ErrorKind, Result};
-use crate::input::{Event, Key, MouseButton};
-use crate::limits;
-use crate::platform::{self, Game};
-use crate::saves::Saves;
+use crate::assets::Image;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::limits;
+use crate::io::saves::Saves;
+use crate::platform::native::{self, Game};
+use crate::runtime::config::Config;
+use crate::runtime::input::{Event, Key, MouseButton};
+use crate::runtime::{Ctx, Host};
 use glam::{UVec2, Vec2};
 use std::any::type_name;
 use std::fmt;
@@ -48,10 +48,10 @@ impl Headless {
         limits::check_size("screen", screen.pixels, u32::MAX)?;
         let host = Host {
             #[cfg(feature = "sound")]
-            audio: crate::audio::Audio::captured(),
+            audio: crate::runtime::audio::Audio::captured(),
             saves: Saves::of_test(&config),
         };
-        Ok(Self { engine: Engine::new(&config, platform::offscreen_device()?, screen, host, scene)?, config })
+        Ok(Self { engine: Engine::new(&config, native::offscreen_device()?, screen, host, scene)?, config })
     }
 
     /// The context, for looking at the scene.

@@ -1,9 +1,9 @@
 //! What a headless game sounds like.
 
-use super::Headless;
-use crate::audio::MIX_RATE;
-use crate::error::{Error, ErrorKind, Result};
-use crate::limits::LISTEN_SECONDS;
+use super::headless::Headless;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::limits::LISTEN_SECONDS;
+use crate::runtime::audio::MIX_RATE;
 
 impl Headless {
     /// How many samples [`listen`](Self::listen) gives for each second.

@@ -1,10 +1,10 @@
 //! Packs small images into shared pages, so that what shows different ones can share a draw call.
 
 use super::cache::Cache;
-use super::page::{PAGE_SIDE, Page, Pages, Plot};
-use crate::asset::{Filter, Image, Texture, TextureData};
-use crate::geometry::{Bounds, PixelRect, Rect};
-use crate::gl::{Format, Gl, Quad, Vertex};
+use super::gl::{Format, Gl, PlainVertex, VertexQuad};
+use super::page::{AtlasSlot, PAGE_SIDE, Page, Pages};
+use crate::assets::{Filter, Image, Texture, TextureData};
+use crate::base::geometry::{Bounds, PixelRect, Rect};
 use glam::{Mat2, UVec2, Vec2};
 use rustc_hash::FxHashMap;
 use std::rc::{Rc, Weak};
@@ -35,7 +35,7 @@ pub(super) struct Atlas {
 struct Entry {
     /// A reload replaces it.
     image: Weak<Image>,
-    plot: Option<Plot>,
+    plot: Option<AtlasSlot>,
     /// For each frame of it, the texels that are not clear.
     inked: FxHashMap<PixelRect, Bounds>,
     scanned_texels: u64,
@@ -105,7 +105,7 @@ impl Atlas {
         self.entries.get(&texture.0)
     }
 
-    fn pack(&mut self, gl: Gl<'_>, image: &Image) -> Option<Plot> {
+    fn pack(&mut self, gl: Gl<'_>, image: &Image) -> Option<AtlasSlot> {
         let size = Some(image.size() + 2 * BORDER).filter(|_| image.size().max_element() <= LONGEST_PACKED_SIDE)?;
         let plot = match self.pages.find_room(size) {
             Some(plot) => plot,
@@ -141,16 +141,19 @@ impl Location {
     }
 
     /// Places a quad's coordinates, and draws them in if it is so squeezed that it would read past the border.
-    pub fn place_quad(&self, quad: Quad, world_to_pixel: Mat2) -> Quad {
+    pub fn place_quad(&self, quad: VertexQuad, world_to_pixel: Mat2) -> VertexQuad {
         let Source::Page(_) = self.source else { return quad };
-        let quad @ [a, b, c, d] = quad.map(|vertex| Vertex { uv: self.place(vertex.uv), ..vertex });
+        let quad @ [a, b, c, d] = quad.map(|vertex| PlainVertex { uv: self.place(vertex.uv), ..vertex });
         let pixels = world_to_pixel * Mat2::from_cols(c.position - a.position, d.position - b.position);
         let overshoot = overshoot(Mat2::from_cols(c.uv - a.uv, d.uv - b.uv) * pixels.inverse_or_zero());
         if !overshoot.cmpgt(Vec2::ZERO).any() {
             return quad;
         }
         let margin = overshoot.max(Vec2::ZERO).min(self.uvs.size / 2.0);
-        quad.map(|vertex| Vertex { uv: vertex.uv.max(self.uvs.origin + margin).min(self.uvs.max() - margin), ..vertex })
+        quad.map(|vertex| PlainVertex {
+            uv: vertex.uv.max(self.uvs.origin + margin).min(self.uvs.max() - margin),
+            ..vertex
+        })
     }
 }
 

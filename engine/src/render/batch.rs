@@ -2,8 +2,8 @@
 
 use super::atlas::Source;
 use super::page::Page;
-use crate::asset::{Blend, Filter, Material};
-use crate::ctx::BatchBreak;
+use crate::assets::{Blend, Filter, Material};
+use crate::runtime::BatchBreak;
 use glam::Affine2;
 use std::ops::Range;
 use std::rc::Rc;

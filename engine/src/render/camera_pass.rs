@@ -1,16 +1,16 @@
 //! One camera's turn: its clear, its nodes and its post passes.
 
 use super::draw_list::DrawList;
-use super::lister::Lister;
-use super::painter::{Destination, Mixing, Painter, Stroke, passes_of};
-use super::player::Player;
+use super::gl::{Gl, Target};
+use super::lister::DrawListBuilder;
+use super::painter::{Destination, Mixing, Pipeline, Stroke, passes_of};
+use super::player::DrawListExecutor;
 use super::quad_cache::QuadCache;
-use crate::asset::Material;
-use crate::color::Color;
-use crate::ctx::{BatchBreak, DrawStats};
-use crate::error::Result;
-use crate::gl::{Gl, Target};
-use crate::scene::{CameraData, DrawOrder, Outline, Tree, View};
+use crate::assets::Material;
+use crate::base::color::Color;
+use crate::base::error::Result;
+use crate::runtime::{BatchBreak, DrawStats};
+use crate::tree::{CameraData, DrawOrder, Outline, Tree, View};
 use glam::{UVec2, Vec4};
 use smallvec::SmallVec;
 
@@ -33,7 +33,7 @@ struct PostStep<'a> {
 }
 
 impl CameraPass<'_> {
-    pub fn draw(&self, list: &mut DrawList, painter: &mut Painter) -> Result<DrawStats> {
+    pub fn draw(&self, list: &mut DrawList, painter: &mut Pipeline) -> Result<DrawStats> {
         if self.view.viewport.is_empty() {
             return Ok(DrawStats::default());
         }
@@ -66,7 +66,7 @@ impl CameraPass<'_> {
         Ok(stats)
     }
 
-    fn post_passes(&self, painter: &mut Painter) -> SmallVec<[PostStep<'_>; 16]> {
+    fn post_passes(&self, painter: &mut Pipeline) -> SmallVec<[PostStep<'_>; 16]> {
         let mut steps = SmallVec::<[_; 16]>::new();
         for material in &self.camera.post {
             match &self.camera.target {
@@ -86,7 +86,7 @@ impl CameraPass<'_> {
     fn draw_nodes(
         &self,
         list: &mut DrawList,
-        painter: &mut Painter,
+        painter: &mut Pipeline,
         to: Destination<'_>,
         mut clear: Option<Vec4>,
     ) -> Result<DrawStats> {
@@ -97,13 +97,29 @@ impl CameraPass<'_> {
         loop {
             match view.world_to_pixel() {
                 Some(world_to_pixel) => {
-                    Lister { gl, tree, order, cache, camera, visibility, view, world_to_pixel, origin, list, painter }
-                        .list(&mut turns, self.outline)?;
+                    DrawListBuilder {
+                        gl,
+                        tree,
+                        order,
+                        cache,
+                        camera,
+                        visibility,
+                        view,
+                        world_to_pixel,
+                        origin,
+                        list,
+                        painter,
+                    }
+                    .list(&mut turns, self.outline)?;
                 }
                 None => turns = &[],
             }
             painter.upload(gl, list)?;
-            stats = Player { gl, screen: tree.screen(), view, painter, stats }.play(&list.steps, to, clear.take())?;
+            stats = DrawListExecutor { gl, screen: tree.screen(), view, painter, stats }.play(
+                &list.steps,
+                to,
+                clear.take(),
+            )?;
             if turns.is_empty() {
                 return Ok(stats);
             }
@@ -111,7 +127,7 @@ impl CameraPass<'_> {
         }
     }
 
-    fn paint(&self, painter: &mut Painter, to: Destination<'_>, stroke: Stroke<'_>) -> Result<DrawStats> {
+    fn paint(&self, painter: &mut Pipeline, to: Destination<'_>, stroke: Stroke<'_>) -> Result<DrawStats> {
         painter.paint(self.gl, self.tree.screen(), to, stroke)
     }
 }

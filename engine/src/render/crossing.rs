@@ -1,14 +1,14 @@
 //! Mixes the last picture of one scene with the next scene.
 
-use crate::error::Result;
-use crate::gl::{Format, Gl, Input, OwnProgram, Samplers, Target, ViewportQuad};
+use super::gl::{Format, Gl, Input, OwnProgram, Samplers, Target, ViewportQuad};
+use crate::base::error::Result;
+use crate::base::transition::Mix;
 use crate::shader::Wrap;
-use crate::transition::Mix;
 use glam::Vec2;
 use std::mem;
 
 /// It lasts as long as one transition.
-pub(super) struct Crossing {
+pub(super) struct TransitionPass {
     old_scene: Target,
     spare: Option<Target>,
     program: OwnProgram,
@@ -16,7 +16,7 @@ pub(super) struct Crossing {
     samplers: Samplers,
 }
 
-impl Crossing {
+impl TransitionPass {
     pub fn new(gl: Gl<'_>, screen: &Target) -> Result<Self> {
         let old_scene = Target::new(gl, screen.texture.size, Format::Color)?;
         screen.copy_to(gl, Some(&old_scene), old_scene.texture.size, glam::IVec2::ZERO);

@@ -2,13 +2,13 @@
 
 use super::atlas::Location;
 use super::batch::{Art, Batch, Shading};
+use super::gl::{PlainVertex, QUADS_PER_DRAW, Tint, VertexQuad, WHITE};
 use super::outline::{Group, OutlineVertex};
 use super::page::Page;
 use super::plain_quads::PlainQuads;
-use crate::asset::Material;
-use crate::ctx::BatchBreak;
-use crate::geometry::{Bounds, Rect};
-use crate::gl::{QUADS_PER_DRAW, Quad, Tint, Vertex, WHITE};
+use crate::assets::Material;
+use crate::base::geometry::{Bounds, Rect};
+use crate::runtime::BatchBreak;
 use glam::{Affine2, Mat2};
 use std::iter::once;
 use std::ops::Range;
@@ -20,7 +20,7 @@ pub(super) const FULL_QUAD: Range<usize> = 0..1;
 #[derive(Default)]
 pub(super) struct DrawList {
     pub quads: PlainQuads,
-    pub outlined_quads: Vec<Quad<OutlineVertex>>,
+    pub outlined_quads: Vec<VertexQuad<OutlineVertex>>,
     pub steps: Vec<Step>,
     seal: Seal,
 }
@@ -67,8 +67,8 @@ pub(super) enum Cutout {
 
 #[derive(Clone, Copy)]
 pub(super) struct TintedQuad {
-    pub vertices: Quad,
-    pub tints: Quad<Tint>,
+    pub vertices: VertexQuad,
+    pub tints: VertexQuad<Tint>,
 }
 
 /// A place between two steps, which no batch spans.
@@ -93,7 +93,7 @@ impl DrawList {
         self.outlined_quads.clear();
         self.steps.clear();
         self.seal = Seal { step: 0, cause };
-        let vertices = Rect::UNIT.corners().map(|uv| Vertex { position: uv * 2.0 - 1.0, uv });
+        let vertices = Rect::UNIT.corners().map(|uv| PlainVertex { position: uv * 2.0 - 1.0, uv });
         self.put(TintedQuad { vertices, tints: [WHITE; 4] });
     }
 
@@ -109,7 +109,7 @@ impl DrawList {
     }
 
     /// Adds the first `count` of what was written into the [room](PlainQuads::room). With no tints they are white.
-    pub fn add_from_room(&mut self, count: usize, tints: Option<impl Iterator<Item = Quad<Tint>>>, art: Art<'_>) {
+    pub fn add_from_room(&mut self, count: usize, tints: Option<impl Iterator<Item = VertexQuad<Tint>>>, art: Art<'_>) {
         let shading = Shading::Plain { is_tinted: tints.is_some() };
         let quads = self.quads.keep(count, tints);
         self.batch(quads, art, shading);
@@ -125,7 +125,7 @@ impl DrawList {
         self.batch(quads, art, Shading::Material { material: material.clone(), node_to_world });
     }
 
-    pub fn add_outlined(&mut self, quad: Quad<OutlineVertex>, art: Art<'_>, page: Option<Rc<Page>>) {
+    pub fn add_outlined(&mut self, quad: VertexQuad<OutlineVertex>, art: Art<'_>, page: Option<Rc<Page>>) {
         let start = self.outlined_quads.len();
         self.outlined_quads.push(quad);
         self.batch(start..start + 1, art, Shading::Outlined { page });

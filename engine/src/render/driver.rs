@@ -1,12 +1,12 @@
 //! The caches that `Ctx` shares with the renderer, so that it can fill them while loading.
 
+use super::gl::Device;
 use super::outline::{FieldSprite, Fields};
 use super::programs::Programs;
-use crate::ctx::{Driver, OutlineCache};
-use crate::error::Result;
-use crate::gl::Device;
-use crate::scene::{NodeId, Outline, Tree, View};
+use crate::base::error::Result;
+use crate::runtime::{Driver, OutlineCache};
 use crate::shader::Translation;
+use crate::tree::{NodeId, Outline, Tree, View};
 use std::cell::RefCell;
 use std::rc::Rc;
 

@@ -20,7 +20,7 @@ pub(super) struct Spaces {
 }
 
 /// What they are worked out from, for one draw call.
-pub(super) struct Feeds {
+pub(super) struct BuiltinUniforms {
     pub spaces: Spaces,
     pub viewport: UVec2,
     pub texture: UVec2,
@@ -30,7 +30,7 @@ pub(super) struct Feeds {
     pub alpha_mode: AlphaMode,
 }
 
-impl Feeds {
+impl BuiltinUniforms {
     pub fn words(&self, feed: Feed, ty: UniformType) -> Words {
         let t = self.time;
         let floats = |parts: &[f32]| parts.iter().copied().map(f32::to_bits).collect();

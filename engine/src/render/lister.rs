@@ -9,17 +9,17 @@ mod sprites;
 use super::atlas::Location;
 use super::batch::Art;
 use super::draw_list::DrawList;
+use super::gl::Gl;
 use super::node_quad;
 use super::outline::{Contents, OutlineVertex};
-use super::painter::Painter;
+use super::painter::Pipeline;
 use super::quad_cache::QuadCache;
-use crate::asset::{Blend, Filter, Material, SpriteFrame, Texture};
-use crate::color::Color;
-use crate::error::Result;
-use crate::geometry::{Bounds, Rect};
-use crate::gl::Gl;
-use crate::scene::{CameraData, Content, DrawOrder, Layers, NodeData, NodeId, Outline, Tree, Turn, View};
+use crate::assets::{Blend, Filter, Material, SpriteFrame, Texture};
+use crate::base::color::Color;
+use crate::base::error::Result;
+use crate::base::geometry::{Bounds, Rect};
 use crate::shader::Translation;
+use crate::tree::{CameraData, Content, DrawItem, DrawOrder, Layers, NodeData, NodeId, Outline, Tree, View};
 use glam::{Affine2, Mat2, UVec2, Vec2};
 use outlined::Flood;
 use scope::Scope;
@@ -29,7 +29,7 @@ const LEAST_ROOM_TO_MOVE: f32 = 64.0;
 /// A frame no larger than this is a stretched fill, with no soft edge.
 const FILL_TEXELS: f32 = 4.0;
 
-pub(super) struct Lister<'a> {
+pub(super) struct DrawListBuilder<'a> {
     pub gl: Gl<'a>,
     pub tree: &'a Tree,
     pub order: &'a DrawOrder,
@@ -42,7 +42,7 @@ pub(super) struct Lister<'a> {
     /// Where the viewport starts in the target that it is drawn into.
     pub origin: UVec2,
     pub list: &'a mut DrawList,
-    pub painter: &'a mut Painter,
+    pub painter: &'a mut Pipeline,
 }
 
 /// How a node's own quad is drawn.
@@ -63,9 +63,9 @@ impl Look {
     }
 }
 
-impl Lister<'_> {
+impl DrawListBuilder<'_> {
     /// Takes turns until the list is full, so that it stays small at any size of scene. `outline` is the camera's own.
-    pub fn list(&mut self, turns: &mut &[Turn], outline: Option<&Outline>) -> Result {
+    pub fn list(&mut self, turns: &mut &[DrawItem], outline: Option<&Outline>) -> Result {
         let mut scope = Scope { clip: self.viewport(), picture: None };
         if let Some(outline) = outline {
             let (flood, turns) = (Flood::around_group(outline, None, 1.0), std::mem::take(turns));
@@ -79,7 +79,7 @@ impl Lister<'_> {
         Ok(())
     }
 
-    fn list_turns(&mut self, mut turns: &[Turn], scope: &mut Scope) -> Result {
+    fn list_turns(&mut self, mut turns: &[DrawItem], scope: &mut Scope) -> Result {
         while !turns.is_empty() {
             self.list_first(&mut turns, scope)?;
         }
@@ -87,14 +87,16 @@ impl Lister<'_> {
     }
 
     /// Takes the first turn, with its members. It recurses only into outlined groups and clips, whose depths have limits.
-    fn list_first(&mut self, turns: &mut &[Turn], scope: &mut Scope) -> Result {
+    fn list_first(&mut self, turns: &mut &[DrawItem], scope: &mut Scope) -> Result {
         let first = turns.split_off_first();
         let mut take = |count: u32| turns.split_off(..count as usize).unwrap_or_default();
         match first {
-            Some(&Turn::Sprites(run)) => self.list_run(run as usize, scope),
-            Some(&Turn::Draw(id)) if self.sees(id) => self.list_node(id, scope),
-            Some(&Turn::Group { id, length }) if self.sees(id) => self.list_family(id, take(length), scope),
-            Some(&Turn::Clip { id, stencil, members }) => self.list_clipped(id, take(stencil), take(members), scope),
+            Some(&DrawItem::Sprites(run)) => self.list_run(run as usize, scope),
+            Some(&DrawItem::Draw(id)) if self.sees(id) => self.list_node(id, scope),
+            Some(&DrawItem::Group { id, length }) if self.sees(id) => self.list_family(id, take(length), scope),
+            Some(&DrawItem::Clip { id, stencil, members }) => {
+                self.list_clipped(id, take(stencil), take(members), scope)
+            }
             // A group that this camera does not see leaves its members to take their own turns.
             _ => Ok(()),
         }
@@ -105,7 +107,7 @@ impl Lister<'_> {
         world.shown && self.visibility.contains(world.layer)
     }
 
-    fn list_family(&mut self, id: NodeId, members: &[Turn], scope: &mut Scope) -> Result {
+    fn list_family(&mut self, id: NodeId, members: &[DrawItem], scope: &mut Scope) -> Result {
         let Some(outline) = self.tree.get(id).outline() else { return self.list_turns(members, scope) };
         let flood = Flood::around_group(outline, Some(id), self.tree.world(id).opacity);
         self.list_flooded(&flood, scope, |lister, scope| lister.list_turns(members, scope))

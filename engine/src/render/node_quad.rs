@@ -1,10 +1,10 @@
 //! One node's plain quad.
 
 use super::draw_list::TintedQuad;
-use crate::color::{Color, to_bytes};
-use crate::geometry::Rect;
-use crate::gl::{Quad, Tint, Vertex};
-use crate::scene::{Content, NodeData};
+use super::gl::{PlainVertex, Tint, VertexQuad};
+use crate::base::color::{Color, to_bytes};
+use crate::base::geometry::Rect;
+use crate::tree::{Content, NodeData};
 use glam::{Vec2, Vec4};
 
 /// Texture coordinates over a whole image, whose top row is v = 0.
@@ -13,10 +13,10 @@ const WHOLE_IMAGE: Rect = Rect::new(0.0, 1.0, 1.0, -1.0);
 /// `color` stands for the node's own.
 pub(super) fn quad(node: &NodeData, positions: [Vec2; 4], color: Color, opacity: f32, straight: bool) -> TintedQuad {
     let (tints, uvs) = (corner_colors(node, color, opacity, straight), corner_uvs(node));
-    TintedQuad { vertices: std::array::from_fn(|i| Vertex { position: positions[i], uv: uvs[i] }), tints }
+    TintedQuad { vertices: std::array::from_fn(|i| PlainVertex { position: positions[i], uv: uvs[i] }), tints }
 }
 
-fn corner_colors(node: &NodeData, color: Color, opacity: f32, straight: bool) -> Quad<Tint> {
+fn corner_colors(node: &NodeData, color: Color, opacity: f32, straight: bool) -> VertexQuad<Tint> {
     let faded = |color: Color| {
         if straight { Vec4::new(color.r, color.g, color.b, color.a * opacity) } else { color.premultiplied() * opacity }
     };

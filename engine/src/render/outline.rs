@@ -4,6 +4,7 @@
 //! picture of its own, where the distance is flooded every frame.
 
 mod band;
+mod distance_field;
 mod fields;
 mod flood;
 mod group;
@@ -11,9 +12,9 @@ mod sprite;
 mod sprite_painter;
 mod vertex;
 
-pub(super) use fields::Fields;
-pub(super) use flood::{Flooded, Flooder};
-pub(super) use group::{Contents, Group, Ruler};
-pub(super) use sprite::FieldSprite;
-pub(super) use sprite_painter::SpritePainter;
-pub(super) use vertex::OutlineVertex;
+pub(crate) use fields::Fields;
+pub(crate) use flood::{Flooded, Flooder};
+pub(crate) use group::{Contents, Group, Ruler};
+pub(crate) use sprite::FieldSprite;
+pub(crate) use sprite_painter::SpritePainter;
+pub(crate) use vertex::OutlineVertex;

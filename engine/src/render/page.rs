@@ -1,7 +1,7 @@
 //! A large texture that many small things share.
 
-use crate::error::Result;
-use crate::gl::{Format, Gl, GlTexture};
+use super::gl::{Format, Gl, GlTexture};
+use crate::base::error::Result;
 use etagere::{Allocation, AtlasAllocator, Size};
 use glam::UVec2;
 use std::cell::RefCell;
@@ -17,7 +17,7 @@ pub(crate) struct Page {
 }
 
 /// A share of a page, which is given back on drop.
-pub(super) struct Plot {
+pub(super) struct AtlasSlot {
     pub page: Rc<Page>,
     allocation: Allocation,
 }
@@ -30,17 +30,17 @@ impl Pages {
         self.0.iter().filter_map(Weak::upgrade)
     }
 
-    pub fn find_room(&self, size: UVec2) -> Option<Plot> {
-        self.all().find_map(|page| Plot::on(page, size))
+    pub fn find_room(&self, size: UVec2) -> Option<AtlasSlot> {
+        self.all().find_map(|page| AtlasSlot::on(page, size))
     }
 
     /// Gives a plot of the size `first` on a new page.
-    pub fn open(&mut self, gl: Gl<'_>, size: UVec2, format: Format, first: UVec2) -> Result<Option<Plot>> {
+    pub fn open(&mut self, gl: Gl<'_>, size: UVec2, format: Format, first: UVec2) -> Result<Option<AtlasSlot>> {
         let space = AtlasAllocator::new(extent(size)).into();
         let page = Rc::new(Page { texture: GlTexture::undefined(gl, size, format)?, space });
         self.0.retain(|page| page.strong_count() > 0);
         self.0.push(Rc::downgrade(&page));
-        Ok(Plot::on(page, first))
+        Ok(AtlasSlot::on(page, first))
     }
 }
 
@@ -50,7 +50,7 @@ impl Page {
     }
 }
 
-impl Plot {
+impl AtlasSlot {
     fn on(page: Rc<Page>, size: UVec2) -> Option<Self> {
         let allocation = page.space.borrow_mut().allocate(extent(size))?;
         Some(Self { page, allocation })
@@ -61,7 +61,7 @@ impl Plot {
     }
 }
 
-impl Drop for Plot {
+impl Drop for AtlasSlot {
     fn drop(&mut self) {
         self.page.space.borrow_mut().deallocate(self.allocation.id);
     }

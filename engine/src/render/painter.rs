@@ -6,19 +6,19 @@ mod outlines;
 pub(super) use clips::Masking;
 
 use super::atlas::{Atlas, Source};
+use super::cache::Cache;
 use super::draw_list::{DrawList, FULL_QUAD};
 use super::driver::SharedCaches;
-use super::feeds::{Feeds, Spaces};
+use super::feeds::{BuiltinUniforms, Spaces};
+use super::gl::{Device, Gl, QuadBuffer, Samplers, Stream, Target, Tint};
 use super::outline::{Flooded, Flooder, SpritePainter};
 use super::pool::Pool;
 use super::textures::{Alpha, Readable, Textures};
-use crate::asset::{Blend, Filter, Image, Material, Program, ProgramSource, Texture, TextureData, Value};
-use crate::ctx::DrawStats;
-use crate::error::{Error, Result, excerpt, warn};
-use crate::files::{Inputs, Watch};
-use crate::geometry::{PixelRect, Screen};
-use crate::gl::{Device, Gl, QuadBuffer, Samplers, Stream, Target, Tint};
-use crate::render::cache::Cache;
+use crate::assets::{Blend, Filter, Image, Material, Program, ProgramSource, Texture, TextureData, Value};
+use crate::base::error::{Error, Result, excerpt, warn};
+use crate::base::geometry::{PixelRect, Screen};
+use crate::io::files::{Inputs, Watch};
+use crate::runtime::DrawStats;
 use crate::shader::{AlphaMode, BlendFactor, BlendState, Pass, Sampling, UniformSlot, UniformType, Words, Wrap};
 use clips::Clipper;
 use glam::UVec2;
@@ -27,7 +27,7 @@ use std::convert::identity;
 use std::ops::Range;
 use std::rc::Rc;
 
-pub(super) struct Painter {
+pub(super) struct Pipeline {
     pub shared: Rc<SharedCaches>,
     pub textures: Textures,
     pub atlas: Atlas,
@@ -50,6 +50,7 @@ pub(super) struct Painter {
     feedback_warnings: Cache<TextureData, ()>,
     time: f64,
     strokes: u64,
+    pub has_warned_of_bad_index: bool,
 }
 
 /// Where drawing goes.
@@ -105,7 +106,7 @@ struct Unit {
     wrap: [Wrap; 2],
 }
 
-impl Painter {
+impl Pipeline {
     pub fn new(gl: Gl<'_>, device: &Rc<Device>) -> Result<Self> {
         let material = |name, text| {
             let source = ProgramSource::text(name, text);
@@ -113,6 +114,7 @@ impl Painter {
             Result::<_>::Ok(Material::new(&Program::new(source, translation, Watch::default())))
         };
         Ok(Self {
+            has_warned_of_bad_index: false,
             shared: Rc::new(SharedCaches::new(device)),
             textures: Textures::new(),
             atlas: Atlas::default(),
@@ -223,7 +225,7 @@ impl Painter {
             Subject::Input(target) => target.texture.size,
         };
         let (spaces, viewport) = (stroke.spaces, stroke.viewport);
-        let feeds = Feeds { spaces, viewport, texture, time: self.time, serial: self.strokes, alpha_mode };
+        let feeds = BuiltinUniforms { spaces, viewport, texture, time: self.time, serial: self.strokes, alpha_mode };
         program.bind(gl);
         let mut unit = 0..;
         for uniform in &program.uniforms {

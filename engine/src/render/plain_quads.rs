@@ -1,22 +1,22 @@
 //! The quads that have no outline. Most are white, so tints are a second array, which ends at the last that needs one.
 
-use crate::gl::{Quad, Tint, WHITE};
+use super::gl::{Tint, VertexQuad, WHITE};
 use std::ops::Range;
 
 #[derive(Default)]
 pub(super) struct PlainQuads {
     /// Those from `count` on are left from earlier lists, so that making room writes nothing.
-    quads: Vec<Quad>,
+    quads: Vec<VertexQuad>,
     count: usize,
-    tints: Vec<Quad<Tint>>,
+    tints: Vec<VertexQuad<Tint>>,
 }
 
 impl PlainQuads {
-    pub fn quads(&self) -> &[Quad] {
+    pub fn quads(&self) -> &[VertexQuad] {
         &self.quads[..self.count]
     }
 
-    pub fn tints(&self) -> &[Quad<Tint>] {
+    pub fn tints(&self) -> &[VertexQuad<Tint>] {
         &self.tints
     }
 
@@ -26,16 +26,16 @@ impl PlainQuads {
     }
 
     /// Where the next ones go. They count once they are [kept](Self::keep).
-    pub fn room(&mut self, count: usize) -> &mut [Quad] {
+    pub fn room(&mut self, count: usize) -> &mut [VertexQuad] {
         let end = self.count + count;
         if end > self.quads.len() {
-            self.quads.resize(end.next_power_of_two(), Quad::default());
+            self.quads.resize(end.next_power_of_two(), VertexQuad::default());
         }
         &mut self.quads[self.count..end]
     }
 
     /// Keeps the first `count` of the room. Gives their places.
-    pub fn keep(&mut self, count: usize, tints: Option<impl Iterator<Item = Quad<Tint>>>) -> Range<usize> {
+    pub fn keep(&mut self, count: usize, tints: Option<impl Iterator<Item = VertexQuad<Tint>>>) -> Range<usize> {
         if let Some(tints) = tints {
             self.tint_all();
             tints.for_each(|tint| self.tints.push(tint));

@@ -3,13 +3,13 @@
 use super::batch::{Batch, Shading};
 use super::draw_list::{Clip, Cutout, Step};
 use super::feeds::Spaces;
+use super::gl::{Format, Gl, QUADS_PER_DRAW, Target};
 use super::outline::{Flooded, Group};
-use super::painter::{Destination, Masking, Mixing, Painter, Stroke, Subject, passes_of};
-use crate::ctx::{BatchBreak, DrawStats};
-use crate::error::Result;
-use crate::geometry::{Bounds, PixelRect, Screen};
-use crate::gl::{Format, Gl, QUADS_PER_DRAW, Target};
-use crate::scene::View;
+use super::painter::{Destination, Masking, Mixing, Pipeline, Stroke, Subject, passes_of};
+use crate::base::error::Result;
+use crate::base::geometry::{Bounds, PixelRect, Screen};
+use crate::runtime::{BatchBreak, DrawStats};
+use crate::tree::View;
 use glam::{Affine2, UVec2, Vec2, Vec4};
 use std::rc::Rc;
 
@@ -17,11 +17,11 @@ use std::rc::Rc;
 const GROUPS_AHEAD: usize = 64;
 const PIXELS_AHEAD: u32 = 4 << 20;
 
-pub(super) struct Player<'a> {
+pub(super) struct DrawListExecutor<'a> {
     pub gl: Gl<'a>,
     pub screen: &'a Screen,
     pub view: &'a View,
-    pub painter: &'a mut Painter,
+    pub painter: &'a mut Pipeline,
     pub stats: DrawStats,
 }
 
@@ -34,7 +34,7 @@ struct Stage<'a> {
     world_to_clip: Affine2,
 }
 
-impl Player<'_> {
+impl DrawListExecutor<'_> {
     pub fn play(mut self, steps: &[Step], to: Destination<'_>, clear: Option<Vec4>) -> Result<DrawStats> {
         let (region, world_to_clip) = (Bounds::of_size(to.viewport.size.as_vec2()), self.view.world_to_clip());
         self.play_on(steps, Stage { to, region, world_to_clip: world_to_clip.unwrap_or_default() }, clear)?;
@@ -121,7 +121,7 @@ impl Player<'_> {
         let masking = Masking { clip, to: within.to, corner: area.min, stencil };
         let saved = self.painter.save_backdrop(self.gl, &masking)?;
         self.play_on(members, if clip.is_inverted { stage } else { within }, None)?;
-        let draw_calls = Painter::CLIP_DRAW_CALLS;
+        let draw_calls = Pipeline::CLIP_DRAW_CALLS;
         self.count(DrawStats { draw_calls, quads: draw_calls, ..DrawStats::default() });
         self.painter.restore_backdrop(self.gl, &masking, &saved)
     }

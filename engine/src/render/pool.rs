@@ -1,7 +1,7 @@
 //! The targets that post passes, outlines and clips borrow.
 
-use crate::error::Result;
-use crate::gl::{Format, Gl, Target};
+use super::gl::{Format, Gl, Target};
+use crate::base::error::Result;
 use glam::UVec2;
 use std::rc::Rc;
 

@@ -1,8 +1,8 @@
 //! The GPU copies of programs.
 
 use super::cache::Cache;
-use crate::error::Result;
-use crate::gl::{Gl, LinkedProgram};
+use super::gl::{Gl, LinkedProgram};
+use crate::base::error::Result;
 use crate::shader::Translation;
 use std::cell::RefCell;
 use std::rc::Rc;

@@ -2,35 +2,35 @@
 
 mod survey;
 
-pub(super) use survey::Survey;
+pub(super) use survey::RunSummary;
 
 use super::atlas::Atlas;
-use crate::asset::{Blend, Filter};
-use crate::color::to_bytes;
-use crate::geometry::{Bounds, Screen};
-use crate::gl::{Gl, Quad, Tint, Vertex};
-use crate::scene::{Column, Content, DrawOrder, Layer, NodeData, NodeId, Tree};
+use super::gl::{Gl, PlainVertex, Tint, VertexQuad};
+use crate::assets::{Blend, Filter};
+use crate::base::color::to_bytes;
+use crate::base::geometry::{Bounds, Screen};
+use crate::tree::{Column, Content, DrawOrder, Layer, NodeData, NodeId, Tree};
 use glam::{Vec2, Vec4};
 
 #[derive(Default)]
 pub(super) struct QuadCache {
     pub shapes: Column<Parallelogram>,
-    pub manners: Column<Manner>,
+    pub manners: Column<SpriteState>,
     /// One for each run of the draw order.
-    pub surveys: Vec<Survey>,
+    pub surveys: Vec<RunSummary>,
     pub frame: u32,
 }
 
 /// In the parent's space, from the sprite's position. Its sides run along the texture's axes.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Parallelogram {
-    corner: Vertex,
+    corner: PlainVertex,
     sides: [Vec2; 2],
     uv_size: Vec2,
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Manner {
+pub(super) struct SpriteState {
     pub kind: Kind,
     pub tint: Tint,
     run: u32,
@@ -58,7 +58,7 @@ impl QuadCache {
         self.frame = self.frame.wrapping_add(1);
         if is_new {
             self.surveys.clear();
-            self.surveys.resize_with(order.runs.len(), Survey::default);
+            self.surveys.resize_with(order.runs.len(), RunSummary::default);
             for (index, run) in (0..).zip(&order.runs) {
                 for &id in order.sprites_of(run) {
                     if tree.take_staleness(id) {
@@ -79,14 +79,14 @@ impl QuadCache {
             }
         }
         for (survey, run) in self.surveys.iter_mut().zip(&order.runs).filter(|(survey, _)| !survey.is_made) {
-            *survey = Survey::of(order.sprites_of(run), &self.shapes, &self.manners);
+            *survey = RunSummary::of(order.sprites_of(run), &self.shapes, &self.manners);
         }
     }
 
     fn rebuild(&mut self, gl: Gl<'_>, id: NodeId, tree: &Tree, atlas: &mut Atlas, run: u32) {
         let node = tree.get(id);
         let (kind, shape) = work_out(gl, node, tree.screen(), atlas);
-        self.manners.set(id, Manner { kind, tint: to_bytes(node.color.premultiplied() * node.opacity), run });
+        self.manners.set(id, SpriteState { kind, tint: to_bytes(node.color.premultiplied() * node.opacity), run });
         self.shapes.set(id, shape);
     }
 }
@@ -112,7 +112,7 @@ fn work_out(gl: Gl<'_>, node: &NodeData, screen: &Screen, atlas: &mut Atlas) -> 
     let texel_to_parent = node.placement.to_parent(Vec2::ZERO, screen.size) * texel_to_node;
     let [first_uv, last_uv] = [shown.min, shown.max].map(|it| location.place(it / texture.pixels(screen).as_vec2()));
     let shape = Parallelogram {
-        corner: Vertex { position: texel_to_parent.transform_point2(shown.min - stored.origin), uv: first_uv },
+        corner: PlainVertex { position: texel_to_parent.transform_point2(shown.min - stored.origin), uv: first_uv },
         sides: [texel_to_parent.x_axis * shown.size().x, texel_to_parent.y_axis * shown.size().y],
         uv_size: last_uv - first_uv,
     };
@@ -130,7 +130,7 @@ fn work_out(gl: Gl<'_>, node: &NodeData, screen: &Screen, atlas: &mut Atlas) -> 
 
 impl Parallelogram {
     #[inline]
-    pub fn quad_at(&self, position: Vec2) -> Quad {
+    pub fn quad_at(&self, position: Vec2) -> VertexQuad {
         let first = Vec4::from((self.corner.position, self.corner.uv)) + Vec4::from((position, Vec2::ZERO));
         let across = Vec4::from((self.sides[0], self.uv_size.x, 0.0));
         let down = Vec4::from((self.sides[1], 0.0, self.uv_size.y));

@@ -1,13 +1,13 @@
 //! The stats overlay. It is no node and has a font of its own, so that it shows in any scene, with any features.
 
 use super::draw_list::DrawList;
-use super::painter::{Destination, Mixing, Painter};
-use crate::color::{Color, to_bytes};
-use crate::ctx::{BatchBreak, DrawStats, Pace};
-use crate::error::Result;
-use crate::geometry::PixelRect;
-use crate::gl::{Format, Gl, Target};
-use crate::resolution::Fit;
+use super::gl::{Format, Gl, Target};
+use super::painter::{Destination, Mixing, Pipeline};
+use crate::base::color::{Color, to_bytes};
+use crate::base::error::Result;
+use crate::base::geometry::PixelRect;
+use crate::base::resolution::Fit;
+use crate::runtime::{BatchBreak, DrawStats, FrameTimes};
 use glam::{IVec2, UVec2, Vec4};
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 use std::fmt::{self, Write};
@@ -22,7 +22,7 @@ const PAPER: Color = Color::new(0.06, 0.07, 0.1, 0.85);
 /// What the panel says.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Figures {
-    pub pace: Pace,
+    pub pace: FrameTimes,
     pub drawn: DrawStats,
     pub texture_bytes: usize,
 }
@@ -62,7 +62,7 @@ impl StatsPanel {
     }
 
     /// At the lower left of what the window shows, as in Cocos.
-    pub fn draw(&self, gl: Gl<'_>, painter: &mut Painter, list: &DrawList, screen: &Target, fit: &Fit) -> Result {
+    pub fn draw(&self, gl: Gl<'_>, painter: &mut Pipeline, list: &DrawList, screen: &Target, fit: &Fit) -> Result {
         let viewport =
             PixelRect { origin: (-fit.origin()).max(IVec2::ZERO).as_uvec2(), size: self.picture.texture.size };
         painter.upload(gl, list)?;
@@ -144,7 +144,8 @@ mod tests {
         let mut drawn = DrawStats { draw_calls: 4, quads: 1204, ..DrawStats::default() };
         drawn.count_breaks(BatchBreak::Texture, 2);
         drawn.count_breaks(BatchBreak::Material, 1);
-        let figures = Figures { pace: Pace { frame, slowest_frame, update, draw }, drawn, texture_bytes: 35 << 19 };
+        let figures =
+            Figures { pace: FrameTimes { frame, slowest_frame, update, draw }, drawn, texture_bytes: 35 << 19 };
         let expected = "\
 break: texture          2
 break: material         1

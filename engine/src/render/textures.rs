@@ -2,11 +2,11 @@
 
 use super::atlas::Source;
 use super::cache::Cache;
+use super::gl::{Format, Gl, GlTexture, Target};
 use super::page::Page;
-use crate::asset::{Contents, Image, Texture, TextureData};
-use crate::error::Result;
-use crate::geometry::Screen;
-use crate::gl::{Format, Gl, GlTexture, Target};
+use crate::assets::{Contents, Image, Texture, TextureData};
+use crate::base::error::Result;
+use crate::base::geometry::Screen;
 use glam::{UVec2, Vec4};
 use std::borrow::Cow;
 use std::collections::hash_map::{Entry, HashMap};

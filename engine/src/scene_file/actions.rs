@@ -1,9 +1,7 @@
 //! A node's `actions`.
 
-use super::field::Field;
-use super::json::Json;
-use super::resources::Resources;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::scene_reader::{Field, Json, Resources};
 use crate::{Action, Animation, Ctx, Ease, Node, SpriteFrame, SpriteSheet, limits};
 use glam::Vec2;
 

@@ -1,9 +1,8 @@
 //! The `cameras` list.
 
-use super::field::Field;
 use super::outline;
-use super::resources::Resources;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::scene_reader::{Field, Resources};
 use crate::{Camera, Color, Ctx, Layers, Material, Outline, Rect, RenderTexture};
 use glam::Vec2;
 

@@ -1,10 +1,9 @@
 //! The `nodes` list.
 
-use super::field::Field;
-use super::json::Json;
-use super::resources::Resources;
-use super::{actions, outline, particles, sprite};
-use crate::error::Result;
+use super::{actions, outline, sprite};
+use crate::base::error::Result;
+use crate::features::particles;
+use crate::scene_reader::{Field, Json, NodeType, Resources};
 use crate::{Color, Ctx, LayerColor, LayerGradient, Node, limits};
 
 #[rustfmt::skip]
@@ -13,25 +12,18 @@ const COMMON_KEYS: &[&str] = &[
     "visible", "color", "opacity", "cascade_opacity", "layer", "material", "outline", "actions", "children",
 ];
 
-/// One value of `type`.
-#[derive(Clone, Copy)]
-pub(super) struct Kind {
-    pub own_keys: &'static [&'static str],
-    pub make: fn(&mut Ctx, &mut Resources, &Field<'_>) -> Result<Node>,
-}
-
-const PLAIN: Kind = Kind { own_keys: &[], make: |cx, _, _| Ok(Node::new(cx)) };
-const KINDS: &[(&str, Kind)] = &[
+const PLAIN: NodeType = NodeType { own_keys: &[], make: |cx, _, _| Ok(Node::new(cx)) };
+const NODE_TYPES: &[(&str, NodeType)] = &[
     ("node", PLAIN),
-    ("layer", Kind { own_keys: &[], make: |cx, _, _| Ok(Node::screen_sized(cx)) }),
-    ("layer_color", Kind { own_keys: &[], make: |cx, _, _| Ok(*LayerColor::new(cx, Color::WHITE)) }),
-    ("layer_gradient", Kind { own_keys: &["end_color", "direction"], make: gradient }),
-    ("sprite", sprite::KIND),
+    ("layer", NodeType { own_keys: &[], make: |cx, _, _| Ok(Node::screen_sized(cx)) }),
+    ("layer_color", NodeType { own_keys: &[], make: |cx, _, _| Ok(*LayerColor::new(cx, Color::WHITE)) }),
+    ("layer_gradient", NodeType { own_keys: &["end_color", "direction"], make: gradient }),
+    ("sprite", sprite::NODE_TYPE),
     #[cfg(feature = "labels")]
-    ("label", super::label::KIND),
+    ("label", crate::features::label::NODE_TYPE),
     #[cfg(feature = "tile-maps")]
-    ("tile_map", super::tile_map::KIND),
-    ("particles", particles::KIND),
+    ("tile_map", crate::features::tile_map::NODE_TYPE),
+    ("particles", particles::NODE_TYPE),
 ];
 
 pub(super) fn add_all(cx: &mut Ctx, resources: &mut Resources, list: &Field<'_>, parent: Node, depth: usize) -> Result {
@@ -39,11 +31,11 @@ pub(super) fn add_all(cx: &mut Ctx, resources: &mut Resources, list: &Field<'_>,
         if depth > limits::SCENE_FILE_DEPTH {
             return Err(object.past_limit(format!("nodes nest deeper than the limit of {}", limits::SCENE_FILE_DEPTH)));
         }
-        let kind = object.read("type", |field| field.choice(KINDS))?.unwrap_or(PLAIN);
+        let kind = object.read("type", |field| field.choice(NODE_TYPES))?.unwrap_or(PLAIN);
         check_keys(&object, kind)?;
         let node = (kind.make)(cx, resources, &object)?;
         parent.add_child(cx, node);
-        for field in object.members()? {
+        for field in object.members()?.filter(|field| !kind.own_keys.contains(&field.key())) {
             apply(cx, resources, node, &field)?;
         }
         actions::start_all(cx, resources, node, &object)?;
@@ -55,11 +47,11 @@ pub(super) fn add_all(cx: &mut Ctx, resources: &mut Resources, list: &Field<'_>,
 }
 
 /// A key of another type most likely means a forgotten `type`, so the error says that.
-fn check_keys(object: &Field<'_>, kind: Kind) -> Result {
+fn check_keys(object: &Field<'_>, kind: NodeType) -> Result {
     object.allow_keys(&[COMMON_KEYS, kind.own_keys]).map_err(|unknown| {
-        let mut others = KINDS.iter().flat_map(|(name, other)| other.own_keys.iter().map(move |key| (name, key)));
+        let mut others = NODE_TYPES.iter().flat_map(|(name, other)| other.own_keys.iter().map(move |key| (name, key)));
         let misplaced = others.find_map(|(name, key)| {
-            let field = object.get(key).filter(|_| !kind.own_keys.contains(key))?;
+            let field = object.get(key).filter(|_| !kind.own_keys.contains(key) && !COMMON_KEYS.contains(key))?;
             Some(field.error(format!("this key is only for a node with \"type\": \"{name}\"")))
         });
         misplaced.unwrap_or(unknown)
@@ -76,9 +68,6 @@ fn apply(cx: &mut Ctx, resources: &mut Resources, node: Node, field: &Field<'_>)
         ("scale", _) => node.set_scale(cx, field.scale()?),
         ("skew", _) => node.set_skew(cx, field.point()?),
         ("anchor", _) => node.set_anchor(cx, field.point()?),
-        // A label has read it already, as the box for its text.
-        #[cfg(feature = "labels")]
-        ("size", _) if node.as_label(cx).is_some() => {}
         ("size", _) => node.set_size(cx, field.size()?),
         ("z", _) => node.set_z(cx, field.integer()?),
         ("visible", _) => node.set_visible(cx, field.boolean()?),

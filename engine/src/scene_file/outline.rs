@@ -1,7 +1,7 @@
 //! The `outline` of a node or a camera.
 
-use super::field::Field;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::scene_reader::Field;
 use crate::{Color, Outline, OutlinePlacement, OutlineUnits, PixelArt};
 
 const KEYS: &[&str] =

@@ -1,16 +1,11 @@
 //! The `sprite` type.
 
-use super::field::Field;
-use super::nodes::Kind;
-use super::resources::Resources;
-use crate::error::Result;
-use crate::{Blend, Ctx, Filter, Node, Sprite, SpriteFrame, SpriteSheet};
+use crate::base::error::Result;
+use crate::scene_reader::{BLENDS, FILTERS, Field, NodeType, Resources};
+use crate::{Ctx, Node, Sprite, SpriteFrame, SpriteSheet};
 
 const KEYS: &[&str] = &["image", "rect", "render_texture", "sheet", "frame", "flip_x", "flip_y", "filter", "blend"];
-pub(super) const KIND: Kind = Kind { own_keys: KEYS, make: sprite };
-pub(super) const FILTERS: &[(&str, Filter)] = &[("linear", Filter::Linear), ("nearest", Filter::Nearest)];
-pub(super) const BLENDS: &[(&str, Blend)] =
-    &[("normal", Blend::Normal), ("add", Blend::Add), ("multiply", Blend::Multiply), ("screen", Blend::Screen)];
+pub(super) const NODE_TYPE: NodeType = NodeType { own_keys: KEYS, make: sprite };
 
 fn sprite(cx: &mut Ctx, resources: &mut Resources, object: &Field<'_>) -> Result<Node> {
     let frame = frame(cx, resources, object)?;

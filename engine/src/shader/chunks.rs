@@ -1,7 +1,7 @@
 //! The names of Creator's and axmol's built-in chunks, across their versions.
 
 use super::Dialect;
-use crate::error::{excerpt, hint};
+use crate::base::error::{excerpt, hint};
 use husk2d_shaders::{Builtin, CHUNKS};
 
 /// Every chunk answers to its bare file name, as in Creator. These are the other names that it has had.
@@ -38,7 +38,7 @@ pub(super) fn find(name: &str, dialect: Dialect) -> Option<&'static Builtin> {
 }
 
 pub(super) fn why_missing(name: &str) -> String {
-    let (name, encoding) = (excerpt(name), crate::files::encoding_hint(name));
+    let (name, encoding) = (excerpt(name), crate::io::files::encoding_hint(name));
     let is_creators = !name.starts_with('.') && !name.contains(".glsl");
     let known = CHUNKS.iter().map(|chunk| chunk.name).chain(ALIASES.map(|(alias, _)| alias));
     let hint = hint(name.rsplit('/').next().unwrap_or(&name), known);

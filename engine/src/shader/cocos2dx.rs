@@ -6,8 +6,8 @@ use super::source::{Snippet, Source};
 use super::stage::{Parsed, StageText};
 use super::wrappers::{self, Wrapped};
 use super::{Dialect, Request, ShaderStage, Translation, lexer};
-use crate::error::Result;
-use crate::files::Inputs;
+use crate::base::error::Result;
+use crate::io::files::Inputs;
 use std::rc::Rc;
 
 const PARTIAL: &str = "the program joins this string to others as it runs, and only this one is read";

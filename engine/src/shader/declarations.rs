@@ -3,7 +3,7 @@
 use super::lexer::Token;
 use super::syntax::{self, bracketed, nesting};
 use super::{ShaderStage, condition};
-use crate::error::Result;
+use crate::base::error::Result;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 

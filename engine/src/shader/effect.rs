@@ -8,16 +8,17 @@ mod trial;
 mod yaml;
 
 pub use blend::BlendFactor;
-pub(crate) use blend::{BlendState, Equation};
 pub(super) use blocks::Blocks;
+
+pub(crate) use blend::{BlendState, Equation};
 
 use super::includes::Includer;
 use super::macros::Budget;
 use super::stage::{Entry, MAIN, Parsed, StageText};
 use super::switches::{self, Define, Defines, Switch};
 use super::{Dialect, Request, ShaderStage, Translation, chunks};
-use crate::error::{Result, excerpt, suggest};
-use crate::files::Inputs;
+use crate::base::error::{Result, excerpt, suggest};
+use crate::io::files::Inputs;
 use yaml::Yaml;
 
 const PASS_LIMIT: usize = 16;

@@ -1,14 +1,13 @@
 //! Tokens to GLSL 330 text, and the driver's errors back to the user's lines.
 
-use super::ShaderStage;
-use super::advice;
 use super::declarations::Storage;
 use super::engine_uniforms::ALPHA_MODE;
 use super::lexer::{self, Token};
 use super::source::{Location, Source};
 use super::stage::{Entry, MAIN, Parsed};
 use super::words::{self, PREFIX};
-use crate::error::Error;
+use super::{ShaderStage, error_hints};
+use crate::base::error::Error;
 use std::borrow::Cow;
 use std::rc::Rc;
 
@@ -146,7 +145,7 @@ vec4 {FINISH}(vec4 color) {{
         let errors = log.lines().filter(|entry| !entry.to_lowercase().contains("warning:"));
         let located = errors.filter_map(split_log_entry).find(|(_, message)| !message.starts_with("warning"));
         match located.map(|(line, message)| (self.origins.get(line.wrapping_sub(1)), message)) {
-            Some((Some(Some(location)), message)) => location.error(advice::added_to(message, location)),
+            Some((Some(Some(location)), message)) => location.error(error_hints::added_to(message, location)),
             Some((_, message)) => self.source.error(message),
             None => self.source.error(log.trim()),
         }

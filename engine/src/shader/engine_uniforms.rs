@@ -1,7 +1,7 @@
 //! The uniforms that the engine supplies.
 
+use super::types::{Scalar, UniformType};
 use super::uniforms::UniformSlot;
-use super::{Scalar, UniformType};
 
 /// A value that the renderer works out for each draw call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

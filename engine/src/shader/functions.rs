@@ -2,7 +2,7 @@
 
 use super::lexer::{Kind, Token};
 use super::syntax::{bracketed, function_name};
-use crate::error::Result;
+use crate::base::error::Result;
 use std::collections::{HashMap, HashSet};
 
 /// Drivers inline every call, so a few lines in which each function calls the last twice keep one busy for hours.

@@ -4,8 +4,8 @@ use super::lexer::{self, Line, Token};
 use super::macros::Budget;
 use super::source::{Location, Snippet, Source};
 use super::{Dialect, chunks};
-use crate::error::{Error, Result, excerpt};
-use crate::files::{Assets, Inputs};
+use crate::base::error::{Error, Result, excerpt};
+use crate::io::files::{Assets, Inputs};
 use husk2d_shaders::Builtin;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -128,7 +128,7 @@ impl<'a> Includer<'a> {
 }
 
 fn folder_of(file: &Path) -> PathBuf {
-    Some(crate::files::folder_of(file)).filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".into())
+    Some(crate::io::files::folder_of(file)).filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".into())
 }
 
 fn chunk_name(arguments: &[Token]) -> String {

@@ -1,7 +1,7 @@
 //! Text to tokens, a logical line at a time.
 
 use super::source::{Location, Snippet};
-use crate::error::{Error, Result, excerpt};
+use crate::base::error::{Error, Result, excerpt};
 use std::fmt;
 use std::rc::Rc;
 

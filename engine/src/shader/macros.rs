@@ -2,8 +2,8 @@
 
 use super::lexer::{self, Kind, Token};
 use super::source::Location;
-use crate::error::Result;
-use crate::limits;
+use crate::base::error::Result;
+use crate::base::limits;
 use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;

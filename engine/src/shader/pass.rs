@@ -7,9 +7,10 @@ use super::engine_uniforms::{ALPHA_MODE, Feed};
 use super::lexer::Token;
 use super::source::Location;
 use super::stage::Parsed;
+use super::types::{Scalar, UniformType};
 use super::uniforms::{Binding, Target, UniformSlot};
-use super::{Scalar, Translation, UniformType, movement, syntax, words};
-use crate::error::{Error, Result, hint};
+use super::{Translation, movement, syntax, words};
+use crate::base::error::{Error, Result, hint};
 use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -44,7 +45,7 @@ impl MissingAttribute {
             "a_joints" | "a_weights" | "a_blendIndex" | "a_blendWeight" => "a skinned mesh",
             _ => "vertices of its own, as from a custom assembler",
         };
-        let (name, known) = (crate::error::excerpt(&self.name), ATTRIBUTES.join(", "));
+        let (name, known) = (crate::base::error::excerpt(&self.name), ATTRIBUTES.join(", "));
         self.location.error(format!("a quad has no attribute `{name}`, only {known}; this shader needs {need}"))
     }
 }

@@ -3,7 +3,7 @@
 use super::lexer::{self, Line, Token};
 use super::macros::{self, Budget, Macros};
 use super::{condition, preprocess};
-use crate::error::Result;
+use crate::base::error::Result;
 use std::collections::HashSet;
 
 /// What a `#pragma` line defines.

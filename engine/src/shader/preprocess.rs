@@ -3,7 +3,7 @@
 use super::lexer::{self, Kind, Line, Token};
 use super::macros::Macros;
 use super::{condition, includes, pragmas};
-use crate::error::{Result, excerpt};
+use crate::base::error::{Result, excerpt};
 
 /// An open `#if`.
 struct Conditional {

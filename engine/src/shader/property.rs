@@ -1,7 +1,7 @@
 //! What a tool needs to know of a uniform to offer a control for it.
 
+use super::types::{Scalar, UniformType};
 use super::uniforms::{Binding, UniformSlot};
-use super::{Scalar, UniformType};
 use std::ops::RangeInclusive;
 
 /// An effect's `editor:` keys.

@@ -2,7 +2,7 @@
 
 use super::lexer::Token;
 use super::syntax::bracketed;
-use crate::error::Result;
+use crate::base::error::Result;
 
 /// Drops precision, which means nothing on desktop GL, and layouts, since everything is matched by name.
 pub(super) fn strip(tokens: &[Token]) -> Vec<Token> {

@@ -1,8 +1,8 @@
 //! A shader file's text, and places in it.
 
-use crate::error::{Error, ErrorKind, Result, excerpt};
-use crate::files::Inputs;
-use crate::limits;
+use crate::base::error::{Error, ErrorKind, Result, excerpt};
+use crate::base::limits;
+use crate::io::files::Inputs;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;

@@ -6,9 +6,10 @@ use super::lexer::{Line, Token};
 use super::macros::{Budget, Macros};
 use super::source::{Location, Source};
 use super::switches::{self, Defines, Switch};
+use super::types::{self, UniformType};
 use super::uniforms::UniformSlot;
-use super::{Dialect, ShaderStage, UniformType, functions, pragmas, preprocess, qualifiers, syntax, types};
-use crate::error::{Result, excerpt};
+use super::{Dialect, ShaderStage, functions, pragmas, preprocess, qualifiers, syntax};
+use crate::base::error::{Result, excerpt};
 use std::collections::HashMap;
 use std::rc::Rc;
 

@@ -6,7 +6,7 @@ use super::macros::Macros;
 use super::pragmas::{self, Definition};
 use super::source::{Snippet, Source};
 use super::syntax::bracketed;
-use crate::error::Result;
+use crate::base::error::Result;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -164,7 +164,8 @@ pub(super) fn define_all(switches: &[Switch], defines: &Defines, macros: &mut Ma
     let off = Define::Flag(false);
     let own = switches.iter().filter(|it| it.always_defined || it.value != off).map(|it| (&it.name, &it.value));
     for (name, value) in own.chain(defines.iter().filter(|(_, value)| **value != off)) {
-        let source = Source::new(format!("the define {}", crate::error::excerpt(name)), &format!("{name} {value}"))?;
+        let source =
+            Source::new(format!("the define {}", crate::base::error::excerpt(name)), &format!("{name} {value}"))?;
         match lexer::lex(&Snippet::whole(&source))?.concat().split_first() {
             Some((word, body)) if word.is_word() && word.is(name) => macros.define(word, body)?,
             _ => return Err(source.error("its name must be one word of letters, digits and `_`")),

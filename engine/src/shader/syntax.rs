@@ -1,7 +1,7 @@
 //! Brackets and statements: enough of GLSL's shape to split the top level, and to keep the driver from harm.
 
 use super::lexer::{Kind, Token};
-use crate::error::Result;
+use crate::base::error::Result;
 
 /// Drivers parse and walk expressions by recursion, and can overflow their stack.
 const BRACKET_DEPTH_LIMIT: usize = 200;

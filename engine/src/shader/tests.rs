@@ -1,6 +1,6 @@
 use super::emit::split_log_entry;
 use super::*;
-use crate::error::{Error, ErrorKind};
+use crate::base::error::{Error, ErrorKind};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 

@@ -4,7 +4,7 @@ use super::declarations::{ARRAY_LIMIT, Declarations, Variable};
 use super::lexer::Token;
 use super::uniforms::UniformSlot;
 use super::{syntax, words};
-use crate::error::Result;
+use crate::base::error::Result;
 use std::fmt;
 
 /// Far above what drivers hold. They keep a small file from asking for huge memory.

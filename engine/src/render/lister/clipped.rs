@@ -1,20 +1,26 @@
 //! Lists the descendants of a clipping node.
 
-use super::Lister;
+use super::DrawListBuilder;
 use super::scope::{Picture, Scope};
-use crate::ctx::BatchBreak;
-use crate::error::Result;
-use crate::geometry::Bounds;
+use crate::base::error::Result;
+use crate::base::geometry::Bounds;
 use crate::render::draw_list::{Clip, Cutout};
 use crate::render::outline::Contents;
-use crate::scene::{Content, Layers, NodeId, Turn};
+use crate::runtime::BatchBreak;
+use crate::tree::{Content, DrawItem, Layers, NodeId};
 use glam::{Affine2, Vec2};
 
 /// A box whose sides lean by less than this, in pixels from end to end, is upright.
 const UPRIGHT: f32 = 0.01;
 
-impl Lister<'_> {
-    pub(super) fn list_clipped(&mut self, id: NodeId, stencil: &[Turn], members: &[Turn], scope: &mut Scope) -> Result {
+impl DrawListBuilder<'_> {
+    pub(super) fn list_clipped(
+        &mut self,
+        id: NodeId,
+        stencil: &[DrawItem],
+        members: &[DrawItem],
+        scope: &mut Scope,
+    ) -> Result {
         let (node, world) = (self.tree.get(id), self.tree.world(id));
         let is_inverted = match &node.content {
             _ if !world.shown => return Ok(()),
@@ -46,7 +52,7 @@ impl Lister<'_> {
     }
 
     /// Gives the pixels that it may cover.
-    fn list_stencil(&mut self, id: NodeId, stencil: &[Turn], clip: Bounds) -> Result<Bounds> {
+    fn list_stencil(&mut self, id: NodeId, stencil: &[DrawItem], clip: Bounds) -> Result<Bounds> {
         let picture =
             Picture { owner: None, opacity: self.tree.opacity_lent_to_stencil(id), contents: Contents::NOTHING };
         let mut scope = Scope { clip, picture: Some(picture) };

@@ -1,16 +1,17 @@
-//! Lists the nodes that draw themselves as patches.
+//! Lists the nodes that draw themselves as quads.
 
 use super::scope::Scope;
-use super::{Lister, Look};
-use crate::asset::{Blend, Material, Texture};
-use crate::color::to_bytes;
-use crate::geometry::{Bounds, Rect};
-use crate::gl::{Gl, Vertex};
+use super::{DrawListBuilder, Look};
+use crate::assets::{Blend, Material, Texture};
+use crate::base::color::to_bytes;
+use crate::base::error::warn;
+use crate::base::geometry::{Bounds, Rect};
 use crate::render::atlas::{Atlas, Location};
 use crate::render::batch::Art;
 use crate::render::draw_list::{DrawList, TintedQuad};
-use crate::scene::{Drawing, Ink, NodeId, Patch, Pen, Sight};
+use crate::render::gl::{Gl, PlainVertex};
 use crate::shader::BlendFactor;
+use crate::tree::{DrawContext, Drawing, MeshSink, NodeId, PartStyle, Quad, QuadConsumer};
 use glam::{Affine2, Mat2, Vec2, Vec4};
 
 struct ListPen<'a> {
@@ -22,6 +23,7 @@ struct ListPen<'a> {
     target: Option<&'a Texture>,
     material: Option<&'a Material>,
     blend: Blend,
+    /// The node's premultiplied colour, times its opacity.
     tint: Vec4,
     is_straight: bool,
     node_to_world: Affine2,
@@ -29,12 +31,15 @@ struct ListPen<'a> {
     world_to_pixel: Mat2,
     /// In the node's space. `None` if a vertex shader may bring anything into view.
     visible: Option<Bounds>,
-    /// Around the patches so far, in the node's space.
+    /// Around the quads so far, in the node's space.
     covered: Bounds,
     met_target: bool,
+    met_bad_index: bool,
+    /// The blend of the last part that was not drawn with the normal one.
+    special_blend: Blend,
 }
 
-impl Lister<'_> {
+impl DrawListBuilder<'_> {
     pub(super) fn list_drawing(&mut self, id: NodeId, drawing: &dyn Drawing, look: Look, scope: &mut Scope) {
         let (node, screen, node_to_world) = (self.tree.get(id), self.tree.screen(), self.tree.world(id).transform);
         let material = self.tree.material_of(id).map(Material::current);
@@ -46,12 +51,9 @@ impl Lister<'_> {
         if !pixel_to_node.is_finite() || translation.is_none() && tint.w == 0.0 {
             return;
         }
-        // Such a blend multiplies by the alpha itself, and the node's opacity must not count twice.
-        let is_weighed = matches!(look.blend, Blend::Factors(BlendFactor::SourceAlpha, _)) && tint.w > 0.0;
-        let tint = if is_weighed { (tint / tint.w).with_w(tint.w) } else { tint };
         let target = self.camera.target.as_deref();
         let (size, visible) = (node.placement.size(screen.size), scope.clip.under(pixel_to_node));
-        let mut pen = ListPen {
+        let mut sink = ListPen {
             gl: self.gl,
             atlas: &mut self.painter.atlas,
             list: self.list,
@@ -71,23 +73,36 @@ impl Lister<'_> {
             visible: Some(visible).filter(|_| !material.as_ref().is_some_and(|it| it.may_move_vertices())),
             covered: Bounds::EMPTY,
             met_target: false,
+            met_bad_index: false,
+            special_blend: Blend::Normal,
         };
         let is_opaque = tint.w >= 1.0 && translation.is_none() && look.blend == Blend::Normal;
-        drawing.draw(&Sight { size, node_to_world, node_to_pixel, visible, screen, is_opaque }, &mut pen);
+        let context = DrawContext { size, node_to_world, node_to_pixel, visible, screen, is_opaque };
+        if sink.visible.is_some() && context.culls(drawing) {
+            return;
+        }
+        drawing.draw(&context, &mut MeshSink(&mut sink));
 
-        let ListPen { covered, met_target, .. } = pen;
+        let ListPen { covered, met_target, met_bad_index, special_blend, .. } = sink;
+        if met_bad_index && !std::mem::replace(&mut self.painter.has_warned_of_bad_index, true) {
+            warn("a drawing gave a triangle with an index past the end of its vertices; such triangles are left out");
+        }
         if let Some(target) = target.filter(|_| met_target) {
             self.painter.warn_of_feedback(target);
         }
         if scope.picture.is_some() && !covered.is_empty() {
-            let texel_to_node = drawing.texel().map(Mat2::from_diagonal);
-            scope.include(self.contents_within(id, covered.rect(), texel_to_node, look.blend));
+            let texel_to_node = drawing.texel_size().map(Mat2::from_diagonal);
+            scope.include(self.contents_within(id, covered.rect(), texel_to_node, special_blend));
         }
     }
 }
 
-impl Pen for ListPen<'_> {
-    fn patch(&mut self, Ink { texture, filter }: Ink<'_>, patch: &Patch) {
+impl QuadConsumer for ListPen<'_> {
+    fn report_bad_index(&mut self) {
+        self.met_bad_index = true;
+    }
+
+    fn quad(&mut self, PartStyle { texture, filter, blend }: PartStyle<'_>, patch: &Quad) {
         let bounds = Bounds::around(patch.corners);
         if texture.is_some() && texture == self.target {
             self.met_target = true;
@@ -96,12 +111,19 @@ impl Pen for ListPen<'_> {
             return;
         }
         self.covered = self.covered.union(bounds);
+        let blend = blend.unwrap_or(self.blend);
+        if blend != Blend::Normal {
+            self.special_blend = blend;
+        }
+        // Such a blend multiplies by the alpha itself, and the node's opacity must not count twice.
+        let applies_alpha = matches!(blend, Blend::Factors(BlendFactor::SourceAlpha, _)) && self.tint.w > 0.0;
+        let tint = if applies_alpha { (self.tint / self.tint.w).with_w(self.tint.w) } else { self.tint };
         let uvs = if texture.is_some() || self.material.is_some() { patch.uvs } else { [Vec2::splat(0.5); 4] };
         let position = |i: usize| self.node_to_vertex.transform_point2(patch.corners[i]);
         let quad = TintedQuad {
-            vertices: std::array::from_fn(|i| Vertex { position: position(i), uv: uvs[i] }),
+            vertices: std::array::from_fn(|i| PlainVertex { position: position(i), uv: uvs[i] }),
             tints: patch.colors.map(|color| {
-                let color = color * self.tint;
+                let color = color * tint;
                 to_bytes(if self.is_straight && color.w > 0.0 { (color / color.w).with_w(color.w) } else { color })
             }),
         };
@@ -109,7 +131,7 @@ impl Pen for ListPen<'_> {
         let texture = texture.unwrap_or(self.white);
         let may_be_packed = self.material.is_none() && uvs.iter().all(|uv| Rect::UNIT.contains(*uv));
         let location = if may_be_packed { self.atlas.locate(self.gl, texture, filter) } else { Location::own(texture) };
-        let art = Art { source: &location.source, filter, blend: self.blend };
+        let art = Art { source: &location.source, filter, blend };
         match self.material {
             Some(material) => self.list.add_with_material(quad, art, material, self.node_to_world),
             None => self.list.add(quad.at(&location, self.world_to_pixel), art),

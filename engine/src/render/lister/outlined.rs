@@ -1,14 +1,14 @@
 //! Lists the nodes, groups and cameras that have an outline.
 
 use super::scope::{Picture, Scope};
-use super::{Lister, Look};
-use crate::asset::Blend;
-use crate::ctx::BatchBreak;
-use crate::error::Result;
-use crate::geometry::Bounds;
+use super::{DrawListBuilder, Look};
+use crate::assets::Blend;
+use crate::base::error::Result;
+use crate::base::geometry::Bounds;
 use crate::render::batch::Art;
 use crate::render::outline::{Contents, FieldSprite, Group, Ruler};
-use crate::scene::{Content, NodeId, Outline, OutlinePlacement};
+use crate::runtime::BatchBreak;
+use crate::tree::{Content, NodeId, Outline, OutlinePlacement};
 use glam::{Affine2, Vec2};
 
 /// How far outside the viewport a group's picture may reach, in pixels. Art beyond that casts no outline into view.
@@ -35,7 +35,7 @@ impl<'a> Flood<'a> {
     }
 }
 
-impl Lister<'_> {
+impl DrawListBuilder<'_> {
     pub(super) fn list_outlined(&mut self, id: NodeId, outline: &Outline, look: Look, scope: &mut Scope) -> Result {
         let node = self.tree.get(id);
         let (color, alpha) = look.split_alpha(node);

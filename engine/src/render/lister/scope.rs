@@ -1,8 +1,8 @@
 //! What a node is listed into: the camera's viewport, or a group's picture.
 
-use crate::geometry::Bounds;
+use crate::base::geometry::Bounds;
 use crate::render::outline::Contents;
-use crate::scene::NodeId;
+use crate::tree::NodeId;
 
 pub(super) struct Scope {
     /// The pixels that can bear on the result.

@@ -1,25 +1,25 @@
 //! Lists a run of sprites from their cached quads.
 
-use super::Lister;
+use super::DrawListBuilder;
 use super::scope::Scope;
-use crate::color::to_bytes;
-use crate::error::Result;
-use crate::geometry::Bounds;
-use crate::gl::{Quad, Tint};
+use crate::base::color::to_bytes;
+use crate::base::error::Result;
+use crate::base::geometry::Bounds;
 use crate::render::batch::Art;
-use crate::render::quad_cache::{Kind, Survey};
-use crate::scene::{Content, NodeId, Tree, World};
+use crate::render::gl::{Tint, VertexQuad};
+use crate::render::quad_cache::{Kind, RunSummary};
+use crate::tree::{Content, NodeId, Tree, World};
 use glam::{Mat2, Vec2, Vec4};
 
 /// How one camera sees a run.
 struct Setting<'a> {
-    survey: &'a Survey,
+    survey: &'a RunSummary,
     above: World,
     /// The positions at which a plain sprite may show.
     seen: Bounds,
 }
 
-impl Lister<'_> {
+impl DrawListBuilder<'_> {
     pub(super) fn list_run(&mut self, index: usize, scope: &mut Scope) -> Result {
         let (run, survey, manners) = (&self.order.runs[index], &self.cache.surveys[index], &self.cache.manners);
         let (sprites, above) = (self.order.sprites_of(run), self.tree.world_for_children(run.parent));
@@ -93,12 +93,12 @@ impl Lister<'_> {
 /// Gives the part that it filled. It is the frame's hottest loop, and apart from its caller keeps all in registers.
 #[inline(never)]
 fn fill<'a>(
-    room: &'a mut [Quad],
+    room: &'a mut [VertexQuad],
     tree: &Tree,
     sprites: &[NodeId],
     seen: Bounds,
-    quad_of: impl Fn(NodeId, Vec2) -> Quad,
-) -> &'a mut [Quad] {
+    quad_of: impl Fn(NodeId, Vec2) -> VertexQuad,
+) -> &'a mut [VertexQuad] {
     let mut count = 0;
     for &id in sprites {
         let position = tree.given_position(id);

@@ -1,8 +1,8 @@
 //! An outline's style as the numbers that `band.glsl` takes.
 
-use crate::geometry::Stretch;
-use crate::gl::Input;
-use crate::scene::{Outline, OutlinePlacement};
+use crate::base::geometry::Stretch;
+use crate::render::gl::Input;
+use crate::tree::{Outline, OutlinePlacement};
 use glam::{Mat2, Vec2, Vec3, Vec4};
 
 /// How far the band laps past the edge, before its own anti-aliasing. A filtered edge is soft for about so far.

@@ -1,12 +1,12 @@
 //! The cached distance fields. They share large pages, so that sprites with different ones still share a draw call.
 
-use crate::asset::Image;
-use crate::ctx::OutlineCache;
-use crate::error::Result;
-use crate::field::{Field, Grid, Silhouette};
-use crate::geometry::{Bounds, PixelRect};
-use crate::gl::{Format, Gl};
-use crate::render::page::{PAGE_SIDE, Page, Pages, Plot};
+use super::distance_field::{Field, Grid, Silhouette};
+use crate::assets::Image;
+use crate::base::error::Result;
+use crate::base::geometry::{Bounds, PixelRect};
+use crate::render::gl::{Format, Gl};
+use crate::render::page::{AtlasSlot, PAGE_SIDE, Page, Pages};
+use crate::runtime::OutlineCache;
 use glam::UVec2;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -26,7 +26,7 @@ pub(crate) struct Fields {
 struct Stored {
     /// It also keeps the address from being used again.
     image: Weak<Image>,
-    plot: Plot,
+    plot: AtlasSlot,
     grid: Grid,
     art: Bounds,
     used_in_frame: u64,
@@ -91,7 +91,7 @@ impl Fields {
     }
 
     /// A field that is larger than a page gets one of its own size.
-    fn make_room(&mut self, gl: Gl<'_>, size: UVec2) -> Result<Option<Plot>> {
+    fn make_room(&mut self, gl: Gl<'_>, size: UVec2) -> Result<Option<AtlasSlot>> {
         let side = UVec2::splat(((self.budget / bytes_of(UVec2::ONE)).isqrt().min(PAGE_SIDE as usize)) as u32);
         let new_page = if size.cmple(side).all() { side } else { size };
         if new_page.max_element() > gl.longest_texture_side() || bytes_of(new_page) > self.budget {

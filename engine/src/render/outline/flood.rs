@@ -1,13 +1,13 @@
 //! The passes that find the distance to the edge in a group's picture, and draw the band.
 
 use super::group::{Group, Method};
-use crate::error::Result;
-use crate::geometry::{Bounds, PixelRect, Stretch};
-use crate::gl::{Format, Gl, Input, OwnProgram, Samplers, Target, ViewportQuad};
+use crate::base::error::Result;
+use crate::base::geometry::{Bounds, PixelRect, Stretch};
+use crate::render::gl::{Format, Gl, Input, OwnProgram, Samplers, Target, ViewportQuad};
 use crate::render::painter::{Destination, premultiplied_blend};
 use crate::render::pool::Pool;
-use crate::scene::PixelArt;
 use crate::shader::Wrap;
+use crate::tree::PixelArt;
 use glam::UVec2;
 use husk2d_shaders::exact;
 use smallvec::{SmallVec, smallvec};

@@ -1,10 +1,10 @@
 //! Where a group's picture lies, and how far its flood must go. Places are in the pixels of the camera's viewport.
 
 use super::band::{Band, LAP_TEXELS};
-use crate::asset::Blend;
-use crate::field::Threshold;
-use crate::geometry::{Bounds, Stretch};
-use crate::scene::{Outline, OutlineUnits, PixelArt};
+use super::distance_field::Threshold;
+use crate::assets::Blend;
+use crate::base::geometry::{Bounds, Stretch};
+use crate::tree::{Outline, OutlineUnits, PixelArt};
 use glam::{Affine2, Mat2, UVec2, Vec2};
 
 /// A member magnified beyond this would fill translucent art beside it, for the sake of its own soft edge.

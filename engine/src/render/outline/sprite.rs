@@ -1,16 +1,16 @@
 //! A plain sprite's outline: which field it needs, and the enlarged quad that reads it.
 
 use super::band::{Band, LAP_TEXELS};
+use super::distance_field::{Grid, Metric, Rim, Silhouette, Threshold};
 use super::fields::{Fields, Placed};
 use super::vertex::{self, OutlineVertex};
-use crate::asset::{Filter, Image};
-use crate::color::to_bytes;
-use crate::error::Result;
-use crate::field::{Grid, Metric, Rim, Silhouette, Threshold};
-use crate::geometry::{Bounds, Rect, Stretch};
-use crate::gl::{Gl, Quad};
+use crate::assets::{Filter, Image};
+use crate::base::color::to_bytes;
+use crate::base::error::Result;
+use crate::base::geometry::{Bounds, Rect, Stretch};
+use crate::render::gl::{Gl, VertexQuad};
 use crate::render::page::{PAGE_SIDE, Page};
-use crate::scene::{Content, NodeId, Outline, OutlineUnits, PixelArt, Tree};
+use crate::tree::{Content, NodeId, Outline, OutlineUnits, PixelArt, Tree};
 use glam::{Affine2, Mat2, Vec2, Vec4};
 use std::iter::successors;
 use std::rc::Rc;
@@ -98,7 +98,7 @@ impl FieldSprite {
         fields: &mut Fields,
         tint: Vec4,
         opacity: f32,
-    ) -> Result<Option<(Quad<OutlineVertex>, Rc<Page>)>> {
+    ) -> Result<Option<(VertexQuad<OutlineVertex>, Rc<Page>)>> {
         let Some(Placed { page, origin, grid, art }) =
             fields.find_or_build(gl, &self.image, self.silhouette, self.grid)?
         else {

@@ -1,8 +1,8 @@
 //! The program and the buffer that draw outlined sprites.
 
-use super::OutlineVertex;
-use crate::error::Result;
-use crate::gl::{Gl, Input, OwnProgram, Quad, QuadBuffer};
+use super::vertex::OutlineVertex;
+use crate::base::error::Result;
+use crate::render::gl::{Gl, Input, OwnProgram, QuadBuffer, VertexQuad};
 use glam::{Affine2, UVec2};
 use husk2d_shaders::exact;
 use std::ops::Range;
@@ -21,7 +21,7 @@ impl SpritePainter {
         Ok(Self { program, buffer: QuadBuffer::new(gl)? })
     }
 
-    pub fn upload(&mut self, gl: Gl<'_>, quads: &[Quad<OutlineVertex>]) -> Result {
+    pub fn upload(&mut self, gl: Gl<'_>, quads: &[VertexQuad<OutlineVertex>]) -> Result {
         self.buffer.vertices.upload(gl, quads)
     }
 

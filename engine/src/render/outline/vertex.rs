@@ -1,9 +1,9 @@
 //! The wide vertex of an outlined sprite.
 
-use crate::geometry::Rect;
-use crate::gl::{Attribute, Layout, Quad, Vertex};
+use crate::base::geometry::Rect;
 use crate::render::atlas::Location;
 use crate::render::draw_list::TintedQuad;
+use crate::render::gl::{Attribute, Layout, PlainVertex, VertexQuad};
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2, Vec3};
 use std::mem::offset_of;
@@ -41,10 +41,10 @@ impl Layout for OutlineVertex {
 
 impl OutlineVertex {
     /// A plain quad with no band, whose filter does not reach the neighbours of `frame` in a sheet.
-    pub(in crate::render) fn fenced(quad: TintedQuad, frame: Rect, image: UVec2) -> Quad<Self> {
+    pub(in crate::render) fn fenced(quad: TintedQuad, frame: Rect, image: UVec2) -> VertexQuad<Self> {
         let uv_limits = uv_limits(frame, image.as_vec2());
         std::array::from_fn(|i| {
-            let Vertex { position, uv } = quad.vertices[i];
+            let PlainVertex { position, uv } = quad.vertices[i];
             Self { position, uv, uv_limits, tint: quad.tints[i], ..Self::default() }
         })
     }

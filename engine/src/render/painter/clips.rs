@@ -3,11 +3,11 @@
 //! The members draw straight into their destination, so that every blend meets its true backdrop. What they may not
 //! cover is saved before, and put back after.
 
-use super::{Destination, Painter};
-use crate::error::Result;
-use crate::geometry::PixelRect;
-use crate::gl::{Format, Gl, GlTexture, Input, OwnProgram, Target, ViewportQuad};
+use super::{Destination, Pipeline};
+use crate::base::error::Result;
+use crate::base::geometry::PixelRect;
 use crate::render::draw_list::{Clip, Cutout};
+use crate::render::gl::{Format, Gl, GlTexture, Input, OwnProgram, Target, ViewportQuad};
 use crate::shader::Wrap;
 use glam::{Affine2, Vec2};
 use husk2d_shaders::exact;
@@ -40,7 +40,7 @@ enum Pass {
     Restore,
 }
 
-impl Painter {
+impl Pipeline {
     pub const CLIP_DRAW_CALLS: usize = 3;
 
     pub fn save_backdrop(&mut self, gl: Gl<'_>, masking: &Masking<'_>) -> Result<Rc<Target>> {

@@ -1,20 +1,20 @@
 //! The painter's share of the exact outline.
 
-use super::{Destination, Painter, premultiplied_blend};
-use crate::asset::Filter;
-use crate::ctx::DrawStats;
-use crate::error::Result;
-use crate::geometry::{Bounds, Screen};
-use crate::gl::{Gl, Target};
+use super::{Destination, Pipeline, premultiplied_blend};
+use crate::assets::Filter;
+use crate::base::error::Result;
+use crate::base::geometry::{Bounds, Screen};
 use crate::render::batch::Batch;
+use crate::render::gl::{Gl, Target};
 use crate::render::outline::{Flooded, Group, SpritePainter};
 use crate::render::page::Page;
 use crate::render::textures::Alpha;
+use crate::runtime::DrawStats;
 use crate::shader::Wrap;
 use glam::Affine2;
 use std::rc::Rc;
 
-impl Painter {
+impl Pipeline {
     pub fn paint_outlined(
         &mut self,
         gl: Gl<'_>,

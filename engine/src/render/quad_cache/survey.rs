@@ -1,16 +1,16 @@
 //! What the sprites of one run have in common, and where none of them is.
 
-use super::{Kind, Manner, Parallelogram};
-use crate::geometry::Bounds;
-use crate::gl::WHITE;
+use super::{Kind, Parallelogram, SpriteState};
+use crate::base::geometry::Bounds;
 use crate::render::atlas::overshoot;
-use crate::scene::{Column, NodeId, Tree};
+use crate::render::gl::WHITE;
+use crate::tree::{Column, NodeId, Tree};
 use glam::{Mat2, Vec2};
 use std::cell::Cell;
 
 /// It is made again when one of them is edited.
 #[derive(Default)]
-pub(in crate::render) struct Survey {
+pub(in crate::render) struct RunSummary {
     pub(super) is_made: bool,
     /// Around every plain sprite's quad, from its position.
     reach: Bounds,
@@ -35,12 +35,12 @@ enum Absence {
     From(Bounds),
 }
 
-impl Survey {
-    pub(super) fn of(sprites: &[NodeId], shapes: &Column<Parallelogram>, manners: &Column<Manner>) -> Self {
+impl RunSummary {
+    pub(super) fn of(sprites: &[NodeId], shapes: &Column<Parallelogram>, manners: &Column<SpriteState>) -> Self {
         let (kind, shape) = sprites.first().map(|&id| (manners[id].kind, shapes[id])).unzip();
         let mut survey = Self { is_made: true, kind, shape, ..Self::default() };
         for &id in sprites {
-            let Manner { kind, tint, .. } = &manners[id];
+            let SpriteState { kind, tint, .. } = &manners[id];
             survey.kind.take_if(|common| common != kind);
             survey.shape.take_if(|common| *common != shapes[id]);
             survey.has_special |= *kind == Kind::Special;
@@ -57,7 +57,7 @@ impl Survey {
     pub fn stretches<'a>(
         &self,
         mut rest: &'a [NodeId],
-        manners: &Column<Manner>,
+        manners: &Column<SpriteState>,
     ) -> impl Iterator<Item = (Kind, &'a [NodeId])> {
         std::iter::from_fn(move || {
             let first = *rest.first()?;

@@ -1,7 +1,7 @@
 //! A pass's `blendState`.
 
 use super::yaml::Yaml;
-use crate::error::Error;
+use crate::base::error::Error;
 use crate::shader::Dialect;
 
 /// How a colour combines with the target's. Alpha always combines as coverage.

@@ -1,7 +1,7 @@
 //! An effect file's `CCEffect` and `CCProgram` blocks.
 
 use super::trial;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::shader::Dialect;
 use crate::shader::includes::Programs;
 use crate::shader::lexer::{self, Token};

@@ -1,10 +1,12 @@
 //! A pass's `properties`: defaults, names for parts of uniforms, and hints for editors.
 
 use super::yaml::{Member, Yaml};
-use crate::error::{Error, Result, excerpt, likely};
+use crate::base::error::{Error, Result, excerpt, likely};
+use crate::shader::Translation;
+use crate::shader::engine_uniforms::Feed;
 use crate::shader::property::Hints;
+use crate::shader::types::{Scalar, UniformType};
 use crate::shader::uniforms::{Binding, Sampling, Target, UniformSlot, Wrap};
-use crate::shader::{Feed, Scalar, Translation, UniformType};
 use glam::Mat4;
 use smallvec::SmallVec;
 use std::collections::{HashMap, HashSet};

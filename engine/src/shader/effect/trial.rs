@@ -1,7 +1,7 @@
 //! The trial format of Creator 2.1: loose JSON in `%{ %}`, and then each program as `%% NAME { }`.
 
-use super::Blocks;
-use crate::error::Result;
+use super::blocks::Blocks;
+use crate::base::error::Result;
 use crate::shader::includes::Programs;
 use crate::shader::source::Snippet;
 

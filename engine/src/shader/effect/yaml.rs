@@ -1,7 +1,7 @@
 //! An effect's YAML, as values that know their lines.
 
 use super::tidy;
-use crate::error::{Error, ErrorKind, Result, excerpt, suggest};
+use crate::base::error::{Error, ErrorKind, Result, excerpt, suggest};
 use crate::shader::source::{Location, Snippet};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;

@@ -1,0 +1,27 @@
+//! Images, textures, programs and materials, as values on the CPU. The renderer keeps their GPU copies.
+
+mod animation;
+mod frame;
+mod image;
+mod material;
+mod paint;
+mod program;
+mod program_source;
+pub(crate) mod sheet;
+mod texture;
+mod uniform;
+
+pub use animation::Animation;
+pub use frame::SpriteFrame;
+pub use image::Image;
+pub use material::Material;
+pub use paint::{Blend, Filter};
+pub use program::{Program, TranslatedStage};
+pub use program_source::ProgramSource;
+pub use texture::{RenderTexture, Texture};
+pub use uniform::Uniform;
+
+pub(crate) use frame::Cut;
+pub(crate) use program::ProgramData;
+pub(crate) use texture::{Contents, TextureData};
+pub(crate) use uniform::Value;

@@ -1,0 +1,12 @@
+//! Small types that everything else uses: errors, limits, geometry, colour and easing.
+
+pub(crate) mod color;
+pub(crate) mod ease;
+pub(crate) mod error;
+pub(crate) mod geometry;
+pub mod limits;
+pub(crate) mod overlap;
+pub(crate) mod polygon;
+pub(crate) mod resolution;
+pub(crate) mod shelf_packing;
+pub(crate) mod transition;

@@ -1,0 +1,115 @@
+//! Colours, with straight alpha.
+
+use super::error::{Error, Result, excerpt};
+use glam::Vec4;
+use serde::{Deserialize, Serialize};
+use std::str::FromStr;
+
+/// A colour with straight (not premultiplied) alpha, each part from 0 to 1.
+///
+/// ```
+/// # use husk2d::Color;
+/// assert_eq!("#ffcc00".parse::<Color>()?, Color::hex(0xffcc00));
+/// # Ok::<(), husk2d::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[doc(alias = "Color3B", alias = "Color4B", alias = "Color4F")]
+pub struct Color {
+    /// Red.
+    pub r: f32,
+    /// Green.
+    pub g: f32,
+    /// Blue.
+    pub b: f32,
+    /// Alpha: 0 is clear and 1 is opaque.
+    pub a: f32,
+}
+
+impl Color {
+    /// `#00000000`
+    pub const TRANSPARENT: Self = Self::new(0.0, 0.0, 0.0, 0.0);
+    /// `#000000`
+    pub const BLACK: Self = Self::hex(0x000000);
+    /// `#ffffff`
+    pub const WHITE: Self = Self::hex(0xffffff);
+    /// `#ff0000`
+    pub const RED: Self = Self::hex(0xff0000);
+    /// `#00ff00`
+    pub const GREEN: Self = Self::hex(0x00ff00);
+    /// `#0000ff`
+    pub const BLUE: Self = Self::hex(0x0000ff);
+    /// `#ffff00`
+    pub const YELLOW: Self = Self::hex(0xffff00);
+    /// `#00ffff`
+    pub const CYAN: Self = Self::hex(0x00ffff);
+    /// `#ff00ff`
+    pub const MAGENTA: Self = Self::hex(0xff00ff);
+    /// `#ff7f00`
+    pub const ORANGE: Self = Self::hex(0xff7f00);
+    /// `#808080`
+    pub const GRAY: Self = Self::hex(0x808080);
+
+    /// From parts between 0 and 1.
+    pub const fn new(r: f32, g: f32, b: f32, a: f32) -> Self {
+        Self { r, g, b, a }
+    }
+
+    /// From red, green, blue and alpha between 0 and 255.
+    #[doc(alias = "rgb", alias = "rgba")]
+    pub const fn from_bytes([r, g, b, a]: [u8; 4]) -> Self {
+        Self::new(r as f32 / 255.0, g as f32 / 255.0, b as f32 / 255.0, a as f32 / 255.0)
+    }
+
+    /// An opaque colour from `0xrrggbb`.
+    ///
+    /// # Panics
+    /// If there are more than six digits. [`with_alpha`](Self::with_alpha) gives an alpha.
+    #[track_caller]
+    pub const fn hex(rgb: u32) -> Self {
+        assert!(rgb <= 0xff_ffff, "`Color::hex` takes 0xrrggbb; add an alpha with `with_alpha`");
+        Self::from_bytes((rgb << 8 | 0xff).to_be_bytes())
+    }
+
+    /// The same colour with another alpha.
+    #[must_use]
+    pub const fn with_alpha(self, a: f32) -> Self {
+        Self { a, ..self }
+    }
+
+    /// The colour `share` of the way from this one to `to`, with each part kept between 0 and 1.
+    #[must_use]
+    pub fn lerp(self, to: Self, share: f32) -> Self {
+        let part = |from: f32, to: f32| if share == 1.0 { to } else { from + (to - from) * share }.clamp(0.0, 1.0);
+        Self::new(part(self.r, to.r), part(self.g, to.g), part(self.b, to.b), part(self.a, to.a))
+    }
+
+    /// Red, green, blue and alpha between 0 and 255.
+    pub fn to_bytes(self) -> [u8; 4] {
+        to_bytes(Vec4::new(self.r, self.g, self.b, self.a))
+    }
+
+    pub(crate) fn premultiplied(self) -> Vec4 {
+        let parts = Vec4::new(self.r, self.g, self.b, self.a);
+        // NaN counts as 0.
+        let parts = Vec4::select(parts.cmpgt(Vec4::ZERO), parts, Vec4::ZERO).min(Vec4::ONE);
+        parts.with_w(1.0) * parts.w
+    }
+}
+
+pub(crate) fn to_bytes(color: Vec4) -> [u8; 4] {
+    (color * 255.0 + 0.5).to_array().map(|part| part as u8)
+}
+
+impl FromStr for Color {
+    type Err = Error;
+
+    /// Reads `#rrggbb` or `#rrggbbaa`.
+    fn from_str(text: &str) -> Result<Self> {
+        let digits = text.strip_prefix('#').filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
+        match digits.map(|digits| (digits.len(), u32::from_str_radix(digits, 16))) {
+            Some((6, Ok(rgb))) => Ok(Self::hex(rgb)),
+            Some((8, Ok(rgba))) => Ok(Self::from_bytes(rgba.to_be_bytes())),
+            _ => Err(Error::invalid(format!("`{}` is not a colour; write #rrggbb or #rrggbbaa", excerpt(text)))),
+        }
+    }
+}

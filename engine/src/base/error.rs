@@ -1,0 +1,148 @@
+//! Errors and warnings, in the user's terms.
+
+mod hints;
+
+pub(crate) use hints::{excerpt, hint, likely, suggest};
+
+use std::error::Error as StdError;
+use std::fmt;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+/// A result whose error is husk2d's [`Error`].
+pub type Result<T = (), E = Error> = std::result::Result<T, E>;
+
+/// What went wrong, and in which file and line.
+///
+/// `Debug` prints the same text as `Display`, so that `fn main() -> Result` ends with a readable message.
+pub struct Error(Box<Details>);
+
+struct Details {
+    kind: ErrorKind,
+    file: Option<PathBuf>,
+    line: Option<u32>,
+    cause: Box<dyn StdError + Send + Sync>,
+}
+
+/// The broad cause of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A file could not be read or written.
+    File,
+    /// An image is damaged, or in a format that is not supported.
+    Image,
+    /// A shader does not compile or link.
+    Shader,
+    /// A scene, sheet, font, map, emitter, sound or save is damaged, or in a form that is not supported.
+    Format,
+    /// A key, name or value is wrong.
+    Invalid,
+    /// The input is past one of the [limits](crate::limits).
+    Limit,
+    /// There is no usable OpenGL, or the driver failed.
+    Graphics,
+    /// There is no display to open a window on.
+    NoDisplay,
+    /// The game's own error, from [`Error::other`].
+    Other,
+}
+
+impl Error {
+    /// An error of the game's own, for returning from a scene function or a callback: a message, or another error.
+    pub fn other(cause: impl Into<Box<dyn StdError + Send + Sync>>) -> Self {
+        Self(Box::new(Details { kind: ErrorKind::Other, file: None, line: None, cause: cause.into() }))
+    }
+
+    /// The error that was given to [`other`](Self::other), if it is an `E`.
+    pub fn downcast_ref<E: StdError + 'static>(&self) -> Option<&E> {
+        self.0.cause.downcast_ref()
+    }
+
+    /// The broad cause.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The file at fault, if there is one.
+    pub fn file(&self) -> Option<&Path> {
+        self.0.file.as_deref()
+    }
+
+    /// The line at fault in [`file`](Self::file), counted from 1.
+    pub fn line(&self) -> Option<u32> {
+        self.0.line
+    }
+
+    pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
+        Self(Box::new(Details { kind, file: None, line: None, cause: message.to_string().into() }))
+    }
+
+    pub(crate) fn invalid(message: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Invalid, message)
+    }
+
+    pub(crate) fn malformed(message: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Format, message)
+    }
+
+    /// As a fault in `part` of another file. This one's own file and line become part of the message.
+    pub(crate) fn in_part(self, part: impl fmt::Display) -> Self {
+        Self::new(self.kind(), format!("{part}: {self}"))
+    }
+
+    pub(crate) fn of_kind(mut self, kind: ErrorKind) -> Self {
+        self.0.kind = kind;
+        self
+    }
+
+    pub(crate) fn in_file(mut self, file: &Path) -> Self {
+        self.0.file = Some(file.to_owned());
+        self
+    }
+
+    pub(crate) fn on_line(mut self, line: u32) -> Self {
+        self.0.line = Some(line);
+        self
+    }
+}
+
+/// For `?` in the game's own code. It is of the kind [`Other`](ErrorKind::Other).
+impl From<io::Error> for Error {
+    fn from(cause: io::Error) -> Self {
+        Self::other(cause)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.file(), self.line()) {
+            (Some(file), Some(line)) => write!(f, "{}:{line}: ", file.display())?,
+            (Some(file), None) => write!(f, "{}: ", file.display())?,
+            (None, _) => {}
+        }
+        write!(f, "{}", self.0.cause)
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl StdError for Error {
+    fn source(&self) -> Option<&(dyn StdError + 'static)> {
+        self.0.cause.source()
+    }
+}
+
+/// Goes to standard error when the game has set no logger: a lost warning is a silently wrong picture.
+pub(crate) fn warn(message: impl fmt::Display) {
+    if log::max_level() == log::LevelFilter::Off {
+        // `eprintln!` panics when the reader has gone.
+        let _ = writeln!(io::stderr(), "warning: {message}");
+    } else {
+        log::warn!(target: "husk2d", "{message}");
+    }
+}

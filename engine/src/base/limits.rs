@@ -1,0 +1,122 @@
+//! The engine's main limits. A file past one is refused, with an error that names it; a setter says what it does
+//! instead. A later release may raise one.
+
+use super::error::{Error, ErrorKind, Result};
+use glam::UVec2;
+use std::ops::RangeInclusive;
+
+/// The longest side of a texture, render texture or screen, in pixels. The driver's own limit may be lower.
+pub const TEXTURE_SIDE: u32 = 16_384;
+/// The most visibility layers, counting [`Layer::DEFAULT`](crate::Layer::DEFAULT).
+pub const LAYERS: usize = 32;
+/// The largest image file, in bytes.
+pub const IMAGE_FILE_BYTES: usize = 1 << 30;
+/// The most pixels that an image file may hold however small it is.
+pub const SMALL_FILE_PIXELS: usize = 1 << 26;
+/// The most pixels for each byte of its file that an image of more than [`SMALL_FILE_PIXELS`] may have.
+pub const PIXELS_PER_BYTE: usize = 64;
+/// The largest file that [`Ctx::read_file`](crate::Ctx::read_file) reads, in bytes.
+pub const DATA_FILE_BYTES: usize = 1 << 30;
+/// The largest scene file, in bytes.
+pub const SCENE_FILE_BYTES: usize = 64 << 20;
+/// How deep nodes, or a node's actions, may nest in a scene file. Trees built in code have no limit.
+pub const SCENE_FILE_DEPTH: usize = 32;
+/// The most nodes and cameras in a scene file.
+pub const SCENE_FILE_NODES: usize = 2_000_000;
+/// The most pixels in all the images that one scene file loads.
+pub const SCENE_IMAGE_PIXELS: usize = 3 << 27;
+/// The largest shader file, in bytes.
+pub const SHADER_BYTES: usize = 1 << 20;
+/// The largest shader once its macros are expanded, in bytes.
+pub const EXPANDED_SHADER_BYTES: usize = 4 << 20;
+/// The widest [`Outline`](crate::Outline), in its own units.
+pub const OUTLINE_WIDTH: f32 = 512.0;
+/// How deep outlined groups may nest. Deeper ones are drawn with no outline, after a warning.
+pub const OUTLINED_GROUP_DEPTH: usize = 32;
+/// How deep clipping nodes may nest. Deeper ones clip nothing, after a warning.
+pub const CLIP_DEPTH: usize = 16;
+/// The most corners and crossings that one figure may have near the view, once its curves are flattened.
+pub(crate) const FIGURE_POINTS: usize = 1 << 18;
+/// The most of a timer's calls, or of an action's repeats, that one frame catches up on. Any more are skipped.
+pub const REPEATS_PER_FRAME: u32 = 10_000;
+/// The most that one [`Headless::step`](crate::Headless::step) or `advance_to` moves the clock, in seconds.
+pub const ADVANCE_SECONDS: f64 = 86_400.0;
+
+/// The largest sheet or emitter file, in bytes.
+pub(crate) const PROPERTY_LIST_BYTES: usize = 16 << 20;
+/// The largest binary property list, in bytes, with each shared value counted as often as it is used.
+pub(crate) const BINARY_PROPERTY_LIST_BYTES: usize = 2 << 20;
+/// The most frames in a sprite sheet.
+pub const SHEET_FRAMES: usize = 65_536;
+/// How many times the area of a sheet's texture, taken as at least 512×512, its unpacked polygon frames may cover.
+pub(crate) const POLYGON_GROWTH: f32 = 16.0;
+/// The most particles that one node may have alive.
+pub const PARTICLES: usize = 100_000;
+/// The largest picture within a particle file once it is inflated, in bytes.
+pub(crate) const EMBEDDED_IMAGE_BYTES: usize = 32 << 20;
+/// The longest side of a picture within a particle file, in pixels.
+pub(crate) const EMBEDDED_IMAGE_SIDE: u32 = 2048;
+
+/// The largest font file, in bytes.
+pub const FONT_FILE_BYTES: usize = 128 << 20;
+/// The most pages in a bitmap font.
+pub const FONT_PAGES: usize = 256;
+/// The most fonts in a scene file's list of fallbacks.
+#[cfg(feature = "labels")]
+pub(crate) const FONT_FALLBACKS: usize = 32;
+/// The largest font size, line height and letter spacing, in a label's units.
+pub const FONT_SIZE: f32 = 16_384.0;
+/// The longest text of a label, in bytes.
+pub const LABEL_BYTES: usize = 256 << 10;
+
+/// The most bytes in a map with its tilesets and templates. A template counts each time that it is used.
+pub const MAP_BYTES: usize = 64 << 20;
+/// The most XML elements in a map with its tilesets and templates, apart from tile data.
+#[cfg(feature = "tile-maps")]
+pub(crate) const MAP_ELEMENTS: usize = 1_000_000;
+/// How deep a map's XML elements may nest.
+#[cfg(feature = "tile-maps")]
+pub(crate) const MAP_DEPTH: usize = 64;
+/// The most tilesets, templates and images that a map may name.
+#[cfg(feature = "tile-maps")]
+pub(crate) const MAP_FILES: usize = 16_384;
+/// The most cells in all of a map's layers.
+pub const MAP_CELLS: usize = 1 << 26;
+/// How far a map's cells may lie from its first, in pixels. Within this, an `f32` holds every corner exactly.
+pub const MAP_SIDE: u32 = 1 << 21;
+/// The most tiles in all of a map's tilesets.
+pub const MAP_TILES: usize = 1 << 18;
+/// The most pixels in all of a map's images, and in all of its tiles.
+#[cfg(feature = "tile-maps")]
+pub(crate) const MAP_IMAGE_PIXELS: usize = 1 << 28;
+
+/// The largest sound file, in bytes.
+pub const SOUND_FILE_BYTES: usize = 256 << 20;
+/// The sample rates that a sound file may have, in hertz.
+pub const SAMPLE_RATES: RangeInclusive<u32> = 1_000..=384_000;
+/// The most channels in a sound file.
+pub const SOUND_CHANNELS: usize = 8;
+/// The most effects at once. One more takes the place of the oldest.
+pub const EFFECT_VOICES: usize = 64;
+/// The most that one [`Headless::listen`](crate::Headless::listen) records, in seconds.
+pub const LISTEN_SECONDS: f64 = 600.0;
+/// The largest save, in bytes.
+pub const SAVE_BYTES: usize = 64 << 20;
+
+/// Checks the size in pixels of `what` against [`TEXTURE_SIDE`] and the driver's limit.
+pub(crate) fn check_size(what: &str, size: UVec2, driver_limit: u32) -> Result {
+    let limit = driver_limit.min(TEXTURE_SIDE);
+    let described = || format!("the {what}'s size is {}×{} px", size.x, size.y);
+    if size.min_element() == 0 {
+        Err(Error::invalid(format!("{}; each side must be at least 1", described())))
+    } else if size.max_element() > limit {
+        let whose = if limit < TEXTURE_SIDE { "this driver's" } else { "the" };
+        Err(Error::new(ErrorKind::Limit, format!("{}; {whose} limit is {limit} px a side", described())))
+    } else {
+        Ok(())
+    }
+}
+
+pub(crate) fn too_many_bytes(what: &str, limit: usize) -> Error {
+    Error::new(ErrorKind::Limit, format!("{what} is larger than the limit of {} MiB", limit >> 20))
+}

@@ -1,0 +1,121 @@
+//! How one scene gives way to the next.
+
+use super::color::Color;
+use super::ease::Ease;
+use glam::{Vec2, Vec4};
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+/// A gradual change of scene, for [`Ctx::with_transition`](crate::Ctx::with_transition).
+///
+/// The old scene is a still picture meanwhile. The new one runs, but hears of no press until the transition ends,
+/// so that a double click cannot land in it. Keys that are held still count as [down](crate::Ctx::key_down).
+#[derive(Clone, Debug)]
+#[doc(alias = "TransitionScene")]
+pub struct Transition {
+    seconds: f32,
+    style: Style,
+    ease: Ease,
+    /// Leaves room for one that holds a material.
+    not_send: PhantomData<Rc<()>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Style {
+    Through(Color),
+    CrossFade,
+    Slide(Edge),
+}
+
+/// A side of the screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Edge {
+    /// The left side.
+    Left,
+    /// The right side.
+    Right,
+    /// The top.
+    Top,
+    /// The bottom.
+    Bottom,
+}
+
+/// One moment of a transition: the sum of two moved and weighted pictures, and a colour.
+pub(crate) struct Mix {
+    /// In screens.
+    pub old_offset: Vec2,
+    pub new_offset: Vec2,
+    pub old_weight: f32,
+    pub new_weight: f32,
+    /// Premultiplied.
+    pub color: Vec4,
+}
+
+impl Transition {
+    /// Fades to black, and from there to the new scene.
+    #[doc(alias = "TransitionFade")]
+    pub fn fade(seconds: f32) -> Self {
+        Self::fade_through(seconds, Color::BLACK)
+    }
+
+    /// Fades to a colour, and from there to the new scene.
+    pub fn fade_through(seconds: f32, color: Color) -> Self {
+        Self::new(seconds, Style::Through(color), Ease::Linear)
+    }
+
+    /// Fades straight from one scene to the other.
+    #[doc(alias = "TransitionCrossFade")]
+    pub fn cross_fade(seconds: f32) -> Self {
+        Self::new(seconds, Style::CrossFade, Ease::Linear)
+    }
+
+    /// The new scene comes in from an edge, and pushes the old one out. It starts and ends gently.
+    #[doc(alias = "TransitionSlideInL", alias = "TransitionSlideInR")]
+    #[doc(alias = "TransitionSlideInT", alias = "TransitionSlideInB")]
+    pub fn slide(seconds: f32, from: Edge) -> Self {
+        Self::new(seconds, Style::Slide(from), Ease::CubicInOut)
+    }
+
+    /// The same at another pace. It does not overshoot.
+    #[must_use]
+    pub fn with_ease(self, ease: Ease) -> Self {
+        Self { ease, ..self }
+    }
+
+    fn new(seconds: f32, style: Style, ease: Ease) -> Self {
+        Self { seconds, style, ease, not_send: PhantomData }
+    }
+
+    pub(crate) fn takes_time(&self) -> bool {
+        self.seconds > 0.0 && self.seconds.is_finite()
+    }
+
+    pub(crate) fn is_over_at(&self, elapsed: f32) -> bool {
+        elapsed >= self.seconds * (1.0 - 1e-5)
+    }
+
+    pub(crate) fn mix_at(&self, elapsed: f32) -> Mix {
+        let done = self.ease.apply(elapsed / self.seconds).clamp(0.0, 1.0);
+        let (old_offset, new_offset) = (Vec2::ZERO, Vec2::ZERO);
+        let cross_fade = Mix { old_offset, new_offset, old_weight: 1.0 - done, new_weight: done, color: Vec4::ZERO };
+        match self.style {
+            Style::CrossFade => cross_fade,
+            Style::Through(color) => {
+                let (old_weight, new_weight) = ((1.0 - 2.0 * done).max(0.0), (2.0 * done - 1.0).max(0.0));
+                let color = color.premultiplied() * (1.0 - old_weight - new_weight);
+                Mix { old_weight, new_weight, color, ..cross_fade }
+            }
+            Style::Slide(from) => {
+                let side = match from {
+                    Edge::Left => Vec2::NEG_X,
+                    Edge::Right => Vec2::X,
+                    Edge::Top => Vec2::Y,
+                    Edge::Bottom => Vec2::NEG_Y,
+                };
+                let (old_offset, new_offset) = (-side * done, side - side * done);
+                Mix { old_offset, new_offset, old_weight: 1.0, new_weight: 1.0, ..cross_fade }
+            }
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! What is built on the core. Each feature keeps its format, data, loading, handle and scene-file keys in one folder.
+
+pub(crate) mod follow;
+#[cfg(feature = "labels")]
+pub(crate) mod label;
+pub(crate) mod outline_recipes;
+pub(crate) mod particles;
+pub(crate) mod shape;
+#[cfg(feature = "tile-maps")]
+pub(crate) mod tile_map;
+pub(crate) mod ui;

@@ -1,0 +1,88 @@
+//! A camera that keeps a node in view.
+
+use crate::base::geometry::Rect;
+use crate::runtime::nodes::{Camera, Node};
+use crate::runtime::{Ctx, Phase, Task};
+use glam::Vec2;
+
+/// What a [camera follows](Camera::follow), and how closely. A node converts into one that keeps it centred.
+#[derive(Clone, Debug)]
+pub struct Follow {
+    target: Node,
+    bounds: Option<Rect>,
+    offset: Vec2,
+    lag: f32,
+}
+
+impl Follow {
+    /// Keeps `target` at the centre of the view.
+    pub fn new(target: impl Into<Node>) -> Self {
+        Self { target: target.into(), bounds: None, offset: Vec2::ZERO, lag: 0.0 }
+    }
+
+    /// Keeps the view within this part of the world. One that is smaller than the view is centred.
+    #[must_use]
+    pub fn with_bounds(self, bounds: impl Into<Rect>) -> Self {
+        Self { bounds: Some(bounds.into()), ..self }
+    }
+
+    /// Looks at the point that is this far from the target, in the world.
+    #[must_use]
+    pub fn with_offset(self, offset: impl Into<Vec2>) -> Self {
+        Self { offset: offset.into(), ..self }
+    }
+
+    /// Trails a steadily moving target by so many seconds, which smooths its starts and stops.
+    #[must_use]
+    pub fn with_lag(self, seconds: f32) -> Self {
+        Self { lag: seconds, ..self }
+    }
+
+    /// The point `share` of the way to where the camera should be.
+    fn approach(&self, cx: &Ctx, camera: Camera, from: Vec2, share: f32) -> Vec2 {
+        let view = camera.view(cx);
+        // What the window shows of the viewport, from the camera.
+        let screen_to_clip = view.clip_to_screen(cx.tree.screen()).inverse();
+        let shown = cx.visible_rect().bounds_under(screen_to_clip);
+        let reach = view.clip_to_world.matrix2.abs() * shown.max().max(-shown.origin).min(Vec2::ONE);
+        let fenced = |point: Vec2| match self.bounds {
+            Some(bounds) => {
+                let slack = (bounds.size / 2.0 - reach).max(Vec2::ZERO);
+                point.max(bounds.center() - slack).min(bounds.center() + slack)
+            }
+            None => point,
+        };
+        let goal = fenced(self.target.world_position(cx) + self.offset);
+        fenced(if from.is_finite() { from.lerp(goal, share) } else { goal })
+    }
+}
+
+impl<N: Into<Node>> From<N> for Follow {
+    fn from(target: N) -> Self {
+        Self::new(target)
+    }
+}
+
+impl Camera {
+    /// Jumps to a node, and keeps up with it after each frame's updates, in place of any that it followed before.
+    /// It stops when the node is removed. While the camera runs an action, such as a shake, that adds to its place.
+    #[track_caller]
+    #[doc(alias = "Follow")]
+    pub fn follow(self, cx: &mut Ctx, follow: impl Into<Follow>) -> Task {
+        let follow = follow.into();
+        let mut followed = follow.approach(cx, self, Vec2::ZERO, 1.0);
+        self.set_world_position(cx, followed);
+        cx.cancel_tasks(self.id(), Phase::Follow);
+        cx.register(self.id(), Phase::Follow, move |_: &mut (), cx, call| {
+            if !follow.target.exists(cx) || cx.tree.world(follow.target.0).removed {
+                call.task.cancel(cx);
+                return Ok(());
+            }
+            let shake = if self.has_actions(cx) { self.world_position(cx) - followed } else { Vec2::ZERO };
+            let share = if follow.lag > 0.0 { 1.0 - (-cx.dt() / follow.lag).exp() } else { 1.0 };
+            followed = Some(follow.approach(cx, self, followed, share)).filter(|it| it.is_finite()).unwrap_or(followed);
+            self.set_world_position(cx, followed + shake);
+            Ok(())
+        })
+    }
+}

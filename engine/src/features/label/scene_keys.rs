@@ -1,0 +1,75 @@
+//! The `label` type.
+
+use crate::base::error::Result;
+use crate::base::limits::{FONT_FALLBACKS, FONT_SIZE, LABEL_BYTES};
+use crate::scene_reader::{BLENDS, FILTERS, Field, Json, NodeType, Resources};
+use crate::{Align, Ctx, Font, Label, Node, VerticalAlign};
+
+#[rustfmt::skip]
+const KEYS: &[&str] = &[
+    "text", "font", "font_size", "align", "wrap_width", "line_height", "letter_spacing", "vertical_align",
+    "filter", "blend", "size",
+];
+pub(crate) const NODE_TYPE: NodeType = NodeType { own_keys: KEYS, make: label };
+const ALIGNS: &[(&str, Align)] = &[("left", Align::Left), ("center", Align::Center), ("right", Align::Right)];
+const VERTICAL_ALIGNS: &[(&str, VerticalAlign)] =
+    &[("top", VerticalAlign::Top), ("center", VerticalAlign::Center), ("bottom", VerticalAlign::Bottom)];
+
+fn label(cx: &mut Ctx, resources: &mut Resources, object: &Field<'_>) -> Result<Node> {
+    let text = object.read("text", text)?.unwrap_or_default();
+    let font = object.get_unless_null("font").map_or(Ok(Font::builtin(cx)), |field| font(cx, resources, &field))?;
+    let label = Label::with_font(cx, "", &font);
+    if let Some(field) = object.get_unless_null("font_size") {
+        label.set_font_size(cx, positive_length(&field)?);
+    }
+    label.set_line_height(cx, object.get_unless_null("line_height").as_ref().map(positive_length).transpose()?);
+    label.set_letter_spacing(cx, object.read("letter_spacing", length)?.unwrap_or(0.0));
+    if let Some(size) = object.read("size", Field::size)? {
+        label.set_size(cx, size);
+    }
+    if let Some(field) = object.get_unless_null("wrap_width") {
+        label.set_wrap_width(cx, field.number_that("a number of 0 or more", |width| width >= 0.0)?);
+    }
+    label.set_align(cx, object.read("align", |field| field.choice(ALIGNS))?.unwrap_or_default());
+    let vertical_align = object.read("vertical_align", |field| field.choice(VERTICAL_ALIGNS))?;
+    label.set_vertical_align(cx, vertical_align.unwrap_or_default());
+    label.set_filter(cx, object.read("filter", |field| field.choice(FILTERS))?.unwrap_or_default());
+    label.set_blend(cx, object.read("blend", |field| field.choice(BLENDS))?.unwrap_or_default());
+    // Last, so that it is laid out once.
+    label.set_text(cx, text);
+    Ok(*label)
+}
+
+fn text<'a>(field: &Field<'a>) -> Result<&'a str> {
+    let text = field.text()?;
+    if text.len() > LABEL_BYTES {
+        return Err(field.past_limit(format!("the text is longer than the limit of {} KiB", LABEL_BYTES >> 10)));
+    }
+    Ok(text)
+}
+
+/// A path, or a list of them in which each is the fallback of those before it.
+fn font(cx: &Ctx, resources: &mut Resources, field: &Field<'_>) -> Result<Font> {
+    let mut load = |path: &Field<'_>| resources.file(path, |path| Font::load(cx, path));
+    if !matches!(field.json, Json::List(_)) {
+        return load(field);
+    }
+    let mut paths = field.items()?;
+    if paths.len() > FONT_FALLBACKS {
+        return Err(field.past_limit(format!("the list is past the limit of {FONT_FALLBACKS} fonts")));
+    }
+    let first = load(&paths.next().ok_or_else(|| field.expected("a font's path, or a list of them"))?)?;
+    paths.try_fold(first, |font, path| Ok(font.with_fallback(&load(&path)?)))
+}
+
+fn length(field: &Field<'_>) -> Result<f32> {
+    let length = field.number()?;
+    if length.abs() > FONT_SIZE {
+        return Err(field.past_limit(format!("{length:?} is past the limit of {FONT_SIZE}")));
+    }
+    Ok(length)
+}
+
+fn positive_length(field: &Field<'_>) -> Result<f32> {
+    field.number_that("a number above 0", |length| length > 0.0).and_then(|_| length(field))
+}

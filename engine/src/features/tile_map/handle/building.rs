@@ -1,0 +1,156 @@
+//! Making a map's nodes.
+
+use super::TileMap;
+use super::layer::TileLayer;
+use crate::assets::{Blend, Filter, Texture};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::geometry::Bounds;
+use crate::features::tile_map::Map;
+use crate::features::tile_map::cells::{Area, Cells};
+use crate::features::tile_map::drawing::{MapPicture, Style, Subject, TileLayerData, TileMapData};
+use crate::features::tile_map::layers::{LayerContent, MapLayer};
+use crate::features::tile_map::object::MapObject;
+use crate::features::tile_map::properties::MapProperties;
+use crate::runtime::Ctx;
+use crate::runtime::nodes::Node;
+use crate::tree::DrawingRole;
+use crate::tree::{Drawing, NodeData};
+use glam::{UVec2, Vec2};
+use std::collections::HashMap;
+use std::path::Path;
+use std::rc::Rc;
+
+/// # Making one
+impl TileMap {
+    /// Loads a TMX file, with its tilesets, templates and images.
+    ///
+    /// # Errors
+    /// If a file is missing or damaged, or the map is past one of the [limits](crate::limits). No node is made then.
+    pub fn load(cx: &mut Ctx, path: impl AsRef<Path>) -> Result<Self> {
+        let map = Map::load(cx, path.as_ref())?;
+        Ok(Self::showing(cx, &Rc::new(map)))
+    }
+
+    /// Reads TMX from memory, as if it were the file at `path`, which need not exist.
+    ///
+    /// # Errors
+    /// As for [`load`](Self::load).
+    #[doc(alias = "createWithXML")]
+    pub fn from_text(cx: &mut Ctx, path: impl AsRef<Path>, text: &str) -> Result<Self> {
+        let map = Map::parse(cx, text.as_bytes(), path.as_ref())?;
+        Ok(Self::showing(cx, &Rc::new(map)))
+    }
+
+    /// An orthogonal map of `map_size` columns and rows, with no [layers](Self::add_tile_layer) yet.
+    ///
+    /// `tileset` is cut into tiles of `tile_size` pixels, which are numbered from 1, row by row from its top left.
+    ///
+    /// # Errors
+    /// If no tile fits in `tileset`, that is a render texture, or the map is past one of the [limits](crate::limits).
+    pub fn new(
+        cx: &mut Ctx,
+        tileset: &Texture,
+        tile_size: impl Into<UVec2>,
+        map_size: impl Into<UVec2>,
+    ) -> Result<Self> {
+        let image = tileset.image().ok_or_else(|| Error::invalid("a render texture cannot be a tileset"))?;
+        let map = Map::blank(&image, tile_size.into(), map_size.into(), cx.longest_texture_side());
+        let map = map.map_err(|it| if it.kind() == ErrorKind::Format { it.of_kind(ErrorKind::Invalid) } else { it })?;
+        Ok(Self::showing(cx, &Rc::new(map)))
+    }
+
+    /// Adds an empty layer, over the map's other children.
+    #[track_caller]
+    pub fn add_tile_layer(self, cx: &mut Ctx, name: impl Into<String>) -> TileLayer {
+        let map = self.content(cx).map.clone();
+        let cells = Rc::new(Cells::empty(if map.is_infinite { Area::EMPTY } else { map.grid.area }));
+        let (style, properties) = (self.style(cx, Blend::Normal), MapProperties::default());
+        let layer = self.add_part(cx, TileLayerData { style, cells, reach: Bounds::EMPTY, properties }, map.grid.size);
+        let top = self.children(cx).into_iter().map(|child| child.z(cx)).max();
+        self.add_child(cx, layer);
+        layer.set_z(cx, top.map_or(0, |top| top.saturating_add(1)));
+        layer.set_name(cx, name);
+        TileLayer(layer)
+    }
+
+    pub(crate) fn showing(cx: &mut Ctx, map: &Rc<Map>) -> Self {
+        let data = TileMapData { map: map.clone(), filter: Filter::Nearest, parts: Vec::new() };
+        let this = Self(Node(
+            cx.tree.add(NodeData::drawing(data, map.grid.size, Vec2::ZERO).with_role(DrawingRole::Container)),
+        ));
+        let (mut nodes, mut next_z) = (Vec::<Node>::new(), HashMap::new());
+        for layer in &map.layers {
+            let (node, z) = (this.layer_node(cx, layer), next_z.entry(layer.parent).or_insert(0));
+            layer.parent.map_or(*this, |group| nodes[group]).add_child(cx, node);
+            node.set_z(cx, std::mem::replace(z, *z + 1));
+            node.set_name(cx, &layer.name);
+            node.set_position(cx, node.position(cx) + layer.offset);
+            node.set_visible(cx, layer.is_visible);
+            node.set_opacity(cx, layer.opacity);
+            node.set_color(cx, layer.tint);
+            nodes.push(node);
+        }
+        this
+    }
+
+    fn layer_node(self, cx: &mut Ctx, layer: &MapLayer) -> Node {
+        let (style, size) = (self.style(cx, blend(layer)), self.size(cx));
+        match &layer.content {
+            LayerContent::Tiles { cells, reach } => {
+                let (cells, properties) = (cells.clone(), layer.properties.clone());
+                self.add_part(cx, TileLayerData { style, cells, reach: *reach, properties }, size)
+            }
+            LayerContent::Image { texture, lower_left, repeats } => {
+                let subject = Subject::Image { texture: texture.clone(), repeats: *repeats };
+                let node = self.add_part(cx, MapPicture { style, subject }, texture.size(cx).as_vec2());
+                node.set_position(cx, *lower_left);
+                node
+            }
+            LayerContent::Group | LayerContent::Objects { .. } => {
+                let group = Node::new(cx);
+                group.set_size(cx, size);
+                if let LayerContent::Objects { objects, depths } = &layer.content {
+                    objects
+                        .iter()
+                        .zip(depths)
+                        .for_each(|(object, z)| self.add_tile_object(cx, group, layer, object, *z));
+                }
+                group
+            }
+        }
+    }
+
+    fn add_tile_object(self, cx: &mut Ctx, group: Node, layer: &MapLayer, object: &MapObject, z: i32) {
+        let Some(tile) = object.tile() else { return };
+        let picture = MapPicture { style: self.style(cx, blend(layer)), subject: Subject::Tile(tile) };
+        let node = self.add_part(cx, picture, object.size());
+        group.add_child(cx, node);
+        node.set_z(cx, z);
+        node.set_name(cx, object.name());
+        node.set_position(cx, object.position() - layer.total_offset);
+        node.set_rotation(cx, object.rotation());
+        node.set_visible(cx, object.is_visible());
+        node.set_opacity(cx, object.opacity().clamp(0.0, 1.0));
+        node.set_color(cx, layer.tint);
+    }
+
+    fn add_part(self, cx: &mut Ctx, drawing: impl Drawing, size: Vec2) -> Node {
+        let part = cx.tree.add(NodeData::drawing(drawing, size, Vec2::ZERO).with_role(DrawingRole::Part));
+        self.content_mut(cx).parts.push(part);
+        Node(part)
+    }
+
+    fn style(self, cx: &Ctx, blend: Blend) -> Style {
+        let TileMapData { map, filter, .. } = self.content(cx);
+        Style { map: map.clone(), filter: *filter, blend, seconds: 0.0 }
+    }
+}
+
+fn blend(layer: &MapLayer) -> Blend {
+    match &*layer.blend_mode {
+        "add" => Blend::Add,
+        "multiply" => Blend::Multiply,
+        "screen" => Blend::Screen,
+        _ => Blend::Normal,
+    }
+}

@@ -1,0 +1,19 @@
+//! The `tile_map` type.
+
+use super::Map;
+use crate::base::error::Result;
+use crate::scene_reader::{FILTERS, Field, NodeType, Resources};
+use crate::{Ctx, Node, TileMap};
+use std::rc::Rc;
+
+pub(crate) const NODE_TYPE: NodeType = NodeType { own_keys: &["file", "filter"], make: tile_map };
+
+fn tile_map(cx: &mut Ctx, resources: &mut Resources, object: &Field<'_>) -> Result<Node> {
+    let filter = object.read("filter", |field| field.choice(FILTERS))?;
+    let file = resources.file(&object.require("file")?, |path| Map::load(cx, path).map(Rc::new))?;
+    let map = TileMap::showing(cx, &file);
+    if let Some(filter) = filter {
+        map.set_filter(cx, filter);
+    }
+    Ok(*map)
+}

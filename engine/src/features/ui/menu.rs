@@ -1,0 +1,225 @@
+//! Buttons in a line, for the keyboard as well as the pointer.
+
+use super::button::Button;
+use crate::runtime::input::{Event, GamepadButton, Key, Stick};
+use crate::runtime::nodes::{Node, extended_kind};
+use crate::runtime::{Ctx, Phase};
+use glam::Vec2;
+
+const DEFAULT_GAP: f32 = 12.0;
+/// A stick takes a step when it passes the first tilt, and must come back within the second before the next.
+const STICK_TILTS: [f32; 2] = [0.6, 0.3];
+
+/// A [`Node`] that lines [`Button`]s up around its position, and keeps one of them chosen.
+///
+/// The arrows, W, A, S and D, Tab, and a gamepad's cross and left stick move the choice, as does the mouse. Enter, Space
+/// and a gamepad's lowest button click it. Of the menus that are shown and not paused, the last in the draw order takes
+/// these keys, and swallows them.
+///
+/// Adding a button as its child lines them all up again. To place a button yourself, move it afterwards.
+///
+/// ```
+/// # use husk2d::{Button, Config, Ctx, Headless, Key, Menu};
+/// # let mut game = Headless::new(Config::new("", 400, 300), |cx| {
+/// let menu = Menu::column(cx);
+/// menu.set_position(cx, cx.screen_size() / 2.0);
+/// let quit = Button::new(cx, "Quit").add_to(cx, menu);
+/// quit.on_click(cx, |_: &mut (), cx| cx.quit());
+/// # Ok(()) })?;
+/// # game.press(Key::Enter);
+/// # game.step(0.0)?;
+/// # assert!(game.cx().is_quitting());
+/// # Ok::<(), husk2d::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Menu(Node);
+
+struct MenuData {
+    /// From one button to the next.
+    direction: Vec2,
+    gap: f32,
+    chosen: Option<Button>,
+    is_stick_out: bool,
+    takes_keys: bool,
+    last_pointer: Option<Vec2>,
+}
+
+extended_kind!(Menu, as_menu, MenuData);
+
+impl Menu {
+    /// A menu that runs from top to bottom.
+    #[doc(alias = "alignItemsVertically")]
+    pub fn column(cx: &mut Ctx) -> Self {
+        Self::along(cx, Vec2::NEG_Y)
+    }
+
+    /// A menu that runs from left to right.
+    #[doc(alias = "alignItemsHorizontally")]
+    pub fn row(cx: &mut Ctx) -> Self {
+        Self::along(cx, Vec2::X)
+    }
+
+    /// The room between buttons, which is 12 at first.
+    #[track_caller]
+    pub fn gap(self, cx: &Ctx) -> f32 {
+        self.content(cx).gap
+    }
+
+    /// Sets the [`gap`](Self::gap), and lines the buttons up again.
+    #[track_caller]
+    pub fn set_gap(self, cx: &mut Ctx, gap: f32) {
+        self.content_mut(cx).gap = gap;
+        self.line_up(cx);
+    }
+
+    /// Whether it answers to keys and gamepads. It does by default.
+    #[track_caller]
+    pub fn takes_keys(self, cx: &Ctx) -> bool {
+        self.content(cx).takes_keys
+    }
+
+    /// With `false` it answers only to the pointer, as a menu in a corner of a running game should.
+    #[track_caller]
+    pub fn set_takes_keys(self, cx: &mut Ctx, takes_keys: bool) {
+        self.content_mut(cx).takes_keys = takes_keys;
+        self.refresh(cx);
+    }
+
+    /// The children that are buttons, in order.
+    #[track_caller]
+    pub fn buttons(self, cx: &Ctx) -> Vec<Button> {
+        self.children(cx).into_iter().filter_map(|child| child.as_button(cx)).collect()
+    }
+
+    /// The button that Enter would click: the one chosen last, or else the first that is enabled and visible.
+    /// `None` if it [takes no keys](Self::set_takes_keys).
+    #[track_caller]
+    pub fn focused(self, cx: &Ctx) -> Option<Button> {
+        let chosen = self.choices(cx).find(|button| Some(*button) == self.content(cx).chosen);
+        chosen.or_else(|| self.choices(cx).next()).filter(|_| self.content(cx).takes_keys)
+    }
+
+    /// Chooses one of its buttons, if that is enabled and visible.
+    #[track_caller]
+    pub fn focus(self, cx: &mut Ctx, button: Button) {
+        if self.content(cx).chosen != Some(button) && self.choices(cx).any(|choice| choice == button) {
+            self.content_mut(cx).chosen = Some(button);
+            self.refresh(cx);
+        }
+    }
+
+    pub(crate) fn refresh(self, cx: &mut Ctx) {
+        self.buttons(cx).into_iter().for_each(|button| button.refresh(cx));
+    }
+
+    fn along(cx: &mut Ctx, direction: Vec2) -> Self {
+        let menu = Self(Node::new(cx));
+        let data = MenuData {
+            direction,
+            gap: DEFAULT_GAP,
+            chosen: None,
+            is_stick_out: false,
+            takes_keys: true,
+            last_pointer: cx.pointer(),
+        };
+        menu.set_data(cx, data);
+        cx.register_for_events(menu.id(), Phase::NodeEvent, move |_: &mut (), cx, event| menu.handle(cx, event));
+        // The chosen button may be hidden or removed, of which nothing tells.
+        let mut lit = None;
+        cx.register_plain(menu.id(), Phase::LateUpdate, move |_: &mut (), cx| {
+            if std::mem::replace(&mut lit, menu.focused(cx)) != lit {
+                menu.refresh(cx);
+            }
+        });
+        menu
+    }
+
+    fn choices(self, cx: &Ctx) -> impl Iterator<Item = Button> {
+        let buttons = cx.tree.children(self.id()).filter_map(|child| Node(child).as_button(cx));
+        buttons.filter(|button| button.is_enabled(cx) && button.is_visible(cx))
+    }
+
+    pub(crate) fn take_in_button(self, cx: &mut Ctx) {
+        self.line_up(cx);
+        self.refresh(cx);
+    }
+
+    fn line_up(self, cx: &mut Ctx) {
+        let (&MenuData { direction, gap, .. }, buttons) = (self.content(cx), self.buttons(cx));
+        // Nothing is measured from where they stand, so that a wild gap or size leaves no trace.
+        buttons.iter().for_each(|button| button.set_position(cx, Vec2::ZERO));
+        let length = |cx: &Ctx, button: &Button| {
+            Some(button.bounding_box(cx).size.dot(direction.abs()) + gap).filter(|it| it.is_finite()).unwrap_or(0.0)
+        };
+        let mut reached = -buttons.iter().map(|button| length(cx, button)).sum::<f32>() / 2.0;
+        for button in &buttons {
+            let center = direction * (reached + length(cx, button) / 2.0);
+            reached += length(cx, button);
+            button.set_position(cx, center - button.bounding_box(cx).center());
+        }
+    }
+
+    fn handle(self, cx: &mut Ctx, event: &Event) {
+        // A mouse that merely lies where a menu or a window opens must not change what Enter does.
+        if let Event::PointerMoved(point) = event
+            && self.content_mut(cx).last_pointer.replace(*point).is_some_and(|last| last != *point)
+            && let Some(button) = cx.node_at(*point).and_then(|node| node.as_button(cx))
+        {
+            self.focus(cx, button);
+        }
+        let Some(command) = self.command(cx, event).filter(|_| self.is_in_front(cx)) else { return };
+        let (choices, Some(focused)) = (self.choices(cx).collect::<Vec<_>>(), self.focused(cx)) else { return };
+        cx.swallow_event();
+        match command {
+            Command::Click => focused.click(cx),
+            Command::Step(forward) => {
+                let index = choices.iter().position(|button| *button == focused).unwrap_or(0);
+                self.focus(cx, choices[(index + if forward { 1 } else { choices.len() - 1 }) % choices.len()]);
+            }
+        }
+    }
+
+    fn command(self, cx: &mut Ctx, event: &Event) -> Option<Command> {
+        let direction = self.content(cx).direction;
+        let way = match *event {
+            Event::KeyDown(Key::Enter | Key::NumpadEnter | Key::Space)
+            | Event::GamepadDown(_, GamepadButton::South) => {
+                return Some(Command::Click);
+            }
+            Event::KeyDown(Key::Tab) if cx.key_down(Key::ShiftLeft) || cx.key_down(Key::ShiftRight) => -direction,
+            Event::KeyDown(Key::Tab) => direction,
+            Event::KeyDown(key) | Event::KeyRepeat(key) => match key {
+                Key::Up | Key::W => Vec2::Y,
+                Key::Down | Key::S => Vec2::NEG_Y,
+                Key::Left | Key::A => Vec2::NEG_X,
+                Key::Right | Key::D => Vec2::X,
+                _ => return None,
+            },
+            Event::GamepadDown(_, GamepadButton::Up) => Vec2::Y,
+            Event::GamepadDown(_, GamepadButton::Down) => Vec2::NEG_Y,
+            Event::GamepadDown(_, GamepadButton::Left) => Vec2::NEG_X,
+            Event::GamepadDown(_, GamepadButton::Right) => Vec2::X,
+            Event::StickMoved(_, Stick::Left, tilt) => {
+                let data = self.content_mut(cx);
+                let was_out = data.is_stick_out;
+                data.is_stick_out = tilt.dot(direction).abs() > STICK_TILTS[usize::from(was_out)];
+                if data.is_stick_out && !was_out { tilt } else { return None }
+            }
+            _ => return None,
+        };
+        Some(way.dot(direction)).filter(|along| *along != 0.0).map(|along| Command::Step(along > 0.0))
+    }
+
+    fn is_in_front(self, cx: &Ctx) -> bool {
+        let menus = cx.nodes_with::<MenuData>().into_iter().map(Menu);
+        let listening = menus.filter(|menu| menu.is_shown(cx) && !menu.is_paused(cx) && menu.content(cx).takes_keys);
+        listening.max_by(|a, b| cx.tree.compare_turns(a.id(), b.id())) == Some(self)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Command {
+    Click,
+    /// Whether it is to the next button, and not the one before.
+    Step(bool),
+}

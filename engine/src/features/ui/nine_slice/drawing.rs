@@ -1,0 +1,100 @@
+//! A frame whose middle stretches while its corners do not.
+
+use crate::assets::{Blend, Filter};
+use crate::features::ui::frame_art::FrameArt;
+use crate::tree::{DrawContext, Drawing, MeshSink, Quad};
+use glam::{Vec2, Vec4};
+
+/// A width for each side of a box, measured inwards.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[doc(alias = "capInsets")]
+pub struct Insets {
+    /// From the left side.
+    pub left: f32,
+    /// From the right side.
+    pub right: f32,
+    /// From the top.
+    pub top: f32,
+    /// From the bottom.
+    pub bottom: f32,
+}
+
+impl Insets {
+    /// The same on every side.
+    pub const fn all(width: f32) -> Self {
+        Self::symmetric(width, width)
+    }
+
+    /// One width on the left and the right, and another at the top and the bottom.
+    pub const fn symmetric(left_and_right: f32, top_and_bottom: f32) -> Self {
+        Self { left: left_and_right, right: left_and_right, top: top_and_bottom, bottom: top_and_bottom }
+    }
+}
+
+pub(crate) struct NineSliceData {
+    pub art: FrameArt,
+    pub insets: Insets,
+}
+
+/// A row or a column of cells: where it starts and ends.
+#[derive(Clone, Copy)]
+struct Strip {
+    in_picture: [f32; 2],
+    in_node: [f32; 2],
+}
+
+impl Drawing for NineSliceData {
+    fn draw(&self, context: &DrawContext<'_>, sink: &mut MeshSink<'_>) {
+        let (picture, Insets { left, right, top, bottom }) = (self.art.upright(context.screen), self.insets);
+        let [low, high] = [Vec2::new(left, bottom), Vec2::new(right, top)]
+            .map(|inset| Vec2::new(inset.x.max(0.0), inset.y.max(0.0)).min(picture.size));
+        let fit = picture.size / (low + high).max(picture.size);
+        let (low, high, size) = (low * fit, high * fit, context.size.abs());
+        // One factor for both axes keeps a round corner round.
+        let room = size / (low + high);
+        let shrink = room.x.min(room.y).min(1.0);
+
+        let strips = |axis: usize| {
+            let (low, high, length, size) = (low[axis], high[axis], picture.size[axis], size[axis]);
+            // The filter mixes a border into the middle's first half texel, so that must not stretch.
+            let widest_rim = if self.art.filter == Filter::Linear { 0.5f32 } else { 0.0 };
+            let rim = widest_rim.min((length - low - high) / 2.0).min((size / shrink - low - high) / 2.0).max(0.0);
+            let (low, high) = (low + rim, high + rim);
+            let in_picture = [0.0, low, (length - high).max(low), length];
+            let in_node = [0.0, low * shrink, (size - high * shrink).max(low * shrink), size];
+            [0, 1, 2].map(|i| {
+                Strip { in_picture: [in_picture[i], in_picture[i + 1]], in_node: [in_node[i], in_node[i + 1]] }
+                    .within(picture.kept.min[axis], picture.kept.max[axis])
+            })
+        };
+        let (columns, rows, mirror) = (strips(0), strips(1), context.size.signum());
+        for row in rows.iter().flatten() {
+            for column in columns.iter().flatten() {
+                let ends = [(0, 0), (1, 0), (1, 1), (0, 1)];
+                let corners = ends.map(|(x, y)| Vec2::new(column.in_node[x], row.in_node[y]) * mirror);
+                let texels = ends.map(|(x, y)| Vec2::new(column.in_picture[x], row.in_picture[y]));
+                let uvs = texels.map(|texel| picture.to_uv.transform_point2(texel));
+                sink.quad(self.art.part_style(), &Quad { corners, uvs, colors: [Vec4::ONE; 4] });
+            }
+        }
+    }
+
+    fn blend(&self) -> Blend {
+        self.art.blend
+    }
+
+    fn texel_size(&self) -> Option<Vec2> {
+        Some(Vec2::ONE)
+    }
+}
+
+impl Strip {
+    /// The part that shows the picture between `min` and `max`. An end that is not cut stays exact, so no seam opens.
+    fn within(self, min: f32, max: f32) -> Option<Self> {
+        let Self { in_picture: [start, end], in_node: [from, to] } = self;
+        let place = |texel: f32| from + (to - from) * (texel - start) / (end - start);
+        let in_node = [if start < min { place(min) } else { from }, if end > max { place(max) } else { to }];
+        (start <= max && end >= min && in_node[0] < in_node[1])
+            .then_some(Self { in_picture: [start.max(min), end.min(max)], in_node })
+    }
+}

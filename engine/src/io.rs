@@ -1,0 +1,5 @@
+//! Reading and writing files.
+
+pub(crate) mod files;
+pub(crate) mod property_list;
+pub(crate) mod saves;

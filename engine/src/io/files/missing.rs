@@ -1,0 +1,29 @@
+//! Why a file is not on the disk, in words that lead to the fix.
+
+use crate::base::error::hint;
+use std::fs;
+use std::path::{self, Path};
+
+/// Where games keep their files, in Rust, cocos2d-x and cocos2d-js.
+const USUAL_FOLDERS: [&str; 3] = ["assets", "Resources", "res"];
+const MOST_COMPARED: usize = 4096;
+
+pub(super) fn why(path: &Path) -> String {
+    let whole = path::absolute(super::folder_of(path).join(".")).unwrap_or_default();
+    let folder = super::locate(&whole).unwrap_or(whole);
+    if path.is_symlink() {
+        return "it is a link to a file that is not there".to_owned();
+    }
+    let mut elsewhere = USUAL_FOLDERS.iter().map(|usual| Path::new(usual).join(path));
+    if let Some(found) = elsewhere.find(|place| path.is_relative() && super::is_file(place)) {
+        return format!(
+            "it is not there, but {} is. A game says where its paths start with `Config::with_assets`",
+            found.display()
+        );
+    }
+    let Ok(entries) = fs::read_dir(&folder) else { return format!("there is no folder {}", folder.display()) };
+    let names: Vec<_> =
+        entries.flatten().take(MOST_COMPARED).filter_map(|it| it.file_name().into_string().ok()).collect();
+    let wanted = path.file_name().unwrap_or_default().to_string_lossy();
+    format!("it is not in {}{}", folder.display(), hint(&wanted, names.iter().map(String::as_str)))
+}

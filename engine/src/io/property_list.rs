@@ -1,0 +1,177 @@
+//! Apple property lists, XML and binary, read as leniently as Cocos reads them.
+
+use crate::base::error::{Error, Result, excerpt};
+use crate::base::limits::BINARY_PROPERTY_LIST_BYTES;
+use plist::{Dictionary, Value};
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
+
+pub(crate) struct PropertyList(Dictionary);
+
+impl PropertyList {
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let top = if is_binary(bytes) { parse_binary(bytes)? } else { parse_xml(bytes)? };
+        top.into_dictionary().map(Self).ok_or_else(|| Error::malformed("the property list is not a dictionary"))
+    }
+
+    pub fn top(&self) -> Table<'_> {
+        Table(&self.0)
+    }
+}
+
+pub(crate) fn is_binary(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"bplist")
+}
+
+fn parse_xml(bytes: &[u8]) -> Result<Value> {
+    let mut text = encoding_rs::UTF_8.decode(bytes).0.into_owned();
+    if text.trim().is_empty() {
+        return Err(Error::malformed("the file is empty"));
+    }
+    // Editors write `<real></real>` and `<integer>0.5</integer>`, which Cocos takes and the parser would refuse.
+    for tag in ["<real>", "</real>", "<real/>", "<integer>", "</integer>", "<integer/>"] {
+        text = text.replace(tag, &tag.replace("real", "string").replace("integer", "string"));
+    }
+    Value::from_reader_xml(text.as_bytes()).map_err(|cause| {
+        let (reason, offset) = explain(&cause);
+        let error = Error::malformed(format!("this is not a valid property list: {reason}"));
+        match offset.and_then(|offset| text.get(..offset)) {
+            Some(before) => error.on_line(before.matches('\n').count() as u32 + 1),
+            None => error,
+        }
+    })
+}
+
+/// Lists that each name the next one twice would unfold into billions of values, so the reading is rationed.
+fn parse_binary(bytes: &[u8]) -> Result<Value> {
+    let mut reader = Rationed { bytes: Cursor::new(bytes), left: Some(BINARY_PROPERTY_LIST_BYTES) };
+    Value::from_reader(&mut reader).map_err(|cause| match reader.left {
+        Some(_) => Error::malformed(format!("the binary property list is damaged: {}", explain(&cause).0)),
+        None => crate::limits::too_many_bytes("the binary property list, unfolded,", BINARY_PROPERTY_LIST_BYTES),
+    })
+}
+
+/// The reason in words, and the offset. The parser tells them only in a message like `UnexpectedEof (offset 7)`.
+fn explain(cause: &plist::Error) -> (String, Option<usize>) {
+    let (message, mut reason) = (cause.to_string(), String::new());
+    let name = if cause.is_io() || cause.is_eof() { "UnexpectedEnd" } else { &message };
+    for letter in name.chars().take_while(char::is_ascii_alphanumeric) {
+        if letter.is_ascii_uppercase() && !reason.is_empty() {
+            reason.push(' ');
+        }
+        reason.push(letter.to_ascii_lowercase());
+    }
+    (reason, message.rsplit_once("(offset ").and_then(|(_, offset)| offset.trim_end_matches(')').parse().ok()))
+}
+
+struct Rationed<'a> {
+    bytes: Cursor<&'a [u8]>,
+    left: Option<usize>,
+}
+
+impl Read for Rationed<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.left = self.left.and_then(|left| left.checked_sub(buffer.len()));
+        if self.left.is_some() { self.bytes.read(buffer) } else { Err(io::ErrorKind::QuotaExceeded.into()) }
+    }
+}
+
+impl Seek for Rationed<'_> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.bytes.seek(to)
+    }
+}
+
+/// A dictionary. A key that is missing or blank reads as `None`, and one of the wrong kind is an error.
+#[derive(Clone, Copy)]
+pub(crate) struct Table<'a>(&'a Dictionary);
+
+impl<'a> Table<'a> {
+    fn read<T>(self, key: &str, wanted: &str, convert: impl FnOnce(&'a Value) -> Option<T>) -> Result<Option<T>> {
+        let value = self.0.get(key).filter(|value| !value.as_string().is_some_and(|text| text.trim().is_empty()));
+        value.map(|value| convert(value).ok_or_else(|| expected(key, wanted, value))).transpose()
+    }
+
+    pub fn require<T>(self, key: &str, read: impl FnOnce(Self, &str) -> Result<Option<T>>) -> Result<T> {
+        read(self, key)?.ok_or_else(|| Error::malformed(format!("the key `{key}` is missing")))
+    }
+
+    pub fn table(self, key: &str) -> Result<Option<Self>> {
+        self.read(key, "a dictionary", |value| value.as_dictionary().map(Self))
+    }
+
+    /// Its own entries, in the file's order, which must all be dictionaries.
+    pub fn tables(self) -> impl Iterator<Item = Result<(&'a str, Self)>> {
+        self.0.iter().map(|(key, value)| match value {
+            Value::Dictionary(table) => Ok((key.as_str(), Self(table))),
+            _ => Err(expected(key, "a dictionary", value)),
+        })
+    }
+
+    pub fn text(self, key: &str) -> Result<Option<&'a str>> {
+        self.read(key, "a string", Value::as_string)
+    }
+
+    pub fn texts(self, key: &str) -> Result<Option<Vec<&'a str>>> {
+        self.read(key, "a list of strings", |value| value.as_array()?.iter().map(Value::as_string).collect())
+    }
+
+    /// Bytes, or a string of them in base64.
+    pub fn data(self, key: &str) -> Result<Option<Vec<u8>>> {
+        use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
+        self.read(key, "base64", |value| match value {
+            Value::Data(bytes) => Some(bytes.clone()),
+            _ => STANDARD_NO_PAD.decode(value.as_string()?.replace(|c: char| c.is_whitespace() || c == '=', "")).ok(),
+        })
+    }
+
+    pub fn number(self, key: &str) -> Result<Option<f32>> {
+        self.read(key, "a number", number)
+    }
+
+    pub fn flag(self, key: &str) -> Result<Option<bool>> {
+        self.read(key, "true or false", |value| match value.as_string().map(str::to_ascii_lowercase).as_deref() {
+            Some("true" | "yes") => Some(true),
+            Some("false" | "no") => Some(false),
+            _ => number(value).map(|number| number != 0.0),
+        })
+    }
+
+    /// A string such as `1 2 3 4`.
+    pub fn numbers(self, key: &str) -> Result<Option<Vec<f32>>> {
+        self.read(key, "numbers", numbers)
+    }
+
+    /// A string such as `{1,2}` or `{{1,2},{3,4}}`.
+    pub fn braced<const N: usize>(self, key: &str) -> Result<Option<[f32; N]>> {
+        self.read(key, &format!("{N} numbers in braces"), |value| numbers(value)?.try_into().ok())
+    }
+}
+
+fn number(value: &Value) -> Option<f32> {
+    match value {
+        Value::String(text) => text.trim().parse().ok(),
+        Value::Real(real) => Some(*real as f32),
+        Value::Integer(integer) => integer.as_signed().map(|integer| integer as f32),
+        Value::Boolean(flag) => Some(f32::from(*flag)),
+        _ => None,
+    }
+    .filter(|number| number.is_finite())
+}
+
+fn numbers(value: &Value) -> Option<Vec<f32>> {
+    let words = value.as_string()?.split(|c: char| c.is_whitespace() || "{,}".contains(c));
+    words.filter(|word| !word.is_empty()).map(|word| word.parse().ok().filter(|it: &f32| it.is_finite())).collect()
+}
+
+fn expected(key: &str, wanted: &str, value: &Value) -> Error {
+    let found = match value {
+        Value::String(text) => format!("`{}`", excerpt(text)),
+        Value::Real(real) => format!("{real:?}"),
+        Value::Integer(integer) => integer.to_string(),
+        Value::Boolean(flag) => flag.to_string(),
+        Value::Array(_) => "a list".to_owned(),
+        Value::Dictionary(_) => "a dictionary".to_owned(),
+        _ => "data".to_owned(),
+    };
+    Error::malformed(format!("`{}`: expected {wanted}, found {found}", excerpt(key)))
+}

@@ -1,0 +1,44 @@
+//! Windows, GL contexts and raw input. No other module names winit or glutin.
+#![allow(unsafe_code)]
+
+mod events;
+#[cfg(feature = "gamepad")]
+mod gamepads;
+mod offscreen;
+#[cfg(feature = "sound")]
+mod speakers;
+mod window;
+mod window_context;
+
+pub(crate) use offscreen::offscreen_device;
+#[cfg(feature = "sound")]
+pub(crate) use speakers::speakers;
+pub(crate) use window::{Game, WindowOptions, run_window};
+
+use crate::base::error::{Error, ErrorKind};
+use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, Version};
+use std::fmt::Display;
+
+const DRIVER_ADVICE: &str = if cfg!(target_os = "linux") {
+    "Install Mesa, which also works without a graphics card:
+  Debian, Ubuntu:  sudo apt install libegl1 libgl1 libgl1-mesa-dri
+  Fedora:          sudo dnf install mesa-libEGL mesa-libGL mesa-dri-drivers
+  Arch:            sudo pacman -S mesa"
+} else {
+    "Install or update the graphics driver."
+};
+
+fn no_gl(cause: impl Display) -> Error {
+    Error::new(ErrorKind::Graphics, format!("there is no usable OpenGL 3.3 ({cause}).\n{DRIVER_ADVICE}"))
+}
+
+fn lost_context(cause: impl Display) -> Error {
+    Error::new(ErrorKind::Graphics, format!("the OpenGL context stopped working: {cause}"))
+}
+
+fn core_3_3() -> ContextAttributesBuilder {
+    ContextAttributesBuilder::new()
+        .with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))))
+        .with_profile(GlProfile::Core)
+        .with_debug(cfg!(debug_assertions))
+}

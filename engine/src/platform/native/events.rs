@@ -1,0 +1,97 @@
+//! winit's events as the engine's.
+
+use crate::base::geometry::Screen;
+use crate::runtime::input::{Event, Finger, Key, MouseButton};
+use glam::Vec2;
+use winit::dpi::PhysicalPosition;
+use winit::event::{self, ElementState, KeyEvent, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
+use winit::keyboard::{KeyCode, PhysicalKey};
+
+/// A touchpad reports distance. This much of it counts as one notch of a wheel.
+const UNITS_PER_NOTCH: f32 = 40.0;
+
+pub(super) fn translate(event: WindowEvent, screen: &Screen, mut emit: impl FnMut(Event)) {
+    let point =
+        |at: PhysicalPosition<f64>| Vec2::new(at.x as f32, screen.pixels.y as f32 - at.y as f32) / screen.pixel_ratio;
+    match event {
+        WindowEvent::KeyboardInput {
+            event: KeyEvent { physical_key, state, repeat, text, .. }, is_synthetic, ..
+        } => {
+            if let Some(key) = key(physical_key) {
+                emit(match state {
+                    ElementState::Pressed if repeat || is_synthetic => Event::KeyRepeat(key),
+                    ElementState::Pressed => Event::KeyDown(key),
+                    ElementState::Released => Event::KeyUp(key),
+                });
+            }
+            if let Some(text) =
+                text.filter(|text| state.is_pressed() && !is_synthetic && !text.contains(char::is_control))
+            {
+                emit(Event::Text(text.into()));
+            }
+        }
+        WindowEvent::CursorMoved { position, .. } => emit(Event::PointerMoved(point(position))),
+        WindowEvent::Touch(Touch { phase, location, id, .. }) => emit(match phase {
+            TouchPhase::Started => Event::TouchDown(Finger(id), point(location)),
+            TouchPhase::Moved => Event::TouchMoved(Finger(id), point(location)),
+            TouchPhase::Ended => Event::TouchUp(Finger(id), point(location)),
+            TouchPhase::Cancelled => Event::TouchCancelled(Finger(id)),
+        }),
+        WindowEvent::CursorLeft { .. } => emit(Event::PointerLeft),
+        WindowEvent::MouseInput { state, button, .. } => {
+            if let Some(button) = mouse_button(button) {
+                emit(if state.is_pressed() { Event::MouseDown(button) } else { Event::MouseUp(button) });
+            }
+        }
+        WindowEvent::MouseWheel { delta, .. } => emit(Event::Wheel(match delta {
+            MouseScrollDelta::LineDelta(x, y) => Vec2::new(x, y),
+            MouseScrollDelta::PixelDelta(by) => {
+                Vec2::new(by.x as f32, by.y as f32) / screen.pixel_ratio / UNITS_PER_NOTCH
+            }
+        })),
+        WindowEvent::Focused(focused) => emit(Event::Focused(focused)),
+        WindowEvent::HoveredFile(_) => emit(Event::FileHovered(true)),
+        WindowEvent::HoveredFileCancelled => emit(Event::FileHovered(false)),
+        WindowEvent::DroppedFile(path) => {
+            emit(Event::FileHovered(false));
+            emit(Event::FileDropped(path));
+        }
+        _ => {}
+    }
+}
+
+fn mouse_button(button: event::MouseButton) -> Option<MouseButton> {
+    Some(match button {
+        event::MouseButton::Left => MouseButton::Left,
+        event::MouseButton::Right => MouseButton::Right,
+        event::MouseButton::Middle => MouseButton::Middle,
+        event::MouseButton::Back => MouseButton::Back,
+        event::MouseButton::Forward => MouseButton::Forward,
+        event::MouseButton::Other(_) => return None,
+    })
+}
+
+fn key(physical: PhysicalKey) -> Option<Key> {
+    macro_rules! table {
+        ($($code:ident => $key:ident)+; $($same:ident)+) => {
+            match physical {
+                $(PhysicalKey::Code(KeyCode::$code) => Some(Key::$key),)+
+                $(PhysicalKey::Code(KeyCode::$same) => Some(Key::$same),)+
+                _ => None,
+            }
+        };
+    }
+    table! {
+        KeyA => A KeyB => B KeyC => C KeyD => D KeyE => E KeyF => F KeyG => G KeyH => H KeyI => I
+        KeyJ => J KeyK => K KeyL => L KeyM => M KeyN => N KeyO => O KeyP => P KeyQ => Q KeyR => R
+        KeyS => S KeyT => T KeyU => U KeyV => V KeyW => W KeyX => X KeyY => Y KeyZ => Z
+        ArrowLeft => Left ArrowRight => Right ArrowUp => Up ArrowDown => Down;
+        Digit0 Digit1 Digit2 Digit3 Digit4 Digit5 Digit6 Digit7 Digit8 Digit9
+        F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12
+        Home End PageUp PageDown Insert Delete Space Enter Escape Tab Backspace CapsLock Pause
+        ShiftLeft ShiftRight ControlLeft ControlRight AltLeft AltRight SuperLeft SuperRight
+        Minus Equal BracketLeft BracketRight Backslash Semicolon Quote Backquote Comma Period Slash
+        Numpad0 Numpad1 Numpad2 Numpad3 Numpad4 Numpad5 Numpad6 Numpad7 Numpad8 Numpad9
+        NumpadAdd NumpadSubtract NumpadMultiply NumpadDivide NumpadDecimal NumpadEnter
+    }
+}

@@ -1,0 +1,66 @@
+//! On Linux and the BSDs: an EGL device, which needs no display.
+
+use crate::base::error::{self, Error, Result};
+use crate::platform::native::{core_3_3, lost_context, no_gl};
+use crate::render::gl::{Device, GlContext};
+use glutin::api::egl;
+use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
+use glutin::display::GetGlDisplay;
+use glutin::error::ErrorKind;
+use glutin::prelude::*;
+use std::ffi::{CStr, c_void};
+use std::rc::Rc;
+
+/// On the first EGL device that gives one. Mesa lists its CPU rasteriser last.
+pub(crate) fn offscreen_device() -> Result<Rc<Device>> {
+    let mut cause = "EGL lists no device".to_owned();
+    for device in egl::device::Device::query_devices().map_err(|cause| no_gl(format!("EGL: {cause}")))? {
+        match context_on(&device) {
+            Ok(context) => return Device::new(Offscreen(context)),
+            Err(error) if error.error_kind() == ErrorKind::BadAccess => return Err(thread_is_taken()),
+            Err(error) => cause = format!("EGL: {error}"),
+        }
+    }
+    Err(no_gl(cause))
+}
+
+/// GLX and EGL cannot both have a context current on one thread.
+fn thread_is_taken() -> Error {
+    let message = "a window is using OpenGL on this thread; make the `Headless` on another one";
+    Error::new(error::ErrorKind::Graphics, message)
+}
+
+fn context_on(device: &egl::device::Device) -> glutin::error::Result<egl::context::PossiblyCurrentContext> {
+    let template = ConfigTemplateBuilder::new()
+        .with_api(Api::OPENGL)
+        .with_surface_type(ConfigSurfaceTypes::empty())
+        .with_depth_size(0)
+        .with_stencil_size(0);
+    // SAFETY: these calls are unsafe for the native handles that they can take, and they are given none.
+    unsafe {
+        let display = egl::display::Display::with_device(device, None)?;
+        let config = display.find_configs(template.build())?.next().ok_or(ErrorKind::BadConfig)?;
+        display.create_context(&config, &core_3_3().build(None))?.make_current_surfaceless()
+    }
+}
+
+struct Offscreen(egl::context::PossiblyCurrentContext);
+
+impl GlContext for Offscreen {
+    fn make_current(&self) -> Result {
+        if self.0.is_current() { Ok(()) } else { self.0.make_current_surfaceless().map_err(lost_context) }
+    }
+
+    fn function(&self, name: &CStr) -> *const c_void {
+        self.0.display().get_proc_address(name)
+    }
+}
+
+impl Drop for Offscreen {
+    /// EGL frees a context only once no thread has it current.
+    fn drop(&mut self) {
+        if self.0.is_current() {
+            let _ = self.0.make_not_current_in_place();
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Compiled programs, and their uniforms.
+
+use super::{Gl, Owned};
+use crate::base::error::{Error, Result};
+use crate::shader::{ATTRIBUTES, Glsl, Pass, Scalar, UniformSlot, UniformType};
+use bytemuck::{cast_slice, cast_slice_mut};
+use glow::HasContext;
+
+pub(crate) struct LinkedProgram {
+    program: Owned<glow::Program>,
+    /// Only those that the driver kept.
+    pub uniforms: Vec<LinkedUniform>,
+}
+
+pub(crate) struct LinkedUniform {
+    /// Its index in the translation, and in a material's values.
+    pub slot: usize,
+    location: glow::UniformLocation,
+    pub ty: UniformType,
+}
+
+impl LinkedProgram {
+    pub fn new(gl: Gl<'_>, pass: &Pass, slots: &[UniformSlot]) -> Result<Self> {
+        let stage = |kind, glsl: &Glsl| compile(gl, kind, &glsl.text, |log| glsl.explain(log));
+        let stages = [stage(glow::VERTEX_SHADER, &pass.vertex)?, stage(glow::FRAGMENT_SHADER, &pass.fragment)?];
+        let program = link(gl, &stages, &ATTRIBUTES, |log| {
+            pass.fragment.explain(&format!("it does not link with {}: {log}", pass.vertex.source().path().display()))
+        })?;
+        // SAFETY: the context is current, and the program is linked.
+        let is_needed = |name: &str| unsafe { gl.api.get_attrib_location(program.name, name).is_some() };
+        if let Some(missing) = pass.missing_attributes.iter().find(|missing| is_needed(&missing.glsl_name())) {
+            return Err(missing.error());
+        }
+        let uniforms = pass.slots.clone().filter_map(|index| {
+            let slot = &slots[index];
+            let location = locate(gl, &program, &slot.glsl_name)?;
+            slot.default.get_or_init(|| initial_value(gl, &program, slot));
+            Some(LinkedUniform { slot: index, location, ty: slot.ty })
+        });
+        Ok(Self { uniforms: uniforms.collect(), program })
+    }
+
+    pub fn bind(&self, gl: Gl<'_>) {
+        // SAFETY: the context is current, and the program is alive.
+        unsafe { gl.api.use_program(Some(self.program.name)) }
+    }
+}
+
+impl LinkedUniform {
+    /// Its program must be bound. `words` are the bits of each number, or a sampler's unit.
+    pub fn set(&self, gl: Gl<'_>, words: &[u32]) {
+        let (api, at) = (gl.api, Some(&self.location));
+        let (floats, ints): (&[f32], &[i32]) = (cast_slice(words), cast_slice(words));
+        // SAFETY: the context is current, and glow works out each count from the slice's length.
+        unsafe {
+            match self.ty {
+                UniformType::Vector(Scalar::Float, 1) => api.uniform_1_f32_slice(at, floats),
+                UniformType::Vector(Scalar::Float, 2) => api.uniform_2_f32_slice(at, floats),
+                UniformType::Vector(Scalar::Float, 3) => api.uniform_3_f32_slice(at, floats),
+                UniformType::Vector(Scalar::Float, _) => api.uniform_4_f32_slice(at, floats),
+                UniformType::Vector(Scalar::Uint, 1) => api.uniform_1_u32_slice(at, words),
+                UniformType::Vector(Scalar::Uint, 2) => api.uniform_2_u32_slice(at, words),
+                UniformType::Vector(Scalar::Uint, 3) => api.uniform_3_u32_slice(at, words),
+                UniformType::Vector(Scalar::Uint, _) => api.uniform_4_u32_slice(at, words),
+                UniformType::Vector(Scalar::Int | Scalar::Bool, 1) | UniformType::Sampler => {
+                    api.uniform_1_i32_slice(at, ints)
+                }
+                UniformType::Vector(Scalar::Int | Scalar::Bool, 2) => api.uniform_2_i32_slice(at, ints),
+                UniformType::Vector(Scalar::Int | Scalar::Bool, 3) => api.uniform_3_i32_slice(at, ints),
+                UniformType::Vector(Scalar::Int | Scalar::Bool, _) => api.uniform_4_i32_slice(at, ints),
+                UniformType::Matrix(2) => api.uniform_matrix_2_f32_slice(at, false, floats),
+                UniformType::Matrix(3) => api.uniform_matrix_3_f32_slice(at, false, floats),
+                UniformType::Matrix(_) => api.uniform_matrix_4_f32_slice(at, false, floats),
+            }
+        }
+    }
+}
+
+pub(super) fn compile(
+    gl: Gl<'_>,
+    stage: u32,
+    text: &str,
+    explain: impl Fn(&str) -> Error,
+) -> Result<Owned<glow::Shader>> {
+    // SAFETY: the context is current, and glow passes the text with its length.
+    unsafe {
+        let shader = gl.own(gl.api.create_shader(stage))?;
+        gl.api.shader_source(shader.name, text);
+        gl.api.compile_shader(shader.name);
+        if gl.api.get_shader_compile_status(shader.name) {
+            Ok(shader)
+        } else {
+            gl.dismiss_shader_messages();
+            Err(explain(&gl.api.get_shader_info_log(shader.name)))
+        }
+    }
+}
+
+/// An attribute's index is its location.
+pub(super) fn link(
+    gl: Gl<'_>,
+    stages: &[Owned<glow::Shader>; 2],
+    attributes: &[&str],
+    explain: impl Fn(&str) -> Error,
+) -> Result<Owned<glow::Program>> {
+    // SAFETY: the context is current, and the program and both shaders are alive.
+    unsafe {
+        let program = gl.own(gl.api.create_program())?;
+        for (location, attribute) in (0..).zip(attributes) {
+            gl.api.bind_attrib_location(program.name, location, attribute);
+        }
+        stages.iter().for_each(|stage| gl.api.attach_shader(program.name, stage.name));
+        gl.api.link_program(program.name);
+        if gl.api.get_program_link_status(program.name) {
+            Ok(program)
+        } else {
+            gl.dismiss_shader_messages();
+            Err(explain(&gl.api.get_program_info_log(program.name)))
+        }
+    }
+}
+
+pub(super) fn locate(gl: Gl<'_>, program: &Owned<glow::Program>, name: &str) -> Option<glow::UniformLocation> {
+    // SAFETY: the context is current, and the program is linked.
+    unsafe { gl.api.get_uniform_location(program.name, name) }
+}
+
+/// The driver has already evaluated the initialiser, which may be any constant expression.
+fn initial_value(gl: Gl<'_>, program: &Owned<glow::Program>, slot: &UniformSlot) -> Vec<u32> {
+    let mut words = vec![0; slot.capacity()];
+    let elements = words.chunks_mut(slot.ty.components()).enumerate().filter(|_| slot.has_initialiser);
+    for (index, element) in elements {
+        let name = slot.array_length.map_or_else(|| slot.glsl_name.clone(), |_| format!("{}[{index}]", slot.glsl_name));
+        let Some(location) = locate(gl, program, &name) else { continue };
+        let mut value = [0; 16];
+        // SAFETY: the context is current, and `value` has room for a mat4, the largest element that there is.
+        unsafe {
+            match slot.ty.scalar() {
+                Scalar::Float => gl.api.get_uniform_f32(program.name, &location, cast_slice_mut(&mut value)),
+                Scalar::Int | Scalar::Bool => {
+                    gl.api.get_uniform_i32(program.name, &location, cast_slice_mut(&mut value))
+                }
+                Scalar::Uint => gl.api.get_uniform_u32(program.name, &location, &mut value),
+            }
+        }
+        element.copy_from_slice(&value[..element.len()]);
+    }
+    words
+}

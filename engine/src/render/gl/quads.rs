@@ -1,0 +1,184 @@
+//! Quads in a vertex buffer.
+
+use super::{Gl, Owned};
+use crate::base::error::Result;
+use bytemuck::{Pod, Zeroable};
+use glam::Vec2;
+use glow::HasContext;
+use std::marker::PhantomData;
+use std::mem::offset_of;
+use std::ops::Range;
+
+/// With 16-bit indices one more would use 65,535, which restarts the primitive on WebGL 2.
+pub(crate) const QUADS_PER_DRAW: usize = 16_383;
+
+pub(crate) const WHITE: Tint = [255; 4];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct PlainVertex {
+    pub position: Vec2,
+    pub uv: Vec2,
+}
+
+/// A vertex's colour: premultiplied, but for a Creator effect.
+pub(crate) type Tint = [u8; 4];
+
+/// In order around it. One that a material draws starts at the lower left, and goes counter-clockwise.
+pub(crate) type VertexQuad<V = PlainVertex> = [V; 4];
+
+pub(crate) struct Attribute {
+    location: u32,
+    components: i32,
+    ty: u32,
+    offset: usize,
+}
+
+impl Attribute {
+    pub const fn floats(location: u32, components: i32, offset: usize) -> Self {
+        Self { location, components, ty: glow::FLOAT, offset }
+    }
+
+    /// Four bytes, read as numbers from 0 to 1.
+    pub const fn color(location: u32, offset: usize) -> Self {
+        Self { location, components: 4, ty: glow::UNSIGNED_BYTE, offset }
+    }
+
+    const fn end(&self) -> usize {
+        self.offset + self.components as usize * if self.ty == glow::FLOAT { 4 } else { 1 }
+    }
+}
+
+/// A kind of vertex, or a part of one.
+pub(crate) trait Layout: Pod {
+    const ATTRIBUTES: &[Attribute];
+}
+
+/// The locations here and for a tint are those of [`crate::shader::ATTRIBUTES`].
+impl Layout for PlainVertex {
+    const ATTRIBUTES: &[Attribute] = &[
+        Attribute::floats(0, 2, offset_of!(PlainVertex, position)),
+        Attribute::floats(2, 2, offset_of!(PlainVertex, uv)),
+        Attribute::floats(3, 2, offset_of!(PlainVertex, uv)),
+    ];
+}
+
+impl Layout for Tint {
+    const ATTRIBUTES: &[Attribute] = &[Attribute::color(1, 0)];
+}
+
+/// A vertex buffer that is filled anew for each draw list.
+pub(crate) struct Stream<V> {
+    buffer: Owned<glow::Buffer>,
+    uploaded: usize,
+    layout: PhantomData<V>,
+}
+
+impl<V: Layout> Stream<V> {
+    pub fn new(gl: Gl<'_>) -> Result<Self> {
+        assert!(V::ATTRIBUTES.iter().all(|attribute| attribute.end() <= size_of::<V>()));
+        // SAFETY: the context is current.
+        Ok(Self { buffer: gl.own(unsafe { gl.api.create_buffer() })?, uploaded: 0, layout: PhantomData })
+    }
+
+    /// Gives the buffer fresh storage, so that the driver need not wait for draws that read the old.
+    pub fn upload(&mut self, gl: Gl<'_>, quads: &[VertexQuad<V>]) -> Result {
+        let bytes: &[u8] = bytemuck::cast_slice(quads);
+        if i32::try_from(bytes.len()).is_err() {
+            return Err(super::failure(format!("one camera cannot draw {} quads", quads.len())));
+        }
+        self.uploaded = 0;
+        // SAFETY: the context is current, and GL copies the slice before the call returns.
+        unsafe {
+            gl.api.bind_buffer(glow::ARRAY_BUFFER, Some(self.buffer.name));
+            gl.api.buffer_data_u8_slice(glow::ARRAY_BUFFER, bytes, glow::STREAM_DRAW);
+        }
+        gl.check("store the quads")?;
+        self.uploaded = quads.len();
+        Ok(())
+    }
+
+    /// The attributes move along the buffer, because WebGL 2 has no base vertex.
+    fn attach(&self, gl: Gl<'_>, quads: Range<usize>) {
+        assert!(quads.end <= self.uploaded);
+        // SAFETY: the context is current, and the offsets are within the buffer that is bound.
+        unsafe {
+            gl.api.bind_buffer(glow::ARRAY_BUFFER, Some(self.buffer.name));
+            for &Attribute { location, components, ty, offset } in V::ATTRIBUTES {
+                let (stride, offset) =
+                    (size_of::<V>() as i32, (quads.start * size_of::<VertexQuad<V>>() + offset) as i32);
+                gl.api.enable_vertex_attrib_array(location);
+                gl.api.vertex_attrib_pointer_f32(location, components, ty, ty != glow::FLOAT, stride, offset);
+            }
+        }
+    }
+
+    fn detach(&self, gl: Gl<'_>) {
+        // SAFETY: the context is current, and this call takes no pointer.
+        V::ATTRIBUTES.iter().for_each(|attribute| unsafe { gl.api.disable_vertex_attrib_array(attribute.location) });
+    }
+}
+
+pub(crate) struct QuadBuffer<V = PlainVertex> {
+    pub vertices: Stream<V>,
+    array: Owned<glow::VertexArray>,
+    _indices: Owned<glow::Buffer>,
+}
+
+impl<V: Layout> QuadBuffer<V> {
+    pub fn new(gl: Gl<'_>) -> Result<Self> {
+        let pattern: Vec<[u16; 6]> =
+            (0..QUADS_PER_DRAW as u16).map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| quad * 4 + corner)).collect();
+        // SAFETY: the context is current, and GL copies the slice before the call returns.
+        unsafe {
+            let (array, indices) = (gl.own(gl.api.create_vertex_array())?, gl.own(gl.api.create_buffer())?);
+            gl.api.bind_vertex_array(Some(array.name));
+            gl.api.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(indices.name));
+            gl.api.buffer_data_u8_slice(glow::ELEMENT_ARRAY_BUFFER, bytemuck::cast_slice(&pattern), glow::STATIC_DRAW);
+            gl.api.bind_vertex_array(None);
+            Ok(Self { vertices: Stream::new(gl)?, array, _indices: indices })
+        }
+    }
+
+    /// Gives the number of draw calls that it took.
+    pub fn draw(&self, gl: Gl<'_>, quads: Range<usize>, tints: Option<&Stream<Tint>>) -> usize {
+        let firsts = quads.clone().step_by(QUADS_PER_DRAW);
+        // SAFETY: the context is current, and the array is alive.
+        unsafe { gl.api.bind_vertex_array(Some(self.array.name)) };
+        for first in firsts.clone() {
+            let part = first..quads.end.min(first + QUADS_PER_DRAW);
+            self.vertices.attach(gl, part.clone());
+            tints.inspect(|tints| tints.attach(gl, part.clone()));
+            // SAFETY: the context is current. Only the attached streams are enabled, and they hold every quad of the part.
+            unsafe { gl.api.draw_elements(glow::TRIANGLES, part.len() as i32 * 6, glow::UNSIGNED_SHORT, 0) };
+        }
+        tints.inspect(|tints| tints.detach(gl));
+        firsts.len()
+    }
+}
+
+impl QuadBuffer {
+    /// Keeps an overlay from changing the vertex array by accident.
+    pub fn unbind(gl: Gl<'_>) {
+        // SAFETY: the context is current.
+        unsafe { gl.api.bind_vertex_array(None) }
+    }
+}
+
+/// Four vertices with no attributes, for a vertex stage that makes its corners from `gl_VertexID`.
+pub(crate) struct ViewportQuad(Owned<glow::VertexArray>);
+
+impl ViewportQuad {
+    pub fn new(gl: Gl<'_>) -> Result<Self> {
+        // SAFETY: the context is current.
+        gl.own(unsafe { gl.api.create_vertex_array() }).map(Self)
+    }
+
+    pub fn draw(&self, gl: Gl<'_>) {
+        // SAFETY: the context is current, and with no attribute enabled GL reads no buffer.
+        unsafe {
+            gl.api.bind_vertex_array(Some(self.0.name));
+            gl.api.draw_arrays(glow::TRIANGLE_STRIP, 0, 4);
+        }
+    }
+}

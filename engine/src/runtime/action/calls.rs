@@ -1,0 +1,106 @@
+//! The actions that call the game.
+
+use super::Action;
+use super::change::{Callback, Change};
+use crate::base::color::Color;
+use crate::runtime::Ctx;
+use crate::runtime::callbacks::{Outcome, StateType, with_state};
+use crate::runtime::nodes::Node;
+use glam::{Vec2, Vec3, Vec4};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+/// A value that [`Action::tween`] can change smoothly.
+pub trait Lerp: Clone + 'static {
+    /// The value `share` of the way from this one to `to`. An ease that overshoots asks for shares beyond 0 and 1.
+    #[must_use]
+    fn lerp_to(&self, to: &Self, share: f32) -> Self;
+}
+
+macro_rules! lerp_by_arithmetic {
+    ($($ty:ty),+) => {$(
+        impl Lerp for $ty {
+            fn lerp_to(&self, to: &Self, share: f32) -> Self {
+                if share == 1.0 { *to } else { *self + (*to - *self) * share }
+            }
+        }
+    )+};
+}
+
+lerp_by_arithmetic!(f32, Vec2, Vec3, Vec4);
+
+macro_rules! lerp_by_rounding {
+    ($($ty:ty),+) => {$(
+        impl Lerp for $ty {
+            fn lerp_to(&self, to: &Self, share: f32) -> Self {
+                let (from, to) = (f64::from(*self), f64::from(*to));
+                (from + (to - from) * f64::from(share)).round() as Self
+            }
+        }
+    )+};
+}
+
+// With `f64` too, a bare `2.0` would no longer be an `f32`.
+lerp_by_rounding!(i32, u32);
+
+impl Lerp for Color {
+    fn lerp_to(&self, to: &Self, share: f32) -> Self {
+        self.lerp(*to, share)
+    }
+}
+
+/// # Calling
+///
+/// A callback's first argument is the scene's state, as for [`Ctx::on_update`].
+impl Action {
+    /// Calls `callback`, and takes no time.
+    #[doc(alias = "CallFunc")]
+    pub fn call<State: 'static, R: Outcome>(mut callback: impl FnMut(&mut State, &mut Ctx) -> R + 'static) -> Self {
+        Self::call_with_node(move |state: &mut State, cx, _| callback(state, cx))
+    }
+
+    /// Calls `callback` with the node that it acts on.
+    #[doc(alias = "CallFuncN")]
+    pub fn call_with_node<State: 'static, R: Outcome>(
+        mut callback: impl FnMut(&mut State, &mut Ctx, Node) -> R + 'static,
+    ) -> Self {
+        let change = Change::Call(erased(move |state, cx, node, _| callback(state, cx, node)));
+        Self { state: StateType::needed::<State>(), ..Self::change(0.0, change) }
+    }
+
+    /// Gives `callback` a value on its way from `from` to `to`, each frame: for a uniform, an outline's width, a zoom
+    /// or a score that counts up. The last value is exactly `to`.
+    ///
+    /// ```
+    /// # use husk2d::{Action, Color, Config, Headless, LayerColor, Outline};
+    /// # Headless::new(Config::new("", 8, 8), |cx| {
+    /// # let hero = LayerColor::new(cx, Color::RED);
+    /// let swell = Action::tween(0.3, 2.0, 8.0, move |_: &mut (), cx, width| {
+    ///     hero.set_outline(cx, Outline::new(width, Color::RED));
+    /// });
+    /// hero.run(cx, swell.there_and_back().repeat_forever());
+    /// # Ok(()) })?;
+    /// # Ok::<(), husk2d::Error>(())
+    /// ```
+    #[doc(alias = "ActionFloat", alias = "ActionTween", alias = "ProgressFromTo")]
+    pub fn tween<Value: Lerp, State: 'static, R: Outcome>(
+        seconds: f32,
+        from: Value,
+        to: Value,
+        mut callback: impl FnMut(&mut State, &mut Ctx, Value) -> R + 'static,
+    ) -> Self {
+        let callback = erased(move |state, cx, _, progress| callback(state, cx, from.lerp_to(&to, progress)));
+        Self {
+            state: StateType::needed::<State>(),
+            ..Self::change(seconds, Change::Tween { callback, backwards: false })
+        }
+    }
+}
+
+fn erased<State: 'static, R: Outcome>(
+    mut callback: impl FnMut(&mut State, &mut Ctx, Node, f32) -> R + 'static,
+) -> Callback {
+    Rc::new(RefCell::new(move |state: &mut dyn std::any::Any, cx: &mut Ctx, node, progress| {
+        with_state(state, |state| callback(state, cx, node, progress))
+    }))
+}

@@ -1,0 +1,258 @@
+//! One change to a node, at any point of its progress.
+
+use super::calls::Lerp;
+use crate::assets::Animation;
+use crate::base::color::Color;
+use crate::base::error::Result;
+use crate::runtime::Ctx;
+use crate::runtime::nodes::Node;
+use crate::runtime::tasks::Task;
+use glam::Vec2;
+use std::any::Any;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+pub(super) type Callback = Rc<RefCell<dyn FnMut(&mut dyn Any, &mut Ctx, Node, f32) -> Result>>;
+
+#[derive(Clone)]
+pub(super) enum Change {
+    Nothing,
+    Move(Goal, Path),
+    Set(Property, Goal),
+    Tint { to: Color, keeps_alpha: bool },
+    Blink(u32),
+    Animate(Animation),
+    Switch(Switch, bool),
+    Remove,
+    Call(Callback),
+    Tween { callback: Callback, backwards: bool },
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Goal {
+    To(Vec2),
+    By(Vec2),
+}
+
+/// Its points are measured as its goal is.
+#[derive(Clone)]
+pub(super) enum Path {
+    Line,
+    Jumps {
+        height: f32,
+        count: u32,
+    },
+    Bezier([Vec2; 2]),
+    /// The points between the start and the goal.
+    Spline(Vec<Vec2>),
+}
+
+/// One that is a single number has it in both parts.
+#[derive(Clone, Copy)]
+pub(super) enum Property {
+    Rotation,
+    Scale,
+    Skew,
+    Size,
+    Opacity,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Switch {
+    Visible,
+    FlipX,
+    FlipY,
+}
+
+/// What a change found when its turn came.
+#[derive(Clone, Copy)]
+pub(super) enum Start {
+    /// `drift` is what others have added to the position, which this change left at `last`, from `on_path`.
+    Place {
+        from: Vec2,
+        last: Vec2,
+        on_path: Vec2,
+        drift: Vec2,
+    },
+    Value(Vec2),
+    Color(Color),
+    Blink {
+        is_blinking: bool,
+        has_advanced: bool,
+    },
+    Other,
+}
+
+impl Change {
+    pub fn start(&self, cx: &Ctx, node: Node) -> Start {
+        match self {
+            Self::Move(..) => {
+                let from = node.position(cx);
+                Start::Place { from, last: from, on_path: from, drift: Vec2::ZERO }
+            }
+            Self::Set(property, _) => Start::Value(property.get(cx, node)),
+            Self::Tint { .. } => Start::Color(node.color(cx)),
+            Self::Blink(_) => Start::Blink { is_blinking: false, has_advanced: false },
+            _ => Start::Other,
+        }
+    }
+
+    pub fn apply(
+        &self,
+        state: &mut dyn Any,
+        cx: &mut Ctx,
+        task: Task,
+        node: Node,
+        start: &mut Start,
+        progress: f32,
+    ) -> Result {
+        match (self, start) {
+            (Self::Move(goal, path), Start::Place { from, last, on_path, drift }) => {
+                // Nothing is summed, so that a wild position leaves no trace once a good one is set.
+                let position = node.position(cx);
+                if position != *last && (position - *on_path).is_finite() {
+                    *drift = position - *on_path;
+                }
+                *on_path = path.point(*from, *goal, progress);
+                *last = Some(*on_path + *drift).filter(|it| it.is_finite()).unwrap_or(position);
+                node.set_position(cx, *last);
+            }
+            (Self::Set(property, goal), Start::Value(from)) => {
+                let [from, to] = property.ends(*from, *goal);
+                let value = from.lerp_to(&to, progress);
+                if value.is_finite() {
+                    property.set(cx, node, value);
+                }
+            }
+            (Self::Tint { to, keeps_alpha }, Start::Color(from)) => {
+                let color = from.lerp_to(to, progress);
+                node.set_color(cx, if *keeps_alpha { color.with_alpha(node.color(cx).a) } else { color });
+            }
+            (Self::Blink(times), Start::Blink { is_blinking, has_advanced }) => {
+                let blinks = *times > 0 && progress < 1.0 && (progress > 0.0 || !*has_advanced);
+                *has_advanced |= progress > 0.0;
+                if std::mem::replace(is_blinking, blinks) != blinks {
+                    task.set_blinking(cx, node.id(), blinks);
+                }
+                if blinks {
+                    node.set_visible(cx, (progress * *times as f32).fract() > 0.5);
+                }
+            }
+            (Self::Animate(animation), _) => {
+                if let Some((sprite, frame)) =
+                    node.as_sprite(cx).zip(animation.frame_at(progress * animation.duration()))
+                {
+                    sprite.show_in_turn(cx, frame);
+                }
+            }
+            (&Self::Switch(switch, on), _) => match (switch, node.as_sprite(cx)) {
+                (Switch::Visible, _) => node.set_visible(cx, on),
+                (Switch::FlipX, Some(sprite)) => sprite.set_flipped_x(cx, on),
+                (Switch::FlipY, Some(sprite)) => sprite.set_flipped_y(cx, on),
+                _ => {}
+            },
+            (Self::Remove, _) if node.parent(cx).is_some() => node.remove(cx),
+            (Self::Call(callback), _) => callback.borrow_mut()(state, cx, node, progress)?,
+            (Self::Tween { callback, backwards }, _) => {
+                callback.borrow_mut()(state, cx, node, if *backwards { 1.0 - progress } else { progress })?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub fn reverse(&self) -> Option<Self> {
+        Some(match self {
+            &Self::Move(Goal::By(by), ref path) => Self::Move(Goal::By(-by), path.reverse(by)),
+            Self::Set(Property::Scale, Goal::By(by)) => {
+                Self::Set(Property::Scale, Goal::By(Some(by.recip()).filter(|it| it.is_finite())?))
+            }
+            Self::Set(property, Goal::By(by)) => Self::Set(*property, Goal::By(-by)),
+            Self::Set(Property::Opacity, Goal::To(to)) if [0.0, 1.0].contains(&to.x) => {
+                Self::Set(Property::Opacity, Goal::To(1.0 - to))
+            }
+            Self::Move(Goal::To(_), _) | Self::Set(_, Goal::To(_)) | Self::Tint { .. } => return None,
+            Self::Animate(animation) => Self::Animate(animation.reversed()),
+            Self::Switch(switch, on) => Self::Switch(*switch, !on),
+            Self::Tween { callback, backwards } => Self::Tween { callback: callback.clone(), backwards: !backwards },
+            Self::Nothing | Self::Blink(_) | Self::Remove | Self::Call(_) => self.clone(),
+        })
+    }
+}
+
+impl Path {
+    fn point(&self, from: Vec2, goal: Goal, t: f32) -> Vec2 {
+        let (origin, to) = match goal {
+            Goal::To(to) => (Vec2::ZERO, to),
+            Goal::By(by) => (from, from + by),
+        };
+        match self {
+            _ if t == 1.0 => to,
+            Self::Line => from.lerp_to(&to, t),
+            Self::Jumps { height, count } => {
+                let hop = (t * *count as f32).fract();
+                from.lerp_to(&to, t) + Vec2::Y * 4.0 * height * hop * (1.0 - hop)
+            }
+            Self::Bezier([first, second]) => bezier([from, origin + first, origin + second, to], t),
+            Self::Spline(between) => {
+                let along = t * (between.len() + 1) as f32;
+                let stretch = (along as usize).min(between.len());
+                let [a, b, c, d] = [0, 1, 2, 3].map(|step| match (stretch + step).checked_sub(2) {
+                    Some(index) => between.get(index).map_or(to, |point| origin + point),
+                    None => from,
+                });
+                bezier([b, b + (c - a) / 6.0, c - (d - b) / 6.0, c], along - stretch as f32)
+            }
+        }
+    }
+
+    fn reverse(&self, end: Vec2) -> Self {
+        match self {
+            Self::Bezier([first, second]) => Self::Bezier([second - end, first - end]),
+            Self::Spline(between) => Self::Spline(between.iter().rev().map(|point| point - end).collect()),
+            _ => self.clone(),
+        }
+    }
+}
+
+fn bezier([a, b, c, d]: [Vec2; 4], t: f32) -> Vec2 {
+    let rest = 1.0 - t;
+    rest.powi(3) * a + 3.0 * rest * t * (rest * b + t * c) + t.powi(3) * d
+}
+
+impl Property {
+    fn get(self, cx: &Ctx, node: Node) -> Vec2 {
+        match self {
+            Self::Rotation => Vec2::splat(node.rotation(cx)),
+            Self::Scale => node.scale(cx),
+            Self::Skew => node.skew(cx),
+            Self::Size => node.size(cx),
+            Self::Opacity => Vec2::splat(node.opacity(cx)),
+        }
+    }
+
+    fn set(self, cx: &mut Ctx, node: Node, value: Vec2) {
+        match self {
+            Self::Rotation => node.set_rotation(cx, value.x),
+            Self::Scale => node.set_scale(cx, value),
+            Self::Skew => node.set_skew(cx, value),
+            Self::Size => node.set_size(cx, value),
+            Self::Opacity => node.set_opacity(cx, value.x),
+        }
+    }
+
+    fn ends(self, from: Vec2, goal: Goal) -> [Vec2; 2] {
+        match (self, goal) {
+            (Self::Scale, Goal::By(by)) => [from, from * by],
+            (_, Goal::By(by)) => [from, from + by],
+            // The whole turns go at the start, where they do not show, so that it ends on the angle that was asked for.
+            (Self::Rotation, Goal::To(to)) => {
+                let turn = to.x - from.x % 360.0;
+                // As in Cocos, an angle beyond a whole turn spins.
+                let turn = if to.x.abs() <= 360.0 { turn % 360.0 } else { turn };
+                [to - if turn.abs() > 180.0 { turn - 360.0_f32.copysign(turn) } else { turn }, to]
+            }
+            (_, Goal::To(to)) => [from, to],
+        }
+    }
+}

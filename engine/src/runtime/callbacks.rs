@@ -1,0 +1,267 @@
+//! Keeping and calling the game's callbacks.
+
+use super::Ctx;
+use super::canvas::Canvas;
+use super::input::{Drag, Event, Pointer};
+use super::tasks::Task;
+use crate::base::error::Result;
+use crate::tree::NodeId;
+use std::any::{Any, TypeId, type_name};
+use std::mem;
+use std::ops::ControlFlow;
+
+/// What a callback may return: `()`, a [`Task`] or a `Voice`, which are let go, or a [`Result`], whose error ends the game.
+#[diagnostic::on_unimplemented(
+    message = "a callback cannot return `{Self}`",
+    note = "end its last expression with `;`, or return a `husk2d::Result`"
+)]
+pub trait Outcome: sealed::IntoResult {}
+
+#[diagnostic::do_not_recommend]
+impl<T: sealed::IntoResult> Outcome for T {}
+
+mod sealed {
+    use super::{Result, Task};
+
+    pub trait IntoResult {
+        fn into_result(self) -> Result;
+    }
+
+    impl IntoResult for () {
+        fn into_result(self) -> Result {
+            Ok(())
+        }
+    }
+
+    impl IntoResult for Task {
+        fn into_result(self) -> Result {
+            Ok(())
+        }
+    }
+
+    #[cfg(feature = "sound")]
+    impl IntoResult for crate::Voice {
+        fn into_result(self) -> Result {
+            Ok(())
+        }
+    }
+
+    impl IntoResult for Result {
+        fn into_result(self) -> Result {
+            self
+        }
+    }
+}
+
+/// When a callback is called.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Phase {
+    EarlyEvent,
+    /// An event, for a node such as a menu.
+    NodeEvent,
+    Event,
+    Hover,
+    Press,
+    Drag,
+    Release,
+    Tap,
+    Click,
+    Action,
+    Timer,
+    Update,
+    LateUpdate,
+    Follow,
+    FileCheck,
+    Enter,
+    TransitionEnd,
+    Exit,
+    Overlay,
+}
+
+impl Phase {
+    const COUNT: usize = Self::Overlay as usize + 1;
+
+    /// A paused node is never picked, but still hears the end of what the pointer began on it.
+    pub fn stops_when_paused(self) -> bool {
+        matches!(self, Self::NodeEvent | Self::Action | Self::Timer | Self::Update | Self::LateUpdate | Self::Follow)
+    }
+}
+
+/// What a phase has to tell.
+#[derive(Clone, Copy)]
+pub(crate) enum CallbackArg<'a> {
+    Nothing,
+    /// Actions are about to take a step, and some of them their first.
+    Ready,
+    Event(&'a Event),
+    Hover(bool),
+    Pointer(&'a Pointer),
+    Drag(&'a Drag),
+    Canvas(&'a Canvas<'a>),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Call<'a> {
+    pub task: Task,
+    pub news: CallbackArg<'a>,
+}
+
+/// What a scene function returns.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct StateType {
+    id: TypeId,
+    pub name: &'static str,
+}
+
+impl StateType {
+    pub fn of<State: 'static>() -> Self {
+        Self { id: TypeId::of::<State>(), name: type_name::<State>() }
+    }
+
+    /// `None` for `()`, which fits any scene.
+    pub fn needed<State: 'static>() -> Option<Self> {
+        Some(Self::of::<State>()).filter(|state| state.id != TypeId::of::<()>())
+    }
+
+    #[track_caller]
+    pub fn common(a: Option<Self>, b: Option<Self>) -> Option<Self> {
+        if let Some((a, b)) = a.zip(b) {
+            assert!(a.id == b.id, "one callback takes `&mut {}`, but another takes `&mut {}`", a.name, b.name);
+        }
+        a.or(b)
+    }
+}
+
+/// Does nothing for a node that was carried into a scene of another state.
+pub(crate) fn with_state<State: 'static, R: Outcome>(
+    state: &mut dyn Any,
+    callback: impl FnOnce(&mut State) -> R,
+) -> Result {
+    let stateless: &mut dyn Any = &mut ();
+    state.downcast_mut().or(stateless.downcast_mut()).map_or(Ok(()), |state| callback(state).into_result())
+}
+
+struct Entry {
+    task: Task,
+    owner: NodeId,
+    callback: Box<Callback>,
+}
+
+type Callback = dyn FnMut(&mut dyn Any, &mut Ctx, Call<'_>) -> Result;
+pub(super) type PreDrawHook = dyn FnMut(&mut Ctx) -> Result<ControlFlow<()>>;
+
+/// Those of every scene on the stack.
+#[derive(Default)]
+pub(super) struct Callbacks {
+    active: [Vec<Entry>; Phase::COUNT],
+    waiting: Vec<(Phase, Entry)>,
+    pub upkeep: Vec<Box<PreDrawHook>>,
+    pub event_swallowed: bool,
+    pub has_new_actions: bool,
+}
+
+impl Callbacks {
+    pub fn admit_new(&mut self) {
+        for (phase, entry) in self.waiting.drain(..) {
+            self.has_new_actions |= phase == Phase::Action;
+            self.active[phase as usize].push(entry);
+        }
+    }
+
+    pub fn has_any(&self, phase: Phase) -> bool {
+        !self.active[phase as usize].is_empty()
+    }
+
+    pub fn has_admitted(&self, owner: NodeId, phase: Phase) -> bool {
+        self.active[phase as usize].iter().any(|entry| entry.owner == owner)
+    }
+}
+
+impl Ctx {
+    #[track_caller]
+    pub(crate) fn schedule(
+        &mut self,
+        owner: NodeId,
+        phase: Phase,
+        needs: Option<StateType>,
+        callback: impl FnMut(&mut dyn Any, &mut Ctx, Call<'_>) -> Result + 'static,
+    ) -> Task {
+        if let Some(needed) = needs.filter(|needed| needed.id != self.scenes.running.state_type.id) {
+            let state = self.scenes.running.state_type.name;
+            panic!("the callback takes `&mut {}`, but the scene's state is `{state}`", needed.name);
+        }
+        self.tree.get(owner);
+        let task = self.tasks.add(owner, phase);
+        self.callbacks.waiting.push((phase, Entry { task, owner, callback: Box::new(callback) }));
+        task
+    }
+
+    #[track_caller]
+    pub(crate) fn register<State: 'static>(
+        &mut self,
+        owner: NodeId,
+        phase: Phase,
+        mut callback: impl FnMut(&mut State, &mut Ctx, Call<'_>) -> Result + 'static,
+    ) -> Task {
+        self.schedule(owner, phase, StateType::needed::<State>(), move |state, cx, call| {
+            with_state(state, |state| callback(state, cx, call))
+        })
+    }
+
+    /// For a phase that has no news.
+    #[track_caller]
+    pub(crate) fn register_plain<State: 'static, R: Outcome>(
+        &mut self,
+        owner: NodeId,
+        phase: Phase,
+        mut callback: impl FnMut(&mut State, &mut Ctx) -> R + 'static,
+    ) -> Task {
+        self.register(owner, phase, move |state, cx, _| callback(state, cx).into_result())
+    }
+
+    /// Calls `upkeep` just before each drawing, until it breaks.
+    pub(crate) fn before_draw(&mut self, upkeep: impl FnMut(&mut Ctx) -> Result<ControlFlow<()>> + 'static) {
+        self.callbacks.upkeep.push(Box::new(upkeep));
+    }
+
+    pub(super) fn call(&mut self, state: &mut dyn Any, phase: Phase, news: CallbackArg<'_>) -> Result {
+        self.call_where(state, phase, news, |_| true)
+    }
+
+    pub(super) fn call_node(
+        &mut self,
+        state: &mut dyn Any,
+        node: NodeId,
+        phase: Phase,
+        news: CallbackArg<'_>,
+    ) -> Result {
+        self.call_where(state, phase, news, |owner| owner == node)
+    }
+
+    /// The list is lifted out, so that each callback can have the whole `Ctx`.
+    fn call_where(
+        &mut self,
+        state: &mut dyn Any,
+        phase: Phase,
+        news: CallbackArg<'_>,
+        is_meant: impl Fn(NodeId) -> bool,
+    ) -> Result {
+        let mut entries = mem::take(&mut self.callbacks.active[phase as usize]);
+        let result = entries.iter_mut().filter(|entry| is_meant(entry.owner)).try_for_each(|entry| {
+            if entry.task.is_due(self) {
+                (entry.callback)(state, self, Call { task: entry.task, news })
+            } else {
+                Ok(())
+            }
+        });
+        self.callbacks.active[phase as usize] = entries;
+        result
+    }
+
+    /// The context must be current: a cancelled overlay may own GL objects.
+    pub(crate) fn drop_ended_callbacks(&mut self) {
+        for entries in &mut self.callbacks.active {
+            entries.retain(|entry| self.tasks.keep(entry.task, &mut self.tree));
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! How a game starts.
+
+use crate::base::error::{Error, Result};
+use crate::base::geometry::Screen;
+use crate::base::resolution::{Design, ResolutionPolicy};
+use crate::io::files::Assets;
+use glam::UVec2;
+use std::path::PathBuf;
+
+/// The window, or the headless picture, that a game starts with.
+#[derive(Clone, Debug)]
+pub struct Config {
+    pub(crate) title: String,
+    pub(crate) size: UVec2,
+    pub(crate) min_size: UVec2,
+    pub(crate) resizable: bool,
+    pub(crate) fullscreen: bool,
+    pub(crate) design: Option<Design>,
+    pub(crate) assets: Assets,
+    pub(crate) id: Option<String>,
+    pub(crate) save_folder: Option<PathBuf>,
+    pixel_ratio: f32,
+}
+
+impl Config {
+    /// A resizable window of this size, in units: it has more pixels on a dense display.
+    pub fn new(title: impl Into<String>, width: u32, height: u32) -> Self {
+        let size = UVec2::new(width, height);
+        Self {
+            title: title.into(),
+            size,
+            min_size: UVec2::ONE,
+            resizable: true,
+            fullscreen: false,
+            design: None,
+            assets: Assets::default(),
+            id: None,
+            save_folder: None,
+            pixel_ratio: 1.0,
+        }
+    }
+
+    /// Whether the player may resize the window.
+    #[must_use]
+    pub fn with_resizable(self, resizable: bool) -> Self {
+        Self { resizable, ..self }
+    }
+
+    /// The least size that the player may give the window, in units.
+    #[must_use]
+    pub fn with_min_size(self, width: u32, height: u32) -> Self {
+        Self { min_size: UVec2::new(width, height).max(UVec2::ONE), ..self }
+    }
+
+    /// Whether the window starts out [filling its display](crate::Ctx::set_fullscreen).
+    #[must_use]
+    pub fn with_fullscreen(self, fullscreen: bool) -> Self {
+        Self { fullscreen, ..self }
+    }
+
+    /// Lays the game out for a screen of this size, and scales that to the window. It is drawn at the window's own
+    /// resolution, so text, shapes and outlines stay sharp. A side of 0 counts as 1.
+    ///
+    /// Without this, the screen's size follows the window's, and nothing is scaled.
+    #[must_use]
+    #[doc(alias = "setDesignResolutionSize")]
+    pub fn with_design_resolution(self, width: u32, height: u32, policy: ResolutionPolicy) -> Self {
+        Self { design: Some(Design { size: UVec2::new(width, height).max(UVec2::ONE), policy }), ..self }
+    }
+
+    /// Where the game's relative paths lead. With [`embed!`](crate::embed), a game is one executable.
+    #[must_use]
+    pub fn with_assets(self, assets: Assets) -> Self {
+        Self { assets, ..self }
+    }
+
+    /// Names the game's folder of [saves](crate::Save), within the player's data folder. Without it the title does,
+    /// and a new title leaves the old saves behind.
+    ///
+    /// It is made safe for a path: `"Fox & Coins!"` gives `fox-coins`, and `"com.example.fox"` stays as it is.
+    #[must_use]
+    pub fn with_id(self, id: impl Into<String>) -> Self {
+        Self { id: Some(id.into()), ..self }
+    }
+
+    /// Keeps [saves](crate::Save) in this very folder, in a window and in [`Headless`](crate::Headless) alike.
+    #[must_use]
+    pub fn with_save_folder(self, folder: impl Into<PathBuf>) -> Self {
+        Self { save_folder: Some(folder.into()), ..self }
+    }
+
+    /// The pixels in one unit of a [`Headless`](crate::Headless) picture. A window takes its display's instead.
+    #[must_use]
+    pub fn with_pixel_ratio(self, pixel_ratio: f32) -> Self {
+        Self { pixel_ratio, ..self }
+    }
+
+    pub(crate) fn headless_window(&self) -> Result<Screen> {
+        let (size, pixel_ratio) = (self.size.as_vec2(), self.pixel_ratio);
+        if !(pixel_ratio > 0.0 && pixel_ratio.is_finite()) {
+            return Err(Error::invalid(format!("the pixel ratio is {pixel_ratio}; it must be above 0")));
+        }
+        Ok(Screen { size, pixels: (size * pixel_ratio).round().as_uvec2(), pixel_ratio })
+    }
+}

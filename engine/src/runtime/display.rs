@@ -1,0 +1,62 @@
+//! The screen's measures, and the window that shows it.
+
+use super::Ctx;
+use crate::base::error::Result;
+use crate::base::geometry::{Rect, Screen};
+use crate::base::limits;
+use crate::base::resolution::{Design, Fit};
+use glam::{UVec2, Vec2};
+
+pub(crate) struct Display {
+    pub fit: Fit,
+    pub design: Option<Design>,
+    pub is_fullscreen: bool,
+}
+
+/// # The screen
+impl Ctx {
+    /// The screen's size in units: the window's, or else what the
+    /// [design resolution](crate::Config::with_design_resolution) makes of it.
+    #[doc(alias = "getWinSize")]
+    pub fn screen_size(&self) -> Vec2 {
+        self.tree.screen().size
+    }
+
+    /// The part of the screen that the window shows, in units. It is less than all where the
+    /// [policy](crate::ResolutionPolicy::NoBorder) cuts sides off.
+    #[doc(alias = "getVisibleSize", alias = "getVisibleOrigin")]
+    pub fn visible_rect(&self) -> Rect {
+        self.display.fit.visible()
+    }
+
+    /// The screen's size in pixels.
+    pub fn screen_pixels(&self) -> UVec2 {
+        self.tree.screen().pixels
+    }
+
+    /// The pixels in one unit: 2 on a typical dense display. On a stretched screen, it is the greater of the two.
+    #[doc(alias = "devicePixelRatio")]
+    pub fn pixel_ratio(&self) -> f32 {
+        self.tree.screen().pixel_ratio
+    }
+
+    /// Whether the window fills its display, or is about to.
+    pub fn is_fullscreen(&self) -> bool {
+        self.display.is_fullscreen
+    }
+
+    /// Makes the window fill its display, with no border and no change of video mode, or puts it back.
+    #[doc(alias = "setFullscreen", alias = "setWindowed")]
+    pub fn set_fullscreen(&mut self, on: bool) {
+        self.display.is_fullscreen = on;
+    }
+
+    pub(crate) fn set_window(&mut self, window: Screen) -> Result {
+        limits::check_size("screen", window.pixels, self.longest_texture_side())?;
+        let fit = Fit::new(window, self.display.design);
+        limits::check_size("screen", fit.screen.pixels, self.longest_texture_side())?;
+        self.display.fit = fit;
+        self.tree.set_screen(fit.screen);
+        Ok(())
+    }
+}

@@ -1,0 +1,94 @@
+//! The steps of a frame, in the order in which the loop takes them.
+
+use super::Ctx;
+use super::callbacks::{CallbackArg, Phase};
+use super::canvas::Canvas;
+use super::input::Event;
+use crate::base::error::Result;
+use std::any::Any;
+use std::mem;
+
+impl Ctx {
+    /// Moves the clock to `time`, and runs the frame's events, actions, timers and updates.
+    pub(crate) fn update(&mut self, state: &mut dyn Any, time: f64, events: &[Event]) -> Result {
+        let seconds = (time - self.time) as f32;
+        (self.dt, self.time) = (seconds * self.time_scale(), time);
+        self.callbacks.admit_new();
+        self.advance_transition(state, seconds)?;
+        self.input.begin_frame();
+        events.iter().try_for_each(|event| self.deliver(state, event))?;
+        self.track_hover(state)?;
+        self.deliver_clicks(state)?;
+        self.step_actions(state)?;
+        for phase in [Phase::Timer, Phase::Update, Phase::LateUpdate, Phase::Follow] {
+            self.call(state, phase, CallbackArg::Nothing)?;
+        }
+        self.tree.advance_drawings(self.dt);
+        #[cfg(feature = "sound")]
+        self.audio.advance(seconds);
+        self.tree.free_removed();
+        Ok(())
+    }
+
+    /// Lets new actions do what takes no time, so that a scene's first picture shows how they start.
+    pub(crate) fn start_actions(&mut self, state: &mut dyn Any) -> Result {
+        let dt = mem::take(&mut self.dt);
+        self.callbacks.admit_new();
+        let result = self.step_actions(state);
+        self.dt = dt;
+        result
+    }
+
+    fn step_actions(&mut self, state: &mut dyn Any) -> Result {
+        if mem::take(&mut self.callbacks.has_new_actions) {
+            self.call(state, Phase::Action, CallbackArg::Ready)?;
+        }
+        self.call(state, Phase::Action, CallbackArg::Nothing)
+    }
+
+    pub(super) fn deliver(&mut self, state: &mut dyn Any, event: &Event) -> Result {
+        // A drag goes on outside the window.
+        if !(*event == Event::PointerLeft && self.is_mouse_holding_a_node()) {
+            self.input.observe(event);
+        }
+        if (self.is_in_transition() || self.is_changing_scene()) && event.is_press() {
+            self.input.hold(event);
+            return Ok(());
+        }
+        self.callbacks.event_swallowed = false;
+        self.call(state, Phase::EarlyEvent, CallbackArg::Event(event))?;
+        self.track_gestures(state, event)?;
+        self.call(state, Phase::NodeEvent, CallbackArg::Event(event))?;
+        self.deliver_clicks(state)?;
+        self.call(state, Phase::Event, CallbackArg::Event(event))?;
+        if !self.callbacks.event_swallowed {
+            self.input.accept(event);
+        }
+        Ok(())
+    }
+
+    /// Those that a click causes wait for the next turn, so that buttons that click each other cannot hang the game.
+    fn deliver_clicks(&mut self, state: &mut dyn Any) -> Result {
+        for button in mem::take(&mut self.clicked) {
+            if !self.is_changing_scene() {
+                self.call_node(state, button, Phase::Click, CallbackArg::Nothing)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn prepare_to_draw(&mut self) -> Result {
+        self.tree.rescue_default_camera();
+        let (mut result, mut upkeeps) = (Ok(()), mem::take(&mut self.callbacks.upkeep));
+        upkeeps
+            .retain_mut(|upkeep| !upkeep(self).map_err(|error| result = Err(error)).is_ok_and(|flow| flow.is_break()));
+        upkeeps.append(&mut self.callbacks.upkeep);
+        self.callbacks.upkeep = upkeeps;
+        result
+    }
+
+    pub(crate) fn draw_overlays(&mut self, state: &mut dyn Any, canvas: &Canvas<'_>) -> Result {
+        self.callbacks.admit_new();
+        self.call(state, Phase::Overlay, CallbackArg::Canvas(canvas))
+    }
+}

@@ -1,0 +1,197 @@
+//! From pointer events to the presses, drags, taps and hovers of nodes.
+
+use super::Ctx;
+use super::callbacks::{CallbackArg, Phase};
+use super::input::{Drag, DragPhase, Event, Finger, MouseButton, Pointer};
+use crate::base::error::Result;
+use crate::tree::{Depth, Hit, Hits, NodeId};
+use glam::Vec2;
+use std::any::Any;
+use std::mem;
+
+const MOUSE_DRAG_THRESHOLD: f32 = 6.0;
+const FINGER_DRAG_THRESHOLD: f32 = 12.0;
+const LISTENING: [Phase; 5] = [Phase::Hover, Phase::Press, Phase::Drag, Phase::Release, Phase::Tap];
+
+#[derive(Default)]
+pub(super) struct Gestures {
+    presses: Vec<Press>,
+    hovered: Hits,
+    drag_threshold: Option<f32>,
+}
+
+/// One node that one pointer is holding.
+#[derive(Clone, Copy)]
+struct Press {
+    hit: Hit,
+    finger: Option<Finger>,
+    start: Vec2,
+    /// On the screen.
+    point: Vec2,
+    /// In the world, when the node was last told.
+    told: Vec2,
+    is_dragging: bool,
+    total: Vec2,
+}
+
+impl Ctx {
+    /// Sets how many of the screen's units a press may stray and still be a tap, on a node that can be dragged.
+    /// `None`, as at first, is 6 for the mouse and 12 for a finger.
+    pub fn set_drag_threshold(&mut self, distance: impl Into<Option<f32>>) {
+        self.gestures.drag_threshold = distance.into();
+    }
+
+    /// What [`set_drag_threshold`](Self::set_drag_threshold) was given.
+    pub fn drag_threshold(&self) -> Option<f32> {
+        self.gestures.drag_threshold
+    }
+
+    pub(crate) fn pick(&self, point: Vec2) -> Hits {
+        self.pick_to(point, Depth::FirstThatSwallows)
+    }
+
+    pub(crate) fn pick_to(&self, point: Vec2, depth: Depth) -> Hits {
+        self.tree.pick(point, depth, &|node| LISTENING.iter().any(|phase| self.has_unpaused_task(node, *phase)))
+    }
+
+    pub(super) fn is_mouse_holding_a_node(&self) -> bool {
+        self.gestures.presses.iter().any(|press| press.finger.is_none())
+    }
+
+    pub(crate) fn is_hovered(&self, node: NodeId) -> bool {
+        self.input.pointer.is_some_and(|point| self.pick(point).iter().any(|hit| hit.node == node))
+    }
+
+    pub(super) fn track_gestures(&mut self, state: &mut dyn Any, event: &Event) -> Result {
+        match (event, self.input.pointer) {
+            (Event::MouseDown(MouseButton::Left), Some(point)) => {
+                self.track_hover(state)?;
+                self.press(state, None, point)
+            }
+            (&Event::TouchDown(finger, point), _) => self.press(state, Some(finger), point),
+            (&Event::PointerMoved(point), _) => self.drag(state, None, point),
+            (&Event::TouchMoved(finger, point), _) => self.drag(state, Some(finger), point),
+            (Event::MouseUp(MouseButton::Left), _) => self.release(state, |finger| finger.is_none(), true),
+            (&Event::TouchUp(lifted, point), _) => {
+                self.drag(state, Some(lifted), point)?;
+                self.release(state, |finger| finger == Some(lifted), true)
+            }
+            (&Event::TouchCancelled(lost), _) => self.release(state, |finger| finger == Some(lost), false),
+            (Event::Focused(false), _) => self.release(state, |_| true, false),
+            _ => Ok(()),
+        }
+    }
+
+    /// It is also called once a frame, because nodes and cameras move under a pointer that is still.
+    pub(super) fn track_hover(&mut self, state: &mut dyn Any) -> Result {
+        for index in 0..self.gestures.presses.len() {
+            self.follow_press(state, index)?;
+        }
+        let point = self.input.pointer.filter(|_| self.callbacks.has_any(Phase::Hover) && !self.is_in_transition());
+        let mut hovered = point.map(|point| self.pick(point)).unwrap_or_default();
+        // A callback that starts in the next frame must not miss the news.
+        hovered.retain(|hit| self.callbacks.has_admitted(hit.node, Phase::Hover));
+        self.set_hovered(state, hovered)
+    }
+
+    pub(super) fn cancel_gestures(&mut self, state: &mut dyn Any) -> Result {
+        self.release(state, |_| true, false)?;
+        self.set_hovered(state, Hits::new())
+    }
+
+    fn set_hovered(&mut self, state: &mut dyn Any, now: Hits) -> Result {
+        let before = mem::replace(&mut self.gestures.hovered, now.clone());
+        for (hits, others, is_hovered) in [(&before, &now, false), (&now, &before, true)] {
+            for hit in hits.iter().filter(|hit| others.iter().all(|other| other.node != hit.node)) {
+                self.call_node(state, hit.node, Phase::Hover, CallbackArg::Hover(is_hovered))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn press(&mut self, state: &mut dyn Any, finger: Option<Finger>, point: Vec2) -> Result {
+        self.release(state, |held| held == finger, false)?;
+        for hit in self.pick(point) {
+            if self.callbacks.event_swallowed {
+                break;
+            }
+            let mut press =
+                Press { hit, finger, start: point, point, told: Vec2::ZERO, is_dragging: false, total: Vec2::ZERO };
+            let Some(pointer) = self.pointer_of(&press, true) else { continue };
+            press.told = pointer.world;
+            self.gestures.presses.push(press);
+            self.callbacks.event_swallowed = self.tree.hit_rules.get(hit.node).is_some_and(|rule| rule.swallows);
+            self.call_node(state, hit.node, Phase::Press, CallbackArg::Pointer(&pointer))?;
+        }
+        Ok(())
+    }
+
+    fn drag(&mut self, state: &mut dyn Any, finger: Option<Finger>, point: Vec2) -> Result {
+        for index in 0..self.gestures.presses.len() {
+            if self.gestures.presses[index].finger == finger {
+                self.gestures.presses[index].point = point;
+                self.follow_press(state, index)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn follow_press(&mut self, state: &mut dyn Any, index: usize) -> Result {
+        let press = self.gestures.presses[index];
+        let node = press.hit.node;
+        let usual = if press.finger.is_some() { FINGER_DRAG_THRESHOLD } else { MOUSE_DRAG_THRESHOLD };
+        let threshold = self.gestures.drag_threshold.unwrap_or(usual);
+        let has_strayed = press.is_dragging || press.point.distance(press.start) > threshold;
+        if !(has_strayed && self.has_unpaused_task(node, Phase::Drag) && self.is_awake(node)) {
+            return Ok(());
+        }
+        let Some(pointer) = self.pointer_of(&press, self.is_over(&press)) else { return Ok(()) };
+        if press.is_dragging && pointer.world == press.told {
+            return Ok(());
+        }
+        let parent_to_world =
+            self.tree.parent(node).map(|parent| self.tree.world(parent).transform).unwrap_or_default();
+        let delta = Some(parent_to_world.matrix2.inverse() * (pointer.world - press.told)).filter(|it| it.is_finite());
+        let phase = if press.is_dragging { DragPhase::Moved } else { DragPhase::Began };
+        let delta = delta.unwrap_or_default();
+        let total = press.total + delta;
+        self.call_node(state, node, Phase::Drag, CallbackArg::Drag(&Drag { pointer, delta, total, phase }))?;
+        // Read again, so that a drag that moves the camera does not count that move as the pointer's.
+        let told = self.pointer_of(&press, false).map_or(pointer.world, |after| after.world);
+        self.gestures.presses[index] = Press { told, is_dragging: true, total, ..press };
+        Ok(())
+    }
+
+    fn release(&mut self, state: &mut dyn Any, is_meant: impl Fn(Option<Finger>) -> bool, counts: bool) -> Result {
+        let counts = counts && !self.callbacks.event_swallowed;
+        while let Some(index) = self.gestures.presses.iter().position(|press| is_meant(press.finger)) {
+            let press = self.gestures.presses.remove(index);
+            let Some(pointer) = self.pointer_of(&press, counts && self.is_over(&press)) else { continue };
+            if press.is_dragging {
+                let phase = if counts { DragPhase::Ended } else { DragPhase::Cancelled };
+                let end = Drag { pointer, delta: Vec2::ZERO, total: press.total, phase };
+                self.call_node(state, press.hit.node, Phase::Drag, CallbackArg::Drag(&end))?;
+            }
+            self.call_node(state, press.hit.node, Phase::Release, CallbackArg::Pointer(&pointer))?;
+            if pointer.is_over && !press.is_dragging {
+                self.call_node(state, press.hit.node, Phase::Tap, CallbackArg::Pointer(&pointer))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_awake(&self, node: NodeId) -> bool {
+        self.tree.contains(node) && !self.tree.world(node).paused
+    }
+
+    fn is_over(&self, press: &Press) -> bool {
+        self.pick(press.point).iter().any(|hit| hit.node == press.hit.node)
+    }
+
+    /// `None` if the node has gone.
+    fn pointer_of(&self, &Press { hit, finger, point, told, .. }: &Press, is_over: bool) -> Option<Pointer> {
+        let node_to_world = self.tree.contains(hit.node).then(|| self.tree.world(hit.node).transform)?;
+        let world = hit.screen_to_world(&self.tree).map_or(told, |it| it.transform_point2(point));
+        Some(Pointer { screen: point, world, local: node_to_world.inverse().transform_point2(world), finger, is_over })
+    }
+}

@@ -1,0 +1,89 @@
+//! The callbacks that belong to a whole scene.
+
+use super::Ctx;
+use super::callbacks::{CallbackArg, Outcome, Phase};
+use super::canvas::Canvas;
+use super::input::Event;
+use super::tasks::Task;
+use crate::tree::NodeId;
+
+/// # Callbacks
+///
+/// A callback's first argument is the state that the scene function returns; `&mut ()` fits any scene. Naming another
+/// type panics on registering. Callbacks of one kind run in the order of registering, from the next frame on, while
+/// their scene is the running one. An overlay starts with the next drawing.
+impl Ctx {
+    /// Calls `callback` for each input event that no node has swallowed, before the frame's updates. It goes on while
+    /// the scene is [paused](Self::pause).
+    #[track_caller]
+    #[doc(alias = "addEventListener")]
+    pub fn on_event<State: 'static, R: Outcome>(
+        &mut self,
+        callback: impl FnMut(&mut State, &mut Ctx, &Event) -> R + 'static,
+    ) -> Task {
+        self.register_for_events(self.tree.root(), Phase::Event, callback)
+    }
+
+    /// As [`on_event`](Self::on_event), but before any node sees the event: the place for an overlay's input.
+    #[track_caller]
+    #[doc(alias = "addEventListenerWithFixedPriority")]
+    pub fn on_early_event<State: 'static, R: Outcome>(
+        &mut self,
+        callback: impl FnMut(&mut State, &mut Ctx, &Event) -> R + 'static,
+    ) -> Task {
+        self.register_for_events(self.tree.root(), Phase::EarlyEvent, callback)
+    }
+
+    /// Hides the event in hand from later callbacks. A press or a turn of the wheel is also hidden from methods such as
+    /// [`key_down`](Self::key_down); releases and the pointer's moves always count, so that no key sticks.
+    #[doc(alias = "stopPropagation")]
+    pub fn swallow_event(&mut self) {
+        self.callbacks.event_swallowed = true;
+    }
+
+    /// Calls `callback` once a frame, after actions and timers.
+    #[track_caller]
+    #[doc(alias = "scheduleUpdate")]
+    pub fn on_update<State: 'static, R: Outcome>(
+        &mut self,
+        callback: impl FnMut(&mut State, &mut Ctx) -> R + 'static,
+    ) -> Task {
+        self.register_plain(self.tree.root(), Phase::Update, callback)
+    }
+
+    /// Calls `callback` once a frame, after every update.
+    #[track_caller]
+    #[doc(alias = "lateUpdate")]
+    pub fn on_late_update<State: 'static, R: Outcome>(
+        &mut self,
+        callback: impl FnMut(&mut State, &mut Ctx) -> R + 'static,
+    ) -> Task {
+        self.register_plain(self.tree.root(), Phase::LateUpdate, callback)
+    }
+
+    /// Calls `callback` each time the cameras have drawn, so that a toolkit such as egui can paint on top.
+    #[track_caller]
+    pub fn on_overlay<State: 'static, R: Outcome>(
+        &mut self,
+        mut callback: impl FnMut(&mut State, &mut Ctx, &Canvas<'_>) -> R + 'static,
+    ) -> Task {
+        self.register(self.tree.root(), Phase::Overlay, move |state, cx, call| {
+            let CallbackArg::Canvas(canvas) = call.news else { return Ok(()) };
+            canvas.0.bind()?;
+            callback(state, cx, canvas).into_result()
+        })
+    }
+
+    #[track_caller]
+    pub(crate) fn register_for_events<State: 'static, R: Outcome>(
+        &mut self,
+        owner: NodeId,
+        phase: Phase,
+        mut callback: impl FnMut(&mut State, &mut Ctx, &Event) -> R + 'static,
+    ) -> Task {
+        self.register(owner, phase, move |state, cx, call| match call.news {
+            CallbackArg::Event(event) if !cx.callbacks.event_swallowed => callback(state, cx, event).into_result(),
+            _ => Ok(()),
+        })
+    }
+}

@@ -1,0 +1,194 @@
+//! The public ways to load resources.
+
+mod sheet;
+
+pub use sheet::SpriteSheet;
+
+use super::Ctx;
+use super::asset_cache::PixelBudget;
+use crate::assets::{Image, Material, Program, ProgramSource, RenderTexture, Texture};
+use crate::base::error::{Error, ErrorKind, Result, excerpt};
+use crate::base::limits;
+use crate::io::files::place_of;
+use crate::shader::Define;
+use glam::UVec2;
+use std::path::{Path, PathBuf};
+
+impl Ctx {
+    /// The bytes of a file among the game's [assets](crate::Assets), for formats of your own.
+    ///
+    /// # Errors
+    /// If it is missing, or past the [limit](limits::DATA_FILE_BYTES).
+    #[doc(alias = "getDataFromFile")]
+    pub fn read_file(&self, path: impl AsRef<Path>) -> Result<Vec<u8>> {
+        self.read_within(path.as_ref(), limits::DATA_FILE_BYTES)
+    }
+
+    pub(crate) fn longest_texture_side(&self) -> u32 {
+        self.driver().longest_texture_side()
+    }
+
+    /// A file of at most `limit` bytes, for something that cannot reload in place.
+    pub(crate) fn read_within(&self, path: &Path, limit: usize) -> Result<Vec<u8>> {
+        self.asset_cache.note_reading(path);
+        self.asset_cache.assets.read(path, limit)
+    }
+
+    /// Small files can hold large images, so one file that names many could take all the memory.
+    pub(crate) fn with_pixel_budget(&mut self, limit: usize, load: impl FnOnce(&mut Self) -> Result) -> Result {
+        let earlier = self.asset_cache.pixel_budget.replace(Some(PixelBudget { limit, spent: 0 }));
+        let result = load(self);
+        self.asset_cache.pixel_budget.set(earlier);
+        result
+    }
+
+    /// Where the file is that `owner` names, or else where it should have been.
+    pub(crate) fn place_of(&self, name: &str, owner: &Path) -> PathBuf {
+        place_of(name, owner, |place| self.has_file(place))
+    }
+
+    pub(crate) fn has_file(&self, path: &Path) -> bool {
+        self.asset_cache.note_reading(path);
+        self.asset_cache.assets.is_file(path)
+    }
+}
+
+impl Image {
+    /// As [`open`](Self::open), for a file among the game's [assets](crate::Assets).
+    ///
+    /// # Errors
+    /// As for `open`.
+    pub fn load(cx: &Ctx, path: impl AsRef<Path>) -> Result<Self> {
+        cx.asset_cache.note_reading(path.as_ref());
+        cx.asset_cache.image(path.as_ref())
+    }
+}
+
+impl Texture {
+    /// Loads a PNG, JPEG or WebP file. While a texture from that file is alive, this gives the same one.
+    ///
+    /// # Errors
+    /// If the file is missing, damaged, or past the [size limit](crate::limits::TEXTURE_SIDE) or the driver's.
+    #[doc(alias = "addImage")]
+    pub fn load(cx: &Ctx, path: impl AsRef<Path>) -> Result<Self> {
+        cx.asset_cache.texture(path.as_ref())
+    }
+
+    /// Makes a texture from pixels in memory.
+    ///
+    /// # Errors
+    /// If the image is past the driver's size limit.
+    pub fn from_image(cx: &Ctx, image: Image) -> Result<Self> {
+        cx.asset_cache.check_size(&image).map(|()| Self::of_image(image))
+    }
+
+    /// Its width and height in pixels.
+    pub fn size(&self, cx: &Ctx) -> UVec2 {
+        self.pixels(cx.tree.screen())
+    }
+}
+
+impl RenderTexture {
+    /// A render texture that follows the screen's size in pixels, through resizes too.
+    pub fn new(cx: &Ctx) -> Self {
+        Self::following_screen(cx.longest_texture_side())
+    }
+
+    /// A render texture of a fixed size in pixels.
+    ///
+    /// # Errors
+    /// As for [`resize`](Self::resize).
+    pub fn with_size(cx: &Ctx, pixels: impl Into<UVec2>) -> Result<Self> {
+        let texture = Self::new(cx);
+        texture.resize(pixels)?;
+        Ok(texture)
+    }
+}
+
+impl ProgramSource {
+    /// Reads, translates and compiles it at once.
+    ///
+    /// # Errors
+    /// If a file is missing or does not compile, or the shader needs what a 2D engine lacks. The error shows the line
+    /// in your own file.
+    pub fn load(&self, cx: &Ctx) -> Result<Program> {
+        cx.asset_cache.program(self)
+    }
+}
+
+/// # Loading
+///
+/// Each of these is short for a [`ProgramSource`], which can also take defines and a technique.
+impl Program {
+    /// Loads a cocos2d-x or axmol vertex and fragment shader. For one file alone, see [`load_file`](Self::load_file).
+    ///
+    /// # Errors
+    /// As for [`ProgramSource::load`].
+    #[doc(alias = "createWithFilenames")]
+    pub fn load(cx: &Ctx, vertex: impl AsRef<Path>, fragment: impl AsRef<Path>) -> Result<Self> {
+        ProgramSource::file(fragment).with_vertex_file(vertex).load(cx)
+    }
+
+    /// Loads [one file](ProgramSource::file): a Creator effect, or a fragment shader alone.
+    ///
+    /// # Errors
+    /// As for [`ProgramSource::load`].
+    #[doc(alias = "effect")]
+    pub fn load_file(cx: &Ctx, path: impl AsRef<Path>) -> Result<Self> {
+        ProgramSource::file(path).load(cx)
+    }
+
+    /// Compiles a Creator effect, or a fragment shader alone, from memory.
+    ///
+    /// # Errors
+    /// As for [`ProgramSource::load`].
+    #[doc(alias = "createWithByteArrays")]
+    pub fn from_text(cx: &Ctx, text: &str) -> Result<Self> {
+        if text.contains('.') && !text.contains(['\n', '(']) {
+            let message = format!("`{}` looks like a path, not a shader; use `Program::load_file`", excerpt(text));
+            return Err(Error::new(ErrorKind::Shader, message));
+        }
+        ProgramSource::text("shader", text).load(cx)
+    }
+
+    /// One of the [engine's own](ProgramSource::builtin) shaders.
+    ///
+    /// # Errors
+    /// If there is none of that name.
+    pub fn builtin(cx: &Ctx, name: &str) -> Result<Self> {
+        ProgramSource::builtin(name).load(cx)
+    }
+}
+
+impl Material {
+    /// Sets one of its program's [switches](Program::switches), for this material alone. Its values are kept.
+    ///
+    /// This compiles the variant, unless it is loaded already. To flip a switch often, keep both programs, and use
+    /// [`set_program`](Self::set_program).
+    ///
+    /// # Errors
+    /// If the variant does not compile. The material then stays as it was.
+    #[doc(alias = "recompileShaders")]
+    pub fn define(&self, cx: &Ctx, name: &str, value: impl Into<Define>) -> Result {
+        let variant = self.program().source().clone().with_define(name, value).load(cx)?;
+        self.set_program(&variant);
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Assets, Config, ErrorKind, Headless, Image};
+
+    #[test]
+    fn images_add_up_against_a_budget_only_while_it_holds() {
+        let config = Config::new("", 1, 1).with_assets(Assets::embedded([("knight.png", husk2d_assets::KNIGHT)]));
+        let mut game = Headless::new(config, |_| Ok(())).unwrap();
+        let mut load = |count| {
+            let all = |cx: &mut crate::Ctx| (0..count).try_for_each(|_| Image::load(cx, "knight.png").map(drop));
+            game.cx_mut().with_pixel_budget(2 * 24 * 24, all).map_err(|error| error.kind())
+        };
+        assert_eq!([load(2), load(3), load(2)], [Ok(()), Err(ErrorKind::Limit), Ok(())]);
+        assert!(Image::load(game.cx(), "knight.png").is_ok());
+    }
+}

@@ -1,0 +1,128 @@
+//! Whether and how a node is drawn.
+
+use super::Node;
+use crate::assets::Material;
+use crate::base::color::Color;
+use crate::base::error::warn;
+use crate::runtime::Ctx;
+use crate::tree::Layer;
+use std::mem;
+
+/// # Look
+impl Node {
+    /// Its own visibility. A hidden ancestor hides it whatever this is.
+    #[track_caller]
+    pub fn is_visible(self, cx: &Ctx) -> bool {
+        cx.tree.get(self.0).visible
+    }
+
+    /// Shows or hides it, with its descendants. A hidden camera draws nothing.
+    #[track_caller]
+    pub fn set_visible(self, cx: &mut Ctx, visible: bool) {
+        cx.tree.edit(self.0).visible = visible;
+    }
+
+    /// Whether it is in the scene, and it and all its ancestors are visible.
+    #[track_caller]
+    #[doc(alias = "activeInHierarchy")]
+    pub fn is_shown(self, cx: &Ctx) -> bool {
+        cx.tree.world(self.0).shown
+    }
+
+    /// What a sprite is tinted with, a colour layer is filled with, and a gradient starts from.
+    #[track_caller]
+    pub fn color(self, cx: &Ctx) -> Color {
+        cx.tree.get(self.0).color
+    }
+
+    /// Sets the [`color`](Self::color). Its alpha fades this node alone: children inherit no part of it.
+    #[track_caller]
+    pub fn set_color(self, cx: &mut Ctx, color: Color) {
+        [color.r, color.g, color.b, color.a].into_iter().for_each(|part| cx.warn_once_if_byte("colour", part));
+        cx.tree.edit_own(self.0).color = color;
+    }
+
+    /// Its own opacity, from 0 to 1.
+    #[track_caller]
+    pub fn opacity(self, cx: &Ctx) -> f32 {
+        cx.tree.get(self.0).opacity
+    }
+
+    /// Sets the opacity, clamped to between 0 and 1 (not 255). NaN counts as 0. It multiplies down the tree.
+    #[track_caller]
+    pub fn set_opacity(self, cx: &mut Ctx, opacity: f32) {
+        cx.warn_once_if_byte("opacity", opacity);
+        cx.tree.edit(self.0).opacity = if opacity.is_nan() { 0.0 } else { opacity.clamp(0.0, 1.0) };
+    }
+
+    /// Its opacity times what it inherits.
+    #[track_caller]
+    #[doc(alias = "getDisplayedOpacity")]
+    pub fn displayed_opacity(self, cx: &Ctx) -> f32 {
+        cx.tree.world(self.0).opacity
+    }
+
+    /// Whether its children inherit opacity from it and through it. They do by default.
+    #[track_caller]
+    pub fn cascades_opacity(self, cx: &Ctx) -> bool {
+        cx.tree.get(self.0).cascades_opacity
+    }
+
+    /// Sets [`cascades_opacity`](Self::cascades_opacity).
+    #[track_caller]
+    #[doc(alias = "setCascadeOpacityEnabled")]
+    pub fn set_cascades_opacity(self, cx: &mut Ctx, cascade: bool) {
+        cx.tree.edit(self.0).cascades_opacity = cascade;
+    }
+
+    /// Its own visibility layer. `None` if it inherits one.
+    #[track_caller]
+    pub fn layer(self, cx: &Ctx) -> Option<Layer> {
+        cx.tree.get(self.0).layer
+    }
+
+    /// The visibility layer that it is on: its own, or else its parent's.
+    #[track_caller]
+    pub fn displayed_layer(self, cx: &Ctx) -> Layer {
+        cx.tree.world(self.0).layer
+    }
+
+    /// Moves it to a layer, with the descendants that have none of their own. `None` goes back to inheriting.
+    #[track_caller]
+    #[doc(alias = "setCameraMask")]
+    pub fn set_layer(self, cx: &mut Ctx, layer: impl Into<Option<Layer>>) {
+        cx.tree.edit(self.0).layer = layer.into();
+    }
+
+    /// The material that it draws with, if it has one.
+    #[track_caller]
+    pub fn material(self, cx: &Ctx) -> Option<Material> {
+        cx.tree.get(self.0).material().cloned()
+    }
+
+    /// Draws this node, but not its children, with `material`, or plainly with `None`.
+    ///
+    /// As in Cocos, the quad is not enlarged, so a shader cannot draw outside the content box.
+    #[track_caller]
+    #[doc(alias = "setGLProgramState", alias = "customMaterial")]
+    pub fn set_material<'a>(self, cx: &mut Ctx, material: impl Into<Option<&'a Material>>) {
+        let material = material.into().cloned();
+        if cx.tree.get(self.0).content.draws_nothing() && material.is_some() && self.material(cx).is_none() {
+            warn(
+                "this node draws nothing itself, and a material is not inherited; set it on each child, \
+                 or give it to a camera with `add_post_pass`",
+            );
+        }
+        cx.tree.edit_own(self.0).rare_mut().material = material;
+    }
+}
+
+impl Ctx {
+    /// Cocos's opacities and colours run to 255. A value that merely overshoots 1 is seldom whole.
+    fn warn_once_if_byte(&mut self, what: &str, value: f32) {
+        if (2.0..=255.0).contains(&value) && value.fract() == 0.0 && !mem::replace(&mut self.has_warned_of_bytes, true)
+        {
+            warn(format!("{what} runs from 0 to 1 here, not to 255, so {value} counts as 1"));
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! The mouse and fingers on nodes.
+
+use super::Node;
+use crate::base::error::Result;
+use crate::runtime::Ctx;
+use crate::runtime::callbacks::{CallbackArg, Outcome, Phase};
+use crate::runtime::input::{Drag, Pointer};
+use crate::runtime::tasks::Task;
+use crate::tree::{Depth, HitArea, HitRule};
+use glam::Vec2;
+
+/// # The pointer
+///
+/// A node with one of these callbacks listens to the left mouse button and to fingers, while it is shown and not
+/// paused. The front one is found first, through whichever camera shows it, and by default it swallows the press:
+/// nodes behind it, [`Ctx::on_event`] and [`Ctx::mouse_pressed`] do not hear of it. A camera that clears hides what
+/// earlier ones drew, and a sprite of a render texture passes the pointer on to what was drawn into that.
+///
+/// A callback's first argument is the scene's state, as for [`Ctx::on_update`].
+impl Node {
+    /// Calls `callback` when it is pressed and then let go with the pointer on it, unless it was dragged.
+    #[track_caller]
+    #[doc(alias = "onTouchEnded", alias = "click")]
+    pub fn on_tap<State: 'static, R: Outcome>(
+        self,
+        cx: &mut Ctx,
+        callback: impl FnMut(&mut State, &mut Ctx, &Pointer) -> R + 'static,
+    ) -> Task {
+        self.listen_to_pointer(cx, Phase::Tap, callback)
+    }
+
+    /// Calls `callback` when the button goes down, or a finger lands, on it.
+    #[track_caller]
+    #[doc(alias = "onTouchBegan")]
+    pub fn on_press<State: 'static, R: Outcome>(
+        self,
+        cx: &mut Ctx,
+        callback: impl FnMut(&mut State, &mut Ctx, &Pointer) -> R + 'static,
+    ) -> Task {
+        self.listen_to_pointer(cx, Phase::Press, callback)
+    }
+
+    /// Calls `callback` when a press on it ends, wherever the pointer then is, or is cancelled.
+    #[track_caller]
+    #[doc(alias = "onTouchCancelled")]
+    pub fn on_release<State: 'static, R: Outcome>(
+        self,
+        cx: &mut Ctx,
+        callback: impl FnMut(&mut State, &mut Ctx, &Pointer) -> R + 'static,
+    ) -> Task {
+        self.listen_to_pointer(cx, Phase::Release, callback)
+    }
+
+    /// Calls `callback` at each step of a drag that starts on it.
+    ///
+    /// ```
+    /// # use husk2d::{Config, Headless, Node};
+    /// # Headless::new(Config::new("", 8, 8), |cx| {
+    /// # let card = Node::new(cx);
+    /// card.on_drag(cx, move |_: &mut (), cx, drag| card.set_position(cx, card.position(cx) + drag.delta));
+    /// # Ok(()) })?;
+    /// # Ok::<(), husk2d::Error>(())
+    /// ```
+    #[track_caller]
+    #[doc(alias = "onTouchMoved")]
+    pub fn on_drag<State: 'static, R: Outcome>(
+        self,
+        cx: &mut Ctx,
+        mut callback: impl FnMut(&mut State, &mut Ctx, &Drag) -> R + 'static,
+    ) -> Task {
+        self.listen(cx, Phase::Drag, move |state, cx, news| match news {
+            CallbackArg::Drag(drag) => callback(state, cx, drag).into_result(),
+            _ => Ok(()),
+        })
+    }
+
+    /// Calls `callback` with `true` when the mouse comes over it and `false` when it leaves, whichever of them moved.
+    #[track_caller]
+    #[doc(alias = "MOUSE_ENTER", alias = "MOUSE_LEAVE")]
+    pub fn on_hover<State: 'static, R: Outcome>(
+        self,
+        cx: &mut Ctx,
+        mut callback: impl FnMut(&mut State, &mut Ctx, bool) -> R + 'static,
+    ) -> Task {
+        self.listen(cx, Phase::Hover, move |state, cx, news| match news {
+            CallbackArg::Hover(is_hovered) => callback(state, cx, is_hovered).into_result(),
+            _ => Ok(()),
+        })
+    }
+
+    /// Whether it listens, and the mouse is over it with nothing in the way.
+    pub fn is_hovered(self, cx: &Ctx) -> bool {
+        cx.is_hovered(self.0)
+    }
+
+    /// The part of it that the pointer can hit.
+    #[track_caller]
+    pub fn hit_area(self, cx: &Ctx) -> HitArea {
+        self.hit_rule(cx).area
+    }
+
+    /// Sets the [`hit_area`](Self::hit_area).
+    #[track_caller]
+    pub fn set_hit_area(self, cx: &mut Ctx, area: HitArea) {
+        self.hit_rule_mut(cx).area = area;
+    }
+
+    /// Whether it keeps the pointer from what is behind it, while it listens. It does by default.
+    #[track_caller]
+    pub fn swallows_pointer(self, cx: &Ctx) -> bool {
+        self.hit_rule(cx).swallows
+    }
+
+    /// With `false`, the pointer goes on to what is behind it as well.
+    #[track_caller]
+    #[doc(alias = "setSwallowTouches")]
+    pub fn set_swallows_pointer(self, cx: &mut Ctx, swallows: bool) {
+        self.hit_rule_mut(cx).swallows = swallows;
+    }
+
+    /// Whether it listens even with no callback. At first it does not.
+    #[track_caller]
+    pub fn blocks_pointer(self, cx: &Ctx) -> bool {
+        self.hit_rule(cx).blocks
+    }
+
+    /// With `true` it listens even with no callback, as the backdrop of a dialogue should.
+    #[track_caller]
+    #[doc(alias = "BlockInputEvents")]
+    pub fn set_blocks_pointer(self, cx: &mut Ctx, blocks: bool) {
+        self.hit_rule_mut(cx).blocks = blocks;
+    }
+
+    #[track_caller]
+    fn listen_to_pointer<State: 'static, R: Outcome>(
+        self,
+        cx: &mut Ctx,
+        phase: Phase,
+        mut callback: impl FnMut(&mut State, &mut Ctx, &Pointer) -> R + 'static,
+    ) -> Task {
+        self.listen(cx, phase, move |state, cx, news| match news {
+            CallbackArg::Pointer(pointer) => callback(state, cx, pointer).into_result(),
+            _ => Ok(()),
+        })
+    }
+
+    #[track_caller]
+    fn listen<State: 'static>(
+        self,
+        cx: &mut Ctx,
+        phase: Phase,
+        mut callback: impl FnMut(&mut State, &mut Ctx, CallbackArg<'_>) -> Result + 'static,
+    ) -> Task {
+        self.hit_rule_mut(cx);
+        cx.register(self.0, phase, move |state, cx, call| callback(state, cx, call.news))
+    }
+
+    #[track_caller]
+    fn hit_rule(self, cx: &Ctx) -> HitRule {
+        cx.tree.get(self.0);
+        cx.tree.hit_rules.get(self.0).copied().unwrap_or_default()
+    }
+
+    #[track_caller]
+    fn hit_rule_mut(self, cx: &mut Ctx) -> &mut HitRule {
+        cx.tree.get(self.0);
+        cx.tree.hit_rules.entry(self.0).expect("the node exists").or_default()
+    }
+}
+
+impl Ctx {
+    /// The front node that listens at a point on the screen: for another mouse button, or the wheel.
+    #[doc(alias = "hitTest")]
+    pub fn node_at(&self, point: impl Into<Vec2>) -> Option<Node> {
+        self.pick(point.into()).first().map(|hit| Node(hit.node))
+    }
+
+    /// Every node that listens at a point on the screen, front to back, whether or not it swallows: for finding what a
+    /// dragged node was dropped on.
+    pub fn nodes_at(&self, point: impl Into<Vec2>) -> Vec<Node> {
+        self.pick_to(point.into(), Depth::All).iter().map(|hit| Node(hit.node)).collect()
+    }
+}

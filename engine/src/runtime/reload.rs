@@ -1,0 +1,137 @@
+//! Taking in saved files while the game runs.
+
+use super::Ctx;
+use super::asset_cache::AskedFor;
+use super::callbacks::{CallbackArg, Outcome, Phase};
+use super::tasks::Task;
+use crate::assets::Texture;
+use crate::base::error::{Error, Result, warn};
+use crate::io::files::{Inputs, Watch, WatchId};
+use crate::tree::Content;
+use glam::Vec2;
+use std::any::Any;
+use std::path::{Path, PathBuf};
+
+/// The newest failure of whatever owns a watch.
+pub(super) struct Failure {
+    of: WatchId,
+    error: Error,
+}
+
+/// # Hot reload
+impl Ctx {
+    /// Makes every texture and program follow its files, includes too, when they are saved. It is off at first.
+    ///
+    /// They change in place, so sprites and materials need no care, and uniforms keep their values. A sprite that had
+    /// its image's size takes the new one. A save that does not load leaves the last good version, gives a warning, and
+    /// stands in [`reload_errors`](Self::reload_errors) until it is mended.
+    ///
+    /// A window looks at the files ten times a second, and [`Headless`](crate::Headless) at each step. A change is
+    /// taken in at the second look that finds it, so that a file is not read while it is being written.
+    pub fn set_hot_reload(&mut self, on: bool) {
+        self.asset_cache.hot_reload = on;
+    }
+
+    /// Whether [hot reload](Self::set_hot_reload) is on.
+    pub fn has_hot_reload(&self) -> bool {
+        self.asset_cache.hot_reload
+    }
+
+    /// The saves that failed to load, oldest first, for showing on screen.
+    pub fn reload_errors(&self) -> impl Iterator<Item = &Error> {
+        self.reload_failures.iter().filter(|failure| failure.of.is_alive()).map(|failure| &failure.error)
+    }
+
+    /// While [hot reload](Self::set_hot_reload) is on, calls `callback` each time one of `paths` is saved.
+    ///
+    /// Its error does not end the game, but goes to [`reload_errors`](Self::reload_errors). From then on it is also
+    /// called when a sheet, font, map, emitter or sound that it loaded is saved, and after an error, when the file of a
+    /// texture or a program that it asked for is.
+    #[track_caller]
+    pub fn on_file_change<State: 'static, R: Outcome>(
+        &mut self,
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+        mut callback: impl FnMut(&mut State, &mut Ctx) -> R + 'static,
+    ) -> Task {
+        let paths: Vec<PathBuf> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
+        let watch = Watch::new(Inputs::of(&self.asset_cache.assets, &paths));
+        self.follow_files(paths, watch, move |state, cx| callback(state, cx).into_result())
+    }
+
+    /// Calls `load` now, and again whenever [`on_file_change`](Self::on_file_change) would.
+    pub(crate) fn load_live(
+        &mut self,
+        path: &Path,
+        mut load: impl FnMut(&mut Ctx) -> Result + 'static,
+    ) -> Result<Task> {
+        let (paths, watch) = (vec![path.to_owned()], Watch::default());
+        self.watching(&paths, &watch, &mut load)?;
+        Ok(self.follow_files(paths, watch, move |_: &mut (), cx| load(cx)))
+    }
+
+    #[track_caller]
+    fn follow_files<State: 'static>(
+        &mut self,
+        paths: Vec<PathBuf>,
+        watch: Watch,
+        mut load: impl FnMut(&mut State, &mut Ctx) -> Result + 'static,
+    ) -> Task {
+        self.register_plain(self.tree.root(), Phase::FileCheck, move |state, cx| {
+            if watch.poll() {
+                let result = cx.watching(&paths, &watch, |cx| load(state, cx));
+                cx.record_reload(&watch, result);
+            }
+        })
+    }
+
+    /// Sets `watch` to `paths` and to what `load` depends on, each as it was before its reading.
+    fn watching(&mut self, paths: &[PathBuf], watch: &Watch, load: impl FnOnce(&mut Ctx) -> Result) -> Result {
+        let assets = &self.asset_cache.assets;
+        let asked_for = AskedFor { reloading: Inputs::none(assets), read_once: Inputs::of(assets, paths) };
+        let outer = self.asset_cache.asked_for.replace(Some(asked_for));
+        let result = load(self);
+        if let Some(AskedFor { reloading, mut read_once }) = self.asset_cache.asked_for.replace(outer) {
+            if result.is_err() {
+                read_once.extend(reloading);
+            }
+            watch.replace(read_once);
+        }
+        result
+    }
+
+    /// Textures and programs go first, so that a scene that is built again finds them fresh.
+    pub(crate) fn reload_changed(&mut self, state: &mut dyn Any) -> Result {
+        for texture in self.asset_cache.textures().into_iter().filter(|texture| texture.0.watch.poll()) {
+            let old_size = texture.size(self).as_vec2();
+            let result = self.asset_cache.reload_texture(&texture);
+            self.record_reload(&texture.0.watch, result);
+            self.resize_sprites(&texture, old_size);
+        }
+        for program in self.asset_cache.programs().into_iter().filter(|program| program.0.watch.poll()) {
+            let result = self.asset_cache.reload_program(&program);
+            self.record_reload(&program.0.watch, result);
+        }
+        self.callbacks.admit_new();
+        self.call(state, Phase::FileCheck, CallbackArg::Nothing)
+    }
+
+    fn record_reload(&mut self, watch: &Watch, result: Result) {
+        self.reload_failures.retain(|failure| failure.of.is_alive() && !failure.of.is(watch));
+        if let Err(error) = result {
+            warn(format!("the last good version stays: {error}"));
+            self.reload_failures.push(Failure { of: watch.id(), error });
+        }
+    }
+
+    fn resize_sprites(&mut self, texture: &Texture, old_size: Vec2) {
+        let tree = &self.tree;
+        let shows_whole = |id: &_| {
+            matches!(&tree.get(*id).content, Content::Sprite(sprite) if sprite.frame == texture.into())
+                && tree.get(*id).placement.size == Some(old_size)
+        };
+        let size = texture.size(self).as_vec2();
+        for id in tree.all().filter(shows_whole).collect::<Vec<_>>() {
+            self.tree.edit(id).placement.size = Some(size);
+        }
+    }
+}

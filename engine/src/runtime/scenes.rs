@@ -1,0 +1,264 @@
+//! The stack of scenes.
+
+use super::Ctx;
+use super::callbacks::{CallbackArg, Outcome, Phase, StateType};
+use super::input::Event;
+use super::tasks::Task;
+use crate::base::error::Result;
+use crate::base::geometry::Screen;
+use crate::base::transition::Transition;
+use crate::tree::Roots;
+use std::any::Any;
+use std::mem;
+
+type Build = Box<dyn FnOnce(&mut Ctx) -> Result<Box<dyn Any>>>;
+
+pub(super) struct Scenes {
+    pub running: Scene,
+    /// Those under the running one, oldest first.
+    suspended: Vec<Suspended>,
+    requests: Vec<Request>,
+    wanted_transition: Option<Transition>,
+    transition: Option<Passage>,
+}
+
+pub(super) struct Scene {
+    pub state_type: StateType,
+    pub time_scale: f32,
+    /// As it was when the scene was covered.
+    screen_at_exit: Option<Screen>,
+}
+
+struct Suspended {
+    state: Box<dyn Any>,
+    scene: Scene,
+    roots: Roots,
+}
+
+enum Request {
+    Push(StateType, Build),
+    Replace(StateType, Build),
+    Pop,
+    PopToFirst,
+}
+
+/// A transition under way.
+struct Passage {
+    transition: Transition,
+    elapsed: f32,
+}
+
+impl Scenes {
+    pub fn new(state_type: StateType) -> Self {
+        let running = Scene { state_type, time_scale: 1.0, screen_at_exit: None };
+        Self { running, suspended: Vec::new(), requests: Vec::new(), wanted_transition: None, transition: None }
+    }
+}
+
+/// # Scenes
+///
+/// A scene is a function that makes nodes, registers callbacks and returns their state. Changes wait for the end of the
+/// frame's updates, and are made in the order in which they were asked for. Once one is asked for, the frame's
+/// remaining presses are held back, so that a double click does not ask twice. A scene function's error ends the game.
+impl Ctx {
+    /// Ends this scene and starts another. What both load stays loaded.
+    #[doc(alias = "replaceScene", alias = "loadScene")]
+    pub fn replace_scene<State: 'static>(&mut self, scene: impl FnOnce(&mut Ctx) -> Result<State> + 'static) {
+        self.scenes.requests.push(Request::Replace(StateType::of::<State>(), boxed(scene)));
+    }
+
+    /// Starts a scene over this one, which stands still and unseen until that one is popped.
+    #[doc(alias = "pushScene")]
+    pub fn push_scene<State: 'static>(&mut self, scene: impl FnOnce(&mut Ctx) -> Result<State> + 'static) {
+        self.scenes.requests.push(Request::Push(StateType::of::<State>(), boxed(scene)));
+    }
+
+    /// Ends this scene and goes back to the one under it. With none, the game [quits](Self::quit).
+    #[doc(alias = "popScene")]
+    pub fn pop_scene(&mut self) {
+        self.scenes.requests.push(Request::Pop);
+    }
+
+    /// Ends every scene but the one at the bottom of the stack.
+    #[doc(alias = "popToRootScene")]
+    pub fn pop_to_first_scene(&mut self) {
+        self.scenes.requests.push(Request::PopToFirst);
+    }
+
+    /// Makes the change of scene that follows in this frame a gradual one.
+    ///
+    /// ```
+    /// # use husk2d::{Ctx, Result, Transition};
+    /// # fn level(_: &mut Ctx) -> Result { Ok(()) }
+    /// # fn start(cx: &mut Ctx) {
+    /// cx.with_transition(Transition::fade(0.6)).replace_scene(level);
+    /// # }
+    /// ```
+    #[must_use = "a transition needs a change of scene"]
+    pub fn with_transition(&mut self, transition: Transition) -> &mut Self {
+        self.scenes.wanted_transition = Some(transition);
+        self
+    }
+
+    /// Whether the running scene is still on its way in.
+    pub fn is_in_transition(&self) -> bool {
+        self.scenes.transition.is_some()
+    }
+
+    /// Calls `callback` when this scene starts, and each time that it comes back from under another.
+    #[track_caller]
+    #[doc(alias = "onEnter")]
+    pub fn on_enter<State: 'static, R: Outcome>(
+        &mut self,
+        callback: impl FnMut(&mut State, &mut Ctx) -> R + 'static,
+    ) -> Task {
+        self.register_plain(self.tree.root(), Phase::Enter, callback)
+    }
+
+    /// Calls `callback` after each [entering](Self::on_enter), once its transition has ended: at once, if it has none.
+    #[track_caller]
+    #[doc(alias = "onEnterTransitionDidFinish")]
+    pub fn on_transition_end<State: 'static, R: Outcome>(
+        &mut self,
+        callback: impl FnMut(&mut State, &mut Ctx) -> R + 'static,
+    ) -> Task {
+        self.register_plain(self.tree.root(), Phase::TransitionEnd, callback)
+    }
+
+    /// Calls `callback` when this scene is replaced, popped or covered, or its window closes. Its nodes still work.
+    #[track_caller]
+    #[doc(alias = "onExit")]
+    pub fn on_exit<State: 'static, R: Outcome>(
+        &mut self,
+        callback: impl FnMut(&mut State, &mut Ctx) -> R + 'static,
+    ) -> Task {
+        self.register_plain(self.tree.root(), Phase::Exit, callback)
+    }
+}
+
+impl Ctx {
+    pub(crate) fn state_name(&self) -> &'static str {
+        self.scenes.running.state_type.name
+    }
+
+    pub(super) fn is_changing_scene(&self) -> bool {
+        !self.scenes.requests.is_empty()
+    }
+
+    /// Whether the next [`change_scenes`](Self::change_scenes) needs a picture of the running scene.
+    pub(crate) fn is_about_to_transition(&self) -> bool {
+        self.is_changing_scene() && self.scenes.wanted_transition.as_ref().is_some_and(Transition::takes_time)
+    }
+
+    /// The transition under way, and the seconds that it has run.
+    pub(crate) fn transition(&self) -> Option<(&Transition, f32)> {
+        self.scenes.transition.as_ref().map(|passage| (&passage.transition, passage.elapsed))
+    }
+
+    pub(super) fn advance_transition(&mut self, state: &mut dyn Any, seconds: f32) -> Result {
+        let has_ended = |passage: &mut Passage| {
+            passage.elapsed += seconds;
+            passage.transition.is_over_at(passage.elapsed)
+        };
+        if self.scenes.transition.take_if(has_ended).is_none() {
+            return Ok(());
+        }
+        self.call(state, Phase::TransitionEnd, CallbackArg::Nothing)
+    }
+
+    /// The context must be current: a scene's state may own GL objects.
+    pub(crate) fn change_scenes(&mut self, state: &mut Box<dyn Any>) -> Result {
+        let transition = self.scenes.wanted_transition.take().filter(Transition::takes_time);
+        for request in mem::take(&mut self.scenes.requests) {
+            match request {
+                Request::Pop if self.scenes.suspended.is_empty() => self.quit(),
+                Request::PopToFirst if self.scenes.suspended.is_empty() => {}
+                request => {
+                    self.exit_scene(&mut **state)?;
+                    self.scenes.transition = transition.clone().map(|transition| Passage { transition, elapsed: 0.0 });
+                    self.switch(request, state)?;
+                    self.enter_scene(&mut **state)?;
+                    self.start_actions(&mut **state)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn enter_scene(&mut self, state: &mut dyn Any) -> Result {
+        self.callbacks.admit_new();
+        if self.scenes.running.screen_at_exit.take().is_some_and(|screen| screen != *self.tree.screen()) {
+            self.deliver(state, &Event::Resized)?;
+        }
+        self.call(state, Phase::Enter, CallbackArg::Nothing)?;
+        self.callbacks.admit_new();
+        if self.is_in_transition() { Ok(()) } else { self.call(state, Phase::TransitionEnd, CallbackArg::Nothing) }
+    }
+
+    pub(crate) fn exit_scene(&mut self, state: &mut dyn Any) -> Result {
+        self.callbacks.admit_new();
+        self.scenes.running.screen_at_exit = Some(*self.tree.screen());
+        self.cancel_gestures(state)?;
+        self.call(state, Phase::Exit, CallbackArg::Nothing)
+    }
+
+    fn switch(&mut self, request: Request, state: &mut Box<dyn Any>) -> Result {
+        match request {
+            Request::Push(state_type, build) => {
+                let covered = self.start(state_type, build, state)?;
+                self.scenes.suspended.push(covered);
+            }
+            Request::Replace(state_type, build) => {
+                let replaced = self.start(state_type, build, state)?;
+                self.tree.free_scene(replaced.roots);
+            }
+            Request::Pop => self.go_back(state),
+            Request::PopToFirst => (0..self.scenes.suspended.len()).for_each(|_| self.go_back(state)),
+        }
+        Ok(())
+    }
+
+    /// Gives the scene that was running. On failure, that one runs on.
+    fn start(&mut self, state_type: StateType, build: Build, state: &mut Box<dyn Any>) -> Result<Suspended> {
+        let roots = self.tree.add_scene();
+        let earlier = self.swap_in(
+            Suspended {
+                state: Box::new(()),
+                scene: Scene { state_type, time_scale: 1.0, screen_at_exit: None },
+                roots,
+            },
+            state,
+        );
+        match build(self) {
+            Ok(built) => {
+                *state = built;
+                Ok(earlier)
+            }
+            Err(error) => {
+                let failed = self.swap_in(earlier, state);
+                self.tree.free_scene(failed.roots);
+                self.scenes.transition = None;
+                Err(error)
+            }
+        }
+    }
+
+    fn go_back(&mut self, state: &mut Box<dyn Any>) {
+        if let Some(under) = self.scenes.suspended.pop() {
+            let popped = self.swap_in(under, state);
+            self.tree.free_scene(popped.roots);
+        }
+    }
+
+    fn swap_in(&mut self, next: Suspended, state: &mut Box<dyn Any>) -> Suspended {
+        Suspended {
+            state: mem::replace(state, next.state),
+            scene: mem::replace(&mut self.scenes.running, next.scene),
+            roots: self.tree.switch_scene(next.roots),
+        }
+    }
+}
+
+fn boxed<State: 'static>(scene: impl FnOnce(&mut Ctx) -> Result<State> + 'static) -> Build {
+    Box::new(|cx| Ok(Box::new(scene(cx)?)))
+}

@@ -1,0 +1,216 @@
+//! Typed reading of JSON values, with errors that name the line and the key.
+
+use super::json::{Document, Json, Member};
+use crate::base::color::Color;
+use crate::base::error::{Error, ErrorKind, Result, excerpt, suggest};
+use crate::io::files;
+use crate::limits;
+use glam::{UVec2, Vec2};
+use std::fmt::{self, Display};
+use std::path::PathBuf;
+
+/// A value, and the way to it from the top.
+#[derive(Clone, Copy)]
+pub(crate) struct Field<'a> {
+    pub json: &'a Json,
+    document: &'a Document,
+    parent: Option<&'a Field<'a>>,
+    step: Step<'a>,
+    offset: usize,
+}
+
+#[derive(Clone, Copy)]
+enum Step<'a> {
+    Top,
+    Key(&'a str),
+    Index(usize),
+}
+
+impl<'a> Field<'a> {
+    pub fn top(document: &'a Document) -> Self {
+        Self { json: &document.top, document, parent: None, step: Step::Top, offset: 0 }
+    }
+
+    pub fn error(&self, message: impl Display) -> Error {
+        self.blame(Error::invalid(message))
+    }
+
+    pub fn past_limit(&self, message: impl Display) -> Error {
+        self.blame(Error::new(ErrorKind::Limit, message))
+    }
+
+    /// Says that this value led to `cause`, which may name a file and a line of its own.
+    pub fn blame(&self, cause: Error) -> Error {
+        let message = if self.parent.is_some() { format!("{self}: {cause}") } else { cause.to_string() };
+        Error::new(cause.kind(), message).in_file(&self.document.path).on_line(self.document.line_at(self.offset))
+    }
+
+    pub fn expected(&self, wanted: &str) -> Error {
+        let found = match self.json {
+            Json::Null => "null".to_owned(),
+            Json::Bool(value) => value.to_string(),
+            Json::Number(value) => format!("{value:?}").trim_end_matches(".0").to_owned(),
+            Json::Text(text) => format!("\"{}\"", excerpt(text)),
+            Json::List(items) => format!("a list of {}", items.len()),
+            Json::Object(_) => "an object".to_owned(),
+        };
+        self.error(format!("expected {wanted}, found {found}"))
+    }
+
+    /// The key that it stands under.
+    pub fn key(&self) -> &'a str {
+        if let Step::Key(key) = self.step { key } else { "" }
+    }
+
+    fn member(&'a self, member: &'a Member) -> Self {
+        Self { json: &member.value, parent: Some(self), step: Step::Key(&member.key), offset: member.offset, ..*self }
+    }
+
+    pub fn members(&'a self) -> Result<impl Iterator<Item = Self>> {
+        let Json::Object(members) = self.json else { return Err(self.expected("an object")) };
+        Ok(members.iter().map(|member| self.member(member)))
+    }
+
+    pub fn items(&'a self) -> Result<impl ExactSizeIterator<Item = Self>> {
+        let Json::List(items) = self.json else { return Err(self.expected("a list")) };
+        Ok(items.iter().enumerate().map(|(index, json)| {
+            let first_key =
+                if let Json::Object(members) = json { members.iter().map(|it| it.offset).min() } else { None };
+            let offset = first_key.unwrap_or(self.offset);
+            Self { json, parent: Some(self), step: Step::Index(index), offset, ..*self }
+        }))
+    }
+
+    /// Also checks that this is an object.
+    pub fn allow_keys(&'a self, groups: &[&[&str]]) -> Result {
+        let known = || groups.iter().copied().flatten().copied();
+        let unknown = self.members()?.filter(|member| !known().any(|key| key == member.key()));
+        unknown.min_by_key(|member| member.offset).map_or(Ok(()), |first| {
+            Err(first.error(format!("this key is unknown here; {}", suggest(first.key(), known()))))
+        })
+    }
+
+    pub fn get(&'a self, key: &str) -> Option<Self> {
+        let Json::Object(members) = self.json else { return None };
+        members.binary_search_by(|member| (*member.key).cmp(key)).ok().map(|index| self.member(&members[index]))
+    }
+
+    /// For a key whose default is "none", which null says too.
+    pub fn get_unless_null(&'a self, key: &str) -> Option<Self> {
+        self.get(key).filter(|field| !matches!(field.json, Json::Null))
+    }
+
+    pub fn require(&'a self, key: &str) -> Result<Self> {
+        self.get(key).ok_or_else(|| self.error(format!("the key `{key}` is missing")))
+    }
+
+    /// Reads the key if it is there.
+    pub fn read<T>(&'a self, key: &str, reader: impl FnOnce(&Self) -> Result<T>) -> Result<Option<T>> {
+        self.get(key).as_ref().map(reader).transpose()
+    }
+
+    pub fn boolean(&self) -> Result<bool> {
+        if let Json::Bool(value) = self.json { Ok(*value) } else { Err(self.expected("true or false")) }
+    }
+
+    pub fn text(&self) -> Result<&'a str> {
+        if let Json::Text(text) = self.json { Ok(text) } else { Err(self.expected("a string")) }
+    }
+
+    pub fn number(&self) -> Result<f32> {
+        self.number_that("a number within ±3.4e38", |_| true).map_err(|too_large| match self.json {
+            Json::Number(_) => too_large,
+            _ => self.expected("a number"),
+        })
+    }
+
+    pub fn number_that(&self, wanted: &str, fits: impl Fn(f32) -> bool) -> Result<f32> {
+        match *self.json {
+            Json::Number(value) if (value as f32).is_finite() && fits(value as f32) => Ok(value as f32),
+            _ => Err(self.expected(wanted)),
+        }
+    }
+
+    pub fn share(&self) -> Result<f32> {
+        self.number_that("a number from 0 to 1", |share| (0.0..=1.0).contains(&share))
+    }
+
+    pub fn integer(&self) -> Result<i32> {
+        match *self.json {
+            Json::Number(value) if f64::from(value as i32) == value => Ok(value as i32),
+            Json::Number(value) if value.fract() == 0.0 => Err(self.expected("a whole number within ±2147483647")),
+            _ => Err(self.expected("a whole number")),
+        }
+    }
+
+    /// `shape` shows the list in an error, as in `[x, y]`.
+    pub fn numbers<const N: usize>(&self, shape: &str) -> Result<[f32; N]> {
+        let items = self.items().ok().filter(|items| items.len() == N).ok_or_else(|| self.expected(shape))?;
+        let mut numbers = [0.0; N];
+        for (number, item) in numbers.iter_mut().zip(items) {
+            *number = item.number()?;
+        }
+        Ok(numbers)
+    }
+
+    pub fn point(&self) -> Result<Vec2> {
+        self.numbers("[x, y]").map(Vec2::from)
+    }
+
+    pub fn scale(&self) -> Result<Vec2> {
+        match self.json {
+            Json::Number(_) => self.number().map(Vec2::splat),
+            _ => self.numbers("a number or [x, y]").map(Vec2::from),
+        }
+    }
+
+    pub fn size(&self) -> Result<Vec2> {
+        let size = Vec2::from(self.numbers("[width, height]")?);
+        if size.min_element() < 0.0 { Err(self.error(format!("a side of {size} is negative"))) } else { Ok(size) }
+    }
+
+    /// `what` is the thing of that size.
+    pub fn pixel_size(&self, what: &str) -> Result<UVec2> {
+        let size = self.size()?;
+        if size.fract() != Vec2::ZERO {
+            return Err(self.error(format!("a side of {size} is not a whole number")));
+        }
+        limits::check_size(what, size.as_uvec2(), u32::MAX).map_err(|cause| self.blame(cause))?;
+        Ok(size.as_uvec2())
+    }
+
+    pub fn color(&self) -> Result<Color> {
+        let text = self.text().map_err(|_| self.expected("a colour, \"#rrggbb\" or \"#rrggbbaa\""))?;
+        text.parse().map_err(|cause| self.blame(cause))
+    }
+
+    /// Relative to the scene file.
+    pub fn path(&self) -> Result<PathBuf> {
+        let text = self.text().ok().filter(|text| !text.is_empty()).ok_or_else(|| self.expected("a file's path"))?;
+        Ok(files::folder_of(&self.document.path).join(text))
+    }
+
+    pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T> {
+        let text = self.text()?;
+        let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
+        chosen.map(|(_, value)| *value).ok_or_else(|| self.unknown_name(self.key(), choices.iter().map(|it| it.0)))
+    }
+
+    /// For a string that names no `what` among `known`.
+    pub fn unknown_name<'k>(&self, what: &str, known: impl IntoIterator<Item = &'k str>) -> Error {
+        let name = self.text().unwrap_or_default();
+        self.error(format!("there is no {what} `{}`; {}", excerpt(name), suggest(name, known)))
+    }
+}
+
+/// As in `nodes[2].material.shader`.
+impl Display for Field<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parent = self.parent.map(ToString::to_string).unwrap_or_default();
+        match self.step {
+            Step::Top => Ok(()),
+            Step::Key(key) => write!(f, "{parent}{}{}", if parent.is_empty() { "" } else { "." }, excerpt(key)),
+            Step::Index(index) => write!(f, "{parent}[{index}]"),
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! What a scene's nodes and cameras refer to: layers, textures and materials.
+
+use super::field::Field;
+use super::json::Json;
+use crate::base::error::Result;
+use crate::tree::LayerNames;
+use crate::{Ctx, Define, Layer, Material, Program, ProgramSource, RenderTexture, Texture, Uniform};
+use std::any::{Any, TypeId};
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+const BUILTIN: &str = "builtin:";
+
+pub(crate) struct Resources {
+    layers: BTreeMap<String, Layer>,
+    render_textures: BTreeMap<String, RenderTexture>,
+    /// `Ctx` shares loaded files too, but must ask the disk each time.
+    files: HashMap<(TypeId, PathBuf), Box<dyn Any>>,
+    programs: HashMap<ProgramSource, Program>,
+}
+
+impl Resources {
+    pub fn declare(cx: &mut Ctx, top: &Field<'_>) -> Result<Self> {
+        let mut layers = BTreeMap::from([(LayerNames::DEFAULT.to_owned(), Layer::DEFAULT)]);
+        if let Some(list) = top.get("layers") {
+            for item in list.items()? {
+                let name = item.text()?;
+                layers.insert(name.to_owned(), cx.layer(name).map_err(|cause| item.blame(cause))?);
+            }
+        }
+        let mut render_textures = BTreeMap::new();
+        if let Some(object) = top.get("render_textures") {
+            for member in object.members()? {
+                render_textures.insert(member.key().to_owned(), render_texture(cx, &member)?);
+            }
+        }
+        Ok(Self { layers, render_textures, files: HashMap::new(), programs: HashMap::new() })
+    }
+
+    pub fn layer(&self, name: &Field<'_>) -> Result<Layer> {
+        named(&self.layers, name, "layer")
+    }
+
+    pub fn render_texture(&self, name: &Field<'_>) -> Result<RenderTexture> {
+        named(&self.render_textures, name, "render texture")
+    }
+
+    /// What `load` makes of the file that `field` names, loaded once for the scene.
+    pub fn file<T: Clone + 'static>(&mut self, field: &Field<'_>, load: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
+        let key = (TypeId::of::<T>(), field.path()?);
+        if let Some(loaded) = self.files.get(&key).and_then(|loaded| loaded.downcast_ref::<T>()) {
+            return Ok(loaded.clone());
+        }
+        let loaded = load(&key.1).map_err(|cause| field.blame(cause))?;
+        self.files.insert(key, Box::new(loaded.clone()));
+        Ok(loaded)
+    }
+
+    pub fn image(&mut self, cx: &Ctx, field: &Field<'_>) -> Result<Texture> {
+        self.file(field, |path| Texture::load(cx, path))
+    }
+
+    pub fn material(&mut self, cx: &Ctx, object: &Field<'_>) -> Result<Material> {
+        object.allow_keys(&[&["shader", "vertex", "uniforms", "defines", "technique"]])?;
+        let material = Material::new(&self.program(cx, object)?);
+        if let Some(uniforms) = object.get("uniforms") {
+            for field in uniforms.members()? {
+                // An unknown name is only a warning: a shader being edited often loses a uniform for a while.
+                let blame = |cause| field.blame(cause);
+                material.set_or_keep(field.key(), self.uniform(cx, &field)?, blame).map_err(blame)?;
+            }
+        }
+        Ok(material)
+    }
+
+    fn program(&mut self, cx: &Ctx, material: &Field<'_>) -> Result<Program> {
+        let source = program_source(material)?;
+        if let Some(program) = self.programs.get(&source) {
+            return Ok(program.clone());
+        }
+        let program = source.load(cx).map_err(|cause| material.blame(cause))?;
+        self.programs.insert(source, program.clone());
+        Ok(program)
+    }
+
+    fn uniform(&mut self, cx: &Ctx, field: &Field<'_>) -> Result<Uniform> {
+        Ok(match field.json {
+            Json::Number(number) => (*number).into(),
+            Json::Bool(on) => (*on).into(),
+            Json::Text(_) => field.color()?.into(),
+            Json::List(_) => {
+                let numbers = field.items()?.map(|item| match *item.json {
+                    Json::Number(number) => Ok(number),
+                    Json::Bool(on) => Ok(on.into()),
+                    _ => Err(item.expected("a number, in one flat list")),
+                });
+                numbers.collect::<Result<Vec<f64>>>()?.as_slice().into()
+            }
+            Json::Object(_) => {
+                field.allow_keys(&[&["image", "render_texture"]])?;
+                match (field.get("image"), field.get("render_texture")) {
+                    (Some(image), None) => self.image(cx, &image)?.into(),
+                    (None, Some(name)) => self.render_texture(&name)?.into(),
+                    _ => return Err(field.error("a texture needs either `image` or `render_texture`")),
+                }
+            }
+            Json::Null => return Err(field.expected("a number, a boolean, a list, a colour or a texture")),
+        })
+    }
+}
+
+fn program_source(material: &Field<'_>) -> Result<ProgramSource> {
+    let shader = material.require("shader")?;
+    let builtin =
+        shader.text()?.split_at_checked(BUILTIN.len()).filter(|(start, _)| start.eq_ignore_ascii_case(BUILTIN));
+    let mut source = match builtin {
+        Some((_, name)) => ProgramSource::builtin(name),
+        None => ProgramSource::file(shader.path()?),
+    };
+    if let Some(vertex) = material.get_unless_null("vertex") {
+        source = source.with_vertex_file(vertex.path()?);
+    }
+    if let Some(technique) = material.get_unless_null("technique") {
+        source = source.with_technique(&match technique.json {
+            Json::Number(index) if index.fract() == 0.0 => index.to_string(),
+            Json::Text(name) => name.to_string(),
+            _ => return Err(technique.expected("a technique's name or index")),
+        });
+    }
+    if let Some(defines) = material.get_unless_null("defines") {
+        for field in defines.members()? {
+            source = source.with_define(field.key(), define(&field)?);
+        }
+    }
+    Ok(source)
+}
+
+fn define(field: &Field<'_>) -> Result<Define> {
+    match field.json {
+        Json::Bool(on) => Ok((*on).into()),
+        Json::Number(_) => field.integer().map(Define::from).or_else(|_| field.number().map(Define::from)),
+        Json::Text(text) => Ok((&**text).into()),
+        _ => Err(field.expected("a number, a boolean or a string")),
+    }
+}
+
+fn render_texture(cx: &Ctx, object: &Field<'_>) -> Result<RenderTexture> {
+    object.allow_keys(&[&["size"]])?;
+    let texture = RenderTexture::new(cx);
+    texture.set_name(object.key());
+    if let Some(size) = object.get_unless_null("size") {
+        texture.resize(size.pixel_size("render texture")?).map_err(|cause| size.blame(cause))?;
+    }
+    Ok(texture)
+}
+
+fn named<T: Clone>(known: &BTreeMap<String, T>, name: &Field<'_>, what: &str) -> Result<T> {
+    known.get(name.text()?).cloned().ok_or_else(|| name.unknown_name(what, known.keys().map(String::as_str)))
+}

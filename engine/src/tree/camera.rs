@@ -1,0 +1,109 @@
+//! A camera's settings, and the part of the world that they show.
+
+use super::layers::Layers;
+use super::node::Content;
+use super::storage::{NodeId, Tree};
+use crate::assets::{Material, RenderTexture};
+use crate::base::color::Color;
+use crate::base::geometry::{PixelRect, Rect, Screen};
+use glam::{Affine2, UVec2, Vec2};
+use smallvec::SmallVec;
+
+pub(crate) struct CameraData {
+    pub priority: i32,
+    pub visibility: Layers,
+    pub clear: Option<Color>,
+    pub target: Option<RenderTexture>,
+    pub viewport: Rect,
+    pub zoom: f32,
+    /// The world that the whole target spans at zoom 1. `None` is the screen's size.
+    pub view_size: Option<Vec2>,
+    pub post: Vec<Material>,
+}
+
+impl Default for CameraData {
+    fn default() -> Self {
+        Self {
+            priority: 0,
+            visibility: Layers::ALL,
+            clear: None,
+            target: None,
+            viewport: Rect::UNIT,
+            zoom: 1.0,
+            view_size: None,
+            post: Vec::new(),
+        }
+    }
+}
+
+/// A camera's settings worked out for one screen.
+pub(crate) struct View {
+    pub target_pixels: UVec2,
+    pub viewport: PixelRect,
+    /// The world that the viewport spans at zoom 1.
+    pub span: Vec2,
+    pub camera_to_world: Affine2,
+    pub clip_to_world: Affine2,
+}
+
+impl CameraData {
+    pub fn view(&self, camera_to_world: Affine2, screen: &Screen) -> View {
+        let target_pixels = self.target.as_ref().map_or(screen.pixels, |target| target.pixels(screen));
+        let viewport = PixelRect::share_of(target_pixels, self.viewport);
+        let span = self.view_size.unwrap_or(screen.size) * viewport.size.as_vec2() / target_pixels.as_vec2();
+        let clip_to_world = camera_to_world * Affine2::from_scale(span / self.zoom / 2.0);
+        View { target_pixels, viewport, span, camera_to_world, clip_to_world }
+    }
+}
+
+impl Tree {
+    /// The shown ones, by priority.
+    pub fn cameras_in_order(&self) -> SmallVec<[NodeId; 32]> {
+        let mut shown: SmallVec<_> = self.cameras().iter().copied().filter(|id| self.world(*id).shown).collect();
+        shown.sort_by_key(|id| self.camera(*id).map(|camera| camera.priority));
+        shown
+    }
+
+    /// `None` if it is no camera, or has gone.
+    pub fn view(&self, id: NodeId) -> Option<(&CameraData, View)> {
+        self.camera(id).map(|camera| (camera, camera.view(self.world(id).transform, self.screen())))
+    }
+
+    fn camera(&self, id: NodeId) -> Option<&CameraData> {
+        let Content::Camera(camera) = &self.contains(id).then(|| self.get(id))?.content else { return None };
+        Some(camera)
+    }
+}
+
+impl View {
+    /// `None` when a zoom or a scale of 0 leaves nothing to see.
+    pub fn world_to_clip(&self) -> Option<Affine2> {
+        Some(self.clip_to_world.inverse()).filter(Affine2::is_finite)
+    }
+
+    /// To the viewport's pixels, counted from its lower left.
+    pub fn world_to_pixel(&self) -> Option<Affine2> {
+        let half = self.viewport.size.as_vec2() / 2.0;
+        Some(Affine2::from_translation(half) * Affine2::from_scale(half) * self.world_to_clip()?)
+    }
+
+    /// The pixels in one of the screen's units.
+    pub fn pixel_ratio(&self) -> Vec2 {
+        self.viewport.size.as_vec2() / self.span
+    }
+
+    /// From shares of the target.
+    pub fn target_to_clip(&self) -> Affine2 {
+        self.clip_to_target().inverse()
+    }
+
+    /// A render texture counts as stretched over the screen.
+    pub fn clip_to_screen(&self, screen: &Screen) -> Affine2 {
+        Affine2::from_scale(screen.size) * self.clip_to_target()
+    }
+
+    fn clip_to_target(&self) -> Affine2 {
+        let (half, target) = (self.viewport.size.as_vec2() / 2.0, self.target_pixels.as_vec2());
+        Affine2::from_translation((self.viewport.origin.as_vec2() + half) / target) * Affine2::from_scale(half / target)
+    }
+}

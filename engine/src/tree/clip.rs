@@ -1,0 +1,57 @@
+//! What a clipping node holds, and which points it lets through.
+
+use super::node::Content;
+use super::storage::{NodeId, Tree};
+use crate::base::geometry::Rect;
+use crate::base::limits::CLIP_DEPTH;
+use glam::Vec2;
+use smallvec::{SmallVec, smallvec};
+
+pub(crate) struct ClipData {
+    /// Read it through [`Tree::stencil`], because it may have been moved or freed since.
+    pub stencil: Option<NodeId>,
+    pub is_inverted: bool,
+    pub is_clipping: bool,
+}
+
+impl Tree {
+    #[track_caller]
+    pub fn stencil(&self, id: NodeId) -> Option<NodeId> {
+        let Content::Clip(clip) = &self.get(id).content else { return None };
+        clip.stencil.filter(|stencil| self.contains(*stencil) && self.parent(*stencil) == Some(id))
+    }
+
+    /// What the stencil inherits from its clip. That fades the members already, so it must not fade the stencil too.
+    pub fn opacity_lent_to_stencil(&self, id: NodeId) -> f32 {
+        if self.get(id).cascades_opacity { self.world(id).opacity } else { 1.0 }
+    }
+
+    /// Whether at least half of a descendant at that world point gets past this node. Only a clip stops any.
+    pub fn lets_through(&self, id: NodeId, point: Vec2) -> bool {
+        self.lets_through_at_depth(id, point, 0)
+    }
+
+    fn lets_through_at_depth(&self, id: NodeId, point: Vec2, depth: usize) -> bool {
+        let Content::Clip(clip) = &self.get(id).content else { return true };
+        if !clip.is_clipping || depth == CLIP_DEPTH {
+            return true;
+        }
+        let Some(stencil) = self.stencil(id) else { return self.box_contains(id, point) != clip.is_inverted };
+        let (lent, mut clear) = (self.opacity_lent_to_stencil(id), 1.0);
+        let mut waiting: SmallVec<[NodeId; 16]> = smallvec![stencil];
+        while let Some(part) = waiting.pop() {
+            if self.get(part).visible && self.lets_through_at_depth(part, point, depth + 1) {
+                clear *= 1.0
+                    - self.art_alpha(part, point, self.get(part).color.premultiplied().w)
+                        * (self.world(part).opacity / lent).min(1.0);
+                waiting.extend(self.children(part).filter(|child| Some(*child) != self.stencil(part)));
+            }
+        }
+        (clear <= 0.5) != clip.is_inverted
+    }
+
+    fn box_contains(&self, id: NodeId, point: Vec2) -> bool {
+        let size = self.get(id).placement.size(self.screen().size);
+        Rect::UNIT.contains(self.world(id).transform.inverse().transform_point2(point) / size)
+    }
+}

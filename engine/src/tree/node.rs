@@ -1,0 +1,199 @@
+//! What one node holds.
+
+use super::camera::CameraData;
+use super::clip::ClipData;
+use super::drawing::Drawing;
+use super::layers::Layer;
+use super::outline::Outline;
+use super::placement::Placement;
+use crate::assets::{Blend, Filter, Material, SpriteFrame};
+use crate::base::color::Color;
+use crate::base::geometry::{Rect, Screen};
+use glam::{Affine2, BVec2, Mat2, Vec2};
+
+pub(crate) struct NodeData {
+    pub placement: Placement,
+    pub visible: bool,
+    pub color: Color,
+    pub opacity: f32,
+    pub cascades_opacity: bool,
+    /// `None` inherits.
+    pub layer: Option<Layer>,
+    pub content: Content,
+    pub role: DrawingRole,
+    rare: Option<Box<Rare>>,
+}
+
+/// What most nodes lack, and so do not pay for.
+#[derive(Default)]
+pub(crate) struct Rare {
+    pub name: Option<Box<str>>,
+    pub material: Option<Material>,
+    /// Set it through the tree, because it bears on the draw order.
+    pub outline: Option<Outline>,
+    pub was_warned_of_outline: bool,
+}
+
+pub(crate) enum Content {
+    Nothing,
+    Sprite(SpriteData),
+    Fill,
+    Gradient(Box<Gradient>),
+    Drawing(Box<dyn Drawing>),
+    Clip(ClipData),
+    Camera(Box<CameraData>),
+}
+
+/// Lets one object be drawn by several nodes, so that others can stand between them in the draw order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum DrawingRole {
+    /// It draws for itself, as nearly every node does.
+    Whole,
+    /// It draws nothing, and holds the data that its parts draw.
+    Container,
+    /// It draws for the nearest container above it, and takes on that one's colour and material.
+    Part,
+}
+
+pub(crate) struct SpriteData {
+    pub frame: SpriteFrame,
+    pub flip_x: bool,
+    pub flip_y: bool,
+    pub filter: Filter,
+    pub blend: Blend,
+}
+
+/// It starts from the node's colour.
+pub(crate) struct Gradient {
+    pub end_color: Color,
+    pub direction: Vec2,
+}
+
+impl Default for NodeData {
+    fn default() -> Self {
+        Self::new(Content::Nothing, Placement::ORIGIN)
+    }
+}
+
+impl NodeData {
+    pub fn sprite(frame: SpriteFrame) -> Self {
+        let anchor = frame.anchor().unwrap_or(Vec2::splat(0.5));
+        let placement = Placement { anchor, size: frame.natural_size(), ..Placement::ORIGIN };
+        let sprite = SpriteData { frame, flip_x: false, flip_y: false, filter: Filter::Linear, blend: Blend::Normal };
+        Self::new(Content::Sprite(sprite), placement)
+    }
+
+    pub fn drawing(drawing: impl Drawing, size: Vec2, anchor: Vec2) -> Self {
+        Self::new(Content::Drawing(Box::new(drawing)), Placement { anchor, size: Some(size), ..Placement::ORIGIN })
+    }
+
+    pub fn clip(size: Vec2) -> Self {
+        let clip = ClipData { stencil: None, is_inverted: false, is_clipping: true };
+        Self::new(Content::Clip(clip), Placement { size: Some(size), ..Placement::ORIGIN })
+    }
+
+    /// A cocos2d-x layer.
+    pub fn screen_sized(content: Content) -> Self {
+        Self::new(
+            content,
+            Placement { anchor: Vec2::splat(0.5), ignores_anchor: true, size: None, ..Placement::ORIGIN },
+        )
+    }
+
+    pub fn camera(camera: CameraData) -> Self {
+        Self::new(Content::Camera(Box::new(camera)), Placement { is_centered: true, ..Placement::ORIGIN })
+    }
+
+    fn new(content: Content, placement: Placement) -> Self {
+        Self {
+            placement,
+            visible: true,
+            color: Color::WHITE,
+            opacity: 1.0,
+            cascades_opacity: true,
+            layer: None,
+            content,
+            role: DrawingRole::Whole,
+            rare: None,
+        }
+    }
+
+    pub fn with_color(self, color: Color) -> Self {
+        Self { color, ..self }
+    }
+
+    #[cfg_attr(not(feature = "tile-maps"), expect(dead_code))]
+    pub fn with_role(self, role: DrawingRole) -> Self {
+        Self { role, ..self }
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        self.rare.as_ref()?.name.as_deref()
+    }
+
+    pub fn material(&self) -> Option<&Material> {
+        self.rare.as_ref()?.material.as_ref()
+    }
+
+    pub fn outline(&self) -> Option<&Outline> {
+        self.rare.as_ref()?.outline.as_ref()
+    }
+
+    pub fn rare_mut(&mut self) -> &mut Rare {
+        self.rare.get_or_insert_default()
+    }
+
+    pub fn is_drawn(&self) -> bool {
+        match &self.content {
+            Content::Drawing(_) => self.role != DrawingRole::Container,
+            content => matches!(content, Content::Sprite(_) | Content::Fill | Content::Gradient(_)),
+        }
+    }
+
+    pub fn blend(&self) -> Blend {
+        match &self.content {
+            Content::Sprite(sprite) => sprite.blend,
+            Content::Drawing(drawing) => drawing.blend(),
+            _ => Blend::Normal,
+        }
+    }
+
+    /// The part of the content box that its quad covers: less than all for a trimmed frame.
+    pub fn quad_rect(&self, screen: &Screen) -> Rect {
+        let size = self.placement.size(screen.size);
+        let Content::Sprite(sprite) = &self.content else { return Rect::of_size(size) };
+        let Some(kept) = sprite.frame.kept_share() else { return Rect::of_size(size) };
+        let origin = Vec2::select(BVec2::new(sprite.flip_x, sprite.flip_y), 1.0 - kept.max(), kept.origin);
+        Rect { origin: origin * size, size: kept.size * size }
+    }
+
+    /// From a sprite's texels, counted from the top left of its frame as that is stored.
+    pub fn texel_to_node(&self, screen: &Screen) -> Option<Affine2> {
+        let Content::Sprite(sprite) = &self.content else { return None };
+        let (size, mirrored) = (self.placement.size(screen.size), BVec2::new(sprite.flip_x, sprite.flip_y));
+        let cut = sprite.frame.cut(screen);
+        let scale = Mat2::from_diagonal(Vec2::select(mirrored, -size, size) / cut.size);
+        Some(Affine2::from_mat2_translation(scale, Vec2::select(mirrored, size, Vec2::ZERO)) * cut.texel_to_picture())
+    }
+
+    /// A camera's outline is not around its descendants, but around what it draws.
+    pub fn is_outlined_group(&self) -> bool {
+        self.outline().is_some_and(|outline| outline.group().unwrap_or(!self.is_drawn()))
+            && !matches!(self.content, Content::Camera(_))
+    }
+}
+
+impl Gradient {
+    /// The end colour's share at each corner. As in cocos2d-x, both colours are reached whatever the direction.
+    pub fn end_shares(&self) -> [f32; 4] {
+        let reach = self.direction.abs().element_sum();
+        let along = if reach > 0.0 { self.direction / reach } else { Vec2::ZERO };
+        [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|corner| 0.5 + along.dot(corner.into()) / 2.0)
+    }
+}
+
+impl Content {
+    pub fn draws_nothing(&self) -> bool {
+        matches!(self, Self::Nothing | Self::Clip(_) | Self::Camera(_))
+    }
+}

@@ -1,0 +1,196 @@
+//! How a node is outlined.
+
+use crate::base::color::Color;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::limits;
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+/// The exact outline: every point within a width of a silhouette's edge, anti-aliased.
+///
+/// Give it to [`Node::set_outline`](crate::Node::set_outline). It is a plain value, so to animate it, set a changed one.
+///
+/// ```
+/// # use husk2d::{Color, Outline, OutlinePlacement, OutlineUnits};
+/// let border = Outline::new(3.0, Color::BLACK).with_placement(OutlinePlacement::Inner);
+/// let glow = Outline::new(24.0, Color::YELLOW).with_softness(1.0).with_units(OutlineUnits::Screen);
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+#[doc(alias = "stroke", alias = "glow", alias = "LabelOutline")]
+pub struct Outline {
+    width: f32,
+    color: Color,
+    placement: OutlinePlacement,
+    units: OutlineUnits,
+    threshold: f32,
+    softness: f32,
+    pixel_art: Option<PixelArt>,
+    knockout: bool,
+    group: Option<bool>,
+    /// Leaves room for one that holds a texture.
+    not_send: PhantomData<Rc<()>>,
+}
+
+/// Which side of the edge an [`Outline`] is on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum OutlinePlacement {
+    /// Around the art. It reaches a texel or two under the art's soft edge, so that no seam shows.
+    #[default]
+    Outer,
+    /// Within the art, whose alpha it keeps.
+    Inner,
+    /// Half on each side, over the art.
+    Center,
+}
+
+/// What an [`Outline`]'s width is measured in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum OutlineUnits {
+    /// The node's own units, so that it scales and skews with the node and the camera. A camera's are the world's.
+    #[default]
+    Local,
+    /// The screen's units, so that it stays round and as wide under any transform.
+    Screen,
+}
+
+/// The shape that an [`Outline`] of whole texels gives to a single one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PixelArt {
+    /// A diagonal step counts as one, so corners are filled.
+    Square,
+    /// A diagonal step counts as two, so corners are cut.
+    Diamond,
+}
+
+impl Outline {
+    /// An outer outline, `width` of the node's own units wide. The node's colour does not tint it.
+    pub const fn new(width: f32, color: Color) -> Self {
+        Self {
+            width,
+            color,
+            placement: OutlinePlacement::Outer,
+            units: OutlineUnits::Local,
+            threshold: 0.5,
+            softness: 0.0,
+            pixel_art: None,
+            knockout: false,
+            group: None,
+            not_send: PhantomData,
+        }
+    }
+
+    /// Sets the width, from 0 to the [limit](limits::OUTLINE_WIDTH).
+    pub const fn with_width(self, width: f32) -> Self {
+        Self { width, ..self }
+    }
+
+    /// Sets the colour, which may be translucent.
+    pub const fn with_color(self, color: Color) -> Self {
+        Self { color, ..self }
+    }
+
+    /// Sets the side of the edge that it is on.
+    pub const fn with_placement(self, placement: OutlinePlacement) -> Self {
+        Self { placement, ..self }
+    }
+
+    /// Sets what the width is measured in.
+    pub const fn with_units(self, units: OutlineUnits) -> Self {
+        Self { units, ..self }
+    }
+
+    /// Sets the alpha, from 0 to 1, at which the silhouette starts. It is 0.5 at first, and 0 takes in all that is not
+    /// clear. The node's opacity has no part in it.
+    pub const fn with_threshold(self, threshold: f32) -> Self {
+        Self { threshold, ..self }
+    }
+
+    /// Sets the share of the width, from 0 to 1, over which it fades away from the edge. 1 is a glow.
+    pub const fn with_softness(self, softness: f32) -> Self {
+        Self { softness, ..self }
+    }
+
+    /// Makes it of whole texels, with no anti-aliasing. The width is rounded to the nearest count of them, at least one.
+    ///
+    /// For a group, a texel is one of its node's units.
+    pub fn with_pixel_art(self, shape: impl Into<Option<PixelArt>>) -> Self {
+        Self { pixel_art: shape.into(), ..self }
+    }
+
+    /// Draws the outline alone, without the art.
+    pub const fn with_knockout(self, knockout: bool) -> Self {
+        Self { knockout, ..self }
+    }
+
+    /// Makes the node and its descendants one silhouette, or not. With `None`, as at first, they are one if the node
+    /// draws nothing itself.
+    pub fn with_group(self, group: impl Into<Option<bool>>) -> Self {
+        Self { group: group.into(), ..self }
+    }
+
+    /// The width, in its [`units`](Self::units).
+    pub const fn width(&self) -> f32 {
+        self.width
+    }
+
+    /// The colour.
+    pub const fn color(&self) -> Color {
+        self.color
+    }
+
+    /// The side of the edge that it is on.
+    pub const fn placement(&self) -> OutlinePlacement {
+        self.placement
+    }
+
+    /// What the width is measured in.
+    pub const fn units(&self) -> OutlineUnits {
+        self.units
+    }
+
+    /// The alpha at which the silhouette starts.
+    pub const fn threshold(&self) -> f32 {
+        self.threshold
+    }
+
+    /// The share of the width over which it fades.
+    pub const fn softness(&self) -> f32 {
+        self.softness
+    }
+
+    /// Its shape, if it is made of whole texels.
+    pub const fn pixel_art(&self) -> Option<PixelArt> {
+        self.pixel_art
+    }
+
+    /// Whether it is drawn without the art.
+    pub const fn is_knockout(&self) -> bool {
+        self.knockout
+    }
+
+    /// What [`with_group`](Self::with_group) was given.
+    pub const fn group(&self) -> Option<bool> {
+        self.group
+    }
+
+    pub(crate) fn check(&self) -> Result {
+        let (Color { r, g, b, a }, limit) = (self.color, limits::OUTLINE_WIDTH);
+        let share = |name, value: f32| match value {
+            0.0..=1.0 => Ok(()),
+            _ => Err(Error::invalid(format!("the outline's {name} is {value}; it must be from 0 to 1"))),
+        };
+        if !(0.0..=limit).contains(&self.width) {
+            let kind = if self.width > limit && self.width.is_finite() { ErrorKind::Limit } else { ErrorKind::Invalid };
+            let fault = format!("the outline's width is {:?}; it must be from 0 to the limit of {limit}", self.width);
+            return Err(Error::new(kind, fault));
+        }
+        if ![r, g, b, a].iter().all(|part| part.is_finite()) {
+            return Err(Error::invalid(format!("the outline's colour is [{r}, {g}, {b}, {a}]; it must be finite")));
+        }
+        share("threshold", self.threshold).and(share("softness", self.softness))
+    }
+}

@@ -1,0 +1,179 @@
+//! Which nodes are under a point on the screen.
+
+use super::camera::CameraData;
+use super::node::Content;
+use super::storage::{NodeId, Tree};
+use crate::assets::Texture;
+use crate::base::geometry::Rect;
+use crate::base::overlap::Circle;
+use glam::{Affine2, Vec2};
+use smallvec::SmallVec;
+
+/// The part of a node that the pointer can hit.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum HitArea {
+    /// Its content box. One with no size, such as a new shape or a plain node, is hit by what it and its descendants
+    /// show.
+    #[default]
+    ContentBox,
+    /// Where its own art is at least half opaque, before any colour, opacity or material.
+    Pixels,
+    /// A rectangle in its own space.
+    Rect(Rect),
+    /// A circle in its own space.
+    Circle(Circle),
+}
+
+/// How a node meets the pointer.
+#[derive(Clone, Copy)]
+pub(crate) struct HitRule {
+    pub area: HitArea,
+    pub swallows: bool,
+    /// It is hit even with no callback.
+    pub blocks: bool,
+}
+
+impl Default for HitRule {
+    fn default() -> Self {
+        Self { area: HitArea::ContentBox, swallows: true, blocks: false }
+    }
+}
+
+/// A node, and the way by which it was seen.
+#[derive(Clone, Copy)]
+pub(crate) struct Hit {
+    pub node: NodeId,
+    camera: NodeId,
+    /// To shares of the camera's target.
+    screen_to_target: Affine2,
+}
+
+pub(crate) type Hits = SmallVec<[Hit; 2]>;
+
+/// How far back a search goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Depth {
+    FirstThatSwallows,
+    All,
+}
+
+struct Search<'a> {
+    depth: Depth,
+    tree: &'a Tree,
+    point: Vec2,
+    listens: &'a dyn Fn(NodeId) -> bool,
+    hits: Hits,
+}
+
+impl Hit {
+    /// By the camera as it now stands. `None` if that has gone.
+    pub fn screen_to_world(&self, tree: &Tree) -> Option<Affine2> {
+        let view = tree.view(self.camera)?.1;
+        Some(view.clip_to_world * view.target_to_clip() * self.screen_to_target)
+    }
+}
+
+impl Tree {
+    /// The nodes that hear of the pointer at `point`, front to back.
+    pub fn pick(&self, point: Vec2, depth: Depth, listens: &dyn Fn(NodeId) -> bool) -> Hits {
+        if self.hit_rules.is_empty() {
+            return Hits::new();
+        }
+        let mut search = Search { depth, tree: self, point, listens, hits: Hits::new() };
+        search.look_into(None, Affine2::from_scale(self.screen().size.recip()), &self.cameras_in_order());
+        search.hits
+    }
+}
+
+impl Search<'_> {
+    /// `cameras` are in the order of drawing. Gives whether the pointer was swallowed.
+    fn look_into(&mut self, target: Option<&Texture>, screen_to_target: Affine2, mut cameras: &[NodeId]) -> bool {
+        while let Some(&id) = cameras.split_off_last() {
+            let Some((camera, view)) = self.tree.view(id) else { continue };
+            let screen_to_clip = view.target_to_clip() * screen_to_target;
+            let is_within = screen_to_clip.transform_point2(self.point).abs().cmple(Vec2::ONE).all();
+            if camera.target.as_deref() != target || !is_within {
+                continue;
+            }
+            if self.look_through(Hit { node: id, camera: id, screen_to_target }, camera, cameras) {
+                return true;
+            } else if camera.clear.is_some() {
+                return false;
+            }
+        }
+        false
+    }
+
+    fn look_through(&mut self, way: Hit, camera: &CameraData, earlier: &[NodeId]) -> bool {
+        let tree = self.tree;
+        let Some(screen_to_world) = way.screen_to_world(tree) else { return false };
+        let point = screen_to_world.transform_point2(self.point);
+        let is_seen = |id: NodeId| tree.world(id).shown && camera.visibility.contains(tree.world(id).layer);
+        let is_hit = |id: NodeId, area| is_seen(id) && tree.covers(id, area, point, is_seen);
+
+        // A sprite of a render texture is a window on what cameras drew there.
+        let has_windows = earlier.iter().any(|id| tree.view(*id).is_some_and(|(camera, _)| camera.target.is_some()));
+        let windows = has_windows.then(|| tree.subtree(tree.root())).into_iter().flatten();
+        let windows = windows.filter(|id| tree.rendered_texture(*id).is_some() && is_hit(*id, HitArea::ContentBox));
+        let mut found: SmallVec<[(NodeId, Option<HitRule>); 8]> = windows.map(|id| (id, None)).collect();
+        let listening = tree.hit_rules.iter().filter(|(id, rule)| rule.blocks || (self.listens)(*id));
+        let hit = listening.filter(|(id, rule)| !tree.world(*id).paused && is_hit(*id, rule.area));
+        found.extend(hit.map(|(id, rule)| (id, Some(*rule))));
+        found.sort_by(|a, b| tree.compare_turns(b.0, a.0));
+
+        found.into_iter().any(|(node, rule)| match (rule, tree.texel_to_world(node)) {
+            (Some(rule), _) => {
+                if self.hits.iter().all(|hit| hit.node != node) {
+                    self.hits.push(Hit { node, ..way });
+                }
+                rule.swallows && self.depth == Depth::FirstThatSwallows
+            }
+            (None, Some((texel_to_world, texels))) => {
+                let texel_to_share = Affine2::from_cols(Vec2::X / texels, Vec2::NEG_Y / texels, Vec2::Y);
+                let screen_to_target = texel_to_share * texel_to_world.inverse() * screen_to_world;
+                self.look_into(tree.rendered_texture(node), screen_to_target, earlier)
+            }
+            (None, None) => false,
+        })
+    }
+}
+
+impl Tree {
+    fn rendered_texture(&self, id: NodeId) -> Option<&Texture> {
+        let Content::Sprite(sprite) = &self.get(id).content else { return None };
+        Some(sprite.frame.texture()).filter(|texture| texture.is_rendered())
+    }
+
+    /// With the size of the sprite's texture.
+    fn texel_to_world(&self, id: NodeId) -> Option<(Affine2, Vec2)> {
+        let texels = self.rendered_texture(id)?.pixels(self.screen()).as_vec2();
+        Some((self.world(id).transform * self.get(id).texel_to_node(self.screen())?, texels))
+    }
+
+    fn covers(&self, id: NodeId, area: HitArea, world_point: Vec2, is_seen: impl Fn(NodeId) -> bool) -> bool {
+        if area == HitArea::ContentBox && self.size(id) == Vec2::ZERO {
+            let mut members = self.subtree(id).filter(|member| !self.get(*member).content.draws_nothing());
+            members.any(|member| is_seen(member) && self.covers_alone(member, area, world_point))
+        } else {
+            self.covers_alone(id, area, world_point)
+        }
+    }
+
+    fn size(&self, id: NodeId) -> Vec2 {
+        self.get(id).placement.size(self.screen().size)
+    }
+
+    fn covers_alone(&self, id: NodeId, area: HitArea, world_point: Vec2) -> bool {
+        let point = self.world(id).transform.inverse().transform_point2(world_point);
+        let is_covered = match area {
+            _ if !point.is_finite() => false,
+            HitArea::ContentBox if self.size(id) == Vec2::ZERO => self.art_alpha(id, world_point, 1.0) > 0.0,
+            HitArea::ContentBox => Rect::of_size(self.size(id)).contains(point),
+            HitArea::Pixels => self.art_alpha(id, world_point, 1.0) >= 0.5,
+            HitArea::Rect(rect) => rect.contains(point),
+            HitArea::Circle(circle) => circle.contains(point),
+        };
+        is_covered && self.ancestry(id).skip(1).all(|ancestor| self.lets_through(ancestor, world_point))
+    }
+}

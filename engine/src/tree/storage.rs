@@ -1,0 +1,321 @@
+//! Node storage. Nothing here recurses, so depth has no limit.
+
+mod changes;
+mod data;
+mod drawings;
+mod scenes;
+mod world;
+
+pub(crate) use scenes::Roots;
+pub(crate) use world::World;
+
+use super::column::Column;
+use super::node::{Content, NodeData};
+use super::pick::HitRule;
+use crate::base::geometry::Screen;
+use changes::Spot;
+use data::AttachedData;
+use slotmap::{SlotMap, SparseSecondaryMap};
+use std::cell::{Cell, RefCell};
+use std::cmp::Ordering;
+use std::iter::successors;
+use world::{Pausing, WorldId, Worlds};
+
+slotmap::new_key_type! {
+    pub(crate) struct NodeId;
+}
+
+/// Siblings are a linked list in order of arrival, so that adding and removing cost the same at any count.
+#[derive(Clone, Copy, Default)]
+struct Links {
+    parent: Option<NodeId>,
+    first_child: Option<NodeId>,
+    last_child: Option<NodeId>,
+    previous: Option<NodeId>,
+    next: Option<NodeId>,
+}
+
+#[derive(Default)]
+struct Slot {
+    data: NodeData,
+    links: Links,
+    z: i32,
+    /// Rises along its siblings.
+    arrival: u64,
+    pausing: Pausing,
+    is_root: bool,
+    reports_edits: bool,
+    /// While this names none, nor does that of any descendant.
+    world: Cell<WorldId>,
+}
+
+/// The nodes of every scene on the stack, so that a handle never names another scene's node.
+pub(crate) struct Tree {
+    spots: SlotMap<NodeId, Spot>,
+    slots: Column<Slot>,
+    worlds: RefCell<Worlds>,
+    changed: Vec<NodeId>,
+    /// The running scene's.
+    root: NodeId,
+    default_camera: NodeId,
+    pub hit_rules: SparseSecondaryMap<NodeId, HitRule>,
+    pub data: AttachedData,
+    /// In order of creation.
+    cameras: Vec<NodeId>,
+    /// Those whose drawing moves by itself.
+    animated: Vec<NodeId>,
+    removed: Vec<NodeId>,
+    screen: Screen,
+    /// Rises whenever the draw order may have changed.
+    revision: u64,
+}
+
+impl Tree {
+    pub fn new(screen: Screen) -> Self {
+        let mut tree = Self {
+            spots: SlotMap::with_key(),
+            slots: Column::default(),
+            worlds: RefCell::default(),
+            changed: Vec::new(),
+            root: NodeId::default(),
+            default_camera: NodeId::default(),
+            hit_rules: SparseSecondaryMap::new(),
+            data: AttachedData::default(),
+            cameras: Vec::new(),
+            animated: Vec::new(),
+            removed: Vec::new(),
+            screen,
+            revision: 0,
+        };
+        let first = tree.add_scene();
+        tree.switch_scene(first);
+        tree
+    }
+
+    pub fn root(&self) -> NodeId {
+        self.root
+    }
+
+    pub fn default_camera(&self) -> NodeId {
+        self.default_camera
+    }
+
+    pub fn cameras(&self) -> &[NodeId] {
+        &self.cameras
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn screen(&self) -> &Screen {
+        &self.screen
+    }
+
+    pub fn set_screen(&mut self, screen: Screen) {
+        self.screen = screen;
+        self.forget_all_worlds();
+    }
+
+    /// Puts a new node under the root.
+    pub fn add(&mut self, data: NodeData) -> NodeId {
+        let is_camera = matches!(data.content, Content::Camera(_));
+        let is_animated = matches!(&data.content, Content::Drawing(drawing) if drawing.is_animated());
+        let id = self.insert(Slot { data, ..Slot::default() });
+        self.animated.extend(is_animated.then_some(id));
+        self.cameras.extend(is_camera.then_some(id));
+        self.link(id, self.root);
+        id
+    }
+
+    fn insert(&mut self, slot: Slot) -> NodeId {
+        let id = self.spots.insert(Spot::new());
+        self.slots.set(id, slot);
+        id
+    }
+
+    /// Those of covered scenes too.
+    pub fn all(&self) -> impl Iterator<Item = NodeId> {
+        self.spots.keys()
+    }
+
+    pub fn contains(&self, id: NodeId) -> bool {
+        self.spots.contains_key(id)
+    }
+
+    #[inline]
+    #[track_caller]
+    pub fn assert_exists(&self, id: NodeId) {
+        self.spot(id);
+    }
+
+    #[inline]
+    #[track_caller]
+    fn spot(&self, id: NodeId) -> &Spot {
+        let Some(spot) = self.spots.get(id) else { no_such_node() };
+        spot
+    }
+
+    #[inline]
+    #[track_caller]
+    fn slot(&self, id: NodeId) -> &Slot {
+        self.spot(id);
+        &self.slots[id]
+    }
+
+    #[inline]
+    #[track_caller]
+    pub fn get(&self, id: NodeId) -> &NodeData {
+        &self.slot(id).data
+    }
+
+    #[track_caller]
+    pub fn parent(&self, id: NodeId) -> Option<NodeId> {
+        self.slot(id).links.parent
+    }
+
+    /// In order of arrival.
+    #[track_caller]
+    pub fn children(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        successors(self.slot(id).links.first_child, |child| self.slots[*child].links.next)
+    }
+
+    /// The node, then its descendants, each before its own children.
+    #[track_caller]
+    pub fn subtree(&self, top: NodeId) -> impl Iterator<Item = NodeId> {
+        self.slot(top);
+        successors(Some(top), move |id| self.slots[*id].links.first_child.or_else(|| self.after_subtree(*id, top)))
+    }
+
+    fn after_subtree(&self, id: NodeId, top: NodeId) -> Option<NodeId> {
+        self.ancestry(id).take_while(|id| *id != top).find_map(|id| self.slots[id].links.next)
+    }
+
+    /// The node, then its ancestors.
+    pub fn ancestry(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        successors(Some(id), |id| self.slots[*id].links.parent)
+    }
+
+    #[track_caller]
+    pub fn z(&self, id: NodeId) -> i32 {
+        self.slot(id).z
+    }
+
+    /// Which of two nodes is drawn first.
+    pub fn compare_turns(&self, a: NodeId, b: NodeId) -> Ordering {
+        // Each climbs until they meet, with the place of the child that it came by. A node itself comes between its
+        // children below 0 and the rest.
+        let climb = |id| {
+            let places = self.ancestry(id).map(|id| (self.slots[id].z, self.slots[id].arrival));
+            self.ancestry(id).zip(std::iter::once((0, 0)).chain(places))
+        };
+        let [a_depth, b_depth] = [a, b].map(|id| self.ancestry(id).count());
+        let mut pairs =
+            climb(a).skip(a_depth.saturating_sub(b_depth)).zip(climb(b).skip(b_depth.saturating_sub(a_depth)));
+        pairs.find(|(a, b)| a.0 == b.0).map_or(Ordering::Equal, |(a, b)| a.1.cmp(&b.1))
+    }
+
+    /// As in cocos2d-x, a change counts as a new arrival.
+    #[track_caller]
+    pub fn set_z(&mut self, id: NodeId, z: i32) {
+        if self.z(id) != z {
+            self.slots[id].z = z;
+            if let Some(parent) = self.unlink(id) {
+                self.link(id, parent);
+            }
+        }
+    }
+
+    #[track_caller]
+    pub fn set_parent(&mut self, child: NodeId, parent: NodeId) {
+        self.slot(parent);
+        assert!(!self.slot(child).is_root, "the root cannot become a child");
+        // An ancestor n steps up has more than n nodes in its subtree, so the shorter walk may end the search.
+        let makes_cycle = self.ancestry(parent).zip(self.subtree(child)).any(|(ancestor, _)| ancestor == child);
+        assert!(!makes_cycle, "a node cannot become a child of itself or of one of its descendants");
+        self.unlink(child);
+        self.link(child, parent);
+        self.forget_worlds(child);
+    }
+
+    #[track_caller]
+    pub fn remove(&mut self, id: NodeId) {
+        assert!(id != self.root, "the root cannot be removed; `remove_children` empties it");
+        if self.contains(id) && self.unlink(id).is_some() {
+            self.forget_worlds(id);
+            self.removed.push(id);
+        }
+    }
+
+    pub fn rescue_default_camera(&mut self) {
+        if !self.removed.is_empty() && self.ancestry(self.default_camera).last() != Some(self.root) {
+            self.set_parent(self.default_camera, self.root);
+        }
+    }
+
+    /// Frees the removed nodes that found no new parent, all but the default camera.
+    pub fn free_removed(&mut self) {
+        if self.removed.is_empty() {
+            return;
+        }
+        self.rescue_default_camera();
+        while let Some(top) = self.removed.pop() {
+            if self.contains(top) && self.parent(top).is_none() {
+                self.free_subtree(top);
+            }
+        }
+        self.cameras.retain(|id| self.spots.contains_key(*id));
+        self.animated.retain(|id| self.spots.contains_key(*id));
+    }
+
+    /// Leaves first, so that it needs no list.
+    fn free_subtree(&mut self, top: NodeId) {
+        let mut next = Some(top);
+        while let Some(id) = next {
+            next = self.slots[id].links.first_child.or_else(|| {
+                let parent = self.unlink(id);
+                self.forget_world(id);
+                self.slots[id] = Slot::default();
+                self.spots.remove(id);
+                self.hit_rules.remove(id);
+                self.data.forget(id);
+                parent
+            });
+        }
+    }
+
+    fn link(&mut self, id: NodeId, parent: NodeId) {
+        let previous = self.slots[parent].links.last_child.replace(id);
+        match previous {
+            Some(previous) => self.slots[previous].links.next = Some(id),
+            None => self.slots[parent].links.first_child = Some(id),
+        }
+        let links = &mut self.slots[id].links;
+        *links = Links { parent: Some(parent), previous, next: None, ..*links };
+        self.revision += 1;
+        self.slots[id].arrival = self.revision;
+    }
+
+    /// Gives the parent that it had.
+    fn unlink(&mut self, id: NodeId) -> Option<NodeId> {
+        let links @ Links { previous, next, .. } = self.slots[id].links;
+        let parent = links.parent?;
+        match previous {
+            Some(previous) => self.slots[previous].links.next = next,
+            None => self.slots[parent].links.first_child = next,
+        }
+        match next {
+            Some(next) => self.slots[next].links.previous = previous,
+            None => self.slots[parent].links.last_child = previous,
+        }
+        self.slots[id].links = Links { parent: None, previous: None, next: None, ..links };
+        self.revision += 1;
+        Some(parent)
+    }
+}
+
+#[cold]
+#[track_caller]
+fn no_such_node() -> ! {
+    panic!("this node was removed in an earlier frame; `exists` tells whether a handle still works")
+}
