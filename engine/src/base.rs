@@ -1,5 +1,6 @@
 //! Small types that everything else uses: errors, limits, geometry, colour and easing.
 
+pub(crate) mod budget;
 pub(crate) mod color;
 pub(crate) mod ease;
 pub(crate) mod error;

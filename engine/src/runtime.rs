@@ -10,12 +10,14 @@ pub(crate) mod config;
 mod data;
 mod display;
 mod driver;
+mod fixed_step;
 mod frame;
 mod frame_times;
 mod gestures;
 mod hooks;
 pub(crate) mod input;
 mod loading;
+mod messages;
 pub(crate) mod nodes;
 mod polling;
 mod reload;
@@ -45,7 +47,7 @@ pub(crate) use frame_times::{FrameTimer, FrameTimes};
 use crate::base::error::Result;
 use crate::base::resolution::Fit;
 use crate::io::saves::Saves;
-use crate::tree::{Layer, LayerNames, NodeId, Tree};
+use crate::tree::{Layer, LayerNames, Tree};
 use asset_cache::AssetCache;
 #[cfg(feature = "sound")]
 use audio::Audio;
@@ -76,8 +78,6 @@ pub struct Ctx {
     layers: RefCell<LayerNames>,
     asset_cache: AssetCache,
     pub(crate) display: Display,
-    /// The buttons whose callbacks have yet to hear of it.
-    pub(crate) clicked: Vec<NodeId>,
     game_data: GameData,
     scenes: Scenes,
     tasks: Tasks,
@@ -105,7 +105,6 @@ impl Ctx {
         Self {
             tree: Tree::new(fit.screen),
             display: Display { fit, design: config.design, is_fullscreen: config.fullscreen },
-            clicked: Vec::new(),
             scenes: Scenes::new(StateType::of::<State>()),
             game_data: GameData::default(),
             tasks: Tasks::default(),

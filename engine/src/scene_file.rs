@@ -6,8 +6,10 @@ mod nodes;
 mod outline;
 mod sprite;
 
+use crate::base::budget::Budget;
 use crate::base::error::{Error, Result, warn};
 use crate::io::files;
+use crate::io::text::{self, Decoded};
 use crate::runtime::Ctx;
 use crate::runtime::config::Config;
 use crate::scene_reader::{Document, Field, Resources};
@@ -51,10 +53,11 @@ impl SceneFile {
     }
 
     fn decode(path: &Path, bytes: &[u8]) -> Result<Self> {
-        match encoding_rs::UTF_8.decode(bytes) {
-            (text, _, false) => Self::parse(path.to_owned(), text.into_owned()),
-            _ => Err(Error::malformed("the file is not UTF-8 text; save it as UTF-8").in_file(path)),
+        let Decoded { text, is_lossy } = text::decode(bytes);
+        if is_lossy {
+            return Err(text::not_utf8().in_file(path));
         }
+        Self::parse(path.to_owned(), text.into_owned())
     }
 
     /// Reads a scene from memory. `path` is what errors call it, and what the paths in it are relative to.
@@ -105,7 +108,8 @@ impl SceneFile {
     /// were.
     pub fn build(&self, cx: &mut Ctx) -> Result {
         let earlier = cx.root().children(cx).len();
-        cx.with_pixel_budget(limits::SCENE_IMAGE_PIXELS, |cx| self.add_to(cx)).inspect_err(|_| {
+        let budget = Budget::new("the scene's images", limits::SCENE_IMAGE_PIXELS, "pixels");
+        cx.with_pixel_budget(budget, |cx| self.add_to(cx)).inspect_err(|_| {
             for added in cx.root().children(cx).split_off(earlier) {
                 added.remove(cx);
             }

@@ -2,7 +2,8 @@
 
 use super::driver::Driver;
 use crate::assets::{Image, Program, ProgramData, ProgramSource, Texture, TextureData};
-use crate::base::error::{Error, ErrorKind, Result, warn};
+use crate::base::budget::Budget;
+use crate::base::error::{Result, warn};
 use crate::base::limits;
 use crate::io::files::{Assets, Inputs, Watch};
 use crate::shader::Translation;
@@ -19,17 +20,11 @@ pub(super) struct AssetCache {
     /// While it is `Some`, it gains the files of all that is asked for, loaded or not.
     pub asked_for: RefCell<Option<AskedFor>>,
     /// While it is `Some`, each image that is read counts against it.
-    pub pixel_budget: Cell<Option<PixelBudget>>,
+    pub pixel_budget: Cell<Option<Budget>>,
     textures: Shelf<PathBuf, TextureData>,
     programs: Shelf<ProgramSource, ProgramData>,
     /// Each variant of an effect has the same ones.
     warnings_given: RefCell<HashSet<String>>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct PixelBudget {
-    pub limit: usize,
-    pub spent: usize,
 }
 
 pub(super) struct AskedFor {
@@ -119,14 +114,8 @@ impl AssetCache {
     }
 
     fn spend_pixels(&self, image: &Image) -> Result {
-        let Some(PixelBudget { limit, spent }) = self.pixel_budget.get() else { return Ok(()) };
-        let spent = spent + image.size().element_product() as usize;
-        if spent > limit {
-            let message = format!("with this one, the scene's images are past the limit of {limit} pixels in all");
-            return Err(Error::new(ErrorKind::Limit, message));
-        }
-        self.pixel_budget.set(Some(PixelBudget { limit, spent }));
-        Ok(())
+        let Some(mut budget) = self.pixel_budget.get() else { return Ok(()) };
+        budget.spend(image.size().element_product() as usize).map(|()| self.pixel_budget.set(Some(budget)))
     }
 
     fn read_image(&self, path: &Path) -> Result<Image> {

@@ -3,6 +3,7 @@
 use super::Ctx;
 use super::canvas::Canvas;
 use super::input::{Drag, Event, Pointer};
+use super::messages::PendingMessage;
 use super::tasks::Task;
 use crate::base::error::Result;
 use crate::tree::NodeId;
@@ -65,7 +66,7 @@ pub(crate) enum Phase {
     Drag,
     Release,
     Tap,
-    Click,
+    Message,
     Action,
     Timer,
     Update,
@@ -97,13 +98,14 @@ pub(crate) enum CallbackArg<'a> {
     Hover(bool),
     Pointer(&'a Pointer),
     Drag(&'a Drag),
+    Message(&'a dyn Any),
     Canvas(&'a Canvas<'a>),
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Call<'a> {
     pub task: Task,
-    pub news: CallbackArg<'a>,
+    pub arg: CallbackArg<'a>,
 }
 
 /// What a scene function returns.
@@ -156,6 +158,7 @@ pub(super) struct Callbacks {
     active: [Vec<Entry>; Phase::COUNT],
     waiting: Vec<(Phase, Entry)>,
     pub upkeep: Vec<Box<PreDrawHook>>,
+    pub pending_messages: Vec<PendingMessage>,
     pub event_swallowed: bool,
     pub has_new_actions: bool,
 }
@@ -224,8 +227,8 @@ impl Ctx {
         self.callbacks.upkeep.push(Box::new(upkeep));
     }
 
-    pub(super) fn call(&mut self, state: &mut dyn Any, phase: Phase, news: CallbackArg<'_>) -> Result {
-        self.call_where(state, phase, news, |_| true)
+    pub(super) fn call(&mut self, state: &mut dyn Any, phase: Phase, arg: CallbackArg<'_>) -> Result {
+        self.call_where(state, phase, arg, |_| true)
     }
 
     pub(super) fn call_node(
@@ -233,9 +236,9 @@ impl Ctx {
         state: &mut dyn Any,
         node: NodeId,
         phase: Phase,
-        news: CallbackArg<'_>,
+        arg: CallbackArg<'_>,
     ) -> Result {
-        self.call_where(state, phase, news, |owner| owner == node)
+        self.call_where(state, phase, arg, |owner| owner == node)
     }
 
     /// The list is lifted out, so that each callback can have the whole `Ctx`.
@@ -243,16 +246,12 @@ impl Ctx {
         &mut self,
         state: &mut dyn Any,
         phase: Phase,
-        news: CallbackArg<'_>,
+        arg: CallbackArg<'_>,
         is_meant: impl Fn(NodeId) -> bool,
     ) -> Result {
         let mut entries = mem::take(&mut self.callbacks.active[phase as usize]);
         let result = entries.iter_mut().filter(|entry| is_meant(entry.owner)).try_for_each(|entry| {
-            if entry.task.is_due(self) {
-                (entry.callback)(state, self, Call { task: entry.task, news })
-            } else {
-                Ok(())
-            }
+            if entry.task.is_due(self) { (entry.callback)(state, self, Call { task: entry.task, arg }) } else { Ok(()) }
         });
         self.callbacks.active[phase as usize] = entries;
         result

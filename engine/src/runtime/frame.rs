@@ -18,7 +18,7 @@ impl Ctx {
         self.input.begin_frame();
         events.iter().try_for_each(|event| self.deliver(state, event))?;
         self.track_hover(state)?;
-        self.deliver_clicks(state)?;
+        self.deliver_messages(state)?;
         self.step_actions(state)?;
         for phase in [Phase::Timer, Phase::Update, Phase::LateUpdate, Phase::Follow] {
             self.call(state, phase, CallbackArg::Nothing)?;
@@ -59,20 +59,10 @@ impl Ctx {
         self.call(state, Phase::EarlyEvent, CallbackArg::Event(event))?;
         self.track_gestures(state, event)?;
         self.call(state, Phase::NodeEvent, CallbackArg::Event(event))?;
-        self.deliver_clicks(state)?;
+        self.deliver_messages(state)?;
         self.call(state, Phase::Event, CallbackArg::Event(event))?;
         if !self.callbacks.event_swallowed {
             self.input.accept(event);
-        }
-        Ok(())
-    }
-
-    /// Those that a click causes wait for the next turn, so that buttons that click each other cannot hang the game.
-    fn deliver_clicks(&mut self, state: &mut dyn Any) -> Result {
-        for button in mem::take(&mut self.clicked) {
-            if !self.is_changing_scene() {
-                self.call_node(state, button, Phase::Click, CallbackArg::Nothing)?;
-            }
         }
         Ok(())
     }

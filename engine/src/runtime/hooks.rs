@@ -68,7 +68,7 @@ impl Ctx {
         mut callback: impl FnMut(&mut State, &mut Ctx, &Canvas<'_>) -> R + 'static,
     ) -> Task {
         self.register(self.tree.root(), Phase::Overlay, move |state, cx, call| {
-            let CallbackArg::Canvas(canvas) = call.news else { return Ok(()) };
+            let CallbackArg::Canvas(canvas) = call.arg else { return Ok(()) };
             canvas.0.bind()?;
             callback(state, cx, canvas).into_result()
         })
@@ -81,7 +81,7 @@ impl Ctx {
         phase: Phase,
         mut callback: impl FnMut(&mut State, &mut Ctx, &Event) -> R + 'static,
     ) -> Task {
-        self.register(owner, phase, move |state, cx, call| match call.news {
+        self.register(owner, phase, move |state, cx, call| match call.arg {
             CallbackArg::Event(event) if !cx.callbacks.event_swallowed => callback(state, cx, event).into_result(),
             _ => Ok(()),
         })

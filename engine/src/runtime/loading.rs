@@ -5,8 +5,8 @@ mod sheet;
 pub use sheet::SpriteSheet;
 
 use super::Ctx;
-use super::asset_cache::PixelBudget;
 use crate::assets::{Image, Material, Program, ProgramSource, RenderTexture, Texture};
+use crate::base::budget::Budget;
 use crate::base::error::{Error, ErrorKind, Result, excerpt};
 use crate::base::limits;
 use crate::io::files::place_of;
@@ -35,8 +35,8 @@ impl Ctx {
     }
 
     /// Small files can hold large images, so one file that names many could take all the memory.
-    pub(crate) fn with_pixel_budget(&mut self, limit: usize, load: impl FnOnce(&mut Self) -> Result) -> Result {
-        let earlier = self.asset_cache.pixel_budget.replace(Some(PixelBudget { limit, spent: 0 }));
+    pub(crate) fn with_pixel_budget(&mut self, budget: Budget, load: impl FnOnce(&mut Self) -> Result) -> Result {
+        let earlier = self.asset_cache.pixel_budget.replace(Some(budget));
         let result = load(self);
         self.asset_cache.pixel_budget.set(earlier);
         result
@@ -186,7 +186,9 @@ mod tests {
         let mut game = Headless::new(config, |_| Ok(())).unwrap();
         let mut load = |count| {
             let all = |cx: &mut crate::Ctx| (0..count).try_for_each(|_| Image::load(cx, "knight.png").map(drop));
-            game.cx_mut().with_pixel_budget(2 * 24 * 24, all).map_err(|error| error.kind())
+            game.cx_mut()
+                .with_pixel_budget(super::Budget::new("the images", 2 * 24 * 24, "pixels"), all)
+                .map_err(|error| error.kind())
         };
         assert_eq!([load(2), load(3), load(2)], [Ok(()), Err(ErrorKind::Limit), Ok(())]);
         assert!(Image::load(game.cx(), "knight.png").is_ok());

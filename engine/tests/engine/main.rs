@@ -40,6 +40,7 @@ mod sound;
 mod sprites;
 mod stats;
 mod support;
+mod texture_pixels;
 mod tile_maps;
 mod timers;
 mod transforms;

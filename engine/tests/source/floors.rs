@@ -6,11 +6,11 @@ use std::collections::{BTreeSet, HashMap};
 
 /// Each word, and the only modules that may write it.
 const CONFINED: [(&str, &[&str]); 5] = [
-    ("glow", &["gl"]),
+    ("glow", &["render"]),
     ("winit", &["platform"]),
     ("glutin", &["platform"]),
     ("glutin_winit", &["platform"]),
-    ("unsafe", &["gl", "platform"]),
+    ("unsafe", &["render", "platform"]),
 ];
 
 struct Floors {

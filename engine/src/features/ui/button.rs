@@ -5,7 +5,7 @@ use super::menu::Menu;
 use super::nine_slice::NineSlice;
 use crate::features::label::Label;
 use crate::runtime::nodes::{Node, extended_kind};
-use crate::runtime::{Ctx, Outcome, Phase, Task};
+use crate::runtime::{Ctx, Outcome, Task};
 use glam::Vec2;
 use std::fmt::Display;
 
@@ -26,6 +26,9 @@ struct ButtonData {
     presses: u32,
     is_held_by_mouse: bool,
 }
+
+/// The message that a clicked button emits.
+struct Click;
 
 extended_kind!(Button, as_button, ButtonData);
 
@@ -64,9 +67,9 @@ impl Button {
     pub fn on_click<State: 'static, R: Outcome>(
         self,
         cx: &mut Ctx,
-        callback: impl FnMut(&mut State, &mut Ctx) -> R + 'static,
+        mut callback: impl FnMut(&mut State, &mut Ctx) -> R + 'static,
     ) -> Task {
-        cx.register_plain(self.id(), Phase::Click, callback)
+        self.on_message(cx, move |state, cx, Click| callback(state, cx))
     }
 
     /// Clicks it, if it is enabled. Its callbacks are called after the event in hand, or else in the next frame.
@@ -74,7 +77,7 @@ impl Button {
     #[doc(alias = "activate")]
     pub fn click(self, cx: &mut Ctx) {
         if self.is_enabled(cx) {
-            cx.clicked.push(self.id());
+            self.emit(cx, Click);
         }
     }
 

@@ -69,7 +69,7 @@ impl Node {
     pub fn run(self, cx: &mut Ctx, action: Action) -> Task {
         let (mut run, mut elapsed) = (Run::new(&action, false), 0.0);
         cx.schedule(self.id(), Phase::Action, action.state, move |state, cx, call| {
-            if let CallbackArg::Ready = call.news {
+            if let CallbackArg::Ready = call.arg {
                 run.read_start(cx, self);
                 return Ok(());
             }

@@ -68,7 +68,7 @@ impl Node {
         cx: &mut Ctx,
         mut callback: impl FnMut(&mut State, &mut Ctx, &Drag) -> R + 'static,
     ) -> Task {
-        self.listen(cx, Phase::Drag, move |state, cx, news| match news {
+        self.listen(cx, Phase::Drag, move |state, cx, arg| match arg {
             CallbackArg::Drag(drag) => callback(state, cx, drag).into_result(),
             _ => Ok(()),
         })
@@ -82,7 +82,7 @@ impl Node {
         cx: &mut Ctx,
         mut callback: impl FnMut(&mut State, &mut Ctx, bool) -> R + 'static,
     ) -> Task {
-        self.listen(cx, Phase::Hover, move |state, cx, news| match news {
+        self.listen(cx, Phase::Hover, move |state, cx, arg| match arg {
             CallbackArg::Hover(is_hovered) => callback(state, cx, is_hovered).into_result(),
             _ => Ok(()),
         })
@@ -138,7 +138,7 @@ impl Node {
         phase: Phase,
         mut callback: impl FnMut(&mut State, &mut Ctx, &Pointer) -> R + 'static,
     ) -> Task {
-        self.listen(cx, phase, move |state, cx, news| match news {
+        self.listen(cx, phase, move |state, cx, arg| match arg {
             CallbackArg::Pointer(pointer) => callback(state, cx, pointer).into_result(),
             _ => Ok(()),
         })
@@ -152,7 +152,7 @@ impl Node {
         mut callback: impl FnMut(&mut State, &mut Ctx, CallbackArg<'_>) -> Result + 'static,
     ) -> Task {
         self.hit_rule_mut(cx);
-        cx.register(self.0, phase, move |state, cx, call| callback(state, cx, call.news))
+        cx.register(self.0, phase, move |state, cx, call| callback(state, cx, call.arg))
     }
 
     #[track_caller]

@@ -1,0 +1,1 @@
+//! Updates at a fixed rate, whatever the frame rate.

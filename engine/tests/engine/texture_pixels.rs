@@ -1,0 +1,1 @@
+//! Writing a texture's pixels, and reading back what was drawn.
