@@ -108,6 +108,17 @@ impl SpriteFrame {
         self.cut.as_ref()?.anchor
     }
 
+    /// Converts a uv within the frame to a uv within its [texture](Self::texture), for drawing it in your own mesh.
+    ///
+    /// `point` runs from (0, 0) at the top left to (1, 1) at the bottom right of the upright picture, without the margins
+    /// that a packer trimmed. The result allows for a frame that is stored rotated, and for a render texture, whose rows
+    /// are stored bottom first.
+    pub fn texture_uv(&self, point: impl Into<Vec2>) -> Vec2 {
+        let point = point.into();
+        let [lower_left, _, upper_right, upper_left] = self.corner_uvs();
+        upper_left + (upper_right - upper_left) * point.x + (lower_left - upper_left) * point.y
+    }
+
     /// Before trimming. `None` while it follows the screen.
     pub(crate) fn natural_size(&self) -> Option<Vec2> {
         self.cut.as_ref().map(|cut| cut.size).or(self.texture.fixed_size().map(|size| size.as_vec2()))

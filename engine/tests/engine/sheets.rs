@@ -108,6 +108,21 @@ fn every_format_shows_the_picture_that_was_packed() {
 }
 
 #[test]
+fn a_uv_in_a_frame_maps_to_the_same_texel_in_its_texture() {
+    let (game, art) = (empty_game(), noise(11, 8, 1));
+    for (rotated, file) in [(false, plist(1, FORMAT_1, "")), (true, plist(3, TURNED_3, ""))] {
+        let folder = packed(&art, rotated);
+        let frame = load(game.cx(), &folder, file).unwrap().frame("hero.png").unwrap();
+        let sheet = Image::open(folder.path("sheet.png")).unwrap();
+        for (x, y) in [(0, 0), (10, 0), (0, 7), (10, 7), (3, 5)] {
+            let texel = frame.texture_uv([(x as f32 + 0.5) / 11.0, (y as f32 + 0.5) / 8.0]) * 32.0;
+            assert_eq!(sheet.pixel(texel.x as u32, texel.y as u32), art.pixel(x, y));
+        }
+    }
+    assert_eq!(SpriteFrame::from(texture(game.cx(), &art)).texture_uv([0.25, 0.75]), Vec2::new(0.25, 0.75));
+}
+
+#[test]
 fn a_trimmed_turned_frame_flips_stretches_and_takes_materials_like_its_picture() {
     let art = noise(11, 8, 1);
     for variant in 0..8 {
