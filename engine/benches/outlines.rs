@@ -1,4 +1,5 @@
-//! What each outline mode costs, as ratios within one run, and how the time to build a field grows with its area.
+//! Measures what each outline mode costs, as ratios within one run, and how a distance field's build time grows with
+//! its area.
 
 mod timing;
 
@@ -7,20 +8,20 @@ use husk2d::{
     CameraOutline, Color, Config, Ctx, Headless, Image, Node, Outline, OutlinePlacement, Result, Sprite, Texture,
 };
 use std::time::{Duration, Instant};
-use timing::{median_ms, verdict};
+use timing::{goal_note, median_ms};
 
 const ROUNDS: usize = 61;
-const INK: Color = Color::GREEN;
+const OUTLINE_COLOR: Color = Color::GREEN;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Crowd {
-    /// Over the whole screen.
+    /// Fifty sprites spread over the whole screen.
     Fifty,
-    /// Overlapping, in one corner.
+    /// Six overlapping sprites in one corner.
     Six,
 }
 
-/// Each number is a width.
+/// Each variant's number is the outline's width.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Mode {
     Plain,
@@ -58,25 +59,26 @@ fn scene(cx: &mut Ctx, crowd: Crowd, mode: Mode) -> Result {
         Crowd::Fifty => (10, 5, Vec2::new(64.0, 72.0), Vec2::new(128.0, 144.0)),
         Crowd::Six => (3, 2, Vec2::splat(140.0), Vec2::new(40.0, 60.0)),
     };
-    let (texture, group) = (Texture::from_image(cx, Image::decode(husk2d_assets::SLIME)?)?, Node::new(cx));
+    let texture = Texture::from_image(cx, Image::decode(husk2d_assets::SLIME)?)?;
+    let group = Node::new(cx);
     for index in 0..columns * rows {
         let sprite = Sprite::new(cx, &texture);
         group.add_child(cx, sprite);
         sprite.set_position(cx, first + pitch * Vec2::new((index % columns) as f32, (index / columns) as f32));
         match mode {
-            Mode::InnerRecipe(width) => drop(sprite.set_inner_outline(cx, width, INK)?),
-            Mode::RingRecipe(width) => drop(sprite.set_ring_outline(cx, width, INK)?),
-            Mode::Exact(width) => sprite.set_outline(cx, Outline::new(width, INK)),
+            Mode::InnerRecipe(width) => drop(sprite.set_inner_outline(cx, width, OUTLINE_COLOR)?),
+            Mode::RingRecipe(width) => drop(sprite.set_ring_outline(cx, width, OUTLINE_COLOR)?),
+            Mode::Exact(width) => sprite.set_outline(cx, Outline::new(width, OUTLINE_COLOR)),
             _ => {}
         }
     }
     match mode {
         Mode::CameraRecipe(width) => {
-            let layer = CameraOutline::new(cx, cx.camera(), width, INK)?.layer();
+            let layer = CameraOutline::new(cx, cx.camera(), width, OUTLINE_COLOR)?.layer();
             group.set_layer(cx, layer);
         }
         Mode::ExactGroup(width) => {
-            group.set_outline(cx, Outline::new(width, INK).with_placement(OutlinePlacement::Center))
+            group.set_outline(cx, Outline::new(width, OUTLINE_COLOR).with_placement(OutlinePlacement::Center))
         }
         _ => {}
     }
@@ -90,18 +92,23 @@ fn time(work: impl FnOnce() -> Result) -> Result<Duration> {
 
 fn compare(Ratio { crowd, mode, against, goal }: Ratio) -> Result {
     let start = |mode| Headless::new(config(), |cx| scene(cx, crowd, mode));
-    let (mut games, mut times) = ([start(mode)?, start(against)?], [Vec::new(), Vec::new()]);
-    // The two take turns, so that a busy moment on the machine slows both.
+    let mut games = [start(mode)?, start(against)?];
+    let mut times = [Vec::new(), Vec::new()];
+    // The two scenes alternate, so that a busy moment on the machine slows both.
     for _ in 0..ROUNDS {
         for (game, times) in games.iter_mut().zip(&mut times) {
-            // This one pays for switching contexts.
+            // An untimed frame absorbs the cost of switching GL contexts.
             game.draw()?;
             times.push(time(|| game.draw())?);
         }
     }
-    let ([own, other], calls) = (times.map(median_ms), games[0].cx().stats().draw_calls);
-    let verdict = verdict(own / other, goal);
-    println!("{crowd:?} sprites, {mode:?}: {calls} draw calls, {own:.2} ms, {:.2}× {against:?}{verdict}", own / other);
+    let [own, other] = times.map(median_ms);
+    let calls = games[0].cx().stats().draw_calls;
+    let goal_note = goal_note(own / other, goal);
+    println!(
+        "{crowd:?} sprites, {mode:?}: {calls} draw calls, {own:.2} ms, {:.2}× {against:?}{goal_note}",
+        own / other
+    );
     Ok(())
 }
 
@@ -121,17 +128,18 @@ fn thousand_styles() -> Result {
     Ok(())
 }
 
-/// The time includes the upload. `alpha` takes a texel's place, and its offset from the middle as a share of the side.
+/// Times the building and upload of distance fields. `alpha` takes a texel's index, and its offset from the image's
+/// centre as a fraction of the side.
 fn build_fields(name: &str, alpha: fn(u32, Vec2) -> f32) -> Result {
     let mut game = Headless::new(config(), |_| Ok(()))?;
     for side in [128, 256, 512, 1024] {
         let offset = |x, y| Vec2::new(x as f32, y as f32) / side as f32 - 0.5;
-        let image = Image::from_fn(side, side, |x, y| INK.with_alpha(alpha(y * side + x, offset(x, y))))?;
+        let image = Image::from_fn(side, side, |x, y| OUTLINE_COLOR.with_alpha(alpha(y * side + x, offset(x, y))))?;
         let mut times = Vec::new();
         for _ in 0..15 {
             let texture = Texture::from_image(game.cx(), image.clone())?;
             let sprite = Sprite::new(game.cx_mut(), texture);
-            times.push(time(|| sprite.prepare_outline(game.cx(), &Outline::new(12.0, INK)))?);
+            times.push(time(|| sprite.prepare_outline(game.cx(), &Outline::new(12.0, OUTLINE_COLOR)))?);
             sprite.remove(game.cx_mut());
             game.step(0.0)?;
         }
@@ -149,5 +157,5 @@ fn main() -> Result {
     RATIOS.into_iter().try_for_each(compare)?;
     thousand_styles()?;
     build_fields("a flower", |_, offset| (0.4 + 0.08 * (7.0 * offset.to_angle()).sin() - offset.length()) * 200.0)?;
-    build_fields("noise", |place, _| (place.wrapping_mul(place).wrapping_mul(0x9e37_79b9) >> 24) as f32 / 255.0)
+    build_fields("noise", |index, _| (index.wrapping_mul(index).wrapping_mul(0x9e37_79b9) >> 24) as f32 / 255.0)
 }

@@ -1,4 +1,4 @@
-//! How costs grow with the size of a scene, as ratios within one run. To leave the rasteriser out, set
+//! Measures how costs grow with the size of a scene, as ratios within one run. To leave out the rasteriser, set
 //! `GALLIUM_NOOP=1 GALLIUM_THREAD=0`.
 
 mod timing;
@@ -6,11 +6,11 @@ mod timing;
 use husk2d::glam::Vec2;
 use husk2d::{Color, Config, Ctx, Headless, Image, Result, Sprite, Texture};
 use std::time::{Duration, Instant};
-use timing::{median_ms, verdict};
+use timing::{goal_note, median_ms};
 
 const SCREEN: Vec2 = Vec2::new(1280.0, 720.0);
 const ROUNDS: usize = 15;
-/// A frame is timed after so many more, which pay for switching contexts and for cold caches.
+/// Untimed frames before each timed frame, which absorb the cost of switching GL contexts and of cold caches.
 const WARM_FRAMES: usize = 3;
 const FEW: usize = 10_000;
 const MANY: usize = 100_000;
@@ -19,7 +19,7 @@ struct Crowd {
     game: Headless,
     texture: Texture,
     count: usize,
-    /// Where the lower left of a screenful of sprites is.
+    /// The lower left of the screen-sized area that the sprites are scattered over.
     corner: Vec2,
     sprites: Vec<Sprite>,
     random: fastrand::Rng,
@@ -34,7 +34,7 @@ impl Crowd {
         Ok(crowd)
     }
 
-    /// The time of the edits, and of the frame that takes them in.
+    /// Times one edit of every sprite, plus the frame that follows.
     fn time(&mut self, mut edit: impl FnMut(&mut Ctx, &mut Sprite, &mut fastrand::Rng)) -> Result<Duration> {
         let start = Instant::now();
         self.sprites.iter_mut().for_each(|sprite| edit(self.game.cx_mut(), sprite, &mut self.random));
@@ -49,7 +49,8 @@ impl Crowd {
     }
 
     fn add(&mut self) -> Result<Duration> {
-        let (start, cx) = (Instant::now(), self.game.cx_mut());
+        let start = Instant::now();
+        let cx = self.game.cx_mut();
         self.sprites.clear();
         self.sprites.extend((0..self.count).map(|_| {
             let sprite = Sprite::new(cx, &self.texture);
@@ -59,7 +60,7 @@ impl Crowd {
         Ok(start.elapsed() + self.frame()?)
     }
 
-    /// Makes every second sprite a child of the one before, as a health bar is.
+    /// Makes every second sprite a child of the sprite before it, like a health bar.
     fn paired(mut self) -> Self {
         let cx = self.game.cx_mut();
         for [parent, child] in self.sprites.as_chunks().0 {
@@ -79,7 +80,7 @@ impl Crowd {
     }
 }
 
-/// The two take turns, so that a busy moment on the machine slows both.
+/// Prints the ratio of two crowds' times. The crowds alternate, so that a busy moment on the machine slows both.
 fn compare(
     name: &str,
     goal: Option<f64>,
@@ -95,7 +96,7 @@ fn compare(
     }
     let [first, second] = times.map(median_ms);
     let ratio = first / second;
-    println!("{name:<44}{first:9.3} ms, {ratio:6.3}× {second:.3} ms{}", verdict(ratio, goal));
+    println!("{name:<44}{first:9.3} ms, {ratio:6.3}× {second:.3} ms{}", goal_note(ratio, goal));
     Ok(())
 }
 
@@ -117,7 +118,7 @@ fn main() -> Result {
         crowd.sprites[0].set_z(crowd.game.cx_mut(), crowd.random.i32(..));
         crowd.frame()
     })?;
-    // Were these quadratic, they would be near 100.
+    // If these were quadratic, their ratios would be near 100.
     tenfold("adding", 30.0, |crowd| crowd.remove().and_then(|_| crowd.add()))?;
     tenfold("removing", 30.0, |crowd| crowd.remove().and_then(|time| crowd.add().and(Ok(time))))?;
     tenfold("reordering", 30.0, |crowd| crowd.time(|cx, sprite, random| sprite.set_z(cx, random.i32(..))))

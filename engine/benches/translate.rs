@@ -1,4 +1,4 @@
-//! What translating a shader costs, and how that grows with its size. The driver's compiling is left out.
+//! Measures what translating a shader costs, and how that grows with its size. The driver's compile time is left out.
 
 use husk2d::{Assets, ProgramSource, Result};
 use husk2d_shaders::GALLERY;
@@ -17,7 +17,8 @@ fn median_time(text: &str) -> Result<Duration> {
     Ok(*times.select_nth_unstable(ROUNDS / 2).1)
 }
 
-/// Each helper brings a property, a uniform, a switch and a macro, and calls the one before so that none is dropped.
+/// An effect with `count` helper functions. Each adds a property, a uniform, a switch and a macro, and calls the
+/// previous helper so that no helper is dropped as unused.
 fn effect_with_helpers(count: usize) -> String {
     let each = |part: fn(usize) -> String| (1..=count).map(part).collect::<String>();
     let properties = each(|i| format!("        level{i}: {{ value: 0.5, editor: {{ range: [0, 1] }} }}\n"));
@@ -56,7 +57,8 @@ fn main() -> Result {
         let text = effect_with_helpers(count);
         let milliseconds = median_time(&text)?.as_secs_f64() * 1000.0;
         let rate = milliseconds / text.len() as f64;
-        let (name, ratio) = (format!("{count} helpers"), rate / *smallest_rate.get_or_insert(rate));
+        let name = format!("{count} helpers");
+        let ratio = rate / *smallest_rate.get_or_insert(rate);
         println!("{name:<16} {:>7} bytes {milliseconds:7.2} ms {ratio:5.2}× the first's time a byte", text.len());
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! The command line.
 
-use crate::workbench::Setting;
+use crate::workbench::UniformValue;
 use clap::{Args, Parser, Subcommand};
 use husk2d::Define;
 use std::num::NonZeroU32;
@@ -39,7 +39,7 @@ pub enum Command {
         /// The outline's width, in the image's pixels [default: one that suits each image]
         #[arg(long, value_name = "W", value_parser = at_least_zero::<f32>, allow_negative_numbers = true)]
         width: Option<f32>,
-        /// Paint the pixels where each mode differs from the true outline, and give their share
+        /// Paint the pixels where each mode differs from the true outline, and show their percentage
         #[arg(long)]
         errors: bool,
         /// The file to write
@@ -58,7 +58,7 @@ pub struct RenderOptions {
     /// Draw the picture this many seconds in
     #[arg(long, value_name = "S", default_value = "0", value_parser = at_least_zero::<f64>, allow_negative_numbers = true)]
     pub time: f64,
-    /// Pixels to a unit, as on a dense display
+    /// Pixels per unit, as on a high-density display
     #[arg(long, value_name = "R", default_value = "1", value_parser = above_zero, allow_negative_numbers = true)]
     pub pixel_ratio: f32,
     /// Draw the same picture this many times, to time it
@@ -73,7 +73,7 @@ pub struct RenderOptions {
 pub struct ShaderOptions {
     /// A Creator effect, or a cocos2d-x or axmol fragment shader [default: the gallery]
     pub file: Option<PathBuf>,
-    /// The fragment shader's own vertex shader
+    /// The vertex shader that goes with the fragment shader
     #[arg(long, value_name = "FILE", requires = "file")]
     pub vertex: Option<PathBuf>,
     /// The PNG, JPEG or WebP image to try it on [default: a fox]
@@ -81,17 +81,17 @@ pub struct ShaderOptions {
     pub image: Option<PathBuf>,
     /// Set a uniform: to numbers joined by commas, true, false, #rrggbb, #rrggbbaa or an image's path
     #[arg(long, value_name = "NAME=VALUE", value_parser = uniform)]
-    pub set: Vec<Named<Setting>>,
+    pub set: Vec<Named<UniformValue>>,
     /// Define a macro, such as one of an effect's switches. NAME alone is NAME=1
     #[arg(long, value_name = "NAME=VALUE", value_parser = define)]
     pub define: Vec<Named<Define>>,
     /// The effect's technique, by name or index [default: the first]
     #[arg(long, value_name = "NAME")]
     pub technique: Option<String>,
-    /// Run it as a camera's post pass, which is how a post effect runs anyway
+    /// Run the shader as a camera's post pass. An effect written for post-processing always runs that way
     #[arg(long)]
     pub post: bool,
-    /// The seconds that the shader sees. A window starts paused there
+    /// The time that the shader sees, in seconds. A window starts paused at that time
     #[arg(long, value_name = "S", value_parser = at_least_zero::<f64>, allow_negative_numbers = true)]
     pub time: Option<f64>,
     /// Write the result at the image's size, with no window
@@ -108,7 +108,7 @@ pub struct Named<T> {
     pub value: T,
 }
 
-fn uniform(text: &str) -> Result<Named<Setting>, String> {
+fn uniform(text: &str) -> Result<Named<UniformValue>, String> {
     let (name, value) = text.split_once('=').ok_or("it must be NAME=VALUE")?;
     Ok(Named { name: name.trim().to_owned(), value: value.trim().parse()? })
 }

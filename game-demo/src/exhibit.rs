@@ -1,23 +1,23 @@
-//! Some art shown in one outline mode: what the lab and the sheet are both made of.
+//! Shows art in one outline mode, and measures that mode's errors. The lab and the comparison sheet both use this.
 
+mod appearance;
 mod backdrop;
 mod distance;
-mod look;
+mod error_map;
 mod magnifier;
 mod mode;
 mod pane;
 mod piece;
+mod reference;
 mod subject;
-mod truth;
-mod verdict;
 
+pub use appearance::{Appearance, ExactStyle};
 pub use backdrop::{Backdrop, Background};
-pub use look::{ExactStyle, Look};
+pub use error_map::{ErrorMap, write_legend};
 pub use magnifier::Magnifier;
 pub use mode::Mode;
 pub use pane::Pane;
 pub use subject::{Gallery, Subject};
-pub use verdict::{Verdict, write_legend};
 
-/// The outline's colour until another is chosen. It stands out from all the art and all the backgrounds.
-pub const INK: husk2d::Color = husk2d::Color::hex(0x3dffc8);
+/// This colour stands out from all the art and all the backgrounds.
+pub const DEFAULT_OUTLINE_COLOR: husk2d::Color = husk2d::Color::hex(0x3dffc8);

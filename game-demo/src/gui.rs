@@ -1,4 +1,4 @@
-//! egui as an overlay, built from the engine's events and its GL function loader.
+//! Runs egui as an overlay, using the engine's events and its GL function loader.
 
 mod input;
 pub mod theme;
@@ -15,7 +15,7 @@ use std::sync::Arc;
 pub struct Gui {
     context: egui::Context,
     input: Input,
-    /// Made on the first frame, when there is a canvas to get GL from.
+    /// Created on the first frame, because the GL functions come from a canvas.
     painter: Option<Painter>,
 }
 
@@ -23,7 +23,7 @@ impl Gui {
     pub fn new() -> Self {
         let context = egui::Context::default();
         theme::apply(&context);
-        // The display's own ratio must hold, or the panel would slide off the engine's viewports.
+        // egui must keep the display's pixel ratio, or its panels would no longer line up with the engine's viewports.
         context.options_mut(|options| options.zoom_with_keyboard = false);
         Self { context, input: Input::default(), painter: None }
     }
@@ -56,8 +56,8 @@ impl Gui {
                 self.input.copy(text);
             }
         }
-        let (shapes, ratio) =
-            (self.context.tessellate(output.shapes, output.pixels_per_point), output.pixels_per_point);
+        let shapes = self.context.tessellate(output.shapes, output.pixels_per_point);
+        let ratio = output.pixels_per_point;
         painter.paint_and_update_textures(cx.screen_pixels().into(), ratio, &shapes, &mut output.textures_delta);
         debug_assert!(!has_logged_errors(painter.gl()), "the panel made a wrong GL call");
         Ok(())
@@ -80,7 +80,7 @@ fn new_painter(canvas: &Canvas<'_>) -> Result<Painter> {
     Painter::new(Arc::new(gl), "", None, false).map_err(|cause| Error::other(format!("cannot draw the panel: {cause}")))
 }
 
-/// The engine only warns of an overlay's errors, and egui clears their codes. A debug build's log still holds them.
+/// Checks the GL debug log of a debug build. `glGetError` would find nothing here, because egui clears the error codes.
 #[allow(unsafe_code)]
 fn has_logged_errors(gl: &glow::Context) -> bool {
     // SAFETY: it is called in an overlay callback, where the context is current.
@@ -91,7 +91,7 @@ pub fn asks_to_quit(cx: &Ctx, event: &Event) -> bool {
     matches!(event, Event::KeyDown(Key::Q)) && (cx.key_down(Key::ControlLeft) || cx.key_down(Key::ControlRight))
 }
 
-/// egui counts from the top left, and the engine from the lower left.
+/// egui's origin is the top left, and the engine's is the lower left.
 pub fn to_egui(cx: &Ctx, point: Vec2) -> egui::Pos2 {
     pos2(point.x, cx.screen_size().y - point.y)
 }

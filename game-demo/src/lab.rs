@@ -27,13 +27,13 @@ pub fn config() -> Config {
 
 pub struct Lab {
     settings: Settings,
-    stations: Vec<Station>,
+    panes: Vec<TimedPane>,
     layout: Layout,
     gui: Gui,
-    file_hovers: bool,
+    is_file_hovering: bool,
 }
 
-struct Station {
+struct TimedPane {
     pane: Pane,
     cost: Cost,
 }
@@ -44,8 +44,9 @@ impl Lab {
         cx.camera().set_clear_color(cx, theme::PAGE);
         cx.set_profiling(true);
         let backdrop = Backdrop::new(cx)?;
-        let station = |mode| Ok(Station { pane: Pane::new(cx, mode, backdrop, Vec2::ZERO)?, cost: Cost::default() });
-        let stations = Mode::ALL.into_iter().map(station).collect::<Result<_>>()?;
+        let timed_pane =
+            |mode| Ok(TimedPane { pane: Pane::new(cx, mode, backdrop, Vec2::ZERO)?, cost: Cost::default() });
+        let panes = Mode::ALL.into_iter().map(timed_pane).collect::<Result<_>>()?;
         let mut settings = Settings::new(Gallery::load(cx)?);
         if let Some((path, image)) = own_image {
             settings.show_own_image(cx, path, image)?;
@@ -54,13 +55,13 @@ impl Lab {
         cx.on_update(Self::update);
         cx.on_overlay(Self::paint);
         let layout = Layout::new(cx.screen_size(), &settings);
-        Ok(Self { settings, stations, layout, gui: Gui::new(), file_hovers: false })
+        Ok(Self { settings, panes, layout, gui: Gui::new(), is_file_hovering: false })
     }
 
     fn handle(&mut self, cx: &mut Ctx, event: &Event) {
         self.gui.handle(cx, event);
         match event {
-            Event::FileHovered(hovers) => self.file_hovers = *hovers,
+            Event::FileHovered(hovers) => self.is_file_hovering = *hovers,
             Event::FileDropped(path) => self.settings.open(cx, path),
             _ if gui::asks_to_quit(cx, event) => cx.quit(),
             Event::KeyDown(key) if !self.gui.is_typing() => {
@@ -76,11 +77,13 @@ impl Lab {
     fn update(&mut self, cx: &mut Ctx) -> Result {
         self.layout = Layout::new(cx.screen_size(), &self.settings);
         self.settings.advance(cx.dt(), self.layout.picture_size());
-        let look = self.settings.look();
-        for Station { pane, cost } in &mut self.stations {
+        let appearance = self.settings.appearance();
+        for TimedPane { pane, cost } in &mut self.panes {
             cost.record(cx.dt(), pane.stats(cx));
             match self.layout.slot(pane.mode) {
-                Some(slot) => pane.show(cx, gui::from_egui_rect(cx, slot.picture), &self.settings.subject, &look)?,
+                Some(slot) => {
+                    pane.show(cx, gui::from_egui_rect(cx, slot.picture), &self.settings.subject, &appearance)?
+                }
                 None => pane.hide(cx),
             }
         }
@@ -88,25 +91,26 @@ impl Lab {
     }
 
     fn paint(&mut self, cx: &mut Ctx, canvas: &Canvas<'_>) -> Result {
-        let Self { settings, stations, layout, gui, file_hovers } = self;
-        let (mut cards, look) = (Vec::new(), settings.look());
-        for Station { pane, cost } in stations {
+        let Self { settings, panes, layout, gui, is_file_hovering } = self;
+        let mut cards = Vec::new();
+        let appearance = settings.appearance();
+        for TimedPane { pane, cost } in panes {
             if let Some(slot) = layout.slot(pane.mode) {
-                let magnifier = Magnifier::read(cx, canvas, pane, settings.spot(), slot.lens, settings.power)?;
-                let verdict = pane.judge(cx, canvas, &settings.subject, &look)?;
-                cards.push(Card { pane, slot, magnifier, verdict, cost });
+                let magnifier = Magnifier::read(cx, canvas, pane, settings.spot(), slot.lens, settings.magnification)?;
+                let error_map = pane.find_errors(cx, canvas, &settings.subject, &appearance)?;
+                cards.push(Card { pane, slot, magnifier, error_map, cost });
             }
         }
         gui.paint(cx, canvas, |ui, cx| {
             controls::show(ui, cx, settings, layout.spare.is_none());
             layout.spare.inspect(|area| card::write_hints(ui.painter(), *area));
-            card::write_banner(ui.painter(), layout, &settings.subject, look.shows_errors);
+            card::write_banner(ui.painter(), layout, &settings.subject, appearance.shows_errors);
             settings.hovered = None;
             for card in &cards {
                 card.show(ui, cx, settings);
             }
-            if *file_hovers {
-                widgets::invite_drop(ui.painter(), layout.area, "Drop a PNG, JPEG or WebP image");
+            if *is_file_hovering {
+                widgets::paint_drop_hint(ui.painter(), layout.area, "Drop a PNG, JPEG or WebP image");
             }
         })
     }

@@ -18,7 +18,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-/// Where the sheet goes when the lab cannot open.
+/// Where the comparison sheet is written when there is no display for the lab.
 const FALLBACK_SHEET: &str = "outline-comparison.png";
 
 fn main() -> ExitCode {
@@ -35,36 +35,36 @@ fn main() -> ExitCode {
     match result {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            tell(format!("error: {error}"));
+            print_error(format!("error: {error}"));
             ExitCode::FAILURE
         }
     }
 }
 
 fn open_lab(path: Option<&Path>) -> Result {
-    // Before the window, so that a wrong path does not flash one up.
+    // Load the image first, so that a wrong path does not open a window for an instant.
     let image = path.map(Image::open).transpose()?;
     match husk2d::run(lab::config(), |cx| lab::Lab::new(cx, path.zip(image))) {
         Err(no_window) if no_window.kind() == ErrorKind::NoDisplay => {
             sheet::draw(path, None, false)?.save_png(FALLBACK_SHEET)?;
-            tell(format!("The lab cannot open: {no_window}"));
-            let place = std::path::absolute(FALLBACK_SHEET).map_err(Error::other)?;
-            print_line(format!("Wrote the comparison sheet to {}", place.display()))
+            print_error(format!("The lab cannot open: {no_window}"));
+            let full_path = std::path::absolute(FALLBACK_SHEET).map_err(Error::other)?;
+            print_line(format!("Wrote the comparison sheet to {}", full_path.display()))
         }
         ended => ended,
     }
 }
 
-fn if_no_display(error: Error, advice: &str) -> Error {
-    if error.kind() == ErrorKind::NoDisplay { Error::other(format!("{error}\n{advice}")) } else { error }
+fn hint_if_no_display(error: Error, hint: &str) -> Error {
+    if error.kind() == ErrorKind::NoDisplay { Error::other(format!("{error}\n{hint}")) } else { error }
 }
 
-/// `println!` panics when the reader has gone.
+/// Used instead of `println!`, which panics on a closed pipe.
 fn print_line(text: impl Display) -> Result {
     writeln!(io::stdout(), "{text}").map_err(|cause| Error::other(format!("cannot write to standard output: {cause}")))
 }
 
-/// If standard error cannot be written, the exit status is all that is left to say it with.
-fn tell(text: impl Display) {
+/// Ignores a failed write, since there is nowhere left to report it.
+fn print_error(text: impl Display) {
     let _ = writeln!(io::stderr(), "{text}");
 }

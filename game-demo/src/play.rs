@@ -1,8 +1,8 @@
 //! Emberwood: a fox gathers the embers of three woods. It uses only the engine's public API.
 
+mod assets;
 mod ending;
 mod guide;
-mod kit;
 mod level;
 mod saved;
 #[cfg(test)]
@@ -10,15 +10,15 @@ mod tests;
 mod title;
 mod ui;
 
+use assets::GameAssets;
 use husk2d::{Assets, Config, Ctx, ResolutionPolicy, Result};
-use kit::Kit;
 use title::Title;
 
 const WIDTH: f32 = 1280.0;
 const HEIGHT: f32 = 720.0;
 
 pub fn play() -> Result {
-    husk2d::run(config(), start).map_err(|error| crate::if_no_display(error, "The game needs a window."))
+    husk2d::run(config(), start).map_err(|error| crate::hint_if_no_display(error, "The game needs a window."))
 }
 
 fn config() -> Config {
@@ -32,6 +32,6 @@ fn config() -> Config {
 
 fn start(cx: &mut Ctx) -> Result<Title> {
     saved::restore_sound(cx);
-    let kit = Kit::load(cx)?;
-    Title::new(cx, kit)
+    let assets = GameAssets::load(cx)?;
+    Title::new(cx, assets)
 }

@@ -1,4 +1,4 @@
-//! The `render` command.
+//! The `render` command: draws a scene file to a PNG, and reports on the frame.
 
 use crate::cli::RenderOptions;
 use husk2d::{Ctx, Error, Headless, Node, Result, SceneFile};
@@ -37,7 +37,7 @@ pub fn render(options: &RenderOptions) -> Result {
     if options.report {
         crate::print_line(serde_json::to_string(&Report::new(game.cx(), frame_time)).map_err(Error::other)?)?;
     }
-    // Last, so that a run that fails leaves the old file.
+    // Saved last, so that a failed run leaves the old file untouched.
     picture.save_png(&options.out)
 }
 
@@ -53,8 +53,8 @@ fn median_frame(game: &mut Headless, frames: u32) -> Result<Duration> {
 }
 
 impl<'a> Report<'a> {
-    /// Where a name stands twice, the node that `Node::find` gives is the one reported. The names that a tile map
-    /// brings give way to the scene's own.
+    /// If two nodes have the same name, reports the node that `Node::find` returns, except that the scene's own nodes
+    /// take precedence over a tile map's layers.
     fn new(cx: &'a Ctx, frame_time: Duration) -> Self {
         let mut nodes = BTreeMap::new();
         let mut all = cx.root().descendants(cx);

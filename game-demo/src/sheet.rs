@@ -1,7 +1,8 @@
 //! The comparison sheet: a column for each mode, and a row for each subject.
 
 use crate::exhibit::{
-    self, Backdrop, Background, ExactStyle, Gallery, INK, Look, Magnifier, Mode, Pane, Subject, Verdict,
+    self, Appearance, Backdrop, Background, DEFAULT_OUTLINE_COLOR, ErrorMap, ExactStyle, Gallery, Magnifier, Mode,
+    Pane, Subject,
 };
 use crate::gui::{self, Gui, theme};
 use egui::{Painter, Rect, pos2, vec2};
@@ -16,15 +17,15 @@ const LABEL_WIDTH: f32 = 170.0;
 const HEADER_HEIGHT: f32 = 124.0;
 const CAPTION_HEIGHT: f32 = 18.0;
 const LENS_WIDTH: f32 = 96.0;
-const LENS_POWER: f32 = 4.0;
+const LENS_MAGNIFICATION: f32 = 4.0;
 const GALLERY_PICTURE: Vec2 = Vec2::new(200.0, 176.0);
-/// An image of the user's is enlarged up to the first, and shrunk only past the second.
-const LEAST_PICTURE_SIDE: f32 = 320.0;
-const GREATEST_PICTURE_SIDE: f32 = 1024.0;
-/// How far apart in the world the rows stand.
+/// A user's image is enlarged to fill the minimum side, and shrunk only if it exceeds the maximum.
+const MIN_PICTURE_SIDE: f32 = 320.0;
+const MAX_PICTURE_SIDE: f32 = 1024.0;
+/// The distance between rows in the world, which keeps each row out of the other rows' cameras.
 const ROW_SPACING: f32 = 2048.0;
 
-/// `width` is in texels. Without it each subject has its own.
+/// Draws the sheet. `width` is the outline's, in texels. With `None`, each subject uses its own width.
 pub fn draw(path: Option<&Path>, width: Option<f32>, shows_errors: bool) -> Result<Image> {
     if let Some(width) = width.filter(|width| *width > OUTLINE_WIDTH) {
         return Err(Error::other(format!("the width {width} is past the limit of {OUTLINE_WIDTH}")));
@@ -51,7 +52,7 @@ struct Sheet {
 
 struct Row {
     subject: Subject,
-    look: Look,
+    appearance: Appearance,
     panes: Vec<Pane>,
 }
 
@@ -59,13 +60,13 @@ struct Row {
 struct Cell {
     picture: Rect,
     lens: Magnifier,
-    verdict: Option<Verdict>,
+    error_map: Option<ErrorMap>,
 }
 
 #[derive(Clone, Copy)]
 struct Grid {
     picture: Vec2,
-    /// Under each picture, for its share of wrong pixels.
+    /// The space under each picture for its percentage of wrong pixels.
     caption_height: f32,
 }
 
@@ -77,12 +78,13 @@ impl Sheet {
             [only] => picture_for(only, width.unwrap_or(only.width)),
             _ => GALLERY_PICTURE,
         };
-        let (backdrop, mut rows) = (Backdrop::new(cx)?, Vec::new());
+        let backdrop = Backdrop::new(cx)?;
+        let mut rows = Vec::new();
         for subject in subjects {
             let origin = Vec2::Y * ROW_SPACING * rows.len() as f32;
             let panes = Mode::ALL.iter().map(|mode| Pane::new(cx, *mode, backdrop, origin)).collect::<Result<_>>()?;
-            let look = look_for(&subject, width.unwrap_or(subject.width), picture, shows_errors);
-            rows.push(Row { look, subject, panes });
+            let appearance = appearance_for(&subject, width.unwrap_or(subject.width), picture, shows_errors);
+            rows.push(Row { appearance, subject, panes });
         }
         cx.on_update(Self::place_panes);
         cx.on_overlay(Self::annotate);
@@ -98,9 +100,9 @@ impl Sheet {
     }
 
     fn place_panes(&mut self, cx: &mut Ctx) -> Result {
-        for (index, Row { subject, look, panes }) in self.rows.iter_mut().enumerate() {
+        for (index, Row { subject, appearance, panes }) in self.rows.iter_mut().enumerate() {
             for (column, pane) in panes.iter_mut().enumerate() {
-                pane.show(cx, gui::from_egui_rect(cx, self.grid.picture(column, index)), subject, look)?;
+                pane.show(cx, gui::from_egui_rect(cx, self.grid.picture(column, index)), subject, appearance)?;
             }
         }
         Ok(())
@@ -108,27 +110,27 @@ impl Sheet {
 
     fn annotate(&mut self, cx: &mut Ctx, canvas: &Canvas<'_>) -> Result {
         let mut cells = Vec::new();
-        for (index, Row { subject, look, panes }) in self.rows.iter_mut().enumerate() {
-            let reach = self.grid.lens_reach() / look.zoom;
+        for (index, Row { subject, appearance, panes }) in self.rows.iter_mut().enumerate() {
+            let reach = self.grid.lens_reach() / appearance.zoom;
             let spot = subject.spot.clamp(-reach, reach);
             for (column, pane) in panes.iter_mut().enumerate() {
-                let lens = Magnifier::read(cx, canvas, pane, spot, self.grid.lens(column, index), LENS_POWER)?;
+                let lens = Magnifier::read(cx, canvas, pane, spot, self.grid.lens(column, index), LENS_MAGNIFICATION)?;
                 cells.push(Cell {
                     picture: self.grid.picture(column, index),
                     lens,
-                    verdict: pane.judge(cx, canvas, subject, look)?,
+                    error_map: pane.find_errors(cx, canvas, subject, appearance)?,
                 });
             }
         }
         self.gui.paint(cx, canvas, |ui, cx| {
-            for Cell { picture, lens, verdict } in &cells {
-                if let Some(verdict) = verdict {
-                    verdict.paint(cx, ui.painter());
-                    verdict.write_share(ui.painter(), picture.right_bottom() + vec2(0.0, 2.0));
+            for Cell { picture, lens, error_map } in &cells {
+                if let Some(error_map) = error_map {
+                    error_map.paint(cx, ui.painter());
+                    error_map.write_percentage(ui.painter(), picture.right_bottom() + vec2(0.0, 2.0));
                 }
-                lens.paint(cx, ui.painter(), verdict.as_ref());
+                lens.paint(cx, ui.painter(), error_map.as_ref());
             }
-            write_header(ui.painter(), self.grid, self.rows[0].look.shows_errors);
+            write_header(ui.painter(), self.grid, self.rows[0].appearance.shows_errors);
             for (index, row) in self.rows.iter().enumerate() {
                 write_label(ui.painter(), row, self.grid.picture(0, index));
             }
@@ -143,9 +145,9 @@ impl Grid {
         Rect::from_min_size(corner, vec2(self.picture.x, self.picture.y))
     }
 
-    /// How far from a picture's centre the lens can look, and still be full.
+    /// How far from a picture's centre the magnifier can look and still be filled with the picture's pixels.
     fn lens_reach(self) -> Vec2 {
-        (self.picture - Vec2::new(LENS_WIDTH, self.picture.y) / LENS_POWER) / 2.0 - 2.0
+        (self.picture - Vec2::new(LENS_WIDTH, self.picture.y) / LENS_MAGNIFICATION) / 2.0 - 2.0
     }
 
     fn lens(self, column: usize, row: usize) -> Rect {
@@ -155,18 +157,18 @@ impl Grid {
 
 fn picture_for(subject: &Subject, width: f32) -> Vec2 {
     let needed = subject.extent() + 2.0 * width + 2.0 * GAP;
-    let shrunk = needed * (GREATEST_PICTURE_SIDE / needed.max_element()).min(1.0);
-    shrunk.ceil().max(Vec2::splat(LEAST_PICTURE_SIDE))
+    let shrunk = needed * (MAX_PICTURE_SIDE / needed.max_element()).min(1.0);
+    shrunk.ceil().max(Vec2::splat(MIN_PICTURE_SIDE))
 }
 
-fn look_for(subject: &Subject, width: f32, picture: Vec2, shows_errors: bool) -> Look {
+fn appearance_for(subject: &Subject, width: f32, picture: Vec2, shows_errors: bool) -> Appearance {
     let fitting = subject.fitting_zoom(picture, width);
-    Look {
+    Appearance {
         width,
-        color: INK,
+        color: DEFAULT_OUTLINE_COLOR,
         style: ExactStyle::default(),
         camera_width_follows_zoom: true,
-        zoom: if subject.extent().max_element() > LEAST_PICTURE_SIDE { fitting.min(1.0) } else { fitting },
+        zoom: if subject.extent().max_element() > MIN_PICTURE_SIDE { fitting.min(1.0) } else { fitting },
         center: Vec2::ZERO,
         offset: Vec2::ZERO,
         rotation: 0.0,
@@ -178,7 +180,7 @@ fn look_for(subject: &Subject, width: f32, picture: Vec2, shows_errors: bool) ->
 
 fn write_header(painter: &Painter, grid: Grid, shows_errors: bool) {
     let headline = theme::HEADLINE.write(painter, pos2(MARGIN, MARGIN - 4.0), f32::INFINITY, "husk2d outline modes");
-    let legend = format!("Beside each picture is its boxed part, {LENS_POWER} times as large.");
+    let legend = format!("Beside each picture is its boxed part, {LENS_MAGNIFICATION} times as large.");
     let legend = theme::NOTE.write(painter, headline.right_top() + vec2(16.0, 8.0), f32::INFINITY, legend);
     if shows_errors {
         exhibit::write_legend(painter, legend.right_top() + vec2(24.0, 0.0));
@@ -191,10 +193,12 @@ fn write_header(painter: &Painter, grid: Grid, shows_errors: bool) {
     }
 }
 
-fn write_label(painter: &Painter, Row { subject, look, .. }: &Row, first_picture: Rect) {
-    let (width, below) = (LABEL_WIDTH - 14.0, |above: Rect| above.left_bottom() + vec2(0.0, 5.0));
+fn write_label(painter: &Painter, Row { subject, appearance, .. }: &Row, first_picture: Rect) {
+    let width = LABEL_WIDTH - 14.0;
+    let below = |above: Rect| above.left_bottom() + vec2(0.0, 5.0);
     let name = theme::TITLE.write(painter, pos2(MARGIN, first_picture.top()), width, &subject.name);
-    let figures = format!("width {} · zoom {}", look.width, (look.zoom * 1000.0).round() / 1000.0);
-    let figures = theme::Type { color: theme::FIGURES, ..theme::NOTE }.write(painter, below(name), width, figures);
+    let figures = format!("width {} · zoom {}", appearance.width, (appearance.zoom * 1000.0).round() / 1000.0);
+    let figures =
+        theme::TextFormat { color: theme::FIGURES, ..theme::NOTE }.write(painter, below(name), width, figures);
     theme::NOTE.write(painter, below(figures), width, subject.lesson);
 }

@@ -1,4 +1,4 @@
-//! The `view` command.
+//! The `view` command: shows a scene file in a window, with hot reload.
 
 use crate::gui::{Gui, widgets};
 use husk2d::{Canvas, Ctx, Key, Result, SceneFile};
@@ -17,7 +17,7 @@ pub fn view(scene: &Path) -> Result {
         cx.on_overlay(show_errors);
         SceneFile::build_live(cx, scene).map(|_| Gui::new())
     });
-    shown.map_err(|error| crate::if_no_display(error, "`game-demo render` draws a scene with no display."))
+    shown.map_err(|error| crate::hint_if_no_display(error, "`game-demo render` draws a scene with no display."))
 }
 
 fn show_errors(gui: &mut Gui, cx: &mut Ctx, canvas: &Canvas<'_>) -> Result {

@@ -1,32 +1,32 @@
-//! The shader workbench: any Cocos shader on any image, with a control for each thing that it leaves open.
+//! The shader workbench: shows any Cocos shader on any image, with a control for each uniform and switch.
 
+mod center_panel;
 mod command;
 mod export;
 mod gallery;
 mod guess;
 mod inspector;
-mod knobs;
 mod picture;
 mod preview;
-mod recipe;
 mod session;
+mod setup;
 mod sidebar;
-mod stage;
+mod uniform_editor;
 
 #[cfg(test)]
 mod tests;
 
 pub use command::run;
-pub use recipe::Setting;
+pub use setup::UniformValue;
 
 use crate::exhibit::{Backdrop, Background};
 use crate::gui::{self, Gui, theme, widgets};
+use center_panel::Panes;
 use husk2d::{Canvas, Config, Ctx, Event, Filter, Key, Layer, Result};
 use inspector::Inspector;
 use preview::{Preview, Shading, View};
-use recipe::Recipe;
 use session::Session;
-use stage::Panes;
+use setup::ShaderSetup;
 
 fn config() -> Config {
     Config::new("husk2d shader workbench", 1360, 760).with_min_size(900, 560)
@@ -40,28 +40,29 @@ struct Workbench {
     after: Preview,
     panes: Panes,
     gui: Gui,
-    file_hovers: bool,
+    is_file_hovering: bool,
 }
 
-/// What changes how the shader is looked at, and is no part of its recipe.
+/// The settings that affect only the preview. They are not exported with the [`ShaderSetup`].
 struct Controls {
     time: f64,
     paused: bool,
     view: View,
     shown_zoom: f32,
     shows_before: bool,
-    /// The stage whose GLSL shows in place of the pictures.
+    /// The index of the shader stage whose GLSL is shown instead of the previews.
     listing: Option<usize>,
     typed_path: String,
 }
 
 impl Workbench {
-    /// With a `time`, it starts paused there.
-    fn new(cx: &mut Ctx, recipe: Recipe, time: Option<f64>) -> Result<Self> {
+    /// If `time` is given, the shader's clock starts paused at that time.
+    fn new(cx: &mut Ctx, setup: ShaderSetup, time: Option<f64>) -> Result<Self> {
         cx.set_hot_reload(true);
         cx.camera().set_visibility(cx, Layer::DEFAULT);
         cx.camera().set_clear_color(cx, theme::PAGE);
-        let (session, backdrop) = (Session::new(cx, recipe)?, Backdrop::new(cx)?);
+        let session = Session::new(cx, setup)?;
+        let backdrop = Backdrop::new(cx)?;
         let before = Preview::new(cx, "BEFORE", backdrop, &session.texture)?;
         let after = Preview::new(cx, "AFTER", backdrop, &session.texture)?;
         let controls = Controls {
@@ -82,13 +83,13 @@ impl Workbench {
         cx.on_update(Self::update);
         cx.on_overlay(Self::paint);
         let (inspector, panes) = Default::default();
-        Ok(Self { session, controls, inspector, before, after, panes, gui: Gui::new(), file_hovers: false })
+        Ok(Self { session, controls, inspector, before, after, panes, gui: Gui::new(), is_file_hovering: false })
     }
 
     fn handle(&mut self, cx: &mut Ctx, event: &Event) {
         self.gui.handle(cx, event);
         match event {
-            Event::FileHovered(hovers) => self.file_hovers = *hovers,
+            Event::FileHovered(hovers) => self.is_file_hovering = *hovers,
             Event::FileDropped(path) => self.session.open(cx, path),
             Event::KeyDown(Key::Space) if !self.gui.is_typing() => self.controls.paused ^= true,
             _ if gui::asks_to_quit(cx, event) => cx.quit(),
@@ -117,14 +118,14 @@ impl Workbench {
     }
 
     fn paint(&mut self, cx: &mut Ctx, canvas: &Canvas<'_>) -> Result {
-        let Self { session, controls, inspector, panes, gui, file_hovers, .. } = self;
+        let Self { session, controls, inspector, panes, gui, is_file_hovering, .. } = self;
         gui.paint(cx, canvas, |ui, cx| {
             sidebar::show(ui, cx, session, controls);
             inspector.show(ui, cx, session);
             let middle = ui.available_rect_before_wrap();
-            *panes = stage::show(ui, cx, session, controls, inspector);
-            if *file_hovers {
-                widgets::invite_drop(ui.painter(), middle.shrink(14.0), "Drop a shader or an image");
+            *panes = center_panel::show(ui, cx, session, controls, inspector);
+            if *is_file_hovering {
+                widgets::paint_drop_hint(ui.painter(), middle.shrink(14.0), "Drop a shader or an image");
             }
         })
     }

@@ -8,8 +8,8 @@ use tempfile::TempDir;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_game-demo");
 const TREES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../assets/scenes/camera-outline.json");
-/// Only there to turn a hang into a failure.
-const PATIENCE: Duration = Duration::from_secs(120);
+/// This only turns a hang into a failure.
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 struct Process(Child);
 
@@ -32,7 +32,7 @@ struct Desktop {
 fn wait_for(what: &str, mut holds: impl FnMut() -> bool) {
     let start = Instant::now();
     while !holds() {
-        assert!(start.elapsed() < PATIENCE, "gave up waiting until {what}");
+        assert!(start.elapsed() < TIMEOUT, "gave up waiting until {what}");
         std::thread::sleep(Duration::from_millis(50));
     }
 }
@@ -70,7 +70,8 @@ impl Desktop {
     fn screenshot(&self, width: u32, height: u32) -> RgbImage {
         let file = std::fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
         let word = |index: usize| u32::from_be_bytes(file.as_chunks().0[index]);
-        let (start, row_bytes) = (word(0) + word(19) * 12, word(12));
+        let start = word(0) + word(19) * 12;
+        let row_bytes = word(12);
         RgbImage::from_fn(width, height, |x, y| {
             let at = (start + y * row_bytes + x * 4) as usize;
             Rgb([file[at + 2], file[at + 1], file[at]])

@@ -1,4 +1,4 @@
-//! A workload in raw glow, with nothing that it does not need.
+//! The floor: a workload in minimal raw glow, whose time is the baseline for every engine.
 #![allow(unsafe_code)]
 
 use crate::workload::{Mover, SCREEN, Workload};
@@ -15,8 +15,8 @@ type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 /// x, y, u and v at each corner.
 type Quad = [Vec4; 4];
 
-/// All that 16-bit indices reach. One call with wider indices is slower, because its quads leave the processor's cache.
-/// So is writing into a mapped buffer.
+/// The most quads that 16-bit indices can address. One call with wider indices is slower, because its quads do not fit
+/// in the CPU's cache. Writing into a mapped buffer is slower too.
 const QUADS_PER_DRAW: usize = 16_384;
 
 const VERTEX: &str = "#version 330 core
@@ -29,7 +29,7 @@ const FRAGMENT: &str = "#version 330 core
 pub struct Floor {
     gl: glow::Context,
     context: egl::context::PossiblyCurrentContext,
-    room: [f32; 2],
+    max_position: [f32; 2],
     movers: Vec<Mover>,
     /// For each texture, a quad at the origin.
     shapes: Vec<Quad>,
@@ -75,21 +75,28 @@ impl Floor {
             gl.enable(glow::BLEND);
             gl.blend_func(glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
         }
-        Ok(Self { gl, context, room: workload.room(), movers: workload.movers(), shapes: atlas.shapes, quads })
+        Ok(Self {
+            gl,
+            context,
+            max_position: workload.max_position(),
+            movers: workload.movers(),
+            shapes: atlas.shapes,
+            quads,
+        })
     }
 
     pub fn make_current(&self) -> Result {
         Ok(self.context.make_current_surfaceless()?)
     }
 
-    /// Its context must be current.
+    /// Moves and draws the sprites. Call [`make_current`](Self::make_current) first.
     pub fn frame(&mut self) {
         let gl = &self.gl;
         // SAFETY: the context is current.
         unsafe { gl.clear(glow::COLOR_BUFFER_BIT) };
         for movers in self.movers.chunks_mut(self.quads.len()) {
             let quads = &mut self.quads[..movers.len()];
-            move_and_build(movers, self.room, &self.shapes, quads);
+            move_and_build(movers, self.max_position, &self.shapes, quads);
             // SAFETY: the context is current, GL copies the slice, and every index falls within it.
             unsafe {
                 gl.buffer_data_u8_slice(glow::ARRAY_BUFFER, bytemuck::cast_slice(quads), glow::STREAM_DRAW);
@@ -100,7 +107,7 @@ impl Floor {
         unsafe { gl.finish() };
     }
 
-    /// RGBA, top row first.
+    /// Reads the last frame as RGBA, top row first.
     pub fn picture(&self) -> Result<Vec<u8>> {
         self.make_current()?;
         let [width, height] = SCREEN;
@@ -112,18 +119,18 @@ impl Floor {
     }
 }
 
-/// The number of shapes is a power of two.
-fn move_and_build(movers: &mut [Mover], room: [f32; 2], shapes: &[Quad], quads: &mut [Quad]) {
+/// Moves each sprite and writes its quad. The number of `shapes` must be a power of two.
+fn move_and_build(movers: &mut [Mover], max_position: [f32; 2], shapes: &[Quad], quads: &mut [Quad]) {
     let Some(last_shape) = shapes.len().checked_sub(1) else { return };
     for (index, (mover, quad)) in movers.iter_mut().zip(quads).enumerate() {
-        mover.advance(room);
-        let (position, [a, b, c, d]) =
-            (Vec4::new(mover.position[0], mover.position[1], 0.0, 0.0), shapes[index & last_shape]);
+        mover.advance(max_position);
+        let position = Vec4::new(mover.position[0], mover.position[1], 0.0, 0.0);
+        let [a, b, c, d] = shapes[index & last_shape];
         *quad = [a + position, b + position, c + position, d + position];
     }
 }
 
-/// A square grid of the textures. If there are several, each has its edge repeated once around it.
+/// A square grid of the workload's textures. If there are several, each is extruded by one texel.
 struct Atlas {
     side: u32,
     premultiplied: Vec<u8>,
@@ -132,9 +139,11 @@ struct Atlas {
 
 impl Atlas {
     fn of(workload: &Workload) -> Self {
-        let (art_side, border, columns) =
-            (workload.side, u32::from(workload.textures > 1), workload.textures.isqrt() as u32);
-        let (cell, arts) = (art_side + 2 * border, Vec::from_iter((0..workload.textures).map(|it| workload.art(it))));
+        let art_side = workload.side;
+        let border = u32::from(workload.textures > 1);
+        let columns = workload.textures.isqrt() as u32;
+        let cell = art_side + 2 * border;
+        let arts = Vec::from_iter((0..workload.textures).map(|it| workload.art(it)));
         let side = cell * columns;
         let texel = |index: u32| {
             let (x, y) = (index % side, index / side);
@@ -178,10 +187,12 @@ fn open_context() -> Result<(glow::Context, egl::context::PossiblyCurrentContext
 /// # Safety
 /// The context must be current, and `rgba` must hold every texel.
 unsafe fn bind_new_texture(gl: &glow::Context, size: [u32; 2], rgba: Option<&[u8]>) -> Result<glow::Texture> {
-    let ([width, height], texels) = (size.map(|side| side as i32), glow::PixelUnpackData::Slice(rgba));
+    let [width, height] = size.map(|side| side as i32);
+    let texels = glow::PixelUnpackData::Slice(rgba);
     // SAFETY: as the caller promises.
     unsafe {
-        let (texture, stored) = (gl.create_texture()?, glow::RGBA8 as i32);
+        let texture = gl.create_texture()?;
+        let stored = glow::RGBA8 as i32;
         gl.bind_texture(glow::TEXTURE_2D, Some(texture));
         gl.tex_image_2d(glow::TEXTURE_2D, 0, stored, width, height, 0, glow::RGBA, glow::UNSIGNED_BYTE, texels);
         gl.tex_parameter_i32(glow::TEXTURE_2D, glow::TEXTURE_MIN_FILTER, glow::LINEAR as i32);

@@ -1,5 +1,5 @@
-//! A frame of moving sprites, against the same picture in raw glow. `--json` ends with a line for programs to read, and
-//! a workload's name runs only that one.
+//! Times a frame of moving sprites against the same picture in raw glow. `--json` adds a machine-readable last line,
+//! and a workload's name as an argument runs only that workload.
 #![cfg_attr(target_os = "macos", allow(dead_code, unused_imports))]
 
 #[cfg(not(target_os = "macos"))]
@@ -18,10 +18,10 @@ use workload::{WORKLOADS, Workload};
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
 const TIME_PER_WORKLOAD: Duration = Duration::from_secs(6);
-const MOST_TURNS: usize = 2000;
-/// The first frame of a turn is not counted, because it pays for switching contexts and for cold caches.
+const MAX_TURNS: usize = 2000;
+/// The first frame of each turn is not timed, because it pays for switching GL contexts and for cold caches.
 const FRAMES_PER_TURN: usize = 5;
-/// Of 255, for the rounding of many blends.
+/// In levels out of 255. It allows for the rounding of many blends.
 const PICTURE_TOLERANCE: u8 = 3;
 
 struct Medians {
@@ -45,10 +45,13 @@ fn measure(_: &Workload) -> Result<Medians> {
 
 #[cfg(not(target_os = "macos"))]
 fn measure(workload: &Workload) -> Result<Medians> {
-    let (mut game, mut floor) = (scene::start(workload)?, floor::Floor::new(workload)?);
-    let (start, mut engine_times, mut floor_times) = (Instant::now(), Vec::new(), Vec::new());
-    // The two take turns, so that a busy moment on the machine slows both.
-    for _ in (0..MOST_TURNS).take_while(|_| start.elapsed() < TIME_PER_WORKLOAD) {
+    let mut game = scene::start(workload)?;
+    let mut floor = floor::Floor::new(workload)?;
+    let start = Instant::now();
+    let mut engine_times = Vec::new();
+    let mut floor_times = Vec::new();
+    // The engine and the floor take turns, so that a busy moment on the machine slows both.
+    for _ in (0..MAX_TURNS).take_while(|_| start.elapsed() < TIME_PER_WORKLOAD) {
         take_turn(&mut engine_times, || Ok(scene::frame(&mut game)?))?;
         floor.make_current()?;
         take_turn(&mut floor_times, || {
@@ -56,10 +59,10 @@ fn measure(workload: &Workload) -> Result<Medians> {
             Ok(())
         })?;
     }
-    // That driver draws nothing.
+    // Mesa's no-op driver draws nothing, so there would be no pictures to compare.
     if std::env::var_os("GALLIUM_NOOP").is_none() {
         compare(game.last_frame()?.bytes(), &floor.picture()?)
-            .map_err(|fault| format!("{}: {fault}", workload.name))?;
+            .map_err(|error| format!("{}: {error}", workload.name))?;
     }
     Ok(Medians { engine_ms: median_ms(engine_times), floor_ms: median_ms(floor_times) })
 }

@@ -4,7 +4,7 @@ use crate::workload::{Mover, SCREEN, Workload};
 use husk2d::{Config, Ctx, Headless, Image, Result, Sprite, Texture};
 
 struct Flock {
-    room: [f32; 2],
+    max_position: [f32; 2],
     members: Vec<(Sprite, Mover)>,
 }
 
@@ -20,12 +20,12 @@ impl Flock {
         });
         let members = members.collect();
         cx.on_update(Self::update);
-        Ok(Self { room: workload.room(), members })
+        Ok(Self { max_position: workload.max_position(), members })
     }
 
     fn update(&mut self, cx: &mut Ctx) {
         for (sprite, mover) in &mut self.members {
-            mover.advance(self.room);
+            mover.advance(self.max_position);
             sprite.set_position(cx, mover.position);
         }
     }

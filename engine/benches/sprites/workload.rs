@@ -1,4 +1,4 @@
-//! The scenes and the motion that every contender draws. It names no crate, so that `../rivals` can share it.
+//! The scenes and the motion that every contender draws. This file uses only `std`, so that `../rivals` can include it.
 
 use std::hint::cold_path;
 
@@ -27,29 +27,30 @@ pub struct Mover {
 }
 
 impl Workload {
-    /// The furthest that a sprite's lower left goes.
-    pub fn room(&self) -> [f32; 2] {
+    /// The greatest position of a sprite's lower left that keeps the sprite on the screen.
+    pub fn max_position(&self) -> [f32; 2] {
         SCREEN.map(|side| (side - self.side) as f32)
     }
 
     pub fn movers(&self) -> Vec<Mover> {
         let mut state = 0x9e37_79b9_u32;
-        let mut share = move || {
+        let mut random = move || {
             state ^= state << 13;
             state ^= state >> 17;
             state ^= state << 5;
             (state >> 8) as f32 / (1 << 24) as f32
         };
-        // Odd 64ths of a pixel, moved by even ones, never put an edge on a pixel's centre, where rounding would decide.
+        // Positions are odd 64ths of a pixel and velocities are even 64ths, so an edge never lands on a pixel's centre,
+        // where rounding would decide the coverage.
         let even = |value: f32| (value * 32.0).floor() / 32.0;
         let mover = |_| Mover {
-            position: self.room().map(|room| even(room * share()) + 1.0 / 64.0),
-            velocity: [(); 2].map(|()| even(0.5 + share() * 2.0).copysign(share() - 0.5)),
+            position: self.max_position().map(|max_position| even(max_position * random()) + 1.0 / 64.0),
+            velocity: [(); 2].map(|()| even(0.5 + random() * 2.0).copysign(random() - 0.5)),
         };
         (0..self.sprites).map(mover).collect()
     }
 
-    /// Straight RGBA, top row first. It is translucent, and has no empty margin to skip.
+    /// A texture's pixels as straight-alpha RGBA, top row first. The art is translucent, with no empty margin to skip.
     pub fn art(&self, texture: usize) -> Vec<u8> {
         let ramp = |texel: u32| (texel * 255 / (self.side - 1)) as u8;
         let texel = |index: u32| {
@@ -61,16 +62,17 @@ impl Workload {
 }
 
 impl Mover {
-    /// One frame's move, bouncing within `room`.
+    /// Moves by one frame, bouncing between zero and `max_position`.
     #[inline]
-    pub fn advance(&mut self, room: [f32; 2]) {
+    pub fn advance(&mut self, max_position: [f32; 2]) {
         let ([x, y], [across, up]) = (self.position, self.velocity);
         let (x, y) = (x + across, y + up);
-        // One test for both ends: the bits of positive floats sort as they do, and those of negative ones come last.
-        if x.to_bits() > room[0].to_bits() {
+        // One comparison tests both bounds: as integers, positive floats keep their order, and negative floats are
+        // greater than every positive float.
+        if x.to_bits() > max_position[0].to_bits() {
             cold_path();
             self.velocity[0] = -across;
-        } else if y.to_bits() > room[1].to_bits() {
+        } else if y.to_bits() > max_position[1].to_bits() {
             cold_path();
             self.velocity[1] = -up;
         } else {

@@ -1,4 +1,4 @@
-//! What the targets share: the files that an input stands among, and a way to change its numbers.
+//! Code that the fuzz targets share: it turns an input into files, and loads a scene from them.
 
 mod numbers;
 
@@ -6,11 +6,11 @@ pub use numbers::mutate;
 
 use husk2d::{Assets, Ctx, Result};
 
-/// Parts one file from the next within an input.
-const FILE_BREAK: &[u8] = b"\n%%\n";
+/// Separates one file from the next within an input.
+const FILE_SEPARATOR: &[u8] = b"\n%%\n";
 
-/// What an input may name.
-const NEIGHBOURS: [(&str, &[u8]); 8] = [
+/// Fixed files that an input can refer to.
+const FIXED_FILES: [(&str, &[u8]); 8] = [
     ("knight.png", include_bytes!("../../../assets/art/knight.png")),
     ("spark.png", include_bytes!("../../../assets/game/spark.png")),
     ("dust.plist", include_bytes!("../../../assets/game/dust.plist")),
@@ -21,7 +21,7 @@ const NEIGHBOURS: [(&str, &[u8]); 8] = [
     ("map.tmx", include_bytes!("../seeds/maps/hexagonal.tmx")),
 ];
 
-/// Gives the input's files these `names`, and plays `scene` among them.
+/// Embeds the input's files under `names`, beside the fixed files, and runs `scene` for a few frames.
 ///
 /// # Panics
 /// If the scene fails with an error that names no file.
@@ -29,23 +29,23 @@ pub fn play(input: &[u8], names: &[&'static str], scene: impl FnOnce(&mut Ctx) -
     // SAFETY: only the assets hold it, and they are dropped with the engine before this returns.
     let input: &'static [u8] = unsafe { &*std::ptr::from_ref(input) };
     let files = names.iter().copied().zip(files_in(input));
-    if let Err(error) = husk2d::fuzzing::play(Assets::embedded(files.chain(NEIGHBOURS)), scene) {
+    if let Err(error) = husk2d::fuzzing::play(Assets::embedded(files.chain(FIXED_FILES)), scene) {
         assert!(error.file().is_some(), "this error names no file: {error}");
     }
 }
 
-/// The files in an input: one, unless it has a line of `%%`.
+/// Splits an input into files at each line of `%%`.
 pub fn files_in(input: &[u8]) -> impl Iterator<Item = &[u8]> {
     let mut left = Some(input);
     std::iter::from_fn(move || {
         let rest = left?;
-        let end = rest.array_windows::<4>().position(|window| window == FILE_BREAK);
-        left = end.map(|end| &rest[end + FILE_BREAK.len()..]);
+        let end = rest.array_windows::<4>().position(|window| window == FILE_SEPARATOR);
+        left = end.map(|end| &rest[end + FILE_SEPARATOR.len()..]);
         Some(&rest[..end.unwrap_or(rest.len())])
     })
 }
 
-/// Defines a target that runs `$body` on each input, which [`mutate`] makes.
+/// Defines a fuzz target that runs `$body` on each input, and uses [`mutate`] as its mutator.
 #[macro_export]
 macro_rules! target {
     (|$input:ident| $body:expr) => {

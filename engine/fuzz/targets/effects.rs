@@ -1,4 +1,4 @@
-//! A Creator effect, then perhaps a chunk to include. It is loaded again with one switch on.
+//! Fuzzes a Creator effect, optionally followed by a chunk to include. The effect is loaded again with one switch on.
 #![no_main]
 
 use husk2d::{Material, Program};

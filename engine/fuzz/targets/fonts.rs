@@ -1,4 +1,4 @@
-//! A BMFont's `.fnt` file, as text, XML or binary, and a label in it.
+//! Fuzzes a BMFont `.fnt` file, as text, XML or binary, and lays out a label with the font.
 #![no_main]
 
 use husk2d::{Font, Label};

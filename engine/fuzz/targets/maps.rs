@@ -1,4 +1,4 @@
-//! A TMX map, then perhaps a tileset and a template.
+//! Fuzzes a TMX map, optionally followed by a tileset and a template.
 #![no_main]
 
 use husk2d::TileMap;

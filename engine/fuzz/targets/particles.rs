@@ -1,4 +1,4 @@
-//! A particle emitter's property list. An input that is a picture is embedded in one.
+//! Fuzzes a particle emitter's property list. Any other input is taken for an image, and embedded in a property list.
 #![no_main]
 
 use base64::Engine;
@@ -6,7 +6,7 @@ use base64::engine::general_purpose::STANDARD;
 use husk2d::{Emitter, Particles};
 
 husk2d_fuzz::target!(|input| {
-    // Few changes to base64 leave a picture that gets past its header.
+    // Mutating base64 seldom gives an image with a valid header, so the image is mutated first and encoded here.
     let is_picture = !input.starts_with(b"<") && !input.starts_with(b"bplist");
     let embedding = is_picture.then(|| {
         let picture = format!("<key>textureImageData</key><string>{}</string>", STANDARD.encode(input));

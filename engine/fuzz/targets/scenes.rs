@@ -1,4 +1,4 @@
-//! A scene file.
+//! Fuzzes a scene file.
 #![no_main]
 
 use husk2d::SceneFile;

@@ -1,4 +1,4 @@
-//! A cocos2d-x or axmol fragment shader, then perhaps its vertex shader and a file to include.
+//! Fuzzes a cocos2d-x or axmol fragment shader, optionally followed by its vertex shader and a file to include.
 #![no_main]
 
 use husk2d::{Material, ProgramSource};

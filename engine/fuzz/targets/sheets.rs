@@ -1,4 +1,4 @@
-//! A sprite sheet, as an XML or binary property list or as JSON.
+//! Fuzzes a sprite sheet, as an XML or binary property list or as JSON.
 #![no_main]
 
 use husk2d::{Action, Sprite, SpriteSheet};

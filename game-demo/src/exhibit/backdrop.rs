@@ -1,4 +1,4 @@
-//! What lies behind the art. It has cameras of its own, so that it is no part of any mode's cost.
+//! The background behind the art. A separate camera draws it, so that it does not count toward any mode's cost.
 
 use husk2d::glam::Vec2;
 use husk2d::{Camera, Color, Ctx, Filter, Image, Layer, Layers, Result, Sprite, Texture};
@@ -39,12 +39,12 @@ impl Backdrop {
         Ok(backdrop)
     }
 
-    /// Makes `camera`, whose viewport is `room` units large, show `background`.
-    pub fn aim(self, cx: &mut Ctx, camera: Camera, room: Vec2, background: Background) {
+    /// Makes `camera` show `background`. `view_size` is the size of the camera's viewport, in screen units.
+    pub fn set_up_camera(self, cx: &mut Ctx, camera: Camera, view_size: Vec2, background: Background) {
         let (layers, zoom) = match background {
             Background::Dark | Background::Light | Background::Grey => (Layers::NONE, 1.0),
             Background::Checker => (self.checker.into(), 1.0),
-            Background::Meadow => (self.meadow.into(), (room / self.meadow_size).max_element()),
+            Background::Meadow => (self.meadow.into(), (view_size / self.meadow_size).max_element()),
         };
         camera.set_position(cx, Vec2::ZERO);
         camera.set_visibility(cx, layers);

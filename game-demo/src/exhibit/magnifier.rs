@@ -1,35 +1,42 @@
-//! Single pixels of a pane, enlarged.
+//! The magnifier, which shows a few of a pane's pixels enlarged.
 
-use super::{Pane, Verdict};
+use super::{ErrorMap, Pane};
 use crate::gui::{self, theme};
 use egui::{Color32, Mesh, Painter, Stroke, StrokeKind, pos2, vec2};
 use husk2d::glam::{IVec2, Vec2};
 use husk2d::{Canvas, Color, Ctx, Image, PixelRect, Result};
 
-/// From this size on, a hairline parts the pixels.
-const LEAST_SIDE_WITH_GRID: f32 = 6.0;
+/// Enlarged pixels of at least this size are separated by grid lines.
+const MIN_SIDE_WITH_GRID: f32 = 6.0;
 
 /// The pixels around one spot, as the pane drew them.
 pub struct Magnifier {
-    /// `None` when none of them is within the pane.
+    /// `None` when all of those pixels are outside the pane.
     image: Option<Image>,
-    /// The image's lower left pixel, counted from the spot's.
+    /// The image's lower left pixel, relative to the spot's pixel.
     start: IVec2,
-    /// The spot's pixel, counted from the pane's lower left.
+    /// The spot's pixel, relative to the pane's lower left.
     middle: IVec2,
     /// The side of one enlarged pixel, in screen units.
     side: f32,
-    /// The part of the screen that it shows.
+    /// The part of the screen that is magnified.
     source: husk2d::Rect,
     area: egui::Rect,
 }
 
 impl Magnifier {
-    /// Reads as many pixels as fill `area` at `power`. It must come before the panel is painted over them.
-    pub fn read(cx: &Ctx, canvas: &Canvas<'_>, pane: &Pane, spot: Vec2, area: egui::Rect, power: f32) -> Result<Self> {
+    /// Reads enough pixels to fill `area` at `magnification`. Call this before egui paints over the pane.
+    pub fn read(
+        cx: &Ctx,
+        canvas: &Canvas<'_>,
+        pane: &Pane,
+        spot: Vec2,
+        area: egui::Rect,
+        magnification: f32,
+    ) -> Result<Self> {
         let ratio = cx.pixel_ratio();
-        let side = (power * ratio).round() / ratio;
-        // Counted from the pane's corner and nudged off the pixel's edge, so that rounding picks alike in every pane.
+        let side = (magnification * ratio).round() / ratio;
+        // Measured from the pane's corner and nudged off the pixel's edge, so that every pane rounds to the same pixel.
         let PixelRect { origin, size } = pane.camera().viewport_pixels(cx);
         let (origin, size) = (origin.as_ivec2(), size.as_ivec2());
         let within = pane.subject_to_screen(cx, spot) * ratio - origin.as_vec2() + 0.01;
@@ -49,8 +56,8 @@ impl Magnifier {
         image.pixel((-self.start.x).try_into().ok()?, row.try_into().ok()?)
     }
 
-    /// Paints the pixels, and a box in the pane around where they are from.
-    pub fn paint(&self, cx: &Ctx, painter: &Painter, verdict: Option<&Verdict>) {
+    /// Paints the enlarged pixels, and a box in the pane around their source.
+    pub fn paint(&self, cx: &Ctx, painter: &Painter, error_map: Option<&ErrorMap>) {
         let lens = painter.with_clip_rect(self.area);
         lens.rect_filled(self.area, 0.0, theme::WELL);
         let Some(image) = &self.image else { return };
@@ -66,11 +73,12 @@ impl Magnifier {
         let mut mesh = Mesh::default();
         for (&[r, g, b, _], index) in image.bytes().as_chunks().0.iter().zip(0..) {
             let offset = self.start + IVec2::new(index % size.x, size.y - 1 - index / size.x);
-            let fault = verdict.and_then(|verdict| verdict.fault_at(self.middle + offset));
-            mesh.add_colored_rect(cell(offset), fault.map_or(Color32::from_rgb(r, g, b), |fault| fault.color()));
+            let error = error_map.and_then(|error_map| error_map.error_at(self.middle + offset));
+            mesh.add_colored_rect(cell(offset), error.map_or(Color32::from_rgb(r, g, b), |error| error.color()));
         }
-        if self.side >= LEAST_SIDE_WITH_GRID {
-            let (whole, hair) = (cell(self.start).union(cell(self.start + size - 1)), 1.0 / ratio);
+        if self.side >= MIN_SIDE_WITH_GRID {
+            let whole = cell(self.start).union(cell(self.start + size - 1));
+            let hair = 1.0 / ratio;
             let columns = (0..size.x)
                 .map(|i| whole.left() + i as f32 * self.side)
                 .map(|x| (x..=x + hair, whole.y_range().into()));
@@ -85,7 +93,7 @@ impl Magnifier {
         painter.rect_stroke(gui::to_egui_rect(cx, self.source), 0.0, marker, StrokeKind::Inside);
     }
 
-    /// Rings the pixel at the spot, and writes its colour.
+    /// Draws a box around the pixel at the spot, and writes that pixel's colour.
     pub fn paint_reading(&self, painter: &Painter) {
         let Some([r, g, b, _]) = self.color().map(Color::to_bytes) else { return };
         let pixel = egui::Rect::from_center_size(self.area.center(), egui::Vec2::splat(self.side));

@@ -1,4 +1,4 @@
-//! The outline modes.
+//! The outline modes that the lab compares, with their captions.
 
 use husk2d::OutlinePlacement;
 
@@ -12,7 +12,7 @@ pub enum Mode {
 }
 
 impl Mode {
-    /// Each exact mode follows the recipes that it stands in for.
+    /// In display order: each exact mode comes after the recipes that it replaces.
     pub const ALL: [Self; 7] = [
         Self::None,
         Self::Ring,
@@ -44,7 +44,7 @@ impl Mode {
         }
     }
 
-    /// What it gives, or where it breaks.
+    /// A caption that says what the mode looks like, or where it fails.
     pub fn note(self) -> &'static str {
         match self {
             Self::None => "The art as it is, to compare with.",
@@ -57,7 +57,7 @@ impl Mode {
         }
     }
 
-    /// The side of the edge that it means to paint.
+    /// The side of the edge that the mode is meant to paint.
     pub fn placement(self) -> Option<OutlinePlacement> {
         match self {
             Self::None => None,

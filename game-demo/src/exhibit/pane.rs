@@ -1,14 +1,14 @@
-//! A subject in one mode, with the cameras that show it in one part of the screen.
+//! A pane: one subject in one outline mode, with the cameras that show it in one part of the screen.
 
-use super::truth::{Ink, Posed, Setting};
-use super::{Backdrop, ExactStyle, Look, Mode, Subject, Verdict};
+use super::reference::{Coverage, PosedPiece, ReferenceInputs};
+use super::{Appearance, Backdrop, ErrorMap, ExactStyle, Mode, Subject};
 use husk2d::glam::{Affine2, Vec2};
 use husk2d::{
     Camera, CameraOutline, Canvas, Color, Ctx, DrawStats, Filter, Layer, Material, Node, Outline, OutlinePlacement,
     Program, Rect, Result, Sprite,
 };
 
-/// Leaves room for the camera outline's mask, which goes one below the art's camera.
+/// The gap between these priorities is for the camera outline's mask camera, which draws just before the art's camera.
 const BACKDROP_PRIORITY: i32 = 1;
 const ART_PRIORITY: i32 = 3;
 
@@ -16,33 +16,36 @@ enum Technique {
     None,
     Material(Material),
     Camera(CameraOutline),
-    /// The node holds the outlined sprites while they are one silhouette.
+    /// The node is the parent of the outlined sprites while they are outlined as a group.
     Exact(OutlinePlacement, Node),
 }
 
 pub struct Pane {
     pub mode: Mode,
-    /// Holds the rest, so that one call hides or moves them all.
-    stand: Node,
+    /// The parent of the sprites and the art's camera, so that one call hides or moves them all.
+    root: Node,
     camera: Camera,
     backdrop: Backdrop,
     backdrop_camera: Camera,
     group: Node,
     sprites: Vec<Sprite>,
     technique: Technique,
-    /// The last that was worked out, for as long as nothing moves.
-    truth: Option<(Setting, Vec<Ink>)>,
+    /// The last reference outline and its inputs. It is reused until the inputs change.
+    reference: Option<(ReferenceInputs, Vec<Coverage>)>,
 }
 
 impl Pane {
-    /// Panes of one mode share a layer, so each needs an `origin` out of the others' sight.
+    /// Panes of the same mode share a layer, so each needs an `origin` outside the other panes' views.
     pub fn new(cx: &mut Ctx, mode: Mode, backdrop: Backdrop, origin: Vec2) -> Result<Self> {
         let layer: Layer = cx.layer(mode.title())?;
-        let (stand, group, camera, backdrop_camera) = (Node::new(cx), Node::new(cx), Camera::new(cx), Camera::new(cx));
-        stand.set_position(cx, origin);
-        stand.set_layer(cx, layer);
-        stand.add_child(cx, group);
-        stand.add_child(cx, camera);
+        let root = Node::new(cx);
+        let group = Node::new(cx);
+        let camera = Camera::new(cx);
+        let backdrop_camera = Camera::new(cx);
+        root.set_position(cx, origin);
+        root.set_layer(cx, layer);
+        root.add_child(cx, group);
+        root.add_child(cx, camera);
         camera.set_visibility(cx, layer);
         camera.set_priority(cx, ART_PRIORITY);
         backdrop_camera.set_priority(cx, BACKDROP_PRIORITY);
@@ -57,57 +60,70 @@ impl Pane {
                 Technique::Exact(placement, silhouette)
             }
         };
-        Ok(Self { mode, stand, camera, backdrop, backdrop_camera, group, sprites: Vec::new(), technique, truth: None })
+        Ok(Self {
+            mode,
+            root,
+            camera,
+            backdrop,
+            backdrop_camera,
+            group,
+            sprites: Vec::new(),
+            technique,
+            reference: None,
+        })
     }
 
     pub fn hide(&self, cx: &mut Ctx) {
-        self.stand.set_visible(cx, false);
+        self.root.set_visible(cx, false);
         self.backdrop_camera.set_visible(cx, false);
     }
 
     /// Shows `subject` in `area`, which is in screen units.
-    pub fn show(&mut self, cx: &mut Ctx, area: Rect, subject: &Subject, look: &Look) -> Result {
-        let look = &look.as_drawn();
+    pub fn show(&mut self, cx: &mut Ctx, area: Rect, subject: &Subject, appearance: &Appearance) -> Result {
+        let appearance = &appearance.as_drawn();
         let viewport = Rect { origin: area.origin / cx.screen_size(), size: area.size / cx.screen_size() };
-        self.stand.set_visible(cx, true);
+        self.root.set_visible(cx, true);
         self.backdrop_camera.set_visible(cx, true);
         self.backdrop_camera.set_viewport(cx, viewport);
-        self.backdrop.aim(cx, self.backdrop_camera, area.size, look.background);
+        self.backdrop.set_up_camera(cx, self.backdrop_camera, area.size, appearance.background);
         self.camera.set_viewport(cx, viewport);
-        self.camera.set_zoom(cx, look.zoom);
-        self.camera.set_position(cx, look.center + self.texel_alignment(cx, subject, look.zoom));
-        self.group.set_position(cx, look.offset);
-        self.group.set_rotation(cx, look.rotation);
-        self.show_pieces(cx, subject, look)?;
+        self.camera.set_zoom(cx, appearance.zoom);
+        self.camera.set_position(cx, appearance.center + self.texel_alignment(cx, subject, appearance.zoom));
+        self.group.set_position(cx, appearance.offset);
+        self.group.set_rotation(cx, appearance.rotation);
+        self.show_pieces(cx, subject, appearance)?;
         match &self.technique {
             Technique::None => {}
             Technique::Material(material) => {
-                material.set("outlineSize", look.width);
-                material.set("outlineColor", look.color);
+                material.set("outlineSize", appearance.width);
+                material.set("outlineColor", appearance.color);
             }
             Technique::Camera(outline) => {
-                outline.set_width(self.width_on_screen(look));
-                outline.set_color(look.color);
+                outline.set_width(self.width_on_screen(appearance));
+                outline.set_color(appearance.color);
             }
-            &Technique::Exact(placement, silhouette) => self.outline_exactly(cx, subject, look, placement, silhouette),
+            &Technique::Exact(placement, silhouette) => {
+                self.outline_exactly(cx, subject, appearance, placement, silhouette)
+            }
         }
         Ok(())
     }
 
-    fn width_on_screen(&self, look: &Look) -> f32 {
-        look.width * if self.mode != Mode::Camera || look.camera_width_follows_zoom { look.zoom } else { 1.0 }
+    fn width_on_screen(&self, appearance: &Appearance) -> f32 {
+        appearance.width
+            * if self.mode != Mode::Camera || appearance.camera_width_follows_zoom { appearance.zoom } else { 1.0 }
     }
 
     fn outline_exactly(
         &self,
         cx: &mut Ctx,
         subject: &Subject,
-        look: &Look,
+        appearance: &Appearance,
         placement: OutlinePlacement,
         silhouette: Node,
     ) {
-        let ExactStyle { softness, pixel_art, knockout, grouped } = look.style;
-        let outline = Outline::new(look.width, look.color)
+        let ExactStyle { softness, pixel_art, knockout, grouped } = appearance.style;
+        let outline = Outline::new(appearance.width, appearance.color)
             .with_placement(placement)
             .with_softness(softness)
             .with_pixel_art(pixel_art)
@@ -124,41 +140,48 @@ impl Pane {
         }
     }
 
-    /// Compares what it drew with the true outline. `None` unless it is an outline, in the error view.
-    pub fn judge(&mut self, cx: &Ctx, canvas: &Canvas<'_>, subject: &Subject, look: &Look) -> Result<Option<Verdict>> {
-        let (region, ratio) = (self.camera.viewport_pixels(cx), cx.pixel_ratio());
-        let is_judged = look.shows_errors && region.size.min_element() > 0;
-        let Some(placement) = self.mode.placement().filter(|_| is_judged) else { return Ok(None) };
+    /// Compares the pane's pixels with the true outline. Returns `None` outside the error view, and for [`Mode::None`].
+    pub fn find_errors(
+        &mut self,
+        cx: &Ctx,
+        canvas: &Canvas<'_>,
+        subject: &Subject,
+        appearance: &Appearance,
+    ) -> Result<Option<ErrorMap>> {
+        let region = self.camera.viewport_pixels(cx);
+        let ratio = cx.pixel_ratio();
+        let is_compared = appearance.shows_errors && region.size.min_element() > 0;
+        let Some(placement) = self.mode.placement().filter(|_| is_compared) else { return Ok(None) };
         let pixel_to_world = self.camera.world_transform(cx)
-            * Affine2::from_scale(Vec2::splat(look.zoom * ratio).recip())
+            * Affine2::from_scale(Vec2::splat(appearance.zoom * ratio).recip())
             * Affine2::from_translation(region.size.as_vec2() / -2.0);
-        let posed = self.sprites.iter().zip(&subject.pieces).map(|(sprite, piece)| Posed {
+        let posed = self.sprites.iter().zip(&subject.pieces).map(|(sprite, piece)| PosedPiece {
             piece: piece.clone(),
             pixel_to_sprite: sprite.world_transform(cx).inverse() * pixel_to_world,
         });
-        let setting = Setting {
+        let inputs = ReferenceInputs {
             size: region.size.as_ivec2(),
             pieces: posed.collect(),
-            filter: look.filter,
-            width: self.width_on_screen(look) * ratio,
+            filter: appearance.filter,
+            width: self.width_on_screen(appearance) * ratio,
             placement,
-            grouped: self.mode == Mode::Camera || matches!(self.mode, Mode::Exact(_)) && look.style.grouped,
+            grouped: self.mode == Mode::Camera || matches!(self.mode, Mode::Exact(_)) && appearance.style.grouped,
         };
-        let known = self.truth.take().filter(|(known, _)| *known == setting);
-        let truth = known.map_or_else(|| setting.truth(), |(_, truth)| truth);
-        let verdict = Verdict::new(region, &canvas.read(region)?, &truth);
-        self.truth = Some((setting, truth));
-        Ok(Some(verdict))
+        let cached = self.reference.take().filter(|(cached, _)| *cached == inputs);
+        let reference = cached.map_or_else(|| inputs.coverage(), |(_, reference)| reference);
+        let error_map = ErrorMap::new(region, &canvas.read(region)?, &reference);
+        self.reference = Some((inputs, reference));
+        Ok(Some(error_map))
     }
 
-    /// The shift, under a pixel, that puts the art's corner on a pixel's. Without it odd sizes would blur the art.
+    /// A shift of less than a pixel that aligns the art's corner with the pixel grid. Without it, odd sizes would blur.
     fn texel_alignment(&self, cx: &Ctx, subject: &Subject, zoom: f32) -> Vec2 {
         let pixels_per_texel = zoom * cx.pixel_ratio();
         let corner = (self.camera.viewport_pixels(cx).size.as_vec2() - subject.extent() * pixels_per_texel) / 2.0;
         (corner - corner.floor()) / pixels_per_texel
     }
 
-    fn show_pieces(&mut self, cx: &mut Ctx, subject: &Subject, look: &Look) -> Result {
+    fn show_pieces(&mut self, cx: &mut Ctx, subject: &Subject, appearance: &Appearance) -> Result {
         for spare in self.sprites.drain(subject.pieces.len().min(self.sprites.len())..) {
             spare.remove(cx);
         }
@@ -168,9 +191,9 @@ impl Pane {
             self.sprites.push(sprite);
         }
         for (sprite, piece) in self.sprites.iter().zip(&subject.pieces) {
-            sprite.set_frame(cx, if look.shows_errors { piece.grey_frame(cx)? } else { piece.frame.clone() });
+            sprite.set_frame(cx, if appearance.shows_errors { piece.grey_frame(cx)? } else { piece.frame.clone() });
             sprite.set_position(cx, piece.position);
-            sprite.set_filter(cx, look.filter);
+            sprite.set_filter(cx, appearance.filter);
             match &self.technique {
                 Technique::None | Technique::Exact(..) => {}
                 Technique::Material(material) => sprite.set_material(cx, piece.outlined.then_some(material)),
@@ -192,21 +215,22 @@ impl Pane {
         }
     }
 
-    /// From the screen to the space of [`Look::center`] and [`Subject::spot`].
+    /// Converts a point on the screen to the space of [`Appearance::center`] and [`Subject::spot`].
     pub fn screen_to_subject(&self, cx: &Ctx, point: Vec2) -> Vec2 {
-        self.stand.world_to_node(cx, self.camera.screen_to_world(cx, point))
+        self.root.world_to_node(cx, self.camera.screen_to_world(cx, point))
     }
 
     pub fn subject_to_screen(&self, cx: &Ctx, point: Vec2) -> Vec2 {
-        self.camera.world_to_screen(cx, self.stand.node_to_world(cx, point))
+        self.camera.world_to_screen(cx, self.root.node_to_world(cx, point))
     }
 
-    /// Each sprite's quad, on the screen.
+    /// The corners of each sprite, on the screen.
     pub fn frames(&self, cx: &Ctx) -> impl Iterator<Item = [Vec2; 4]> {
         self.sprites.iter().map(move |it| it.world_corners(cx).map(|corner| self.camera.world_to_screen(cx, corner)))
     }
 
-    /// The index of the front piece with art at a point on the screen, or failing that with its frame there.
+    /// The index of the frontmost piece that is opaque at a point on the screen, or else of the frontmost piece whose
+    /// frame contains the point.
     pub fn piece_at(&self, cx: &Ctx, subject: &Subject, point: Vec2) -> Option<usize> {
         let world = self.camera.screen_to_world(cx, point);
         let pieces = self.sprites.iter().zip(&subject.pieces).enumerate();

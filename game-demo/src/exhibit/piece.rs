@@ -1,4 +1,4 @@
-//! One sprite of a subject, with its pixels.
+//! One sprite of a subject, with a CPU copy of its pixels.
 
 use husk2d::glam::{FloatExt, Vec2};
 use husk2d::{Ctx, Filter, Image, Rect, Result, SpriteFrame, Texture};
@@ -11,7 +11,7 @@ pub struct Piece {
     pub position: Vec2,
     pub outlined: bool,
     image: Rc<Image>,
-    /// Made when the error view first needs it.
+    /// A greyscale copy of the texture, made when the error view first needs it.
     grey: Rc<OnceCell<Texture>>,
 }
 
@@ -54,7 +54,7 @@ impl Piece {
         self.frame.rect().map_or_else(|| Ok(texture.into()), |rect| SpriteFrame::new(texture, rect))
     }
 
-    /// `point` is from the sprite's lower left. Outside the frame it is 0.
+    /// Samples the alpha at `point`, measured from the sprite's lower left. Returns 0 outside the frame.
     pub(super) fn alpha_at(&self, point: Vec2, filter: Filter) -> f32 {
         let rect = self.rect();
         if point.min_element() < 0.0 || point.cmpge(rect.size).any() {
@@ -68,9 +68,9 @@ impl Piece {
             return texel(point.floor());
         }
         let corner = (point - 0.5).floor();
-        let share = point - 0.5 - corner;
-        let along = |start: Vec2| texel(start).lerp(texel(start + Vec2::X), share.x);
-        along(corner).lerp(along(corner + Vec2::Y), share.y)
+        let fraction = point - 0.5 - corner;
+        let along = |start: Vec2| texel(start).lerp(texel(start + Vec2::X), fraction.x);
+        along(corner).lerp(along(corner + Vec2::Y), fraction.y)
     }
 
     fn rect(&self) -> Rect {
@@ -78,7 +78,7 @@ impl Piece {
     }
 }
 
-/// Dimmed too, so that errors stand out.
+/// Converts to greyscale and lowers the contrast, so that the error colours stand out.
 fn greyed(image: &Image) -> Result<Image> {
     let grey = |&[r, g, b, a]: &[u8; 4]| {
         let shade = 70 + ((u16::from(r) + 2 * u16::from(g) + u16::from(b)) / 8) as u8;

@@ -1,4 +1,4 @@
-//! The art that gets outlined.
+//! The subjects that the lab outlines: its built-in art, or the user's image.
 
 use super::piece::Piece;
 use husk2d::glam::Vec2;
@@ -6,18 +6,18 @@ use husk2d::{Ctx, Error, Filter, Image, Rect, Result};
 use husk2d_assets as art;
 use std::path::Path;
 
-/// The atlas's middle cell, less the 2 px of padding that packers leave.
+/// The atlas's middle cell, without the 2 px of padding that packers leave.
 const POTION_RECT: Rect = Rect::new(66.0, 66.0, 60.0, 60.0);
 
-/// One or more sprites around the origin, one texel to a unit.
+/// One or more sprites around the origin, at one texel per unit.
 #[derive(Clone)]
 pub struct Subject {
     pub name: String,
-    /// What to look for.
+    /// A caption that says what to look for.
     pub lesson: &'static str,
     /// Back to front.
     pub pieces: Vec<Piece>,
-    /// A width at which the lesson shows.
+    /// An outline width at which the lesson is easy to see.
     pub width: f32,
     pub filter: Filter,
     /// A point worth magnifying.
@@ -26,7 +26,7 @@ pub struct Subject {
 
 /// The built-in subjects.
 pub struct Gallery {
-    /// The first is a character with a margin.
+    /// The first entry is the character with a clear margin.
     pub art: Vec<Subject>,
     pub trees: Subject,
 }
@@ -34,36 +34,38 @@ pub struct Gallery {
 impl Gallery {
     pub fn load(cx: &Ctx) -> Result<Self> {
         let piece = |file| Piece::new(cx, Image::decode(file)?);
-        let (slime, tree, atlas) = (piece(art::SLIME)?, piece(art::TREE)?, piece(art::ATLAS)?);
+        let slime = piece(art::SLIME)?;
+        let tree = piece(art::TREE)?;
+        let atlas = piece(art::ATLAS)?;
         let potion = atlas.cut_to(POTION_RECT)?;
         let plain_tree = tree.plain();
         let art = vec![
             Subject::new("Character", vec![piece(art::HERO)?], 3.0, [-28.0, 49.0])
-                .teaching("With a clear margin every mode works. Compare the ear tips."),
+                .with_lesson("With a clear margin every mode works. Compare the ear tips."),
             Subject::new("Tight frame", vec![piece(art::TIGHT)?], 4.0, [-46.0, -30.0])
-                .teaching("The art touches its frame, and a sprite's shader cannot draw past that."),
+                .with_lesson("The art touches its frame, and a sprite's shader cannot draw past that."),
             Subject::new("Thin twigs", vec![piece(art::TWIGS)?], 12.0, [-12.0, -46.0])
-                .teaching("The twigs are thinner than the gaps between taps."),
+                .with_lesson("The twigs are thinner than the gaps between taps."),
             Subject::new("Soft edges", vec![piece(art::GHOST)?], 4.0, [-25.0, 28.0])
-                .teaching("Each mode has its own idea of where a soft edge lies."),
+                .with_lesson("Each mode has its own idea of where a soft edge lies."),
             Subject {
                 filter: Filter::Nearest,
                 ..Subject::new("Pixel art", vec![piece(art::KNIGHT)?], 1.0, [-2.0, 6.5])
             }
-            .teaching("A square of taps fills the corners, and a ring rounds them."),
+            .with_lesson("A square of taps fills the corners, and a ring rounds them."),
             Subject::new(
                 "Overlap",
                 vec![slime.at(-30.0, 12.0), slime.at(32.0, 8.0), slime.at(0.0, -14.0)],
                 3.0,
                 [9.0, 6.0],
             )
-            .teaching("Per sprite gives three outlines, and the camera gives one. The exact outline can do both."),
+            .with_lesson("Per sprite gives three outlines, and the camera gives one. The exact outline can do both."),
             Subject::new("Tight atlas", vec![potion], 5.0, [-25.0, 10.0])
-                .teaching("Taps that leave the frame find the potion's neighbours in the atlas."),
+                .with_lesson("Taps that leave the frame find the potion's neighbours in the atlas."),
         ];
         let trees = vec![plain_tree.at(-118.0, 6.0), tree, plain_tree.at(112.0, -10.0)];
         let trees = Subject::new("Three trees", trees, 3.0, [60.0, 22.0])
-            .teaching("The camera's outline shows through the tree in front.");
+            .with_lesson("The camera's outline shows through the tree in front.");
         Ok(Self { art, trees })
     }
 }
@@ -73,11 +75,11 @@ impl Subject {
         Self { name: name.to_owned(), lesson: "", pieces, width, filter: Filter::Linear, spot: spot.into() }
     }
 
-    fn teaching(self, lesson: &'static str) -> Self {
+    fn with_lesson(self, lesson: &'static str) -> Self {
         Self { lesson, ..self }
     }
 
-    /// The user's own image.
+    /// Makes a subject of the user's image, with a lesson that depends on the image's margin.
     pub fn of_image(cx: &Ctx, path: &Path, image: Image) -> Result<Self> {
         let size = image.size();
         let solid = || {
@@ -99,17 +101,18 @@ impl Subject {
         let width = (size.max_element() as f32 / 32.0).round().clamp(1.0, 16.0);
         let piece = Piece::new(cx, image).map_err(|cause| Error::other(format!("{}: {cause}", path.display())))?;
         Ok(Self::new(&path.file_name().unwrap_or_default().to_string_lossy(), vec![piece], width, spot)
-            .teaching(lesson))
+            .with_lesson(lesson))
     }
 
-    /// The size of the least box, centred on the origin, that holds every piece.
+    /// The size of the smallest box, centred on the origin, that holds every piece.
     pub fn extent(&self) -> Vec2 {
         self.pieces.iter().map(|piece| piece.position.abs() * 2.0 + piece.size()).fold(Vec2::ONE, Vec2::max)
     }
 
-    /// The zoom at which it fills `room`, with space for an outline. Above 1 it goes in steps that keep texels even.
-    pub fn fitting_zoom(&self, room: Vec2, outline_width: f32) -> f32 {
-        let exact = (room / (self.extent() + 2.0 * outline_width)).min_element();
+    /// The zoom at which the subject and its outline fill `view_size`. A zoom above 1 is rounded down to a step, so
+    /// that texels stay evenly sized.
+    pub fn fitting_zoom(&self, view_size: Vec2, outline_width: f32) -> f32 {
+        let exact = (view_size / (self.extent() + 2.0 * outline_width)).min_element();
         let step = if self.filter == Filter::Nearest { 1.0 } else { 0.25 };
         if exact >= 1.0 { (exact / step).floor() * step } else { exact }
     }

@@ -1,4 +1,4 @@
-//! The engine's events as egui's.
+//! Translates the engine's input events into egui's.
 
 use super::to_egui;
 use arboard::Clipboard;
@@ -10,7 +10,7 @@ pub struct Input {
     events: Vec<egui::Event>,
     modifiers: Modifiers,
     pointer: egui::Pos2,
-    /// Kept once opened: on X11 what was copied lasts only as long as this does.
+    /// Kept open, because on X11 copied text lasts only as long as the `Clipboard` does.
     clipboard: Option<Clipboard>,
 }
 
@@ -44,11 +44,12 @@ impl Input {
         self.events.extend(translated);
     }
 
-    /// What follows a press waits a frame: a slider misses a tap that ends in the frame in which it began.
+    /// Takes this frame's events. Events after a press wait for the next frame, because an egui slider ignores a click
+    /// that starts and ends in the same frame.
     pub fn take(&mut self, cx: &Ctx) -> Vec<egui::Event> {
         self.track_modifiers(cx);
         let press = self.events.iter().position(|it| matches!(it, egui::Event::PointerButton { pressed: true, .. }));
-        self.events.drain(..press.map_or(self.events.len(), |place| place + 1)).collect()
+        self.events.drain(..press.map_or(self.events.len(), |index| index + 1)).collect()
     }
 
     /// Where the system has no clipboard, copying and pasting do nothing.
@@ -63,7 +64,8 @@ impl Input {
 
     fn track_modifiers(&mut self, cx: &Ctx) {
         let either = |left, right| cx.key_down(left) || cx.key_down(right);
-        let (ctrl, mac) = (either(Key::ControlLeft, Key::ControlRight), cfg!(target_os = "macos"));
+        let ctrl = either(Key::ControlLeft, Key::ControlRight);
+        let mac = cfg!(target_os = "macos");
         let mac_cmd = mac && either(Key::SuperLeft, Key::SuperRight);
         let (alt, shift) = (either(Key::AltLeft, Key::AltRight), either(Key::ShiftLeft, Key::ShiftRight));
         let modifiers = Modifiers { alt, ctrl, shift, mac_cmd, command: if mac { mac_cmd } else { ctrl } };

@@ -1,4 +1,4 @@
-//! The demo's colours and type.
+//! The demo's colours and text formats.
 
 use egui::{Color32, FontId, Pos2, TextStyle, Theme, vec2};
 
@@ -10,7 +10,7 @@ pub const TEXT: Color32 = Color32::from_rgb(0xf0, 0xf2, 0xf8);
 pub const QUIET: Color32 = Color32::from_rgb(0xb4, 0xbb, 0xd0);
 pub const ACCENT: Color32 = Color32::from_rgb(0x4d, 0x5f, 0xd8);
 pub const FIGURES: Color32 = Color32::from_rgb(0xff, 0xd4, 0x8a);
-pub const TROUBLE: Color32 = Color32::from_rgb(0xff, 0x9c, 0x9c);
+pub const ERROR_TEXT: Color32 = Color32::from_rgb(0xff, 0x9c, 0x9c);
 
 pub fn apply(context: &egui::Context) {
     context.set_theme(Theme::Dark);
@@ -34,19 +34,19 @@ pub fn apply(context: &egui::Context) {
     });
 }
 
-/// A line or a paragraph of text.
+/// The size and colour of a piece of text.
 #[derive(Clone, Copy)]
-pub struct Type {
+pub struct TextFormat {
     pub size: f32,
     pub color: Color32,
 }
 
-pub const HEADLINE: Type = Type { size: 22.0, color: TEXT };
-pub const TITLE: Type = Type { size: 17.0, color: TEXT };
-pub const NOTE: Type = Type { size: 13.0, color: QUIET };
+pub const HEADLINE: TextFormat = TextFormat { size: 22.0, color: TEXT };
+pub const TITLE: TextFormat = TextFormat { size: 17.0, color: TEXT };
+pub const NOTE: TextFormat = TextFormat { size: 13.0, color: QUIET };
 
-impl Type {
-    /// Writes from the top left, wrapping at `width`, and gives the space that it took.
+impl TextFormat {
+    /// Writes `text` with its top left at `at`, wrapped at `width`. Returns the rectangle that the text covers.
     pub fn write(self, painter: &egui::Painter, at: Pos2, width: f32, text: impl Into<String>) -> egui::Rect {
         let galley = painter.layout(text.into(), FontId::proportional(self.size), self.color, width);
         let taken = egui::Rect::from_min_size(at, galley.size());

@@ -1,4 +1,4 @@
-//! The parts that the lab's and the workbench's panels share.
+//! The egui widgets that the lab and the workbench share.
 
 use super::theme;
 use crate::exhibit::Background;
@@ -33,12 +33,12 @@ pub fn section(ui: &mut Ui, title: &str) {
     ui.label(RichText::new(title).size(11.0).extra_letter_spacing(1.2).color(theme::FIGURES));
 }
 
-/// A button that stays lit while it is the one chosen.
+/// A button that stays highlighted while `chosen`. Returns whether it was clicked.
 pub fn option(ui: &mut Ui, chosen: bool, label: &str) -> bool {
     ui.add(Button::new(label).selected(chosen)).clicked()
 }
 
-/// Room for some [`option`]s.
+/// A wrapping row of [`option`] buttons.
 pub fn options<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
     let lines = ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
@@ -67,7 +67,7 @@ pub fn row(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui)) {
     ui.end_row();
 }
 
-/// Gives the path once the user asks for it to be opened.
+/// A text field with an Open button. Returns the path when the user clicks the button or presses Enter.
 pub fn path_field(ui: &mut Ui, text: &mut String, hint: &str) -> Option<PathBuf> {
     let line = ui.horizontal(|ui| {
         let field = TextEdit::singleline(text).hint_text(hint).desired_width(190.0);
@@ -78,17 +78,17 @@ pub fn path_field(ui: &mut Ui, text: &mut String, hint: &str) -> Option<PathBuf>
     line.inner.then(|| typed_path(text))
 }
 
-/// File managers copy a path with quotes around it, and people type `~`.
+/// Strips the quotes that file managers put around a copied path, and expands `~`.
 fn typed_path(text: &str) -> PathBuf {
     let text = text.trim().trim_matches(['"', '\'']);
     text.strip_prefix("~/").zip(std::env::home_dir()).map_or(text.into(), |(rest, home)| home.join(rest))
 }
 
 pub fn errors(ui: &mut Ui, heading: &str, errors: &[String]) {
-    notice(ui, heading, theme::TROUBLE, errors);
+    notice(ui, heading, theme::ERROR_TEXT, errors);
 }
 
-/// A strip along the bottom, which takes no more than a third of the room.
+/// Shows messages in a strip along the bottom, which takes about a third of the height at most.
 pub fn notice(ui: &mut Ui, heading: &str, color: Color32, messages: &[String]) {
     let width = ui.available_width() - 2.0 * f32::from(PADDING);
     let text = ui.painter().layout(messages.join("\n"), FontId::monospace(13.0), theme::TEXT, width.max(1.0));
@@ -100,7 +100,7 @@ pub fn notice(ui: &mut Ui, heading: &str, color: Color32, messages: &[String]) {
     });
 }
 
-pub fn invite_drop(painter: &Painter, area: Rect, words: &str) {
+pub fn paint_drop_hint(painter: &Painter, area: Rect, words: &str) {
     painter.rect(area, 8.0, Color32::from_black_alpha(200), Stroke::new(2.0, theme::ACCENT), StrokeKind::Inside);
     painter.text(area.center(), Align2::CENTER_CENTER, words, FontId::proportional(26.0), theme::TEXT);
 }

@@ -1,15 +1,15 @@
-//! The sidebar.
+//! The lab's sidebar of controls.
 
 use super::card::HINTS;
 use super::layout::SIDEBAR_WIDTH;
 use super::settings::{Choice, Motion, Settings, ZOOMS};
-use crate::exhibit::{ExactStyle, INK, Mode};
+use crate::exhibit::{DEFAULT_OUTLINE_COLOR, ExactStyle, Mode};
 use crate::gui::theme;
 use crate::gui::widgets::{self, BACKGROUNDS, FILTERS, choose, option, row, rows, section};
 use egui::{Button, Checkbox, Color32, Grid, Panel, RichText, Slider, Ui, vec2};
 use husk2d::{Color, Ctx, PixelArt};
 
-const SWATCHES: [Color; 5] = [INK, Color::GREEN, Color::hex(0xffd23c), Color::WHITE, Color::BLACK];
+const SWATCHES: [Color; 5] = [DEFAULT_OUTLINE_COLOR, Color::GREEN, Color::hex(0xffd23c), Color::WHITE, Color::BLACK];
 const MOTIONS: [(Motion, &str); 3] = [(Motion::Still, "Still"), (Motion::Drift, "Drift"), (Motion::Spin, "Spin")];
 const SHAPES: [(Option<PixelArt>, &str); 3] =
     [(None, "Round"), (Some(PixelArt::Square), "Square"), (Some(PixelArt::Diamond), "Diamond")];
@@ -50,8 +50,8 @@ fn own_image(ui: &mut Ui, cx: &Ctx, settings: &mut Settings) {
     if let Some(path) = widgets::path_field(ui, &mut settings.typed_path, "Drop or name an image") {
         settings.open(cx, &path);
     }
-    if let Some(trouble) = &settings.trouble {
-        ui.label(RichText::new(trouble).size(13.0).color(theme::TROUBLE));
+    if let Some(open_error) = &settings.open_error {
+        ui.label(RichText::new(open_error).size(13.0).color(theme::ERROR_TEXT));
     }
 }
 
@@ -83,8 +83,9 @@ fn outline(ui: &mut Ui, settings: &mut Settings) {
 }
 
 fn exact_style(ui: &mut Ui, settings: &mut Settings) {
-    // The error view draws a plain round band, so the controls show that, and the choices are kept for later.
-    let (mut plain, is_free) = (ExactStyle::default(), !settings.shows_errors);
+    // The error view always draws a plain round band. Show that in the controls, but keep the user's choices for later.
+    let mut plain = ExactStyle::default();
+    let is_free = !settings.shows_errors;
     let mut grouped = settings.style.grouped;
     let style = if is_free { &mut settings.style } else { &mut plain };
     ui.add_enabled_ui(is_free, |ui| {
@@ -137,7 +138,7 @@ fn view(ui: &mut Ui, settings: &mut Settings) {
             ui.add(slider.custom_formatter(|degrees, _| format!("{degrees:.0}")));
         });
         row(ui, "Magnifier", |ui| {
-            ui.add(Slider::new(&mut settings.power, 3.0..=24.0).integer().suffix("×"));
+            ui.add(Slider::new(&mut settings.magnification, 3.0..=24.0).integer().suffix("×"));
         });
         row(ui, "Motion", |ui| choose(ui, &mut settings.motion, &MOTIONS));
         row(ui, "Filter", |ui| choose(ui, &mut settings.filter, &FILTERS));

@@ -1,4 +1,4 @@
-//! A mode's cost, steady enough to read.
+//! A mode's draw calls and frame time, smoothed so that the figures can be read.
 
 use husk2d::DrawStats;
 use std::time::Duration;
@@ -8,7 +8,7 @@ const SECONDS_BETWEEN_READINGS: f32 = 0.5;
 #[derive(Default)]
 pub struct Cost {
     draw_calls: usize,
-    /// The median of the frames before the last reading.
+    /// The median frame time over the last complete interval.
     time: Option<Duration>,
     recent: Vec<Duration>,
     age: f32,

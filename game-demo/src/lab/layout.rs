@@ -1,4 +1,4 @@
-//! Where each mode's card goes.
+//! Lays out the modes' cards in a grid.
 
 use super::settings::Settings;
 use crate::exhibit::Mode;
@@ -11,19 +11,19 @@ const GAP: f32 = 10.0;
 const BANNER_HEIGHT: f32 = 44.0;
 const HEADER_HEIGHT: f32 = 44.0;
 const LINE_HEIGHT: f32 = 17.0;
-/// Below this, a card's title and figures do not fit.
-const LEAST_CARD_WIDTH: f32 = 200.0;
-/// The length of the longest note on a mode, with some slack for wrapping.
+/// In a narrower card, the title and the figures do not fit.
+const MIN_CARD_WIDTH: f32 = 200.0;
+/// The width of the longest [`Mode::note`] on one line, with some slack for wrapping.
 const LONGEST_NOTE: f32 = 510.0;
-const LENS_SHARE: f32 = 0.3;
-/// One row is the easiest to compare along, so more must show the art this much larger.
+const LENS_FRACTION: f32 = 0.3;
+/// A single row is the easiest to compare, so more rows are used only if they show the art this many times larger.
 const ROW_PENALTY: f32 = 1.35;
 
 pub struct Layout {
-    /// All that is right of the sidebar.
+    /// The area to the right of the sidebar.
     pub area: Rect,
     slots: Vec<(Mode, Slot)>,
-    /// Where a picture would be, if the last row has room for one more.
+    /// The empty cell after the last card, if the last row is not full.
     pub spare: Option<Rect>,
 }
 
@@ -38,17 +38,18 @@ pub struct Slot {
 impl Layout {
     pub fn new(screen: Vec2, settings: &Settings) -> Self {
         let area = Rect::from_min_max(pos2(SIDEBAR_WIDTH, 0.0), pos2(screen.x, screen.y)).shrink(MARGIN);
-        let (modes, extent) = (&settings.modes, settings.subject.extent());
+        let modes = &settings.modes;
+        let extent = settings.subject.extent();
         let grid = area.with_min_y(area.top() + BANNER_HEIGHT);
-        let merit = |columns: usize| {
+        let score = |columns: usize| {
             let slot = Slot::new(grid, columns, modes.len(), 0);
             let zoom = (slot.picture.width() / extent.x).min(slot.picture.height() / extent.y);
-            let cramped = if slot.header.width() < LEAST_CARD_WIDTH { 0.01 } else { 1.0 };
+            let cramped = if slot.header.width() < MIN_CARD_WIDTH { 0.01 } else { 1.0 };
             zoom * cramped / if columns < modes.len() { ROW_PENALTY } else { 1.0 }
         };
-        let columns = (1..=modes.len()).max_by(|a, b| merit(*a).total_cmp(&merit(*b))).unwrap_or(1);
+        let columns = (1..=modes.len()).max_by(|a, b| score(*a).total_cmp(&score(*b))).unwrap_or(1);
         let slot = |index| Slot::new(grid, columns, modes.len(), index);
-        let spare = (modes.len() % columns != 0).then(|| slot(modes.len()).picture);
+        let spare = (!modes.len().is_multiple_of(columns)).then(|| slot(modes.len()).picture);
         Self { area, slots: modes.iter().copied().zip((0..).map(slot)).collect(), spare }
     }
 
@@ -57,7 +58,7 @@ impl Layout {
         self.slots.iter().find(|(shown, _)| *shown == mode).map(|(_, slot)| *slot)
     }
 
-    /// It is the same in every slot.
+    /// The size of a card's pane, which is the same for every card.
     pub fn picture_size(&self) -> Vec2 {
         self.slots.first().map_or(Vec2::ONE, |(_, slot)| Vec2::new(slot.picture.width(), slot.picture.height()))
     }
@@ -73,10 +74,10 @@ impl Slot {
         let (header, rest) = card.split_top_bottom_at_y(card.top() + HEADER_HEIGHT);
         let (body, footer) = rest.split_top_bottom_at_y(card.bottom() - footer_height);
         let (picture, lens) = if body.width() > body.height() {
-            let (picture, lens) = body.split_left_right_at_x(body.right() - (body.width() * LENS_SHARE).round());
+            let (picture, lens) = body.split_left_right_at_x(body.right() - (body.width() * LENS_FRACTION).round());
             (picture, lens.with_min_x(lens.left() + 2.0))
         } else {
-            let (picture, lens) = body.split_top_bottom_at_y(body.bottom() - (body.height() * LENS_SHARE).round());
+            let (picture, lens) = body.split_top_bottom_at_y(body.bottom() - (body.height() * LENS_FRACTION).round());
             (picture, lens.with_min_y(lens.top() + 2.0))
         };
         Self { header, picture, lens, footer }

@@ -1,6 +1,6 @@
-//! All that a person can change in the lab.
+//! Everything that the user can change in the lab.
 
-use crate::exhibit::{Background, ExactStyle, Gallery, INK, Look, Mode, Subject};
+use crate::exhibit::{Appearance, Background, DEFAULT_OUTLINE_COLOR, ExactStyle, Gallery, Mode, Subject};
 use husk2d::glam::Vec2;
 use husk2d::{Color, Ctx, Filter, Image, OutlinePlacement, Result};
 use std::ops::RangeInclusive;
@@ -8,7 +8,7 @@ use std::path::Path;
 
 pub const ZOOMS: RangeInclusive<f32> = 0.01..=32.0;
 const SPIN_DEGREES_PER_SECOND: f32 = 24.0;
-/// In texels. Slow and small, so that edges crawl from pixel to pixel.
+/// In texels. The drift is slow and small, so that edges visibly crawl from pixel to pixel.
 const DRIFT_RADIUS: f32 = 3.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +44,7 @@ pub struct Settings {
     pub style: ExactStyle,
     pub camera_width_follows_zoom: bool,
     pub zoom: f32,
-    /// The zoom follows the size of the panes.
+    /// Whether the zoom is set each frame to fit the subject in the panes.
     pub fits: bool,
     pub center: Vec2,
     pub rotation: f32,
@@ -53,11 +53,11 @@ pub struct Settings {
     pub background: Background,
     pub shows_frames: bool,
     pub shows_errors: bool,
-    pub power: f32,
+    pub magnification: f32,
     pub hovered: Option<Vec2>,
     pub typed_path: String,
     /// Why the last image did not open.
-    pub trouble: Option<String>,
+    pub open_error: Option<String>,
     drift_angle: f32,
 }
 
@@ -68,7 +68,7 @@ impl Settings {
             choice: Choice::Art(0),
             modes: Mode::ALL.to_vec(),
             width: subject.width,
-            color: INK,
+            color: DEFAULT_OUTLINE_COLOR,
             style: ExactStyle::default(),
             camera_width_follows_zoom: true,
             zoom: 1.0,
@@ -80,10 +80,10 @@ impl Settings {
             background: Background::Dark,
             shows_frames: false,
             shows_errors: false,
-            power: 8.0,
+            magnification: 8.0,
             hovered: None,
             typed_path: String::new(),
-            trouble: None,
+            open_error: None,
             drift_angle: 0.0,
             subject,
             gallery,
@@ -94,14 +94,14 @@ impl Settings {
         self.show(Choice::Art(index), self.gallery.art[index].clone());
     }
 
-    /// The scene of the per-sprite recipe.
+    /// Shows the usual demonstration scene for the per-sprite recipe.
     pub fn show_character_preset(&mut self) {
         let lesson = "The per-sprite recipe's own scene: scale 3, and a green outline 3 texels wide.";
         self.show_preset(Choice::CharacterPreset, Subject { lesson, ..self.gallery.art[0].clone() }, Background::Dark);
         (self.zoom, self.fits) = (3.0, false);
     }
 
-    /// The scene of the camera recipe.
+    /// Shows the usual demonstration scene for the camera recipe.
     pub fn show_trees_preset(&mut self) {
         self.show_preset(Choice::TreesPreset, self.gallery.trees.clone(), Background::Meadow);
     }
@@ -109,14 +109,14 @@ impl Settings {
     fn show_preset(&mut self, choice: Choice, subject: Subject, background: Background) {
         self.show(choice, subject);
         (self.color, self.background, self.motion) = (Color::GREEN, background, Motion::Still);
-        // These scenes are large, and are about outer outlines.
+        // These scenes are large and demonstrate outer outlines, so hide the other modes to make room.
         self.modes.retain(|mode| mode.placement().is_none_or(|it| it == OutlinePlacement::Outer));
     }
 
-    /// A file that does not open leaves the subject as it was.
+    /// Shows the image at `path`. If it cannot be opened, the subject stays as it was.
     pub fn open(&mut self, cx: &Ctx, path: &Path) {
         if let Err(error) = Image::open(path).and_then(|image| self.show_own_image(cx, path, image)) {
-            self.trouble = Some(error.to_string());
+            self.open_error = Some(error.to_string());
         }
     }
 
@@ -131,7 +131,7 @@ impl Settings {
             self.modes = Mode::ALL.to_vec();
         }
         (self.width, self.filter) = (subject.width, subject.filter);
-        (self.choice, self.subject, self.trouble) = (choice, subject, None);
+        (self.choice, self.subject, self.open_error) = (choice, subject, None);
         self.rotation = 0.0;
         self.fit();
     }
@@ -147,7 +147,7 @@ impl Settings {
         (self.zoom, self.fits) = (zoom, false);
     }
 
-    /// The last mode stays on.
+    /// Switches a mode on or off, but never switches off the only mode that is on.
     pub fn toggle_mode(&mut self, mode: Mode) {
         let toggled: Vec<Mode> = Mode::ALL.into_iter().filter(|it| self.modes.contains(it) != (*it == mode)).collect();
         if !toggled.is_empty() {
@@ -165,13 +165,13 @@ impl Settings {
         }
     }
 
-    /// What the magnifiers look at.
+    /// The point of the subject that the magnifiers show.
     pub fn spot(&self) -> Vec2 {
         self.hovered.unwrap_or(self.subject.spot)
     }
 
-    pub fn look(&self) -> Look {
-        Look {
+    pub fn appearance(&self) -> Appearance {
+        Appearance {
             width: self.width,
             color: self.color,
             style: self.style,

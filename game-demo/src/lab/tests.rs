@@ -10,7 +10,7 @@ fn open() -> Headless {
     game
 }
 
-/// The panel acts as it is painted, and the scene follows a frame later.
+/// Runs two frames: egui handles input while it paints, and the scene catches up in the next frame.
 fn settle(game: &mut Headless) -> Image {
     for _ in 0..2 {
         game.step(1.0 / 60.0).unwrap();
@@ -24,12 +24,13 @@ fn settings(game: &mut Headless) -> &mut Settings {
 }
 
 fn on_screen(game: &Headless, point: Vec2) -> Vec2 {
-    game.state::<Lab>().stations[0].pane.subject_to_screen(game.cx(), point)
+    game.state::<Lab>().panes[0].pane.subject_to_screen(game.cx(), point)
 }
 
 /// How many pixels of each mode's picture are of the outline's colour.
-fn inked(game: &mut Headless) -> [usize; 7] {
-    let (picture, lab) = (settle(game), game.state::<Lab>());
+fn count_outline_pixels(game: &mut Headless) -> [usize; 7] {
+    let picture = settle(game);
+    let lab = game.state::<Lab>();
     Mode::ALL.map(|mode| {
         let Some(area) = lab.layout.slot(mode).map(|slot| slot.picture) else { return 0 };
         let (columns, rows) = (area.left() as u32..area.right() as u32, area.top() as u32..area.bottom() as u32);
@@ -44,8 +45,8 @@ fn each_key_shows_art_that_the_outer_modes_outline_and_none_does_not() {
     assert_eq!(settings(&mut game).gallery.art.len(), ART_KEYS.len());
     for (index, key) in ART_KEYS.into_iter().enumerate() {
         game.press(key);
-        // Soft art tints the other exact modes all over.
-        let [none, ring, camera, .., exact] = inked(&mut game);
+        // Soft art shows through the other exact modes, so their pixels are not the outline's pure colour.
+        let [none, ring, camera, .., exact] = count_outline_pixels(&mut game);
         assert_eq!(settings(&mut game).choice, Choice::Art(index));
         assert!(none == 0 && ring.min(camera).min(exact) > 400, "{key:?}: {none}, {ring}, {camera}, {exact}");
     }
@@ -54,7 +55,7 @@ fn each_key_shows_art_that_the_outer_modes_outline_and_none_does_not() {
 #[test]
 fn each_mode_counts_only_its_own_draw_calls() {
     let game = open();
-    let calls: Vec<_> = game.state::<Lab>().stations.iter().map(|it| it.pane.stats(game.cx()).draw_calls).collect();
+    let calls: Vec<_> = game.state::<Lab>().panes.iter().map(|it| it.pane.stats(game.cx()).draw_calls).collect();
     assert_eq!(calls, [1, 1, 4, 1, 1, 1, 1]);
 }
 
@@ -62,14 +63,14 @@ fn each_mode_counts_only_its_own_draw_calls() {
 fn a_click_on_a_tree_toggles_its_outline_in_every_mode() {
     let mut game = open();
     settings(&mut game).show_trees_preset();
-    let one_tree = inked(&mut game);
+    let one_tree = count_outline_pixels(&mut game);
     assert!(one_tree[1..4].iter().all(|count| *count > 500), "{one_tree:?}");
     for expected in [[0; 7], one_tree] {
         game.tap(on_screen(&game, Vec2::ZERO));
         settle(&mut game);
-        // Or the magnifier's box would move, and cover other pixels of the outline.
+        // Otherwise the magnifier's box would move, and cover different pixels of the outline.
         game.send(Event::PointerLeft);
-        assert_eq!(inked(&mut game), expected);
+        assert_eq!(count_outline_pixels(&mut game), expected);
     }
 }
 
@@ -80,8 +81,11 @@ fn the_character_preset_is_scale_3_with_a_green_outline_of_3() {
     settle(&mut game);
     settings(&mut game).show_character_preset();
     settle(&mut game);
-    let look = settings(&mut game).look();
-    assert_eq!((look.zoom, look.width, look.color, look.rotation), (3.0, 3.0, Color::GREEN, 0.0));
+    let appearance = settings(&mut game).appearance();
+    assert_eq!(
+        (appearance.zoom, appearance.width, appearance.color, appearance.rotation),
+        (3.0, 3.0, Color::GREEN, 0.0)
+    );
 }
 
 #[test]
@@ -102,7 +106,8 @@ fn the_magnifier_shows_the_pixel_under_the_pointer() {
 #[test]
 fn dragging_and_scrolling_keep_the_art_under_the_pointer() {
     let mut game = open();
-    let (paw, moved) = (Vec2::new(-30.0, -8.0), Vec2::new(40.0, 25.0));
+    let paw = Vec2::new(-30.0, -8.0);
+    let moved = Vec2::new(40.0, 25.0);
     let start = on_screen(&game, paw);
     let (down, up) = (Event::MouseDown(MouseButton::Left), Event::MouseUp(MouseButton::Left));
     let zoom = settings(&mut game).zoom;
@@ -117,17 +122,18 @@ fn dragging_and_scrolling_keep_the_art_under_the_pointer() {
 
 #[test]
 fn a_dropped_image_is_shown_and_a_bad_one_changes_nothing_but_the_message() {
-    let (mut game, folder) = (open(), tempfile::tempdir().unwrap());
+    let mut game = open();
+    let folder = tempfile::tempdir().unwrap();
     let (good, bad) = (folder.path().join("mine.png"), folder.path().join("notes.png"));
     std::fs::write(&good, husk2d_assets::SLIME).unwrap();
     std::fs::write(&bad, "not a picture").unwrap();
     game.send(Event::FileDropped(good));
-    let with_mine = inked(&mut game);
+    let with_mine = count_outline_pixels(&mut game);
     game.send(Event::FileDropped(bad));
-    assert_eq!(inked(&mut game), with_mine);
-    let Settings { subject, trouble, .. } = settings(&mut game);
+    assert_eq!(count_outline_pixels(&mut game), with_mine);
+    let Settings { subject, open_error, .. } = settings(&mut game);
     assert_eq!(subject.name, "mine.png");
-    assert!(trouble.as_ref().unwrap().contains("notes.png"));
+    assert!(open_error.as_ref().unwrap().contains("notes.png"));
 }
 
 #[test]
@@ -151,16 +157,16 @@ fn cards_are_equal_and_apart_for_any_choice_of_modes_and_a_tiny_window_is_surviv
     }
 }
 
-/// Each outlining mode's share of wrong pixels, in the order of [`Mode::ALL`].
-fn error_shares(ratio: f32, change: impl FnOnce(&mut Settings)) -> Vec<f32> {
-    let shares = Rc::new(RefCell::new(Vec::new()));
-    let noted = shares.clone();
+/// Each outlining mode's fraction of wrong pixels, in the order of [`Mode::ALL`].
+fn error_fractions(ratio: f32, change: impl FnOnce(&mut Settings)) -> Vec<f32> {
+    let fractions = Rc::new(RefCell::new(Vec::new()));
+    let noted = fractions.clone();
     let mut game = Headless::new(config().with_pixel_ratio(ratio), |cx| {
-        // Before the lab's own overlay, which paints over the panes.
-        cx.on_overlay(move |Lab { stations, settings, .. }: &mut Lab, cx, canvas| {
-            let shown = stations.iter_mut().filter(|it| settings.modes.contains(&it.pane.mode));
-            let verdicts = shown.map(|it| it.pane.judge(cx, canvas, &settings.subject, &settings.look()));
-            noted.replace(verdicts.filter_map(|verdict| verdict.unwrap()?.share).collect());
+        // Registered before the lab's own overlay, which paints over the panes.
+        cx.on_overlay(move |Lab { panes, settings, .. }: &mut Lab, cx, canvas| {
+            let shown = panes.iter_mut().filter(|it| settings.modes.contains(&it.pane.mode));
+            let error_maps = shown.map(|it| it.pane.find_errors(cx, canvas, &settings.subject, &settings.appearance()));
+            noted.replace(error_maps.filter_map(|error_map| error_map.unwrap()?.wrong_fraction).collect());
         });
         Lab::new(cx, None)
     })
@@ -169,30 +175,30 @@ fn error_shares(ratio: f32, change: impl FnOnce(&mut Settings)) -> Vec<f32> {
     game.press(Key::E);
     game.step(0.0).unwrap();
     game.draw().unwrap();
-    shares.take()
+    fractions.take()
 }
 
 #[test]
 fn the_error_view_finds_each_recipes_faults_and_next_to_none_in_the_exact_modes() {
     const TIGHT_FRAME: usize = 1;
     for (ratio, rotation) in [(1.0, 0.0), (1.5, 33.0)] {
-        let shares = error_shares(ratio, |settings| {
+        let fractions = error_fractions(ratio, |settings| {
             settings.show_art(TIGHT_FRAME);
             (settings.rotation, settings.color) = (rotation, Color::BLACK);
         });
-        let [ring, camera, exact, inner, exact_inner, exact_center] = shares[..] else { panic!("{shares:?}") };
-        assert!(ring.min(camera).min(inner) > 0.1 && exact.max(exact_inner).max(exact_center) < 0.002, "{shares:?}");
+        let [ring, camera, exact, inner, exact_inner, exact_center] = fractions[..] else { panic!("{fractions:?}") };
+        assert!(ring.min(camera).min(inner) > 0.1 && exact.max(exact_inner).max(exact_center) < 0.002, "{fractions:?}");
     }
 }
 
 #[test]
 fn the_true_outline_is_hidden_by_what_is_in_front_and_a_group_has_one() {
     for grouped in [false, true] {
-        let shares = error_shares(1.0, |settings| {
+        let fractions = error_fractions(1.0, |settings| {
             settings.show_trees_preset();
             (settings.subject.pieces[0].outlined, settings.style.grouped) = (true, grouped);
         });
-        let [_, camera, exact] = shares[..] else { panic!("{shares:?}") };
-        assert!(camera > 0.1 && exact < 0.002, "{shares:?}");
+        let [_, camera, exact] = fractions[..] else { panic!("{fractions:?}") };
+        assert!(camera > 0.1 && exact < 0.002, "{fractions:?}");
     }
 }

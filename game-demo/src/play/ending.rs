@@ -1,7 +1,7 @@
 //! The screen after a win or a loss.
 
-use super::kit::{self, Kit};
-use super::level::{Journey, Level};
+use super::assets::{self, GameAssets};
+use super::level::{Level, Progress};
 use super::saved;
 use super::title::Title;
 use super::ui::{self, CENTER, GOLD};
@@ -10,33 +10,33 @@ use husk2d::{Action, Color, Ctx, Ease, LayerColor, Node, Result, Transition};
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Fate {
+pub enum GameResult {
     Won,
-    /// `retry` is where another try starts.
+    /// `retry` is the progress that another attempt starts with.
     Lost {
-        retry: Journey,
+        retry: Progress,
     },
 }
 
 pub struct Ending {
-    kit: Rc<Kit>,
-    pub fate: Fate,
+    assets: Rc<GameAssets>,
+    pub result: GameResult,
 }
 
 impl Ending {
-    pub fn go_to(cx: &mut Ctx, kit: &Rc<Kit>, fate: Fate, score: u32) {
-        let kit = kit.clone();
-        cx.with_transition(Transition::fade(0.9)).replace_scene(move |cx| Self::new(cx, kit, fate, score));
+    pub fn go_to(cx: &mut Ctx, assets: &Rc<GameAssets>, result: GameResult, score: u32) {
+        let assets = assets.clone();
+        cx.with_transition(Transition::fade(0.9)).replace_scene(move |cx| Self::new(cx, assets, result, score));
     }
 
-    fn new(cx: &mut Ctx, kit: Rc<Kit>, fate: Fate, score: u32) -> Result<Self> {
-        let has_won = fate == Fate::Won;
-        ui::answer_hotkeys(cx);
-        ui::backdrop(cx, &kit);
+    fn new(cx: &mut Ctx, assets: Rc<GameAssets>, result: GameResult, score: u32) -> Result<Self> {
+        let has_won = result == GameResult::Won;
+        ui::handle_hotkeys(cx);
+        ui::backdrop(cx, &assets);
         cx.stop_music(0.4);
         cx.on_transition_end(|ending: &mut Self, cx| {
-            let sounds = &ending.kit.sounds;
-            if ending.fate == Fate::Won { &sounds.win } else { &sounds.lose }.play(cx);
+            let sounds = &ending.assets.sounds;
+            if ending.result == GameResult::Won { &sounds.win } else { &sounds.lose }.play(cx);
         });
         if has_won {
             cx.every(0.35, Self::sparkle);
@@ -44,31 +44,31 @@ impl Ending {
             LayerColor::new(cx, Color::hex(0x0b0a24).with_alpha(0.6));
         }
 
-        let panel = ui::panel(cx, &kit, cx.root(), [620.0, 580.0], CENTER)?;
+        let panel = ui::panel(cx, &assets, cx.root(), [620.0, 580.0], CENTER)?;
         let heading = if has_won { "The wood is alight!" } else { "The embers grow cold" };
         ui::text(cx, panel, heading, 48.0, [310.0, 505.0]).set_color(cx, GOLD);
-        let fox = kit.sprite(cx, panel, if has_won { "fox_idle_0" } else { "fox_hurt_0" }, [310.0, 395.0])?;
+        let fox = assets.sprite(cx, panel, if has_won { "fox_idle_0" } else { "fox_hurt_0" }, [310.0, 395.0])?;
         if has_won {
             fox.run(cx, Action::jump_by(0.5, Vec2::ZERO, 22.0, 1).then(Action::delay(0.25)).repeat_forever());
         }
         show_score(cx, panel, score);
 
         let menu = ui::menu(cx, panel, [310.0, 112.0]);
-        let (caption, next) = match fate {
-            Fate::Won => ("Play again", Journey::START),
-            Fate::Lost { retry } => ("Try again", retry),
+        let (caption, next) = match result {
+            GameResult::Won => ("Play again", Progress::START),
+            GameResult::Lost { retry } => ("Try again", retry),
         };
-        ui::item(cx, &kit, menu, caption, move |ending: &mut Self, cx| Level::go_to(cx, &ending.kit, next));
-        ui::item(cx, &kit, menu, "Title", |ending: &mut Self, cx| Title::go_to(cx, &ending.kit));
-        Ok(Self { kit, fate })
+        ui::item(cx, &assets, menu, caption, move |ending: &mut Self, cx| Level::go_to(cx, &ending.assets, next));
+        ui::item(cx, &assets, menu, "Title", |ending: &mut Self, cx| Title::go_to(cx, &ending.assets));
+        Ok(Self { assets, result })
     }
 
-    /// Beside the panel, in a pattern that does not repeat.
+    /// Emits sparkles beside the panel, in a pattern that does not repeat.
     fn sparkle(&mut self, cx: &mut Ctx) {
-        let turn = cx.time() as f32 * 7.0;
-        let at =
-            CENTER + Vec2::new(470.0_f32.copysign(turn.sin()) + 110.0 * (turn * 2.3).sin(), 260.0 * (turn * 1.7).cos());
-        kit::emit(cx, cx.root(), &self.kit.effects.pickup, at).set_scale(cx, 1.8);
+        let phase = cx.time() as f32 * 7.0;
+        let at = CENTER
+            + Vec2::new(470.0_f32.copysign(phase.sin()) + 110.0 * (phase * 2.3).sin(), 260.0 * (phase * 1.7).cos());
+        assets::emit(cx, cx.root(), &self.assets.effects.pickup, at).set_scale(cx, 1.8);
     }
 }
 
@@ -78,13 +78,13 @@ fn show_score(cx: &mut Ctx, panel: Node, score: u32) {
         Action::tween(1.6, 0.0, score as f32, move |_: &mut (), cx, shown| counter.set_text(cx, format!("{shown:.0}")));
     counter.run(cx, count.ease(Ease::CubicOut));
 
-    let verdict = match saved::record_score(cx, score) {
+    let message = match saved::record_score(cx, score) {
         Ok(true) => "A new best score!".to_owned(),
         Ok(false) => format!("Best score  {}", saved::best_score(cx)),
         Err(error) => {
-            crate::tell(format!("warning: {error}"));
+            crate::print_error(format!("warning: {error}"));
             "The score could not be saved".to_owned()
         }
     };
-    ui::text(cx, panel, verdict, 26.0, [310.0, 232.0]).set_color(cx, GOLD);
+    ui::text(cx, panel, message, 26.0, [310.0, 232.0]).set_color(cx, GOLD);
 }

@@ -1,4 +1,4 @@
-//! One wood, from entering it to its gate.
+//! The scene for one level, from entering the wood to leaving by its gate.
 
 mod actor;
 #[cfg(test)]
@@ -13,10 +13,10 @@ mod shots;
 mod species;
 mod wood;
 
-pub use actor::Mark;
+pub use actor::Highlight;
 
-use super::ending::{Ending, Fate};
-use super::kit::{self, Kit};
+use super::assets::{self, GameAssets};
+use super::ending::{Ending, GameResult};
 use super::ui::{self, CENTER};
 use foe::Foe;
 use hero::Hero;
@@ -24,7 +24,7 @@ use hud::Hud;
 use husk2d::glam::Vec2;
 use husk2d::{Action, Ctx, Error, Event, Follow, GamepadButton, Key, Layer, Node, Result, Transition};
 use pause::PauseMenu;
-use pickups::{Gate, Pickup, Prize};
+use pickups::{Gate, Pickup, PickupKind};
 use shots::Shot;
 use species::Species;
 use std::rc::Rc;
@@ -34,29 +34,29 @@ const LEVELS: u32 = 3;
 const POINTS_PER_SPARE_SECOND: u32 = 10;
 const POINTS_PER_HEART: u32 = 100;
 
-/// What the fox carries from one wood to the next.
+/// What the player carries from one level to the next.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Journey {
-    /// From 1.
+pub struct Progress {
+    /// The level's number, counting from 1.
     pub level: u32,
     pub score: u32,
     pub hearts: u32,
 }
 
-impl Journey {
-    pub const START: Self = Self { level: 1, score: 0, hearts: hero::MOST_HEARTS };
+impl Progress {
+    pub const START: Self = Self { level: 1, score: 0, hearts: hero::MAX_HEARTS };
 }
 
 pub struct Level {
-    kit: Rc<Kit>,
-    arrival: Journey,
+    assets: Rc<GameAssets>,
+    start_progress: Progress,
     wood: Wood,
     hero: Hero,
     foes: Vec<Foe>,
     shots: Vec<Shot>,
     pickups: Vec<Pickup>,
     gate: Gate,
-    /// The body of the foe that the fox throws at.
+    /// The body node of the foe that the fox is aiming at.
     target: Option<Node>,
     score: u32,
     streak: combat::Streak,
@@ -67,54 +67,58 @@ pub struct Level {
 }
 
 impl Level {
-    pub fn go_to(cx: &mut Ctx, kit: &Rc<Kit>, journey: Journey) {
-        let kit = kit.clone();
-        cx.with_transition(Transition::fade(0.8)).replace_scene(move |cx| Self::new(cx, kit, journey));
+    pub fn go_to(cx: &mut Ctx, assets: &Rc<GameAssets>, progress: Progress) {
+        let assets = assets.clone();
+        cx.with_transition(Transition::fade(0.8)).replace_scene(move |cx| Self::new(cx, assets, progress));
     }
 
-    fn new(cx: &mut Ctx, kit: Rc<Kit>, arrival: Journey) -> Result<Self> {
-        let file = format!("level{}.tmx", arrival.level);
-        let mut wood = Wood::load(cx, &kit, &file)?;
-        let (mut hero, mut gate, mut foes, mut pickups) = (None, None, Vec::new(), Vec::new());
+    fn new(cx: &mut Ctx, assets: Rc<GameAssets>, start_progress: Progress) -> Result<Self> {
+        let file = format!("level{}.tmx", start_progress.level);
+        let mut wood = Wood::load(cx, &assets, &file)?;
+        let mut hero = None;
+        let mut gate = None;
+        let mut foes = Vec::new();
+        let mut pickups = Vec::new();
         for thing in wood.map.objects(cx, "things") {
             let at = thing.position();
             match thing.class() {
-                "hero" => hero = Some(Hero::new(cx, &kit, &wood, at, arrival.hearts)?),
-                "gate" => gate = Some(Gate::new(cx, &kit, &wood, at)?),
-                "prop" => wood.plant(cx, &kit, thing.name(), at)?,
-                "ember" => pickups.push(Pickup::new(cx, &kit, &wood, Prize::Ember, at)?),
-                "berry" => pickups.push(Pickup::new(cx, &kit, &wood, Prize::Berry, at)?),
+                "hero" => hero = Some(Hero::new(cx, &assets, &wood, at, start_progress.hearts)?),
+                "gate" => gate = Some(Gate::new(cx, &assets, &wood, at)?),
+                "prop" => wood.plant(cx, &assets, thing.name(), at)?,
+                "ember" => pickups.push(Pickup::new(cx, &assets, &wood, PickupKind::Ember, at)?),
+                "berry" => pickups.push(Pickup::new(cx, &assets, &wood, PickupKind::Berry, at)?),
                 other => {
                     let species =
                         Species::named(other).ok_or_else(|| Error::other(format!("{file}: what is a `{other}`?")))?;
-                    foes.push(Foe::new(cx, &kit, &wood, species, at)?);
+                    foes.push(Foe::new(cx, &assets, &wood, species, at)?);
                 }
             }
         }
         let (hero, gate) = hero.zip(gate).ok_or_else(|| Error::other(format!("{file} needs a hero and a gate")))?;
 
         let camera = cx.camera();
-        camera.set_visibility(cx, Layer::DEFAULT | kit.layers.ground);
+        camera.set_visibility(cx, Layer::DEFAULT | assets.layers.ground);
         camera.follow(
             cx,
             Follow::new(hero.actor.body).with_offset([0.0, 30.0]).with_bounds(wood.bounds(cx)).with_lag(0.12),
         );
-        let embers = pickups.iter().filter(|pickup| pickup.prize == Prize::Ember).count();
-        let hud = Hud::new(cx, &kit, &wood, embers)?;
-        kit::emit(cx, hud.root, &kit.effects.leaves, CENTER).set_z(cx, -1);
-        let hint = if arrival.level == 1 { "Run with W A S D  ·  Click a foe to aim  ·  Space dashes" } else { "" };
+        let embers = pickups.iter().filter(|pickup| pickup.kind == PickupKind::Ember).count();
+        let hud = Hud::new(cx, &assets, &wood, embers)?;
+        assets::emit(cx, hud.root, &assets.effects.leaves, CENTER).set_z(cx, -1);
+        let hint =
+            if start_progress.level == 1 { "Run with W A S D  ·  Click a foe to aim  ·  Space dashes" } else { "" };
         hud.announce(cx, wood.map.properties(cx).text("name").unwrap_or(&file), hint);
-        let pause_menu = PauseMenu::new(cx, &kit, hud.root)?;
+        let pause_menu = PauseMenu::new(cx, &assets, hud.root)?;
 
-        cx.play_music(&kit.sounds.wood, 1.0);
-        ui::answer_hotkeys(cx);
+        cx.play_music(&assets.sounds.wood, 1.0);
+        ui::handle_hotkeys(cx);
         cx.on_event(Self::handle);
         cx.on_update(Self::update);
-        cx.on_late_update(Self::present);
-        cx.on_enter(Self::present);
+        cx.on_late_update(Self::update_visuals);
+        cx.on_enter(Self::update_visuals);
         Ok(Self {
-            kit,
-            arrival,
+            assets,
+            start_progress,
             wood,
             hero,
             foes,
@@ -122,7 +126,7 @@ impl Level {
             pickups,
             gate,
             target: None,
-            score: arrival.score,
+            score: start_progress.score,
             streak: combat::Streak::default(),
             seconds: 0.0,
             is_over: false,
@@ -155,7 +159,7 @@ impl Level {
             return Ok(());
         }
         self.seconds += cx.dt();
-        self.hero.update(cx, &self.kit, &self.wood)?;
+        self.hero.update(cx, &self.assets, &self.wood)?;
         self.fight(cx)?;
         self.gather(cx)?;
         if self.hero.hearts == 0 {
@@ -166,18 +170,18 @@ impl Level {
         Ok(())
     }
 
-    /// Brings the picture up to date with the game.
-    fn present(&mut self, cx: &mut Ctx) {
+    /// Updates the outlines, the draw order and the HUD to match the game's state.
+    fn update_visuals(&mut self, cx: &mut Ctx) {
         let is_hidden = self.wood.hides(self.hero.actor.position(cx));
-        self.hero.actor.present(cx, None, is_hidden.then_some(Mark::HiddenHero));
+        self.hero.actor.update_visuals(cx, None, is_hidden.then_some(Highlight::HiddenHero));
         for foe in &self.foes {
-            foe.present(cx, &self.wood, self.target == Some(foe.actor.body));
+            foe.update_visuals(cx, &self.wood, self.target == Some(foe.actor.body));
         }
         self.hud.show(cx, &self.hero, self.embers_left(), self.score, self.speed_bonus(cx));
     }
 
     fn embers_left(&self) -> usize {
-        self.pickups.iter().filter(|pickup| pickup.prize == Prize::Ember).count()
+        self.pickups.iter().filter(|pickup| pickup.kind == PickupKind::Ember).count()
     }
 
     fn speed_bonus(&self, cx: &Ctx) -> u32 {
@@ -191,26 +195,28 @@ impl Level {
         let for_hearts = self.hero.hearts * POINTS_PER_HEART;
         self.score += for_speed + for_hearts;
         self.hud.announce(cx, "Well run!", &format!("Speed +{for_speed}  ·  Hearts +{for_hearts}"));
-        self.kit.sounds.gate.play(cx);
+        self.assets.sounds.gate.play(cx);
         self.hero
             .actor
             .body
             .run(cx, Action::move_to(0.5, self.gate.position(cx) - Vec2::Y).with(Action::fade_out(0.6)));
 
-        let hearts = (self.hero.hearts + 1).min(hero::MOST_HEARTS);
-        let next = Journey { level: self.arrival.level + 1, score: self.score, hearts };
+        let hearts = (self.hero.hearts + 1).min(hero::MAX_HEARTS);
+        let next = Progress { level: self.start_progress.level + 1, score: self.score, hearts };
         cx.after(2.0, move |level: &mut Self, cx| match next.level {
-            ..=LEVELS => Self::go_to(cx, &level.kit, next),
-            _ => Ending::go_to(cx, &level.kit, Fate::Won, next.score),
+            ..=LEVELS => Self::go_to(cx, &level.assets, next),
+            _ => Ending::go_to(cx, &level.assets, GameResult::Won, next.score),
         });
     }
 
     fn lose(&mut self, cx: &mut Ctx) -> Result {
         self.finish(cx);
         cx.stop_music(1.0);
-        // Another try costs half of what was won in the earlier woods.
-        let retry = Journey { score: self.arrival.score / 2, hearts: hero::MOST_HEARTS, ..self.arrival };
-        cx.after(1.3, move |level: &mut Self, cx| Ending::go_to(cx, &level.kit, Fate::Lost { retry }, level.score));
+        // Another attempt costs half of the score from the earlier levels.
+        let retry = Progress { score: self.start_progress.score / 2, hearts: hero::MAX_HEARTS, ..self.start_progress };
+        cx.after(1.3, move |level: &mut Self, cx| {
+            Ending::go_to(cx, &level.assets, GameResult::Lost { retry }, level.score)
+        });
         self.hero.fall(cx)
     }
 

@@ -1,4 +1,4 @@
-//! What is kept between runs.
+//! The game's saves: the best score and the sound setting.
 
 use husk2d::{Ctx, Result, Save, SoundGroup};
 use serde::{Deserialize, Serialize};
@@ -16,7 +16,7 @@ pub fn best_score(cx: &Ctx) -> u32 {
     RECORDS.load(cx).best
 }
 
-/// Gives whether it is a new best.
+/// Stores `score` if it is a new best. Returns whether it is.
 pub fn record_score(cx: &Ctx, score: u32) -> Result<bool> {
     let is_best = score > best_score(cx);
     if is_best {
@@ -37,6 +37,6 @@ pub fn toggle_sound(cx: &mut Ctx) {
     let is_on = !is_sound_on(cx);
     cx.set_volume(SoundGroup::All, is_on.into());
     if let Err(error) = SOUND_IS_ON.store(cx, &is_on) {
-        crate::tell(format!("warning: {error}"));
+        crate::print_error(format!("warning: {error}"));
     }
 }

@@ -1,8 +1,8 @@
 //! The whole game, played through input events.
 
-use super::ending::{Ending, Fate};
+use super::ending::{Ending, GameResult};
 use super::level::bot::{Bot, Status};
-use super::level::{Journey, Level};
+use super::level::{Level, Progress};
 use super::title::Title;
 use super::{config, saved, start};
 use husk2d::{Config, Event, Headless, Key};
@@ -29,18 +29,18 @@ fn type_key(game: &mut Headless, key: Key) {
 fn in_first_wood(config: Config) -> Headless {
     let mut game = Headless::new(config, start).unwrap();
     click(&mut game, "Play");
-    assert_eq!(Status::of(&game).journey, Journey::START);
+    assert_eq!(Status::of(&game).progress, Progress::START);
     game
 }
 
-/// Gives the journey as it stood at the end of each wood.
-fn play_out(game: &mut Headless, mut bot: Bot, mut watch: impl FnMut(&mut Headless, &Status)) -> Vec<Journey> {
-    let mut woods: Vec<Journey> = Vec::new();
+/// Lets the bot play until the game ends. Returns the progress at the end of each level.
+fn play_out(game: &mut Headless, mut bot: Bot, mut watch: impl FnMut(&mut Headless, &Status)) -> Vec<Progress> {
+    let mut woods: Vec<Progress> = Vec::new();
     while game.is_in::<Level>() {
         let status = Status::of(game);
-        assert!(game.cx().time() < LONGEST_GAME_SECONDS, "stuck at {} on {:?}", status.position, status.journey);
-        woods.pop_if(|last| last.level == status.journey.level);
-        woods.push(status.journey);
+        assert!(game.cx().time() < LONGEST_GAME_SECONDS, "stuck at {} on {:?}", status.position, status.progress);
+        woods.pop_if(|last| last.level == status.progress.level);
+        woods.push(status.progress);
         watch(game, &status);
         bot.act(game);
         game.step(FRAME).unwrap();
@@ -62,7 +62,8 @@ fn pixels_of(game: &mut Headless, rgb: [u8; 3]) -> usize {
 fn a_careful_player_wins_and_the_best_score_is_there_next_time() {
     let folder = tempfile::tempdir().unwrap();
     let mut game = in_first_wood(config().with_save_folder(folder.path()));
-    let (mut saw_silhouette, mut saw_danger) = (false, false);
+    let mut saw_silhouette = false;
+    let mut saw_danger = false;
     let woods = play_out(&mut game, Bot::default(), |game, status| {
         if status.is_hidden && !std::mem::replace(&mut saw_silhouette, true) {
             assert!(pixels_of(game, [0xd6, 0xf6, 0xff]) > 300, "the fox does not show through the tree");
@@ -71,7 +72,7 @@ fn a_careful_player_wins_and_the_best_score_is_there_next_time() {
             assert!(pixels_of(game, [0xff, 0x3b, 0x30]) > 900, "the foe has no red outline");
         }
     });
-    assert_eq!(game.state::<Ending>().fate, Fate::Won, "{woods:?}");
+    assert_eq!(game.state::<Ending>().result, GameResult::Won, "{woods:?}");
     assert_eq!((woods.len(), saw_silhouette, saw_danger), (3, true, true));
     let score = woods[2].score;
     assert!(has_text(&game, &score.to_string()) && has_text(&game, "A new best score!"));
@@ -105,9 +106,9 @@ fn a_reckless_player_loses_and_can_try_again() {
     let mut bot = Bot::default();
     bot.is_reckless = true;
     let woods = play_out(&mut game, bot, |_, status| assert!(!status.is_gate_open));
-    assert_eq!((woods[0].hearts, game.state::<Ending>().fate), (0, Fate::Lost { retry: Journey::START }));
+    assert_eq!((woods[0].hearts, game.state::<Ending>().result), (0, GameResult::Lost { retry: Progress::START }));
     type_key(&mut game, Key::Enter);
-    assert_eq!(Status::of(&game).journey, Journey::START);
+    assert_eq!(Status::of(&game).progress, Progress::START);
 }
 
 #[test]

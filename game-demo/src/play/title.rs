@@ -1,28 +1,28 @@
-//! The first screen.
+//! The title screen and its menu.
 
-use super::kit::Kit;
-use super::level::{Journey, Level};
+use super::assets::GameAssets;
+use super::level::{Level, Progress};
 use super::ui::{self, BARK, CENTER, GOLD};
 use super::{guide, saved};
 use husk2d::{Action, Ctx, Ease, Edge, Outline, Result, Transition};
 use std::rc::Rc;
 
 pub struct Title {
-    kit: Rc<Kit>,
+    assets: Rc<GameAssets>,
 }
 
 impl Title {
-    pub fn new(cx: &mut Ctx, kit: Rc<Kit>) -> Result<Self> {
+    pub fn new(cx: &mut Ctx, assets: Rc<GameAssets>) -> Result<Self> {
         let root = cx.root();
-        cx.play_music(&kit.sounds.title, 1.0);
-        ui::answer_hotkeys(cx);
-        ui::backdrop(cx, &kit);
+        cx.play_music(&assets.sounds.title, 1.0);
+        ui::handle_hotkeys(cx);
+        ui::backdrop(cx, &assets);
 
-        let fox = kit.sprite(cx, root, "fox_idle_0", [275.0, 172.0])?;
+        let fox = assets.sprite(cx, root, "fox_idle_0", [275.0, 172.0])?;
         fox.set_scale(cx, 1.25);
-        fox.run(cx, Action::animate(&kit.sheet.animation("fox_idle_", 0.18)?).repeat_forever());
-        let ember = kit.sprite(cx, root, "ember_0", [362.0, 160.0])?;
-        ember.run(cx, Action::animate(&kit.sheet.animation("ember_", 0.09)?).repeat_forever());
+        fox.run(cx, Action::animate(&assets.sheet.animation("fox_idle_", 0.18)?).repeat_forever());
+        let ember = assets.sprite(cx, root, "ember_0", [362.0, 160.0])?;
+        ember.run(cx, Action::animate(&assets.sheet.animation("ember_", 0.09)?).repeat_forever());
 
         let name = ui::text(cx, root, "Emberwood", 100.0, [CENTER.x, 590.0]);
         name.set_color(cx, GOLD);
@@ -31,23 +31,23 @@ impl Title {
         ui::outlined_text(cx, root, "Gather every ember before the night comes", 26.0, [CENTER.x, 508.0]);
 
         let menu = ui::menu(cx, root, [CENTER.x, 285.0]);
-        ui::item(cx, &kit, menu, "Play", |title: &mut Self, cx| Level::go_to(cx, &title.kit, Journey::START));
-        ui::item(cx, &kit, menu, "How to play", Self::open_guide);
-        ui::settings_items(cx, &kit, menu);
-        ui::item(cx, &kit, menu, "Quit", |_: &mut (), cx| cx.quit());
+        ui::item(cx, &assets, menu, "Play", |title: &mut Self, cx| Level::go_to(cx, &title.assets, Progress::START));
+        ui::item(cx, &assets, menu, "How to play", Self::open_guide);
+        ui::settings_items(cx, &assets, menu);
+        ui::item(cx, &assets, menu, "Quit", |_: &mut (), cx| cx.quit());
         if let best @ 1.. = saved::best_score(cx) {
             ui::outlined_text(cx, root, format!("Best score  {best}"), 28.0, [CENTER.x, 66.0]).set_color(cx, GOLD);
         }
-        Ok(Self { kit })
+        Ok(Self { assets })
     }
 
-    pub fn go_to(cx: &mut Ctx, kit: &Rc<Kit>) {
-        let kit = kit.clone();
-        cx.with_transition(Transition::fade(0.7)).replace_scene(|cx| Self::new(cx, kit));
+    pub fn go_to(cx: &mut Ctx, assets: &Rc<GameAssets>) {
+        let assets = assets.clone();
+        cx.with_transition(Transition::fade(0.7)).replace_scene(|cx| Self::new(cx, assets));
     }
 
     fn open_guide(&mut self, cx: &mut Ctx) {
-        let kit = self.kit.clone();
-        cx.with_transition(Transition::slide(0.45, Edge::Right)).push_scene(move |cx| guide::scene(cx, &kit));
+        let assets = self.assets.clone();
+        cx.with_transition(Transition::slide(0.45, Edge::Right)).push_scene(move |cx| guide::scene(cx, &assets));
     }
 }

@@ -1,6 +1,6 @@
-//! The parts that the screens have in common.
+//! The colours, text, panels and menus that the game's screens share.
 
-use super::kit::{self, Kit};
+use super::assets::{self, GameAssets};
 use super::{HEIGHT, WIDTH, saved};
 use husk2d::glam::Vec2;
 use husk2d::{Align, Button, Color, Ctx, Event, Insets, Key, Label, Menu, NineSlice, Node, Outcome, Outline, Result};
@@ -22,25 +22,31 @@ pub fn text(cx: &mut Ctx, parent: Node, text: impl Display, size: f32, at: impl 
     label
 }
 
-/// Text that must read on any ground.
+/// Text with a dark outline, which is legible on any background.
 pub fn outlined_text(cx: &mut Ctx, parent: Node, words: impl Display, size: f32, at: impl Into<Vec2>) -> Label {
     let label = text(cx, parent, words, size, at);
     label.set_outline(cx, Outline::new(1.5 + size / 16.0, BARK));
     label
 }
 
-pub fn panel(cx: &mut Ctx, kit: &Kit, parent: Node, size: impl Into<Vec2>, at: impl Into<Vec2>) -> Result<Node> {
-    let panel = NineSlice::new(cx, kit.sheet.frame("panel")?, Insets::all(28.0));
+pub fn panel(
+    cx: &mut Ctx,
+    assets: &GameAssets,
+    parent: Node,
+    size: impl Into<Vec2>,
+    at: impl Into<Vec2>,
+) -> Result<Node> {
+    let panel = NineSlice::new(cx, assets.sheet.frame("panel")?, Insets::all(28.0));
     parent.add_child(cx, panel);
     panel.set_size(cx, size);
     panel.set_position(cx, at);
     Ok(*panel)
 }
 
-/// The wood at dusk, with falling leaves.
-pub fn backdrop(cx: &mut Ctx, kit: &Kit) {
-    Sprite::new(cx, &kit.backdrop).set_position(cx, CENTER);
-    kit::emit(cx, cx.root(), &kit.effects.leaves, CENTER).fast_forward(cx, 8.0);
+/// Adds the picture of the wood at dusk, with falling leaves.
+pub fn backdrop(cx: &mut Ctx, assets: &GameAssets) {
+    Sprite::new(cx, &assets.backdrop).set_position(cx, CENTER);
+    assets::emit(cx, cx.root(), &assets.effects.leaves, CENTER).fast_forward(cx, 8.0);
 }
 
 pub fn menu(cx: &mut Ctx, parent: Node, at: impl Into<Vec2>) -> Menu {
@@ -54,12 +60,13 @@ pub fn menu(cx: &mut Ctx, parent: Node, at: impl Into<Vec2>) -> Menu {
 #[track_caller]
 pub fn item<State: 'static, R: Outcome>(
     cx: &mut Ctx,
-    kit: &Kit,
+    assets: &GameAssets,
     menu: Menu,
     caption: &str,
     callback: impl FnMut(&mut State, &mut Ctx) -> R + 'static,
 ) -> Button {
-    let (button, click) = (Button::with_style(cx, caption, &kit.button), kit.sounds.click.clone());
+    let button = Button::with_style(cx, caption, &assets.button);
+    let click = assets.sounds.click.clone();
     menu.add_child(cx, button);
     button.set_name(cx, caption);
     button.on_click(cx, callback);
@@ -69,10 +76,10 @@ pub fn item<State: 'static, R: Outcome>(
     button
 }
 
-/// Their captions follow the keys too.
-pub fn settings_items(cx: &mut Ctx, kit: &Kit, menu: Menu) {
-    let sound = item(cx, kit, menu, "Sound", |_: &mut (), cx| saved::toggle_sound(cx));
-    let screen = item(cx, kit, menu, "Screen", |_: &mut (), cx| cx.set_fullscreen(!cx.is_fullscreen()));
+/// Adds the sound and full-screen buttons. Their captions update each frame, since hotkeys change those settings too.
+pub fn settings_items(cx: &mut Ctx, assets: &GameAssets, menu: Menu) {
+    let sound = item(cx, assets, menu, "Sound", |_: &mut (), cx| saved::toggle_sound(cx));
+    let screen = item(cx, assets, menu, "Screen", |_: &mut (), cx| cx.set_fullscreen(!cx.is_fullscreen()));
     let caption = move |cx: &mut Ctx| {
         sound.set_text(cx, if saved::is_sound_on(cx) { "Sound: on" } else { "Sound: off" });
         screen.set_text(cx, if cx.is_fullscreen() { "Leave full screen" } else { "Full screen" });
@@ -81,7 +88,7 @@ pub fn settings_items(cx: &mut Ctx, kit: &Kit, menu: Menu) {
     menu.on_update(cx, move |_: &mut (), cx| caption(cx));
 }
 
-pub fn answer_hotkeys(cx: &mut Ctx) {
+pub fn handle_hotkeys(cx: &mut Ctx) {
     cx.on_event(|_: &mut (), cx, event| match event {
         Event::KeyDown(Key::F11) => cx.set_fullscreen(!cx.is_fullscreen()),
         Event::KeyDown(Key::F3) => cx.set_stats_overlay(!cx.has_stats_overlay()),

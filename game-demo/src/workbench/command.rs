@@ -1,7 +1,7 @@
-//! The `shader` command.
+//! The `shader` command: opens the workbench, or writes a PNG or GLSL with no window.
 
 use super::picture::{self, Picture};
-use super::recipe::{Partner, Recipe, Shader};
+use super::setup::{Pairing, Shader, ShaderSetup};
 use super::{Workbench, gallery};
 use crate::cli::ShaderOptions;
 use husk2d::{Color, Config, Error, Headless, Image, Result, ShaderStage, Sprite, TranslatedStage};
@@ -10,20 +10,20 @@ use std::{fs, io};
 use tempfile::NamedTempFile;
 
 pub fn run(options: ShaderOptions) -> Result {
-    let mut recipe = match &options.file {
-        Some(file) => Recipe::new(Shader::File(file.clone()), Picture::Art(picture::FOX)),
-        None => gallery::FIRST.recipe(),
+    let mut setup = match &options.file {
+        Some(file) => ShaderSetup::new(Shader::File(file.clone()), Picture::Art(picture::FOX)),
+        None => gallery::FIRST.setup(),
     };
-    recipe.picture = options.image.map_or(recipe.picture, Picture::File);
-    (recipe.vertex, recipe.technique, recipe.post) = (options.vertex, options.technique, options.post.then_some(true));
-    recipe.defines.extend(options.define.into_iter().map(|it| (it.name, it.value)));
-    recipe.values.extend(options.set.into_iter().map(|it| (it.name, it.value)));
-    match recipe.find_partner() {
-        Some(Partner::Joined { vertex }) => {
-            crate::tell(format!("Pairing {} with {}.", recipe.path().display(), vertex.display()));
+    setup.picture = options.image.map_or(setup.picture, Picture::File);
+    (setup.vertex, setup.technique, setup.post) = (options.vertex, options.technique, options.post.then_some(true));
+    setup.defines.extend(options.define.into_iter().map(|it| (it.name, it.value)));
+    setup.values.extend(options.set.into_iter().map(|it| (it.name, it.value)));
+    match setup.find_pairing() {
+        Some(Pairing::Joined { vertex }) => {
+            crate::print_error(format!("Pairing {} with {}.", setup.path().display(), vertex.display()));
         }
-        Some(Partner::Unneeded { vertex }) => {
-            crate::tell(format!(
+        Some(Pairing::Unneeded { vertex }) => {
+            crate::print_error(format!(
                 "It runs with the usual vertex shader. For its own, add --vertex {}.",
                 vertex.display()
             ));
@@ -32,22 +32,25 @@ pub fn run(options: ShaderOptions) -> Result {
     }
 
     if options.out.is_some() || options.emit.is_some() {
-        let (picture, stages) = draw(&recipe, options.time.unwrap_or(0.0))?;
-        // Nothing takes an old file's place until all is written.
-        let drafts = options.emit.map_or(Ok(Vec::new()), |folder| draft_stages(&stages, &recipe.path(), &folder))?;
+        let (picture, stages) = draw(&setup, options.time.unwrap_or(0.0))?;
+        // Existing GLSL files are replaced only after every output has been written.
+        let pending =
+            options.emit.map_or(Ok(Vec::new()), |folder| write_pending_stages(&stages, &setup.path(), &folder))?;
         options.out.map_or(Ok(()), |out| picture.save_png(out))?;
-        let keep = |Draft { file, path }| file.persist(&path).map(drop).map_err(|it| cannot_write(&path, it.error));
-        return drafts.into_iter().try_for_each(keep);
+        let keep =
+            |PendingFile { file, path }| file.persist(&path).map(drop).map_err(|it| cannot_write(&path, it.error));
+        return pending.into_iter().try_for_each(keep);
     }
-    recipe.check_readable()?;
-    let shown = husk2d::run(super::config(), |cx| Workbench::new(cx, recipe, options.time));
-    shown.map_err(|error| crate::if_no_display(error, "`--out` and `--emit` work with no display."))
+    setup.check_readable()?;
+    let shown = husk2d::run(super::config(), |cx| Workbench::new(cx, setup, options.time));
+    shown.map_err(|error| crate::hint_if_no_display(error, "`--out` and `--emit` work with no display."))
 }
 
-/// The picture at its own size, over transparency.
-pub fn draw(recipe: &Recipe, time: f64) -> Result<(Image, Vec<TranslatedStage>)> {
+/// Draws the image with the shader, at the image's own size and over transparency. Also returns the GLSL.
+pub fn draw(setup: &ShaderSetup, time: f64) -> Result<(Image, Vec<TranslatedStage>)> {
     let mut game = Headless::new(Config::new("", 1, 1), |_| Ok(()))?;
-    let (material, texture) = (recipe.material(game.cx())?, recipe.picture.load(game.cx())?);
+    let material = setup.material(game.cx())?;
+    let texture = setup.picture.load(game.cx())?;
     let size = texture.size(game.cx());
     game.resize(size.x, size.y)?;
     let cx = game.cx_mut();
@@ -55,7 +58,7 @@ pub fn draw(recipe: &Recipe, time: f64) -> Result<(Image, Vec<TranslatedStage>)>
     cx.camera().set_clear_color(cx, Color::TRANSPARENT);
     let sprite = Sprite::new(cx, texture);
     sprite.set_position(cx, cx.screen_size() / 2.0);
-    if recipe.is_post(&material) {
+    if setup.is_post(&material) {
         cx.camera().add_post_pass(cx, &material);
     } else {
         sprite.set_material(cx, &material);
@@ -63,13 +66,13 @@ pub fn draw(recipe: &Recipe, time: f64) -> Result<(Image, Vec<TranslatedStage>)>
     Ok((game.capture()?, material.program().stages()))
 }
 
-struct Draft {
+struct PendingFile {
     file: NamedTempFile,
     path: PathBuf,
 }
 
-/// The `330` in each name keeps it from being that of the user's own file.
-fn draft_stages(stages: &[TranslatedStage], shader: &Path, folder: &Path) -> Result<Vec<Draft>> {
+/// Writes each stage to a temporary file. The `330` in the final names avoids overwriting the user's own shader.
+fn write_pending_stages(stages: &[TranslatedStage], shader: &Path, folder: &Path) -> Result<Vec<PendingFile>> {
     fs::create_dir_all(folder).map_err(|cause| cannot_write(folder, cause))?;
     let stem = shader.file_stem().unwrap_or_default().to_string_lossy();
     let draft = |it: &TranslatedStage| {
@@ -81,7 +84,7 @@ fn draft_stages(stages: &[TranslatedStage], shader: &Path, folder: &Path) -> Res
         }
         let file = tempfile::Builder::new().make_in(folder, |draft| fs::File::create_new(draft));
         let file = file.and_then(|file| fs::write(&file, &it.glsl).map(|()| file));
-        Ok(Draft { file: file.map_err(|cause| cannot_write(&path, cause))?, path })
+        Ok(PendingFile { file: file.map_err(|cause| cannot_write(&path, cause))?, path })
     };
     stages.iter().map(draft).collect()
 }

@@ -1,32 +1,33 @@
-//! A recipe as text to paste into a game or a scene file.
+//! Exports a shader setup as Rust or as scene JSON, to paste into a game or a scene file.
 
 use super::picture::Picture;
-use super::recipe::{Recipe, Setting, Shader};
+use super::setup::{Shader, ShaderSetup, UniformValue};
 use husk2d::glam::UVec2;
 use husk2d::{Color, Define};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-/// The same with a file behind each of the demo's own shaders and images, which are inside the program.
-pub fn with_files(recipe: &Recipe, scratch: &Path) -> io::Result<Recipe> {
-    let mut recipe = recipe.clone();
-    if let Shader::Sample(sample) = recipe.shader {
-        recipe.shader = Shader::File(file_with(sample.file.source.as_bytes(), recipe.path(), scratch)?);
+/// Returns a copy of the setup in which every embedded shader and image is replaced by a file on disk.
+pub fn with_files(setup: &ShaderSetup, scratch: &Path) -> io::Result<ShaderSetup> {
+    let mut setup = setup.clone();
+    if let Shader::Sample(sample) = setup.shader {
+        setup.shader = Shader::File(file_with(sample.file.source.as_bytes(), setup.path(), scratch)?);
     }
-    let given = recipe
+    let given = setup
         .values
         .values_mut()
-        .filter_map(|it| if let Setting::Picture(picture) = it { Some(picture) } else { None });
-    for picture in given.chain([&mut recipe.picture]) {
+        .filter_map(|it| if let UniformValue::Picture(picture) = it { Some(picture) } else { None });
+    for picture in given.chain([&mut setup.picture]) {
         if let Picture::Art(art) = picture {
             *picture = Picture::File(file_with(art.png, picture.path(), scratch)?);
         }
     }
-    Ok(recipe)
+    Ok(setup)
 }
 
-/// The repository's own if the program runs there, and else a copy that outlives the program.
+/// The path of a file with these contents: the repository's file if the program runs there, or else a copy in `scratch`
+/// that outlives the program.
 fn file_with(contents: &[u8], in_repository: PathBuf, scratch: &Path) -> io::Result<PathBuf> {
     if fs::read(&in_repository).is_ok_and(|found| found == contents) {
         return Ok(in_repository);
@@ -37,12 +38,12 @@ fn file_with(contents: &[u8], in_repository: PathBuf, scratch: &Path) -> io::Res
     fs::write(&copy, contents).map(|()| copy)
 }
 
-pub fn rust(recipe: &Recipe, post: bool) -> String {
+pub fn rust(setup: &ShaderSetup, post: bool) -> String {
     let quoted = |path: &Path| format!("{:?}", path.to_string_lossy());
-    let mut source = vec![format!("ProgramSource::file({})", quoted(&recipe.path()))];
-    source.extend(recipe.vertex.iter().map(|path| format!(".with_vertex_file({})", quoted(path))));
-    source.extend(recipe.technique.iter().map(|name| format!(".with_technique({name:?})")));
-    source.extend(recipe.defines.iter().map(|(name, value)| match value {
+    let mut source = vec![format!("ProgramSource::file({})", quoted(&setup.path()))];
+    source.extend(setup.vertex.iter().map(|path| format!(".with_vertex_file({})", quoted(path))));
+    source.extend(setup.technique.iter().map(|name| format!(".with_technique({name:?})")));
+    source.extend(setup.defines.iter().map(|(name, value)| match value {
         Define::Flag(on) => format!(".with_define({name:?}, {on})"),
         Define::Number(number) => format!(".with_define({name:?}, {number})"),
         other => format!(".with_define({name:?}, {:?})", other.to_string()),
@@ -52,16 +53,16 @@ pub fn rust(recipe: &Recipe, post: bool) -> String {
         format!("let program = {}{separator}.load(cx)?;", source.join(separator)),
         "let material = Material::new(&program);".to_owned(),
     ];
-    for (name, setting) in &recipe.values {
+    for (name, setting) in &setup.values {
         let value = match setting {
-            Setting::Numbers(numbers) if numbers.len() == 1 => format!("{:?}", numbers[0]),
-            Setting::Numbers(numbers) => format!("{numbers:?}"),
-            Setting::Color(Color { r, g, b, a }) => format!("Color::new({r:?}, {g:?}, {b:?}, {a:?})"),
-            Setting::Picture(picture) => format!("Texture::load(cx, {})?", quoted(&picture.path())),
+            UniformValue::Numbers(numbers) if numbers.len() == 1 => format!("{:?}", numbers[0]),
+            UniformValue::Numbers(numbers) => format!("{numbers:?}"),
+            UniformValue::Color(Color { r, g, b, a }) => format!("Color::new({r:?}, {g:?}, {b:?}, {a:?})"),
+            UniformValue::Picture(picture) => format!("Texture::load(cx, {})?", quoted(&picture.path())),
         };
         lines.push(format!("material.set({name:?}, {value});"));
     }
-    lines.push(format!("let sprite = Sprite::new(cx, Texture::load(cx, {})?);", quoted(&recipe.picture.path())));
+    lines.push(format!("let sprite = Sprite::new(cx, Texture::load(cx, {})?);", quoted(&setup.picture.path())));
     lines.push("sprite.set_position(cx, cx.screen_size() / 2.0);".to_owned());
     lines.push(
         if post { "cx.camera().add_post_pass(cx, &material);" } else { "sprite.set_material(cx, &material);" }
@@ -70,26 +71,26 @@ pub fn rust(recipe: &Recipe, post: bool) -> String {
     lines.join("\n") + "\n"
 }
 
-/// A whole scene that draws what `--out` does. Its paths are absolute, so that it can be saved anywhere.
-pub fn scene(recipe: &Recipe, post: bool, size: UVec2) -> String {
+/// A whole scene file that draws the same picture as `--out`. Its paths are absolute, so that it can be saved anywhere.
+pub fn scene(setup: &ShaderSetup, post: bool, size: UVec2) -> String {
     let absolute = |path: &Path| json!(std::path::absolute(path).as_deref().unwrap_or(path).to_string_lossy());
-    let defines = recipe.defines.iter().map(|(name, value)| match value {
+    let defines = setup.defines.iter().map(|(name, value)| match value {
         Define::Flag(on) => (name, json!(on)),
         Define::Number(number) => (name, json!(number)),
         other => (name, json!(other.to_string())),
     });
-    let uniforms = recipe.values.iter().map(|(name, setting)| match setting {
-        Setting::Numbers(numbers) if numbers.len() == 1 => (name, json!(numbers[0])),
-        Setting::Numbers(numbers) => (name, json!(numbers)),
-        Setting::Color(color) => (name, json!(format!("#{:08x}", u32::from_be_bytes(color.to_bytes())))),
-        Setting::Picture(picture) => (name, json!({"image": absolute(&picture.path())})),
+    let uniforms = setup.values.iter().map(|(name, setting)| match setting {
+        UniformValue::Numbers(numbers) if numbers.len() == 1 => (name, json!(numbers[0])),
+        UniformValue::Numbers(numbers) => (name, json!(numbers)),
+        UniformValue::Color(color) => (name, json!(format!("#{:08x}", u32::from_be_bytes(color.to_bytes())))),
+        UniformValue::Picture(picture) => (name, json!({"image": absolute(&picture.path())})),
     });
-    let mut keys = vec![("shader", absolute(&recipe.path()))];
-    keys.extend(recipe.vertex.iter().map(|path| ("vertex", absolute(path))));
-    keys.extend(recipe.technique.iter().map(|name| ("technique", json!(name))));
-    keys.extend((!recipe.defines.is_empty()).then(|| ("defines", Value::from_iter(defines))));
-    keys.extend((!recipe.values.is_empty()).then(|| ("uniforms", Value::from_iter(uniforms))));
-    // Laid out here, because serde_json would sort the keys and give each number a line.
+    let mut keys = vec![("shader", absolute(&setup.path()))];
+    keys.extend(setup.vertex.iter().map(|path| ("vertex", absolute(path))));
+    keys.extend(setup.technique.iter().map(|name| ("technique", json!(name))));
+    keys.extend((!setup.defines.is_empty()).then(|| ("defines", Value::from_iter(defines))));
+    keys.extend((!setup.values.is_empty()).then(|| ("uniforms", Value::from_iter(uniforms))));
+    // Formatted by hand, because serde_json would sort the keys and put each number on its own line.
     let lines: Vec<_> = keys.iter().map(|(key, value)| format!("\n    \"{key}\": {value}")).collect();
     let material = format!("{{{}\n  }}", lines.join(","));
     let (on_camera, on_sprite) = if post {
@@ -97,7 +98,8 @@ pub fn scene(recipe: &Recipe, post: bool, size: UVec2) -> String {
     } else {
         (String::new(), format!(", \"material\": {material}"))
     };
-    let (image, centre) = (absolute(&recipe.picture.path()), size.as_vec2() / 2.0);
+    let image = absolute(&setup.picture.path());
+    let centre = size.as_vec2() / 2.0;
     format!(
         r##"{{
   "size": {size},

@@ -1,16 +1,16 @@
-//! The shaders that the workbench offers.
+//! The gallery: the sample shaders that the workbench offers.
 
 use super::picture::{self, Art, Picture};
-use super::recipe::{Recipe, Setting, Shader};
+use super::setup::{Shader, ShaderSetup, UniformValue};
 use husk2d_shaders::{Builtin, GALLERY};
 
 pub struct Sample {
     pub title: &'static str,
     pub file: &'static Builtin,
     art: &'static Art,
-    /// A cocos2d-x shader has no defaults of its own.
+    /// Starting values for the uniforms, since a cocos2d-x shader has no defaults.
     values: &'static [(&'static str, f64)],
-    /// The sampler to give the noise to.
+    /// The sampler that gets the noise texture.
     noise: Option<&'static str>,
 }
 
@@ -30,13 +30,16 @@ pub static SAMPLES: [Sample; GALLERY.len()] = [
     Sample { art: picture::MEADOW, ..sample("CRT", 8, &[]) },
 ];
 
-/// The one that the workbench opens with.
+/// The sample that the workbench opens with.
 pub static FIRST: &Sample = &SAMPLES[6];
 
 impl Sample {
-    pub fn recipe(&'static self) -> Recipe {
-        let values = self.values.iter().map(|(name, value)| ((*name).to_owned(), Setting::Numbers(vec![*value])));
-        let noise = self.noise.map(|name| (name.to_owned(), Setting::Picture(Picture::Art(picture::NOISE))));
-        Recipe { values: values.chain(noise).collect(), ..Recipe::new(Shader::Sample(self), Picture::Art(self.art)) }
+    pub fn setup(&'static self) -> ShaderSetup {
+        let values = self.values.iter().map(|(name, value)| ((*name).to_owned(), UniformValue::Numbers(vec![*value])));
+        let noise = self.noise.map(|name| (name.to_owned(), UniformValue::Picture(Picture::Art(picture::NOISE))));
+        ShaderSetup {
+            values: values.chain(noise).collect(),
+            ..ShaderSetup::new(Shader::Sample(self), Picture::Art(self.art))
+        }
     }
 }

@@ -1,6 +1,6 @@
-//! The right panel: a control for each switch and uniform, and the buttons that copy them.
+//! The right panel: a control for each switch and uniform, and the buttons that copy the settings.
 
-use super::knobs::{self, Knobs};
+use super::uniform_editor::{self, UniformEditor};
 use super::{Session, export};
 use crate::gui::widgets::{self, option, section};
 use egui::{Panel, Slider, Ui};
@@ -8,15 +8,15 @@ use husk2d::{Ctx, Define, Property, Switch, SwitchKind};
 
 const WIDTH: f32 = 300.0;
 /// How long a button says that it has copied, in seconds.
-const RECEIPT_TIME: f64 = 1.5;
+const COPIED_LABEL_SECONDS: f64 = 1.5;
 
 #[derive(Default)]
 pub struct Inspector {
-    knobs: Knobs,
-    copied: Option<Receipt>,
+    editor: UniformEditor,
+    copied: Option<LastCopy>,
 }
 
-struct Receipt {
+struct LastCopy {
     button: &'static str,
     time: f64,
 }
@@ -25,18 +25,19 @@ impl Inspector {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Ctx, session: &mut Session) {
         widgets::sidebar(ui, Panel::right("inspector").exact_size(WIDTH), "Settings", |ui| {
             ui.horizontal(|ui| {
-                let (post, size) = (session.is_post(), session.texture.size(cx));
-                // With nowhere to write, the paths within the repository are the next best.
-                let recipe = || {
-                    export::with_files(session.recipe(), &std::env::temp_dir())
-                        .unwrap_or_else(|_| session.recipe().clone())
+                let post = session.is_post();
+                let size = session.texture.size(cx);
+                // If the temporary folder cannot be written, fall back on the paths in the repository.
+                let setup = || {
+                    export::with_files(session.setup(), &std::env::temp_dir())
+                        .unwrap_or_else(|_| session.setup().clone())
                 };
-                self.copy_button(ui, "Copy Rust", || export::rust(&recipe(), post));
-                self.copy_button(ui, "Copy scene JSON", || export::scene(&recipe(), post, size));
+                self.copy_button(ui, "Copy Rust", || export::rust(&setup(), post));
+                self.copy_button(ui, "Copy scene JSON", || export::scene(&setup(), post, size));
             });
             techniques(ui, cx, session);
             let mut switches = session.switches();
-            // These are for Creator itself to set.
+            // Creator sets the `CC_` switches itself, so they get no control.
             switches.retain(|switch| !switch.name().starts_with("CC_"));
             if !switches.is_empty() {
                 section(ui, "SWITCHES");
@@ -47,7 +48,8 @@ impl Inspector {
                 }
             }
             let properties = session.properties().into_iter();
-            let (supplied, own): (Vec<_>, Vec<_>) = properties.filter(|it| !it.is_hidden()).partition(is_the_engines);
+            let (supplied, own): (Vec<_>, Vec<_>) =
+                properties.filter(|it| !it.is_hidden()).partition(is_engine_supplied);
             self.uniforms(ui, cx, session, &own);
             if !supplied.is_empty() {
                 section(ui, "SUPPLIED BY THE ENGINE");
@@ -58,11 +60,12 @@ impl Inspector {
 
     pub fn copy_button(&mut self, ui: &mut Ui, label: &'static str, text: impl FnOnce() -> String) {
         let time = ui.input(|input| input.time);
-        let is_fresh = self.copied.as_ref().is_some_and(|it| it.button == label && time - it.time < RECEIPT_TIME);
+        let is_fresh =
+            self.copied.as_ref().is_some_and(|it| it.button == label && time - it.time < COPIED_LABEL_SECONDS);
         let button = egui::Button::new(if is_fresh { "Copied" } else { label }).selected(is_fresh);
         if ui.add(button.min_size(egui::vec2(128.0, 0.0))).clicked() {
             ui.ctx().copy_text(text());
-            self.copied = Some(Receipt { button: label, time });
+            self.copied = Some(LastCopy { button: label, time });
         }
     }
 
@@ -75,15 +78,16 @@ impl Inspector {
                 "They show once it compiles."
             });
         }
-        knobs::offer_guesses(ui, cx, session, properties);
+        uniform_editor::offer_guesses(ui, cx, session, properties);
         for property in properties {
-            ui.push_id(property.name(), |ui| self.knobs.show(ui, cx, session, property));
+            ui.push_id(property.name(), |ui| self.editor.show(ui, cx, session, property));
         }
     }
 }
 
-/// Any other sampler that reads the sprite is likely meant for another image.
-fn is_the_engines(property: &Property) -> bool {
+/// Whether the uniform needs no control. The engine binds the sprite to any unset sampler, but a sampler with an
+/// unusual name is probably meant for another image, so it still gets a control.
+fn is_engine_supplied(property: &Property) -> bool {
     const OWN_SAMPLERS: [&str; 6] =
         ["CC_Texture0", "u_texture", "u_tex0", "texture", "cc_spriteTexture", "inputTexture"];
     property.is_supplied()
@@ -96,7 +100,7 @@ fn techniques(ui: &mut Ui, cx: &mut Ctx, session: &mut Session) {
         section(ui, "TECHNIQUE");
         widgets::options(ui, |ui| {
             for name in &names {
-                if option(ui, session.recipe().technique.as_ref().unwrap_or(&names[0]) == name, name) {
+                if option(ui, session.setup().technique.as_ref().unwrap_or(&names[0]) == name, name) {
                     session.choose_technique(cx, name);
                 }
             }
@@ -104,7 +108,7 @@ fn techniques(ui: &mut Ui, cx: &mut Ctx, session: &mut Session) {
     }
 }
 
-/// Gives the new value, if the user has chosen one.
+/// Shows the control for a switch. Returns the new value if the user changed it.
 fn switch_control(ui: &mut Ui, switch: &Switch) -> Option<Define> {
     let written = switch.value().to_string();
     match switch.kind() {

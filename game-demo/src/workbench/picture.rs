@@ -1,4 +1,4 @@
-//! The images that a shader can be tried on, or given.
+//! The images that a shader can be tried on, or that can be bound to its samplers.
 
 use husk2d::{Ctx, Image, Result, Texture};
 use husk2d_assets as art;
@@ -41,11 +41,11 @@ impl Picture {
     pub fn name(&self) -> String {
         match self {
             Self::Art(art) => art.name.to_owned(),
-            Self::File(path) => super::recipe::file_name(path),
+            Self::File(path) => super::setup::file_name(path),
         }
     }
 
-    /// For the demo's own art, its place in the repository.
+    /// The image's path. For embedded art, that is its path in the repository.
     pub fn path(&self) -> PathBuf {
         match self {
             Self::Art(art) => format!("assets/art/{}", art.file).into(),

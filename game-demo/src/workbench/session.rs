@@ -1,35 +1,35 @@
-//! A recipe, and the material and texture that are kept in step with it.
+//! The workbench's current shader setup, and the material and texture that are kept in step with it.
 
 use super::Workbench;
 use super::picture::Picture;
-use super::recipe::{self, Recipe, Setting, Shader};
+use super::setup::{self, Shader, ShaderSetup, UniformValue};
 use husk2d::{Ctx, Define, Error, Material, Program, Property, Result, Switch, Task, Texture};
 use std::path::Path;
 
 pub struct Session {
-    recipe: Recipe,
+    setup: ShaderSetup,
     pub texture: Texture,
-    /// The last that compiled. `None` until one has.
+    /// The last material that compiled. `None` until a shader compiles.
     pub material: Option<Material>,
-    /// Why the recipe does not compile.
-    pub failure: Option<Error>,
-    /// Why the last file or value was not taken.
-    pub refusal: Option<Error>,
-    /// Those of a recipe that does not compile, which may only need one of them on.
+    /// Why the current setup does not compile.
+    pub compile_error: Option<Error>,
+    /// Why the last file or uniform value was rejected.
+    pub input_error: Option<Error>,
+    /// The switches of a shader that does not compile. They are still shown, since changing one may fix the error.
     switches_on_failure: Vec<Switch>,
-    /// The engine reloads a program by itself, but there is none until it compiles.
+    /// Watches the shader's files after a failed compile. Hot reload only covers programs that have loaded.
     retry: Option<Task>,
 }
 
 impl Session {
-    pub fn new(cx: &mut Ctx, recipe: Recipe) -> Result<Self> {
-        let texture = recipe.picture.load(cx)?;
+    pub fn new(cx: &mut Ctx, setup: ShaderSetup) -> Result<Self> {
+        let texture = setup.picture.load(cx)?;
         let mut session = Self {
-            recipe,
+            setup,
             texture,
             material: None,
-            failure: None,
-            refusal: None,
+            compile_error: None,
+            input_error: None,
             switches_on_failure: Vec::new(),
             retry: None,
         };
@@ -37,16 +37,16 @@ impl Session {
         Ok(session)
     }
 
-    pub fn recipe(&self) -> &Recipe {
-        &self.recipe
+    pub fn setup(&self) -> &ShaderSetup {
+        &self.setup
     }
 
     pub fn is_post(&self) -> bool {
-        self.material.as_ref().map_or(self.recipe.post == Some(true), |material| self.recipe.is_post(material))
+        self.material.as_ref().map_or(self.setup.post == Some(true), |material| self.setup.is_post(material))
     }
 
     pub fn set_post(&mut self, post: bool) {
-        self.recipe.post = Some(post);
+        self.setup.post = Some(post);
     }
 
     pub fn properties(&self) -> Vec<Property> {
@@ -54,70 +54,71 @@ impl Session {
     }
 
     pub fn switches(&self) -> Vec<Switch> {
-        match (&self.material, &self.failure) {
+        match (&self.material, &self.compile_error) {
             (Some(material), None) => material.program().switches(),
             _ => self.switches_on_failure.clone(),
         }
     }
 
-    /// An image of the user's own stays.
-    pub fn start(&mut self, cx: &mut Ctx, recipe: Recipe) {
-        if matches!(self.recipe.picture, Picture::Art(_)) {
-            self.show(cx, recipe.picture.clone());
+    /// Switches to another setup, but keeps the current image if it is the user's own.
+    pub fn start(&mut self, cx: &mut Ctx, setup: ShaderSetup) {
+        if matches!(self.setup.picture, Picture::Art(_)) {
+            self.show(cx, setup.picture.clone());
         }
-        self.recipe = Recipe { picture: self.recipe.picture.clone(), ..recipe };
+        self.setup = ShaderSetup { picture: self.setup.picture.clone(), ..setup };
         (self.material, self.switches_on_failure) = (None, Vec::new());
         self.compile(cx);
     }
 
-    /// An image to try the shader on, or another shader.
+    /// Opens a file, which may be an image or a shader.
     pub fn open(&mut self, cx: &mut Ctx, path: &Path) {
-        if recipe::is_image(path) {
+        if setup::is_image(path) {
             return self.show(cx, Picture::File(path.to_owned()));
         }
-        let mut recipe = Recipe::new(Shader::File(path.to_owned()), self.recipe.picture.clone());
-        recipe.find_partner();
-        self.refusal = recipe.check_readable().err();
-        if self.refusal.is_none() {
-            self.start(cx, recipe);
+        let mut setup = ShaderSetup::new(Shader::File(path.to_owned()), self.setup.picture.clone());
+        setup.find_pairing();
+        self.input_error = setup.check_readable().err();
+        if self.input_error.is_none() {
+            self.start(cx, setup);
         }
     }
 
     pub fn show(&mut self, cx: &Ctx, picture: Picture) {
-        self.refusal = picture.load(cx).map(|texture| (self.texture, self.recipe.picture) = (texture, picture)).err();
+        self.input_error =
+            picture.load(cx).map(|texture| (self.texture, self.setup.picture) = (texture, picture)).err();
     }
 
-    pub fn set(&mut self, cx: &Ctx, name: &str, setting: Setting) {
+    pub fn set(&mut self, cx: &Ctx, name: &str, setting: UniformValue) {
         let Some(material) = &self.material else { return };
-        self.refusal = setting.apply(cx, material, name).err();
-        if self.refusal.is_none() {
-            self.recipe.values.insert(name.to_owned(), setting);
+        self.input_error = setting.apply(cx, material, name).err();
+        if self.input_error.is_none() {
+            self.setup.values.insert(name.to_owned(), setting);
         }
     }
 
     pub fn unset(&mut self, name: &str) {
-        self.recipe.values.remove(name);
+        self.setup.values.remove(name);
         self.material.iter().for_each(|material| material.unset(name));
     }
 
     pub fn define(&mut self, cx: &mut Ctx, name: &str, value: Define) {
-        self.recipe.defines.insert(name.to_owned(), value);
+        self.setup.defines.insert(name.to_owned(), value);
         self.compile(cx);
     }
 
     pub fn choose_technique(&mut self, cx: &mut Ctx, name: &str) {
-        self.recipe.technique = Some(name.to_owned());
+        self.setup.technique = Some(name.to_owned());
         self.compile(cx);
     }
 
-    /// A value that does not fit is left out, and the rest still show.
+    /// Puts a newly compiled program to use. A uniform value of the wrong type is dropped, and the others still apply.
     fn adopt(&mut self, cx: &Ctx, program: &Program) {
         if let Some(material) = &self.material {
             return material.set_program(program);
         }
         let material = self.material.insert(Material::new(program));
-        let mut refuse = |error| self.refusal = Some(error);
-        self.recipe.values.retain(|name, setting| setting.apply(cx, material, name).map_err(&mut refuse).is_ok());
+        let mut refuse = |error| self.input_error = Some(error);
+        self.setup.values.retain(|name, setting| setting.apply(cx, material, name).map_err(&mut refuse).is_ok());
     }
 
     fn compile(&mut self, cx: &mut Ctx) {
@@ -125,10 +126,10 @@ impl Session {
         if let Some(task) = self.retry.take() {
             task.cancel(cx);
         }
-        self.failure = self.recipe.source().load(cx).map(|program| self.adopt(cx, &program)).err();
-        let Some(failure) = &self.failure else { return };
-        self.switches_on_failure = self.recipe.source().switches(&husk2d::Assets::default()).unwrap_or(switches);
-        let files = [Some(self.recipe.path()), self.recipe.vertex.clone(), failure.file().map(Path::to_owned)];
+        self.compile_error = self.setup.source().load(cx).map(|program| self.adopt(cx, &program)).err();
+        let Some(compile_error) = &self.compile_error else { return };
+        self.switches_on_failure = self.setup.source().switches(&husk2d::Assets::default()).unwrap_or(switches);
+        let files = [Some(self.setup.path()), self.setup.vertex.clone(), compile_error.file().map(Path::to_owned)];
         let retry = |workbench: &mut Workbench, cx: &mut Ctx| workbench.session.compile(cx);
         self.retry = Some(cx.on_file_change(files.into_iter().flatten(), retry));
     }

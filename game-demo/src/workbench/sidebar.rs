@@ -2,7 +2,7 @@
 
 use super::gallery::SAMPLES;
 use super::picture::{ALL_ART, Picture};
-use super::recipe::Shader;
+use super::setup::Shader;
 use super::{Controls, Session};
 use crate::gui::widgets::{self, BACKGROUNDS, FILTERS, choose, option, row, rows, section};
 use egui::{DragValue, Panel, Slider, Ui};
@@ -35,9 +35,9 @@ pub fn show(ui: &mut Ui, cx: &mut Ctx, session: &mut Session, controls: &mut Con
 fn gallery(ui: &mut Ui, cx: &mut Ctx, session: &mut Session) {
     widgets::options(ui, |ui| {
         for sample in &SAMPLES {
-            let chosen = matches!(session.recipe().shader, Shader::Sample(shown) if std::ptr::eq(shown, sample));
+            let chosen = matches!(session.setup().shader, Shader::Sample(shown) if std::ptr::eq(shown, sample));
             if option(ui, chosen, sample.title) {
-                session.start(cx, sample.recipe());
+                session.start(cx, sample.setup());
             }
         }
     });
@@ -45,9 +45,9 @@ fn gallery(ui: &mut Ui, cx: &mut Ctx, session: &mut Session) {
 
 fn images(ui: &mut Ui, cx: &Ctx, session: &mut Session) {
     widgets::options(ui, |ui| {
-        let own = Some(session.recipe().picture.clone()).filter(|picture| matches!(picture, Picture::File(_)));
+        let own = Some(session.setup().picture.clone()).filter(|picture| matches!(picture, Picture::File(_)));
         for picture in ALL_ART.map(Picture::Art).into_iter().chain(own) {
-            if option(ui, session.recipe().picture == picture, &picture.name()) {
+            if option(ui, session.setup().picture == picture, &picture.name()) {
                 session.show(cx, picture);
             }
         }

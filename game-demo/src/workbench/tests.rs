@@ -1,6 +1,6 @@
 use super::gallery::SAMPLES;
 use super::picture::Picture;
-use super::recipe::Shader;
+use super::setup::Shader;
 use super::*;
 use husk2d::{Color, Headless, Image, SceneFile};
 use std::fs;
@@ -8,15 +8,15 @@ use std::path::Path;
 
 const TINT: &str = "uniform vec3 u_tint;\nvoid main() { gl_FragColor = vec4(u_tint, 1); }";
 
-fn open(recipe: Recipe) -> Headless {
-    Headless::new(config(), |cx| Workbench::new(cx, recipe, Some(0.4))).unwrap()
+fn open(setup: ShaderSetup) -> Headless {
+    Headless::new(config(), |cx| Workbench::new(cx, setup, Some(0.4))).unwrap()
 }
 
-fn recipe_for(path: &Path) -> Recipe {
-    Recipe::new(Shader::File(path.to_owned()), Picture::Art(picture::FOX))
+fn setup_for(path: &Path) -> ShaderSetup {
+    ShaderSetup::new(Shader::File(path.to_owned()), Picture::Art(picture::FOX))
 }
 
-/// Long enough for a save to be taken in, and for the panels to make room for its error.
+/// Runs enough frames for a saved file to reload, and for the panels to make room for its error.
 fn settle(game: &mut Headless) -> Image {
     for _ in 0..4 {
         game.step(1.0 / 60.0).unwrap();
@@ -32,7 +32,8 @@ fn pixels_of(picture: &Image, pane: Option<egui::Rect>) -> Vec<Color> {
 }
 
 fn middle_of_after(game: &mut Headless) -> Color {
-    let (picture, middle) = (settle(game), game.state::<Workbench>().panes.after.unwrap().center());
+    let picture = settle(game);
+    let middle = game.state::<Workbench>().panes.after.unwrap().center();
     picture.pixel(middle.x as u32, middle.y as u32).unwrap()
 }
 
@@ -40,8 +41,9 @@ fn middle_of_after(game: &mut Headless) -> Color {
 fn each_sample_changes_the_picture() {
     for sample in &SAMPLES {
         assert!(sample.file.name.starts_with(&sample.title.to_lowercase()));
-        let mut game = open(sample.recipe());
-        let (picture, Panes { before, after }) = (settle(&mut game), game.state::<Workbench>().panes);
+        let mut game = open(sample.setup());
+        let picture = settle(&mut game);
+        let Panes { before, after } = game.state::<Workbench>().panes;
         let changed = pixels_of(&picture, before).into_iter().zip(pixels_of(&picture, after)).filter(|(a, b)| a != b);
         assert!(changed.count() > 2000, "{}", sample.title);
     }
@@ -49,8 +51,9 @@ fn each_sample_changes_the_picture() {
 
 #[test]
 fn with_no_shader_the_panes_are_equal() {
-    let mut game = open(recipe_for(Path::new("gone.fsh")));
-    let (picture, Panes { before, after }) = (settle(&mut game), game.state::<Workbench>().panes);
+    let mut game = open(setup_for(Path::new("gone.fsh")));
+    let picture = settle(&mut game);
+    let Panes { before, after } = game.state::<Workbench>().panes;
     assert!(pixels_of(&picture, before) == pixels_of(&picture, after));
 }
 
@@ -59,9 +62,9 @@ fn a_shader_that_starts_broken_can_be_mended_and_keeps_its_values_through_saves(
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("tint.fsh");
     fs::write(&path, "void main() {").unwrap();
-    let mut recipe = recipe_for(&path);
-    recipe.values.insert("u_tint".into(), "#ff0000".parse().unwrap());
-    let mut game = open(recipe);
+    let mut setup = setup_for(&path);
+    setup.values.insert("u_tint".into(), "#ff0000".parse().unwrap());
+    let mut game = open(setup);
     assert_ne!(middle_of_after(&mut game), Color::RED);
     for (text, color) in
         [(TINT, Color::RED), ("typo", Color::RED), (&TINT.replace("(u_tint", "(u_tint.bgr"), Color::BLUE)]
@@ -79,21 +82,21 @@ fn a_dropped_image_stays_under_a_dropped_shader_and_a_damaged_one_is_not_taken()
     Image::from_fn(4, 4, |_, _| Color::RED).unwrap().save_png(&image).unwrap();
     fs::write(&shader, "void main() { gl_FragColor = texture2D(CC_Texture0, vec2(0)).bgra; }").unwrap();
     fs::write(&damaged, "cut").unwrap();
-    let mut game = open(gallery::FIRST.recipe());
+    let mut game = open(gallery::FIRST.setup());
     [image, shader, damaged].into_iter().for_each(|path| game.send(Event::FileDropped(path)));
     assert_eq!(middle_of_after(&mut game), Color::BLUE);
-    assert!(game.state::<Workbench>().session.refusal.as_ref().unwrap().to_string().contains("cut.png"));
+    assert!(game.state::<Workbench>().session.input_error.as_ref().unwrap().to_string().contains("cut.png"));
 }
 
 #[test]
 fn a_value_that_does_not_fit_or_a_wrong_path_leaves_the_rest_showing() {
-    let mut recipe = SAMPLES[2].recipe();
-    recipe.values.insert("u_waves".into(), "1,2".parse().unwrap());
-    let mut game = open(recipe);
+    let mut setup = SAMPLES[2].setup();
+    setup.values.insert("u_waves".into(), "1,2".parse().unwrap());
+    let mut game = open(setup);
     for cause in ["u_waves", "gone.fsh"] {
         let session = &game.state::<Workbench>().session;
-        assert!(session.refusal.as_ref().unwrap().to_string().contains(cause) && session.material.is_some());
-        assert_eq!(Vec::from_iter(session.recipe().values.keys()), ["u_speed", "u_swing"]);
+        assert!(session.input_error.as_ref().unwrap().to_string().contains(cause) && session.material.is_some());
+        assert_eq!(Vec::from_iter(session.setup().values.keys()), ["u_speed", "u_swing"]);
         game.send(Event::FileDropped("gone.fsh".into()));
         settle(&mut game);
     }
@@ -101,7 +104,7 @@ fn a_value_that_does_not_fit_or_a_wrong_path_leaves_the_rest_showing() {
 
 #[test]
 fn space_starts_and_stops_the_shaders_clock() {
-    let mut game = open(gallery::FIRST.recipe());
+    let mut game = open(gallery::FIRST.setup());
     for expected in [0.65, 0.65, 0.9] {
         game.press(Key::Space);
         game.release(Key::Space);
@@ -114,14 +117,14 @@ fn space_starts_and_stops_the_shaders_clock() {
 fn the_copied_scene_draws_what_out_does() {
     let scratch = tempfile::tempdir().unwrap();
     for sample in &SAMPLES {
-        let mut recipe = sample.recipe();
+        let mut setup = sample.setup();
         if sample.title == "Dissolve" {
-            recipe.defines.insert("USE_PATTERN".into(), true.into());
-            recipe.values.insert("rimColor".into(), "#ff8000c0".parse().unwrap());
+            setup.defines.insert("USE_PATTERN".into(), true.into());
+            setup.values.insert("rimColor".into(), "#ff8000c0".parse().unwrap());
         }
-        let direct = command::draw(&recipe, 0.0).unwrap().0;
+        let direct = command::draw(&setup, 0.0).unwrap().0;
         let json =
-            export::scene(&export::with_files(&recipe, scratch.path()).unwrap(), sample.title == "CRT", direct.size());
+            export::scene(&export::with_files(&setup, scratch.path()).unwrap(), sample.title == "CRT", direct.size());
         let file = SceneFile::from_text("copied.json", &json).unwrap();
         let copied = Headless::new(file.config(), |cx| file.build(cx)).unwrap().capture().unwrap();
         assert!(copied == direct, "{}", sample.title);
@@ -130,10 +133,10 @@ fn the_copied_scene_draws_what_out_does() {
 
 #[test]
 fn the_copied_rust_compiles_and_quotes_its_paths() {
-    let mut recipe = recipe_for(Path::new("a \"b\"\\c.effect"));
-    recipe.defines.extend([("ON".into(), true.into()), ("PART".into(), "rgb".into())]);
+    let mut setup = setup_for(Path::new("a \"b\"\\c.effect"));
+    setup.defines.extend([("ON".into(), true.into()), ("PART".into(), "rgb".into())]);
     let values = [("level", "2"), ("map", "map.png"), ("shift", "1,-0.5"), ("tint", "#ff0000")];
-    recipe.values.extend(values.map(|(name, value)| (name.into(), value.parse().unwrap())));
+    setup.values.extend(values.map(|(name, value)| (name.into(), value.parse().unwrap())));
     macro_rules! compiled {
         ($cx:ident; $($code:tt)*) => {{
             use husk2d::{Material, ProgramSource, Sprite, Texture};
@@ -153,5 +156,5 @@ fn the_copied_rust_compiles_and_quotes_its_paths() {
         sprite.set_material(cx, &material);
     };
     let unspaced = |code: &str| code.split_whitespace().collect::<String>();
-    assert_eq!(unspaced(&export::rust(&recipe, false)), unspaced(expected));
+    assert_eq!(unspaced(&export::rust(&setup, false)), unspaced(expected));
 }

@@ -1,4 +1,5 @@
-//! Each measurement has its own process, because Mesa reads its settings once and macroquad starts once.
+//! Runs each measurement in a child process, because Mesa reads its settings only once and macroquad can start only
+//! once.
 
 use crate::Result;
 use crate::rival::Rival;
@@ -50,7 +51,7 @@ pub fn run_husk2d(benchmark: Option<&Path>, workload: &Workload, mode: Mode) -> 
     Ok(report.remove(workload.name).ok_or(format!("the sprite benchmark did not report {}", workload.name))?)
 }
 
-/// The median frame in milliseconds.
+/// Returns the rival's median frame time, in milliseconds.
 pub fn run_rival(rival: Rival, workload: &Workload, mode: Mode) -> Result<f64> {
     read_last_line(Command::new(std::env::current_exe()?).args([RIVAL_FLAG, rival.name(), workload.name]), mode)
 }
@@ -67,5 +68,5 @@ fn read_last_line<T: DeserializeOwned>(command: &mut Command, mode: Mode) -> Res
         }
         Ok(serde_json::from_str(str::from_utf8(&output.stdout)?.lines().last().unwrap_or_default())?)
     };
-    run().map_err(|fault| format!("{command:?}: {fault}").into())
+    run().map_err(|error| format!("{command:?}: {error}").into())
 }

@@ -13,7 +13,7 @@ unsafe extern "C" {
     safe fn get_string(name: c_uint) -> *const c_char;
 }
 
-/// It panics if no context is current, since `finish` would then have waited for nothing.
+/// The GL renderer's name. Panics if no context is current, since `finish` would then have waited for nothing.
 pub fn renderer() -> String {
     let name = get_string(RENDERER);
     assert!(!name.is_null(), "libGL sees no current context");

@@ -8,7 +8,8 @@ use tetra::graphics::{self, Canvas, Color, FilterMode, Texture, TextureFormat};
 use tetra::math::Vec2;
 
 pub fn run(workload: &Workload) -> Result<Run> {
-    let ([width, height], side) = (SCREEN.map(|side| side as i32), workload.side as i32);
+    let [width, height] = SCREEN.map(|side| side as i32);
+    let side = workload.side as i32;
     let ctx = &mut ContextBuilder::new(workload.name, width, height).build()?;
     graphics::set_default_filter_mode(ctx, FilterMode::Linear);
     let texture = |index| Texture::from_data(ctx, side, side, TextureFormat::Rgba8, &workload.art(index));
@@ -16,13 +17,14 @@ pub fn run(workload: &Workload) -> Result<Run> {
     let canvas = Canvas::new(ctx, width, height)?;
     graphics::set_canvas(ctx, &canvas);
 
-    let (room, mut movers) = (workload.room(), workload.movers());
+    let max_position = workload.max_position();
+    let mut movers = workload.movers();
     let timing = time_frames(|| {
         graphics::clear(ctx, Color::BLACK);
         for (mover, texture) in movers.iter_mut().zip(textures.iter().cycle()) {
-            mover.advance(room);
-            // Tetra places the top left, with y down.
-            texture.draw(ctx, Vec2::new(mover.position[0], room[1] - mover.position[1]));
+            mover.advance(max_position);
+            // Tetra positions a sprite by its top left, with y down.
+            texture.draw(ctx, Vec2::new(mover.position[0], max_position[1] - mover.position[1]));
         }
         graphics::flush(ctx);
     });

@@ -1,7 +1,7 @@
 //! The sprite workloads in husk2d, Tetra and macroquad, as a Markdown table of multiples of the time in raw glow.
 //!
-//! Run `xvfb-run cargo run --release` in this folder. A last argument names an executable of the `sprites` benchmark,
-//! which is otherwise run through cargo.
+//! Run `xvfb-run cargo run --release` in this folder. An optional argument names a built executable of the `sprites`
+//! benchmark, which is otherwise run through cargo.
 //!
 //! It needs Linux with Mesa, and SDL 3 for Tetra. On Debian 13 that is `xvfb libgl-dev libgl1-mesa-dri libegl1 libxi6
 //! libxkbcommon0 libsdl3-dev`. For an SDL 3 from elsewhere, put its folder in `LIBRARY_PATH` and `LD_LIBRARY_PATH`.
@@ -34,7 +34,7 @@ fn compare_all(benchmark: Option<&Path>) -> Result {
             let title = format!("{}, {}", workload.name, mode.name());
             eprintln!("Measuring {title}");
             let own = children::run_husk2d(benchmark, workload, mode)?;
-            let rivals = Rival::ALL.into_iter().filter(|rival| rival.enters(workload));
+            let rivals = Rival::ALL.into_iter().filter(|rival| rival.runs(workload));
             let rivals_ms = rivals.map(|rival| Ok((rival, children::run_rival(rival, workload, mode)?)));
             columns.push(Column { title, own, rivals_ms: rivals_ms.collect::<Result<_>>()? });
         }
@@ -58,5 +58,5 @@ fn main() -> ExitCode {
         [flag, rival, workload] if flag == RIVAL_FLAG => measure_one(rival, workload),
         _ => Err(format!("give nothing, the sprite benchmark's executable, or {RIVAL_FLAG} RIVAL WORKLOAD").into()),
     };
-    outcome.inspect_err(|fault| eprintln!("error: {fault}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    outcome.inspect_err(|error| eprintln!("error: {error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

@@ -1,4 +1,4 @@
-//! The rivals, and the checks that a rival's time must pass to count.
+//! The rival engines, and the checks that a rival's run must pass for its time to count.
 
 use crate::expected::{self, Rims};
 use crate::workload::Workload;
@@ -8,7 +8,7 @@ use crate::{Result, in_macroquad, in_tetra};
 pub enum Rival {
     Tetra,
     Macroquad,
-    /// After `build_textures_atlas`.
+    /// macroquad after a call to `build_textures_atlas`.
     MacroquadAtlas,
 }
 
@@ -23,7 +23,7 @@ impl Rival {
         }
     }
 
-    pub fn enters(self, workload: &Workload) -> bool {
+    pub fn runs(self, workload: &Workload) -> bool {
         self != Self::MacroquadAtlas || workload.textures > 1
     }
 
@@ -31,7 +31,7 @@ impl Rival {
         let (run, rims) = match self {
             Self::Tetra => (in_tetra::run(workload)?, Rims::Checked),
             Self::Macroquad => (in_macroquad::run(workload, false)?, Rims::Checked),
-            // That atlas has clear gaps between textures, which the linear filter mixes in.
+            // macroquad's atlas has transparent gaps between textures, which the linear filter mixes into the rims.
             Self::MacroquadAtlas => (in_macroquad::run(workload, true)?, Rims::Skipped),
         };
         if std::env::var_os("GALLIUM_NOOP").is_none() {

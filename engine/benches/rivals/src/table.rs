@@ -1,4 +1,4 @@
-//! Lays the times out as multiples of the floor's.
+//! Formats the times as a Markdown table of multiples of the floor, which is the time in raw glow.
 
 use crate::children::Medians;
 use crate::rival::Rival;

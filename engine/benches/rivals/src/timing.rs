@@ -4,8 +4,8 @@ use crate::gl;
 use std::time::{Duration, Instant};
 
 const TIME_PER_WORKLOAD: Duration = Duration::from_secs(3);
-const FEWEST_FRAMES: usize = 11;
-/// These are not counted, because they compile shaders and grow buffers.
+const MIN_FRAMES: usize = 11;
+/// The first frames are not timed, because they compile shaders and grow buffers.
 const WARM_UP_FRAMES: usize = 2;
 
 pub struct Run {
@@ -16,7 +16,7 @@ pub struct Run {
 
 pub struct Timing {
     pub median: Duration,
-    /// How many were drawn, with the warm-up.
+    /// The number of frames drawn, including the warm-up.
     pub frames: usize,
     pub renderer: String,
 }
@@ -32,8 +32,9 @@ pub fn time_frames(mut frame: impl FnMut()) -> Timing {
     for _ in 0..WARM_UP_FRAMES {
         timed_frame();
     }
-    let (start, mut times) = (Instant::now(), Vec::new());
-    while times.len() < FEWEST_FRAMES || start.elapsed() < TIME_PER_WORKLOAD {
+    let start = Instant::now();
+    let mut times = Vec::new();
+    while times.len() < MIN_FRAMES || start.elapsed() < TIME_PER_WORKLOAD {
         times.push(timed_frame());
     }
     times.sort_unstable();

@@ -1,25 +1,25 @@
-//! What the fox and its foes have in common: a body, poses, and outlines.
+//! What the fox and its foes have in common: a body, animated poses, and outlines.
 
 use super::wood::{self, FEET, Wood};
-use crate::play::kit::Kit;
+use crate::play::assets::GameAssets;
 use crate::play::ui::{BARK, GOLD};
 use husk2d::glam::Vec2;
 use husk2d::{Action, Circle, Color, Ctx, Node, Outline, Result, Sprite, SpriteSheet, Task};
 
 pub const DANGER: Color = Color::hex(0xff3b30);
 
-/// What an outline tells the player.
+/// The meaning of an actor's outline, which decides its colour and width.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Mark {
+pub enum Highlight {
     Hovered,
     Target,
-    /// From 0 at the first warning to 1 at the blow.
+    /// The value runs from 0 when the warning starts to 1 when the foe strikes.
     Danger(f32),
     HiddenHero,
     HiddenFoe,
 }
 
-impl Mark {
+impl Highlight {
     pub fn outline(self) -> Outline {
         match self {
             Self::Hovered => Outline::new(3.0, Color::WHITE),
@@ -31,32 +31,33 @@ impl Mark {
     }
 }
 
-/// The prefix of an animation's frames, and the seconds of each.
+/// A looping animation: the prefix of its frames' names, and the seconds per frame.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Pose(pub &'static str, pub f32);
 
 pub struct Actor {
-    /// At the feet.
+    /// The parent of the sprite and its shadow, positioned at the feet.
     pub body: Node,
     pub sprite: Sprite,
     pub radius: f32,
-    /// The sprite's outline alone, drawn over the trees.
+    /// A copy of the sprite that shows only its outline, and is drawn over the trees.
     silhouette: Sprite,
     sheet: SpriteSheet,
     playing: Option<(Pose, Task)>,
 }
 
 impl Actor {
-    pub fn new(cx: &mut Ctx, kit: &Kit, wood: &Wood, pose: Pose, radius: f32, at: Vec2) -> Result<Self> {
-        let (body, first_frame) = (Node::new(cx), format!("{}0", pose.0));
+    pub fn new(cx: &mut Ctx, assets: &GameAssets, wood: &Wood, pose: Pose, radius: f32, at: Vec2) -> Result<Self> {
+        let body = Node::new(cx);
+        let first_frame = format!("{}0", pose.0);
         wood.standing.add_child(cx, body);
         body.set_position(cx, at);
-        kit.sprite(cx, body, "shadow", Vec2::ZERO)?.set_scale(cx, radius / 22.0);
-        let sprite = kit.sprite(cx, body, &first_frame, Vec2::ZERO)?;
-        let silhouette = kit.sprite(cx, wood.sky, &first_frame, at)?;
+        assets.sprite(cx, body, "shadow", Vec2::ZERO)?.set_scale(cx, radius / 22.0);
+        let sprite = assets.sprite(cx, body, &first_frame, Vec2::ZERO)?;
+        let silhouette = assets.sprite(cx, wood.sky, &first_frame, at)?;
         [sprite, silhouette].iter().for_each(|it| it.set_anchor(cx, FEET));
-        let mut actor = Self { body, sprite, radius, silhouette, sheet: kit.sheet.clone(), playing: None };
-        actor.strike(cx, pose)?;
+        let mut actor = Self { body, sprite, radius, silhouette, sheet: assets.sheet.clone(), playing: None };
+        actor.set_pose(cx, pose)?;
         Ok(actor)
     }
 
@@ -68,8 +69,8 @@ impl Actor {
         Circle::new(self.position(cx), self.radius)
     }
 
-    /// Loops a pose, unless it is in it already.
-    pub fn strike(&mut self, cx: &mut Ctx, pose: Pose) -> Result {
+    /// Starts looping `pose`, unless that pose is already playing.
+    pub fn set_pose(&mut self, cx: &mut Ctx, pose: Pose) -> Result {
         if self.playing.is_none_or(|(playing, _)| playing != pose) {
             let task = self.sprite.run(cx, Action::animate(&self.sheet.animation(pose.0, pose.1)?).repeat_forever());
             self.playing.replace((pose, task)).inspect(|(_, earlier)| earlier.cancel(cx));
@@ -83,22 +84,25 @@ impl Actor {
         }
     }
 
-    /// Slides along what is in the way, and gives the share of the step that it made.
+    /// Moves by `step`, sliding along obstacles. Returns the fraction of the step that was covered.
     pub fn walk(&self, cx: &mut Ctx, wood: &Wood, step: Vec2) -> f32 {
-        let (start, parts) = (self.position(cx), (step.length() / 12.0).ceil().max(1.0));
-        let end = (0..parts as u32).fold(start, |at, _| wood.settle(cx, Circle::new(at + step / parts, self.radius)));
+        let start = self.position(cx);
+        let parts = (step.length() / 12.0).ceil().max(1.0);
+        let end = (0..parts as u32)
+            .fold(start, |at, _| wood.resolve_collisions(cx, Circle::new(at + step / parts, self.radius)));
         self.body.set_position(cx, end);
         if step == Vec2::ZERO { 1.0 } else { (end - start).dot(step) / step.length_squared() }
     }
 
-    /// `through_trees` is for when one of them hides it.
-    pub fn present(&self, cx: &mut Ctx, mark: Option<Mark>, through_trees: Option<Mark>) {
-        let (sprite, silhouette) = (self.sprite, self.silhouette);
-        wood::sort(cx, self.body);
-        sprite.set_outline(cx, mark.map(Mark::outline));
+    /// Updates the draw order and the outlines. Pass `through_trees` when a tree hides the actor.
+    pub fn update_visuals(&self, cx: &mut Ctx, highlight: Option<Highlight>, through_trees: Option<Highlight>) {
+        let sprite = self.sprite;
+        let silhouette = self.silhouette;
+        wood::sort_by_depth(cx, self.body);
+        sprite.set_outline(cx, highlight.map(Highlight::outline));
         silhouette.set_visible(cx, through_trees.is_some());
-        if let Some(mark) = through_trees {
-            silhouette.set_outline(cx, mark.outline().with_knockout(true));
+        if let Some(highlight) = through_trees {
+            silhouette.set_outline(cx, highlight.outline().with_knockout(true));
             silhouette.set_frame(cx, sprite.frame(cx));
             silhouette.set_flipped_x(cx, sprite.is_flipped_x(cx));
             silhouette.set_rotation(cx, sprite.rotation(cx));
@@ -106,7 +110,7 @@ impl Actor {
         }
     }
 
-    /// The body shrinks away first.
+    /// Squashes and fades the body, and then removes it.
     pub fn remove(self, cx: &mut Ctx) {
         self.silhouette.remove(cx);
         self.sprite.set_outline(cx, None);
@@ -114,10 +118,10 @@ impl Actor {
     }
 }
 
-/// A dot that only the minimap sees.
-pub fn add_marker(cx: &mut Ctx, kit: &Kit, owner: Node, color: Color, scale: f32) -> Result<Sprite> {
-    let dot = kit.sprite(cx, owner, "dot", Vec2::ZERO)?;
-    dot.set_layer(cx, kit.layers.markers);
+/// Adds a dot that only the minimap shows.
+pub fn add_marker(cx: &mut Ctx, assets: &GameAssets, owner: Node, color: Color, scale: f32) -> Result<Sprite> {
+    let dot = assets.sprite(cx, owner, "dot", Vec2::ZERO)?;
+    dot.set_layer(cx, assets.layers.markers);
     dot.set_color(cx, color);
     dot.set_scale(cx, scale);
     Ok(dot)

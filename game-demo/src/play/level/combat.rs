@@ -1,10 +1,10 @@
-//! Aiming, and who hits whom.
+//! Combat: aiming, throwing, collisions and damage.
 
 use super::Level;
-use super::foe::{Deed, Foe, QUAKE_RADIUS};
-use super::shots::{Missile, Shot};
+use super::foe::{Foe, FoeEvent, QUAKE_RADIUS};
+use super::shots::{Shot, ShotKind};
 use super::species::{self, Attack};
-use crate::play::kit;
+use crate::play::assets;
 use crate::play::ui::{self, GOLD};
 use husk2d::glam::Vec2;
 use husk2d::{Action, Ctx, Ease, Node, PlayOptions, Result};
@@ -12,15 +12,15 @@ use std::f32::consts::TAU;
 use std::mem;
 
 const THROWING_RANGE: f32 = 420.0;
-/// The fox can pick a target, and keeps it, this far away.
+/// The range within which Tab picks a target. A target is kept until it is a fifth further away than this.
 const AIMING_RANGE: f32 = 660.0;
 const QUAKE_ORBS: u8 = 12;
 const STREAK_SECONDS: f32 = 5.0;
 const LONGEST_STREAK: u32 = 5;
-/// A shot moves in steps no longer than this, so that a slow frame cannot carry it through anyone.
+/// Shots move in steps no longer than this, so that a slow frame cannot make a shot pass through its victim.
 const SHOT_STEP_SECONDS: f32 = 1.0 / 50.0;
 
-/// Foes that fall in quick succession are worth more.
+/// A run of foes defeated in quick succession, which multiplies their points.
 #[derive(Default)]
 pub struct Streak {
     length: u32,
@@ -30,11 +30,11 @@ pub struct Streak {
 impl Level {
     pub(super) fn aim_at(&mut self, cx: &mut Ctx, body: Node) {
         if self.foe(body).is_some() && self.target.replace(body) != Some(body) {
-            self.kit.sounds.select.play(cx);
+            self.assets.sounds.select.play(cx);
         }
     }
 
-    /// The nearest foe, or else the next nearest after the target.
+    /// Targets the nearest foe, or the next nearest after the current target.
     pub(super) fn aim_at_next(&mut self, cx: &mut Ctx) {
         let fox = self.hero.actor.position(cx);
         let distance = |body: &Node| body.position(cx).distance(fox);
@@ -51,8 +51,8 @@ impl Level {
         self.throw(cx)?;
         for index in 0..self.foes.len() {
             let fox = self.hero.actor.position(cx);
-            if let Some(deed) = self.foes[index].update(cx, &self.kit, &self.wood, fox)? {
-                self.carry_out(cx, deed, self.foes[index].actor.position(cx))?;
+            if let Some(event) = self.foes[index].update(cx, &self.assets, &self.wood, fox)? {
+                self.handle_foe_event(cx, event, self.foes[index].actor.position(cx))?;
             }
         }
         self.collide(cx);
@@ -66,7 +66,7 @@ impl Level {
         Ok(())
     }
 
-    /// Points that rise from where they were won.
+    /// Adds to the score, and shows the points rising from `at`.
     pub(super) fn award(&mut self, cx: &mut Ctx, points: u32, times: u32, at: Vec2) {
         self.score += points * times;
         let words = if times > 1 { format!("+{points} ×{times}") } else { format!("+{points}") };
@@ -85,24 +85,24 @@ impl Level {
         self.target = self
             .target
             .filter(|body| self.foe(*body).is_some() && body.position(cx).distance(fox) < AIMING_RANGE * 1.2);
-        let Some(mark) = self.target.map(|body| body.position(cx)) else { return Ok(()) };
-        let direction = (mark - fox).normalize_or(Vec2::X);
-        if mark.distance(fox) < THROWING_RANGE
-            && self.wood.is_clear_between(cx, fox, mark)
+        let Some(target_position) = self.target.map(|body| body.position(cx)) else { return Ok(()) };
+        let direction = (target_position - fox).normalize_or(Vec2::X);
+        if target_position.distance(fox) < THROWING_RANGE
+            && self.wood.is_clear_between(cx, fox, target_position)
             && self.hero.throw(cx, direction)
         {
-            self.shots.push(Shot::new(cx, &self.kit, &self.wood, Missile::Acorn, fox, direction)?);
-            self.kit.sounds.throw.play(cx);
+            self.shots.push(Shot::new(cx, &self.assets, &self.wood, ShotKind::Acorn, fox, direction)?);
+            self.assets.sounds.throw.play(cx);
         }
         Ok(())
     }
 
-    fn carry_out(&mut self, cx: &mut Ctx, deed: Deed, at: Vec2) -> Result {
-        let orb = |cx: &mut Ctx, direction| Shot::new(cx, &self.kit, &self.wood, Missile::Orb, at, direction);
-        match deed {
-            Deed::Shoot { direction } => self.shots.push(orb(cx, direction)?),
-            Deed::Crash => self.thud(cx, at, 1.0),
-            Deed::Quake => {
+    fn handle_foe_event(&mut self, cx: &mut Ctx, event: FoeEvent, at: Vec2) -> Result {
+        let orb = |cx: &mut Ctx, direction| Shot::new(cx, &self.assets, &self.wood, ShotKind::Orb, at, direction);
+        match event {
+            FoeEvent::Shoot { direction } => self.shots.push(orb(cx, direction)?),
+            FoeEvent::Crash => self.thud(cx, at, 1.0),
+            FoeEvent::Quake => {
                 for index in 0..QUAKE_ORBS {
                     self.shots.push(orb(
                         cx,
@@ -119,15 +119,16 @@ impl Level {
     }
 
     fn thud(&self, cx: &mut Ctx, at: Vec2, weight: f32) {
-        kit::emit(cx, self.wood.sky, &self.kit.effects.dust, at).set_scale(cx, weight);
-        self.kit.sounds.hit.play_with(cx, PlayOptions::new().with_pitch(0.5));
+        assets::emit(cx, self.wood.sky, &self.assets.effects.dust, at).set_scale(cx, weight);
+        self.assets.sounds.hit.play_with(cx, PlayOptions::new().with_pitch(0.5));
         shake(cx, 4.0 * weight);
     }
 
     /// Foes hurt the fox and jostle each other, and a charging boar flattens slimes.
     fn collide(&mut self, cx: &mut Ctx) {
         for index in 0..self.foes.len() {
-            let (foe, circle) = (&self.foes[index], self.foes[index].actor.circle(cx));
+            let foe = &self.foes[index];
+            let circle = self.foes[index].actor.circle(cx);
             let is_charging = foe.is_charging();
             if foe.hurts_to_touch() && circle.overlaps(self.hero.actor.circle(cx)) {
                 self.strike_hero(cx, circle.center);
@@ -144,7 +145,7 @@ impl Level {
 
     fn fly_shots(&mut self, cx: &mut Ctx, seconds: f32) -> Result {
         for mut shot in mem::take(&mut self.shots) {
-            if shot.fly(cx, &self.wood, seconds) && !self.land(cx, &shot)? {
+            if shot.fly(cx, &self.wood, seconds) && !self.try_hit(cx, &shot)? {
                 self.shots.push(shot);
             } else {
                 shot.remove(cx);
@@ -153,29 +154,29 @@ impl Level {
         Ok(())
     }
 
-    /// Gives whether it hit anyone.
-    fn land(&mut self, cx: &mut Ctx, shot: &Shot) -> Result<bool> {
+    /// Damages whoever the shot overlaps. Returns whether the shot hit anyone.
+    fn try_hit(&mut self, cx: &mut Ctx, shot: &Shot) -> Result<bool> {
         let circle = shot.circle(cx);
-        if shot.missile == Missile::Orb {
+        if shot.kind == ShotKind::Orb {
             return Ok(circle.overlaps(self.hero.actor.circle(cx)) && self.strike_hero(cx, circle.center));
         }
         let Some(foe) = self.foes.iter_mut().find(|foe| foe.actor.circle(cx).grown(10.0).overlaps(circle)) else {
             return Ok(false);
         };
         foe.wound(cx, 1);
-        self.kit.sounds.hit.play(cx);
-        // The king sheds two slimes for each third of its health.
+        self.assets.sounds.hit.play(cx);
+        // The king spawns two slimes each time it loses a third of its health.
         if foe.species.attack == Attack::Quake && foe.health > 0 && foe.health % (foe.species.health / 3) == 0 {
             let at = foe.actor.position(cx);
             for side in [-40.0, 40.0] {
-                self.foes.push(Foe::new(cx, &self.kit, &self.wood, &species::SLIME, at + Vec2::X * side)?);
+                self.foes.push(Foe::new(cx, &self.assets, &self.wood, &species::SLIME, at + Vec2::X * side)?);
             }
         }
         Ok(true)
     }
 
     fn strike_hero(&mut self, cx: &mut Ctx, from: Vec2) -> bool {
-        let has_landed = self.hero.take_blow(cx, &self.kit, from);
+        let has_landed = self.hero.take_blow(cx, &self.assets, from);
         if has_landed {
             self.streak.length = 0;
             self.hud.flash(cx);
@@ -185,12 +186,13 @@ impl Level {
     }
 
     fn defeat(&mut self, cx: &mut Ctx, foe: Foe) {
-        let (at, species) = (foe.actor.position(cx), foe.species);
+        let at = foe.actor.position(cx);
+        let species = foe.species;
         let kept = if self.seconds - self.streak.last_at < STREAK_SECONDS { self.streak.length } else { 0 };
         self.streak = Streak { length: (kept + 1).min(LONGEST_STREAK), last_at: self.seconds };
         self.award(cx, species.points, self.streak.length, at);
-        self.kit.sounds.splat.play_with(cx, PlayOptions::new().with_pitch(0.9 + 0.1 * self.streak.length as f32));
-        let splash = kit::emit(cx, self.wood.sky, &self.kit.effects.splat, at + Vec2::Y * species.radius);
+        self.assets.sounds.splat.play_with(cx, PlayOptions::new().with_pitch(0.9 + 0.1 * self.streak.length as f32));
+        let splash = assets::emit(cx, self.wood.sky, &self.assets.effects.splat, at + Vec2::Y * species.radius);
         splash.set_color(cx, species.splash);
         splash.set_scale(cx, species.radius / 22.0);
         foe.remove(cx);
@@ -198,6 +200,6 @@ impl Level {
 }
 
 fn shake(cx: &mut Ctx, strength: f32) {
-    let jolt = |way: [f32; 2]| Action::move_by(0.035, Vec2::from(way) * strength).there_and_back();
+    let jolt = |direction: [f32; 2]| Action::move_by(0.035, Vec2::from(direction) * strength).there_and_back();
     cx.camera().run(cx, Action::sequence([[1.0, 0.6], [-0.7, -0.8], [0.4, -0.3]].map(jolt)));
 }

@@ -1,10 +1,10 @@
-//! How a foe wanders, chases, warns and strikes.
+//! A foe's state machine: it wanders, chases, warns and strikes.
 
 use super::Level;
-use super::actor::{self, Actor, DANGER, Mark, Pose};
+use super::actor::{self, Actor, DANGER, Highlight, Pose};
 use super::species::{Attack, Species};
 use super::wood::Wood;
-use crate::play::kit::Kit;
+use crate::play::assets::GameAssets;
 use husk2d::glam::Vec2;
 use husk2d::{Action, Circle, Color, Ctx, Ease, Figure, HitArea, ProgressBar, Rect, Result, Shape, Stroke};
 
@@ -13,14 +13,14 @@ const CHARGE_SPEED: f32 = 640.0;
 const CHARGE_SECONDS: f32 = 0.95;
 const STUN_SECONDS: f32 = 1.9;
 const STUNNED: Pose = Pose("boar_stunned_", 0.2);
-/// It gives up the chase at this many times its sight.
+/// A foe gives up the chase at this multiple of its sight range.
 const PERSISTENCE: f32 = 1.9;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Mood {
+pub enum FoeState {
     Wandering,
     Chasing,
-    /// `aim` is from where it stood to where it will strike.
+    /// `aim` is the vector from where the foe stood to where it will strike.
     Warning {
         aim: Vec2,
     },
@@ -31,8 +31,8 @@ pub enum Mood {
     Stunned,
 }
 
-/// What a foe does to the rest of the level.
-pub enum Deed {
+/// Something that a foe did, which the level must respond to.
+pub enum FoeEvent {
     Shoot { direction: Vec2 },
     Quake,
     Crash,
@@ -42,27 +42,29 @@ pub struct Foe {
     pub actor: Actor,
     pub species: &'static Species,
     pub health: u32,
-    pub mood: Mood,
-    /// In this mood.
+    pub state: FoeState,
+    /// The time spent in the current state.
     pub seconds: f32,
     home: Vec2,
     health_bar: ProgressBar,
-    /// The ground that it is about to hit.
+    /// Marks the ground that the foe is about to hit.
     threat: Shape,
 }
 
 impl Foe {
-    pub fn new(cx: &mut Ctx, kit: &Kit, wood: &Wood, species: &'static Species, at: Vec2) -> Result<Self> {
-        let actor = Actor::new(cx, kit, wood, species.walking, species.radius, at)?;
-        actor::add_marker(cx, kit, actor.body, DANGER, 1.3 + species.radius / 22.0)?;
-        let (body, sprite, size) = (actor.body, actor.sprite, actor.sprite.size(cx));
-        // Wider than the art, because it is clicked on the run.
+    pub fn new(cx: &mut Ctx, assets: &GameAssets, wood: &Wood, species: &'static Species, at: Vec2) -> Result<Self> {
+        let actor = Actor::new(cx, assets, wood, species.walking, species.radius, at)?;
+        actor::add_marker(cx, assets, actor.body, DANGER, 1.3 + species.radius / 22.0)?;
+        let body = actor.body;
+        let sprite = actor.sprite;
+        let size = actor.sprite.size(cx);
+        // The hit area is wider than the art, because players click foes that are moving.
         sprite.set_hit_area(cx, HitArea::Circle(Circle::new(size * Vec2::new(0.5, 0.4), species.radius + 40.0)));
         sprite.on_press(cx, move |level: &mut Level, cx, _| level.aim_at(cx, body));
 
-        let back = kit.sprite(cx, body, "bar_back", [0.0, size.y * 0.9])?;
+        let back = assets.sprite(cx, body, "bar_back", [0.0, size.y * 0.9])?;
         back.set_scale(cx, [species.radius / 85.0, 0.5]);
-        let health_bar = ProgressBar::new(cx, kit.sheet.frame("bar_fill")?);
+        let health_bar = ProgressBar::new(cx, assets.sheet.frame("bar_fill")?);
         back.add_child(cx, health_bar);
         health_bar.set_anchor(cx, Vec2::ZERO);
         health_bar.set_color(cx, Color::hex(0x9be564));
@@ -73,7 +75,7 @@ impl Foe {
             actor,
             species,
             health: species.health,
-            mood: Mood::Wandering,
+            state: FoeState::Wandering,
             seconds: at.x,
             home: at,
             health_bar,
@@ -81,73 +83,80 @@ impl Foe {
         })
     }
 
-    pub fn update(&mut self, cx: &mut Ctx, kit: &Kit, wood: &Wood, fox: Vec2) -> Result<Option<Deed>> {
-        let (species, at) = (self.species, self.actor.position(cx));
+    pub fn update(&mut self, cx: &mut Ctx, assets: &GameAssets, wood: &Wood, fox: Vec2) -> Result<Option<FoeEvent>> {
+        let species = self.species;
+        let at = self.actor.position(cx);
         let distance = at.distance(fox);
         self.seconds += cx.dt();
-        let mut deed = None;
-        match self.mood {
-            Mood::Wandering if distance < species.sight && self.can_see(cx, wood, fox) => self.feel(cx, Mood::Chasing),
-            Mood::Wandering => self.approach(cx, wood, self.home + Vec2::from_angle(self.seconds * 0.6) * 50.0, 0.3),
-            Mood::Chasing if distance > species.sight * PERSISTENCE => self.feel(cx, Mood::Wandering),
-            Mood::Chasing if distance < species.reach && self.seconds > 0.2 && self.can_see(cx, wood, fox) => {
-                kit.sounds.warn.play(cx);
+        let mut event = None;
+        match self.state {
+            FoeState::Wandering if distance < species.sight && self.can_see(cx, wood, fox) => {
+                self.set_state(cx, FoeState::Chasing)
+            }
+            FoeState::Wandering => {
+                self.approach(cx, wood, self.home + Vec2::from_angle(self.seconds * 0.6) * 50.0, 0.3)
+            }
+            FoeState::Chasing if distance > species.sight * PERSISTENCE => self.set_state(cx, FoeState::Wandering),
+            FoeState::Chasing if distance < species.reach && self.seconds > 0.2 && self.can_see(cx, wood, fox) => {
+                assets.sounds.warn.play(cx);
                 self.warn(cx, fox - at);
             }
-            Mood::Chasing => self.approach(cx, wood, fox, 1.0),
-            Mood::Warning { aim } if self.seconds >= species.warning_seconds => self.attack(cx, aim),
-            Mood::Attacking { aim } => deed = self.press_attack(cx, wood, aim, fox),
-            Mood::Resting if self.seconds >= species.rest_seconds => self.feel(cx, Mood::Chasing),
+            FoeState::Chasing => self.approach(cx, wood, fox, 1.0),
+            FoeState::Warning { aim } if self.seconds >= species.warning_seconds => self.attack(cx, aim),
+            FoeState::Attacking { aim } => event = self.continue_attack(cx, wood, aim, fox),
+            FoeState::Resting if self.seconds >= species.rest_seconds => self.set_state(cx, FoeState::Chasing),
             // A wisp circles between shots.
-            Mood::Resting if species.attack == Attack::Shoot => self.approach(cx, wood, at + (fox - at).perp(), 0.9),
-            Mood::Stunned if self.seconds >= STUN_SECONDS => self.feel(cx, Mood::Chasing),
-            Mood::Warning { .. } | Mood::Resting | Mood::Stunned => {}
+            FoeState::Resting if species.attack == Attack::Shoot => {
+                self.approach(cx, wood, at + (fox - at).perp(), 0.9)
+            }
+            FoeState::Stunned if self.seconds >= STUN_SECONDS => self.set_state(cx, FoeState::Chasing),
+            FoeState::Warning { .. } | FoeState::Resting | FoeState::Stunned => {}
         }
-        let pose = match self.mood {
-            Mood::Warning { .. } => species.warning,
-            Mood::Attacking { .. } => species.attacking,
-            Mood::Stunned => STUNNED,
+        let pose = match self.state {
+            FoeState::Warning { .. } => species.warning,
+            FoeState::Attacking { .. } => species.attacking,
+            FoeState::Stunned => STUNNED,
             _ => species.walking,
         };
-        self.actor.strike(cx, pose).map(|()| deed)
+        self.actor.set_pose(cx, pose).map(|()| event)
     }
 
     pub fn is_charging(&self) -> bool {
-        self.species.attack == Attack::Charge && matches!(self.mood, Mood::Attacking { .. })
+        self.species.attack == Attack::Charge && matches!(self.state, FoeState::Attacking { .. })
     }
 
     pub fn hurts_to_touch(&self) -> bool {
-        match self.mood {
-            Mood::Resting | Mood::Stunned => false,
-            // The king passes overhead.
-            Mood::Attacking { .. } => self.species.attack != Attack::Quake,
+        match self.state {
+            FoeState::Resting | FoeState::Stunned => false,
+            // The king is in the air during its leap.
+            FoeState::Attacking { .. } => self.species.attack != Attack::Quake,
             _ => true,
         }
     }
 
     pub fn wound(&mut self, cx: &mut Ctx, damage: u32) {
-        self.health = self.health.saturating_sub(if self.mood == Mood::Stunned { 2 * damage } else { damage });
+        self.health = self.health.saturating_sub(if self.state == FoeState::Stunned { 2 * damage } else { damage });
         let flinch = Action::tint_to(0.0, Color::hex(0xff7766)).then(Action::tint_to(0.2, Color::WHITE));
         let squash = Action::scale_to(0.0, [1.15, 0.85]).then(Action::scale_to(0.25, 1.0).ease(Ease::BackOut));
         self.actor.sprite.run(cx, flinch.with(squash));
-        if self.mood == Mood::Wandering {
-            self.feel(cx, Mood::Chasing);
+        if self.state == FoeState::Wandering {
+            self.set_state(cx, FoeState::Chasing);
         }
     }
 
     pub fn calm_down(&mut self, cx: &mut Ctx) {
-        self.feel(cx, Mood::Resting);
+        self.set_state(cx, FoeState::Resting);
     }
 
-    pub fn present(&self, cx: &mut Ctx, wood: &Wood, is_target: bool) {
-        let mark = match self.mood {
-            Mood::Warning { .. } => Some(Mark::Danger(self.seconds / self.species.warning_seconds)),
-            Mood::Attacking { .. } => Some(Mark::Danger(0.3)),
-            _ if is_target => Some(Mark::Target),
-            _ => self.actor.sprite.is_hovered(cx).then_some(Mark::Hovered),
+    pub fn update_visuals(&self, cx: &mut Ctx, wood: &Wood, is_target: bool) {
+        let highlight = match self.state {
+            FoeState::Warning { .. } => Some(Highlight::Danger(self.seconds / self.species.warning_seconds)),
+            FoeState::Attacking { .. } => Some(Highlight::Danger(0.3)),
+            _ if is_target => Some(Highlight::Target),
+            _ => self.actor.sprite.is_hovered(cx).then_some(Highlight::Hovered),
         };
         let is_hidden = wood.hides(self.actor.position(cx));
-        self.actor.present(cx, mark, is_hidden.then(|| mark.unwrap_or(Mark::HiddenFoe)));
+        self.actor.update_visuals(cx, highlight, is_hidden.then(|| highlight.unwrap_or(Highlight::HiddenFoe)));
         self.health_bar.set_progress(cx, self.health as f32 / self.species.health as f32);
         self.health_bar.parent(cx).inspect(|back| back.set_visible(cx, is_target || self.health < self.species.health));
     }
@@ -157,9 +166,9 @@ impl Foe {
         self.actor.remove(cx);
     }
 
-    fn feel(&mut self, cx: &mut Ctx, mood: Mood) {
-        (self.mood, self.seconds) = (mood, 0.0);
-        if !matches!(mood, Mood::Attacking { .. }) {
+    fn set_state(&mut self, cx: &mut Ctx, state: FoeState) {
+        (self.state, self.seconds) = (state, 0.0);
+        if !matches!(state, FoeState::Attacking { .. }) {
             self.threat.clear(cx);
         }
     }
@@ -172,7 +181,7 @@ impl Foe {
         let at = self.actor.position(cx);
         let step = (goal - at).clamp_length_max(self.species.speed * effort * cx.dt());
         self.actor.face(cx, step);
-        // Into a hedge a wisp could not be hit, so only water and trunks mean nothing to it.
+        // A wisp floats over water and trunks. It must stay out of hedges, where no shot could reach it.
         if self.species.attack != Attack::Shoot {
             self.actor.walk(cx, wood, step);
         } else if !wood.is_hedge(cx, at + step.normalize_or_zero() * self.actor.radius) {
@@ -181,7 +190,7 @@ impl Foe {
     }
 
     fn warn(&mut self, cx: &mut Ctx, aim: Vec2) {
-        self.feel(cx, Mood::Warning { aim });
+        self.set_state(cx, FoeState::Warning { aim });
         self.actor.face(cx, aim);
         let radius = self.actor.radius;
         let figure: Figure = match self.species.attack {
@@ -199,13 +208,13 @@ impl Foe {
     }
 
     fn attack(&mut self, cx: &mut Ctx, aim: Vec2) {
-        self.feel(cx, Mood::Attacking { aim });
+        self.set_state(cx, FoeState::Attacking { aim });
         if let Some((seconds, height)) = self.leap() {
             self.actor.sprite.run(cx, Action::jump_by(seconds, Vec2::ZERO, height, 1));
         }
     }
 
-    /// Its seconds and its height.
+    /// The duration and height of the foe's leap, if it attacks by leaping.
     fn leap(&self) -> Option<(f32, f32)> {
         match self.species.attack {
             Attack::Leap => Some((0.36, 40.0)),
@@ -214,19 +223,22 @@ impl Foe {
         }
     }
 
-    fn press_attack(&mut self, cx: &mut Ctx, wood: &Wood, aim: Vec2, fox: Vec2) -> Option<Deed> {
-        let (next, deed) = if let Some((seconds, _)) = self.leap() {
+    fn continue_attack(&mut self, cx: &mut Ctx, wood: &Wood, aim: Vec2, fox: Vec2) -> Option<FoeEvent> {
+        let (next, event) = if let Some((seconds, _)) = self.leap() {
             self.actor.walk(cx, wood, aim * cx.dt() / seconds);
             (self.seconds >= seconds)
-                .then_some((Mood::Resting, (self.species.attack == Attack::Quake).then_some(Deed::Quake)))?
+                .then_some((FoeState::Resting, (self.species.attack == Attack::Quake).then_some(FoeEvent::Quake)))?
         } else if self.species.attack == Attack::Shoot {
-            (Mood::Resting, Some(Deed::Shoot { direction: (fox - self.actor.position(cx)).normalize_or(Vec2::X) }))
+            (
+                FoeState::Resting,
+                Some(FoeEvent::Shoot { direction: (fox - self.actor.position(cx)).normalize_or(Vec2::X) }),
+            )
         } else if self.actor.walk(cx, wood, aim.normalize_or(Vec2::X) * CHARGE_SPEED * cx.dt()) < 0.6 {
-            (Mood::Stunned, Some(Deed::Crash))
+            (FoeState::Stunned, Some(FoeEvent::Crash))
         } else {
-            (self.seconds >= CHARGE_SECONDS).then_some((Mood::Resting, None))?
+            (self.seconds >= CHARGE_SECONDS).then_some((FoeState::Resting, None))?
         };
-        self.feel(cx, next);
-        deed
+        self.set_state(cx, next);
+        event
     }
 }

@@ -1,12 +1,12 @@
-//! The fox.
+//! The fox, which the player controls.
 
 use super::actor::{self, Actor, Pose};
 use super::wood::Wood;
-use crate::play::kit::{self, Kit};
+use crate::play::assets::{self, GameAssets};
 use husk2d::glam::Vec2;
 use husk2d::{Action, Color, Ctx, Ease, GamepadButton, Key, Result, Stick};
 
-pub const MOST_HEARTS: u32 = 5;
+pub const MAX_HEARTS: u32 = 5;
 const RADIUS: f32 = 18.0;
 const RUN_SPEED: f32 = 255.0;
 const DASH_SPEED: f32 = 800.0;
@@ -14,7 +14,7 @@ const DASH_SECONDS: f32 = 0.2;
 const DASH_PERIOD: f32 = 1.0;
 const STAGGER_SPEED: f32 = 430.0;
 const STAGGER_SECONDS: f32 = 0.18;
-/// After a blow.
+/// How long the fox is invulnerable after a blow.
 const SAFE_SECONDS: f32 = 1.6;
 const THROWS_PER_SECOND_STILL: f32 = 3.4;
 const THROWS_PER_SECOND_RUNNING: f32 = 1.7;
@@ -27,22 +27,22 @@ const HURT: Pose = Pose("fox_hurt_", 1.0);
 pub struct Hero {
     pub actor: Actor,
     pub hearts: u32,
-    /// The way that it last ran, dashed or was knocked.
+    /// The direction in which the fox last ran, dashed or was knocked.
     heading: Vec2,
     since_dash: f32,
     since_blow: f32,
-    /// It can throw at 1.
+    /// Rises from 0 after each throw. The fox can throw again at 1.
     wind_up: f32,
 }
 
 impl Hero {
-    pub fn new(cx: &mut Ctx, kit: &Kit, wood: &Wood, at: Vec2, hearts: u32) -> Result<Self> {
-        let actor = Actor::new(cx, kit, wood, IDLE, RADIUS, at)?;
-        actor::add_marker(cx, kit, actor.body, Color::WHITE, 3.4)?;
+    pub fn new(cx: &mut Ctx, assets: &GameAssets, wood: &Wood, at: Vec2, hearts: u32) -> Result<Self> {
+        let actor = Actor::new(cx, assets, wood, IDLE, RADIUS, at)?;
+        actor::add_marker(cx, assets, actor.body, Color::WHITE, 3.4)?;
         Ok(Self { actor, hearts, heading: Vec2::X, since_dash: DASH_PERIOD, since_blow: SAFE_SECONDS, wind_up: 1.0 })
     }
 
-    pub fn update(&mut self, cx: &mut Ctx, kit: &Kit, wood: &Wood) -> Result {
+    pub fn update(&mut self, cx: &mut Ctx, assets: &GameAssets, wood: &Wood) -> Result {
         let steering = steering(cx);
         let is_carried = self.since_dash < DASH_SECONDS || self.since_blow < STAGGER_SECONDS;
         if !is_carried {
@@ -51,8 +51,8 @@ impl Hero {
             if wants_to_dash(cx) && self.dash_readiness() == 1.0 {
                 self.since_dash = 0.0;
                 self.actor.face(cx, self.heading);
-                kit.sounds.dash.play(cx);
-                kit::emit(cx, wood.floor, &kit.effects.dust, self.actor.position(cx));
+                assets.sounds.dash.play(cx);
+                assets::emit(cx, wood.floor, &assets.effects.dust, self.actor.position(cx));
             }
         }
         let (pose, velocity) = if self.since_blow < STAGGER_SECONDS {
@@ -67,15 +67,15 @@ impl Hero {
         self.since_blow += cx.dt();
         let throws = if pose == IDLE { THROWS_PER_SECOND_STILL } else { THROWS_PER_SECOND_RUNNING };
         self.wind_up = (self.wind_up + throws * cx.dt()).min(1.0);
-        self.actor.strike(cx, pose)
+        self.actor.set_pose(cx, pose)
     }
 
-    /// From 0 to 1.
+    /// How far the dash has recharged, from 0 to 1.
     pub fn dash_readiness(&self) -> f32 {
         (self.since_dash / DASH_PERIOD).min(1.0)
     }
 
-    /// Gives whether it was ready.
+    /// Starts a throw if the fox is ready. Returns whether it was ready.
     pub fn throw(&mut self, cx: &mut Ctx, direction: Vec2) -> bool {
         let is_ready = self.wind_up == 1.0;
         if is_ready {
@@ -87,9 +87,9 @@ impl Hero {
         is_ready
     }
 
-    /// Gives whether the blow landed.
-    pub fn take_blow(&mut self, cx: &mut Ctx, kit: &Kit, from: Vec2) -> bool {
-        // A little longer than the dash, so that a dodge that looked right was right.
+    /// Takes a heart, unless the fox is invulnerable. Returns whether the blow landed.
+    pub fn take_blow(&mut self, cx: &mut Ctx, assets: &GameAssets, from: Vec2) -> bool {
+        // Invulnerability outlasts the dash slightly, so that a dodge that looks successful is successful.
         if self.since_dash < DASH_SECONDS + 0.08 || self.since_blow < SAFE_SECONDS {
             return false;
         }
@@ -98,18 +98,18 @@ impl Hero {
         self.actor
             .sprite
             .run(cx, Action::delay(STAGGER_SECONDS).then(Action::blink(SAFE_SECONDS - STAGGER_SECONDS, 7)));
-        kit.sounds.hurt.play(cx);
+        assets.sounds.hurt.play(cx);
         true
     }
 
     pub fn fall(&mut self, cx: &mut Ctx) -> Result {
         self.actor.sprite.stop_actions(cx);
         self.actor.sprite.run(cx, Action::rotate_to(0.6, -80.0).ease(Ease::BounceOut));
-        self.actor.strike(cx, HURT)
+        self.actor.set_pose(cx, HURT)
     }
 }
 
-/// At most 1 long.
+/// The direction that the keys and gamepads ask for, with a length of at most 1.
 fn steering(cx: &Ctx) -> Vec2 {
     let held = |keys: [Key; 2], button| {
         f32::from(keys.iter().any(|key| cx.key_down(*key)) || cx.gamepads().any(|pad| pad.down(button)))

@@ -1,22 +1,22 @@
-//! What is drawn over the wood, by two cameras of their own: the minimap, and the rest.
+//! The HUD and the minimap. Each has its own camera, which draws over the wood.
 
 use super::Level;
 use super::actor::DANGER;
 use super::hero::{self, Hero};
 use super::wood::Wood;
-use crate::play::kit::Kit;
+use crate::play::assets::GameAssets;
 use crate::play::ui::{self, BARK, CENTER, CREAM, GOLD};
 use crate::play::{HEIGHT, WIDTH};
 use husk2d::glam::Vec2;
 use husk2d::{Action, Button, ButtonStyle, Camera, Color, Ctx, Ease, Figure, Insets, Label, LayerColor, Node};
 use husk2d::{ProgressBar, ProgressStyle, Rect, Result, Shape, Sprite, Stroke};
 
-const MINIMAP_ROOM: Vec2 = Vec2::new(216.0, 156.0);
+const MINIMAP_MAX_SIZE: Vec2 = Vec2::new(216.0, 156.0);
 const MARGIN: f32 = 20.0;
 
 pub struct Hud {
     pub root: Node,
-    /// Each lies over an empty one.
+    /// The full hearts. Each is drawn over an empty heart.
     hearts: Vec<Sprite>,
     all_embers: usize,
     embers: Label,
@@ -30,21 +30,22 @@ pub struct Hud {
 }
 
 impl Hud {
-    pub fn new(cx: &mut Ctx, kit: &Kit, wood: &Wood, all_embers: usize) -> Result<Self> {
-        let (root, flash) = (Node::screen_sized(cx), LayerColor::new(cx, DANGER));
-        root.set_layer(cx, kit.layers.hud);
+    pub fn new(cx: &mut Ctx, assets: &GameAssets, wood: &Wood, all_embers: usize) -> Result<Self> {
+        let root = Node::screen_sized(cx);
+        let flash = LayerColor::new(cx, DANGER);
+        root.set_layer(cx, assets.layers.hud);
         root.add_child(cx, flash);
         flash.set_opacity(cx, 0.0);
-        add_minimap(cx, kit, wood, root);
-        Camera::new(cx).set_visibility(cx, kit.layers.hud);
+        add_minimap(cx, assets, wood, root);
+        Camera::new(cx).set_visibility(cx, assets.layers.hud);
 
         let top = HEIGHT - 42.0;
-        let heart = |place: u32| {
-            let at = [44.0 + 46.0 * place as f32, top];
-            kit.sprite(cx, root, "heart_empty", at).and_then(|_| kit.sprite(cx, root, "heart_full", at))
+        let heart = |index: u32| {
+            let at = [44.0 + 46.0 * index as f32, top];
+            assets.sprite(cx, root, "heart_empty", at).and_then(|_| assets.sprite(cx, root, "heart_full", at))
         };
-        let hearts = (0..hero::MOST_HEARTS).map(heart).collect::<Result<_>>()?;
-        kit.sprite(cx, root, "ember_0", [44.0, top - 54.0])?.set_scale(cx, 0.85);
+        let hearts = (0..hero::MAX_HEARTS).map(heart).collect::<Result<_>>()?;
+        assets.sprite(cx, root, "ember_0", [44.0, top - 54.0])?.set_scale(cx, 0.85);
         let embers = ui::outlined_text(cx, root, "", 30.0, [74.0, top - 57.0]);
         embers.set_anchor(cx, [0.0, 0.5]);
         let score = ui::outlined_text(cx, root, "", 40.0, [CENTER.x, top]);
@@ -53,15 +54,15 @@ impl Hud {
 
         let dash_at = Vec2::splat(56.0);
         add_disc(cx, root, dash_at);
-        kit.sprite(cx, root, "icon_dash", dash_at)?.set_opacity(cx, 0.25);
-        let dash = ProgressBar::new(cx, kit.sheet.frame("icon_dash")?);
+        assets.sprite(cx, root, "icon_dash", dash_at)?.set_opacity(cx, 0.25);
+        let dash = ProgressBar::new(cx, assets.sheet.frame("icon_dash")?);
         root.add_child(cx, dash);
         dash.set_position(cx, dash_at);
         dash.set_style(cx, ProgressStyle::Clockwise);
 
         let pause_at = Vec2::new(WIDTH - 56.0, 56.0);
         add_disc(cx, root, pause_at);
-        let pause = Button::with_style(cx, "", &ButtonStyle::new(kit.sheet.frame("icon_pause")?, Insets::all(0.0)));
+        let pause = Button::with_style(cx, "", &ButtonStyle::new(assets.sheet.frame("icon_pause")?, Insets::all(0.0)));
         root.add_child(cx, pause);
         pause.set_position(cx, pause_at);
         pause.on_click(cx, |level: &mut Level, cx| level.set_paused(cx, true));
@@ -76,7 +77,7 @@ impl Hud {
     }
 
     pub fn show(&self, cx: &mut Ctx, hero: &Hero, embers_left: usize, score: u32, speed_bonus: u32) {
-        (0..).zip(&self.hearts).for_each(|(place, heart)| heart.set_visible(cx, place < hero.hearts));
+        (0..).zip(&self.hearts).for_each(|(index, heart)| heart.set_visible(cx, index < hero.hearts));
         self.embers.set_text(cx, format!("{} / {}", self.all_embers - embers_left, self.all_embers));
         self.score.set_text(cx, score.to_string());
         self.bonus.set_text(cx, format!("Speed bonus {speed_bonus}"));
@@ -101,13 +102,14 @@ impl Hud {
     }
 }
 
-fn add_minimap(cx: &mut Ctx, kit: &Kit, wood: &Wood, hud: Node) {
-    let (world, screen) = (wood.bounds(cx), Vec2::new(WIDTH, HEIGHT));
-    let zoom = (MINIMAP_ROOM / world.size).min_element();
-    let place = Rect::from_corners(screen - MARGIN - (world.size * zoom).floor(), screen - MARGIN);
+fn add_minimap(cx: &mut Ctx, assets: &GameAssets, wood: &Wood, hud: Node) {
+    let world = wood.bounds(cx);
+    let screen = Vec2::new(WIDTH, HEIGHT);
+    let zoom = (MINIMAP_MAX_SIZE / world.size).min_element();
+    let area = Rect::from_corners(screen - MARGIN - (world.size * zoom).floor(), screen - MARGIN);
     let camera = Camera::new(cx);
-    camera.set_visibility(cx, kit.layers.ground | kit.layers.markers);
-    camera.set_viewport(cx, Rect { origin: place.origin / screen, size: place.size / screen });
+    camera.set_visibility(cx, assets.layers.ground | assets.layers.markers);
+    camera.set_viewport(cx, Rect { origin: area.origin / screen, size: area.size / screen });
     camera.set_clear_color(cx, BARK);
     camera.set_position(cx, world.center());
     camera.set_zoom(cx, zoom);
@@ -115,12 +117,13 @@ fn add_minimap(cx: &mut Ctx, kit: &Kit, wood: &Wood, hud: Node) {
     let frame = Shape::new(cx);
     hud.add_child(cx, frame);
     for (width, color) in [(9.0, BARK), (3.0, Color::hex(0xc08445))] {
-        frame.stroke(cx, Figure::rounded_rect(place.grown(2.0), 8.0), Stroke::new(width, color));
+        frame.stroke(cx, Figure::rounded_rect(area.grown(2.0), 8.0), Stroke::new(width, color));
     }
 }
 
 fn add_disc(cx: &mut Ctx, hud: Node, at: Vec2) {
-    let (disc, circle) = (Shape::new(cx), husk2d::Circle::new(at, 33.0));
+    let disc = Shape::new(cx);
+    let circle = husk2d::Circle::new(at, 33.0);
     hud.add_child(cx, disc);
     disc.fill(cx, circle, BARK.with_alpha(0.8));
     disc.stroke(cx, circle, Stroke::new(2.0, CREAM.with_alpha(0.5)));

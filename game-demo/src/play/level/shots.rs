@@ -2,47 +2,54 @@
 
 use super::actor::DANGER;
 use super::wood::Wood;
-use crate::play::kit::Kit;
+use crate::play::assets::GameAssets;
 use husk2d::glam::Vec2;
 use husk2d::{Action, Circle, Ctx, Outline, Result, Sprite};
 
-/// A shot is drawn this far above the place that it is over.
+/// A shot is drawn this far above its position on the ground.
 const HEIGHT: Vec2 = Vec2::new(0.0, 30.0);
 const RADIUS: f32 = 11.0;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Missile {
-    /// The fox's.
+pub enum ShotKind {
+    /// Thrown by the fox.
     Acorn,
     Orb,
 }
 
 pub struct Shot {
-    pub missile: Missile,
+    pub kind: ShotKind,
     pub velocity: Vec2,
     sprite: Sprite,
     seconds_left: f32,
 }
 
 impl Shot {
-    pub fn new(cx: &mut Ctx, kit: &Kit, wood: &Wood, missile: Missile, from: Vec2, direction: Vec2) -> Result<Self> {
-        let (frame, speed, seconds_left) = match missile {
-            Missile::Acorn => ("acorn", 820.0, 0.6),
-            Missile::Orb => ("orb", 250.0, 3.0),
+    pub fn new(
+        cx: &mut Ctx,
+        assets: &GameAssets,
+        wood: &Wood,
+        kind: ShotKind,
+        from: Vec2,
+        direction: Vec2,
+    ) -> Result<Self> {
+        let (frame, speed, seconds_left) = match kind {
+            ShotKind::Acorn => ("acorn", 820.0, 0.6),
+            ShotKind::Orb => ("orb", 250.0, 3.0),
         };
-        let sprite = kit.sprite(cx, wood.sky, frame, from + HEIGHT)?;
-        match missile {
-            Missile::Acorn => _ = sprite.run(cx, Action::rotate_by(0.3, 360.0).repeat_forever()),
-            Missile::Orb => sprite.set_outline(cx, Outline::new(3.0, DANGER)),
+        let sprite = assets.sprite(cx, wood.sky, frame, from + HEIGHT)?;
+        match kind {
+            ShotKind::Acorn => _ = sprite.run(cx, Action::rotate_by(0.3, 360.0).repeat_forever()),
+            ShotKind::Orb => sprite.set_outline(cx, Outline::new(3.0, DANGER)),
         }
-        Ok(Self { missile, velocity: direction * speed, sprite, seconds_left })
+        Ok(Self { kind, velocity: direction * speed, sprite, seconds_left })
     }
 
     pub fn circle(&self, cx: &Ctx) -> Circle {
         Circle::new(self.sprite.position(cx) - HEIGHT, RADIUS)
     }
 
-    /// Gives whether it is still in the air.
+    /// Moves the shot. Returns whether it is still in the air.
     pub fn fly(&mut self, cx: &mut Ctx, wood: &Wood, seconds: f32) -> bool {
         self.sprite.set_position(cx, self.sprite.position(cx) + self.velocity * seconds);
         self.seconds_left -= seconds;

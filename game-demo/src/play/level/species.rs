@@ -10,7 +10,7 @@ pub struct Species {
     pub points: u32,
     pub radius: f32,
     pub speed: f32,
-    /// It notices the fox this far away, and attacks from within its reach.
+    /// A foe notices the fox within `sight`, and attacks within `reach`.
     pub sight: f32,
     pub reach: f32,
     pub warning_seconds: f32,
@@ -25,11 +25,11 @@ pub struct Species {
 pub enum Attack {
     /// Jumps to where the fox stood.
     Leap,
-    /// Runs in a line, and is stunned by what it hits.
+    /// Runs in a straight line, and is stunned if it hits an obstacle.
     Charge,
-    /// Floats over everything, and shoots an orb.
+    /// Floats over water and trunks, and shoots an orb.
     Shoot,
-    /// Leaps, and lands with a ring of orbs. The gate stays shut while it lives.
+    /// Leaps, and shoots a ring of orbs as it lands. The gate stays shut while such a foe lives.
     Quake,
 }
 

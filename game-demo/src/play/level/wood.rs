@@ -1,22 +1,22 @@
-//! A level's ground and trees: what blocks the way, and what hides whom.
+//! A level's map and trees: collisions, line of sight, and which actors the trees hide.
 
-use crate::play::kit::Kit;
+use crate::play::assets::GameAssets;
 use husk2d::glam::Vec2;
 use husk2d::{Circle, Ctx, Node, Rect, Result, Sprite, TileLayer, TileMap};
 
-/// Where the feet are in a character's or a prop's frame.
+/// The anchor at the feet of a character's or a prop's frame.
 pub const FEET: Vec2 = Vec2::new(0.5, 0.1);
 const TRUNK_RADIUS: f32 = 22.0;
-/// The feet of one who is mostly behind the crown, from the tree's own.
+/// An actor whose feet are in this circle is mostly hidden by a tree's crown. It is relative to the tree's base.
 const COVER: Circle = Circle { center: Vec2::new(0.0, 105.0), radius: 104.0 };
 
 pub struct Wood {
     pub map: TileMap,
-    /// For marks on the ground, under everyone.
+    /// The parent of shadows and marks on the ground, which are drawn under every actor.
     pub floor: Node,
-    /// Its children are drawn from north to south.
+    /// The parent of actors and props, which are drawn from north to south.
     pub standing: Node,
-    /// For what flies, and what shows through trees.
+    /// The parent of shots, effects and silhouettes, which are drawn over the trees.
     pub sky: Node,
     tile_layers: Vec<TileLayer>,
     trunks: Vec<Circle>,
@@ -24,9 +24,9 @@ pub struct Wood {
 }
 
 impl Wood {
-    pub fn load(cx: &mut Ctx, kit: &Kit, file: &str) -> Result<Self> {
+    pub fn load(cx: &mut Ctx, assets: &GameAssets, file: &str) -> Result<Self> {
         let map = TileMap::load(cx, file)?;
-        map.set_layer(cx, kit.layers.ground);
+        map.set_layer(cx, assets.layers.ground);
         let [floor, standing, sky] = [(); 3].map(|()| Node::new(cx));
         Ok(Self { map, floor, standing, sky, tile_layers: map.tile_layers(cx), trunks: Vec::new(), trees: Vec::new() })
     }
@@ -35,31 +35,31 @@ impl Wood {
         self.map.bounding_box(cx)
     }
 
-    pub fn plant(&mut self, cx: &mut Ctx, kit: &Kit, frame: &str, at: Vec2) -> Result {
-        self.stand(cx, kit, frame, at)?;
+    pub fn plant(&mut self, cx: &mut Ctx, assets: &GameAssets, frame: &str, at: Vec2) -> Result {
+        self.add_prop(cx, assets, frame, at)?;
         let is_tree = frame.starts_with("tree");
         self.trees.extend(is_tree.then_some(at));
         if is_tree || frame.starts_with("rock") || frame.starts_with("stump") {
             self.trunks.push(Circle::new(at, TRUNK_RADIUS));
-            kit.sprite(cx, self.floor, "shadow", at)?.set_scale(cx, if is_tree { 1.9 } else { 1.1 });
+            assets.sprite(cx, self.floor, "shadow", at)?.set_scale(cx, if is_tree { 1.9 } else { 1.1 });
         }
         Ok(())
     }
 
-    /// A sprite that does not move.
-    pub fn stand(&self, cx: &mut Ctx, kit: &Kit, frame: &str, at: Vec2) -> Result<Sprite> {
-        let sprite = kit.sprite(cx, self.standing, frame, at)?;
+    /// Adds a prop that never moves.
+    pub fn add_prop(&self, cx: &mut Ctx, assets: &GameAssets, frame: &str, at: Vec2) -> Result<Sprite> {
+        let sprite = assets.sprite(cx, self.standing, frame, at)?;
         sprite.set_anchor(cx, FEET);
-        sort(cx, *sprite);
+        sort_by_depth(cx, *sprite);
         Ok(sprite)
     }
 
-    /// The nearest place at which the circle touches nothing solid.
-    pub fn settle(&self, cx: &Ctx, mut circle: Circle) -> Vec2 {
+    /// Pushes the circle out of trunks and solid tiles, and returns its new centre.
+    pub fn resolve_collisions(&self, cx: &Ctx, mut circle: Circle) -> Vec2 {
         for trunk in &self.trunks {
             circle.center += circle.push_out_of(*trunk).unwrap_or_default();
         }
-        // The deepest wall goes first, or a body would catch on the joins of a straight one.
+        // Resolve the deepest overlap first, or a body would catch on the joins between the tiles of a straight wall.
         for _ in 0..3 {
             let pushes =
                 self.cells(cx, circle.bounding_box(), "solid").filter_map(|cell| circle.push_out_of_rect(cell));
@@ -69,7 +69,7 @@ impl Wood {
         circle.center
     }
 
-    /// Whether a hedge stands there. Shots fly over water, but not through that.
+    /// Whether a hedge stands at `point`. Hedges stop shots, and water does not.
     pub fn is_hedge(&self, cx: &Ctx, point: Vec2) -> bool {
         self.cells(cx, Rect::from_center(point, Vec2::ONE), "tall").next().is_some()
     }
@@ -90,7 +90,7 @@ impl Wood {
     }
 }
 
-/// Draws it in front of whatever stands further north.
-pub fn sort(cx: &mut Ctx, node: Node) {
+/// Sets the node's `z` so that it is drawn in front of whatever stands further north.
+pub fn sort_by_depth(cx: &mut Ctx, node: Node) {
     node.set_z(cx, -node.position(cx).y as i32);
 }

@@ -1,4 +1,4 @@
-//! What every scene shares. It is loaded once, and handed on.
+//! The assets that all the scenes share. They are loaded once, and passed from scene to scene.
 
 use super::ui::CREAM;
 use husk2d::glam::Vec2;
@@ -6,7 +6,7 @@ use husk2d::{ButtonState, ButtonStyle, Ctx, Emitter, Insets, Layer, Node, Partic
 use husk2d::{SpriteSheet, Texture};
 use std::rc::Rc;
 
-pub struct Kit {
+pub struct GameAssets {
     pub sheet: SpriteSheet,
     pub backdrop: Texture,
     pub button: ButtonStyle,
@@ -15,14 +15,14 @@ pub struct Kit {
     pub layers: Layers,
 }
 
-/// The main camera sees the default layer and the ground, and the minimap the ground and the markers.
+/// The main camera sees the default layer and `ground`. The minimap's camera sees `ground` and `markers`.
 pub struct Layers {
     pub ground: Layer,
     pub markers: Layer,
     pub hud: Layer,
 }
 
-/// A struct with a field for each file, which has the field's name.
+/// Defines a struct of assets, with one field for each file. A field has the same name as its file.
 macro_rules! files {
     ($name:ident of $ty:ty, $pattern:literal: $($file:ident)+) => {
         pub struct $name {
@@ -40,7 +40,7 @@ macro_rules! files {
 files!(Sounds of Sound, "sounds/{}.ogg": throw hit splat hurt dash ember berry warn gate select click win lose title wood);
 files!(Effects of Emitter, "{}.plist": pickup splat dust gate leaves);
 
-impl Kit {
+impl GameAssets {
     pub fn load(cx: &mut Ctx) -> Result<Rc<Self>> {
         let sheet = SpriteSheet::load(cx, "sprites.plist")?;
         let button = ButtonStyle::new(sheet.frame("button_normal")?, Insets::all(24.0))
@@ -50,7 +50,9 @@ impl Kit {
             .with_font_size(26.0)
             .with_text_color(CREAM);
         let layers = Layers { ground: cx.layer("GROUND")?, markers: cx.layer("MARKERS")?, hud: cx.layer("HUD")? };
-        let (backdrop, sounds, effects) = (Texture::load(cx, "title.png")?, Sounds::load(cx)?, Effects::load(cx)?);
+        let backdrop = Texture::load(cx, "title.png")?;
+        let sounds = Sounds::load(cx)?;
+        let effects = Effects::load(cx)?;
         Ok(Rc::new(Self { sheet, backdrop, button, sounds, effects, layers }))
     }
 
@@ -62,7 +64,7 @@ impl Kit {
     }
 }
 
-/// Particles that remove themselves when they are done.
+/// Adds particles that remove themselves when they finish.
 pub fn emit(cx: &mut Ctx, parent: Node, effect: &Emitter, at: impl Into<Vec2>) -> Particles {
     let particles = Particles::new(cx, effect);
     parent.add_child(cx, particles);

@@ -1,7 +1,7 @@
-//! The middle of the window: the pictures or the GLSL, and what went wrong.
+//! The centre panel: the previews or the GLSL listing, and any errors.
 
 use super::inspector::Inspector;
-use super::recipe::file_name;
+use super::setup::file_name;
 use super::{Controls, Session};
 use crate::gui::{theme, widgets};
 use egui::{CentralPanel, Frame, Rect, RichText, ScrollArea, TextStyle, Ui, vec2};
@@ -11,7 +11,7 @@ const MARGIN: i8 = 14;
 const GAP: f32 = 10.0;
 const CAPTION_HEIGHT: f32 = 24.0;
 
-/// Where the engine is to draw.
+/// Where the engine should draw each preview.
 #[derive(Clone, Copy, Default)]
 pub struct Panes {
     pub before: Option<Rect>,
@@ -19,7 +19,7 @@ pub struct Panes {
 }
 
 pub fn show(ui: &mut Ui, cx: &Ctx, session: &Session, controls: &mut Controls, inspector: &mut Inspector) -> Panes {
-    trouble(ui, cx, session);
+    show_errors(ui, cx, session);
     let stages = session.material.as_ref().map(|material| material.program().stages()).unwrap_or_default();
     let panel = CentralPanel::default().frame(Frame::new().inner_margin(MARGIN)).show(ui, |ui| {
         title(ui, session);
@@ -48,13 +48,13 @@ pub fn show(ui: &mut Ui, cx: &Ctx, session: &Session, controls: &mut Controls, i
     panel.inner
 }
 
-fn trouble(ui: &mut Ui, cx: &Ctx, session: &Session) {
-    let errors = session.failure.iter().chain(cx.reload_errors());
+fn show_errors(ui: &mut Ui, cx: &Ctx, session: &Session) {
+    let errors = session.compile_error.iter().chain(cx.reload_errors());
     let mut errors: Vec<String> = errors.map(ToString::to_string).collect();
     errors.dedup();
     let warnings = session.material.as_ref().map(|material| material.program().warnings()).unwrap_or_default();
-    if let Some(refusal) = &session.refusal {
-        widgets::errors(ui, "That was not taken.", &[refusal.to_string()]);
+    if let Some(input_error) = &session.input_error {
+        widgets::errors(ui, "That was not taken.", &[input_error.to_string()]);
     }
     if !errors.is_empty() {
         let heading = match (&session.material, session.switches().is_empty()) {
@@ -69,8 +69,8 @@ fn trouble(ui: &mut Ui, cx: &Ctx, session: &Session) {
 }
 
 fn title(ui: &mut Ui, session: &Session) {
-    let recipe = session.recipe();
-    let files: Vec<String> = recipe.vertex.iter().chain([&recipe.path()]).map(|path| file_name(path)).collect();
+    let setup = session.setup();
+    let files: Vec<String> = setup.vertex.iter().chain([&setup.path()]).map(|path| file_name(path)).collect();
     let dialect = session.material.as_ref().map_or("", |material| match material.program().dialect() {
         Dialect::Creator2 => "a Creator 2 effect",
         Dialect::Creator3 => "a Creator 3 effect",
@@ -97,9 +97,10 @@ fn listing(ui: &mut Ui, glsl: &str) {
     });
 }
 
-/// Side by side or one above the other, whichever shows the image larger.
+/// Lays out the previews side by side or stacked, whichever shows the image larger.
 fn panes(ui: &Ui, cx: &Ctx, session: &Session, shows_before: bool) -> Panes {
-    let (area, image) = (ui.available_rect_before_wrap(), session.texture.size(cx).as_vec2());
+    let area = ui.available_rect_before_wrap();
+    let image = session.texture.size(cx).as_vec2();
     let captioned = |card: Rect, caption: &str| {
         theme::TITLE.write(ui.painter(), card.min, f32::INFINITY, caption);
         Some(card.with_min_y(card.top() + CAPTION_HEIGHT)).filter(Rect::is_positive)
@@ -109,8 +110,8 @@ fn panes(ui: &Ui, cx: &Ctx, session: &Session, shows_before: bool) -> Panes {
         return Panes { before: None, after: captioned(area, after) };
     }
     let zoom = |card: egui::Vec2| (card.x / image.x).min((card.y - CAPTION_HEIGHT) / image.y);
-    let (beside, above) =
-        (vec2((area.width() - GAP) / 2.0, area.height()), vec2(area.width(), (area.height() - GAP) / 2.0));
+    let beside = vec2((area.width() - GAP) / 2.0, area.height());
+    let above = vec2(area.width(), (area.height() - GAP) / 2.0);
     let card = if zoom(beside) >= zoom(above) { beside } else { above }.floor();
     Panes {
         before: captioned(Rect::from_min_size(area.min, card), "Before"),

@@ -1,4 +1,4 @@
-//! A shader and all that has been chosen for it.
+//! A shader setup: a shader with its chosen technique, defines, uniform values and image.
 
 use super::gallery::Sample;
 use super::picture::Picture;
@@ -7,19 +7,19 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-/// How the name of a fragment shader's file differs from that of its vertex shader's.
+/// The parts of a file name that tell a fragment shader from its vertex shader.
 const PAIRS: [(&str, &str); 6] =
     [("fsh", "vsh"), ("frag", "vert"), ("Frag", "Vert"), ("fs", "vs"), ("FS", "VS"), ("FSH", "VSH")];
 
 #[derive(Clone)]
-pub struct Recipe {
+pub struct ShaderSetup {
     pub shader: Shader,
     pub vertex: Option<PathBuf>,
     pub technique: Option<String>,
     pub defines: BTreeMap<String, Define>,
-    pub values: BTreeMap<String, Setting>,
+    pub values: BTreeMap<String, UniformValue>,
     pub picture: Picture,
-    /// `None` leaves it to the shader.
+    /// Whether to run the shader as a post pass. With `None`, the shader decides.
     pub post: Option<bool>,
 }
 
@@ -29,21 +29,21 @@ pub enum Shader {
     File(PathBuf),
 }
 
-/// What came of finding the other half of a pair.
-pub enum Partner {
+/// The result of finding a vertex or fragment shader's counterpart: it was paired up, or the shader works without it.
+pub enum Pairing {
     Joined { vertex: PathBuf },
     Unneeded { vertex: PathBuf },
 }
 
 /// A uniform's value.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Setting {
+pub enum UniformValue {
     Numbers(Vec<f64>),
     Color(Color),
     Picture(Picture),
 }
 
-impl Recipe {
+impl ShaderSetup {
     pub fn new(shader: Shader, picture: Picture) -> Self {
         Self {
             shader,
@@ -56,7 +56,7 @@ impl Recipe {
         }
     }
 
-    /// For a sample, its place in the repository.
+    /// The shader's path. For a gallery sample, that is its path in the repository.
     pub fn path(&self) -> PathBuf {
         match &self.shader {
             Shader::Sample(sample) => format!("shaders/gallery/{}", sample.file.name).into(),
@@ -74,7 +74,7 @@ impl Recipe {
         self.defines.iter().fold(source, |source, (name, value)| source.with_define(name, value.clone()))
     }
 
-    /// A material with every value set.
+    /// Loads the shader, and returns a material with every value set.
     pub fn material(&self, cx: &Ctx) -> Result<Material> {
         let material = Material::new(&self.source().load(cx)?);
         self.values.iter().try_for_each(|(name, setting)| setting.apply(cx, &material, name))?;
@@ -85,7 +85,8 @@ impl Recipe {
         self.post.unwrap_or_else(|| material.program().is_post_effect())
     }
 
-    /// A shader that does not compile can be mended with the window open, but a wrong path cannot.
+    /// Fails only if a file cannot be read. The user can fix a compile error with the window open, but not a wrong
+    /// path.
     pub fn check_readable(&self) -> Result {
         self.source()
             .translate(&Assets::default())
@@ -94,19 +95,19 @@ impl Recipe {
             .map_or(Ok(()), Err)
     }
 
-    /// A file that is half of a pair, and no use alone, is joined by the other half from beside it.
-    pub fn find_partner(&mut self) -> Option<Partner> {
-        let pair = self.with_namesake()?;
+    /// Looks beside the shader for the other stage's file, and pairs the two if the shader does not translate alone.
+    pub fn find_pairing(&mut self) -> Option<Pairing> {
+        let pair = self.with_other_stage()?;
         let vertex = pair.vertex.clone()?;
         if self.source().translate(&Assets::default()).is_ok() {
-            return Some(Partner::Unneeded { vertex });
+            return Some(Pairing::Unneeded { vertex });
         }
         *self = pair;
-        Some(Partner::Joined { vertex })
+        Some(Pairing::Joined { vertex })
     }
 
-    /// The pair that it makes with the file beside it that is named for the other stage.
-    fn with_namesake(&self) -> Option<Self> {
+    /// This setup, paired with a file in the same folder that is named for the other stage, as `a.vsh` is for `a.fsh`.
+    fn with_other_stage(&self) -> Option<Self> {
         let (Shader::File(path), None) = (&self.shader, &self.vertex) else { return None };
         let name = file_name(path);
         let renamed =
@@ -122,8 +123,9 @@ impl Recipe {
     }
 }
 
-impl Setting {
-    /// A name that the shader lacks is only a warning, since a switch or a save may bring it.
+impl UniformValue {
+    /// Sets the uniform. An unknown name is only a warning, since a switch or an edit to the shader may declare it
+    /// later.
     pub fn apply(&self, cx: &Ctx, material: &Material, name: &str) -> Result {
         let value: Uniform = match self {
             Self::Numbers(numbers) => numbers.as_slice().into(),
@@ -138,7 +140,7 @@ impl Setting {
     }
 }
 
-impl FromStr for Setting {
+impl FromStr for UniformValue {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {

@@ -1,33 +1,33 @@
-//! The control for one uniform.
+//! The editor for one uniform: a slider, a colour picker, a table or an image menu, depending on its type.
 
 use super::Session;
 use super::guess::{self, is_color, is_length};
 use super::picture::{ALL_ART, Picture};
-use super::recipe::Setting;
+use super::setup::UniformValue;
 use crate::gui::{theme, widgets};
 use egui::{Align, Color32, ComboBox, DragValue, Layout, RichText, Slider, SliderClamping, Ui};
 use husk2d::{Color, Ctx, Property, PropertyKind};
 use std::ops::RangeInclusive;
 
-/// Past this many numbers, they fold away.
+/// A uniform with more numbers than this is shown collapsed.
 const LONGEST_SHOWN: usize = 16;
 
 #[derive(Default)]
-pub struct Knobs {
+pub struct UniformEditor {
     typed_path: String,
 }
 
-impl Knobs {
+impl UniformEditor {
     pub fn show(&mut self, ui: &mut Ui, cx: &Ctx, session: &mut Session, property: &Property) {
-        let current = session.recipe().values.get(property.name()).cloned();
+        let current = session.setup().values.get(property.name()).cloned();
         if heading(ui, property, current.is_some()) {
             session.unset(property.name());
         }
         let chosen = match property.kind() {
-            PropertyKind::Texture => self.picture(ui, property, current).map(Setting::Picture),
+            PropertyKind::Texture => self.picture(ui, property, current).map(UniformValue::Picture),
             _ => {
                 let mut numbers = numbers_of(property, current.as_ref());
-                edit_numbers(ui, property, &mut numbers).then_some(Setting::Numbers(numbers))
+                edit_numbers(ui, property, &mut numbers).then_some(UniformValue::Numbers(numbers))
             }
         };
         if let Some(setting) = chosen {
@@ -35,9 +35,9 @@ impl Knobs {
         }
     }
 
-    fn picture(&mut self, ui: &mut Ui, property: &Property, current: Option<Setting>) -> Option<Picture> {
+    fn picture(&mut self, ui: &mut Ui, property: &Property, current: Option<UniformValue>) -> Option<Picture> {
         let shown = match current {
-            Some(Setting::Picture(picture)) => picture.name(),
+            Some(UniformValue::Picture(picture)) => picture.name(),
             _ => if property.is_supplied() { "The sprite" } else { "The effect's default" }.to_owned(),
         };
         let menu = ComboBox::from_id_salt("picture").selected_text(shown).width(ui.available_width());
@@ -52,25 +52,27 @@ impl Knobs {
     }
 }
 
-/// In Cocos the game's code sets a cocos2d-x shader's uniforms, and at zero many draw nothing.
+/// Offers a button that guesses the unset uniforms. In Cocos the game's code sets a cocos2d-x shader's uniforms, and
+/// many such shaders draw nothing while their uniforms are zero.
 pub fn offer_guesses(ui: &mut Ui, cx: &Ctx, session: &mut Session, properties: &[Property]) {
     let has_defaults = properties.iter().flat_map(Property::default_value).any(|number| *number != 0.0);
-    let is_unset = |it: &&Property| !it.default_value().is_empty() && !session.recipe().values.contains_key(it.name());
+    let is_unset = |it: &&Property| !it.default_value().is_empty() && !session.setup().values.contains_key(it.name());
     let unset: Vec<_> = properties.iter().filter(is_unset).collect();
     if has_defaults || unset.is_empty() {
         return;
     }
     ui.small("Unset uniforms are zero, as in Cocos, where the game's code would set them.");
     if ui.button("Guess from their names").clicked() {
-        let (all, size) = (session.properties(), session.texture.size(cx).as_vec2());
+        let all = session.properties();
+        let size = session.texture.size(cx).as_vec2();
         for property in unset {
             let numbers = guess::value(property, &all, size).into_iter().map(|number| shortest(number.into()));
-            session.set(cx, property.name(), Setting::Numbers(numbers.collect()));
+            session.set(cx, property.name(), UniformValue::Numbers(numbers.collect()));
         }
     }
 }
 
-/// Gives whether the user asked for the default back.
+/// Shows the uniform's name and type. Returns whether the user clicked Reset.
 fn heading(ui: &mut Ui, property: &Property, is_set: bool) -> bool {
     ui.add_space(2.0);
     let line = ui.allocate_ui_with_layout(
@@ -93,22 +95,22 @@ fn heading(ui: &mut Ui, property: &Property, is_set: bool) -> bool {
     line.inner
 }
 
-fn numbers_of(property: &Property, setting: Option<&Setting>) -> Vec<f64> {
+fn numbers_of(property: &Property, setting: Option<&UniformValue>) -> Vec<f64> {
     let mut numbers = match setting {
-        Some(Setting::Numbers(numbers)) => numbers.clone(),
-        Some(Setting::Color(Color { r, g, b, a })) => [r, g, b, a].map(|part| shortest(f64::from(*part))).into(),
+        Some(UniformValue::Numbers(numbers)) => numbers.clone(),
+        Some(UniformValue::Color(Color { r, g, b, a })) => [r, g, b, a].map(|part| shortest(f64::from(*part))).into(),
         _ => property.default_value().iter().copied().map(shortest).collect(),
     };
     numbers.resize(property.default_value().len(), 0.0);
     numbers
 }
 
-/// 0.3, and not the 0.30000001192092896 that an `f32` widens to.
+/// Returns the shortest decimal with the same `f32` value: 0.3 instead of 0.30000001192092896.
 fn shortest(number: f64) -> f64 {
     if number.fract() == 0.0 { number } else { (number as f32).to_string().parse().unwrap_or(number) }
 }
 
-/// Gives whether any changed.
+/// Shows the controls for a numeric uniform. Returns whether any number changed.
 fn edit_numbers(ui: &mut Ui, property: &Property, numbers: &mut [f64]) -> bool {
     let before = numbers.to_vec();
     if numbers.len() > LONGEST_SHOWN {
@@ -126,7 +128,7 @@ fn edit_numbers(ui: &mut Ui, property: &Property, numbers: &mut [f64]) -> bool {
     before != numbers
 }
 
-/// It leaves alpha to its own field, since egui's picker would premultiply by it.
+/// A picker for RGB only. Alpha has its own field, because egui's picker would premultiply by it.
 fn color_button(ui: &mut Ui, numbers: &mut [f64]) {
     let [r, g, b] = [0, 1, 2].map(|index| (numbers[index] * 255.0).round() as u8);
     let mut rgb = [r, g, b];
@@ -137,7 +139,7 @@ fn color_button(ui: &mut Ui, numbers: &mut [f64]) {
     ui.visuals_mut().widgets.inactive.bg_stroke = egui::Stroke::NONE;
 }
 
-/// A row for each vector, or each column of a matrix.
+/// Shows number fields, with a row for each vector or for each column of a matrix.
 fn table(ui: &mut Ui, property: &Property, numbers: &mut [f64]) {
     let width = match property.components() {
         2 => 2,
@@ -163,7 +165,7 @@ fn slider(ui: &mut Ui, property: &Property, index: usize, number: &mut f64) {
     let default = property.default_value()[index];
     let hinted = property.range().map(|range| shortest((*range.start()).into())..=shortest((*range.end()).into()));
     let is_whole = property.kind() == PropertyKind::Integer;
-    // The range holds still under the pointer, and grows to take in a value that is typed.
+    // Remember the range, so that it does not shift during a drag. It changes only to include a typed value.
     let remembered = ui.data_mut(|data| {
         let range = data.get_temp_mut_or_insert_with(ui.next_auto_id(), || range_around(*number, default, is_whole));
         if !range.contains(number) {
@@ -188,7 +190,7 @@ fn slider(ui: &mut Ui, property: &Property, index: usize, number: &mut f64) {
     }
 }
 
-/// From zero, or as far below it, to a round number with room to spare.
+/// A slider range that reaches a power of ten beyond both values. It starts at zero unless a value is negative.
 fn range_around(number: f64, default: f64, is_whole: bool) -> RangeInclusive<f64> {
     let size = number.abs().max(default.abs());
     let reach = match size {
