@@ -13,11 +13,12 @@ fn scene(cx: &mut Ctx) -> Result {
         Label::new(cx, format!("{ease:?}")).set_position(cx, [85.0, y]);
         let star = Sprite::new(cx, sheet.frame("star")?);
         star.set_position(cx, [200.0, y]);
-        let cross =
-            |way: f32| Action::move_by(1.5, [180.0 * way, 0.0]).with(Action::rotate_by(1.5, 360.0 * way)).ease(ease);
+        let roll = |direction: f32| {
+            Action::move_by(1.5, [180.0 * direction, 0.0]).with(Action::rotate_by(1.5, 360.0 * direction)).ease(ease)
+        };
         star.run(
             cx,
-            Action::sequence([cross(1.0), Action::delay(0.4), cross(-1.0), Action::delay(0.4)]).repeat_forever(),
+            Action::sequence([roll(1.0), Action::delay(0.4), roll(-1.0), Action::delay(0.4)]).repeat_forever(),
         );
     }
 

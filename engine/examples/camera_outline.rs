@@ -1,4 +1,4 @@
-//! The camera outline from general parts: a layer, a second camera, a render texture and two post passes.
+//! The camera outline, built by hand from a layer, a second camera, a render texture and two post passes.
 //! `CameraOutline::new` does the same in one call. Run it from the repository's root, and click a tree.
 
 use husk2d::{Camera, Color, Config, Ctx, Material, MouseButton, Program, RenderTexture, Result, Sprite, Texture};
@@ -7,7 +7,7 @@ fn scene(cx: &mut Ctx) -> Result {
     let outlined = cx.layer("OUTLINE")?;
     let edge = RenderTexture::new(cx);
 
-    // First, a camera that sees only that layer draws it into the texture, and a pass keeps only the edge.
+    // First, a camera that sees only that layer draws into the texture, and its post pass keeps only the edge.
     let find_edge = Material::new(&Program::load_file(cx, "shaders/camera-outline.frag")?);
     find_edge.set("_OutlineSize", 3.0 * cx.pixel_ratio());
     find_edge.set("_OutlineColor", Color::GREEN);
@@ -18,7 +18,7 @@ fn scene(cx: &mut Ctx) -> Result {
     mask_camera.set_target(cx, &edge);
     mask_camera.add_post_pass(cx, &find_edge);
 
-    // Then the main camera draws everything, and a pass lays the edge on top.
+    // Then the main camera draws everything, and its post pass composites the edge on top.
     let composite = Material::new(&Program::load_file(cx, "shaders/blit-blend.frag")?);
     composite.set("_BlendTex", &edge);
     cx.camera().add_post_pass(cx, &composite);

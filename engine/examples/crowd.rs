@@ -23,7 +23,8 @@ impl Crowd {
         let mut crowd = Self { textures: textures.into_iter().collect::<Result<_>>()?, members: Vec::new() };
         crowd.grow(cx, 300);
 
-        // Three files share a draw call. Another blend does not, and the overlay says so.
+        // The three images share a draw call through the atlas. A different blend mode breaks the batch, as the overlay
+        // shows.
         let ghost = Sprite::new(cx, Texture::load(cx, "assets/art/ghost.png")?);
         ghost.set_position(cx, cx.screen_size() / 2.0);
         ghost.set_blend(cx, Blend::Add);
@@ -49,10 +50,10 @@ impl Crowd {
             cx.set_stats_overlay(!cx.has_stats_overlay());
         }
         for Member { sprite, velocity } in &mut self.members {
-            let free = sprite.position(cx) + *velocity * cx.dt();
-            let kept = free.clamp(Vec2::ZERO, cx.screen_size());
-            *velocity = Vec2::select(kept.cmpeq(free), *velocity, -*velocity);
-            sprite.set_position(cx, kept);
+            let moved = sprite.position(cx) + *velocity * cx.dt();
+            let clamped = moved.clamp(Vec2::ZERO, cx.screen_size());
+            *velocity = Vec2::select(clamped.cmpeq(moved), *velocity, -*velocity);
+            sprite.set_position(cx, clamped);
         }
     }
 }

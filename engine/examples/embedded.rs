@@ -1,4 +1,4 @@
-//! Assets within the executable, which therefore runs from any folder.
+//! Assets embedded in the executable, so that it runs from any folder.
 
 use husk2d::{Config, Ctx, Result, Sprite, Texture};
 

@@ -8,8 +8,8 @@ fn scene(cx: &mut Ctx) -> Result {
     hero.set_outline(cx, Outline::new(4.0, Color::WHITE));
 
     cx.on_update(move |_: &mut (), cx| {
-        let way = f32::from(cx.key_down(Key::Right)) - f32::from(cx.key_down(Key::Left));
-        hero.set_x(cx, hero.position(cx).x + way * 200.0 * cx.dt());
+        let direction = f32::from(cx.key_down(Key::Right)) - f32::from(cx.key_down(Key::Left));
+        hero.set_x(cx, hero.position(cx).x + direction * 200.0 * cx.dt());
     });
     Ok(())
 }

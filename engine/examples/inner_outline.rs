@@ -1,4 +1,4 @@
-//! The inner outline from general parts, with a uniform that changes every frame.
+//! The inner outline, built by hand from a shader and a material, with a uniform that changes every frame.
 //! `Sprite::set_inner_outline` does the same in one call. Run it from the repository's root.
 
 use husk2d::{Color, Config, Ctx, LayerGradient, Material, Program, Result, Sprite, Texture};

@@ -29,8 +29,8 @@ impl Meadow {
 
     fn walk(&mut self, cx: &mut Ctx) {
         let axis = |less, more| f32::from(cx.key_down(more)) - f32::from(cx.key_down(less));
-        let way = Vec2::new(axis(Key::Left, Key::Right), axis(Key::Down, Key::Up)).normalize_or_zero();
-        self.hero.set_position(cx, self.hero.position(cx) + way * SPEED * cx.dt());
+        let direction = Vec2::new(axis(Key::Left, Key::Right), axis(Key::Down, Key::Up)).normalize_or_zero();
+        self.hero.set_position(cx, self.hero.position(cx) + direction * SPEED * cx.dt());
     }
 }
 

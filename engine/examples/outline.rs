@@ -29,8 +29,8 @@ fn scene(cx: &mut Ctx) -> Result {
     let glow = Outline::new(WIDEST_GLOW, Color::hex(0xffd23c)).with_softness(1.0);
     twigs.prepare_outline(cx, &glow)?;
     cx.on_update(move |_: &mut (), cx| {
-        let share = 0.7 + 0.3 * (cx.time() as f32 * 3.0).sin();
-        twigs.set_outline(cx, glow.clone().with_width(WIDEST_GLOW * share));
+        let fraction = 0.7 + 0.3 * (cx.time() as f32 * 3.0).sin();
+        twigs.set_outline(cx, glow.clone().with_width(WIDEST_GLOW * fraction));
     });
     Ok(())
 }

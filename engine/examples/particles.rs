@@ -5,7 +5,7 @@ use husk2d::{Blend, Color, Config, Ctx, Emitter, EmitterMode, MouseButton, Parti
 
 const NO_VARIANCE: Color = Color::TRANSPARENT;
 
-fn place(cx: &mut Ctx, emitter: &Emitter, position: [f32; 2]) -> Particles {
+fn add_particles(cx: &mut Ctx, emitter: &Emitter, position: [f32; 2]) -> Particles {
     let particles = Particles::new(cx, emitter);
     particles.set_position(cx, position);
     particles.fast_forward(cx, 3.0);
@@ -14,7 +14,7 @@ fn place(cx: &mut Ctx, emitter: &Emitter, position: [f32; 2]) -> Particles {
 
 fn scene(cx: &mut Ctx) -> Result {
     cx.camera().set_clear_color(cx, Color::hex(0x151826));
-    place(cx, &Emitter::load(cx, "assets/game/gate.plist")?, [130.0, 100.0]);
+    add_particles(cx, &Emitter::load(cx, "assets/game/gate.plist")?, [130.0, 100.0]);
 
     let fire = Emitter::new()
         .with_position_variance([22.0, 4.0])
@@ -25,7 +25,7 @@ fn scene(cx: &mut Ctx) -> Result {
         .with_start_color(Color::new(1.0, 0.42, 0.12, 0.4), NO_VARIANCE)
         .with_end_color(Color::new(0.8, 0.1, 0.05, 0.0), NO_VARIANCE)
         .with_blend(Blend::Add);
-    place(cx, &fire, [350.0, 70.0]);
+    add_particles(cx, &fire, [350.0, 70.0]);
 
     let whirl = Emitter::new()
         .with_mode(EmitterMode::Radius)
@@ -40,7 +40,7 @@ fn scene(cx: &mut Ctx) -> Result {
         .with_start_color(Color::hex(0x58c8ff), Color::new(0.2, 0.1, 0.0, 0.0))
         .with_end_color(Color::hex(0xb060ff).with_alpha(0.3), NO_VARIANCE)
         .with_blend(Blend::Add);
-    place(cx, &whirl, [580.0, 140.0]);
+    add_particles(cx, &whirl, [580.0, 140.0]);
 
     let sparks =
         Particles::new(cx, &fire.with_angle(0.0, 180.0).with_gravity([0.0, -300.0]).with_start_size(14.0, 6.0));

@@ -1,4 +1,4 @@
-//! Hover, tap and drag, hit by the art's own pixels. The wheel zooms. Run it from the repository's root.
+//! Hover, tap and drag, with per-pixel hit tests. The wheel zooms. Run it from the repository's root.
 
 use husk2d::{Action, Color, Config, Ctx, HitArea, Outline, Result, Sprite, Texture};
 

@@ -1,4 +1,4 @@
-//! The per-sprite outline from general parts: two shader files, a program and a material.
+//! The per-sprite outline, built by hand from two shader files, a program and a material.
 //! `Sprite::set_ring_outline` does the same in one call. Run it from the repository's root.
 
 use husk2d::{Color, Config, Ctx, LayerGradient, Material, Program, Result, Sprite, Texture};

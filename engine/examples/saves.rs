@@ -1,4 +1,4 @@
-//! Records that outlive the game. Press Space a few times, close the window, and run it again.
+//! Records that are saved between runs. Press Space a few times, close the window, and run it again.
 
 use husk2d::{Align, Config, Ctx, Key, Label, Result, Save};
 use serde::{Deserialize, Serialize};

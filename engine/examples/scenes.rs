@@ -1,5 +1,5 @@
-//! Rooms on a stack: the right arrow pushes one, the left pops it, and Space replaces it. F11 fills the display.
-//! Resize the window to see the design resolution at work.
+//! Rooms on the scene stack: the right arrow pushes a room, the left arrow pops it, and Space replaces it.
+//! F11 toggles full screen. Resize the window to see the design resolution at work.
 
 use husk2d::{Align, Color, Config, Ctx, Edge, Event, Key, Label, ResolutionPolicy, Result, Transition};
 

@@ -1,4 +1,4 @@
-//! Filled and stroked figures, and one that is drawn again every frame. The up and down keys zoom.
+//! Filled and stroked figures, and a spinner that is rebuilt every frame. The up and down keys zoom.
 
 use husk2d::Vec2;
 use husk2d::{Circle, Color, Config, Ctx, Figure, Key, LineCap, LineJoin, Outline, Result, Shape, Stroke};
@@ -56,8 +56,8 @@ impl Gallery {
         let arc = Figure::arc(Vec2::ZERO, 46.0, self.angle, 110.0);
         self.spinner.stroke(cx, arc, Stroke::new(14.0, SKY).with_cap(LineCap::Round));
 
-        let way = f32::from(cx.key_down(Key::Up)) - f32::from(cx.key_down(Key::Down));
-        cx.camera().set_zoom(cx, cx.camera().zoom(cx) * (way * 2.0 * cx.dt()).exp2());
+        let direction = f32::from(cx.key_down(Key::Up)) - f32::from(cx.key_down(Key::Down));
+        cx.camera().set_zoom(cx, cx.camera().zoom(cx) * (direction * 2.0 * cx.dt()).exp2());
     }
 }
 

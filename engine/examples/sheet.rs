@@ -1,4 +1,4 @@
-//! Animations from a Cocos sprite sheet. Its frames are trimmed and turned, and the outline follows each one.
+//! Animations from a Cocos sprite sheet. Its frames are trimmed and rotated, and the outline follows each frame.
 //! Run it from the repository's root.
 
 use husk2d::{Action, Color, Config, Ctx, Outline, Result, Sprite, SpriteSheet};

@@ -26,8 +26,8 @@ impl Jukebox {
 
     fn update(&mut self, cx: &mut Ctx) {
         if let Some(pointer) = cx.pointer().filter(|_| cx.mouse_pressed(MouseButton::Left)) {
-            let place = pointer / cx.screen_size() * 2.0 - 1.0;
-            self.berry.play_with(cx, PlayOptions::new().with_pan(place.x).with_pitch(place.y.exp2()));
+            let offset = pointer / cx.screen_size() * 2.0 - 1.0;
+            self.berry.play_with(cx, PlayOptions::new().with_pan(offset.x).with_pitch(offset.y.exp2()));
         }
         for (key, music) in [(Key::Digit1, &self.title), (Key::Digit2, &self.wood)] {
             if cx.key_pressed(key) {

@@ -1,4 +1,4 @@
-//! The rules. They know nothing of nodes, so a move can be tried without showing it.
+//! The rules of the game. They use no nodes, so a move can be tried without showing it.
 
 use husk2d::IVec2;
 use std::ops::{Index, IndexMut};
@@ -6,7 +6,7 @@ use std::ops::{Index, IndexMut};
 pub const SIDE: i32 = 8;
 pub const KINDS: usize = 6;
 
-/// One value for each cell. Row 0 is the bottom one, as y points up.
+/// One value for each cell. Row 0 is at the bottom, since y points up.
 #[derive(Clone, Copy)]
 pub struct Grid<T>([[T; SIDE as usize]; SIDE as usize]);
 
@@ -30,7 +30,7 @@ impl<T: Copy> Grid<T> {
 }
 
 impl Grid<usize> {
-    /// Random kinds with no match yet, and at least one move.
+    /// Deals a random board that has no match yet, and at least one move.
     pub fn deal(rng: &mut fastrand::Rng) -> Self {
         loop {
             let kinds = Self::from_fn(|_| rng.usize(..KINDS));
@@ -42,8 +42,9 @@ impl Grid<usize> {
 
     /// The cells that are in a line of three or more.
     pub fn matches(&self) -> Vec<IVec2> {
-        let is_in_line = |cell: IVec2, way: IVec2| {
-            let is_alike = |step: i32| is_on_board(cell + way * step) && self[cell + way * step] == self[cell];
+        let is_in_line = |cell: IVec2, direction: IVec2| {
+            let is_alike =
+                |step: i32| is_on_board(cell + direction * step) && self[cell + direction * step] == self[cell];
             (-2..=0).any(|first| (first..first + 3).all(is_alike))
         };
         cells().filter(|&cell| is_in_line(cell, IVec2::X) || is_in_line(cell, IVec2::Y)).collect()

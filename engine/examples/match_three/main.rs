@@ -1,4 +1,4 @@
-//! Match three: tap two neighbours, or drag one onto the other. An argument fixes the seed.
+//! Match three: tap two neighbouring gems, or drag one onto the other. An argument sets the random seed.
 
 mod board;
 
@@ -11,8 +11,8 @@ const CELL: f32 = 64.0;
 const MOVES: u32 = 15;
 const BEST: Save<u32> = Save::new("best");
 const GOLD: Color = Color::hex(0xffd866);
-/// Each kind has its own number of sides, so that colour is not the only clue.
-const LOOKS: [(u32, f32); KINDS] =
+/// The colour and the number of sides of each kind of gem. The shapes differ so that colour is not the only clue.
+const GEM_STYLES: [(u32, f32); KINDS] =
     [(0xf0435a, 4.0), (0xff9a2e, 6.0), (0xf7dd3e, 3.0), (0x3fd47a, 8.0), (0x3aa5ff, 5.0), (0xc069ff, 24.0)];
 
 struct Game {
@@ -27,7 +27,7 @@ struct Game {
     moves_label: Label,
 }
 
-/// The board's node, and all that is needed to put a gem on it.
+/// The board's node, and the assets for the gems on it.
 struct Tray {
     node: ClippingNode,
     art: Vec<Texture>,
@@ -36,7 +36,7 @@ struct Tray {
 
 impl Tray {
     fn new(cx: &mut Ctx) -> Result<Self> {
-        // It clips, so that new gems slide in from behind its top edge.
+        // The tray clips its children, so that new gems slide in from behind its top edge.
         let node = ClippingNode::new(cx, Vec2::splat(CELL * SIDE as f32));
         node.set_position(cx, [24.0, 24.0]);
         let tiles = Shape::new(cx).add_to(cx, node);
@@ -46,7 +46,7 @@ impl Tray {
         }
         let shine = Material::new(&Program::load_file(cx, "shine.fsh")?);
         shine.set("u_strength", 0.45);
-        let art = LOOKS.iter().map(|&(rgb, sides)| cut_gem(cx, Color::hex(rgb), sides)).collect::<Result<_>>()?;
+        let art = GEM_STYLES.iter().map(|&(rgb, sides)| cut_gem(cx, Color::hex(rgb), sides)).collect::<Result<_>>()?;
         Ok(Self { node, art, shine })
     }
 
@@ -62,7 +62,8 @@ impl Tray {
 impl Game {
     fn new(cx: &mut Ctx, seed: u64) -> Result<Self> {
         backdrop(cx)?;
-        let (tray, mut rng) = (Tray::new(cx)?, fastrand::Rng::with_seed(seed));
+        let tray = Tray::new(cx)?;
+        let mut rng = fastrand::Rng::with_seed(seed);
         let kinds = Grid::deal(&mut rng);
         let gems = Grid::from_fn(|cell| tray.add_gem(cx, kinds[cell], cell));
         tray.node.on_press(cx, Self::press);
@@ -73,11 +74,12 @@ impl Game {
         Ok(Self { rng, kinds, gems, tray, selected: None, score: 0, moves: MOVES, score_label, moves_label })
     }
 
-    /// A press and not a tap, so that a click that slips a little still counts, and a drag starts from a selection.
+    /// Selects on a press instead of a tap, so that a click that slips still counts, and a drag starts with a gem
+    /// selected.
     fn press(&mut self, cx: &mut Ctx, pointer: &Pointer) {
         let cell = cell_at(pointer.local);
         match self.selected {
-            // The tray runs every animation, so it knows whether the board is still.
+            // Every animation runs on the tray's node, so the board is at rest when that node has no actions.
             _ if self.tray.node.has_actions(cx) || !is_on_board(cell) => {}
             Some(other) if other.manhattan_distance(cell) == 1 => self.swap(cx, other, cell),
             _ => self.select(cx, Some(cell)),
@@ -116,7 +118,7 @@ impl Game {
         self.tray.node.run(cx, slides.then(Action::call(|game: &mut Self, cx| game.settle(cx, 1))));
     }
 
-    /// Pops what matches and lets the rest fall, again and again until the board is still.
+    /// Pops the matching gems and lets the others fall, and repeats until nothing matches.
     fn settle(&mut self, cx: &mut Ctx, chain: u32) {
         let matched = self.kinds.matches();
         if matched.is_empty() {
@@ -129,7 +131,7 @@ impl Game {
 
         let mut falls = Vec::new();
         for x in 0..SIDE {
-            // The rows that stay, and then rows above the board, where new gems start.
+            // The cells whose gems remain, followed by cells above the board, where new gems start.
             let sources = (0..).map(|y| IVec2::new(x, y)).filter(|cell| !matched.contains(cell));
             for (to, from) in (0..SIDE).map(|y| IVec2::new(x, y)).zip(sources).filter(|(to, from)| to != from) {
                 if is_on_board(from) {

@@ -27,13 +27,14 @@ impl Game {
         cx.on_update(Self::walk);
         cx.every(0.9, Self::drop_slime);
         cx.on_update(Self::catch_slimes);
-        let (slime_art, catch) = (Texture::load(cx, "slime.png")?, Sound::load(cx, "catch.ogg")?);
+        let slime_art = Texture::load(cx, "slime.png")?;
+        let catch = Sound::load(cx, "catch.ogg")?;
         Ok(Self { hero, slimes: Vec::new(), slime_art, catch, score: 0, score_label })
     }
 
     fn walk(&mut self, cx: &mut Ctx) {
-        let way = f32::from(cx.key_down(Key::Right)) - f32::from(cx.key_down(Key::Left));
-        let x = self.hero.position(cx).x + way * 620.0 * cx.dt();
+        let direction = f32::from(cx.key_down(Key::Right)) - f32::from(cx.key_down(Key::Left));
+        let x = self.hero.position(cx).x + direction * 620.0 * cx.dt();
         self.hero.set_x(cx, x.clamp(40.0, 760.0));
     }
 
