@@ -1,4 +1,7 @@
-//! Scenes from JSON.
+//! Builds a scene from a JSON file. `docs/scene-files.md` describes the format.
+//!
+//! This file reads the top level, and each submodule reads one kind of object, with the tools in `scene_reader`. A new
+//! type of node is a row of the table in `nodes.rs`, and a new action is a row of the table in `actions.rs`.
 
 mod actions;
 mod cameras;
@@ -8,11 +11,10 @@ mod sprite;
 
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result, warn};
-use crate::io::files;
-use crate::io::text::{self, Decoded};
+use crate::io::{files, text};
 use crate::runtime::Ctx;
 use crate::runtime::config::Config;
-use crate::scene_reader::{Document, Field, Resources};
+use crate::scene_reader::{Field, JsonDocument, Resources};
 use crate::{Color, Node, Task, limits};
 use glam::UVec2;
 use std::fmt;
@@ -31,7 +33,7 @@ const KEYS: &[&str] = &["version", "size", "clear", "layers", "render_textures",
 /// # Ok::<(), husk2d::Error>(())
 /// ```
 pub struct SceneFile {
-    document: Document,
+    document: JsonDocument,
     size: UVec2,
 }
 
@@ -53,14 +55,11 @@ impl SceneFile {
     }
 
     fn decode(path: &Path, bytes: &[u8]) -> Result<Self> {
-        let Decoded { text, is_lossy } = text::decode(bytes);
-        if is_lossy {
-            return Err(text::not_utf8().in_file(path));
-        }
+        let text = text::decode_exactly(bytes).map_err(|error| error.in_file(path))?;
         Self::parse(path.to_owned(), text.into_owned())
     }
 
-    /// Reads a scene from memory. `path` is what errors call it, and what the paths in it are relative to.
+    /// Reads a scene from memory. `path` names the scene in errors, and the paths within it start from that folder.
     ///
     /// # Errors
     /// As for [`open`](Self::open).
@@ -72,9 +71,9 @@ impl SceneFile {
     }
 
     fn parse(path: PathBuf, text: String) -> Result<Self> {
-        let document = Document::parse(path, text)?;
+        let document = JsonDocument::parse(path, text)?;
         let top = Field::top(&document);
-        // Before the keys, because a newer file is likely to have unknown ones.
+        // Check the version before the keys, because a newer file is likely to have unknown keys.
         if let Some(field) = top.get("version") {
             match field.integer()? {
                 1..=VERSION => {}
@@ -107,43 +106,46 @@ impl SceneFile {
     /// If a key or a value is wrong, or an image or a shader fails to load. The nodes and cameras then stay as they
     /// were.
     pub fn build(&self, cx: &mut Ctx) -> Result {
-        let earlier = cx.root().children(cx).len();
-        let budget = Budget::new("the scene's images", limits::SCENE_IMAGE_PIXELS, "pixels");
-        cx.with_pixel_budget(budget, |cx| self.add_to(cx)).inspect_err(|_| {
-            for added in cx.root().children(cx).split_off(earlier) {
-                added.remove(cx);
-            }
-        })
+        self.build_nodes(cx).map(drop)
     }
 
-    /// Opens and [builds](Self::build) a file, and again each time it is saved while
+    /// Opens and [builds](Self::build) a file, and again each time it changes while
     /// [hot reload](Ctx::set_hot_reload) is on.
     ///
-    /// Each build removes the nodes of the one before, so [find](crate::Node::find) them by name rather than keeping
-    /// their handles. A save that fails to build leaves them as they were.
+    /// Each build removes the previous build's nodes, so [find](crate::Node::find) them by name rather than keeping
+    /// their handles. If a changed file fails to build, the old nodes stay.
     ///
     /// # Errors
     /// If the first build fails.
     pub fn build_live(cx: &mut Ctx, path: impl AsRef<Path>) -> Result<Task> {
-        let (file, mut built, mut size) = (path.as_ref().to_owned(), Vec::<Node>::new(), None);
+        let file = path.as_ref().to_owned();
+        let mut built = Vec::new();
+        let mut size = None;
         cx.load_live(path.as_ref(), move |cx| {
-            let earlier = cx.root().children(cx).len();
             let scene = Self::load(cx, &file)?;
-            scene.build(cx)?;
+            for old in mem::replace(&mut built, scene.build_nodes(cx)?) {
+                old.remove(cx);
+            }
             if size.replace(scene.size).is_some_and(|earlier| earlier != scene.size) {
                 warn(Error::invalid("its `size` has changed, but an open window keeps its own").in_file(&file));
             }
-            mem::replace(&mut built, cx.root().children(cx).split_off(earlier))
-                .into_iter()
-                .for_each(|old| old.remove(cx));
             Ok(())
         })
+    }
+
+    /// Returns the children that were added to the root. If the build fails, they are removed again.
+    fn build_nodes(&self, cx: &mut Ctx) -> Result<Vec<Node>> {
+        let earlier_children = cx.root().children(cx).len();
+        let budget = Budget::new("the scene's images", limits::SCENE_IMAGE_PIXELS, "pixels");
+        let result = cx.with_pixel_budget(budget, |cx| self.add_to(cx));
+        let added = cx.root().children(cx).split_off(earlier_children);
+        result.inspect_err(|_| added.iter().for_each(|node| node.remove(cx))).map(|()| added)
     }
 
     fn add_to(&self, cx: &mut Ctx) -> Result {
         let top = Field::top(&self.document);
         let mut resources = Resources::declare(cx, &top)?;
-        let cameras = top.get("cameras").map(|list| cameras::read(cx, &mut resources, &list)).transpose()?;
+        let cameras = top.read("cameras", |list| cameras::read(cx, &mut resources, list))?;
         let clear = if cameras.is_none() { top.read("clear", Field::color)? } else { None };
         if let Some(list) = top.get("nodes") {
             nodes::add_all(cx, &mut resources, &list, cx.root(), 1)?;

@@ -1,4 +1,6 @@
-//! What a node type needs to read its keys from a scene file.
+//! Tools for reading a scene file's JSON: typed values, shared resources, and the entry that defines a node type.
+//!
+//! This is separate from `scene_file` so that features can use it, while `scene_file` uses the features.
 
 mod field;
 mod json;
@@ -6,6 +8,6 @@ mod node_type;
 mod resources;
 
 pub(crate) use field::Field;
-pub(crate) use json::{Document, Json};
+pub(crate) use json::{Json, JsonDocument};
 pub(crate) use node_type::{BLENDS, FILTERS, NodeType};
 pub(crate) use resources::Resources;

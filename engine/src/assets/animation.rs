@@ -1,4 +1,4 @@
-//! Frames to be shown in turn.
+//! A flip-book animation: sprite frames, each with a duration.
 
 use super::frame::SpriteFrame;
 use std::rc::Rc;
@@ -7,12 +7,12 @@ use std::rc::Rc;
 ///
 /// Clones share the frames.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Animation(Rc<[Cel]>);
+pub struct Animation(Rc<[TimedFrame]>);
 
 #[derive(Debug, PartialEq)]
-struct Cel {
+struct TimedFrame {
     frame: SpriteFrame,
-    /// In seconds from the start.
+    /// When the frame ends, in seconds from the start of the animation.
     end: f64,
 }
 
@@ -22,38 +22,38 @@ impl Animation {
         Self::with_delays(frames.into_iter().map(|frame| (frame, seconds_each)))
     }
 
-    /// Shows each frame for its own seconds. A time that is negative or not a number counts as 0.
+    /// Shows each frame for its own number of seconds. A time that is negative or not a number counts as 0.
     pub fn with_delays(frames: impl IntoIterator<Item = (impl Into<SpriteFrame>, f32)>) -> Self {
         let mut end = 0.0;
-        let cel = |(frame, seconds): (_, f32)| {
+        let timed = |(frame, seconds): (_, f32)| {
             end += f64::from(seconds.max(0.0));
-            Cel { frame: Into::into(frame), end }
+            TimedFrame { frame: Into::into(frame), end }
         };
-        Self(frames.into_iter().map(cel).collect())
+        Self(frames.into_iter().map(timed).collect())
     }
 
-    /// The seconds that it takes once through.
+    /// The length of one pass through the frames, in seconds.
     pub fn duration(&self) -> f32 {
-        self.0.last().map_or(0.0, |cel| cel.end as f32)
+        self.0.last().map_or(0.0, |timed| timed.end as f32)
     }
 
     /// Its frames, in order.
     pub fn frames(&self) -> impl ExactSizeIterator<Item = &SpriteFrame> + DoubleEndedIterator {
-        self.0.iter().map(|cel| &cel.frame)
+        self.0.iter().map(|timed| &timed.frame)
     }
 
-    /// The frame that shows `seconds` in: the last one after the end. `None` if it has no frames.
+    /// Returns the frame that shows at a time, or the last frame if the time is past the end. `None` if there are no frames.
     pub fn frame_at(&self, seconds: f32) -> Option<&SpriteFrame> {
-        // A frame starts on the step that reaches its time, whichever way the sum of the steps was rounded.
+        // The time is a sum of steps, which may round to just short of a frame's start. The factor makes up for that.
         let seconds = f64::from(seconds) * (1.0 + 1e-6);
-        self.0.get(self.0.partition_point(|cel| cel.end <= seconds)).or(self.0.last()).map(|cel| &cel.frame)
+        self.0.get(self.0.partition_point(|timed| timed.end <= seconds)).or(self.0.last()).map(|timed| &timed.frame)
     }
 
-    /// The same frames and times, last first.
+    /// Returns the same frames and durations, in reverse order.
     #[must_use]
     pub fn reversed(&self) -> Self {
         let start = |index: usize| index.checked_sub(1).map_or(0.0, |before| self.0[before].end);
-        let cels = self.0.iter().enumerate().rev();
-        Self::with_delays(cels.map(|(index, cel)| (&cel.frame, (cel.end - start(index)) as f32)))
+        let backwards = self.0.iter().enumerate().rev();
+        Self::with_delays(backwards.map(|(index, timed)| (&timed.frame, (timed.end - start(index)) as f32)))
     }
 }

@@ -1,4 +1,4 @@
-//! What a sprite shows, and where that lies in its texture.
+//! Sprite frames: the picture that a sprite shows, and where it is stored in a texture.
 
 use super::image::Image;
 use super::texture::{RenderTexture, Texture};
@@ -8,46 +8,48 @@ use crate::base::limits;
 use glam::{Affine2, Mat2, Vec2};
 use std::rc::Rc;
 
-/// What a sprite shows: a whole texture, or a rectangle of an atlas, which a packer may have trimmed and turned.
+/// What a sprite shows: a whole texture, or a rectangle of an atlas, which a packer may have trimmed and rotated.
 ///
-/// A [`Texture`] or a [`RenderTexture`] converts into a frame of all of it.
+/// A [`Texture`] or a [`RenderTexture`] converts into a frame that shows the whole texture.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SpriteFrame {
     texture: Texture,
-    cut: Option<Rc<Cut>>,
+    /// `None` for the whole texture.
+    region: Option<Rc<Cut>>,
 }
 
-/// How a packer stored a picture.
+/// How a packer stored a picture. It may have trimmed the transparent margins, and rotated the rest to fit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Cut {
-    /// In the texture's pixels, from its top left.
+    /// The stored texels, measured from the texture's top left.
     pub stored: Rect,
-    /// Stored a quarter turn clockwise.
+    /// Whether the picture is stored rotated 90° clockwise.
     pub rotated: bool,
     /// The picture's size before trimming.
     pub size: Vec2,
-    /// The lower left of what trimming kept, from the picture's.
+    /// From the lower left of the untrimmed picture to the lower left of the trimmed one.
     pub offset: Vec2,
     pub anchor: Option<Vec2>,
 }
 
 impl Cut {
+    /// A picture that is neither trimmed nor rotated.
     pub fn plain(stored: Rect) -> Self {
         Self { stored, rotated: false, size: stored.size, offset: Vec2::ZERO, anchor: None }
     }
 
-    /// What trimming kept, within the upright picture.
+    /// The trimmed picture's rectangle within the untrimmed picture, with y up.
     pub fn kept(&self) -> Rect {
         let size = self.stored.size;
         Rect { origin: self.offset, size: if self.rotated { Vec2::new(size.y, size.x) } else { size } }
     }
 
-    /// The whole picture, in stored texels counted from their top left.
+    /// The untrimmed picture's bounds, in texels from the top left of `stored`.
     pub fn picture_in_texels(&self) -> Bounds {
         Bounds::of_size(self.size).under(self.texel_to_picture().inverse())
     }
 
-    /// From the stored texels, counted from their top left, to the upright picture.
+    /// Maps texels, measured from the top left of `stored`, to the untrimmed picture, with y up.
     pub fn texel_to_picture(&self) -> Affine2 {
         if self.rotated {
             Affine2::from_mat2_translation(Mat2::from_cols(Vec2::Y, Vec2::X), self.offset)
@@ -63,11 +65,11 @@ impl SpriteFrame {
     /// # Errors
     /// If `rect` is empty or reaches outside the image, or `texture` is a render texture.
     pub fn new(texture: &Texture, rect: impl Into<Rect>) -> Result<Self> {
-        Self::cut_from(texture, Cut::plain(rect.into()))
+        Self::from_region(texture, Cut::plain(rect.into()))
     }
 
-    pub(crate) fn cut_from(texture: &Texture, cut: Cut) -> Result<Self> {
-        let rect @ Rect { origin, size } = cut.stored;
+    pub(crate) fn from_region(texture: &Texture, region: Cut) -> Result<Self> {
+        let rect @ Rect { origin, size } = region.stored;
         let Some(whole) = texture.fixed_size().filter(|_| !texture.is_rendered()) else {
             return Err(Error::invalid("a frame cannot be a part of a render texture, whose size can change"));
         };
@@ -84,28 +86,28 @@ impl SpriteFrame {
                 texture.0.name.borrow()
             )));
         }
-        limits::check_size("frame", cut.size.ceil().as_uvec2(), u32::MAX)?;
-        Ok(Self { texture: texture.clone(), cut: Some(Rc::new(cut)) })
+        limits::check_size("frame", region.size.ceil().as_uvec2(), u32::MAX)?;
+        Ok(Self { texture: texture.clone(), region: Some(Rc::new(region)) })
     }
 
-    /// The texture that it is a part of.
+    /// The texture that holds the frame.
     pub fn texture(&self) -> &Texture {
         &self.texture
     }
 
-    /// Its pixels as they are stored in the texture, from the top left. `None` for a whole texture.
+    /// The frame's rectangle in its texture, in pixels from the top left. `None` for a whole texture.
     pub fn rect(&self) -> Option<Rect> {
-        self.cut.as_ref().map(|cut| cut.stored)
+        self.region.as_ref().map(|region| region.stored)
     }
 
-    /// Whether a packer stored it a quarter turn clockwise. A sprite shows it upright.
+    /// Whether a packer stored the frame rotated 90° clockwise. A sprite still shows it upright.
     pub fn is_rotated(&self) -> bool {
-        self.cut.as_ref().is_some_and(|cut| cut.rotated)
+        self.region.as_ref().is_some_and(|region| region.rotated)
     }
 
-    /// The anchor that its sheet gives it, if any. A sprite takes it on with the frame.
+    /// The frame's anchor in its sheet, if it has one. A sprite that is given the frame adopts this anchor.
     pub fn anchor(&self) -> Option<Vec2> {
-        self.cut.as_ref()?.anchor
+        self.region.as_ref()?.anchor
     }
 
     /// Converts a uv within the frame to a uv within its [texture](Self::texture), for drawing it in your own mesh.
@@ -119,27 +121,33 @@ impl SpriteFrame {
         upper_left + (upper_right - upper_left) * point.x + (lower_left - upper_left) * point.y
     }
 
-    /// Before trimming. `None` while it follows the screen.
+    /// The size before trimming. `None` for a render texture that follows the screen's size.
     pub(crate) fn natural_size(&self) -> Option<Vec2> {
-        self.cut.as_ref().map(|cut| cut.size).or(self.texture.fixed_size().map(|size| size.as_vec2()))
+        self.region.as_ref().map(|region| region.size).or(self.texture.fixed_size().map(|size| size.as_vec2()))
     }
 
     pub(crate) fn cut(&self, screen: &Screen) -> Cut {
-        self.cut.as_deref().copied().unwrap_or_else(|| Cut::plain(Rect::of_size(self.texture.pixels(screen).as_vec2())))
+        self.region
+            .as_deref()
+            .copied()
+            .unwrap_or_else(|| Cut::plain(Rect::of_size(self.texture.pixels(screen).as_vec2())))
     }
 
-    /// It is, unless a reload has made the image smaller.
+    /// True unless hot reload has made the image too small for the frame.
     pub(crate) fn is_within_texture(&self) -> bool {
         self.rect().zip(self.texture.fixed_size()).is_none_or(|(rect, size)| rect.max().cmple(size.as_vec2()).all())
     }
 
-    /// What trimming kept, as shares of the picture. `None` if that is all of it.
+    /// The trimmed picture's rectangle, in fractions of the untrimmed picture. `None` if nothing was trimmed.
     pub(crate) fn kept_share(&self) -> Option<Rect> {
-        let (cut, kept) = self.cut.as_ref().map(|cut| (cut, cut.kept()))?;
-        Some(Rect { origin: kept.origin / cut.size, size: kept.size / cut.size }).filter(|share| *share != Rect::UNIT)
+        let region = self.region.as_ref()?;
+        let trimmed = region.kept();
+        Some(Rect { origin: trimmed.origin / region.size, size: trimmed.size / region.size })
+            .filter(|rect| *rect != Rect::UNIT)
     }
 
-    /// `None` for a render texture, and for a rect that splits texels or that a reload has left outside the image.
+    /// Returns the image and the frame's texels in it. `None` for a render texture, and for a rectangle that is not on
+    /// texel boundaries or not within the image.
     pub(crate) fn whole_texels(&self) -> Option<(Rc<Image>, PixelRect)> {
         let image = self.texture.image()?;
         let rect = self.rect().unwrap_or(Rect::of_size(image.size().as_vec2()));
@@ -147,16 +155,17 @@ impl SpriteFrame {
         (Rect { origin: texels.origin.as_vec2(), size: texels.size.as_vec2() } == rect).then_some((image, texels))
     }
 
-    /// The texture coordinates of what trimming kept, upright: lower left, lower right, upper right, upper left.
+    /// The uvs of the trimmed, upright picture's corners: lower left, lower right, upper right, upper left.
     pub(crate) fn corner_uvs(&self) -> [Vec2; 4] {
-        let (share, rotated) = match (&self.cut, self.texture.fixed_size().map(|size| size.as_vec2())) {
-            (Some(cut), Some(whole)) => {
-                (Rect { origin: cut.stored.origin / whole, size: cut.stored.size / whole }, cut.rotated)
+        let (uv_rect, rotated) = match (&self.region, self.texture.fixed_size().map(|size| size.as_vec2())) {
+            (Some(region), Some(whole)) => {
+                (Rect { origin: region.stored.origin / whole, size: region.stored.size / whole }, region.rotated)
             }
             _ => (Rect::UNIT, false),
         };
-        let corners @ [top_left, top_right, bottom_right, bottom_left] = share.corners();
+        let corners @ [top_left, top_right, bottom_right, bottom_left] = uv_rect.corners();
         match (self.texture.is_rendered(), rotated) {
+            // A render texture's rows are stored bottom first.
             (true, _) => corners,
             (false, false) => [bottom_left, bottom_right, top_right, top_left],
             (false, true) => [top_left, bottom_left, bottom_right, top_right],
@@ -166,7 +175,7 @@ impl SpriteFrame {
 
 impl From<Texture> for SpriteFrame {
     fn from(texture: Texture) -> Self {
-        Self { texture, cut: None }
+        Self { texture, region: None }
     }
 }
 

@@ -1,12 +1,11 @@
-//! Pixels in and out of files.
+//! Images in memory, decoded from PNG, JPEG or WebP and saved as PNG.
 
 mod pixels;
 
 use crate::base::color::Color;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::limits::{PIXELS_PER_BYTE, SMALL_FILE_PIXELS};
+use crate::base::limits::{self, PIXELS_PER_BYTE, SMALL_FILE_PIXELS, TEXTURE_SIDE};
 use crate::io::files;
-use crate::limits;
 use glam::UVec2;
 use image::{DynamicImage, ImageDecoder, ImageEncoder, ImageError, ImageFormat, ImageReader};
 use std::fmt;
@@ -24,7 +23,7 @@ impl Image {
     /// Reads a PNG, JPEG or WebP file. The content decides the format, and a photo's EXIF rotation is applied.
     ///
     /// # Errors
-    /// If the file is missing, damaged, or past the [size limit](limits::TEXTURE_SIDE). JPEG and WebP have no
+    /// If the file is missing, damaged, or past the [size limit](TEXTURE_SIDE). JPEG and WebP have no
     /// checksum, so damage in the middle of one may only show in the picture.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
@@ -40,13 +39,13 @@ impl Image {
             Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::WebP)) => format,
             _ => return Err(Error::new(ErrorKind::Image, "this is not a PNG, JPEG or WebP image")),
         };
-        if is_cut_short(format, file) {
+        if is_truncated(format, file) {
             return Err(Error::new(ErrorKind::Image, "the image is damaged: the file is cut short"));
         }
-        let mut decoder = ImageReader::with_format(Cursor::new(file), format).into_decoder().map_err(damaged)?;
-        check_claim(decoder.dimensions().into(), format, file.len())?;
-        let orientation = decoder.orientation().map_err(damaged)?;
-        let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
+        let mut decoder = ImageReader::with_format(Cursor::new(file), format).into_decoder().map_err(decode_error)?;
+        check_declared_size(decoder.dimensions().into(), format, file.len())?;
+        let orientation = decoder.orientation().map_err(decode_error)?;
+        let mut image = DynamicImage::from_decoder(decoder).map_err(decode_error)?;
         image.apply_orientation(orientation);
         Ok(Self { size: UVec2::new(image.width(), image.height()), bytes: image.into_rgba8().into_raw() })
     }
@@ -54,7 +53,7 @@ impl Image {
     /// Wraps RGBA bytes.
     ///
     /// # Errors
-    /// If a side is 0 or past the [size limit](limits::TEXTURE_SIDE), or there are not four bytes for each pixel.
+    /// If a side is 0 or past the [size limit](TEXTURE_SIDE), or there are not four bytes for each pixel.
     pub fn from_rgba(width: u32, height: u32, bytes: Vec<u8>) -> Result<Self> {
         let size = UVec2::new(width, height);
         limits::check_size("image", size, u32::MAX)?;
@@ -65,10 +64,10 @@ impl Image {
         Ok(Self { size, bytes })
     }
 
-    /// Paints an image by asking for the colour at each column and row.
+    /// Makes an image by calling `color_at` with each column and row.
     ///
     /// # Errors
-    /// If a side is 0 or past the [size limit](limits::TEXTURE_SIDE).
+    /// If a side is 0 or past the [size limit](TEXTURE_SIDE).
     pub fn from_fn(width: u32, height: u32, mut color_at: impl FnMut(u32, u32) -> Color) -> Result<Self> {
         let size = UVec2::new(width, height);
         limits::check_size("image", size, u32::MAX)?;
@@ -91,12 +90,13 @@ impl Image {
         inside.then(|| Color::from_bytes(self.bytes.as_chunks().0[(row * self.size.x + column) as usize]))
     }
 
-    /// Writes a PNG, making its folder if need be.
+    /// Writes a PNG, creating its folder if necessary.
     ///
     /// # Errors
     /// If the file cannot be written. An existing file is then left as it was.
     pub fn save_png(&self, path: impl AsRef<Path>) -> Result {
-        let (path, mut png) = (path.as_ref(), Vec::new());
+        let path = path.as_ref();
+        let mut png = Vec::new();
         image::codecs::png::PngEncoder::new(&mut png)
             .write_image(&self.bytes, self.size.x, self.size.y, image::ExtendedColorType::Rgba8)
             .map_err(|cause| Error::new(ErrorKind::Image, cause).in_file(path))?;
@@ -110,20 +110,17 @@ impl fmt::Debug for Image {
     }
 }
 
-fn damaged(cause: ImageError) -> Error {
+fn decode_error(cause: ImageError) -> Error {
     if let ImageError::Limits(_) = cause {
-        let side = limits::TEXTURE_SIDE;
-        return Error::new(
-            ErrorKind::Limit,
-            format!("the image needs more memory than the limit of {side} px a side allows"),
-        );
+        let message = format!("the image needs more memory than the limit of {TEXTURE_SIDE} px a side allows");
+        return Error::new(ErrorKind::Limit, message);
     }
     Error::new(ErrorKind::Image, format!("the image is damaged: {cause}"))
 }
 
-/// A few bytes can ask for gigabytes, so the header's size is weighed against the file's before any decoding.
-fn check_claim(size: UVec2, format: ImageFormat, file_bytes: usize) -> Result {
-    // Each block takes a bit at least, and chroma sampling can leave as few as one to every 128 pixels.
+/// A few bytes of header can ask for gigabytes, so the declared size is compared with the file's length before decoding.
+fn check_declared_size(size: UVec2, format: ImageFormat, file_bytes: usize) -> Result {
+    // No valid JPEG is denser: a block takes at least one bit, and with chroma subsampling covers at most 128 pixels.
     const JPEG_PIXELS_PER_BYTE: usize = 8 * 128;
     limits::check_size("image", size, u32::MAX)?;
     let exceeds = |per_byte: usize| size.element_product() as usize > file_bytes.saturating_mul(per_byte);
@@ -139,8 +136,8 @@ fn check_claim(size: UVec2, format: ImageFormat, file_bytes: usize) -> Result {
     Ok(())
 }
 
-/// The JPEG and lossy WebP decoders make up what is missing, where the PNG decoder reports it.
-fn is_cut_short(format: ImageFormat, file: &[u8]) -> bool {
+/// The PNG decoder reports a truncated file, but the JPEG and lossy WebP decoders silently fill in what is missing.
+fn is_truncated(format: ImageFormat, file: &[u8]) -> bool {
     const START_OF_SCAN: u8 = 0xda;
     const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
     match (format, file) {
@@ -148,7 +145,7 @@ fn is_cut_short(format: ImageFormat, file: &[u8]) -> bool {
             rest.len() < u32::from_le_bytes([*a, *b, *c, *d]) as usize
         }
         (ImageFormat::Jpeg, [_, _, segments @ ..]) => {
-            // The headers are stepped over because a thumbnail in them has an end marker of its own.
+            // Skip the header segments, because an embedded thumbnail has an end marker of its own.
             let mut rest = segments;
             while let [0xff, marker, high, low, ..] = *rest
                 && marker != START_OF_SCAN

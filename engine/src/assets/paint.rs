@@ -1,12 +1,12 @@
-//! How a texture is read, and how it is laid on the target.
+//! Texture filters and blend modes.
 
 use crate::shader::BlendFactor;
 
-/// How a sprite's texture is read between texel centres.
+/// How a texture is sampled between texel centres.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Filter {
-    /// Smooth.
+    /// Bilinear, for smooth art.
     #[default]
     #[doc(alias = "setAntiAliasTexParameters")]
     Linear,
@@ -15,22 +15,22 @@ pub enum Filter {
     Nearest,
 }
 
-/// How a sprite's colour combines with what is under it. The target's alpha is true coverage in every mode.
+/// How a node's colour combines with the background. In every mode, the target's alpha records true coverage.
 ///
-/// Every mode but `Normal` needs something opaque under it, in the same target. Over transparency there is nothing to
-/// lighten or darken, and the black in a glow stays black.
+/// Every mode but `Normal` needs an opaque background in the same target. Over transparency there is nothing to
+/// lighten or darken, so the black in a glow stays black.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[doc(alias = "BlendFunc")]
 pub enum Blend {
-    /// Covers it.
+    /// Covers the background.
     #[default]
     Normal,
-    /// Adds light to it.
+    /// Adds light to the background.
     Add,
-    /// Darkens it.
+    /// Darkens the background.
     Multiply,
-    /// Lightens it, without burning out.
+    /// Lightens the background, without clipping to white.
     Screen,
     /// Multiplies the node's premultiplied colour by the first factor and the target's by the second, and adds them.
     Factors(BlendFactor, BlendFactor),

@@ -1,4 +1,4 @@
-//! What a sprite sheet's file says, whichever tool wrote it, and the frames that it cuts from a texture.
+//! Sprite sheets as plain data. Each format's parser makes a [`SheetLayout`], which then cuts a texture into frames.
 
 mod cocos;
 mod grid;
@@ -13,91 +13,109 @@ use super::texture::Texture;
 use crate::base::error::{Error, ErrorKind, Result, excerpt};
 use crate::base::geometry::Rect;
 use crate::base::limits::SHEET_FRAMES;
-use crate::io::property_list::{self, PropertyList};
+use crate::io::property_list::PropertyList;
+use crate::io::text;
 use glam::Vec2;
-use polygons::Mesh;
+use polygons::PolygonMesh;
+use serde::Deserialize;
 use std::cmp::Ordering;
-use std::ops::RangeInclusive;
 
 #[derive(Default)]
-pub(crate) struct Layout {
+pub(crate) struct SheetLayout {
     pub texture: Option<String>,
-    /// TexturePacker's name for it, which keeps a suffix such as `-hd`.
+    /// TexturePacker's `realTextureFileName`, which keeps a suffix such as `-hd`.
     pub real_texture: Option<String>,
     pub is_premultiplied: bool,
-    pub entries: Vec<Entry>,
-    pub tags: Vec<Tag>,
+    pub entries: Vec<SheetEntry>,
+    pub tags: Vec<AnimationTag>,
 }
 
-pub(crate) struct Entry {
+/// One frame of a sheet.
+pub(crate) struct SheetEntry {
     pub name: String,
     pub aliases: Vec<String>,
     pub seconds: f32,
-    cut: Cut,
-    mesh: Option<Mesh>,
+    region: Cut,
+    mesh: Option<PolygonMesh>,
 }
 
-/// One of Aseprite's named runs of frames.
-pub(crate) struct Tag {
+/// A named range of frames, as it stands in Aseprite's JSON.
+#[derive(Deserialize)]
+#[serde(expecting = "an object with `name`, `from` and `to`")]
+pub(crate) struct AnimationTag {
     pub name: String,
-    frames: RangeInclusive<usize>,
-    is_reversed: bool,
-    is_ping_pong: bool,
+    from: usize,
+    to: usize,
+    #[serde(default)]
+    direction: TagDirection,
 }
 
-impl Layout {
-    /// The content decides the format.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum TagDirection {
+    #[default]
+    Forward,
+    Reverse,
+    Pingpong,
+    PingpongReverse,
+}
+
+impl SheetLayout {
+    /// Parses any supported format. The content decides which, not the file's name.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let text = (!property_list::is_binary(bytes)).then(|| encoding_rs::UTF_8.decode(bytes).0);
-        let layout = match text.filter(|text| text.trim_start().starts_with(['{', '['])) {
-            Some(text) => json::read(&text)?,
-            None => cocos::read(PropertyList::parse(bytes)?.top())?,
-        };
+        let text = text::decode(bytes).text;
+        let is_json = text.trim_start().starts_with(['{', '[']);
+        let layout = if is_json { json::read(&text)? } else { cocos::read(PropertyList::parse(bytes)?.top())? };
         check_count(layout.entries.len()).map(|()| layout)
     }
 
-    /// A frame for each entry.
-    pub fn cut(&self, texture: &Texture, longest_side: u32) -> Result<Vec<SpriteFrame>> {
+    /// Returns a frame for each entry. `longest_side` is the driver's limit, for the atlas that polygon frames need.
+    pub fn frames(&self, texture: &Texture, longest_side: u32) -> Result<Vec<SpriteFrame>> {
         let image = texture.image().ok_or_else(|| Error::invalid("a sheet cannot be cut from a render texture"))?;
-        let copies = polygons::copy_out(&self.entries, &image, longest_side)?;
-        let clear = Texture::of_image(Image::texel([0; 4]));
-        let frame = |(entry @ Entry { cut, .. }, copy): (&Entry, Option<SpriteFrame>)| match copy {
-            Some(copy) => Ok(copy),
-            // Packers trim a blank picture to nothing.
-            None if cut.stored.size.min_element() == 0.0 => {
-                let (stored, size) = (Rect::UNIT, cut.size.max(Vec2::ONE));
-                SpriteFrame::cut_from(&clear, Cut { stored, size, offset: Vec2::ZERO, ..*cut })
+        let polygon_frames = polygons::repack(&self.entries, &image, longest_side)?;
+        let transparent = Texture::of_image(Image::texel([0; 4]));
+        let frame = |(SheetEntry { name, region, .. }, polygon_frame): (&SheetEntry, Option<SpriteFrame>)| {
+            match polygon_frame {
+                Some(frame) => Ok(frame),
+                // Packers trim a blank picture to nothing.
+                None if region.stored.size.min_element() == 0.0 => {
+                    let size = region.size.max(Vec2::ONE);
+                    SpriteFrame::from_region(
+                        &transparent,
+                        Cut { stored: Rect::UNIT, size, offset: Vec2::ZERO, ..*region },
+                    )
+                }
+                None => SpriteFrame::from_region(texture, *region).map_err(|cause| frame_error(name, cause)),
             }
-            None => SpriteFrame::cut_from(texture, *cut).map_err(|cause| in_frame(&entry.name, cause)),
         };
-        self.entries.iter().zip(copies).map(frame).collect()
+        self.entries.iter().zip(polygon_frames).map(frame).collect()
     }
 }
 
-impl Entry {
-    /// Aseprite's own default.
-    const SECONDS: f32 = 0.1;
+impl SheetEntry {
+    /// The same as Aseprite's.
+    const DEFAULT_SECONDS: f32 = 0.1;
 
-    fn new(name: &str, cut: Cut) -> Self {
-        Self { name: name.to_owned(), aliases: Vec::new(), seconds: Self::SECONDS, cut, mesh: None }
+    fn new(name: &str, region: Cut) -> Self {
+        Self { name: name.to_owned(), aliases: Vec::new(), seconds: Self::DEFAULT_SECONDS, region, mesh: None }
     }
 }
 
-impl Tag {
-    /// One round of it. A ping-pong leaves out both ends on its way back, so that it loops evenly.
+impl AnimationTag {
+    /// The frame indices of one cycle. A ping-pong omits both ends on the way back, so that it loops evenly.
     pub fn indices(&self) -> Vec<usize> {
-        let mut indices: Vec<usize> = self.frames.clone().collect();
-        if self.is_reversed {
-            indices.reverse();
+        let forward = self.from..=self.to;
+        let between = self.from + 1..self.to;
+        match self.direction {
+            TagDirection::Forward => forward.collect(),
+            TagDirection::Reverse => forward.rev().collect(),
+            TagDirection::Pingpong => forward.chain(between.rev()).collect(),
+            TagDirection::PingpongReverse => forward.rev().chain(between).collect(),
         }
-        if let (true, [_, between @ .., _]) = (self.is_ping_pong, &indices.clone()[..]) {
-            indices.extend(between.iter().rev());
-        }
-        indices
     }
 }
 
-/// Every format gives a turned frame's place in the texture, but its upright size.
+/// Every format describes a rotated frame by its position in the texture and its size before rotation.
 fn stored_rect(upright: Rect, rotated: bool) -> Rect {
     if rotated { Rect { size: Vec2::new(upright.size.y, upright.size.x), ..upright } } else { upright }
 }
@@ -110,12 +128,13 @@ fn check_count(frames: usize) -> Result {
     Ok(())
 }
 
-fn in_frame(name: &str, cause: Error) -> Error {
+fn frame_error(name: &str, cause: Error) -> Error {
     Error::malformed(format!("the frame `{}`: {cause}", excerpt(name)))
 }
 
-/// Runs of digits compare as numbers, so that `run_2` comes before `run_10`.
+/// Compares names with runs of digits taken as numbers, so that `run_2` comes before `run_10`.
 pub(crate) fn natural_order(a: &str, b: &str) -> Ordering {
+    /// Splits a name into numbers and single other bytes. Without its leading zeros, a longer number is larger.
     fn runs(name: &str) -> impl Iterator<Item = (Option<usize>, &[u8])> {
         name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(|run| {
             let digits = &run[run.iter().take_while(|digit| **digit == b'0').count()..];

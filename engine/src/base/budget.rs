@@ -2,10 +2,10 @@
 
 use super::error::{Error, ErrorKind, Result};
 
-/// An amount that loading may use up. It stops a small file from asking for unbounded time or memory.
+/// A running total with a limit. It stops a small file from asking for unbounded time or memory.
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
-    /// Plural, as in "the map's images".
+    /// What is being added up, for the error. It is plural, as in "the map's images".
     subject: &'static str,
     limit: usize,
     /// Plural, as in "pixels".
@@ -18,7 +18,7 @@ impl Budget {
         Self { subject, limit, unit, spent: 0 }
     }
 
-    /// Fails once the total is past the limit.
+    /// Adds `amount` to the total, and fails if the total is then past the limit.
     pub fn spend(&mut self, amount: usize) -> Result {
         self.spent = self.spent.saturating_add(amount);
         if self.spent > self.limit {

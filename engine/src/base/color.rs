@@ -1,11 +1,11 @@
-//! Colours, with straight alpha.
+//! The colour type, which has straight alpha, and its conversions.
 
 use super::error::{Error, Result, excerpt};
 use glam::Vec4;
 use serde::{Deserialize, Serialize};
 use std::str::FromStr;
 
-/// A colour with straight (not premultiplied) alpha, each part from 0 to 1.
+/// A colour with straight (not premultiplied) alpha, each channel from 0 to 1.
 ///
 /// ```
 /// # use husk2d::Color;
@@ -21,7 +21,7 @@ pub struct Color {
     pub g: f32,
     /// Blue.
     pub b: f32,
-    /// Alpha: 0 is clear and 1 is opaque.
+    /// Alpha: 0 is transparent and 1 is opaque.
     pub a: f32,
 }
 
@@ -49,7 +49,7 @@ impl Color {
     /// `#808080`
     pub const GRAY: Self = Self::hex(0x808080);
 
-    /// From parts between 0 and 1.
+    /// From channels between 0 and 1.
     pub const fn new(r: f32, g: f32, b: f32, a: f32) -> Self {
         Self { r, g, b, a }
     }
@@ -63,7 +63,7 @@ impl Color {
     /// An opaque colour from `0xrrggbb`.
     ///
     /// # Panics
-    /// If there are more than six digits. [`with_alpha`](Self::with_alpha) gives an alpha.
+    /// If there are more than six digits. [`with_alpha`](Self::with_alpha) sets an alpha.
     #[track_caller]
     pub const fn hex(rgb: u32) -> Self {
         assert!(rgb <= 0xff_ffff, "`Color::hex` takes 0xrrggbb; add an alpha with `with_alpha`");
@@ -76,11 +76,11 @@ impl Color {
         Self { a, ..self }
     }
 
-    /// The colour `share` of the way from this one to `to`, with each part kept between 0 and 1.
+    /// Interpolates from this colour, at a `fraction` of 0, to `to` at 1. Each channel is clamped between 0 and 1.
     #[must_use]
-    pub fn lerp(self, to: Self, share: f32) -> Self {
-        let part = |from: f32, to: f32| if share == 1.0 { to } else { from + (to - from) * share }.clamp(0.0, 1.0);
-        Self::new(part(self.r, to.r), part(self.g, to.g), part(self.b, to.b), part(self.a, to.a))
+    pub fn lerp(self, to: Self, fraction: f32) -> Self {
+        let mix = |from: f32, to: f32| if fraction == 1.0 { to } else { from + (to - from) * fraction }.clamp(0.0, 1.0);
+        Self::new(mix(self.r, to.r), mix(self.g, to.g), mix(self.b, to.b), mix(self.a, to.a))
     }
 
     /// Red, green, blue and alpha between 0 and 255.
@@ -89,15 +89,15 @@ impl Color {
     }
 
     pub(crate) fn premultiplied(self) -> Vec4 {
-        let parts = Vec4::new(self.r, self.g, self.b, self.a);
-        // NaN counts as 0.
-        let parts = Vec4::select(parts.cmpgt(Vec4::ZERO), parts, Vec4::ZERO).min(Vec4::ONE);
-        parts.with_w(1.0) * parts.w
+        let channels = Vec4::new(self.r, self.g, self.b, self.a);
+        // Clamps between 0 and 1, with NaN as 0.
+        let channels = Vec4::select(channels.cmpgt(Vec4::ZERO), channels, Vec4::ZERO).min(Vec4::ONE);
+        channels.with_w(1.0) * channels.w
     }
 }
 
 pub(crate) fn to_bytes(color: Vec4) -> [u8; 4] {
-    (color * 255.0 + 0.5).to_array().map(|part| part as u8)
+    (color * 255.0 + 0.5).to_array().map(|channel| channel as u8)
 }
 
 impl FromStr for Color {

@@ -1,17 +1,17 @@
-//! Curves from time to progress.
+//! Easing curves, which map time to progress.
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 const BACK_OVERSHOOT: f32 = 1.70158;
 const ELASTIC_PERIOD: f32 = 0.3;
 
-/// How progress follows time. `In` starts gently, `Out` ends gently, and `InOut` does both. The curves are cocos2d-x's.
+/// An easing curve, as in cocos2d-x. `In` starts gently, `Out` ends gently, and `InOut` does both.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "the first of each three speaks for its family")]
+#[allow(missing_docs, reason = "the doc of each `In` variant covers its `Out` and `InOut` too")]
 #[doc(alias = "ActionEase", alias = "easing")]
 pub enum Ease {
-    /// A steady pace.
+    /// A constant speed.
     #[default]
     Linear,
     /// A quarter of a sine wave: the gentlest.
@@ -50,7 +50,7 @@ pub enum Ease {
     ElasticIn,
     ElasticOut,
     ElasticInOut,
-    /// The same, with this share of the time for one swing, in place of 0.3.
+    /// The same, with the period of one swing as a fraction of the duration. The default is 0.3.
     ElasticInWithPeriod(f32),
     ElasticOutWithPeriod(f32),
     ElasticInOutWithPeriod(f32),
@@ -58,19 +58,19 @@ pub enum Ease {
     BounceIn,
     BounceOut,
     BounceInOut,
-    /// The time to this power. As in Cocos, `RateOut` takes the root, and so is not its mirror.
+    /// The time raised to this power. As in Cocos, `RateOut` takes the root, so it is not the mirror of `RateIn`.
     #[doc(alias = "EaseIn")]
     RateIn(f32),
     #[doc(alias = "EaseOut")]
     RateOut(f32),
     #[doc(alias = "EaseInOut")]
     RateInOut(f32),
-    /// A curve of your own, which is asked only for times between 0 and 1.
+    /// A curve of your own, which is called only with times between 0 and 1.
     Custom(fn(f32) -> f32),
 }
 
 impl Ease {
-    /// The progress at a time from 0 to 1. It is exactly 0 at the start and 1 at the end, and may overshoot between.
+    /// Returns the progress at a time from 0 to 1: exactly 0 at the start and 1 at the end. Between, it may overshoot.
     pub fn apply(self, time: f32) -> f32 {
         if time >= 1.0 {
             return 1.0;
@@ -100,7 +100,7 @@ impl Ease {
             Self::QuinticIn => time.powi(5),
             Self::QuinticOut => out(&power(5.0)),
             Self::QuinticInOut => in_out(&power(5.0)),
-            // Cocos lowers this one alone, so that it starts from about 0.
+            // Cocos subtracts this from `ExponentialIn` alone, so that the curve starts from about 0.
             Self::ExponentialIn => exponential(time) - 0.001,
             Self::ExponentialOut => out(&exponential),
             Self::ExponentialInOut => in_out(&exponential),
@@ -144,9 +144,11 @@ fn elastic(period: f32) -> impl Fn(f32) -> f32 {
     move |time| exponential(time) * ((time - 1.0) * TAU / period).cos()
 }
 
-/// Four parabolas of one shape, each half as wide as the next. The last is cut off at its top.
+/// Four parabolic arcs, each twice as wide as the one before. The last is cut off at its peak, where time is 1.
 fn bounce(time: f32) -> f32 {
-    let to_go = (1.0 - time) * 2.75;
+    let remaining = (1.0 - time) * 2.75;
     let arcs = [(0.0, 1.0), (1.5, 0.5), (2.25, 0.25), (2.625, 0.125)];
-    arcs.into_iter().map(|(middle, radius): (f32, f32)| radius * radius - (to_go - middle).powi(2)).fold(0.0, f32::max)
+    arcs.into_iter()
+        .map(|(middle, radius): (f32, f32)| radius * radius - (remaining - middle).powi(2))
+        .fold(0.0, f32::max)
 }

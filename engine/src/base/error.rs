@@ -1,4 +1,4 @@
-//! Errors and warnings, in the user's terms.
+//! The engine's error type, and its warnings.
 
 mod hints;
 
@@ -15,9 +15,9 @@ pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 /// What went wrong, and in which file and line.
 ///
 /// `Debug` prints the same text as `Display`, so that `fn main() -> Result` ends with a readable message.
-pub struct Error(Box<Details>);
+pub struct Error(Box<ErrorDetails>);
 
-struct Details {
+struct ErrorDetails {
     kind: ErrorKind,
     file: Option<PathBuf>,
     line: Option<u32>,
@@ -49,9 +49,9 @@ pub enum ErrorKind {
 }
 
 impl Error {
-    /// An error of the game's own, for returning from a scene function or a callback: a message, or another error.
+    /// Wraps the game's own message or error, for returning from a scene function or a callback.
     pub fn other(cause: impl Into<Box<dyn StdError + Send + Sync>>) -> Self {
-        Self(Box::new(Details { kind: ErrorKind::Other, file: None, line: None, cause: cause.into() }))
+        Self(Box::new(ErrorDetails { kind: ErrorKind::Other, file: None, line: None, cause: cause.into() }))
     }
 
     /// The error that was given to [`other`](Self::other), if it is an `E`.
@@ -75,7 +75,7 @@ impl Error {
     }
 
     pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
-        Self(Box::new(Details { kind, file: None, line: None, cause: message.to_string().into() }))
+        Self(Box::new(ErrorDetails { kind, file: None, line: None, cause: message.to_string().into() }))
     }
 
     pub(crate) fn invalid(message: impl fmt::Display) -> Self {
@@ -86,7 +86,8 @@ impl Error {
         Self::new(ErrorKind::Format, message)
     }
 
-    /// As a fault in `part` of another file. This one's own file and line become part of the message.
+    /// Prefixes the message with `part`, such as "its texture", for reporting as an error of the file that has that part.
+    /// This error's own file and line become part of the message.
     pub(crate) fn in_part(self, part: impl fmt::Display) -> Self {
         Self::new(self.kind(), format!("{part}: {self}"))
     }
@@ -107,7 +108,7 @@ impl Error {
     }
 }
 
-/// For `?` in the game's own code. It is of the kind [`Other`](ErrorKind::Other).
+/// Lets the game's own code use `?` on I/O. The error's kind is [`Other`](ErrorKind::Other).
 impl From<io::Error> for Error {
     fn from(cause: io::Error) -> Self {
         Self::other(cause)
@@ -137,10 +138,10 @@ impl StdError for Error {
     }
 }
 
-/// Goes to standard error when the game has set no logger: a lost warning is a silently wrong picture.
+/// Logs a warning. With no logger it prints to standard error, since a lost warning leaves a wrong picture unexplained.
 pub(crate) fn warn(message: impl fmt::Display) {
     if log::max_level() == log::LevelFilter::Off {
-        // `eprintln!` panics when the reader has gone.
+        // `eprintln!` would panic on a closed pipe.
         let _ = writeln!(io::stderr(), "warning: {message}");
     } else {
         log::warn!(target: "husk2d", "{message}");

@@ -1,4 +1,4 @@
-//! Rectangles, and the screen's measures.
+//! Rectangles, bounding boxes, scales and the screen's size.
 
 use glam::{Affine2, Mat2, UVec2, Vec2, Vec4};
 use serde::{Deserialize, Serialize};
@@ -92,7 +92,7 @@ impl From<(f32, f32)> for Scale {
     }
 }
 
-/// A rectangle of whole pixels. The screen's and a render target's count from the lower left.
+/// A rectangle of whole pixels. On the screen and in a render target, the origin is measured from the lower left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct PixelRect {
     /// The least column and row.
@@ -106,11 +106,12 @@ impl PixelRect {
         Self { origin: UVec2::ZERO, size }
     }
 
-    /// Edges are rounded, not sizes, so that neighbouring shares meet with no gap or overlap.
-    pub(crate) fn share_of(target: UVec2, share: Rect) -> Self {
+    /// Converts a rectangle in fractions of `target` to pixels. It rounds the edges, not the size, so that neighbouring
+    /// rectangles meet with no gap or overlap.
+    pub(crate) fn share_of(target: UVec2, fractions: Rect) -> Self {
         let edge = |fraction: Vec2| (fraction * target.as_vec2()).round().as_uvec2().min(target);
-        let origin = edge(share.origin);
-        Self { origin, size: edge(share.max()).saturating_sub(origin) }
+        let origin = edge(fractions.origin);
+        Self { origin, size: edge(fractions.max()).saturating_sub(origin) }
     }
 
     pub(crate) fn clipped_to(self, target: UVec2) -> Self {
@@ -123,7 +124,7 @@ impl PixelRect {
     }
 }
 
-/// A box by its corners, which unlike a [`Rect`] may be empty, and stays exact when it is huge.
+/// An axis-aligned bounding box. Unlike a [`Rect`], it can be empty, and a huge size does not cost its edges precision.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Bounds {
     pub min: Vec2,
@@ -159,17 +160,18 @@ impl Bounds {
         !self.min.cmplt(self.max).all()
     }
 
-    /// The edge counts. It is one vector comparison, since it is asked of every sprite.
+    /// A point on the edge is inside. This runs for every sprite, so it is a single SIMD comparison.
     #[inline]
     pub fn contains(self, point: Vec2) -> bool {
         Vec4::from((self.min, point)).cmple(Vec4::from((point, self.max))).all()
     }
 
-    /// Unlike an intersection, it holds for a box with no area too.
+    /// Whether the boxes overlap or touch. Unlike `intersection`, this works for a box with no area.
     pub fn touches(self, other: Self) -> bool {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }
 
+    /// Returns the bounding box of the transformed corners.
     pub fn under(self, transform: Affine2) -> Self {
         if self.is_empty() { Self::EMPTY } else { Self::around(self.rect().corners_under(transform)) }
     }
@@ -187,12 +189,12 @@ impl Bounds {
     }
 
     pub fn intersection(self, other: Self) -> Self {
-        let shared = Self { min: self.min.max(other.min), max: self.max.min(other.max) };
-        if shared.is_empty() { Self::EMPTY } else { shared }
+        let overlap = Self { min: self.min.max(other.min), max: self.max.min(other.max) };
+        if overlap.is_empty() { Self::EMPTY } else { overlap }
     }
 }
 
-/// The least and the most that a transform lengthens anything by.
+/// The smallest and largest factors by which a transform scales a length: its singular values.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Stretch {
     pub least: f32,
@@ -202,8 +204,10 @@ pub(crate) struct Stretch {
 impl Stretch {
     pub fn of(transform: Mat2) -> Self {
         let (x_axis, y_axis) = (transform.x_axis, transform.y_axis);
-        let (turning, mirroring) = ((x_axis - y_axis.perp()).length() / 2.0, (x_axis + y_axis.perp()).length() / 2.0);
-        Self { least: (turning - mirroring).abs(), most: turning + mirroring }
+        // Any 2×2 matrix is the sum of a scaled rotation and a scaled reflection.
+        let rotation = (x_axis - y_axis.perp()).length() / 2.0;
+        let reflection = (x_axis + y_axis.perp()).length() / 2.0;
+        Self { least: (rotation - reflection).abs(), most: rotation + reflection }
     }
 
     pub fn mean(self) -> f32 {
@@ -211,16 +215,17 @@ impl Stretch {
     }
 }
 
-/// The window or the headless picture.
+/// The size of a surface: the window, a headless picture, or the area that the game draws within either.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Screen {
     /// In logical units.
     pub size: Vec2,
     pub pixels: UVec2,
+    /// Pixels per logical unit.
     pub pixel_ratio: f32,
 }
 
-/// Each point with the next, and the last with the first.
+/// Returns a polygon's edges: each point paired with the next, and the last with the first.
 pub(crate) fn edges(points: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
     points.iter().copied().zip(points.iter().copied().cycle().skip(1))
 }

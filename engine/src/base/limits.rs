@@ -1,5 +1,11 @@
-//! The engine's main limits. A file past one is refused, with an error that names it; a setter says what it does
-//! instead. A later release may raise one.
+//! The limits on what the engine accepts. A later release may raise any of them.
+//!
+//! A file that is past a limit is refused, with an error of the kind [`Limit`](crate::ErrorKind::Limit) that states the
+//! limit. Setters return no errors, so each one's documentation says what it does with a value that is too large.
+
+// A limit on one value, such as a file's length, is a comparison where the value is read. A limit on a total, such as
+// the pixels of all the images that a file names, is a `Budget` (see `budget.rs`), which the loader spends as it goes.
+// Add a private limit only if input could otherwise hang or crash the engine, and define it beside the code it guards.
 
 use super::error::{Error, ErrorKind, Result};
 use glam::UVec2;
@@ -11,9 +17,9 @@ pub const TEXTURE_SIDE: u32 = 16_384;
 pub const LAYERS: usize = 32;
 /// The largest image file, in bytes.
 pub const IMAGE_FILE_BYTES: usize = 1 << 30;
-/// The most pixels that an image file may hold however small it is.
+/// The most pixels that an image may have whatever the size of its file.
 pub const SMALL_FILE_PIXELS: usize = 1 << 26;
-/// The most pixels for each byte of its file that an image of more than [`SMALL_FILE_PIXELS`] may have.
+/// The most pixels per byte of file, for an image with more than [`SMALL_FILE_PIXELS`].
 pub const PIXELS_PER_BYTE: usize = 64;
 /// The largest file that [`Ctx::read_file`](crate::Ctx::read_file) reads, in bytes.
 pub const DATA_FILE_BYTES: usize = 1 << 30;
@@ -37,19 +43,15 @@ pub const OUTLINED_GROUP_DEPTH: usize = 32;
 pub const CLIP_DEPTH: usize = 16;
 /// The most corners and crossings that one figure may have near the view, once its curves are flattened.
 pub(crate) const FIGURE_POINTS: usize = 1 << 18;
-/// The most of a timer's calls, or of an action's repeats, that one frame catches up on. Any more are skipped.
+/// The most timer calls, or repeats of an action, that one frame catches up on. Any more are skipped.
 pub const REPEATS_PER_FRAME: u32 = 10_000;
 /// The most that one [`Headless::step`](crate::Headless::step) or `advance_to` moves the clock, in seconds.
 pub const ADVANCE_SECONDS: f64 = 86_400.0;
 
 /// The largest sheet or emitter file, in bytes.
 pub(crate) const PROPERTY_LIST_BYTES: usize = 16 << 20;
-/// The largest binary property list, in bytes, with each shared value counted as often as it is used.
-pub(crate) const BINARY_PROPERTY_LIST_BYTES: usize = 2 << 20;
 /// The most frames in a sprite sheet.
 pub const SHEET_FRAMES: usize = 65_536;
-/// How many times the area of a sheet's texture, taken as at least 512×512, its unpacked polygon frames may cover.
-pub(crate) const POLYGON_GROWTH: f32 = 16.0;
 /// The most particles that one node may have alive.
 pub const PARTICLES: usize = 100_000;
 /// The largest picture within a particle file once it is inflated, in bytes.
@@ -82,7 +84,7 @@ pub(crate) const MAP_DEPTH: usize = 64;
 pub(crate) const MAP_FILES: usize = 16_384;
 /// The most cells in all of a map's layers.
 pub const MAP_CELLS: usize = 1 << 26;
-/// How far a map's cells may lie from its first, in pixels. Within this, an `f32` holds every corner exactly.
+/// How far a map's cells may lie from its first cell, in pixels. Within this range an `f32` holds each corner exactly.
 pub const MAP_SIDE: u32 = 1 << 21;
 /// The most tiles in all of a map's tilesets.
 pub const MAP_TILES: usize = 1 << 18;
@@ -96,14 +98,14 @@ pub const SOUND_FILE_BYTES: usize = 256 << 20;
 pub const SAMPLE_RATES: RangeInclusive<u32> = 1_000..=384_000;
 /// The most channels in a sound file.
 pub const SOUND_CHANNELS: usize = 8;
-/// The most effects at once. One more takes the place of the oldest.
+/// The most sound effects that play at once. Playing another stops the oldest.
 pub const EFFECT_VOICES: usize = 64;
 /// The most that one [`Headless::listen`](crate::Headless::listen) records, in seconds.
 pub const LISTEN_SECONDS: f64 = 600.0;
 /// The largest save, in bytes.
 pub const SAVE_BYTES: usize = 64 << 20;
 
-/// Checks the size in pixels of `what` against [`TEXTURE_SIDE`] and the driver's limit.
+/// Checks a size in pixels against [`TEXTURE_SIDE`] and the driver's limit. The error calls the thing `what`.
 pub(crate) fn check_size(what: &str, size: UVec2, driver_limit: u32) -> Result {
     let limit = driver_limit.min(TEXTURE_SIDE);
     let described = || format!("the {what}'s size is {}×{} px", size.x, size.y);

@@ -1,9 +1,9 @@
-//! Arithmetic on closed chains of points.
+//! Measuring, clipping and triangulating polygons.
 
 use super::geometry::edges;
 use glam::Vec2;
 
-/// Positive if it runs counter-clockwise.
+/// Returns the signed area, which is positive if the points run counter-clockwise.
 pub(crate) fn area(points: &[Vec2]) -> f32 {
     edges(points).map(|(from, to)| (from - points[0]).perp_dot(to - from)).sum::<f32>() / 2.0
 }
@@ -12,11 +12,11 @@ pub(crate) fn perimeter(points: &[Vec2]) -> f32 {
     edges(points).map(|(from, to)| from.distance(to)).sum()
 }
 
-/// The part of a polygon where `beyond`, which is linear, is at most 0.
-pub(crate) fn cut(points: &[Vec2], beyond: impl Fn(Vec2) -> f32) -> impl Iterator<Item = Vec2> {
+/// Clips a polygon to a half-plane. `distance` is a point's signed distance from the boundary, positive outside.
+pub(crate) fn cut(points: &[Vec2], distance: impl Fn(Vec2) -> f32) -> impl Iterator<Item = Vec2> {
     edges(points).flat_map(move |(from, to)| {
-        let (start, end) = (beyond(from), beyond(to));
-        // Measured from the nearer end, which keeps its precision, and gives both sides of a cut the same point.
+        let (start, end) = (distance(from), distance(to));
+        // Interpolating from the nearer end keeps precision, and yields the same point whichever side is kept.
         let crossing = (start < 0.0 && end > 0.0 || start > 0.0 && end < 0.0).then(|| {
             if start.abs() <= end.abs() {
                 from + (to - from) * (start / (start - end))
@@ -28,7 +28,7 @@ pub(crate) fn cut(points: &[Vec2], beyond: impl Fn(Vec2) -> f32) -> impl Iterato
     })
 }
 
-/// A convex polygon as quads. The last may repeat a corner.
+/// Splits a convex polygon into a fan of quads. The last quad may repeat a corner, to make a triangle.
 pub(crate) fn fan(points: &[Vec2]) -> impl Iterator<Item = [Vec2; 4]> {
     let last = points.len().saturating_sub(1);
     (1..last).step_by(2).map(move |i| [points[0], points[i], points[i + 1], points[last.min(i + 2)]])

@@ -7,13 +7,13 @@ use glam::{Affine2, IVec2, UVec2, Vec2};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ResolutionPolicy {
-    /// All of it shows, with black bars on two sides.
+    /// The whole design area shows, with black bars on two sides.
     #[doc(alias = "SHOW_ALL")]
     ShowAll,
-    /// It fills the window, and two sides are cut off. [`Ctx::visible_rect`](crate::Ctx::visible_rect) is the rest.
+    /// The design area fills the window, and two sides are cut off. See [`Ctx::visible_rect`](crate::Ctx::visible_rect).
     #[doc(alias = "NO_BORDER")]
     NoBorder,
-    /// It is stretched to the window's shape.
+    /// The design area is stretched to the window's shape.
     #[doc(alias = "EXACT_FIT")]
     ExactFit,
     /// The height is kept, and the screen's width follows the window's shape.
@@ -30,7 +30,7 @@ pub(crate) struct Design {
     pub policy: ResolutionPolicy,
 }
 
-/// The screen that a game draws, and where the window shows it.
+/// How the screen, which is the area that a game draws, is sized and centred in the window.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Fit {
     pub window: Screen,
@@ -40,22 +40,23 @@ pub(crate) struct Fit {
 impl Fit {
     pub fn new(window: Screen, design: Option<Design>) -> Self {
         let Some(Design { size, policy }) = design else { return Self { window, screen: window } };
-        let (size, frame) = (size.as_vec2(), window.pixels.as_vec2());
-        let both = frame / size;
-        // The slack is for a whole number that rounding has made a little more.
-        let filling = |scale: f32| (frame / scale - 1e-3).ceil().max(Vec2::ONE);
+        let size = size.as_vec2();
+        let window_pixels = window.pixels.as_vec2();
+        let ratio = window_pixels / size;
+        // Subtracting 1e-3 stops a rounding error from pushing a whole number up to the next.
+        let filling_size = |scale: f32| (window_pixels / scale - 1e-3).ceil().max(Vec2::ONE);
         let (size, scale) = match policy {
-            ResolutionPolicy::ShowAll => (size, Vec2::splat(both.min_element())),
-            ResolutionPolicy::NoBorder => (size, Vec2::splat(both.max_element())),
-            ResolutionPolicy::ExactFit => (size, both),
-            ResolutionPolicy::FixedHeight => (size.with_x(filling(both.y).x), Vec2::splat(both.y)),
-            ResolutionPolicy::FixedWidth => (size.with_y(filling(both.x).y), Vec2::splat(both.x)),
+            ResolutionPolicy::ShowAll => (size, Vec2::splat(ratio.min_element())),
+            ResolutionPolicy::NoBorder => (size, Vec2::splat(ratio.max_element())),
+            ResolutionPolicy::ExactFit => (size, ratio),
+            ResolutionPolicy::FixedHeight => (size.with_x(filling_size(ratio.y).x), Vec2::splat(ratio.y)),
+            ResolutionPolicy::FixedWidth => (size.with_y(filling_size(ratio.x).y), Vec2::splat(ratio.x)),
         };
         let pixels = (size * scale).round().as_uvec2().max(UVec2::ONE);
         Self { window, screen: Screen { size, pixels, pixel_ratio: scale.max_element() } }
     }
 
-    /// The screen's lower left pixel, in the window.
+    /// The position of the screen's lower left corner, in window pixels. It is negative where the screen is cut off.
     pub fn origin(&self) -> IVec2 {
         (self.window.pixels.as_ivec2() - self.screen.pixels.as_ivec2()) / 2
     }
@@ -70,9 +71,10 @@ impl Fit {
             * Affine2::from_scale(Vec2::splat(self.window.pixel_ratio))
     }
 
+    /// The part of the screen that lies within the window, in the screen's units.
     pub fn visible(&self) -> Rect {
-        let pixels = self.screen.pixels.as_vec2();
-        let (first, count) = ((-self.origin()).max(IVec2::ZERO), self.window.pixels.min(self.screen.pixels));
-        Rect { origin: first.as_vec2() / pixels * self.screen.size, size: count.as_vec2() / pixels * self.screen.size }
+        let to_units = |pixels: Vec2| pixels / self.screen.pixels.as_vec2() * self.screen.size;
+        let origin = (-self.origin()).max(IVec2::ZERO).as_vec2();
+        Rect { origin: to_units(origin), size: to_units(self.window.pixels.min(self.screen.pixels).as_vec2()) }
     }
 }

@@ -1,12 +1,12 @@
-//! Packing rectangles that are all known beforehand: in rows, tallest first.
+//! Packs a known set of rectangles onto pages: in rows, tallest first.
 
 use glam::UVec2;
 use std::cmp::Reverse;
 
 pub(crate) struct Packing {
-    /// The size that is taken up on each.
+    /// The used size of each page.
     pub pages: Vec<UVec2>,
-    /// One for each rectangle, in order.
+    /// Where each rectangle goes, in the order that they were given.
     pub places: Vec<Place>,
 }
 
@@ -18,22 +18,27 @@ pub(crate) struct Place {
 
 /// No page is larger than `page_size`, unless one rectangle needs more.
 pub(crate) fn pack(sizes: &[UVec2], page_size: UVec2) -> Packing {
-    let most = sizes.iter().copied().fold(page_size, UVec2::max);
+    let max_size = sizes.iter().copied().fold(page_size, UVec2::max);
     let mut order: Vec<usize> = (0..sizes.len()).collect();
     order.sort_by_key(|index| Reverse(sizes[*index].y));
 
-    let (mut pages, mut places) = (Vec::<UVec2>::new(), vec![Place::default(); sizes.len()]);
-    let mut next = UVec2::ZERO;
+    let mut pages: Vec<UVec2> = Vec::new();
+    let mut places = vec![Place::default(); sizes.len()];
+    let mut row_end = UVec2::ZERO;
     for index in order {
         let size = sizes[index];
-        let fits = |top_left: &UVec2| top_left.saturating_add(size).cmple(most).all();
-        let on_last_page = pages.last().and_then(|taken| [next, taken.with_x(0)].into_iter().find(fits));
-        let top_left = on_last_page.unwrap_or_else(|| {
+        let fits = |top_left: &UVec2| top_left.saturating_add(size).cmple(max_size).all();
+        // Try the end of the current row, then a new row, then a new page.
+        let on_last_page = pages.last().and_then(|used| [row_end, used.with_x(0)].into_iter().find(fits));
+        if on_last_page.is_none() {
             pages.push(UVec2::ZERO);
-            UVec2::ZERO
-        });
-        let (page, end) = (pages.len() - 1, top_left.saturating_add(size));
-        (pages[page], places[index], next) = (pages[page].max(end), Place { page, top_left }, top_left.with_x(end.x));
+        }
+        let top_left = on_last_page.unwrap_or(UVec2::ZERO);
+        let bottom_right = top_left.saturating_add(size);
+        let page = pages.len() - 1;
+        pages[page] = pages[page].max(bottom_right);
+        places[index] = Place { page, top_left };
+        row_end = top_left.with_x(bottom_right.x);
     }
     Packing { pages, places }
 }

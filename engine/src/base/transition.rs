@@ -1,4 +1,4 @@
-//! How one scene gives way to the next.
+//! Fades and slides between scenes, and how each mixes the two scenes' pictures over time.
 
 use super::color::Color;
 use super::ease::Ease;
@@ -8,21 +8,21 @@ use std::rc::Rc;
 
 /// A gradual change of scene, for [`Ctx::with_transition`](crate::Ctx::with_transition).
 ///
-/// The old scene is a still picture meanwhile. The new one runs, but hears of no press until the transition ends,
-/// so that a double click cannot land in it. Keys that are held still count as [down](crate::Ctx::key_down).
+/// During the transition the old scene is a still picture. The new scene runs, but receives no presses, so that a
+/// double click cannot land in it. Keys that are held still count as [down](crate::Ctx::key_down).
 #[derive(Clone, Debug)]
 #[doc(alias = "TransitionScene")]
 pub struct Transition {
     seconds: f32,
-    style: Style,
+    style: TransitionStyle,
     ease: Ease,
-    /// Leaves room for one that holds a material.
+    /// Keeps the type from being `Send`, so that a later release can add a transition that holds a material.
     not_send: PhantomData<Rc<()>>,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Style {
-    Through(Color),
+enum TransitionStyle {
+    FadeThrough(Color),
     CrossFade,
     Slide(Edge),
 }
@@ -41,9 +41,9 @@ pub enum Edge {
     Bottom,
 }
 
-/// One moment of a transition: the sum of two moved and weighted pictures, and a colour.
+/// One frame of a transition. The result is the old picture plus the new, each offset and weighted, plus `color`.
 pub(crate) struct Mix {
-    /// In screens.
+    /// Offsets are in fractions of the screen's size.
     pub old_offset: Vec2,
     pub new_offset: Vec2,
     pub old_weight: f32,
@@ -61,29 +61,29 @@ impl Transition {
 
     /// Fades to a colour, and from there to the new scene.
     pub fn fade_through(seconds: f32, color: Color) -> Self {
-        Self::new(seconds, Style::Through(color), Ease::Linear)
+        Self::new(seconds, TransitionStyle::FadeThrough(color), Ease::Linear)
     }
 
     /// Fades straight from one scene to the other.
     #[doc(alias = "TransitionCrossFade")]
     pub fn cross_fade(seconds: f32) -> Self {
-        Self::new(seconds, Style::CrossFade, Ease::Linear)
+        Self::new(seconds, TransitionStyle::CrossFade, Ease::Linear)
     }
 
     /// The new scene comes in from an edge, and pushes the old one out. It starts and ends gently.
     #[doc(alias = "TransitionSlideInL", alias = "TransitionSlideInR")]
     #[doc(alias = "TransitionSlideInT", alias = "TransitionSlideInB")]
     pub fn slide(seconds: f32, from: Edge) -> Self {
-        Self::new(seconds, Style::Slide(from), Ease::CubicInOut)
+        Self::new(seconds, TransitionStyle::Slide(from), Ease::CubicInOut)
     }
 
-    /// The same at another pace. It does not overshoot.
+    /// Sets the easing curve. An ease that overshoots is clamped.
     #[must_use]
     pub fn with_ease(self, ease: Ease) -> Self {
         Self { ease, ..self }
     }
 
-    fn new(seconds: f32, style: Style, ease: Ease) -> Self {
+    fn new(seconds: f32, style: TransitionStyle, ease: Ease) -> Self {
         Self { seconds, style, ease, not_send: PhantomData }
     }
 
@@ -96,24 +96,30 @@ impl Transition {
     }
 
     pub(crate) fn mix_at(&self, elapsed: f32) -> Mix {
-        let done = self.ease.apply(elapsed / self.seconds).clamp(0.0, 1.0);
-        let (old_offset, new_offset) = (Vec2::ZERO, Vec2::ZERO);
-        let cross_fade = Mix { old_offset, new_offset, old_weight: 1.0 - done, new_weight: done, color: Vec4::ZERO };
+        let progress = self.ease.apply(elapsed / self.seconds).clamp(0.0, 1.0);
+        let cross_fade = Mix {
+            old_offset: Vec2::ZERO,
+            new_offset: Vec2::ZERO,
+            old_weight: 1.0 - progress,
+            new_weight: progress,
+            color: Vec4::ZERO,
+        };
         match self.style {
-            Style::CrossFade => cross_fade,
-            Style::Through(color) => {
-                let (old_weight, new_weight) = ((1.0 - 2.0 * done).max(0.0), (2.0 * done - 1.0).max(0.0));
+            TransitionStyle::CrossFade => cross_fade,
+            TransitionStyle::FadeThrough(color) => {
+                let old_weight = (1.0 - 2.0 * progress).max(0.0);
+                let new_weight = (2.0 * progress - 1.0).max(0.0);
                 let color = color.premultiplied() * (1.0 - old_weight - new_weight);
                 Mix { old_weight, new_weight, color, ..cross_fade }
             }
-            Style::Slide(from) => {
+            TransitionStyle::Slide(from) => {
                 let side = match from {
                     Edge::Left => Vec2::NEG_X,
                     Edge::Right => Vec2::X,
                     Edge::Top => Vec2::Y,
                     Edge::Bottom => Vec2::NEG_Y,
                 };
-                let (old_offset, new_offset) = (-side * done, side - side * done);
+                let (old_offset, new_offset) = (-side * progress, side - side * progress);
                 Mix { old_offset, new_offset, old_weight: 1.0, new_weight: 1.0, ..cross_fade }
             }
         }

@@ -1,4 +1,4 @@
-//! Bytes by path.
+//! Finds, reads and writes files on the disk. [`Assets`] adds a root folder, or files embedded in the executable.
 
 mod assets;
 mod missing;
@@ -10,41 +10,48 @@ pub(crate) use watch::{Inputs, Watch, WatchId};
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits;
-use std::fs;
+use std::fs::{self, File, Permissions};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+/// Reads a whole file of at most `limit` bytes.
 pub(crate) fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
     let found = locate(path)?;
-    let metadata = fs::metadata(&found).map_err(|cause| unreachable_file(path, cause))?;
+    let metadata = fs::metadata(&found).map_err(|cause| lookup_error(path, cause))?;
     // A pipe or a device may never end.
     if !metadata.is_file() {
-        return Err(failure("read", path, if metadata.is_dir() { "it is a folder" } else { "it is not a plain file" }));
+        return Err(file_error(
+            "read",
+            path,
+            if metadata.is_dir() { "it is a folder" } else { "it is not a plain file" },
+        ));
     }
     if metadata.len() > limit as u64 {
         return Err(limits::too_many_bytes("the file", limit).in_file(path));
     }
-    fs::read(&found).map_err(|cause| failure("read", path, cause))
+    fs::read(&found).map_err(|cause| file_error("read", path, cause))
 }
 
-/// The folder that paths within `file` start from, though the way to it is written with backslashes.
+/// Returns the folder that contains `file`. Backslashes count as separators on every system.
 pub(crate) fn folder_of(file: &Path) -> PathBuf {
     let slashed = file.to_str().map_or(file.to_owned(), |text| text.replace('\\', "/").into());
     slashed.parent().unwrap_or(Path::new("")).to_owned()
 }
 
-/// Where to look for a file that `owner` names. Tools often leave in a folder of the artist's machine.
-pub(crate) fn places_of(name: &str, owner: &Path) -> [PathBuf; 2] {
+/// Finds a file that the file `owner` refers to as `name`. Returns the path as written if the file is nowhere.
+pub(crate) fn place_of(name: &str, owner: &Path, exists: impl Fn(&Path) -> bool) -> PathBuf {
+    let [as_written, beside] = candidate_paths(name, owner);
+    if as_written != beside && !exists(&as_written) && exists(&beside) { beside } else { as_written }
+}
+
+/// Returns `name` relative to `owner`, then its bare file name beside `owner`. Tools often write a folder that exists
+/// only on the artist's machine.
+pub(crate) fn candidate_paths(name: &str, owner: &Path) -> [PathBuf; 2] {
     [name, name.rsplit(['/', '\\']).next().unwrap_or(name)].map(|name| folder_of(owner).join(name))
 }
 
-/// The first of those places that has it, or else the one that was named.
-pub(crate) fn place_of(name: &str, owner: &Path, has: impl Fn(&Path) -> bool) -> PathBuf {
-    let [named, beside] = places_of(name, owner);
-    if named != beside && !has(&named) && has(&beside) { beside } else { named }
-}
-
-/// What to add to an error about a file that is not found, if its name was read from text in a legacy encoding.
+/// Returns advice to append to a "not found" error if the file's name was written in a legacy encoding, else "".
 pub(crate) fn encoding_hint(name: &str) -> &'static str {
     let is_misread = name.contains(char::REPLACEMENT_CHARACTER);
     if is_misread { "; its name is not UTF-8, so save the file that names it as UTF-8" } else { "" }
@@ -54,12 +61,12 @@ fn is_file(path: &Path) -> bool {
     locate(path).is_ok_and(|found| found.is_file())
 }
 
-/// One name for a file, however the path to it is written.
-fn identity(path: &Path) -> Result<PathBuf> {
-    fs::canonicalize(locate(path)?).map_err(|cause| unreachable_file(path, cause))
+fn canonical_path(path: &Path) -> Result<PathBuf> {
+    fs::canonicalize(locate(path)?).map_err(|cause| lookup_error(path, cause))
 }
 
-/// Projects made on Windows or macOS get away with backslashes and the wrong letter case, so they do here too.
+/// Resolves backslashes and the wrong letter case, which go unnoticed in projects made on Windows or macOS.
+/// A path that matches no file is returned unchanged.
 fn locate(path: &Path) -> Result<PathBuf> {
     if path.exists() {
         return Ok(path.to_owned());
@@ -72,19 +79,21 @@ fn locate(path: &Path) -> Result<PathBuf> {
         }
         let names = fs::read_dir(Path::new(".").join(&found)).into_iter().flatten().flatten().map(|e| e.file_name());
         let wanted = part.to_string_lossy().to_lowercase();
-        let alike: Vec<_> = names.filter(|name| name.to_string_lossy().to_lowercase() == wanted).collect();
-        match alike.as_slice() {
+        let matches: Vec<_> = names.filter(|name| name.to_string_lossy().to_lowercase() == wanted).collect();
+        match matches.as_slice() {
             [] => return Ok(path.to_owned()),
             [only] => found.push(only),
-            [a, b, ..] => return Err(failure("read", path, format!("it could mean {a:?} or {b:?}; match the case"))),
+            [a, b, ..] => {
+                return Err(file_error("read", path, format!("it could mean {a:?} or {b:?}; match the case")));
+            }
         }
     }
     Ok(found)
 }
 
-/// Replaces the file in one step, so that a failure leaves the old one as it was.
+/// Replaces the file atomically, so that a failure leaves the old file as it was. Creates any missing folders.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result {
-    replace(path, bytes).map_err(|cause| failure("write", path, cause.kind()))
+    replace(path, bytes).map_err(|cause| file_error("write", path, cause.kind()))
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -99,25 +108,36 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         return Err(io::ErrorKind::NotADirectory.into());
     }
     fs::create_dir_all(folder)?;
-    let mut draft = tempfile::Builder::new().make_in(folder, |draft| fs::File::create_new(draft))?;
-    draft.write_all(bytes)?;
-    if let Some(metadata) = existing {
-        draft.as_file().set_permissions(metadata.permissions())?;
-    }
-    draft.as_file().sync_all()?;
-    draft.persist(&path)?;
-    Ok(())
+    let draft = folder.join(unique_name());
+    replace_via_draft(&path, &draft, bytes, existing.map(|metadata| metadata.permissions()))
 }
 
-fn unreachable_file(path: &Path, cause: io::Error) -> Error {
-    if cause.kind() == io::ErrorKind::NotFound {
-        failure("read", path, missing::why(path))
-    } else {
-        failure("read", path, cause)
-    }
+/// Writes `draft`, syncs it to the disk, and renames it over `target`. If any step fails, the draft is deleted.
+pub(super) fn replace_via_draft(
+    target: &Path,
+    draft: &Path,
+    bytes: &[u8],
+    mode: Option<Permissions>,
+) -> io::Result<()> {
+    let written = File::create(draft).and_then(|mut file| {
+        file.write_all(bytes)?;
+        mode.map_or(Ok(()), |mode| file.set_permissions(mode))?;
+        file.sync_all()
+    });
+    written.and_then(|()| fs::rename(draft, target)).inspect_err(|_| _ = fs::remove_file(draft))
 }
 
-fn failure(verb: &str, path: &Path, cause: impl std::fmt::Display) -> Error {
+/// Returns a random name for a temporary file or folder. The system seeds `RandomState`.
+pub(super) fn unique_name() -> String {
+    format!(".husk2d-{:016x}", RandomState::new().hash_one(()))
+}
+
+fn lookup_error(path: &Path, cause: io::Error) -> Error {
+    let is_missing = cause.kind() == io::ErrorKind::NotFound;
+    file_error("read", path, if is_missing { missing::explain(path) } else { cause.to_string() })
+}
+
+fn file_error(verb: &str, path: &Path, cause: impl std::fmt::Display) -> Error {
     let hint = path.to_str().map_or("", encoding_hint);
     Error::new(ErrorKind::File, format!("cannot {verb} the file: {cause}{hint}")).in_file(path)
 }

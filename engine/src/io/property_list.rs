@@ -1,15 +1,21 @@
 //! Apple property lists, XML and binary, read as leniently as Cocos reads them.
 
+use super::text;
+use crate::base::budget::Budget;
 use crate::base::error::{Error, Result, excerpt};
-use crate::base::limits::BINARY_PROPERTY_LIST_BYTES;
+use crate::base::limits;
 use plist::{Dictionary, Value};
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
+
+/// The most bytes of a binary property list that are read, counting a shared value each time that it is used.
+/// Without it, 60 arrays that each refer to the next one twice would expand to 2^60 values.
+const BINARY_BYTES: usize = 2 << 20;
 
 pub(crate) struct PropertyList(Dictionary);
 
 impl PropertyList {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let top = if is_binary(bytes) { parse_binary(bytes)? } else { parse_xml(bytes)? };
+        let top = if bytes.starts_with(b"bplist") { parse_binary(bytes)? } else { parse_xml(bytes)? };
         top.into_dictionary().map(Self).ok_or_else(|| Error::malformed("the property list is not a dictionary"))
     }
 
@@ -18,70 +24,65 @@ impl PropertyList {
     }
 }
 
-pub(crate) fn is_binary(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"bplist")
-}
-
 fn parse_xml(bytes: &[u8]) -> Result<Value> {
-    let mut text = encoding_rs::UTF_8.decode(bytes).0.into_owned();
+    let mut text = text::decode(bytes).text.into_owned();
     if text.trim().is_empty() {
         return Err(Error::malformed("the file is empty"));
     }
-    // Editors write `<real></real>` and `<integer>0.5</integer>`, which Cocos takes and the parser would refuse.
+    // Editors write `<real></real>` and `<integer>0.5</integer>`, which Cocos accepts but the parser would refuse.
+    // So numbers are parsed as strings, and converted when they are looked up.
     for tag in ["<real>", "</real>", "<real/>", "<integer>", "</integer>", "<integer/>"] {
         text = text.replace(tag, &tag.replace("real", "string").replace("integer", "string"));
     }
     Value::from_reader_xml(text.as_bytes()).map_err(|cause| {
-        let (reason, offset) = explain(&cause);
-        let error = Error::malformed(format!("this is not a valid property list: {reason}"));
-        match offset.and_then(|offset| text.get(..offset)) {
+        let error = Error::malformed(format!("this is not a valid property list: {}", error_reason(&cause)));
+        match error_offset(&cause).and_then(|offset| text.get(..offset)) {
             Some(before) => error.on_line(before.matches('\n').count() as u32 + 1),
             None => error,
         }
     })
 }
 
-/// Lists that each name the next one twice would unfold into billions of values, so the reading is rationed.
 fn parse_binary(bytes: &[u8]) -> Result<Value> {
-    let mut reader = Rationed { bytes: Cursor::new(bytes), left: Some(BINARY_PROPERTY_LIST_BYTES) };
-    Value::from_reader(&mut reader).map_err(|cause| match reader.left {
-        Some(_) => Error::malformed(format!("the binary property list is damaged: {}", explain(&cause).0)),
-        None => crate::limits::too_many_bytes("the binary property list, unfolded,", BINARY_PROPERTY_LIST_BYTES),
+    let budget = Budget::new("the values", BINARY_BYTES, "bytes");
+    let mut reader = BudgetedReader { bytes: Cursor::new(bytes), budget };
+    Value::from_reader(&mut reader).map_err(|cause| match reader.budget.spend(0) {
+        Ok(()) => Error::malformed(format!("the binary property list is damaged: {}", error_reason(&cause))),
+        Err(_) => limits::too_many_bytes("the binary property list, with its shared values expanded,", BINARY_BYTES),
     })
 }
 
-/// The reason in words, and the offset. The parser tells them only in a message like `UnexpectedEof (offset 7)`.
-fn explain(cause: &plist::Error) -> (String, Option<usize>) {
-    let (message, mut reason) = (cause.to_string(), String::new());
-    let name = if cause.is_io() || cause.is_eof() { "UnexpectedEnd" } else { &message };
-    for letter in name.chars().take_while(char::is_ascii_alphanumeric) {
-        if letter.is_ascii_uppercase() && !reason.is_empty() {
-            reason.push(' ');
-        }
-        reason.push(letter.to_ascii_lowercase());
-    }
-    (reason, message.rsplit_once("(offset ").and_then(|(_, offset)| offset.trim_end_matches(')').parse().ok()))
+/// The parser describes an error only in a message like `UnexpectedEof (offset 7)`. This turns the name into words.
+fn error_reason(cause: &plist::Error) -> String {
+    let name = if cause.is_io() || cause.is_eof() { "UnexpectedEnd".to_owned() } else { cause.to_string() };
+    let letters = name.chars().take_while(char::is_ascii_alphanumeric);
+    let spaced = letters.flat_map(|letter| letter.is_ascii_uppercase().then_some(' ').into_iter().chain([letter]));
+    spaced.collect::<String>().trim().to_lowercase()
 }
 
-struct Rationed<'a> {
+fn error_offset(cause: &plist::Error) -> Option<usize> {
+    cause.to_string().rsplit_once("(offset ")?.1.trim_end_matches(')').parse().ok()
+}
+
+struct BudgetedReader<'a> {
     bytes: Cursor<&'a [u8]>,
-    left: Option<usize>,
+    budget: Budget,
 }
 
-impl Read for Rationed<'_> {
+impl Read for BudgetedReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.left = self.left.and_then(|left| left.checked_sub(buffer.len()));
-        if self.left.is_some() { self.bytes.read(buffer) } else { Err(io::ErrorKind::QuotaExceeded.into()) }
+        self.budget.spend(buffer.len()).map_err(io::Error::other)?;
+        self.bytes.read(buffer)
     }
 }
 
-impl Seek for Rationed<'_> {
+impl Seek for BudgetedReader<'_> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         self.bytes.seek(to)
     }
 }
 
-/// A dictionary. A key that is missing or blank reads as `None`, and one of the wrong kind is an error.
+/// A dictionary with typed getters. A missing or blank value reads as `None`, and a value of the wrong type is an error.
 #[derive(Clone, Copy)]
 pub(crate) struct Table<'a>(&'a Dictionary);
 
@@ -91,6 +92,7 @@ impl<'a> Table<'a> {
         value.map(|value| convert(value).ok_or_else(|| expected(key, wanted, value))).transpose()
     }
 
+    /// Calls one of the getters, and makes a missing value an error.
     pub fn require<T>(self, key: &str, read: impl FnOnce(Self, &str) -> Result<Option<T>>) -> Result<T> {
         read(self, key)?.ok_or_else(|| Error::malformed(format!("the key `{key}` is missing")))
     }
@@ -99,7 +101,7 @@ impl<'a> Table<'a> {
         self.read(key, "a dictionary", |value| value.as_dictionary().map(Self))
     }
 
-    /// Its own entries, in the file's order, which must all be dictionaries.
+    /// Returns the entries in the file's order. Each value must be a dictionary.
     pub fn tables(self) -> impl Iterator<Item = Result<(&'a str, Self)>> {
         self.0.iter().map(|(key, value)| match value {
             Value::Dictionary(table) => Ok((key.as_str(), Self(table))),
@@ -115,7 +117,7 @@ impl<'a> Table<'a> {
         self.read(key, "a list of strings", |value| value.as_array()?.iter().map(Value::as_string).collect())
     }
 
-    /// Bytes, or a string of them in base64.
+    /// Reads a data value, or a string in base64.
     pub fn data(self, key: &str) -> Result<Option<Vec<u8>>> {
         use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
         self.read(key, "base64", |value| match value {
@@ -136,12 +138,12 @@ impl<'a> Table<'a> {
         })
     }
 
-    /// A string such as `1 2 3 4`.
+    /// Reads a string such as `1 2 3 4`.
     pub fn numbers(self, key: &str) -> Result<Option<Vec<f32>>> {
         self.read(key, "numbers", numbers)
     }
 
-    /// A string such as `{1,2}` or `{{1,2},{3,4}}`.
+    /// Reads a string such as `{1,2}` or `{{1,2},{3,4}}`.
     pub fn braced<const N: usize>(self, key: &str) -> Result<Option<[f32; N]>> {
         self.read(key, &format!("{N} numbers in braces"), |value| numbers(value)?.try_into().ok())
     }
@@ -160,7 +162,7 @@ fn number(value: &Value) -> Option<f32> {
 
 fn numbers(value: &Value) -> Option<Vec<f32>> {
     let words = value.as_string()?.split(|c: char| c.is_whitespace() || "{,}".contains(c));
-    words.filter(|word| !word.is_empty()).map(|word| word.parse().ok().filter(|it: &f32| it.is_finite())).collect()
+    words.filter(|word| !word.is_empty()).map(|word| word.parse().ok().filter(|n: &f32| n.is_finite())).collect()
 }
 
 fn expected(key: &str, wanted: &str, value: &Value) -> Error {

@@ -1,120 +1,105 @@
-//! Values that outlive the game's process.
+//! Loads and stores the player's saves, without ever losing a file that could not be read.
+//!
+//! `runtime/saving.rs` has the public API.
 
 mod envelope;
+mod file;
 mod finite;
-mod folder;
 mod names;
 
 pub use envelope::OldSave;
 
-pub(crate) use envelope::Schema;
+pub(crate) use envelope::SaveSchema;
 
+use super::files;
 use crate::base::error::{Error, ErrorKind, Result, warn};
-use crate::runtime::config::Config;
-use envelope::Unusable;
-use folder::SaveFile;
+use envelope::UnusableSave;
+use file::SaveFile;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::collections::HashSet;
-use std::path::{self, PathBuf};
-use tempfile::TempDir;
+use std::path::{self, Path, PathBuf};
+use std::{env, fs};
 
-enum Place {
-    Folder(PathBuf),
-    Temporary(OnceCell<TempDir>),
-    Nowhere,
-}
-
+/// A game's folder of saves.
 pub(crate) struct Saves {
-    place: Place,
-    /// Saves that could not be opened when the game asked. What it stores next was not made from them.
-    unseen: RefCell<HashSet<PathBuf>>,
+    /// `None` if the user has no home folder.
+    folder: Option<PathBuf>,
+    /// Whether the folder is deleted when this is dropped.
+    is_temporary: bool,
+    /// The names of saves whose last load could not open the file. The game then went on from a default, so the next
+    /// store must not overwrite the file.
+    unread: RefCell<HashSet<String>>,
 }
 
 impl Saves {
-    pub fn of_player(config: &Config) -> Self {
-        let name = names::folder_name(config.id.as_ref().unwrap_or(&config.title));
-        Self::new(config, dirs::data_dir().map_or(Place::Nowhere, |data| Place::Folder(data.join(name))))
-    }
-
-    /// For `Headless`.
-    pub fn of_test(config: &Config) -> Self {
-        Self::new(config, Place::Temporary(OnceCell::new()))
-    }
-
-    fn new(config: &Config, default: Place) -> Self {
+    pub fn in_folder(folder: &Path) -> Self {
         // The game may change its working folder later.
-        let named = config.save_folder.as_ref().map(|folder| path::absolute(folder).unwrap_or(folder.clone()));
-        Self { place: named.map_or(default, Place::Folder), unseen: RefCell::default() }
+        Self::new(Some(path::absolute(folder).unwrap_or(folder.to_owned())), false)
     }
 
+    pub fn in_data_folder(game_id: &str) -> Self {
+        Self::new(dirs::data_dir().map(|data| data.join(names::folder_name(game_id))), false)
+    }
+
+    pub fn temporary() -> Self {
+        Self::new(path::absolute(env::temp_dir().join(files::unique_name())).ok(), true)
+    }
+
+    fn new(folder: Option<PathBuf>, is_temporary: bool) -> Self {
+        Self { folder, is_temporary, unread: RefCell::default() }
+    }
+
+    /// Returns the save's file, whether or not it exists. A temporary folder is created here, when it is first needed.
     pub fn file(&self, name: &str) -> Result<SaveFile> {
         let no_folder = |cause: &str| Error::new(ErrorKind::File, format!("there is no folder for saves: {cause}"));
-        let folder = match &self.place {
-            Place::Folder(folder) => folder,
-            Place::Temporary(made) => match made.get() {
-                Some(folder) => folder.path(),
-                None => {
-                    let folder = TempDir::new().map_err(|cause| no_folder(&cause.to_string()))?;
-                    made.get_or_init(|| folder).path()
-                }
-            },
-            Place::Nowhere => return Err(no_folder("the user has no home folder")),
-        };
+        let folder = self.folder.as_ref().ok_or_else(|| no_folder("the user has no home folder"))?;
+        if self.is_temporary {
+            fs::create_dir_all(folder).map_err(|cause| no_folder(&cause.to_string()))?;
+        }
         Ok(SaveFile::new(folder, name))
     }
 
-    /// `None` if there is no such save. It makes no folder.
+    /// Returns `None` if there is no such save. This never creates a folder.
     pub fn existing(&self, name: &str) -> Option<SaveFile> {
-        if matches!(&self.place, Place::Temporary(made) if made.get().is_none()) {
-            return None;
-        }
-        self.file(name).ok().filter(SaveFile::may_exist)
+        Some(SaveFile::new(self.folder.as_ref()?, name)).filter(SaveFile::may_exist)
     }
 
-    pub fn load<T: DeserializeOwned>(&self, name: &str, schema: &Schema<T>) -> Result<Option<T>> {
+    pub fn load<T: DeserializeOwned>(&self, name: &str, schema: &SaveSchema<T>) -> Result<Option<T>> {
         let Some(file) = self.existing(name) else { return Ok(None) };
-        // A save can be read from a folder that cannot be written to.
+        // A failure to lock is ignored, so that a save can be read from a read-only folder.
         let _lock = file.lock();
-        let read = file.read().inspect_err(|_| {
-            self.unseen.borrow_mut().insert(file.path().to_owned());
-        })?;
-        self.unseen.borrow_mut().remove(file.path());
-        match read.map(|bytes| schema.open(&bytes)).transpose() {
+        let bytes = file.read().inspect_err(|_| _ = self.unread.borrow_mut().insert(name.to_owned()))?;
+        self.unread.borrow_mut().remove(name);
+        match bytes.map(|bytes| schema.decode(&bytes)).transpose() {
             Ok(value) => Ok(value),
-            Err(Unusable::Newer(error)) => Err(error.in_file(file.path())),
-            Err(Unusable::Damaged(cause)) => Err(file.keep_aside(&cause)?),
+            Err(UnusableSave::Newer(error)) => Err(error.in_file(&file.path)),
+            Err(UnusableSave::Damaged(cause)) => Err(file.move_aside(&cause)?),
         }
     }
 
-    pub fn store<T: Serialize + DeserializeOwned>(&self, name: &str, schema: &Schema<T>, value: &T) -> Result {
+    pub fn store<T: Serialize + DeserializeOwned>(&self, name: &str, schema: &SaveSchema<T>, value: &T) -> Result {
         let file = self.file(name)?;
-        let bytes = schema.seal(value).map_err(|error| error.in_file(file.path()))?;
+        let bytes = schema.encode(value).map_err(|error| error.in_file(&file.path))?;
         let _lock = file.lock()?;
-        match file.read()?.map(|old| schema.open(&old)) {
-            Some(Err(Unusable::Newer(error))) => return Err(error.in_file(file.path())),
-            Some(Err(Unusable::Damaged(cause))) => warn(file.keep_aside(&cause)?),
-            Some(Ok(_)) if self.unseen.borrow().contains(file.path()) => {
-                warn(file.keep_aside("the save could not be opened when the game loaded it")?);
+        match file.read()?.map(|old| schema.decode(&old)) {
+            Some(Err(UnusableSave::Newer(error))) => return Err(error.in_file(&file.path)),
+            Some(Err(UnusableSave::Damaged(cause))) => warn(file.move_aside(&cause)?),
+            Some(Ok(_)) if self.unread.borrow().contains(name) => {
+                warn(file.move_aside("the save could not be opened when the game loaded it")?);
             }
             Some(Ok(_)) | None => {}
         }
-        self.unseen.borrow_mut().remove(file.path());
+        self.unread.borrow_mut().remove(name);
         file.write(&bytes)
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_players_saves_are_in_the_data_folder_under_the_id_or_else_the_title() {
-        let path = |config| Saves::of_player(&config).file("best").ok().map(|file| file.path().to_owned());
-        let within = |folder: &str| dirs::data_dir().map(|data| data.join(folder).join("best.json"));
-        let config = Config::new("Fox & Coins!", 1, 1);
-        assert_eq!(path(config.clone()), within("fox-coins"));
-        assert_eq!(path(config.with_id("com.example.fox")), within("com.example.fox"));
+impl Drop for Saves {
+    fn drop(&mut self) {
+        if let Some(folder) = self.folder.as_ref().filter(|_| self.is_temporary) {
+            let _ = fs::remove_dir_all(folder);
+        }
     }
 }

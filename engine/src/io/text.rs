@@ -1,9 +1,10 @@
 //! Bytes to text, for every format that the engine reads.
 //!
-//! A file is UTF-8, or UTF-16 if its byte order mark says so. Other bytes become U+FFFD. Old files have such bytes in
-//! their comments, where they do no harm; anywhere else the format's reader refuses them with [`not_utf8`].
+//! A file is UTF-8, or UTF-16 if its byte order mark says so. Invalid bytes become U+FFFD, because old tools wrote
+//! comments and labels in legacy encodings, where they do no harm. Where the exact text matters, the format's reader
+//! refuses such bytes with [`not_utf8`].
 
-use crate::base::error::Error;
+use crate::base::error::{Error, Result};
 use std::borrow::Cow;
 
 pub(crate) struct Decoded<'a> {
@@ -15,6 +16,12 @@ pub(crate) struct Decoded<'a> {
 pub(crate) fn decode(bytes: &[u8]) -> Decoded<'_> {
     let (text, _, is_lossy) = encoding_rs::UTF_8.decode(bytes);
     Decoded { text, is_lossy }
+}
+
+/// Decodes a file in which every byte matters, such as a scene or a save.
+pub(crate) fn decode_exactly(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let Decoded { text, is_lossy } = decode(bytes);
+    if is_lossy { Err(not_utf8()) } else { Ok(text) }
 }
 
 pub(crate) fn not_utf8() -> Error {

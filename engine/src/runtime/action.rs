@@ -1,4 +1,11 @@
-//! Changes to a node over time.
+//! Actions, which change a node over time.
+//!
+//! An [`Action`] is an immutable tree. Its leaves are `Change`s (`change.rs`), and its branches are the combinators in
+//! this file. `run.rs` builds the mutable state for one node from that tree, and advances it each frame.
+//!
+//! To add an action, add a `Change` variant with its start value, its effect and its reverse, and a constructor in
+//! `constructors.rs`. To use it in scene files, add a row to `scene_file/actions.rs`. A game makes its own actions from
+//! [`Action::tween`] and [`Action::call`].
 
 mod calls;
 mod change;
@@ -16,8 +23,8 @@ use std::rc::Rc;
 
 /// A change to a node over time, which [`Node::run`] starts.
 ///
-/// An action is only a description. Clones share it, and one may run on any number of nodes at once. Times are in
-/// seconds, and one that is negative or not a number counts as 0. Start values are read when the action's turn comes.
+/// An action is only a description: it is cheap to clone, and may run on any number of nodes at once. Durations are in
+/// seconds, and a negative or NaN duration counts as 0. Each part reads its start values when that part begins.
 ///
 /// ```
 /// # use husk2d::{Action, Config, Ease, Headless, Node};
@@ -35,14 +42,14 @@ use std::rc::Rc;
 pub struct Action {
     plan: Plan,
     duration: f64,
-    /// What its callbacks take, unless that is `()`.
+    /// The type of scene state that its callbacks take. `None` if it has no callbacks, or they take `()`.
     state: Option<StateType>,
 }
 
 #[derive(Clone)]
 enum Plan {
     Change(Rc<Change>),
-    /// `None` is for ever.
+    /// Runs the parts in order, `laps` times, or for ever if that is `None`.
     Series {
         parts: Rc<Vec<Action>>,
         laps: Option<u32>,
@@ -52,7 +59,7 @@ enum Plan {
     Targeted(Rc<Action>, Node),
 }
 
-/// From an action's own time to that of the one within.
+/// Maps an action's time to the time of the action that it wraps.
 #[derive(Clone, Copy)]
 enum Warp {
     Ease { ease: Ease, mirrored: bool },
@@ -63,89 +70,91 @@ enum Warp {
 /// # Combining
 ///
 /// # Panics
-/// If the parts have callbacks that name different states.
+/// If the parts have callbacks that take different types of scene state.
 impl Action {
-    /// Runs each in turn. Time that one leaves over goes to the next.
+    /// Runs the actions in order. When one ends in the middle of a frame, the next uses the rest of the frame's time.
     #[track_caller]
     pub fn sequence(actions: impl IntoIterator<Item = Action>) -> Self {
         Self::series(actions.into_iter().collect(), Some(1))
     }
 
-    /// Runs them all at once, until the longest ends.
+    /// Runs the actions at the same time, until the longest ends.
     #[track_caller]
     #[doc(alias = "parallel")]
     pub fn spawn(actions: impl IntoIterator<Item = Action>) -> Self {
         let parts: Vec<Self> = actions.into_iter().collect();
         let duration = parts.iter().map(|part| part.duration).fold(0.0, f64::max);
-        Self { duration, state: state_of(&parts), plan: Plan::Spawn(parts.into()) }
+        Self { duration, state: common_state(&parts), plan: Plan::Spawn(parts.into()) }
     }
 
-    /// This, and then `next`.
+    /// Runs this action, and then `next`.
     #[track_caller]
     pub fn then(mut self, next: Action) -> Self {
-        // A long chain stays flat, so that nothing recurses over its length.
+        // Appending keeps a long chain flat, so that running it does not recurse once for each part.
         let Plan::Series { parts, laps: Some(1) } = &mut self.plan else { return Self::sequence([self, next]) };
-        (self.duration, self.state) = (self.duration + next.duration, StateType::common(self.state, next.state));
+        self.duration += next.duration;
+        self.state = StateType::common(self.state, next.state);
         Rc::make_mut(parts).push(next);
         self
     }
 
-    /// This and `other` at once.
+    /// Runs this action and `other` at the same time.
     #[track_caller]
     pub fn with(mut self, other: Action) -> Self {
         let Plan::Spawn(parts) = &mut self.plan else { return Self::spawn([self, other]) };
-        (self.duration, self.state) = (self.duration.max(other.duration), StateType::common(self.state, other.state));
+        self.duration = self.duration.max(other.duration);
+        self.state = StateType::common(self.state, other.state);
         Rc::make_mut(parts).push(other);
         self
     }
 
-    /// This, so many times over.
+    /// Runs this action `times` times.
     pub fn repeat(self, times: u32) -> Self {
         Self::series(vec![self], Some(times))
     }
 
-    /// This, until it is stopped. One that takes no time runs once a frame.
+    /// Repeats this action until it is stopped. An action that takes no time runs once a frame.
     #[doc(alias = "RepeatForever")]
     pub fn repeat_forever(self) -> Self {
         Self::series(vec![self], None)
     }
 
-    /// This at a changing pace, in the same time. An endless action is left as it is.
+    /// Applies an easing curve, and keeps the duration. An endless action is left as it is.
     #[doc(alias = "easing")]
     pub fn ease(self, ease: Ease) -> Self {
         self.warped(Warp::Ease { ease, mirrored: false })
     }
 
-    /// This, `factor` times as fast. At 0 or less it stands still. [`Task::set_speed`](crate::Task::set_speed) changes
-    /// the speed of one that is running.
+    /// Runs this action `factor` times as fast. At 0 or less it stands still. To change the speed of a running action,
+    /// use [`Task::set_speed`](crate::Task::set_speed).
     pub fn speed(self, factor: f32) -> Self {
         self.warped(Warp::Speed(f64::from(factor).max(0.0).min(f32::MAX.into())))
     }
 
-    /// This, and then backwards to where it started, in twice the time. Unlike [`reversed`](Self::reversed), it suits
-    /// the `_to` actions too. What takes no time is not undone, and an endless action is left as it is.
+    /// Runs this action forwards and then backwards, in twice the time. Unlike [`reversed`](Self::reversed), it works
+    /// for the `_to` actions too. Instant parts are not undone, and an endless action is left as it is.
     #[doc(alias = "yoyo", alias = "ReverseTime")]
     pub fn there_and_back(self) -> Self {
         self.warped(Warp::ThereAndBack)
     }
 
-    /// This, done to `node` in place of the one that runs it, so that one sequence can direct several.
+    /// Applies this action to `node`, whichever node runs it, so that one sequence can control several nodes.
     #[doc(alias = "TargetedAction")]
     pub fn on(self, node: impl Into<Node>) -> Self {
         Self { duration: self.duration, state: self.state, plan: Plan::Targeted(self.into(), node.into()) }
     }
 
-    /// The action that undoes this one, with its order and its eases mirrored.
+    /// Returns the action that undoes this one, with its order and its eases mirrored.
     ///
-    /// `None` if it holds a `_to` action, which cannot know where a node came from, or a scaling by 0. Fades to 0
-    /// and to 1 are each other's reverse.
+    /// Returns `None` if this contains a `_to` action, whose start is not known, or a scaling by 0. As an exception,
+    /// fades to 0 and to 1 are each other's reverse.
     #[doc(alias = "reverse")]
     pub fn reversed(&self) -> Option<Self> {
         let reversed = |parts: &[Self]| parts.iter().rev().map(Self::reversed).collect::<Option<Vec<_>>>();
         Some(match &self.plan {
             Plan::Change(change) => Self { plan: Plan::Change(change.reverse()?.into()), ..*self },
             Plan::Series { parts, laps } => Self::series(reversed(parts)?, *laps),
-            // The shorter parts now wait first.
+            // In reverse, the parts must end together, so the shorter parts start with a delay.
             Plan::Spawn(parts) => Self::spawn(reversed(parts)?.into_iter().rev().map(|part| {
                 let wait = self.duration - part.duration;
                 if wait.is_finite() && wait > 0.0 { Self::delay(wait as f32).then(part) } else { part }
@@ -159,7 +168,7 @@ impl Action {
         })
     }
 
-    /// The seconds that it takes, which may be infinite.
+    /// The duration in seconds, which may be infinite.
     pub fn duration(&self) -> f32 {
         self.duration as f32
     }
@@ -175,7 +184,7 @@ impl Action {
             Some(laps) => parts.iter().fold(0.0, |sum, part| sum + part.duration) * f64::from(laps),
             None => f64::INFINITY,
         };
-        Self { duration, state: state_of(&parts), plan: Plan::Series { parts: parts.into(), laps } }
+        Self { duration, state: common_state(&parts), plan: Plan::Series { parts: parts.into(), laps } }
     }
 
     fn warped(self, warp: Warp) -> Self {
@@ -191,7 +200,8 @@ impl Action {
 }
 
 #[track_caller]
-fn state_of(parts: &[Action]) -> Option<StateType> {
+fn common_state(parts: &[Action]) -> Option<StateType> {
+    // A loop, because a closure would hide the caller's location from the panic.
     let mut state = None;
     for part in parts {
         state = StateType::common(state, part.state);

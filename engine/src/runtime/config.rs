@@ -1,4 +1,4 @@
-//! How a game starts.
+//! The settings that a game starts with: its window, its assets and where it saves.
 
 use crate::base::error::{Error, Result};
 use crate::base::geometry::Screen;
@@ -7,7 +7,7 @@ use crate::io::files::Assets;
 use glam::UVec2;
 use std::path::PathBuf;
 
-/// The window, or the headless picture, that a game starts with.
+/// The settings that a game starts with, in a window or [headless](crate::Headless).
 #[derive(Clone, Debug)]
 pub struct Config {
     pub(crate) title: String,
@@ -23,7 +23,7 @@ pub struct Config {
 }
 
 impl Config {
-    /// A resizable window of this size, in units: it has more pixels on a dense display.
+    /// A resizable window of this size, in logical units. On a high-DPI display a unit is more than one pixel.
     pub fn new(title: impl Into<String>, width: u32, height: u32) -> Self {
         let size = UVec2::new(width, height);
         Self {
@@ -46,7 +46,7 @@ impl Config {
         Self { resizable, ..self }
     }
 
-    /// The least size that the player may give the window, in units.
+    /// The smallest size that the player may resize the window to, in units.
     #[must_use]
     pub fn with_min_size(self, width: u32, height: u32) -> Self {
         Self { min_size: UVec2::new(width, height).max(UVec2::ONE), ..self }
@@ -68,35 +68,36 @@ impl Config {
         Self { design: Some(Design { size: UVec2::new(width, height).max(UVec2::ONE), policy }), ..self }
     }
 
-    /// Where the game's relative paths lead. With [`embed!`](crate::embed), a game is one executable.
+    /// Sets where the game's files come from. With [`embed!`](crate::embed), a game ships as one executable.
     #[must_use]
     pub fn with_assets(self, assets: Assets) -> Self {
         Self { assets, ..self }
     }
 
-    /// Names the game's folder of [saves](crate::Save), within the player's data folder. Without it the title does,
-    /// and a new title leaves the old saves behind.
+    /// Names the game's folder of [saves](crate::Save), within the player's data folder. The default is the title, so
+    /// without an id, a game that changes its title no longer finds its old saves.
     ///
-    /// It is made safe for a path: `"Fox & Coins!"` gives `fox-coins`, and `"com.example.fox"` stays as it is.
+    /// The id is made safe for a path: `"Fox & Coins!"` becomes `fox-coins`, and `"com.example.fox"` stays as it is.
     #[must_use]
     pub fn with_id(self, id: impl Into<String>) -> Self {
         Self { id: Some(id.into()), ..self }
     }
 
-    /// Keeps [saves](crate::Save) in this very folder, in a window and in [`Headless`](crate::Headless) alike.
+    /// Keeps [saves](crate::Save) in exactly this folder, in a window and in [`Headless`](crate::Headless) alike.
     #[must_use]
     pub fn with_save_folder(self, folder: impl Into<PathBuf>) -> Self {
         Self { save_folder: Some(folder.into()), ..self }
     }
 
-    /// The pixels in one unit of a [`Headless`](crate::Headless) picture. A window takes its display's instead.
+    /// Sets the pixels per unit of a [`Headless`](crate::Headless) picture. A window uses its display's ratio instead.
     #[must_use]
     pub fn with_pixel_ratio(self, pixel_ratio: f32) -> Self {
         Self { pixel_ratio, ..self }
     }
 
     pub(crate) fn headless_window(&self) -> Result<Screen> {
-        let (size, pixel_ratio) = (self.size.as_vec2(), self.pixel_ratio);
+        let size = self.size.as_vec2();
+        let pixel_ratio = self.pixel_ratio;
         if !(pixel_ratio > 0.0 && pixel_ratio.is_finite()) {
             return Err(Error::invalid(format!("the pixel ratio is {pixel_ratio}; it must be above 0")));
         }

@@ -1,4 +1,4 @@
-//! Taking in saved files while the game runs.
+//! Hot reload: loading files again when they change while the game runs.
 
 use super::Ctx;
 use super::asset_cache::AskedFor;
@@ -12,22 +12,22 @@ use glam::Vec2;
 use std::any::Any;
 use std::path::{Path, PathBuf};
 
-/// The newest failure of whatever owns a watch.
+/// The error from the latest reload of one texture, program or callback.
 pub(super) struct Failure {
-    of: WatchId,
+    watch: WatchId,
     error: Error,
 }
 
 /// # Hot reload
 impl Ctx {
-    /// Makes every texture and program follow its files, includes too, when they are saved. It is off at first.
+    /// Reloads each texture and program when its files change, including shader includes. It is off by default.
     ///
-    /// They change in place, so sprites and materials need no care, and uniforms keep their values. A sprite that had
-    /// its image's size takes the new one. A save that does not load leaves the last good version, gives a warning, and
-    /// stands in [`reload_errors`](Self::reload_errors) until it is mended.
+    /// They change in place, so sprites and materials stay valid, and uniforms keep their values. A sprite that had its
+    /// image's size takes the new size. If a file fails to load, the last good version stays, a warning is logged, and
+    /// the error is listed in [`reload_errors`](Self::reload_errors) until the file is fixed.
     ///
-    /// A window looks at the files ten times a second, and [`Headless`](crate::Headless) at each step. A change is
-    /// taken in at the second look that finds it, so that a file is not read while it is being written.
+    /// A window polls the files ten times a second, and [`Headless`](crate::Headless) at each step. A changed file is
+    /// reloaded once two polls in a row agree, so that it is not read while it is being written.
     pub fn set_hot_reload(&mut self, on: bool) {
         self.asset_cache.hot_reload = on;
     }
@@ -37,16 +37,17 @@ impl Ctx {
         self.asset_cache.hot_reload
     }
 
-    /// The saves that failed to load, oldest first, for showing on screen.
+    /// The errors of files that failed to reload, oldest first, for showing on screen.
     pub fn reload_errors(&self) -> impl Iterator<Item = &Error> {
-        self.reload_failures.iter().filter(|failure| failure.of.is_alive()).map(|failure| &failure.error)
+        self.reload_failures.iter().filter(|failure| failure.watch.is_alive()).map(|failure| &failure.error)
     }
 
-    /// While [hot reload](Self::set_hot_reload) is on, calls `callback` each time one of `paths` is saved.
+    /// While [hot reload](Self::set_hot_reload) is on, calls `callback` each time one of `paths` changes.
     ///
-    /// Its error does not end the game, but goes to [`reload_errors`](Self::reload_errors). From then on it is also
-    /// called when a sheet, font, map, emitter or sound that it loaded is saved, and after an error, when the file of a
-    /// texture or a program that it asked for is.
+    /// An error from the callback goes to [`reload_errors`](Self::reload_errors), and does not end the game.
+    ///
+    /// After each call, the files of any sheet, font, map, emitter or sound that the callback loaded are watched too.
+    /// After a call that failed, so are the files of the textures and programs that it asked for.
     #[track_caller]
     pub fn on_file_change<State: 'static, R: Outcome>(
         &mut self,
@@ -55,7 +56,7 @@ impl Ctx {
     ) -> Task {
         let paths: Vec<PathBuf> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
         let watch = Watch::new(Inputs::of(&self.asset_cache.assets, &paths));
-        self.follow_files(paths, watch, move |state, cx| callback(state, cx).into_result())
+        self.reload_on_change(paths, watch, move |state, cx| callback(state, cx).into_result())
     }
 
     /// Calls `load` now, and again whenever [`on_file_change`](Self::on_file_change) would.
@@ -64,13 +65,14 @@ impl Ctx {
         path: &Path,
         mut load: impl FnMut(&mut Ctx) -> Result + 'static,
     ) -> Result<Task> {
-        let (paths, watch) = (vec![path.to_owned()], Watch::default());
-        self.watching(&paths, &watch, &mut load)?;
-        Ok(self.follow_files(paths, watch, move |_: &mut (), cx| load(cx)))
+        let paths = vec![path.to_owned()];
+        let watch = Watch::default();
+        self.load_and_watch(&paths, &watch, &mut load)?;
+        Ok(self.reload_on_change(paths, watch, move |_: &mut (), cx| load(cx)))
     }
 
     #[track_caller]
-    fn follow_files<State: 'static>(
+    fn reload_on_change<State: 'static>(
         &mut self,
         paths: Vec<PathBuf>,
         watch: Watch,
@@ -78,19 +80,20 @@ impl Ctx {
     ) -> Task {
         self.register_plain(self.tree.root(), Phase::FileCheck, move |state, cx| {
             if watch.poll() {
-                let result = cx.watching(&paths, &watch, |cx| load(state, cx));
+                let result = cx.load_and_watch(&paths, &watch, |cx| load(state, cx));
                 cx.record_reload(&watch, result);
             }
         })
     }
 
-    /// Sets `watch` to `paths` and to what `load` depends on, each as it was before its reading.
-    fn watching(&mut self, paths: &[PathBuf], watch: &Watch, load: impl FnOnce(&mut Ctx) -> Result) -> Result {
+    /// Calls `load`, then makes `watch` cover `paths` and the files that `load` read.
+    fn load_and_watch(&mut self, paths: &[PathBuf], watch: &Watch, load: impl FnOnce(&mut Ctx) -> Result) -> Result {
         let assets = &self.asset_cache.assets;
         let asked_for = AskedFor { reloading: Inputs::none(assets), read_once: Inputs::of(assets, paths) };
         let outer = self.asset_cache.asked_for.replace(Some(asked_for));
         let result = load(self);
         if let Some(AskedFor { reloading, mut read_once }) = self.asset_cache.asked_for.replace(outer) {
+            // Textures and programs reload themselves. But if the load failed, a change to one of them may be the fix.
             if result.is_err() {
                 read_once.extend(reloading);
             }
@@ -99,7 +102,7 @@ impl Ctx {
         result
     }
 
-    /// Textures and programs go first, so that a scene that is built again finds them fresh.
+    /// Polls every watched file. Textures and programs reload before callbacks run, so a rebuilt scene uses the new ones.
     pub(crate) fn reload_changed(&mut self, state: &mut dyn Any) -> Result {
         for texture in self.asset_cache.textures().into_iter().filter(|texture| texture.0.watch.poll()) {
             let old_size = texture.size(self).as_vec2();
@@ -116,13 +119,14 @@ impl Ctx {
     }
 
     fn record_reload(&mut self, watch: &Watch, result: Result) {
-        self.reload_failures.retain(|failure| failure.of.is_alive() && !failure.of.is(watch));
+        self.reload_failures.retain(|failure| failure.watch.is_alive() && !failure.watch.is(watch));
         if let Err(error) = result {
             warn(format!("the last good version stays: {error}"));
-            self.reload_failures.push(Failure { of: watch.id(), error });
+            self.reload_failures.push(Failure { watch: watch.id(), error });
         }
     }
 
+    /// Resizes the sprites that showed all of `texture` at its old size.
     fn resize_sprites(&mut self, texture: &Texture, old_size: Vec2) {
         let tree = &self.tree;
         let shows_whole = |id: &_| {

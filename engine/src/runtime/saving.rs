@@ -1,8 +1,9 @@
-//! Saving and loading values.
+//! The public API for saves. `io/saves.rs` does the reading and writing.
 
 use super::Ctx;
+use super::config::Config;
 use crate::base::error::{Result, warn};
-use crate::io::saves::{OldSave, Schema};
+use crate::io::saves::{OldSave, SaveSchema, Saves};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::borrow::Cow;
@@ -30,18 +31,18 @@ use std::path::PathBuf;
 /// # Ok::<(), husk2d::Error>(())
 /// ```
 ///
-/// A file that is damaged, or does not fit `T`, is moved aside and reported. One from a newer game is never touched.
-/// [`Headless`](crate::Headless) saves in a temporary folder, unless it is [given one](crate::Config::with_save_folder).
+/// A file that is damaged, or does not fit `T`, is moved aside and reported. A newer game's file is never touched.
+/// [`Headless`](crate::Headless) saves in a temporary folder, unless it is [given a folder](crate::Config::with_save_folder).
 #[doc(alias = "UserDefault", alias = "localStorage")]
 pub struct Save<T> {
     name: Cow<'static, str>,
-    schema: Schema<T>,
+    schema: SaveSchema<T>,
 }
 
 impl<T> Save<T> {
     /// A save at version 1. Any text will do as its name. Nothing is read or written yet.
     pub const fn new(name: &'static str) -> Self {
-        Self { name: Cow::Borrowed(name), schema: Schema { version: 1, migration: None } }
+        Self { name: Cow::Borrowed(name), schema: SaveSchema { version: 1, migration: None } }
     }
 
     /// The same kind of save under another name, such as a slot's or a player's.
@@ -50,8 +51,8 @@ impl<T> Save<T> {
         Self { name: Cow::Owned(name.into()), ..self }
     }
 
-    /// Raises the version, for when `T` has changed. Any older file is loaded through `migrate`, and stays as it is
-    /// until the next [`store`](Self::store). If `migrate` fails, the file counts as damaged.
+    /// Sets the version. Raise it when `T` changes. A file with an older version is loaded through `migrate`, and stays as
+    /// it is until the next [`store`](Self::store). If `migrate` fails, the file counts as damaged.
     ///
     /// ```
     /// # use husk2d::Save;
@@ -63,25 +64,25 @@ impl<T> Save<T> {
     /// ```
     #[must_use]
     pub const fn with_version(mut self, version: u32, migrate: fn(&OldSave<'_>) -> Result<T>) -> Self {
-        self.schema = Schema { version, migration: Some(migrate) };
+        self.schema = SaveSchema { version, migration: Some(migrate) };
         self
     }
 
-    /// Whether it has a file, good or not.
+    /// Whether the save's file exists, even if it is damaged.
     pub fn exists(&self, cx: &Ctx) -> bool {
         cx.saves.existing(&self.name).is_some()
     }
 
-    /// Where its file is, or would be.
+    /// The path of the save's file, whether or not the file exists.
     ///
     /// # Errors
     /// If there is no folder for saves.
     #[doc(alias = "getXMLFilePath", alias = "getWritablePath")]
     pub fn path(&self, cx: &Ctx) -> Result<PathBuf> {
-        Ok(cx.saves.file(&self.name)?.path().to_owned())
+        Ok(cx.saves.file(&self.name)?.path)
     }
 
-    /// Deletes its file, if it has one, whatever that holds. Copies that were kept aside stay.
+    /// Deletes the save's file if there is one, whatever it holds. Files that were moved aside stay.
     ///
     /// # Errors
     /// If the file cannot be deleted.
@@ -92,7 +93,7 @@ impl<T> Save<T> {
 }
 
 impl<T: Serialize + DeserializeOwned> Save<T> {
-    /// The stored value, or else `T`'s default. Where [`try_load`](Self::try_load) would fail, this warns.
+    /// Returns the stored value, or else `T`'s default. Where [`try_load`](Self::try_load) would fail, this warns.
     #[doc(alias = "getItem")]
     pub fn load(&self, cx: &Ctx) -> T
     where
@@ -107,20 +108,20 @@ impl<T: Serialize + DeserializeOwned> Save<T> {
         self.try_load(cx).map_err(warn).ok().flatten().unwrap_or(default)
     }
 
-    /// The stored value, or `None` if there is none.
+    /// Returns the stored value, or `None` if there is none.
     ///
     /// # Errors
-    /// If the file cannot be read, or is from a newer game: it stays where it is. If it is damaged or does not fit
-    /// `T`: it is moved aside, and the error says where.
+    /// If the file cannot be read, or is from a newer game; the file then stays where it is. Also if the file is damaged
+    /// or does not fit `T`; it is then moved aside, and the error has its new path.
     pub fn try_load(&self, cx: &Ctx) -> Result<Option<T>> {
         cx.saves.load(&self.name, &self.schema)
     }
 
-    /// Replaces the file in one step, and waits for the disk. A damaged file is first moved aside, with a warning.
+    /// Replaces the file atomically, and waits for the disk. A damaged file is first moved aside, with a warning.
     ///
     /// # Errors
     /// If the file is from a newer game or cannot be written, or if `value` could not be read back, as with NaN. The
-    /// old save is then as it was.
+    /// old save is then unchanged.
     #[doc(alias = "setIntegerForKey", alias = "setFloatForKey", alias = "setBoolForKey", alias = "setStringForKey")]
     #[doc(alias = "setItem", alias = "flush")]
     pub fn store(&self, cx: &Ctx, value: &T) -> Result {
@@ -130,12 +131,39 @@ impl<T: Serialize + DeserializeOwned> Save<T> {
 
 impl<T> Clone for Save<T> {
     fn clone(&self) -> Self {
-        Self { name: self.name.clone(), schema: Schema { ..self.schema } }
+        Self { name: self.name.clone(), schema: SaveSchema { ..self.schema } }
     }
 }
 
 impl<T> fmt::Debug for Save<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Save").field("name", &self.name).field("version", &self.schema.version).finish_non_exhaustive()
+    }
+}
+
+impl Saves {
+    /// The saves of a game in a window.
+    pub(crate) fn of_player(config: &Config) -> Self {
+        let game_id = config.id.as_ref().unwrap_or(&config.title);
+        config.save_folder.as_deref().map_or_else(|| Self::in_data_folder(game_id), Self::in_folder)
+    }
+
+    /// The saves of a headless game.
+    pub(crate) fn of_test(config: &Config) -> Self {
+        config.save_folder.as_deref().map_or_else(Self::temporary, Self::in_folder)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_players_saves_are_in_the_data_folder_under_the_id_or_else_the_title() {
+        let path = |config| Saves::of_player(&config).file("best").ok().map(|file| file.path);
+        let within = |folder: &str| dirs::data_dir().map(|data| data.join(folder).join("best.json"));
+        let config = Config::new("Fox & Coins!", 1, 1);
+        assert_eq!(path(config.clone()), within("fox-coins"));
+        assert_eq!(path(config.with_id("com.example.fox")), within("com.example.fox"));
     }
 }

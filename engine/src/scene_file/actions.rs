@@ -1,25 +1,22 @@
-//! A node's `actions`.
+//! Reads a node's `actions` list.
 
 use crate::base::error::Result;
 use crate::scene_reader::{Field, Json, Resources};
 use crate::{Action, Animation, Ctx, Ease, Node, SpriteFrame, SpriteSheet, limits};
 use glam::Vec2;
 
-/// One value of `type`.
+/// How to make one type of action from its JSON object: the keys that it takes, and the function that reads them.
 #[derive(Clone, Copy)]
-struct Kind {
-    keys: &'static [&'static str],
-    make: fn(&mut Reader<'_>, &Field<'_>) -> Result<Action>,
-}
+struct ActionType(&'static [&'static str], fn(&mut ActionReader<'_>, &Field<'_>) -> Result<Action>);
 
-/// A kind with a `duration`, and a value under `$key` that `$read` reads.
+/// A type whose keys are `duration` and `$key`. `$read` converts the value of `$key`.
 macro_rules! timed {
     ($make:path, $key:literal, $read:expr) => {
-        Kind { keys: &["duration", $key], make: |_, it| Ok($make(duration(it)?, $read(&it.require($key)?)?)) }
+        ActionType(&["duration", $key], |_, object| Ok($make(duration(object)?, $read(&object.require($key)?)?)))
     };
 }
 
-const KINDS: &[(&str, Kind)] = &[
+const ACTION_TYPES: &[(&str, ActionType)] = &[
     ("move_by", timed!(Action::move_by, "by", Field::point)),
     ("move_to", timed!(Action::move_to, "to", Field::point)),
     ("rotate_by", timed!(Action::rotate_by, "by", Field::number)),
@@ -28,29 +25,21 @@ const KINDS: &[(&str, Kind)] = &[
     ("scale_to", timed!(Action::scale_to, "to", Field::scale)),
     ("skew_by", timed!(Action::skew_by, "by", Field::point)),
     ("skew_to", timed!(Action::skew_to, "to", Field::point)),
-    ("fade_to", timed!(Action::fade_to, "to", Field::share)),
-    ("tint_to", Kind { keys: &["duration", "to"], make: |_, it| tint(it) }),
+    ("fade_to", timed!(Action::fade_to, "to", Field::fraction)),
+    ("tint_to", ActionType(&["duration", "to"], |_, object| tint(object))),
     ("blink", timed!(Action::blink, "times", count)),
-    ("jump_by", Kind { keys: JUMP_BY, make: |_, it| jump(it, "by", Action::jump_by) }),
-    ("jump_to", Kind { keys: JUMP_TO, make: |_, it| jump(it, "to", Action::jump_to) }),
-    ("bezier_by", Kind { keys: &["duration", "by", "controls"], make: |_, it| bezier(it, "by", Action::bezier_by) }),
-    ("bezier_to", Kind { keys: &["duration", "to", "controls"], make: |_, it| bezier(it, "to", Action::bezier_to) }),
-    ("delay", Kind { keys: &["duration"], make: |_, it| duration(it).map(Action::delay) }),
-    ("animate", Kind { keys: &["duration", "frames", "sheet"], make: |reader, it| reader.animate(it) }),
-    ("remove_self", Kind { keys: &["duration"], make: |_, it| remove_self(it) }),
-    (
-        "sequence",
-        Kind { keys: &["actions"], make: |reader, it| reader.list(&it.require("actions")?).map(Action::sequence) },
-    ),
-    ("spawn", Kind { keys: &["actions"], make: |reader, it| reader.list(&it.require("actions")?).map(Action::spawn) }),
-    ("repeat", Kind { keys: &["action", "times"], make: |reader, it| reader.repeat(it) }),
-    (
-        "repeat_forever",
-        Kind { keys: &["action"], make: |reader, it| Ok(reader.action(&it.require("action")?)?.repeat_forever()) },
-    ),
+    ("jump_by", ActionType(&["duration", "by", "height", "jumps"], |_, object| jump(object, "by", Action::jump_by))),
+    ("jump_to", ActionType(&["duration", "to", "height", "jumps"], |_, object| jump(object, "to", Action::jump_to))),
+    ("bezier_by", ActionType(&["duration", "by", "controls"], |_, object| bezier(object, "by", Action::bezier_by))),
+    ("bezier_to", ActionType(&["duration", "to", "controls"], |_, object| bezier(object, "to", Action::bezier_to))),
+    ("delay", ActionType(&["duration"], |_, object| duration(object).map(Action::delay))),
+    ("animate", ActionType(&["duration", "frames", "sheet"], |reader, object| reader.animate(object))),
+    ("remove_self", ActionType(&["duration"], |_, object| remove_self(object))),
+    ("sequence", ActionType(&["actions"], |reader, object| reader.parts(object).map(Action::sequence))),
+    ("spawn", ActionType(&["actions"], |reader, object| reader.parts(object).map(Action::spawn))),
+    ("repeat", ActionType(&["action", "times"], |reader, object| reader.repeat(object))),
+    ("repeat_forever", ActionType(&["action"], |reader, object| reader.inner(object).map(Action::repeat_forever))),
 ];
-const JUMP_BY: &[&str] = &["duration", "by", "height", "jumps"];
-const JUMP_TO: &[&str] = &["duration", "to", "height", "jumps"];
 
 #[rustfmt::skip]
 const EASES: &[(&str, Ease)] = {
@@ -70,37 +59,44 @@ const EASES: &[(&str, Ease)] = {
     ]
 };
 
-struct Reader<'a> {
+struct ActionReader<'a> {
     cx: &'a Ctx,
     resources: &'a mut Resources,
     node: Node,
-    /// The node's own object.
+    /// The node's JSON object.
     owner: &'a Field<'a>,
     depth: usize,
 }
 
 pub(super) fn start_all(cx: &mut Ctx, resources: &mut Resources, node: Node, owner: &Field<'_>) -> Result {
-    let Some(list) = owner.get_unless_null("actions") else { return Ok(()) };
-    for action in (Reader { cx, resources, node, owner, depth: 0 }).list(&list)? {
+    if owner.get_unless_null("actions").is_none() {
+        return Ok(());
+    }
+    for action in (ActionReader { cx, resources, node, owner, depth: 0 }).parts(owner)? {
         node.run(cx, action);
     }
     Ok(())
 }
 
-impl Reader<'_> {
-    fn list(&mut self, list: &Field<'_>) -> Result<Vec<Action>> {
-        list.items()?.map(|object| self.action(&object)).collect()
+impl ActionReader<'_> {
+    fn parts(&mut self, object: &Field<'_>) -> Result<Vec<Action>> {
+        object.require("actions")?.items()?.map(|part| self.action(&part)).collect()
+    }
+
+    fn inner(&mut self, object: &Field<'_>) -> Result<Action> {
+        self.action(&object.require("action")?)
     }
 
     fn action(&mut self, object: &Field<'_>) -> Result<Action> {
         if self.depth == limits::SCENE_FILE_DEPTH {
             return Err(object.past_limit(format!("actions nest deeper than the limit of {}", self.depth)));
         }
+        // Report a value that is not an object as such, and not as an object with no `type`.
         object.members().map(drop)?;
-        let kind = object.require("type")?.choice(KINDS)?;
-        object.allow_keys(&[&["type", "ease"], kind.keys])?;
+        let ActionType(keys, make) = object.require("type")?.choice(ACTION_TYPES)?;
+        object.allow_keys(&[&["type", "ease"], keys])?;
         self.depth += 1;
-        let action = (kind.make)(self, object)?;
+        let action = make(self, object)?;
         self.depth -= 1;
         match object.get_unless_null("ease") {
             Some(ease) if action.duration().is_infinite() => Err(ease.error("an endless action cannot be eased")),
@@ -110,14 +106,15 @@ impl Reader<'_> {
     }
 
     fn repeat(&mut self, object: &Field<'_>) -> Result<Action> {
-        Ok(self.action(&object.require("action")?)?.repeat(count(&object.require("times")?)?))
+        Ok(self.inner(object)?.repeat(count(&object.require("times")?)?))
     }
 
     fn animate(&mut self, object: &Field<'_>) -> Result<Action> {
-        let (cx, list) = (self.cx, object.require("frames")?);
+        let cx = self.cx;
+        let list = object.require("frames")?;
         let sprite = self.node.as_sprite(cx).ok_or_else(|| object.error("only a sprite can be animated"))?;
         let sheet = object.get("sheet").or(self.owner.get("sheet"));
-        let sheet = sheet.map(|it| self.resources.file(&it, |path| SpriteSheet::load(cx, path))).transpose()?;
+        let sheet = sheet.map(|field| self.resources.file(&field, |path| SpriteSheet::load(cx, path))).transpose()?;
         let frames = list.items()?.map(|item| match (item.json, &sheet) {
             (Json::Text(name), Some(sheet)) => sheet.frame(name).map_err(|cause| item.blame(cause)),
             (Json::Text(_), None) => self.resources.image(cx, &item).map(SpriteFrame::from),
@@ -145,12 +142,14 @@ fn count(field: &Field<'_>) -> Result<u32> {
 /// The node keeps its alpha, unless the colour is written with one.
 fn tint(object: &Field<'_>) -> Result<Action> {
     let to = object.require("to")?;
-    let (color, has_alpha) = (to.color()?, to.text()?.len() == "#rrggbbaa".len());
+    let color = to.color()?;
+    let has_alpha = to.text()?.len() == "#rrggbbaa".len();
     Ok(if has_alpha { Action::color_to } else { Action::tint_to }(duration(object)?, color))
 }
 
 fn jump(object: &Field<'_>, goal: &str, make: fn(f32, Vec2, f32, u32) -> Action) -> Result<Action> {
-    let (height, jumps) = (object.require("height")?.number()?, object.read("jumps", count)?.unwrap_or(1));
+    let height = object.require("height")?.number()?;
+    let jumps = object.read("jumps", count)?.unwrap_or(1);
     Ok(make(duration(object)?, object.require(goal)?.point()?, height, jumps))
 }
 
@@ -161,7 +160,7 @@ fn bezier(object: &Field<'_>, goal: &str, make: fn(f32, Vec2, [Vec2; 2]) -> Acti
     Ok(make(duration(object)?, object.require(goal)?.point()?, controls))
 }
 
-/// It waits out its duration, if it has one.
+/// If the object has a duration, the removal waits that long.
 fn remove_self(object: &Field<'_>) -> Result<Action> {
     let wait = if object.get("duration").is_some() { duration(object)? } else { 0.0 };
     Ok(Action::delay(wait).then(Action::remove_self()))

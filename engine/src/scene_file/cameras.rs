@@ -1,10 +1,9 @@
-//! The `cameras` list.
+//! Reads the `cameras` list.
 
 use super::outline;
 use crate::base::error::Result;
 use crate::scene_reader::{Field, Resources};
-use crate::{Camera, Color, Ctx, Layers, Material, Outline, Rect, RenderTexture};
-use glam::Vec2;
+use crate::{Camera, Ctx, Layers, Rect};
 
 const KEYS: &[&str] = &[
     "name",
@@ -19,80 +18,66 @@ const KEYS: &[&str] = &[
     "post",
     "outline",
 ];
-/// Thirds written to a few decimals may add up to a little over 1.
-const VIEWPORT_SLACK: f32 = 0.005;
+/// Thirds that are written to a few decimals may add up to a little over 1.
+const VIEWPORT_TOLERANCE: f32 = 0.005;
 
-/// Read in full before any is set up, so that a fault leaves the default camera as it was.
-pub(super) struct Settings {
-    name: Option<String>,
-    priority: i32,
-    visibility: Layers,
-    clear: Option<Color>,
-    target: Option<RenderTexture>,
-    viewport: Rect,
-    position: Option<Vec2>,
-    zoom: f32,
-    rotation: f32,
-    post: Vec<Material>,
-    outline: Option<Outline>,
+/// Applies one camera's keys. It runs once the whole file has been read, so that an error changes no camera.
+type CameraSetup = Box<dyn FnOnce(&mut Ctx, Camera)>;
+
+pub(super) fn read(cx: &Ctx, resources: &mut Resources, list: &Field<'_>) -> Result<Vec<CameraSetup>> {
+    list.items()?.map(|object| read_camera(cx, resources, &object)).collect()
 }
 
-pub(super) fn read(cx: &Ctx, resources: &mut Resources, list: &Field<'_>) -> Result<Vec<Settings>> {
-    list.items()?.map(|camera| read_one(cx, resources, &camera)).collect()
-}
-
-fn read_one(cx: &Ctx, resources: &mut Resources, camera: &Field<'_>) -> Result<Settings> {
-    camera.allow_keys(&[KEYS])?;
-    let visibility = camera.read("visibility", |list| list.items()?.map(|name| resources.layer(&name)).collect())?;
-    let post = match camera.get_unless_null("post") {
-        Some(list) => list.items()?.map(|pass| resources.material(cx, &pass)).collect::<Result<_>>()?,
-        None => Vec::new(),
-    };
-    Ok(Settings {
-        name: camera.get_unless_null("name").map(|name| name.text().map(str::to_owned)).transpose()?,
-        priority: camera.read("priority", Field::integer)?.unwrap_or(0),
-        visibility: visibility.unwrap_or(Layers::ALL),
-        clear: camera.get_unless_null("clear").map(|clear| clear.color()).transpose()?,
-        target: camera.get_unless_null("target").map(|name| resources.render_texture(&name)).transpose()?,
-        viewport: camera.read("viewport", viewport)?.unwrap_or(Rect::UNIT),
-        position: camera.read("position", Field::point)?,
-        zoom: camera.read("zoom", |zoom| zoom.number_that("a number above 0", |zoom| zoom > 0.0))?.unwrap_or(1.0),
-        rotation: camera.read("rotation", Field::number)?.unwrap_or(0.0),
-        post,
-        outline: camera.get_unless_null("outline").map(|object| outline::read(&object)).transpose()?,
-    })
+fn read_camera(cx: &Ctx, resources: &mut Resources, object: &Field<'_>) -> Result<CameraSetup> {
+    object.allow_keys(&[KEYS])?;
+    let visibility = object.read("visibility", |list| list.items()?.map(|name| resources.layer(&name)).collect())?;
+    let post =
+        object.read_nullable("post", |list| list.items()?.map(|pass| resources.material(cx, &pass)).collect())?;
+    let post: Vec<_> = post.unwrap_or_default();
+    let name = object.read_nullable("name", Field::text)?.map(str::to_owned);
+    let priority = object.read("priority", Field::integer)?;
+    let clear = object.read_nullable("clear", Field::color)?;
+    let target = object.read_nullable("target", |name| resources.render_texture(name))?;
+    let viewport = object.read("viewport", viewport)?;
+    let position = object.read("position", Field::point)?;
+    let zoom = object.read("zoom", |zoom| zoom.number_that("a number above 0", |zoom| zoom > 0.0))?;
+    let rotation = object.read("rotation", Field::number)?;
+    let outline = object.read_nullable("outline", outline::read)?;
+    Ok(Box::new(move |cx, camera| {
+        if let Some(name) = name {
+            camera.set_name(cx, name);
+        }
+        if let Some(position) = position {
+            camera.set_position(cx, position);
+        }
+        camera.set_priority(cx, priority.unwrap_or(0));
+        camera.set_visibility(cx, visibility.unwrap_or(Layers::ALL));
+        camera.set_clear_color(cx, clear);
+        camera.set_target(cx, target.as_ref());
+        camera.set_viewport(cx, viewport.unwrap_or(Rect::UNIT));
+        camera.set_zoom(cx, zoom.unwrap_or(1.0));
+        camera.set_rotation(cx, rotation.unwrap_or(0.0));
+        camera.set_outline(cx, outline);
+        for pass in &post {
+            camera.add_post_pass(cx, pass);
+        }
+    }))
 }
 
 fn viewport(field: &Field<'_>) -> Result<Rect> {
     let parts = field.numbers("[x, y, width, height]")?;
     let rect = Rect::from(parts);
-    if rect.origin.min(rect.size).min_element() < 0.0 || rect.max().max_element() > 1.0 + VIEWPORT_SLACK {
+    if rect.origin.min(rect.size).min_element() < 0.0 || rect.max().max_element() > 1.0 + VIEWPORT_TOLERANCE {
         return Err(field.error(format!("{parts:?} is not within the target; the parts are fractions from 0 to 1")));
     }
     Ok(rect)
 }
 
-/// The default camera must be freshly reset.
-pub(super) fn set_up(cx: &mut Ctx, cameras: Vec<Settings>) {
-    cx.camera().set_visible(cx, !cameras.is_empty());
-    for (index, settings) in cameras.into_iter().enumerate() {
+/// Applies the first setup to the default camera, which must have just been reset, and the others to new cameras.
+pub(super) fn set_up(cx: &mut Ctx, setups: Vec<CameraSetup>) {
+    cx.camera().set_visible(cx, !setups.is_empty());
+    for (index, setup) in setups.into_iter().enumerate() {
         let camera = if index == 0 { cx.camera() } else { Camera::new(cx) };
-        if let Some(name) = settings.name {
-            camera.set_name(cx, name);
-        }
-        if let Some(position) = settings.position {
-            camera.set_position(cx, position);
-        }
-        camera.set_priority(cx, settings.priority);
-        camera.set_visibility(cx, settings.visibility);
-        camera.set_clear_color(cx, settings.clear);
-        camera.set_target(cx, settings.target.as_ref());
-        camera.set_viewport(cx, settings.viewport);
-        camera.set_zoom(cx, settings.zoom);
-        camera.set_rotation(cx, settings.rotation);
-        camera.set_outline(cx, settings.outline);
-        for pass in &settings.post {
-            camera.add_post_pass(cx, pass);
-        }
+        setup(cx, camera);
     }
 }

@@ -1,4 +1,4 @@
-//! The `nodes` list.
+//! Reads the `nodes` list: the table of node types, and the keys that every node has.
 
 use super::{actions, outline, sprite};
 use crate::base::error::Result;
@@ -36,7 +36,7 @@ pub(super) fn add_all(cx: &mut Ctx, resources: &mut Resources, list: &Field<'_>,
         let node = (kind.make)(cx, resources, &object)?;
         parent.add_child(cx, node);
         for field in object.members()?.filter(|field| !kind.own_keys.contains(&field.key())) {
-            apply(cx, resources, node, &field)?;
+            apply_common_key(cx, resources, node, &field)?;
         }
         actions::start_all(cx, resources, node, &object)?;
         if let Some(children) = object.get("children") {
@@ -46,7 +46,7 @@ pub(super) fn add_all(cx: &mut Ctx, resources: &mut Resources, list: &Field<'_>,
     Ok(())
 }
 
-/// A key of another type most likely means a forgotten `type`, so the error says that.
+/// Refuses unknown keys. A key that belongs to another type probably means a forgotten `type`, so the error says that.
 fn check_keys(object: &Field<'_>, kind: NodeType) -> Result {
     object.allow_keys(&[COMMON_KEYS, kind.own_keys]).map_err(|unknown| {
         let mut others = NODE_TYPES.iter().flat_map(|(name, other)| other.own_keys.iter().map(move |key| (name, key)));
@@ -58,8 +58,8 @@ fn check_keys(object: &Field<'_>, kind: NodeType) -> Result {
     })
 }
 
-/// Acts on one of the keys that every node has.
-fn apply(cx: &mut Ctx, resources: &mut Resources, node: Node, field: &Field<'_>) -> Result {
+/// The caller handles `type`, `actions` and `children`.
+fn apply_common_key(cx: &mut Ctx, resources: &mut Resources, node: Node, field: &Field<'_>) -> Result {
     match (field.key(), field.json) {
         ("name" | "layer" | "material" | "outline", Json::Null) => {}
         ("name", _) => node.set_name(cx, field.text()?),
@@ -72,7 +72,7 @@ fn apply(cx: &mut Ctx, resources: &mut Resources, node: Node, field: &Field<'_>)
         ("z", _) => node.set_z(cx, field.integer()?),
         ("visible", _) => node.set_visible(cx, field.boolean()?),
         ("color", _) => node.set_color(cx, field.color()?),
-        ("opacity", _) => node.set_opacity(cx, field.share()?),
+        ("opacity", _) => node.set_opacity(cx, field.fraction()?),
         ("cascade_opacity", _) => node.set_cascades_opacity(cx, field.boolean()?),
         ("layer", _) => node.set_layer(cx, resources.layer(field)?),
         ("material", _) => node.set_material(cx, &resources.material(cx, field)?),

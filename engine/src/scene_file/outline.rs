@@ -1,4 +1,4 @@
-//! The `outline` of a node or a camera.
+//! Reads the `outline` of a node or a camera.
 
 use crate::base::error::Result;
 use crate::scene_reader::Field;
@@ -16,13 +16,13 @@ pub(super) fn read(object: &Field<'_>) -> Result<Outline> {
     let width = object.require("width")?;
     let plain = Outline::new(width.number()?, object.read("color", Field::color)?.unwrap_or(Color::WHITE));
     plain.check().map_err(|cause| width.blame(cause))?;
-    let threshold = object.read("threshold", Field::share)?.unwrap_or(plain.threshold());
+    let threshold = object.read("threshold", Field::fraction)?.unwrap_or(plain.threshold());
     Ok(plain
         .with_placement(object.read("placement", |field| field.choice(PLACEMENTS))?.unwrap_or_default())
         .with_units(object.read("units", |field| field.choice(UNITS))?.unwrap_or_default())
         .with_threshold(threshold)
-        .with_softness(object.read("softness", Field::share)?.unwrap_or(0.0))
-        .with_pixel_art(object.get_unless_null("pixel_art").map(|field| field.choice(SHAPES)).transpose()?)
+        .with_softness(object.read("softness", Field::fraction)?.unwrap_or(0.0))
+        .with_pixel_art(object.read_nullable("pixel_art", |field| field.choice(SHAPES))?)
         .with_knockout(object.read("knockout", Field::boolean)?.unwrap_or(false))
-        .with_group(object.get_unless_null("group").map(|field| field.boolean()).transpose()?))
+        .with_group(object.read_nullable("group", Field::boolean)?))
 }

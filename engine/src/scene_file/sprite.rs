@@ -1,4 +1,4 @@
-//! The `sprite` type.
+//! Reads the keys of a `sprite` node.
 
 use crate::base::error::Result;
 use crate::scene_reader::{BLENDS, FILTERS, Field, NodeType, Resources};
@@ -31,7 +31,8 @@ fn frame(cx: &Ctx, resources: &mut Resources, object: &Field<'_>) -> Result<Spri
         }
         (None, Some(name), None) => Ok(resources.render_texture(&name)?.into()),
         (None, None, Some(file)) => {
-            let (sheet, name) = (resources.file(&file, |path| SpriteSheet::load(cx, path))?, object.require("frame")?);
+            let sheet = resources.file(&file, |path| SpriteSheet::load(cx, path))?;
+            let name = object.require("frame")?;
             sheet.frame(name.text()?).map_err(|cause| name.blame(cause))
         }
         _ => Err(object.error("a sprite needs either `image` or `render_texture`, or `sheet` with `frame`")),

@@ -1,34 +1,35 @@
 //! Typed reading of JSON values, with errors that name the line and the key.
 
-use super::json::{Document, Json, Member};
+use super::json::{Json, JsonDocument, JsonMember};
 use crate::base::color::Color;
 use crate::base::error::{Error, ErrorKind, Result, excerpt, suggest};
+use crate::base::limits;
 use crate::io::files;
-use crate::limits;
 use glam::{UVec2, Vec2};
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 
-/// A value, and the way to it from the top.
+/// A JSON value with its location in the file. The chain of parents makes a path such as `nodes[2].position`.
 #[derive(Clone, Copy)]
 pub(crate) struct Field<'a> {
     pub json: &'a Json,
-    document: &'a Document,
+    document: &'a JsonDocument,
     parent: Option<&'a Field<'a>>,
-    step: Step<'a>,
+    segment: PathSegment<'a>,
+    /// In bytes from the start of the text, for the line number.
     offset: usize,
 }
 
 #[derive(Clone, Copy)]
-enum Step<'a> {
+enum PathSegment<'a> {
     Top,
     Key(&'a str),
     Index(usize),
 }
 
 impl<'a> Field<'a> {
-    pub fn top(document: &'a Document) -> Self {
-        Self { json: &document.top, document, parent: None, step: Step::Top, offset: 0 }
+    pub fn top(document: &'a JsonDocument) -> Self {
+        Self { json: &document.top, document, parent: None, segment: PathSegment::Top, offset: 0 }
     }
 
     pub fn error(&self, message: impl Display) -> Error {
@@ -39,7 +40,7 @@ impl<'a> Field<'a> {
         self.blame(Error::new(ErrorKind::Limit, message))
     }
 
-    /// Says that this value led to `cause`, which may name a file and a line of its own.
+    /// Reports `cause` at this value's line and path. Any file and line that `cause` has become part of the message.
     pub fn blame(&self, cause: Error) -> Error {
         let message = if self.parent.is_some() { format!("{self}: {cause}") } else { cause.to_string() };
         Error::new(cause.kind(), message).in_file(&self.document.path).on_line(self.document.line_at(self.offset))
@@ -57,13 +58,19 @@ impl<'a> Field<'a> {
         self.error(format!("expected {wanted}, found {found}"))
     }
 
-    /// The key that it stands under.
+    /// The key of this value in its object. It is empty for an item of a list.
     pub fn key(&self) -> &'a str {
-        if let Step::Key(key) = self.step { key } else { "" }
+        if let PathSegment::Key(key) = self.segment { key } else { "" }
     }
 
-    fn member(&'a self, member: &'a Member) -> Self {
-        Self { json: &member.value, parent: Some(self), step: Step::Key(&member.key), offset: member.offset, ..*self }
+    fn member(&'a self, member: &'a JsonMember) -> Self {
+        Self {
+            json: &member.value,
+            parent: Some(self),
+            segment: PathSegment::Key(&member.key),
+            offset: member.offset,
+            ..*self
+        }
     }
 
     pub fn members(&'a self) -> Result<impl Iterator<Item = Self>> {
@@ -74,14 +81,14 @@ impl<'a> Field<'a> {
     pub fn items(&'a self) -> Result<impl ExactSizeIterator<Item = Self>> {
         let Json::List(items) = self.json else { return Err(self.expected("a list")) };
         Ok(items.iter().enumerate().map(|(index, json)| {
-            let first_key =
-                if let Json::Object(members) = json { members.iter().map(|it| it.offset).min() } else { None };
-            let offset = first_key.unwrap_or(self.offset);
-            Self { json, parent: Some(self), step: Step::Index(index), offset, ..*self }
+            // Only keys record an offset. An object is located by its first key, and any other item by the list.
+            let members = if let Json::Object(members) = json { &**members } else { &[] };
+            let offset = members.iter().map(|member| member.offset).min().unwrap_or(self.offset);
+            Self { json, parent: Some(self), segment: PathSegment::Index(index), offset, ..*self }
         }))
     }
 
-    /// Also checks that this is an object.
+    /// Checks that this is an object, and that each of its keys is in one of the groups.
     pub fn allow_keys(&'a self, groups: &[&[&str]]) -> Result {
         let known = || groups.iter().copied().flatten().copied();
         let unknown = self.members()?.filter(|member| !known().any(|key| key == member.key()));
@@ -95,7 +102,7 @@ impl<'a> Field<'a> {
         members.binary_search_by(|member| (*member.key).cmp(key)).ok().map(|index| self.member(&members[index]))
     }
 
-    /// For a key whose default is "none", which null says too.
+    /// Like `get`, but treats `null` as a missing key.
     pub fn get_unless_null(&'a self, key: &str) -> Option<Self> {
         self.get(key).filter(|field| !matches!(field.json, Json::Null))
     }
@@ -104,9 +111,14 @@ impl<'a> Field<'a> {
         self.get(key).ok_or_else(|| self.error(format!("the key `{key}` is missing")))
     }
 
-    /// Reads the key if it is there.
+    /// Converts the key's value with `reader`, if the key is present.
     pub fn read<T>(&'a self, key: &str, reader: impl FnOnce(&Self) -> Result<T>) -> Result<Option<T>> {
         self.get(key).as_ref().map(reader).transpose()
+    }
+
+    /// Like `read`, but treats `null` as a missing key.
+    pub fn read_nullable<T>(&'a self, key: &str, reader: impl FnOnce(&Self) -> Result<T>) -> Result<Option<T>> {
+        self.get_unless_null(key).as_ref().map(reader).transpose()
     }
 
     pub fn boolean(&self) -> Result<bool> {
@@ -118,12 +130,11 @@ impl<'a> Field<'a> {
     }
 
     pub fn number(&self) -> Result<f32> {
-        self.number_that("a number within ±3.4e38", |_| true).map_err(|too_large| match self.json {
-            Json::Number(_) => too_large,
-            _ => self.expected("a number"),
-        })
+        let wanted = if matches!(self.json, Json::Number(_)) { "a number within ±3.4e38" } else { "a number" };
+        self.number_that(wanted, |_| true)
     }
 
+    /// Reads a finite number for which `fits` is true. `wanted` describes such a number, for the error.
     pub fn number_that(&self, wanted: &str, fits: impl Fn(f32) -> bool) -> Result<f32> {
         match *self.json {
             Json::Number(value) if (value as f32).is_finite() && fits(value as f32) => Ok(value as f32),
@@ -131,8 +142,8 @@ impl<'a> Field<'a> {
         }
     }
 
-    pub fn share(&self) -> Result<f32> {
-        self.number_that("a number from 0 to 1", |share| (0.0..=1.0).contains(&share))
+    pub fn fraction(&self) -> Result<f32> {
+        self.number_that("a number from 0 to 1", |fraction| (0.0..=1.0).contains(&fraction))
     }
 
     pub fn integer(&self) -> Result<i32> {
@@ -143,7 +154,7 @@ impl<'a> Field<'a> {
         }
     }
 
-    /// `shape` shows the list in an error, as in `[x, y]`.
+    /// Reads a list of `N` numbers. `shape` describes the list for the error, as in `[x, y]`.
     pub fn numbers<const N: usize>(&self, shape: &str) -> Result<[f32; N]> {
         let items = self.items().ok().filter(|items| items.len() == N).ok_or_else(|| self.expected(shape))?;
         let mut numbers = [0.0; N];
@@ -169,7 +180,7 @@ impl<'a> Field<'a> {
         if size.min_element() < 0.0 { Err(self.error(format!("a side of {size} is negative"))) } else { Ok(size) }
     }
 
-    /// `what` is the thing of that size.
+    /// Reads a size in whole pixels, within the texture limit. The error calls the thing `what`.
     pub fn pixel_size(&self, what: &str) -> Result<UVec2> {
         let size = self.size()?;
         if size.fract() != Vec2::ZERO {
@@ -184,33 +195,35 @@ impl<'a> Field<'a> {
         text.parse().map_err(|cause| self.blame(cause))
     }
 
-    /// Relative to the scene file.
+    /// Reads a path, and resolves it against the scene file's folder.
     pub fn path(&self) -> Result<PathBuf> {
         let text = self.text().ok().filter(|text| !text.is_empty()).ok_or_else(|| self.expected("a file's path"))?;
         Ok(files::folder_of(&self.document.path).join(text))
     }
 
+    /// Reads one of the names in `choices`, in any letter case.
     pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T> {
         let text = self.text()?;
         let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
-        chosen.map(|(_, value)| *value).ok_or_else(|| self.unknown_name(self.key(), choices.iter().map(|it| it.0)))
+        let names = choices.iter().map(|(name, _)| *name);
+        chosen.map(|(_, value)| *value).ok_or_else(|| self.unknown_name(self.key(), names))
     }
 
-    /// For a string that names no `what` among `known`.
+    /// The error for a string that is not among the `known` names of a `what`, such as a layer.
     pub fn unknown_name<'k>(&self, what: &str, known: impl IntoIterator<Item = &'k str>) -> Error {
         let name = self.text().unwrap_or_default();
         self.error(format!("there is no {what} `{}`; {}", excerpt(name), suggest(name, known)))
     }
 }
 
-/// As in `nodes[2].material.shader`.
+/// Writes the value's path, as in `nodes[2].material.shader`.
 impl Display for Field<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let parent = self.parent.map(ToString::to_string).unwrap_or_default();
-        match self.step {
-            Step::Top => Ok(()),
-            Step::Key(key) => write!(f, "{parent}{}{}", if parent.is_empty() { "" } else { "." }, excerpt(key)),
-            Step::Index(index) => write!(f, "{parent}[{index}]"),
+        match self.segment {
+            PathSegment::Top => Ok(()),
+            PathSegment::Key(key) => write!(f, "{parent}{}{}", if parent.is_empty() { "" } else { "." }, excerpt(key)),
+            PathSegment::Index(index) => write!(f, "{parent}[{index}]"),
         }
     }
 }

@@ -1,17 +1,18 @@
-//! A JSON tree that remembers where each key stood, so that errors can name the line.
+//! Parses JSON into a tree that records where each key is in the text, so that errors can name the line.
 
+use crate::base::budget::Budget;
 use crate::base::error::{Error, ErrorKind, Result, excerpt};
-use crate::base::limits::{self, SCENE_FILE_NODES};
+use crate::base::limits::{SCENE_FILE_DEPTH, SCENE_FILE_NODES};
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
-use std::cell::Cell;
-use std::fmt;
 use std::path::PathBuf;
+use std::{fmt, mem};
 
-/// Each level of nodes is a list and an object. The rest is room for what the deepest node holds.
-const DEEPEST: usize = 2 * limits::SCENE_FILE_DEPTH + 16;
+/// Each level of nodes is a list and an object. The rest is room for the deepest node's own values.
+const MAX_JSON_DEPTH: usize = 2 * SCENE_FILE_DEPTH + 16;
+/// The keys of the lists whose items count as nodes.
 const NODE_LISTS: [&str; 3] = ["nodes", "children", "cameras"];
 
-pub(crate) struct Document {
+pub(crate) struct JsonDocument {
     pub path: PathBuf,
     pub top: Json,
     text: String,
@@ -24,33 +25,32 @@ pub(crate) enum Json {
     Text(Box<str>),
     List(Box<[Json]>),
     /// Sorted by key.
-    Object(Box<[Member]>),
+    Object(Box<[JsonMember]>),
 }
 
-pub(crate) struct Member {
+pub(crate) struct JsonMember {
     pub key: Box<str>,
-    /// In bytes from the start of the text.
+    /// The key's position, in bytes from the start of the text.
     pub offset: usize,
     pub value: Json,
 }
 
-impl Document {
+impl JsonDocument {
     pub fn parse(path: PathBuf, text: String) -> Result<Self> {
-        let progress = Progress { text: &text, ..Progress::default() };
+        if text.trim().is_empty() {
+            return Err(Error::malformed("the file is empty").in_file(&path));
+        }
+        let nodes = Budget::new("the scene's nodes and cameras", SCENE_FILE_NODES, "nodes");
+        let mut builder = JsonBuilder { text: &text, offset: 0, depth: 0, is_node_list: false, nodes, refusal: None };
         let mut parser = serde_json::Deserializer::from_str(&text);
-        let parsed = Reader { progress: &progress, depth: 0, lists_nodes: false }.deserialize(&mut parser);
-        match parsed.and_then(|top| parser.end().map(|()| top)) {
+        match builder.deserialize(&mut parser).and_then(|top| parser.end().map(|()| top)) {
             Ok(top) => Ok(Self { path, top, text }),
-            Err(_) if text.trim().is_empty() => Err(Error::malformed("the file is empty").in_file(&path)),
             Err(cause) => {
                 let (line, column) = (cause.line(), cause.column());
                 let message = cause.to_string().replace(&format!(" at line {line} column {column}"), "");
-                let error = match cause.is_data() {
-                    true if progress.is_past_limit.get() => Error::new(ErrorKind::Limit, message),
-                    true => Error::invalid(message),
-                    false => Error::malformed(format!("this is not valid JSON: {message} at column {column}")),
-                };
-                let line = progress.repeated_key.get().map_or(line as u32, |offset| line_at(&text, offset));
+                let syntax_error = Error::malformed(format!("this is not valid JSON: {message} at column {column}"));
+                let error = builder.refusal.unwrap_or(syntax_error);
+                let line = error.line().unwrap_or(line as u32);
                 Err(error.in_file(&path).on_line(line))
             }
         }
@@ -65,53 +65,36 @@ fn line_at(text: &str, offset: usize) -> u32 {
     text[..offset].matches('\n').count() as u32 + 1
 }
 
-#[derive(Default)]
-struct Progress<'a> {
+/// Builds the tree as serde parses. It checks the limits as it goes, so that a huge file is refused early.
+struct JsonBuilder<'a> {
     text: &'a str,
-    /// That of the latest key.
-    offset: Cell<usize>,
-    /// Counted here, so that a file with too many is refused before it has all been read.
-    nodes: Cell<usize>,
-    is_past_limit: Cell<bool>,
-    /// Its offset. The parser's own place is by then the end of the object.
-    repeated_key: Cell<Option<usize>>,
-}
-
-#[derive(Clone, Copy)]
-struct Reader<'a> {
-    progress: &'a Progress<'a>,
+    /// The position of the latest string, which is usually a key.
+    offset: usize,
     depth: usize,
-    lists_nodes: bool,
+    /// Whether the next value stands under one of the `NODE_LISTS` keys.
+    is_node_list: bool,
+    nodes: Budget,
+    /// Why the builder stopped the parser. Serde's own error would lose the kind and the line.
+    refusal: Option<Error>,
 }
 
-impl Reader<'_> {
-    fn deeper<E: de::Error>(self) -> Result<Self, E> {
-        if self.depth == DEEPEST {
-            return Err(
-                self.past_limit(format!("this nests deeper than the limit of {} levels", limits::SCENE_FILE_DEPTH))
-            );
+impl JsonBuilder<'_> {
+    /// Enters a list or an object.
+    fn descend<E: de::Error>(&mut self) -> Result<(), E> {
+        self.depth += 1;
+        if self.depth > MAX_JSON_DEPTH {
+            let message = format!("this nests deeper than the limit of {SCENE_FILE_DEPTH} levels");
+            return Err(self.refuse(Error::new(ErrorKind::Limit, message)));
         }
-        Ok(Self { depth: self.depth + 1, lists_nodes: false, ..self })
+        Ok(())
     }
 
-    fn count_item<E: de::Error>(self, index: usize) -> Result<(), E> {
-        self.progress.nodes.update(|nodes| nodes + usize::from(self.lists_nodes));
-        if self.progress.nodes.get() > SCENE_FILE_NODES {
-            Err(self.past_limit(format!("the scene is past the limit of {SCENE_FILE_NODES} nodes")))
-        } else if index == SCENE_FILE_NODES {
-            Err(self.past_limit(format!("this list is past the limit of {SCENE_FILE_NODES} items")))
-        } else {
-            Ok(())
-        }
-    }
-
-    fn past_limit<E: de::Error>(self, message: String) -> E {
-        self.progress.is_past_limit.set(true);
-        E::custom(message)
+    fn refuse<E: de::Error>(&mut self, error: Error) -> E {
+        E::custom(self.refusal.insert(error))
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Reader<'_> {
+impl<'de> DeserializeSeed<'de> for &mut JsonBuilder<'_> {
     type Value = Json;
 
     fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<Json, D::Error> {
@@ -119,7 +102,7 @@ impl<'de> DeserializeSeed<'de> for Reader<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for Reader<'_> {
+impl<'de> Visitor<'de> for &mut JsonBuilder<'_> {
     type Value = Json;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -150,34 +133,38 @@ impl<'de> Visitor<'de> for Reader<'_> {
         Ok(Json::Text(value.into()))
     }
 
-    /// A string with no escape in it is a slice of the text, and so tells where the parser is.
+    /// A string with no escapes is a slice of the text, so its address reveals the parser's position.
     fn visit_borrowed_str<E>(self, value: &'de str) -> Result<Json, E> {
-        self.progress.offset.set(value.as_ptr().addr() - self.progress.text.as_ptr().addr());
+        self.offset = value.as_ptr().addr() - self.text.as_ptr().addr();
         Ok(Json::Text(value.into()))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Json, A::Error> {
-        let (inner, mut items) = (self.deeper()?, Vec::new());
-        while let Some(item) = list.next_element_seed(inner)? {
-            self.count_item(items.len())?;
+        let nodes_per_item = usize::from(mem::take(&mut self.is_node_list));
+        let mut items = Vec::new();
+        self.descend()?;
+        while let Some(item) = list.next_element_seed(&mut *self)? {
+            self.nodes.spend(nodes_per_item).map_err(|error| self.refuse(error))?;
+            self.is_node_list = false;
             items.push(item);
         }
+        self.depth -= 1;
         Ok(Json::List(items.into()))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<Json, A::Error> {
-        let (inner, mut members) = (self.deeper()?, Vec::new());
-        while let Some(Json::Text(key)) = object.next_key_seed(inner)? {
-            let reader = Reader { lists_nodes: NODE_LISTS.contains(&&*key), ..inner };
-            members.push(Member { key, offset: self.progress.offset.get(), value: object.next_value_seed(reader)? });
+        let mut members = Vec::new();
+        self.descend()?;
+        while let Some(Json::Text(key)) = object.next_key_seed(&mut *self)? {
+            self.is_node_list = NODE_LISTS.contains(&&*key);
+            members.push(JsonMember { key, offset: self.offset, value: object.next_value_seed(&mut *self)? });
         }
+        self.depth -= 1;
         members.sort_by(|a, b| a.key.cmp(&b.key));
-        match members.array_windows().find(|[a, b]| a.key == b.key) {
-            Some([_, again]) => {
-                self.progress.repeated_key.set(Some(again.offset));
-                Err(de::Error::custom(format!("the key `{}` stands twice", excerpt(&again.key))))
-            }
-            None => Ok(Json::Object(members.into())),
+        if let Some([_, again]) = members.array_windows().find(|[a, b]| a.key == b.key) {
+            let error = Error::invalid(format!("the key `{}` stands twice", excerpt(&again.key)));
+            return Err(self.refuse(error.on_line(line_at(self.text, again.offset))));
         }
+        Ok(Json::Object(members.into()))
     }
 }

@@ -1,4 +1,7 @@
-//! The entry by which a kind of node can be a `"type"` in a scene file.
+//! The definition of a `"type"` of node in a scene file.
+//!
+//! To add a type, define a [`NodeType`] in the feature's `scene_keys.rs`, and add a row to `NODE_TYPES` in
+//! `scene_file/nodes.rs`. `features/particles/scene_keys.rs` is a short example.
 
 use super::{Field, Resources};
 use crate::{Blend, Ctx, Filter, Node, Result};
@@ -9,10 +12,11 @@ pub(crate) const FILTERS: &[(&str, Filter)] = &[("linear", Filter::Linear), ("ne
 pub(crate) const BLENDS: &[(&str, Blend)] =
     &[("normal", Blend::Normal), ("add", Blend::Add), ("multiply", Blend::Multiply), ("screen", Blend::Screen)];
 
-/// One value of a node's `"type"` key. `scene_file/nodes.rs` lists them all.
+/// How to make one type of node from its JSON object.
 #[derive(Clone, Copy)]
 pub(crate) struct NodeType {
-    /// The keys that `make` reads. A key that every node has is left to `make` if it is listed here.
+    /// The keys that `make` reads. Listing a common key, such as `size`, stops the loader from applying it.
     pub own_keys: &'static [&'static str],
+    /// Creates the node. The loader then gives it its parent, and applies the common keys, actions and children.
     pub make: fn(&mut Ctx, &mut Resources, &Field<'_>) -> Result<Node>,
 }

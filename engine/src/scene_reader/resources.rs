@@ -1,4 +1,4 @@
-//! What a scene's nodes and cameras refer to: layers, textures and materials.
+//! The things that a scene file's nodes and cameras share: layers, render textures, loaded files and programs.
 
 use super::field::Field;
 use super::json::Json;
@@ -14,12 +14,13 @@ const BUILTIN: &str = "builtin:";
 pub(crate) struct Resources {
     layers: BTreeMap<String, Layer>,
     render_textures: BTreeMap<String, RenderTexture>,
-    /// `Ctx` shares loaded files too, but must ask the disk each time.
+    /// Keyed by the loaded type and the path. The asset cache shares textures too, but each lookup there hits the disk.
     files: HashMap<(TypeId, PathBuf), Box<dyn Any>>,
     programs: HashMap<ProgramSource, Program>,
 }
 
 impl Resources {
+    /// Creates the `layers` and `render_textures` that the top of the file declares.
     pub fn declare(cx: &mut Ctx, top: &Field<'_>) -> Result<Self> {
         let mut layers = BTreeMap::from([(LayerNames::DEFAULT.to_owned(), Layer::DEFAULT)]);
         if let Some(list) = top.get("layers") {
@@ -38,14 +39,14 @@ impl Resources {
     }
 
     pub fn layer(&self, name: &Field<'_>) -> Result<Layer> {
-        named(&self.layers, name, "layer")
+        look_up(&self.layers, name, "layer")
     }
 
     pub fn render_texture(&self, name: &Field<'_>) -> Result<RenderTexture> {
-        named(&self.render_textures, name, "render texture")
+        look_up(&self.render_textures, name, "render texture")
     }
 
-    /// What `load` makes of the file that `field` names, loaded once for the scene.
+    /// Loads the file whose path is in `field`. `load` is called only the first time that the scene uses the file.
     pub fn file<T: Clone + 'static>(&mut self, field: &Field<'_>, load: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
         let key = (TypeId::of::<T>(), field.path()?);
         if let Some(loaded) = self.files.get(&key).and_then(|loaded| loaded.downcast_ref::<T>()) {
@@ -154,6 +155,6 @@ fn render_texture(cx: &Ctx, object: &Field<'_>) -> Result<RenderTexture> {
     Ok(texture)
 }
 
-fn named<T: Clone>(known: &BTreeMap<String, T>, name: &Field<'_>, what: &str) -> Result<T> {
+fn look_up<T: Clone>(known: &BTreeMap<String, T>, name: &Field<'_>, what: &str) -> Result<T> {
     known.get(name.text()?).cloned().ok_or_else(|| name.unknown_name(what, known.keys().map(String::as_str)))
 }

@@ -70,14 +70,9 @@ fn nodes_nest_32_deep_and_no_deeper() {
 #[test]
 fn too_many_nodes_are_refused_before_the_rest_is_read() {
     let family = format!(r#"{{"children": [{}{{}}]}},"#, "{},".repeat(999));
-    for (unfinished, limit) in [
-        (format!(r#"{{"nodes": [{}"#, family.repeat(2000)), "2000000 nodes"),
-        (format!(r#"{{"layers": [{}"#, "0,".repeat(2_000_001)), "2000000 items"),
-    ] {
-        let error = build(&unfinished).unwrap_err();
-        assert_eq!(error.kind(), ErrorKind::Limit);
-        assert_mentions(&error, &["level.json:1", limit]);
-    }
+    let error = build(&format!(r#"{{"nodes": [{}"#, family.repeat(2000))).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Limit);
+    assert_mentions(&error, &["level.json:1", "2000000 nodes"]);
 }
 
 #[test]

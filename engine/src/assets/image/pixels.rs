@@ -1,4 +1,4 @@
-//! What the engine does to an image's pixels.
+//! The engine's own operations on an image's pixels: cropping, borders and alpha conversion.
 
 use super::Image;
 use crate::base::geometry::{Bounds, PixelRect};
@@ -10,41 +10,45 @@ impl Image {
         self.bytes.as_chunks_mut().0
     }
 
-    /// Every pixel is clear. The caller has checked the size.
+    /// A fully transparent image. The caller must have checked the size against the limit.
     pub(crate) fn blank(size: UVec2) -> Self {
         Self { size, bytes: vec![0; size.element_product() as usize * 4] }
     }
 
-    /// The pixels of each row of `region`, which counts from the top left.
+    /// Returns the range of pixel indices for each row of `region`, which is measured from the top left.
     pub(crate) fn rows_of(&self, PixelRect { origin, size }: PixelRect) -> impl Iterator<Item = Range<usize>> + use<> {
         let width = self.size.x;
         let starts = (origin.y..origin.y + size.y).map(move |row| (row * width + origin.x) as usize);
         starts.map(move |start| start..start + size.x as usize)
     }
 
+    /// Returns a copy of `region`.
     pub(crate) fn part(&self, region: PixelRect) -> Self {
         let rows = self.rows_of(region).map(|row| &self.bytes[row.start * 4..row.end * 4]);
         Self { size: region.size, bytes: rows.collect::<Vec<_>>().concat() }
     }
 
-    /// Around the pixels of `region` that are not clear. It reads little more than the margins.
+    /// The bounding box of the pixels in `region` that are not fully transparent. It scans each row from both ends.
     pub(crate) fn inked_part(&self, region: PixelRect) -> Bounds {
-        let (pixels, is_inked) = (self.bytes.as_chunks::<4>().0, |pixel: &[u8; 4]| pixel[3] > 0);
+        let pixels = self.bytes.as_chunks::<4>().0;
+        let is_visible = |pixel: &[u8; 4]| pixel[3] > 0;
         let rows = (region.origin.y..).zip(self.rows_of(region)).filter_map(|(y, row)| {
-            let (first, last) =
-                (pixels[row.clone()].iter().position(is_inked)?, pixels[row].iter().rposition(is_inked)?);
+            let first = pixels[row.clone()].iter().position(is_visible)?;
+            let last = pixels[row].iter().rposition(is_visible)?;
             let [min, max] = [first, last].map(|x| UVec2::new(region.origin.x + x as u32, y).as_vec2());
             Some(Bounds { min, max: max + 1.0 })
         });
         rows.fold(Bounds::EMPTY, Bounds::union)
     }
 
-    /// Larger by `border` on each side.
+    /// Returns a copy with `border` more pixels on each side, which repeat the edge pixels.
     pub(crate) fn with_edge_repeated(&self, border: u32) -> Self {
-        let (size, rows) = (self.size + 2 * border, self.bytes.chunks_exact(self.size.x as usize * 4));
+        let size = self.size + 2 * border;
+        let row_bytes = self.size.x as usize * 4;
         let mut bytes = Vec::with_capacity(size.element_product() as usize * 4);
-        for row in (0..size.y).filter_map(|y| rows.clone().nth(y.saturating_sub(border).min(self.size.y - 1) as usize))
-        {
+        for y in 0..size.y {
+            let source_y = y.saturating_sub(border).min(self.size.y - 1) as usize;
+            let row = &self.bytes[source_y * row_bytes..][..row_bytes];
             (0..border).for_each(|_| bytes.extend(&row[..4]));
             bytes.extend(row);
             (0..border).for_each(|_| bytes.extend(&row[row.len() - 4..]));
@@ -52,6 +56,7 @@ impl Image {
         Self { size, bytes }
     }
 
+    /// An image of one pixel.
     pub(crate) fn texel(rgba: [u8; 4]) -> Self {
         Self { size: UVec2::ONE, bytes: rgba.into() }
     }
@@ -64,7 +69,7 @@ impl Image {
         bytes
     }
 
-    /// From what GL reads back: premultiplied, bottom row first.
+    /// Converts the result of `glReadPixels`, which is premultiplied and has its bottom row first.
     pub(crate) fn from_framebuffer(size: UVec2, mut bytes: Vec<u8>) -> Self {
         let mut rows = bytes.chunks_exact_mut(size.x.max(1) as usize * 4);
         while let (Some(bottom), Some(top)) = (rows.next(), rows.next_back()) {
@@ -73,7 +78,7 @@ impl Image {
         Self { size, bytes }.unpremultiplied()
     }
 
-    /// Makes bytes that were premultiplied straight.
+    /// Converts an image whose bytes are premultiplied to straight alpha.
     pub(crate) fn unpremultiplied(mut self) -> Self {
         for [colors @ .., alpha] in self.pixels_mut() {
             let alpha = u32::from(*alpha);

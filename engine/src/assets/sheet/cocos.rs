@@ -1,26 +1,25 @@
-//! Cocos's .plist sheets, formats 0 to 3.
+//! Parses Cocos's .plist sheets, formats 0 to 3.
 
-use super::polygons::Mesh;
-use super::{Entry, Layout, in_frame, stored_rect};
+use super::polygons::PolygonMesh;
+use super::{SheetEntry, SheetLayout, frame_error, stored_rect};
 use crate::assets::frame::Cut;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::Rect;
 use crate::io::property_list::Table;
 use glam::Vec2;
 
-type ReadCut = fn(Table<'_>) -> Result<Cut>;
-
-pub(super) fn read(top: Table<'_>) -> Result<Layout> {
+pub(super) fn read(top: Table<'_>) -> Result<SheetLayout> {
     let frames =
         top.table("frames")?.ok_or_else(|| Error::malformed("this is not a sprite sheet: it has no `frames`"))?;
-    let (mut layout, mut format) = (Layout::default(), 0.0);
+    let mut layout = SheetLayout::default();
+    let mut format = 0.0;
     if let Some(metadata) = top.table("metadata")? {
         format = metadata.number("format")?.unwrap_or(0.0);
         layout.texture = metadata.text("textureFileName")?.map(str::to_owned);
         layout.real_texture = metadata.text("realTextureFileName")?.map(str::to_owned);
         layout.is_premultiplied = metadata.flag("premultiplyAlpha")?.unwrap_or(false);
     }
-    let read_cut: ReadCut = match format {
+    let read_region = match format {
         0.0 => format_0,
         1.0 | 2.0 => format_2,
         3.0 => format_3,
@@ -28,18 +27,19 @@ pub(super) fn read(top: Table<'_>) -> Result<Layout> {
     };
     for frame in frames.tables() {
         let (name, frame) = frame?;
-        layout.entries.push(entry(name, frame, read_cut).map_err(|cause| in_frame(name, cause))?);
+        let entry = read_region(frame).and_then(|region| entry(name, frame, region));
+        layout.entries.push(entry.map_err(|cause| frame_error(name, cause))?);
     }
     Ok(layout)
 }
 
-fn entry(name: &str, frame: Table<'_>, read_cut: ReadCut) -> Result<Entry> {
-    let mut entry = Entry::new(name, Cut { anchor: frame.braced("anchor")?.map(Vec2::from), ..read_cut(frame)? });
+fn entry(name: &str, frame: Table<'_>, region: Cut) -> Result<SheetEntry> {
+    let mut entry = SheetEntry::new(name, Cut { anchor: frame.braced("anchor")?.map(Vec2::from), ..region });
     entry.aliases = frame.texts("aliases")?.into_iter().flatten().map(str::to_owned).collect();
     if let Some(vertices) = frame.numbers("vertices")? {
-        let (uvs, indices) =
-            (frame.require("verticesUV", Table::numbers)?, frame.require("triangles", Table::numbers)?);
-        entry.mesh = Some(Mesh::new(&vertices, &uvs, &indices)?);
+        let uvs = frame.require("verticesUV", Table::numbers)?;
+        let indices = frame.require("triangles", Table::numbers)?;
+        entry.mesh = Some(PolygonMesh::new(&vertices, &uvs, &indices)?);
     }
     Ok(entry)
 }
@@ -48,28 +48,29 @@ fn format_0(frame: Table<'_>) -> Result<Cut> {
     let pair = |x, y| Result::<_>::Ok(Vec2::new(frame.number(x)?.unwrap_or(0.0), frame.number(y)?.unwrap_or(0.0)));
     let size = Vec2::new(frame.require("width", Table::number)?, frame.require("height", Table::number)?);
     let upright = Rect { origin: pair("x", "y")?, size };
-    Ok(cut(upright, false, pair("offsetX", "offsetY")?, pair("originalWidth", "originalHeight")?.abs()))
+    Ok(region(upright, false, pair("offsetX", "offsetY")?, pair("originalWidth", "originalHeight")?.abs()))
 }
 
-/// Format 1 is the same, but never turns a frame.
+/// Format 1 is the same, but never rotates a frame.
 fn format_2(frame: Table<'_>) -> Result<Cut> {
-    let (upright, rotated) = (frame.require("frame", Table::braced)?.into(), frame.flag("rotated")?.unwrap_or(false));
-    Ok(cut(upright, rotated, pair(frame, "offset")?, pair(frame, "sourceSize")?))
+    let upright = frame.require("frame", Table::braced)?.into();
+    let rotated = frame.flag("rotated")?.unwrap_or(false);
+    Ok(region(upright, rotated, pair(frame, "offset")?, pair(frame, "sourceSize")?))
 }
 
 fn format_3(frame: Table<'_>) -> Result<Cut> {
     let [x, y, width, height] = frame.require("textureRect", Table::braced)?;
     let [width, height] = frame.braced("spriteSize")?.unwrap_or([width, height]);
-    let (upright, rotated) = (Rect::new(x, y, width, height), frame.flag("textureRotated")?.unwrap_or(false));
-    Ok(cut(upright, rotated, pair(frame, "spriteOffset")?, pair(frame, "spriteSourceSize")?))
+    let rotated = frame.flag("textureRotated")?.unwrap_or(false);
+    Ok(region(Rect::new(x, y, width, height), rotated, pair(frame, "spriteOffset")?, pair(frame, "spriteSourceSize")?))
 }
 
 fn pair(frame: Table<'_>, key: &str) -> Result<Vec2> {
     Ok(frame.braced(key)?.unwrap_or_default().into())
 }
 
-/// `shift` is from the picture's centre to that of what trimming kept. Old tools leave the picture's `size` out.
-fn cut(upright: Rect, rotated: bool, shift: Vec2, size: Vec2) -> Cut {
+/// `shift` runs from the untrimmed picture's centre to the trimmed picture's. Old tools omit `size`, the untrimmed size.
+fn region(upright: Rect, rotated: bool, shift: Vec2, size: Vec2) -> Cut {
     let size = if size.min_element() > 0.0 { size } else { upright.size };
     let offset = shift + (size - upright.size) / 2.0;
     Cut { stored: stored_rect(upright, rotated), rotated, size, offset, anchor: None }

@@ -1,12 +1,12 @@
-//! Sheets that are only an image of equal cells.
+//! Sheets with no file: an image that is divided into equal cells.
 
-use super::{Entry, Layout, check_count};
+use super::{SheetEntry, SheetLayout, check_count};
 use crate::assets::frame::Cut;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::Rect;
 use glam::UVec2;
 
-/// How [`SpriteSheet::from_grid`](crate::SpriteSheet::from_grid) cuts an image into equal cells. All is in pixels.
+/// How [`SpriteSheet::from_grid`](crate::SpriteSheet::from_grid) cuts an image into equal cells. Lengths are in pixels.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct SheetGrid {
@@ -21,17 +21,17 @@ impl SheetGrid {
         Self { cell: cell.into(), margin: UVec2::ZERO, spacing: UVec2::ZERO }
     }
 
-    /// The room left of the first column, and above the first row.
+    /// The space to the left of the first column, and above the first row.
     pub fn with_margin(self, margin: impl Into<UVec2>) -> Self {
         Self { margin: margin.into(), ..self }
     }
 
-    /// The room between two columns, and between two rows.
+    /// The space between two columns, and between two rows.
     pub fn with_spacing(self, spacing: impl Into<UVec2>) -> Self {
         Self { spacing: spacing.into(), ..self }
     }
 
-    pub(crate) fn layout(&self, image: UVec2) -> Result<Layout> {
+    pub(crate) fn layout(&self, image: UVec2) -> Result<SheetLayout> {
         let Self { cell, margin, spacing } = *self;
         if cell.min_element() == 0 || margin.saturating_add(cell).cmpgt(image).any() {
             return Err(Error::invalid(format!(
@@ -44,8 +44,8 @@ impl SheetGrid {
         check_count(counts.element_product() as usize)?;
         let entry = |index: u32| {
             let origin = margin + UVec2::new(index % counts.x, index / counts.x) * stride;
-            Entry::new(&index.to_string(), Cut::plain(Rect { origin: origin.as_vec2(), size: cell.as_vec2() }))
+            SheetEntry::new(&index.to_string(), Cut::plain(Rect { origin: origin.as_vec2(), size: cell.as_vec2() }))
         };
-        Ok(Layout { entries: (0..counts.element_product()).map(entry).collect(), ..Layout::default() })
+        Ok(SheetLayout { entries: (0..counts.element_product()).map(entry).collect(), ..SheetLayout::default() })
     }
 }

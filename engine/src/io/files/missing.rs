@@ -1,4 +1,4 @@
-//! Why a file is not on the disk, in words that lead to the fix.
+//! Explains a "file not found" error: where the engine looked, and what the user probably meant.
 
 use crate::base::error::hint;
 use std::fs;
@@ -6,11 +6,10 @@ use std::path::{self, Path};
 
 /// Where games keep their files, in Rust, cocos2d-x and cocos2d-js.
 const USUAL_FOLDERS: [&str; 3] = ["assets", "Resources", "res"];
-const MOST_COMPARED: usize = 4096;
 
-pub(super) fn why(path: &Path) -> String {
-    let whole = path::absolute(super::folder_of(path).join(".")).unwrap_or_default();
-    let folder = super::locate(&whole).unwrap_or(whole);
+pub(super) fn explain(path: &Path) -> String {
+    let absolute = path::absolute(super::folder_of(path).join(".")).unwrap_or_default();
+    let folder = super::locate(&absolute).unwrap_or(absolute);
     if path.is_symlink() {
         return "it is a link to a file that is not there".to_owned();
     }
@@ -22,8 +21,7 @@ pub(super) fn why(path: &Path) -> String {
         );
     }
     let Ok(entries) = fs::read_dir(&folder) else { return format!("there is no folder {}", folder.display()) };
-    let names: Vec<_> =
-        entries.flatten().take(MOST_COMPARED).filter_map(|it| it.file_name().into_string().ok()).collect();
+    let names: Vec<_> = entries.flatten().filter_map(|entry| entry.file_name().into_string().ok()).collect();
     let wanted = path.file_name().unwrap_or_default().to_string_lossy();
     format!("it is not in {}{}", folder.display(), hint(&wanted, names.iter().map(String::as_str)))
 }

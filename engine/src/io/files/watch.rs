@@ -1,7 +1,7 @@
-//! Telling when the files that something was made from have changed.
+//! Detects changes to the files that an asset was loaded from, for hot reload.
 //!
-//! It compares each file's metadata with what it was. The system's notifications would need a case each for saving by
-//! renaming, links, folders that do not exist yet, and network or container mounts.
+//! It polls each file's metadata. The system's change notifications would need special cases for editors that save by
+//! renaming, for links, for folders that do not exist yet, and for network or container mounts.
 
 use super::assets::Assets;
 use std::cell::RefCell;
@@ -10,30 +10,31 @@ use std::path::{Path, PathBuf};
 use std::rc::{Rc, Weak};
 use std::time::SystemTime;
 
-/// Files as they were just before they were read. One that was missing counts too.
+/// The files that a load read, each stamped just before it was read. A missing file is listed too, in case it appears.
 #[derive(Clone, Default)]
 pub(crate) struct Inputs {
     pub assets: Assets,
     /// Embedded files never change, and are left out.
-    on_disk: Vec<Input>,
+    on_disk: Vec<StampedFile>,
 }
 
 #[derive(Clone)]
-struct Input {
+struct StampedFile {
     path: PathBuf,
-    when_read: Option<Stamp>,
-    when_polled: Option<Stamp>,
+    /// A stamp is `None` while the file is missing.
+    when_read: Option<FileStamp>,
+    when_polled: Option<FileStamp>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Stamp {
+struct FileStamp {
     modified: Option<SystemTime>,
     bytes: u64,
-    /// Tells a file that was put in the place of another, with its time kept.
+    /// Detects a file that was replaced by another with the same time and length.
     inode: u64,
 }
 
-impl Stamp {
+impl FileStamp {
     fn of(path: &Path) -> Option<Self> {
         let metadata = fs::metadata(path).ok().or_else(|| fs::metadata(super::locate(path).ok()?).ok())?;
         #[cfg(unix)]
@@ -56,9 +57,10 @@ impl Inputs {
     }
 
     pub fn add(&mut self, path: &Path) {
-        if let Some(path) = self.assets.on_disk(path).filter(|path| self.on_disk.iter().all(|it| it.path != **path)) {
-            let stamp = Stamp::of(&path);
-            self.on_disk.push(Input { path: path.into_owned(), when_read: stamp, when_polled: stamp });
+        if let Some(path) = self.assets.on_disk(path).filter(|path| self.on_disk.iter().all(|file| file.path != **path))
+        {
+            let stamp = FileStamp::of(&path);
+            self.on_disk.push(StampedFile { path: path.into_owned(), when_read: stamp, when_polled: stamp });
         }
     }
 
@@ -67,11 +69,11 @@ impl Inputs {
     }
 }
 
-/// The inputs of one texture, program or callback.
+/// Watches the files of one texture, program or callback, which owns it.
 #[derive(Default)]
 pub(crate) struct Watch(Rc<RefCell<Inputs>>);
 
-/// Names a [`Watch`] without keeping its owner's place.
+/// A weak reference to a [`Watch`]. It dies when the watch's owner is dropped.
 pub(crate) struct WatchId(Weak<RefCell<Inputs>>);
 
 impl Watch {
@@ -88,14 +90,16 @@ impl Watch {
     }
 
     pub fn has_changed(&self) -> bool {
-        self.0.borrow().on_disk.iter().any(|input| Stamp::of(&input.path) != input.when_read)
+        self.0.borrow().on_disk.iter().any(|input| FileStamp::of(&input.path) != input.when_read)
     }
 
-    /// Whether a file has changed, and all are as at the last poll, so that a save in progress is left to finish.
+    /// Returns true if a file has changed since it was read, and no file has changed since the last poll. The second
+    /// condition lets a write in progress finish.
     pub fn poll(&self) -> bool {
-        let (mut changed, mut settled) = (false, true);
+        let mut changed = false;
+        let mut settled = true;
         for input in &mut self.0.borrow_mut().on_disk {
-            let now = Stamp::of(&input.path);
+            let now = FileStamp::of(&input.path);
             changed |= now != input.when_read;
             settled &= now == std::mem::replace(&mut input.when_polled, now);
         }

@@ -1,9 +1,9 @@
-//! A save's text: `{"format": 1, "version": 1, "value": …}`. The format is the engine's, and the version the game's.
+//! The JSON of a save: `{"format": 1, "version": 1, "value": …}`. The engine sets `format`, and the game sets `version`.
 
 use super::finite;
 use crate::base::error::{Error, Result, excerpt};
-use crate::base::limits;
-use crate::base::limits::SAVE_BYTES;
+use crate::base::limits::{self, SAVE_BYTES};
+use crate::io::text;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::fmt::{self, Display};
@@ -17,7 +17,7 @@ struct Envelope<'a, T> {
     value: &'a T,
 }
 
-/// Read in three passes, since a later format may change all but `format`, and the version decides the value's type.
+/// A save is parsed once for each key. A later format may change every other key, and the version decides the value's type.
 #[derive(Deserialize)]
 #[serde(expecting = "a save")]
 struct FormatKey {
@@ -36,24 +36,24 @@ struct ValueKey<T> {
     value: T,
 }
 
-/// A save from an earlier version of the game, as a [migration](crate::Save::with_version) is given it.
+/// A save from an earlier version of the game, which is passed to a [migration](crate::Save::with_version).
 pub struct OldSave<'a> {
     version: u32,
     text: &'a str,
 }
 
 impl OldSave<'_> {
-    /// The version that it was stored with.
+    /// The version that the save was stored with.
     pub fn version(&self) -> u32 {
         self.version
     }
 
-    /// Its value, as the type that the game had then.
+    /// Reads the value as `T`, the type that the game used at that version.
     ///
     /// # Errors
-    /// If it does not fit `T`.
+    /// If the value does not fit `T`.
     pub fn read<T: DeserializeOwned>(&self) -> Result<T> {
-        value_of(self.text).map_err(Error::malformed)
+        parse_value(self.text).map_err(Error::malformed)
     }
 }
 
@@ -65,31 +65,30 @@ impl fmt::Debug for OldSave<'_> {
 
 pub(crate) type Migration<T> = fn(&OldSave<'_>) -> Result<T>;
 
-/// What the game knows of a save's type.
-pub(crate) struct Schema<T> {
+/// The current version of a save's type, and how to read older versions.
+pub(crate) struct SaveSchema<T> {
     pub version: u32,
     pub migration: Option<Migration<T>>,
 }
 
-pub(super) enum Unusable {
+pub(super) enum UnusableSave {
+    /// From a newer game, and so to be left as it is.
     Newer(Error),
+    /// To be moved aside, for this reason.
     Damaged(String),
 }
 
-impl<T: DeserializeOwned> Schema<T> {
-    pub(super) fn open(&self, bytes: &[u8]) -> Result<T, Unusable> {
-        let damaged = |cause: &dyn Display| Unusable::Damaged(format!("the save is damaged ({cause})"));
+impl<T: DeserializeOwned> SaveSchema<T> {
+    pub(super) fn decode(&self, bytes: &[u8]) -> Result<T, UnusableSave> {
+        let damaged = |cause: &dyn Display| UnusableSave::Damaged(format!("the save is damaged ({cause})"));
         let newer = |what: &str, found: u64, known: u64| {
             let message = format!("the save is from a newer game ({what} {found}, and this one knows {known})");
-            Unusable::Newer(Error::malformed(message + "; it is left as it is"))
+            UnusableSave::Newer(Error::malformed(message + "; it is left as it is"))
         };
         if bytes.len() > SAVE_BYTES {
-            return Err(Unusable::Damaged(limits::too_many_bytes("the save", SAVE_BYTES).to_string()));
+            return Err(UnusableSave::Damaged(limits::too_many_bytes("the save", SAVE_BYTES).to_string()));
         }
-        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-        if is_malformed {
-            return Err(damaged(&"it is not UTF-8 text"));
-        }
+        let text = text::decode_exactly(bytes).map_err(|_| damaged(&"it is not UTF-8 text"))?;
         let FormatKey { format } = parse(&text).map_err(|cause| damaged(&cause))?;
         if format > FORMAT {
             return Err(newer("format", format, FORMAT));
@@ -101,13 +100,13 @@ impl<T: DeserializeOwned> Schema<T> {
         match self.migration.filter(|_| version < self.version) {
             Some(migrate) => migrate(&OldSave { version, text: &text })
                 .map_err(|cause| format!("the save cannot be migrated from version {version} ({cause})")),
-            None => value_of(&text).map_err(|cause| format!("the save does not fit the game's type ({cause})")),
+            None => parse_value(&text).map_err(|cause| format!("the save does not fit the game's type ({cause})")),
         }
-        .map_err(Unusable::Damaged)
+        .map_err(UnusableSave::Damaged)
     }
 
-    /// Refuses what `open` would not give back.
-    pub(super) fn seal(&self, value: &T) -> Result<Vec<u8>>
+    /// Refuses a value that `decode` could not read back.
+    pub(super) fn encode(&self, value: &T) -> Result<Vec<u8>>
     where
         T: Serialize,
     {
@@ -118,12 +117,12 @@ impl<T: DeserializeOwned> Schema<T> {
         if text.len() > SAVE_BYTES {
             return Err(limits::too_many_bytes("the save", SAVE_BYTES));
         }
-        value_of::<T>(&text).map_err(|cause| refusal(&format_args!("it could not be read back ({cause})")))?;
+        parse_value::<T>(&text).map_err(|cause| refusal(&format_args!("it could not be read back ({cause})")))?;
         Ok(text.into_bytes())
     }
 }
 
-fn value_of<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+fn parse_value<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     parse(text).map(|ValueKey { value }| value)
 }
 

@@ -1,4 +1,6 @@
-//! Finds NaN and infinity in a value. JSON writes them as `null`, which an `Option` would read back in silence.
+//! A serializer that writes nothing, and only looks for NaN and infinity in a value.
+//!
+//! `serde_json` writes those numbers as `null`, which an `Option` would silently read back as `None`.
 
 use serde::ser::{self, Error as _, Serialize};
 use serde_json::Error;
@@ -6,16 +8,16 @@ use serde_json::Error;
 type Checked = Result<(), Error>;
 
 pub(super) fn check(value: &impl Serialize) -> Checked {
-    value.serialize(Walk { field: None })
+    value.serialize(FiniteCheck { field: None })
 }
 
 #[derive(Clone, Copy)]
-struct Walk {
-    /// The nearest one that has a name.
+struct FiniteCheck {
+    /// The innermost named field around the value, for the error.
     field: Option<&'static str>,
 }
 
-/// Methods for values that hold no float.
+/// Implements the methods for values that hold no float.
 macro_rules! pass {
     ($($method:ident($($argument:ty),*))+) => {$(
         fn $method(self, $(_: $argument),*) -> Checked {
@@ -24,7 +26,7 @@ macro_rules! pass {
     )+};
 }
 
-/// Methods that begin a compound value.
+/// Implements the methods that begin a compound value.
 macro_rules! enter {
     ($($method:ident($($argument:ty),*))+) => {$(
         fn $method(self, $(_: $argument),*) -> Result<Self, Error> {
@@ -33,9 +35,9 @@ macro_rules! enter {
     )+};
 }
 
-type Name = &'static str;
+type StaticStr = &'static str;
 
-impl ser::Serializer for Walk {
+impl ser::Serializer for FiniteCheck {
     type Ok = ();
     type Error = Error;
     type SerializeSeq = Self;
@@ -50,13 +52,13 @@ impl ser::Serializer for Walk {
         serialize_i8(i8) serialize_i16(i16) serialize_i32(i32) serialize_i64(i64) serialize_i128(i128)
         serialize_u8(u8) serialize_u16(u16) serialize_u32(u32) serialize_u64(u64) serialize_u128(u128)
         serialize_bool(bool) serialize_char(char) serialize_str(&str) serialize_bytes(&[u8])
-        serialize_none() serialize_unit() serialize_unit_struct(Name) serialize_unit_variant(Name, u32, Name)
+        serialize_none() serialize_unit() serialize_unit_struct(StaticStr) serialize_unit_variant(StaticStr, u32, StaticStr)
     }
 
     enter! {
         serialize_seq(Option<usize>) serialize_map(Option<usize>)
-        serialize_tuple(usize) serialize_tuple_struct(Name, usize) serialize_tuple_variant(Name, u32, Name, usize)
-        serialize_struct(Name, usize) serialize_struct_variant(Name, u32, Name, usize)
+        serialize_tuple(usize) serialize_tuple_struct(StaticStr, usize) serialize_tuple_variant(StaticStr, u32, StaticStr, usize)
+        serialize_struct(StaticStr, usize) serialize_struct_variant(StaticStr, u32, StaticStr, usize)
     }
 
     fn serialize_f32(self, number: f32) -> Checked {
@@ -75,23 +77,29 @@ impl ser::Serializer for Walk {
         value.serialize(self)
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: Name, value: &T) -> Checked {
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: StaticStr, value: &T) -> Checked {
         value.serialize(self)
     }
 
-    fn serialize_newtype_variant<T: Serialize + ?Sized>(self, _: Name, _: u32, _: Name, value: &T) -> Checked {
+    fn serialize_newtype_variant<T: Serialize + ?Sized>(
+        self,
+        _: StaticStr,
+        _: u32,
+        _: StaticStr,
+        value: &T,
+    ) -> Checked {
         value.serialize(self)
     }
 }
 
-/// Traits whose methods each look at one part of a compound value.
+/// Implements the traits whose methods each check one element of a compound value.
 macro_rules! descend {
     ($($kind:ident { $($method:ident($($field:ident)?)),+ })+) => {$(
-        impl ser::$kind for Walk {
+        impl ser::$kind for FiniteCheck {
             type Ok = ();
             type Error = Error;
 
-            $(fn $method<T: Serialize + ?Sized>(&mut self, $($field: Name,)? value: &T) -> Checked {
+            $(fn $method<T: Serialize + ?Sized>(&mut self, $($field: StaticStr,)? value: &T) -> Checked {
                 $(self.field = Some($field);)?
                 value.serialize(*self)
             })+

@@ -1,4 +1,4 @@
-//! The actions that call the game.
+//! The actions that call the game's own code, and the interpolation trait for tweens.
 
 use super::Action;
 use super::change::{Callback, Change};
@@ -10,18 +10,18 @@ use glam::{Vec2, Vec3, Vec4};
 use std::cell::RefCell;
 use std::rc::Rc;
 
-/// A value that [`Action::tween`] can change smoothly.
+/// A value that [`Action::tween`] can interpolate.
 pub trait Lerp: Clone + 'static {
-    /// The value `share` of the way from this one to `to`. An ease that overshoots asks for shares beyond 0 and 1.
+    /// Interpolates from this value, at a `fraction` of 0, to `to` at 1. An ease that overshoots goes beyond that range.
     #[must_use]
-    fn lerp_to(&self, to: &Self, share: f32) -> Self;
+    fn lerp_to(&self, to: &Self, fraction: f32) -> Self;
 }
 
 macro_rules! lerp_by_arithmetic {
     ($($ty:ty),+) => {$(
         impl Lerp for $ty {
-            fn lerp_to(&self, to: &Self, share: f32) -> Self {
-                if share == 1.0 { *to } else { *self + (*to - *self) * share }
+            fn lerp_to(&self, to: &Self, fraction: f32) -> Self {
+                if fraction == 1.0 { *to } else { *self + (*to - *self) * fraction }
             }
         }
     )+};
@@ -32,20 +32,20 @@ lerp_by_arithmetic!(f32, Vec2, Vec3, Vec4);
 macro_rules! lerp_by_rounding {
     ($($ty:ty),+) => {$(
         impl Lerp for $ty {
-            fn lerp_to(&self, to: &Self, share: f32) -> Self {
+            fn lerp_to(&self, to: &Self, fraction: f32) -> Self {
                 let (from, to) = (f64::from(*self), f64::from(*to));
-                (from + (to - from) * f64::from(share)).round() as Self
+                (from + (to - from) * f64::from(fraction)).round() as Self
             }
         }
     )+};
 }
 
-// With `f64` too, a bare `2.0` would no longer be an `f32`.
+// `f64` is left out on purpose: with it, a bare `2.0` would no longer be inferred as `f32`.
 lerp_by_rounding!(i32, u32);
 
 impl Lerp for Color {
-    fn lerp_to(&self, to: &Self, share: f32) -> Self {
-        self.lerp(*to, share)
+    fn lerp_to(&self, to: &Self, fraction: f32) -> Self {
+        self.lerp(*to, fraction)
     }
 }
 
@@ -59,17 +59,17 @@ impl Action {
         Self::call_with_node(move |state: &mut State, cx, _| callback(state, cx))
     }
 
-    /// Calls `callback` with the node that it acts on.
+    /// Calls `callback` with the node that the action applies to.
     #[doc(alias = "CallFuncN")]
     pub fn call_with_node<State: 'static, R: Outcome>(
         mut callback: impl FnMut(&mut State, &mut Ctx, Node) -> R + 'static,
     ) -> Self {
-        let change = Change::Call(erased(move |state, cx, node, _| callback(state, cx, node)));
+        let change = Change::Call(erase_state_type(move |state, cx, node, _| callback(state, cx, node)));
         Self { state: StateType::needed::<State>(), ..Self::change(0.0, change) }
     }
 
-    /// Gives `callback` a value on its way from `from` to `to`, each frame: for a uniform, an outline's width, a zoom
-    /// or a score that counts up. The last value is exactly `to`.
+    /// Calls `callback` each frame with a value interpolated from `from` to `to`. Use it for a uniform, an outline's
+    /// width, a zoom, or a score that counts up. The last value is exactly `to`.
     ///
     /// ```
     /// # use husk2d::{Action, Color, Config, Headless, LayerColor, Outline};
@@ -89,7 +89,7 @@ impl Action {
         to: Value,
         mut callback: impl FnMut(&mut State, &mut Ctx, Value) -> R + 'static,
     ) -> Self {
-        let callback = erased(move |state, cx, _, progress| callback(state, cx, from.lerp_to(&to, progress)));
+        let callback = erase_state_type(move |state, cx, _, progress| callback(state, cx, from.lerp_to(&to, progress)));
         Self {
             state: StateType::needed::<State>(),
             ..Self::change(seconds, Change::Tween { callback, backwards: false })
@@ -97,7 +97,7 @@ impl Action {
     }
 }
 
-fn erased<State: 'static, R: Outcome>(
+fn erase_state_type<State: 'static, R: Outcome>(
     mut callback: impl FnMut(&mut State, &mut Ctx, Node, f32) -> R + 'static,
 ) -> Callback {
     Rc::new(RefCell::new(move |state: &mut dyn std::any::Any, cx: &mut Ctx, node, progress| {

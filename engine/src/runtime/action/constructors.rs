@@ -1,4 +1,4 @@
-//! The actions that change a node.
+//! The constructors of the built-in actions that move, transform, colour or show a node.
 
 use super::Action;
 use super::change::{Change, Goal, Path, Property, Switch};
@@ -9,7 +9,7 @@ use glam::Vec2;
 
 /// # Moving
 ///
-/// Moves add up: each of these goes along with whatever else moves the node meanwhile.
+/// Moves add up: each of these is added to whatever else moves the node at the same time.
 impl Action {
     /// Moves in a line, by `offset`.
     #[doc(alias = "MoveBy")]
@@ -23,37 +23,37 @@ impl Action {
         Self::change(seconds, Change::Move(Goal::To(position.into()), Path::Line))
     }
 
-    /// Moves by `offset`, in so many parabolas of this height.
+    /// Moves by `offset`, in `jumps` parabolic arcs of this height.
     #[doc(alias = "JumpBy")]
     pub fn jump_by(seconds: f32, offset: impl Into<Vec2>, height: f32, jumps: u32) -> Self {
         Self::change(seconds, Change::Move(Goal::By(offset.into()), Path::Jumps { height, count: jumps }))
     }
 
-    /// Moves to `position`, in so many parabolas of this height.
+    /// Moves to `position`, in `jumps` parabolic arcs of this height.
     #[doc(alias = "JumpTo")]
     pub fn jump_to(seconds: f32, position: impl Into<Vec2>, height: f32, jumps: u32) -> Self {
         Self::change(seconds, Change::Move(Goal::To(position.into()), Path::Jumps { height, count: jumps }))
     }
 
-    /// Moves by `offset`, along a cubic Bézier curve whose controls are measured from the start.
+    /// Moves by `offset`, along a cubic Bézier curve whose control points are relative to the start.
     #[doc(alias = "BezierBy")]
     pub fn bezier_by(seconds: f32, offset: impl Into<Vec2>, controls: [impl Into<Vec2>; 2]) -> Self {
         Self::change(seconds, Change::Move(Goal::By(offset.into()), Path::Bezier(controls.map(Into::into))))
     }
 
-    /// Moves to `position`, along a cubic Bézier curve whose controls are positions too.
+    /// Moves to `position`, along a cubic Bézier curve whose control points are positions too.
     #[doc(alias = "BezierTo")]
     pub fn bezier_to(seconds: f32, position: impl Into<Vec2>, controls: [impl Into<Vec2>; 2]) -> Self {
         Self::change(seconds, Change::Move(Goal::To(position.into()), Path::Bezier(controls.map(Into::into))))
     }
 
-    /// Moves smoothly through points that are measured from the start, with the same time for each stretch.
+    /// Moves smoothly through points that are relative to the start, with the same time for each segment.
     #[doc(alias = "CatmullRomBy", alias = "CardinalSplineBy")]
     pub fn spline_by(seconds: f32, offsets: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
         Self::spline(seconds, Goal::By, offsets.into_iter().map(Into::into).collect())
     }
 
-    /// Moves smoothly from where it is through these positions, with the same time for each stretch.
+    /// Moves smoothly from the node's position through `positions`, with the same time for each segment.
     #[doc(alias = "CatmullRomTo", alias = "CardinalSplineTo")]
     pub fn spline_to(seconds: f32, positions: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
         Self::spline(seconds, Goal::To, positions.into_iter().map(Into::into).collect())
@@ -65,15 +65,15 @@ impl Action {
     }
 }
 
-/// # Turning, scaling and colouring
+/// # Rotating, scaling and colouring
 impl Action {
-    /// Turns clockwise by so many degrees.
+    /// Rotates clockwise by `degrees`.
     #[doc(alias = "RotateBy")]
     pub fn rotate_by(seconds: f32, degrees: f32) -> Self {
         Self::change(seconds, Change::Set(Property::Rotation, Goal::By(Vec2::splat(degrees))))
     }
 
-    /// Turns to an angle, the short way. As in Cocos, one beyond ±360 may spin: from 0, 720 is one whole turn.
+    /// Rotates to an angle, the short way. As in Cocos, an angle beyond ±360 may spin: from 0, 720 is one whole turn.
     #[doc(alias = "RotateTo")]
     pub fn rotate_to(seconds: f32, degrees: f32) -> Self {
         Self::change(seconds, Change::Set(Property::Rotation, Goal::To(Vec2::splat(degrees))))
@@ -85,7 +85,7 @@ impl Action {
         Self::change(seconds, Change::Set(Property::Scale, Goal::By(factor.into().0)))
     }
 
-    /// Brings the scale to one number or to a pair.
+    /// Changes the scale to one number or to a pair.
     #[doc(alias = "ScaleTo")]
     pub fn scale_to(seconds: f32, scale: impl Into<Scale>) -> Self {
         Self::change(seconds, Change::Set(Property::Scale, Goal::To(scale.into().0)))
@@ -97,7 +97,7 @@ impl Action {
         Self::change(seconds, Change::Set(Property::Skew, Goal::By(degrees.into())))
     }
 
-    /// Brings the [skew](crate::Node::skew) to `degrees`.
+    /// Changes the [skew](crate::Node::skew) to `degrees`.
     #[doc(alias = "SkewTo")]
     pub fn skew_to(seconds: f32, degrees: impl Into<Vec2>) -> Self {
         Self::change(seconds, Change::Set(Property::Skew, Goal::To(degrees.into())))
@@ -109,7 +109,7 @@ impl Action {
         Self::change(seconds, Change::Set(Property::Size, Goal::By(growth.into())))
     }
 
-    /// Brings the content [size](crate::Node::size) to `size`.
+    /// Changes the content [size](crate::Node::size) to `size`.
     #[doc(alias = "ResizeTo")]
     pub fn resize_to(seconds: f32, size: impl Into<Vec2>) -> Self {
         Self::change(seconds, Change::Set(Property::Size, Goal::To(size.into())))
@@ -121,25 +121,25 @@ impl Action {
         Self::change(seconds, Change::Set(Property::Opacity, Goal::To(Vec2::splat(opacity))))
     }
 
-    /// Fades to opaque, from the opacity that it has. Its reverse is [`fade_out`](Self::fade_out).
+    /// Fades from the current opacity to 1. Its reverse is [`fade_out`](Self::fade_out).
     #[doc(alias = "FadeIn")]
     pub fn fade_in(seconds: f32) -> Self {
         Self::fade_to(seconds, 1.0)
     }
 
-    /// Fades to nothing. Its reverse is [`fade_in`](Self::fade_in).
+    /// Fades from the current opacity to 0. Its reverse is [`fade_in`](Self::fade_in).
     #[doc(alias = "FadeOut")]
     pub fn fade_out(seconds: f32) -> Self {
         Self::fade_to(seconds, 0.0)
     }
 
-    /// Brings the red, green and blue of the node's [colour](crate::Node::color) to those of `color`.
+    /// Changes the red, green and blue of the node's [colour](crate::Node::color) to those of `color`.
     #[doc(alias = "TintTo")]
     pub fn tint_to(seconds: f32, color: Color) -> Self {
         Self::change(seconds, Change::Tint { to: color, keeps_alpha: true })
     }
 
-    /// As [`tint_to`](Self::tint_to), but for its alpha too.
+    /// As [`tint_to`](Self::tint_to), but changes the alpha too.
     pub fn color_to(seconds: f32, color: Color) -> Self {
         Self::change(seconds, Change::Tint { to: color, keeps_alpha: false })
     }
@@ -147,14 +147,14 @@ impl Action {
 
 /// # Showing and waiting
 impl Action {
-    /// Hides and shows it so many times. When this ends or is stopped, the node is as visible as it was before.
+    /// Hides and shows the node `times` times. When this ends or is stopped, the node's visibility is restored.
     #[doc(alias = "Blink")]
     pub fn blink(seconds: f32, times: u32) -> Self {
         Self::change(seconds, Change::Blink(times))
     }
 
-    /// Shows a sprite the animation's frames, once through. A sprite that was given a size keeps its stretch.
-    /// On any other node it only waits.
+    /// Plays the animation once on a sprite. A sprite that was resized stretches each frame by the same factor.
+    /// On any other kind of node, this only waits.
     #[doc(alias = "Animate")]
     pub fn animate(animation: &Animation) -> Self {
         Self::change(animation.duration(), Change::Animate(animation.clone()))
@@ -166,7 +166,7 @@ impl Action {
         Self::change(seconds, Change::Nothing)
     }
 
-    /// Shows or hides it, at once.
+    /// Shows or hides the node, at once.
     #[doc(alias = "Show", alias = "Hide")]
     pub fn set_visible(visible: bool) -> Self {
         Self::change(0.0, Change::Switch(Switch::Visible, visible))

@@ -1,10 +1,10 @@
-//! Named frames and animations, from a packer's file or a grid.
+//! The public sprite sheet: loading one, and looking up its frames and animations. `assets/sheet.rs` has the parsers.
 
-use crate::assets::sheet::{Layout, SheetGrid, Tag, natural_order};
+use crate::assets::sheet::{SheetGrid, SheetLayout, natural_order};
 use crate::assets::{Animation, SpriteFrame, Texture};
 use crate::base::error::{Error, Result, excerpt, suggest, warn};
 use crate::base::limits::PROPERTY_LIST_BYTES;
-use crate::io::files::places_of;
+use crate::io::files::candidate_paths;
 use crate::runtime::Ctx;
 use glam::Vec2;
 use std::collections::BTreeMap;
@@ -12,12 +12,12 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-/// The endings of the compressed GPU textures that packers write.
+/// The extensions of the compressed GPU textures that packers write.
 const GPU_FORMATS: [&str; 8] = ["pvr", "ccz", "gz", "pkm", "ktx", "ktx2", "astc", "dds"];
 
 /// The frames that a packer put in one texture, by name.
 ///
-/// Clones share the frames. Each sheet has its own names, and sprites that show its frames can share a draw call.
+/// Clones share the frames. Names are local to a sheet, and sprites from one sheet can share a draw call.
 ///
 /// ```no_run
 /// # use husk2d::{Ctx, Result, Sprite, SpriteSheet};
@@ -29,16 +29,15 @@ const GPU_FORMATS: [&str; 8] = ["pvr", "ccz", "gz", "pkm", "ktx", "ktx2", "astc"
 /// ```
 #[derive(Clone)]
 #[doc(alias = "SpriteFrameCache", alias = "SpriteAtlas")]
-pub struct SpriteSheet(Rc<Contents>);
+pub struct SpriteSheet(Rc<SheetData>);
 
-struct Contents {
+struct SheetData {
     file: Option<PathBuf>,
+    layout: SheetLayout,
+    /// One for each of the layout's entries. The maps hold indices into both lists.
     frames: Vec<SpriteFrame>,
-    names: Vec<String>,
-    seconds: Vec<f32>,
     by_name: BTreeMap<String, usize>,
     by_alias: BTreeMap<String, usize>,
-    tags: Vec<Tag>,
 }
 
 impl SpriteSheet {
@@ -63,7 +62,7 @@ impl SpriteSheet {
         })
     }
 
-    /// As [`load`](Self::load), but cuts the frames from `texture`, whichever one the file names.
+    /// As [`load`](Self::load), but cuts the frames from `texture`, and ignores the texture that the file names.
     ///
     /// # Errors
     /// As for `load`, or if `texture` is a render texture.
@@ -79,28 +78,22 @@ impl SpriteSheet {
         Self::new(cx, None, grid.layout(texture.size(cx))?, texture)
     }
 
-    fn read(cx: &Ctx, path: &Path, texture: impl FnOnce(&Layout) -> Result<Texture>) -> Result<Self> {
-        let sheet = Layout::parse(&cx.read_within(path, PROPERTY_LIST_BYTES)?).and_then(|layout| {
+    fn read(cx: &Ctx, path: &Path, texture: impl FnOnce(&SheetLayout) -> Result<Texture>) -> Result<Self> {
+        let sheet = SheetLayout::parse(&cx.read_within(path, PROPERTY_LIST_BYTES)?).and_then(|layout| {
             let texture = texture(&layout)?;
             Self::new(cx, Some(path.to_owned()), layout, &texture)
         });
         sheet.map_err(|error| error.in_file(path))
     }
 
-    fn new(cx: &Ctx, file: Option<PathBuf>, layout: Layout, texture: &Texture) -> Result<Self> {
-        let frames = layout.cut(texture, cx.longest_texture_side())?;
-        // Backwards, so that the first of two with one name wins.
-        let entries = || layout.entries.iter().enumerate().rev();
-        let aliases = entries().flat_map(|(index, entry)| entry.aliases.iter().map(move |it| (it.clone(), index)));
-        Ok(Self(Rc::new(Contents {
-            file,
-            frames,
-            names: layout.entries.iter().map(|entry| entry.name.clone()).collect(),
-            seconds: layout.entries.iter().map(|entry| entry.seconds).collect(),
-            by_name: entries().map(|(index, entry)| (entry.name.clone(), index)).collect(),
-            by_alias: aliases.collect(),
-            tags: layout.tags,
-        })))
+    fn new(cx: &Ctx, file: Option<PathBuf>, layout: SheetLayout, texture: &Texture) -> Result<Self> {
+        let frames = layout.frames(texture, cx.longest_texture_side())?;
+        // Reversed, so that the first of two entries with the same name wins.
+        let entries = || layout.entries.iter().zip(0..frames.len()).rev();
+        let by_name = entries().map(|(entry, index)| (entry.name.clone(), index)).collect();
+        let aliases = entries().flat_map(|(entry, index)| entry.aliases.iter().map(move |name| (name.clone(), index)));
+        let by_alias = aliases.collect();
+        Ok(Self(Rc::new(SheetData { file, layout, frames, by_name, by_alias })))
     }
 
     /// The frame with this name or alias.
@@ -111,7 +104,7 @@ impl SpriteSheet {
     pub fn frame(&self, name: &str) -> Result<SpriteFrame> {
         let Some(index) = self.index_of(name) else {
             let known = || self.names().chain(self.0.by_alias.keys().map(String::as_str));
-            let advice = match known().find(|known| without_ending(known) == without_ending(name)) {
+            let advice = match known().find(|known| without_extension(known) == without_extension(name)) {
                 Some(known) => format!("did you mean `{}`?", excerpt(known)),
                 None => suggest(name, known()),
             };
@@ -132,13 +125,14 @@ impl SpriteSheet {
 
     /// The name of each of the [`frames`](Self::frames), without aliases.
     pub fn names(&self) -> impl ExactSizeIterator<Item = &str> + DoubleEndedIterator {
-        self.0.names.iter().map(String::as_str)
+        self.0.layout.entries.iter().map(|entry| entry.name.as_str())
     }
 
-    /// The frames whose names start with `prefix`, or else whose aliases do, with `run_2` before `run_10`.
+    /// Animates the frames whose names start with `prefix`, in numeric order: `run_2` comes before `run_10`. If no name
+    /// matches, aliases are tried.
     ///
     /// # Errors
-    /// If there are none.
+    /// If no name or alias matches.
     pub fn animation(&self, prefix: &str, seconds_each: f32) -> Result<Animation> {
         let mut found = [&self.0.by_name, &self.0.by_alias]
             .into_iter()
@@ -149,29 +143,30 @@ impl SpriteSheet {
         Ok(Animation::new(found.iter().map(|(_, index)| &self.0.frames[**index]), seconds_each))
     }
 
-    /// One round of an Aseprite tag, in its direction and with each frame's own time.
+    /// Animates one cycle of an Aseprite tag, in the tag's direction and with each frame's own duration.
     ///
     /// # Errors
     /// If there is no such tag.
     pub fn tagged_animation(&self, tag: &str) -> Result<Animation> {
-        let Some(found) = self.0.tags.iter().find(|it| it.name == tag) else {
+        let Some(found) = self.0.layout.tags.iter().find(|known| known.name == tag) else {
             return Err(self.error(format!("there is no tag `{}`; {}", excerpt(tag), suggest(tag, self.tags()))));
         };
-        Ok(self.timed(found.indices()))
+        Ok(self.animate(found.indices()))
     }
 
-    /// Every frame in order, for the time that Aseprite's file gives it. Other sheets give each 0.1 s.
+    /// Animates every frame in order, with Aseprite's durations. In other formats each frame lasts 0.1 s.
     pub fn whole_animation(&self) -> Animation {
-        self.timed(0..self.0.frames.len())
+        self.animate(0..self.0.frames.len())
     }
 
-    /// The names of its Aseprite tags.
+    /// The names of the sheet's Aseprite tags.
     pub fn tags(&self) -> impl ExactSizeIterator<Item = &str> + DoubleEndedIterator {
-        self.0.tags.iter().map(|tag| tag.name.as_str())
+        self.0.layout.tags.iter().map(|tag| tag.name.as_str())
     }
 
-    fn timed(&self, indices: impl IntoIterator<Item = usize>) -> Animation {
-        Animation::with_delays(indices.into_iter().map(|index| (&self.0.frames[index], self.0.seconds[index])))
+    fn animate(&self, indices: impl IntoIterator<Item = usize>) -> Animation {
+        let SheetData { frames, layout, .. } = &*self.0;
+        Animation::with_delays(indices.into_iter().map(|index| (&frames[index], layout.entries[index].seconds)))
     }
 
     fn index_of(&self, name: &str) -> Option<usize> {
@@ -179,7 +174,7 @@ impl SpriteSheet {
     }
 
     fn no_such_prefix(&self, prefix: &str) -> Error {
-        let names = self.0.by_name.keys().map(|name| without_ending(name).trim_end_matches(char::is_numeric));
+        let names = self.0.by_name.keys().map(|name| without_extension(name).trim_end_matches(char::is_numeric));
         let mut prefixes: Vec<&str> = names.collect();
         prefixes.dedup();
         self.error(format!("no frame's name starts with `{}`; {}", excerpt(prefix), suggest(prefix, prefixes)))
@@ -194,7 +189,7 @@ impl SpriteSheet {
 }
 
 impl SpriteFrame {
-    /// Its picture's width and height before any trimming, which is the size that a sprite takes.
+    /// The picture's width and height before trimming. A new sprite has this size.
     #[doc(alias = "getOriginalSize")]
     pub fn size(&self, cx: &Ctx) -> Vec2 {
         self.natural_size().unwrap_or(cx.screen_size())
@@ -207,14 +202,15 @@ impl fmt::Debug for SpriteSheet {
     }
 }
 
-fn without_ending(name: &str) -> &str {
+fn without_extension(name: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
-fn texture_path(cx: &Ctx, sheet: &Path, layout: &Layout) -> Result<PathBuf> {
-    let namesake = sheet.with_extension("png");
-    let Some(name) = &layout.texture else { return Ok(namesake) };
-    if Path::new(name).extension().is_some_and(|it| GPU_FORMATS.iter().any(|format| it.eq_ignore_ascii_case(format))) {
+fn texture_path(cx: &Ctx, sheet: &Path, layout: &SheetLayout) -> Result<PathBuf> {
+    let default_path = sheet.with_extension("png");
+    let Some(name) = &layout.texture else { return Ok(default_path) };
+    let extension = Path::new(name).extension().unwrap_or_default();
+    if GPU_FORMATS.iter().any(|format| extension.eq_ignore_ascii_case(format)) {
         return Err(Error::malformed(format!(
             "its texture `{}` is in a GPU format that is not supported; publish the sheet with a PNG",
             excerpt(name)
@@ -222,13 +218,13 @@ fn texture_path(cx: &Ctx, sheet: &Path, layout: &Layout) -> Result<PathBuf> {
     }
     // `hero-hd.plist` may name `hero.png`, and leave the suffix for cocos2d-iphone to add.
     let real = layout.real_texture.as_ref().filter(|real| Path::new(real).file_stem() == sheet.file_stem());
-    let mut places = real.into_iter().chain([name]).flat_map(|name| places_of(name, sheet));
-    Ok(match places.find(|path| cx.has_file(path)) {
+    let mut candidates = real.into_iter().chain([name]).flat_map(|name| candidate_paths(name, sheet));
+    Ok(match candidates.find(|path| cx.has_file(path)) {
         Some(path) => path,
-        // The pair of files was renamed after it was packed.
-        None if cx.has_file(&namesake) => {
-            warn(format!("{}: `{}` is missing, so {} is used", sheet.display(), excerpt(name), namesake.display()));
-            namesake
+        // The sheet and its texture were probably renamed after packing.
+        None if cx.has_file(&default_path) => {
+            warn(format!("{}: `{}` is missing, so {} is used", sheet.display(), excerpt(name), default_path.display()));
+            default_path
         }
         None => cx.place_of(name, sheet),
     })
