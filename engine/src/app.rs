@@ -1,6 +1,7 @@
 //! The frame loop, in a window or headless.
 
 mod engine;
+mod frame_timer;
 mod headless;
 #[cfg(feature = "sound")]
 mod listening;
@@ -38,5 +39,5 @@ pub fn run<State: 'static>(config: Config, scene: impl FnOnce(&mut Ctx) -> Resul
     // winit panics on one under X11.
     let title = config.title.replace('\0', "");
     let options = WindowOptions { title, size, min_size, resizable, fullscreen };
-    native::run_window(options, |device, window| Engine::new(&config, device, window, host, scene))
+    native::run_window(options, |device, window| Engine::new(&config, &device, window, host, scene))
 }

@@ -23,5 +23,5 @@ pub use uniform::Uniform;
 
 pub(crate) use frame::Cut;
 pub(crate) use program::ProgramData;
-pub(crate) use texture::{Contents, TextureData};
+pub(crate) use texture::{TextureContents, TextureData};
 pub(crate) use uniform::Value;

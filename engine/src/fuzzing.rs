@@ -2,15 +2,13 @@
 
 use crate::base::error::Result;
 use crate::base::geometry::Bounds;
-use crate::base::limits;
 use crate::base::resolution::Fit;
 use crate::io::files::Assets;
 use crate::io::saves::Saves;
+use crate::render::Gpu;
 use crate::runtime::config::Config;
-use crate::runtime::{Ctx, Driver, Host, OutlineCache};
-use crate::shader::Translation;
-use crate::tree::{Content, DrawContext, MeshSink, NodeId, Outline, PartStyle, Quad, Tree, View};
-use std::rc::Rc;
+use crate::runtime::{Ctx, Host};
+use crate::tree::{Content, DrawContext, MeshSink, NodeId, PartStyle, Quad, QuadConsumer, Tree};
 
 /// Loads a scene, then plays three frames of it as far as each node's quads.
 pub fn play(assets: Assets, scene: impl FnOnce(&mut Ctx) -> Result) -> Result {
@@ -22,7 +20,7 @@ pub fn play(assets: Assets, scene: impl FnOnce(&mut Ctx) -> Result) -> Result {
         audio: crate::runtime::audio::Audio::captured(),
         saves: Saves::of_test(&config),
     };
-    let mut cx = Ctx::new::<()>(&config, Fit::new(config.headless_window()?, None), Rc::new(Nowhere), host);
+    let mut cx = Ctx::new::<()>(&config, Fit::new(config.headless_window()?, None), Gpu(None), host);
     scene(&mut cx)?;
     cx.enter_scene(&mut ())?;
     for time in [0.02, 0.1, 1.5] {
@@ -42,36 +40,12 @@ fn draw(tree: &Tree, id: NodeId) {
         let visible = Bounds::of_size(screen.size).under(node_to_world.inverse());
         let context =
             DrawContext { size, node_to_world, node_to_pixel: node_to_world, visible, screen, is_opaque: true };
-        drawing.draw(&context, &mut Nowhere);
+        drawing.draw(&context, &mut MeshSink(&mut DiscardedQuads));
     }
 }
 
-struct Nowhere;
+struct DiscardedQuads;
 
-impl QuadConsumer for Nowhere {
+impl QuadConsumer for DiscardedQuads {
     fn quad(&mut self, _: PartStyle<'_>, _: &Quad) {}
-}
-
-impl Driver for Nowhere {
-    fn link(&self, _: &Rc<Translation>) -> Result {
-        Ok(())
-    }
-
-    fn longest_texture_side(&self) -> u32 {
-        limits::TEXTURE_SIDE
-    }
-
-    fn texture_bytes(&self) -> usize {
-        0
-    }
-
-    fn prepare_outline(&self, _: &Tree, _: NodeId, _: &Outline, _: &View) -> Result {
-        Ok(())
-    }
-
-    fn outline_cache(&self) -> OutlineCache {
-        OutlineCache { fields: 0, built: 0, bytes: 0, budget: 0 }
-    }
-
-    fn set_outline_budget(&self, _: usize) {}
 }

@@ -1,117 +1,156 @@
-//! From the scene to pixels: each camera makes a draw list, whose batches go to GL.
+//! The renderer: it reads the node tree and draws it with OpenGL.
+//!
+//! It knows nothing of `Ctx` and never writes to the tree. [`Renderer::draw`] takes a [`FrameInput`] and fills in a
+//! [`FrameReport`]. In between, these act in turn:
+//!
+//! 1. [`QuadCache`] rebuilds the cached quad of each sprite that is new or edited.
+//! 2. For each camera, [`CameraPass`] chooses the target, runs steps 3 to 5, and then the camera's post passes.
+//! 3. [`DrawListBuilder`](builder::DrawListBuilder) culls the nodes, and batches their quads into a [`DrawList`]. It
+//!    makes no GL call: it only reserves room in the [`SpriteAtlas`](atlas::SpriteAtlas) and among the distance fields.
+//! 4. [`DrawListExecutor`](executor::DrawListExecutor) uploads the list and what was reserved, and walks the list's
+//!    batches, clips and outlined groups.
+//! 5. [`Pipeline`] sets the GL state for each [`DrawCall`](pipeline::DrawCall), and issues it through [`gl`].
+//!
+//! Cameras draw into an offscreen copy of the screen. The game's overlays, a [`TransitionPass`] and the [`StatsPanel`]
+//! then draw over it, and it is copied to the window. Between frames, `Ctx` reaches the renderer through a [`Gpu`].
 
 mod atlas;
+mod atlas_page;
 mod batch;
-mod cache;
+mod builder;
+mod builtin_uniforms;
 mod camera_pass;
-mod crossing;
 mod draw_list;
-mod driver;
-mod feeds;
+mod executor;
+mod frame;
 pub(crate) mod gl;
-mod lister;
+mod gpu;
 mod node_quad;
 mod outline;
-mod page;
-mod painter;
+mod pipeline;
 mod plain_quads;
-mod player;
-mod pool;
-mod programs;
 mod quad_cache;
+mod stats;
 mod stats_panel;
+mod target_pool;
 mod textures;
+mod transition_pass;
+mod weak_map;
 
-use crate::assets::Image;
-use crate::base::error::{Error, Result};
-use crate::base::geometry::PixelRect;
+pub use stats::{BatchBreak, DrawStats, OutlineCache};
+
+pub(crate) use frame::{FrameInput, FrameReport, TreeChanges};
+pub(crate) use gpu::Gpu;
+pub(crate) use stats::FrameTimes;
+
+use crate::base::error::Result;
 use crate::base::resolution::Fit;
-use crate::runtime::{Ctx, Driver, FrameTimes, Surface};
-use crate::tree::DrawOrder;
+use crate::base::transition::Mix;
+use builder::BuilderResources;
 use camera_pass::CameraPass;
-use crossing::TransitionPass;
 use draw_list::DrawList;
-use gl::{Device, Format, Gl, QuadBuffer, Samplers, Target};
-use glam::{UVec2, Vec4};
-use painter::Pipeline;
+use gl::{Device, Gl, RenderTarget, TexelFormat};
+use glam::Vec4;
+use pipeline::Pipeline;
 use quad_cache::QuadCache;
-use stats_panel::{Figures, StatsPanel};
-use std::ffi::{CStr, c_void};
+use stats_panel::{StatsFigures, StatsPanel};
 use std::rc::Rc;
 use std::time::Instant;
+use transition_pass::TransitionPass;
 
 pub(crate) struct Renderer {
     device: Rc<Device>,
-    painter: Pipeline,
-    order: DrawOrder,
-    cache: QuadCache,
+    quad_cache: QuadCache,
+    resources: BuilderResources,
     list: DrawList,
-    /// The window's own framebuffer cannot be read as a texture, and headless there is none.
-    screen: Target,
-    crossing: Option<TransitionPass>,
+    pipeline: Pipeline,
+    /// Offscreen, because a window's framebuffer cannot be sampled, and a headless game has no window.
+    screen: RenderTarget,
+    /// Where `screen` sits in the window, as of the last frame.
+    fit: Fit,
+    transition: Option<TransitionPass>,
     stats_panel: Option<StatsPanel>,
 }
 
 impl Renderer {
-    pub fn new(device: Rc<Device>, pixels: UVec2) -> Result<Self> {
-        let (painter, screen) = device.run("start drawing", |gl| {
-            let screen = Target::new(gl, pixels, Format::Color)?;
+    pub fn new(device: &Rc<Device>, fit: Fit) -> Result<Self> {
+        device.run("start drawing", |gl| {
+            let screen = RenderTarget::new(gl, fit.screen.pixels, TexelFormat::Color)?;
             screen.clear(gl, screen.whole(), Vec4::ZERO);
-            Ok((Pipeline::new(gl, &device)?, screen))
-        })?;
-        let (order, cache, list) = Default::default();
-        Ok(Self { device, painter, order, cache, list, screen, crossing: None, stats_panel: None })
-    }
-
-    pub fn driver(&self) -> Rc<dyn Driver> {
-        self.painter.shared.clone()
+            Ok(Self {
+                device: device.clone(),
+                quad_cache: QuadCache::default(),
+                resources: BuilderResources::new(gl.longest_texture_side()),
+                list: DrawList::default(),
+                pipeline: Pipeline::new(gl)?,
+                screen,
+                fit,
+                transition: None,
+                stats_panel: None,
+            })
+        })
     }
 
     pub fn make_current(&self) -> Result {
         self.device.make_current()
     }
 
-    pub fn draw(&mut self, cx: &mut Ctx) -> Result {
-        self.device.clone().run("draw the frame", |gl| self.draw_cameras(gl, cx))
+    /// Runs `calls` with the context current and in its default state. `doing` completes "cannot …" in an error.
+    fn with_gl<T>(&mut self, doing: &str, calls: impl FnOnce(&mut Self, Gl<'_>) -> Result<T>) -> Result<T> {
+        self.device.clone().run(doing, |gl| {
+            gl.reset();
+            calls(self, gl)
+        })
     }
 
-    fn draw_cameras(&mut self, gl: Gl<'_>, cx: &mut Ctx) -> Result {
-        gl.reset();
-        let has_moved_images = self.painter.atlas.tidy();
-        if has_moved_images {
-            cx.tree.make_all_stale();
-        }
-        let is_new = self.order.update(&cx.tree) || has_moved_images;
-        self.cache.update(gl, &mut cx.tree, &self.order, is_new, &mut self.painter.atlas);
+    /// Draws every camera. The caller must act on `report` even if this fails.
+    pub fn draw(&mut self, frame: &FrameInput<'_>, report: &mut FrameReport) -> Result {
+        self.quad_cache.update(frame, &mut self.resources.atlas);
+        self.with_gl("draw the frame", |renderer, gl| renderer.draw_cameras(gl, frame, report))
+    }
 
-        let (tree, order, cache) = (&cx.tree, &self.order, &self.cache);
-        if self.screen.texture.size != tree.screen().pixels {
-            self.screen = Target::new(gl, tree.screen().pixels, Format::Color)?;
+    fn draw_cameras(&mut self, gl: Gl<'_>, frame: &FrameInput<'_>, report: &mut FrameReport) -> Result {
+        if self.screen.texture.size != frame.fit.screen.pixels {
+            self.screen = RenderTarget::new(gl, frame.fit.screen.pixels, TexelFormat::Color)?;
         }
+        self.fit = frame.fit;
         self.screen.clear(gl, self.screen.whole(), Vec4::ZERO);
-        self.painter.begin_frame(cx.shader_time());
+        self.pipeline.begin_frame(frame.shader_time);
+        self.resources.upload(gl)?;
 
-        cx.stats.by_camera.clear();
-        for id in tree.cameras_in_order() {
-            let Some((camera, view)) = tree.view(id) else { continue };
-            let start = cx.is_profiling().then(|| {
+        report.camera_stats.clear();
+        for id in frame.tree.cameras_in_order() {
+            let Some((camera, view)) = frame.tree.view(id) else { continue };
+            let start = frame.is_profiling.then(|| {
                 gl.finish();
                 Instant::now()
             });
-            let outline = tree.get(id).outline();
-            let pass = CameraPass { gl, tree, order, cache, camera, outline, view, screen: &self.screen };
-            let mut stats = pass.draw(&mut self.list, &mut self.painter)?;
+            let mut pass = CameraPass {
+                gl,
+                frame,
+                camera,
+                view: &view,
+                outline: frame.tree.get(id).outline(),
+                quad_cache: &self.quad_cache,
+                resources: &mut self.resources,
+                list: &mut self.list,
+                pipeline: &mut self.pipeline,
+                still_sprites: &mut report.still_sprites,
+            };
+            let mut stats = pass.draw(&self.screen)?;
             if let Some(start) = start {
                 gl.finish();
                 stats.time = start.elapsed();
             }
-            cx.stats.by_camera.insert(id, stats);
+            report.camera_stats.insert(id, stats);
         }
         self.list.restart(None);
-        self.painter.end_frame();
+        self.pipeline.end_frame();
+        self.resources.end_frame();
         Ok(())
     }
 
+    /// Waits until the driver has drawn everything.
     pub fn finish(&self) -> Result {
         self.device.run("finish the frame", |gl| {
             gl.finish();
@@ -121,84 +160,36 @@ impl Renderer {
 
     /// Keeps the picture that was drawn last, as the old scene of a transition.
     pub fn begin_transition(&mut self) -> Result {
-        self.device.run("begin a transition", |gl| {
-            gl.reset();
-            self.crossing = Some(TransitionPass::new(gl, &self.screen)?);
+        let pass = self.with_gl("begin a transition", |renderer, gl| TransitionPass::new(gl, &renderer.screen))?;
+        self.transition = Some(pass);
+        Ok(())
+    }
+
+    /// Mixes the old scene into the screen. `None` ends the transition, and frees the old scene's picture.
+    pub fn draw_transition(&mut self, mix: Option<Mix>) -> Result {
+        let (Some(mut pass), Some(mix)) = (self.transition.take(), mix) else { return Ok(()) };
+        self.with_gl("draw a transition", |renderer, gl| pass.mix_into(gl, &mut renderer.screen, &mix))?;
+        self.transition = Some(pass);
+        Ok(())
+    }
+
+    pub fn draw_stats_panel(&mut self, times: FrameTimes, drawn: DrawStats) -> Result {
+        self.with_gl("draw the stats", |Self { device, stats_panel, pipeline, list, screen, fit, .. }, gl| {
+            let panel = StatsPanel::for_window(gl, stats_panel.take(), fit)?;
+            let panel = stats_panel.insert(panel);
+            panel.update(gl, StatsFigures { times, drawn, texture_bytes: device.texture_bytes() })?;
+            panel.draw(gl, pipeline, list, screen, fit)
+        })
+    }
+
+    pub fn free_stats_panel(&mut self) {
+        self.stats_panel = None;
+    }
+
+    pub fn copy_to_window(&mut self) -> Result {
+        self.with_gl("copy to the window", |Self { screen, fit, .. }, gl| {
+            screen.copy_to(gl, None, fit.window.pixels, fit.origin());
             Ok(())
-        })
-    }
-
-    pub fn draw_transition(&mut self, cx: &Ctx) -> Result {
-        let (Some(crossing), Some((transition, elapsed))) = (&mut self.crossing, cx.transition()) else {
-            self.crossing = None;
-            return Ok(());
-        };
-        self.device.run("draw a transition", |gl| {
-            gl.reset();
-            crossing.mix_into(gl, &mut self.screen, &transition.mix_at(elapsed))
-        })
-    }
-
-    pub fn draw_stats(&mut self, cx: &Ctx, pace: FrameTimes) -> Result {
-        if !cx.has_stats_overlay() {
-            self.stats_panel = None;
-            return Ok(());
-        }
-        let fit = &cx.display.fit;
-        self.device.run("draw the stats", |gl| {
-            gl.reset();
-            let panel = StatsPanel::for_window(gl, self.stats_panel.take(), fit)?;
-            let panel = self.stats_panel.insert(panel);
-            panel.show(gl, Figures { pace, drawn: cx.stats(), texture_bytes: cx.texture_memory() })?;
-            panel.draw(gl, &mut self.painter, &self.list, &self.screen, fit)
-        })
-    }
-
-    pub fn copy_to_window(&self, fit: &Fit) -> Result {
-        self.device.run("copy to the window", |gl| {
-            gl.reset();
-            self.screen.copy_to(gl, None, fit.window.pixels, fit.origin());
-            Ok(())
-        })
-    }
-
-    /// What a window would show, but with its alpha.
-    pub fn read_window(&self, fit: &Fit) -> Result<Image> {
-        if fit.window.pixels == fit.screen.pixels {
-            return self.read(self.screen.whole());
-        }
-        self.device.run("read the picture back", |gl| {
-            gl.reset();
-            let window = Target::new(gl, fit.window.pixels, Format::Color)?;
-            self.screen.copy_to(gl, Some(&window), fit.window.pixels, fit.origin());
-            Ok(Image::from_framebuffer(fit.window.pixels, window.read(gl, window.whole())?))
-        })
-    }
-}
-
-impl Surface for Renderer {
-    fn bind(&self) -> Result {
-        self.device.run("lend the screen", |gl| {
-            gl.reset();
-            Samplers::unbind(gl);
-            QuadBuffer::unbind(gl);
-            self.screen.bind(gl, self.screen.whole());
-            Ok(())
-        })
-    }
-
-    fn gl_function(&self, name: &CStr) -> *const c_void {
-        self.device.function(name)
-    }
-
-    fn read(&self, region: PixelRect) -> Result<Image> {
-        let region = region.clipped_to(self.screen.texture.size);
-        if region.is_empty() {
-            return Err(Error::invalid("the region to read has no pixel on the screen"));
-        }
-        self.device.run("read the picture back", |gl| {
-            gl.reset();
-            Ok(Image::from_framebuffer(region.size, self.screen.read(gl, region)?))
         })
     }
 }

@@ -9,10 +9,8 @@ mod canvas;
 pub(crate) mod config;
 mod data;
 mod display;
-mod driver;
 mod fixed_step;
 mod frame;
-mod frame_times;
 mod gestures;
 mod hooks;
 pub(crate) mod input;
@@ -29,30 +27,26 @@ mod stats;
 mod tasks;
 mod timers;
 
+pub use crate::render::{BatchBreak, DrawStats, OutlineCache};
 pub use callbacks::Outcome;
 pub use canvas::Canvas;
-pub use driver::OutlineCache;
 pub use loading::SpriteSheet;
 pub use saving::Save;
 #[cfg(feature = "sound")]
 pub use sound::{Sound, Voice};
-pub use stats::{BatchBreak, DrawStats};
 pub use tasks::Task;
 
 pub(crate) use callbacks::Phase;
-pub(crate) use canvas::Surface;
-pub(crate) use driver::Driver;
-pub(crate) use frame_times::{FrameTimer, FrameTimes};
 
 use crate::base::error::Result;
 use crate::base::resolution::Fit;
 use crate::io::saves::Saves;
+use crate::render::Gpu;
 use crate::tree::{Layer, LayerNames, Tree};
 use asset_cache::AssetCache;
 #[cfg(feature = "sound")]
 use audio::Audio;
-use callbacks::Callbacks;
-use callbacks::StateType;
+use callbacks::{Callbacks, StateType};
 use config::Config;
 use data::GameData;
 use display::Display;
@@ -62,7 +56,6 @@ use scenes::Scenes;
 use stats::FrameStats;
 use std::cell::RefCell;
 use std::fmt;
-use std::rc::Rc;
 use tasks::Tasks;
 
 /// The scene, the input and the clock. Scene functions and callbacks get it as `cx`.
@@ -71,6 +64,7 @@ use tasks::Tasks;
 #[doc(alias = "Director")]
 pub struct Ctx {
     pub(crate) tree: Tree,
+    pub(crate) gpu: Gpu,
     pub(crate) stats: FrameStats,
     #[cfg(feature = "sound")]
     pub(crate) audio: Audio,
@@ -101,7 +95,7 @@ pub(crate) struct Host {
 
 impl Ctx {
     /// `State` is what the scene function will return.
-    pub(crate) fn new<State: 'static>(config: &Config, fit: Fit, driver: Rc<dyn Driver>, host: Host) -> Self {
+    pub(crate) fn new<State: 'static>(config: &Config, fit: Fit, gpu: Gpu, host: Host) -> Self {
         Self {
             tree: Tree::new(fit.screen),
             display: Display { fit, design: config.design, is_fullscreen: config.fullscreen },
@@ -114,7 +108,8 @@ impl Ctx {
             audio: host.audio,
             saves: host.saves,
             layers: LayerNames::new().into(),
-            asset_cache: AssetCache::new(driver, config.assets.clone()),
+            asset_cache: AssetCache::new(gpu.clone(), config.assets.clone()),
+            gpu,
             callbacks: Callbacks::default(),
             reload_failures: Vec::new(),
             input: Input::default(),

@@ -1,16 +1,19 @@
 //! A running scene with its renderer: what the window and `Headless` share.
 
+use super::frame_timer::FrameTimer;
 use crate::base::error::Result;
 use crate::base::geometry::Screen;
 use crate::base::limits;
 use crate::base::resolution::Fit;
 use crate::platform::native::Game;
-use crate::render::Renderer;
 use crate::render::gl::Device;
+use crate::render::{FrameInput, Gpu, Renderer, TreeChanges};
 use crate::runtime::config::Config;
 use crate::runtime::input::Event;
-use crate::runtime::{Canvas, Ctx, FrameTimer, Host};
+use crate::runtime::{Canvas, Ctx, Host};
+use crate::tree::DrawOrder;
 use std::any::Any;
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -18,33 +21,38 @@ use std::time::{Duration, Instant};
 const LONGEST_WINDOW_STEP: Duration = Duration::from_millis(100);
 /// A save shows at the second look, so within twice this and a frame.
 const FILE_CHECK_PERIOD: Duration = Duration::from_millis(100);
+/// The room for new sprites that is kept once the tree's shape has settled.
+const KEPT_ADDED_SPRITES: usize = 4096;
 
 /// The state and the callbacks drop first, while the context that an overlay drew with is still there.
 pub(super) struct Engine {
     pub state: Box<dyn Any>,
     pub cx: Ctx,
-    pub renderer: Renderer,
+    /// Shared with `cx`, which reaches it only through a [`Gpu`].
+    pub renderer: Rc<RefCell<Renderer>>,
+    order: DrawOrder,
+    changes: TreeChanges,
     /// Their points are in the screen's units.
     pub events: Vec<Event>,
     last_file_check: Instant,
-    pace: FrameTimer,
+    timer: FrameTimer,
 }
 
 impl Engine {
     pub fn new<State: 'static>(
         config: &Config,
-        device: Rc<Device>,
+        device: &Rc<Device>,
         window: Screen,
         host: Host,
         scene: impl FnOnce(&mut Ctx) -> Result<State>,
     ) -> Result<Self> {
         let fit = Fit::new(window, config.design);
         limits::check_size("screen", fit.screen.pixels.max(window.pixels), device.longest_texture_side())?;
-        let renderer = Renderer::new(device, fit.screen.pixels)?;
-        let mut cx = Ctx::new::<State>(config, fit, renderer.driver(), host);
+        let renderer = Rc::new(RefCell::new(Renderer::new(device, fit)?));
+        let mut cx = Ctx::new::<State>(config, fit, Gpu(Some(renderer.clone())), host);
         let state = Box::new(scene(&mut cx)?);
-        let (events, pace) = Default::default();
-        let mut engine = Self { state, cx, renderer, events, last_file_check: Instant::now(), pace };
+        let (order, changes, events, timer) = Default::default();
+        let mut engine = Self { state, cx, renderer, order, changes, events, last_file_check: Instant::now(), timer };
         engine.cx.enter_scene(&mut *engine.state)?;
         Ok(engine)
     }
@@ -60,26 +68,59 @@ impl Engine {
         self.cx.update(&mut *self.state, time, self.events.drain(..).as_slice())?;
         if self.cx.is_about_to_transition() {
             self.draw_scene()?;
-            self.renderer.begin_transition()?;
+            self.renderer.borrow_mut().begin_transition()?;
         }
-        self.renderer.make_current()?;
+        self.renderer.borrow().make_current()?;
         self.cx.change_scenes(&mut self.state)?;
         self.cx.drop_ended_callbacks();
-        self.pace.add_update(start.elapsed());
+        self.timer.add_update(start.elapsed());
         Ok(())
     }
 
     pub fn draw(&mut self) -> Result {
         let start = Instant::now();
         self.draw_scene()?;
-        self.renderer.draw_stats(&self.cx, self.pace.end_frame(start, Instant::now()))
+        let times = self.timer.end_frame(start, Instant::now());
+        if self.cx.has_stats_overlay() {
+            return self.renderer.borrow_mut().draw_stats_panel(times, self.cx.stats());
+        }
+        self.renderer.borrow_mut().free_stats_panel();
+        Ok(())
     }
 
     fn draw_scene(&mut self) -> Result {
         self.cx.prepare_to_draw()?;
-        self.renderer.draw(&mut self.cx)?;
-        self.cx.draw_overlays(&mut *self.state, &Canvas(&self.renderer))?;
-        self.renderer.draw_transition(&self.cx)
+        self.draw_cameras()?;
+        let gpu = self.cx.gpu.clone();
+        self.cx.draw_overlays(&mut *self.state, &Canvas(&gpu))?;
+        let mix = self.cx.transition().map(|(transition, elapsed)| transition.mix_at(elapsed));
+        self.renderer.borrow_mut().draw_transition(mix)
+    }
+
+    /// Drains the tree's changes, has the renderer draw from a read-only tree, and applies what it reports.
+    fn draw_cameras(&mut self) -> Result {
+        let Self { cx, order, changes, .. } = self;
+        changes.is_reordered = order.update(&cx.tree);
+        cx.tree.drain_edited(&mut changes.edited);
+        changes.added.clear();
+        if changes.is_reordered {
+            cx.tree.drain_added(order, &mut changes.added);
+        } else {
+            changes.added.shrink_to(KEPT_ADDED_SPRITES);
+        }
+
+        let frame = FrameInput {
+            tree: &cx.tree,
+            order,
+            changes,
+            fit: cx.display.fit,
+            shader_time: cx.shader_time(),
+            is_profiling: cx.is_profiling(),
+        };
+        let report = &mut cx.stats.last_frame;
+        let result = self.renderer.borrow_mut().draw(&frame, report);
+        report.still_sprites.drain(..).for_each(|id| cx.tree.watch_position(id));
+        result
     }
 }
 
@@ -103,7 +144,7 @@ impl Game for Engine {
         }
         self.update(self.cx.time() + elapsed.min(LONGEST_WINDOW_STEP).as_secs_f64())?;
         self.draw()?;
-        self.renderer.copy_to_window(&self.cx.display.fit)
+        self.renderer.borrow_mut().copy_to_window()
     }
 
     fn is_over(&self) -> bool {
@@ -122,6 +163,6 @@ impl Game for Engine {
 impl Drop for Engine {
     fn drop(&mut self) {
         // If this fails the context is lost, and GL ignores the calls that follow.
-        let _ = self.renderer.make_current();
+        let _ = self.renderer.borrow().make_current();
     }
 }

@@ -51,7 +51,7 @@ impl Headless {
             audio: crate::runtime::audio::Audio::captured(),
             saves: Saves::of_test(&config),
         };
-        Ok(Self { engine: Engine::new(&config, native::offscreen_device()?, screen, host, scene)?, config })
+        Ok(Self { engine: Engine::new(&config, &native::offscreen_device()?, screen, host, scene)?, config })
     }
 
     /// The context, for looking at the scene.
@@ -181,7 +181,7 @@ impl Headless {
     /// If the driver or an overlay fails.
     pub fn draw(&mut self) -> Result {
         self.engine.draw()?;
-        self.engine.renderer.finish()
+        self.engine.renderer.borrow().finish()
     }
 
     /// The picture that was drawn last. Before any, it is transparent.
@@ -189,7 +189,7 @@ impl Headless {
     /// # Errors
     /// If the driver fails.
     pub fn last_frame(&self) -> Result<Image> {
-        self.engine.renderer.read_window(&self.cx().display.fit)
+        self.cx().screenshot()
     }
 
     /// [Draws](Self::draw), and gives the picture.

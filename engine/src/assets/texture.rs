@@ -1,7 +1,7 @@
-//! Pictures that shaders read.
+//! Textures: images that sprites and materials sample, and render textures that cameras draw into.
 
 use super::image::Image;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result, excerpt};
 use crate::base::geometry::{PixelRect, Screen};
 use crate::base::limits;
 use crate::io::files::Watch;
@@ -11,51 +11,131 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::rc::{Rc, Weak};
 
+/// One upload call is taken to cost as much as sending this many more pixels.
+const UPLOAD_CALL_PIXELS: u32 = 64;
+
 /// A picture for sprites and materials.
 ///
-/// Clones share it, and compare equal. Its GPU copy is made in the first frame that draws it or has a visible sprite of it,
-/// and freed after the last clone goes.
+/// Clones share the picture, and compare equal. The GPU copy is made in the first frame that draws the texture or has
+/// a visible sprite of it, and freed after the last clone is dropped.
 #[derive(Clone)]
 #[doc(alias = "Texture2D")]
 pub struct Texture(pub(crate) Rc<TextureData>);
 
 pub(crate) struct TextureData {
-    /// What messages call it.
+    /// For errors and warnings.
     pub name: RefCell<String>,
-    pub contents: Contents,
+    pub contents: TextureContents,
     file: Option<PathBuf>,
     pub watch: Watch,
-    pub edit: RefCell<Option<Edit>>,
-    is_pasted_into: Cell<bool>,
+    pub dirty: RefCell<Option<DirtyRegions>>,
+    /// Whether its pixels were ever updated. The atlas then neither packs nor trims it.
+    is_dynamic: Cell<bool>,
+    /// Rises when the atlas must look at it afresh: at a reload, and when it becomes dynamic.
+    pub revision: Cell<u64>,
+    /// These two are for a render texture. The renderer clears its target when it finds that the count has risen.
+    pub is_persistent: Cell<bool>,
+    pub clear_count: Cell<u64>,
 }
 
-/// How an image differs from the last version of it that was copied.
-pub(crate) struct Edit {
-    pub before: Weak<Image>,
+/// What must be uploaded to bring a GPU copy of an earlier version of the image up to date.
+pub(crate) struct DirtyRegions {
+    pub since: Weak<Image>,
     /// From the top left.
     pub regions: Vec<PixelRect>,
+    /// The cost of uploading the regions, in pixels.
+    cost: u32,
 }
 
-pub(crate) enum Contents {
-    /// Straight, as Creator effects read it. A reload replaces it whole, so that its address tells the versions apart.
+pub(crate) enum TextureContents {
+    /// With straight alpha. Caches know an image by its address, so every version that one has seen gets its own.
     Pixels(RefCell<Rc<Image>>),
     /// Drawn by cameras, bottom row first. With no size it follows the screen.
     Rendered { size: Cell<Option<UVec2>>, driver_limit: u32 },
 }
 
+/// # Updating pixels
+impl Texture {
+    /// Replaces every pixel. It is [`set_pixels_in`](Self::set_pixels_in) for the whole texture.
+    ///
+    /// # Errors
+    /// If there are not four bytes for each pixel, or this is a render texture.
+    #[doc(alias = "updateWithData", alias = "uploadData")]
+    pub fn set_pixels(&self, rgba: &[u8]) -> Result {
+        self.set_pixels_in(UVec2::ZERO, self.fixed_size().unwrap_or_default(), rgba)
+    }
+
+    /// Replaces the pixels of a rectangle, whose `origin` counts from the top left. `rgba` is laid out as
+    /// [`Image::bytes`] is: straight alpha, top row first. Whatever shows or hit-tests the texture sees the change.
+    ///
+    /// It copies the bytes now, and the next frame uploads only the changed rectangles, so it can be called every
+    /// frame. From its first update on, the texture stays out of the atlas, and so [breaks a batch](crate::BatchBreak).
+    /// An outlined sprite of it rebuilds its distance field after each update.
+    ///
+    /// # Errors
+    /// If the rectangle reaches outside the texture, there are not four bytes for each of its pixels, or this is a
+    /// render texture. Nothing then changes.
+    #[doc(alias = "updateWithSubData", alias = "texSubImage2D")]
+    pub fn set_pixels_in(&self, origin: impl Into<UVec2>, size: impl Into<UVec2>, rgba: &[u8]) -> Result {
+        let region @ PixelRect { origin, size } = PixelRect { origin: origin.into(), size: size.into() };
+        let whole = self.fixed_size().unwrap_or_default();
+        let needed = || size.element_product() as usize * 4;
+        let fault = if self.is_rendered() {
+            "only a camera can draw into a render texture".to_owned()
+        } else if region.clipped_to(whole) != region {
+            format!("{}×{} px at {origin} reach outside its {}×{} px", size.x, size.y, whole.x, whole.y)
+        } else if rgba.len() != needed() {
+            format!("{}×{} px need {} bytes, not {}", size.x, size.y, needed(), rgba.len())
+        } else {
+            self.paste(region, rgba.as_chunks().0);
+            return Ok(());
+        };
+        Err(Error::invalid(format!("cannot set the pixels of `{}`: {fault}", excerpt(&self.0.name.borrow()))))
+    }
+
+    /// [`set_pixels_in`](Self::set_pixels_in), without the checks.
+    pub(crate) fn paste(&self, region: PixelRect, pixels: &[[u8; 4]]) {
+        let (TextureContents::Pixels(current), false) = (&self.0.contents, region.is_empty()) else { return };
+        if !self.0.is_dynamic.replace(true) {
+            self.0.revision.update(|revision| revision + 1);
+        }
+        let mut image = current.borrow_mut();
+        let mut dirty = self.0.dirty.borrow_mut();
+        // If a cache refers to this version, `make_mut` moves the image to a new address, which starts the next one.
+        if Rc::get_mut(&mut image).is_none() {
+            *dirty = Some(DirtyRegions { since: Rc::downgrade(&image), regions: Vec::new(), cost: 0 });
+        }
+        let image = Rc::make_mut(&mut image);
+        for (row, pixels) in image.rows_of(region).zip(pixels.chunks_exact(region.size.x as usize)) {
+            image.pixels_mut()[row].copy_from_slice(pixels);
+        }
+        if let Some(dirty) = &mut *dirty {
+            dirty.add(region, image.size());
+        }
+    }
+}
+
+impl DirtyRegions {
+    /// Falls back on the whole image once that is cheaper, which also bounds the list of a texture that is not drawn.
+    fn add(&mut self, region: PixelRect, image_size: UVec2) {
+        self.cost = self.cost.saturating_add(region.size.element_product() + UPLOAD_CALL_PIXELS);
+        if self.cost < image_size.element_product() {
+            self.regions.push(region);
+        } else {
+            self.regions.clear();
+            self.regions.push(PixelRect::of_size(image_size));
+        }
+    }
+}
+
 impl Texture {
     pub(crate) fn of_image(image: Image) -> Self {
-        Self::new("the image", Contents::Pixels(Rc::new(image).into()))
+        Self(Rc::new(TextureData::new("the image", TextureContents::Pixels(Rc::new(image).into()))))
     }
 
     pub(crate) fn of_file(path: &Path, image: Image, watch: Watch) -> Self {
-        let mut data = TextureData::new(&path.display().to_string(), Contents::Pixels(Rc::new(image).into()));
-        (data.file, data.watch) = (Some(path.to_owned()), watch);
-        Self(Rc::new(data))
-    }
-
-    fn new(name: &str, contents: Contents) -> Self {
-        Self(Rc::new(TextureData::new(name, contents)))
+        let data = TextureData::new(&path.display().to_string(), TextureContents::Pixels(Rc::new(image).into()));
+        Self(Rc::new(TextureData { file: Some(path.to_owned()), watch, ..data }))
     }
 
     pub(crate) fn file(&self) -> Option<&Path> {
@@ -63,46 +143,27 @@ impl Texture {
     }
 
     pub(crate) fn replace_image(&self, image: Image) {
-        if let Contents::Pixels(current) = &self.0.contents {
+        if let TextureContents::Pixels(current) = &self.0.contents {
             current.replace(Rc::new(image));
-            self.0.edit.take();
+            self.0.dirty.take();
+            self.0.revision.update(|revision| revision + 1);
         }
     }
 
-    /// Writes `pixels`, top row first, over `region`, which counts from the top left and lies within the image.
-    ///
-    /// The image moves to a new address, and leaves an [`Edit`] by which a GPU copy of the old one can catch up.
-    #[cfg(feature = "labels")]
-    pub(crate) fn paste(&self, region: PixelRect, pixels: &[[u8; 4]]) {
-        let Contents::Pixels(current) = &self.0.contents else { return };
-        self.0.is_pasted_into.set(true);
-        let (mut image, mut edit) = (current.borrow_mut(), self.0.edit.borrow_mut());
-        if Rc::get_mut(&mut image).is_none() {
-            *edit = Some(Edit { before: Rc::downgrade(&image), regions: Vec::new() });
-        }
-        if let Some(edit) = &mut *edit {
-            edit.regions.push(region);
-        }
-        let image = Rc::make_mut(&mut image);
-        for (row, pixels) in image.rows_of(region).zip(pixels.chunks_exact(region.size.x as usize)) {
-            image.pixels_mut()[row].copy_from_slice(pixels);
-        }
-    }
-
-    pub(crate) fn is_pasted_into(&self) -> bool {
-        self.0.is_pasted_into.get()
+    pub(crate) fn is_dynamic(&self) -> bool {
+        self.0.is_dynamic.get()
     }
 
     /// `None` for a render texture.
     pub(crate) fn image(&self) -> Option<Rc<Image>> {
-        if let Contents::Pixels(image) = &self.0.contents { Some(image.borrow().clone()) } else { None }
+        if let TextureContents::Pixels(image) = &self.0.contents { Some(image.borrow().clone()) } else { None }
     }
 
-    /// `None` while it follows the screen.
+    /// `None` for a render texture that follows the screen.
     pub(crate) fn fixed_size(&self) -> Option<UVec2> {
         match &self.0.contents {
-            Contents::Pixels(image) => Some(image.borrow().size()),
-            Contents::Rendered { size, .. } => size.get(),
+            TextureContents::Pixels(image) => Some(image.borrow().size()),
+            TextureContents::Rendered { size, .. } => size.get(),
         }
     }
 
@@ -111,7 +172,7 @@ impl Texture {
     }
 
     pub(crate) fn is_rendered(&self) -> bool {
-        matches!(self.0.contents, Contents::Rendered { .. })
+        matches!(self.0.contents, TextureContents::Rendered { .. })
     }
 }
 
@@ -129,7 +190,7 @@ impl fmt::Debug for Texture {
     }
 }
 
-/// A texture that cameras draw into. It starts every frame transparent.
+/// A texture that cameras draw into. It starts every frame transparent, unless it is [persistent](Self::persistent).
 ///
 /// It derefs to [`Texture`]. A sprite shows it upright; to a shader, v = 0 is its bottom row.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -137,15 +198,39 @@ pub struct RenderTexture(Texture);
 
 impl RenderTexture {
     pub(crate) fn following_screen(driver_limit: u32) -> Self {
-        Self(Texture::new("unnamed", Contents::Rendered { size: Cell::new(None), driver_limit }))
+        let contents = TextureContents::Rendered { size: Cell::new(None), driver_limit };
+        Self(Texture(Rc::new(TextureData::new("unnamed", contents))))
     }
 
-    /// Gives it a fixed size in pixels. Sprites that already show it keep their content size.
+    /// Makes it, and its clones, keep the picture from frame to frame, for painting, trails or drawing only once.
+    /// This costs nothing. A camera with a [clear colour](crate::Camera::set_clear_color) still clears its viewport.
+    ///
+    /// If it follows the screen and the window is resized, the picture keeps its place and size in units, from the
+    /// lower left: what no longer fits is lost, and new space is transparent.
+    #[must_use]
+    #[doc(alias = "setAutoDraw", alias = "preserveDrawingBuffer")]
+    pub fn persistent(self) -> Self {
+        self.0.0.is_persistent.set(true);
+        self
+    }
+
+    /// Whether it is [`persistent`](Self::persistent).
+    pub fn is_persistent(&self) -> bool {
+        self.0.0.is_persistent.get()
+    }
+
+    /// Makes it transparent. It costs one GL clear, when the texture is next used.
+    #[doc(alias = "beginWithClear")]
+    pub fn clear(&self) {
+        self.0.0.clear_count.update(|count| count + 1);
+    }
+
+    /// Gives it a fixed size in pixels, and stretches its picture to fit. Sprites that show it keep their size.
     ///
     /// # Errors
     /// If a side is 0, or past the [size limit](limits::TEXTURE_SIDE) or the driver's.
     pub fn resize(&self, pixels: impl Into<UVec2>) -> Result {
-        if let Contents::Rendered { size, driver_limit } = &self.0.0.contents {
+        if let TextureContents::Rendered { size, driver_limit } = &self.0.0.contents {
             let pixels = pixels.into();
             limits::check_size("render texture", pixels, *driver_limit)?;
             size.set(Some(pixels));
@@ -153,7 +238,7 @@ impl RenderTexture {
         Ok(())
     }
 
-    /// Sets what warnings and errors call it.
+    /// Sets the name that warnings and errors use for it.
     pub fn set_name(&self, name: impl Into<String>) {
         self.0.0.name.replace(name.into());
     }
@@ -168,14 +253,17 @@ impl std::ops::Deref for RenderTexture {
 }
 
 impl TextureData {
-    fn new(name: &str, contents: Contents) -> Self {
+    fn new(name: &str, contents: TextureContents) -> Self {
         Self {
             name: name.to_owned().into(),
             contents,
             file: None,
             watch: Watch::default(),
-            edit: RefCell::default(),
-            is_pasted_into: false.into(),
+            dirty: RefCell::default(),
+            is_dynamic: false.into(),
+            revision: 0.into(),
+            is_persistent: false.into(),
+            clear_count: 0.into(),
         }
     }
 }

@@ -1,20 +1,20 @@
-//! Quads that share a draw call, and what keeps the next ones from joining them.
+//! Batches: consecutive quads that share a draw call, and the rules for when the next quad can join one.
 
-use super::atlas::Source;
-use super::page::Page;
+use super::atlas::TextureSource;
+use super::atlas_page::AtlasPage;
+use super::stats::BatchBreak;
 use crate::assets::{Blend, Filter, Material};
-use crate::runtime::BatchBreak;
 use glam::Affine2;
 use std::ops::Range;
 use std::rc::Rc;
 
 pub(super) struct Batch {
     pub shading: Shading,
-    pub source: Source,
+    pub source: TextureSource,
     pub filter: Filter,
     pub blend: Blend,
     pub quads: Range<usize>,
-    /// Why it is not a part of the one before. `None` for a camera's first.
+    /// Why these quads could not join the previous batch. `None` for a camera's first batch.
     pub cause: Option<BatchBreak>,
 }
 
@@ -24,37 +24,37 @@ pub(super) enum Shading {
     },
     Material {
         material: Material,
-        /// The identity, unless the program reads it. The batch then has only one node.
+        /// The identity, unless the shader reads the node's matrix. Then the batch holds only one node.
         node_to_world: Affine2,
     },
-    /// Its quads are the outlined ones. With no page, none of them has a band.
+    /// The range is in the list's outlined quads. With no page of distance fields, none of them draws an outline.
     Outlined {
-        page: Option<Rc<Page>>,
+        field_page: Option<Rc<AtlasPage>>,
     },
 }
 
-/// What a quad shows, and how it meets the target.
+/// The state, besides its [`Shading`], that a quad must share with a batch to join it.
 #[derive(Clone, Copy)]
-pub(super) struct Art<'a> {
-    pub source: &'a Source,
+pub(super) struct BatchState<'a> {
+    pub source: &'a TextureSource,
     pub filter: Filter,
     pub blend: Blend,
 }
 
 impl Batch {
-    /// `None` if the next quads can join it.
-    pub fn break_before(&self, art: Art<'_>, shading: &Shading) -> Option<BatchBreak> {
+    /// Why quads with this state and shading need a new batch. `None` if they can join this one.
+    pub fn break_before(&self, state: BatchState<'_>, shading: &Shading) -> Option<BatchBreak> {
         (self.shading.break_before(shading))
-            .or((self.source.address() != art.source.address()).then_some(BatchBreak::Texture))
-            .or((self.blend != art.blend).then_some(BatchBreak::Blend))
-            .or((self.filter != art.filter).then_some(BatchBreak::Filter))
+            .or((self.source.address() != state.source.address()).then_some(BatchBreak::Texture))
+            .or((self.blend != state.blend).then_some(BatchBreak::Blend))
+            .or((self.filter != state.filter).then_some(BatchBreak::Filter))
     }
 
     pub fn extend(&mut self, end: usize, shading: Shading) {
         self.quads.end = end;
         match (&mut self.shading, shading) {
             (Shading::Plain { is_tinted }, Shading::Plain { is_tinted: true }) => *is_tinted = true,
-            (Shading::Outlined { page: none @ None }, Shading::Outlined { page }) => *none = page,
+            (Shading::Outlined { field_page: none @ None }, Shading::Outlined { field_page }) => *none = field_page,
             _ => {}
         }
     }
@@ -64,14 +64,14 @@ impl Shading {
     fn break_before(&self, next: &Self) -> Option<BatchBreak> {
         match (self, next) {
             (Self::Plain { .. }, Self::Plain { .. }) => None,
-            (Self::Outlined { page: Some(page) }, Self::Outlined { page: Some(next) }) => {
-                (!Rc::ptr_eq(page, next)).then_some(BatchBreak::Outline)
+            (Self::Outlined { field_page: Some(field_page) }, Self::Outlined { field_page: Some(next) }) => {
+                (!Rc::ptr_eq(field_page, next)).then_some(BatchBreak::Outline)
             }
             (Self::Outlined { .. }, Self::Outlined { .. }) => None,
             (Self::Outlined { .. }, _) | (_, Self::Outlined { .. }) => Some(BatchBreak::Outline),
             (Self::Material { material, .. }, Self::Material { material: next, .. }) => {
                 let translation = &next.current().translation;
-                // All of one node's passes come before the next node's first.
+                // Every pass of one node must be drawn before the first pass of the next.
                 let can_share = !translation.reads_node_matrix && translation.passes.len() == 1;
                 (!(can_share && material.draws_like(next))).then_some(BatchBreak::Material)
             }

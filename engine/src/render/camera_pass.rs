@@ -1,133 +1,118 @@
-//! One camera's turn: its clear, its nodes and its post passes.
+//! Draws one camera: its clear colour, the nodes that it sees, and its post passes.
 
+use super::builder::{BuilderResources, DrawListBuilder};
 use super::draw_list::DrawList;
-use super::gl::{Gl, Target};
-use super::lister::DrawListBuilder;
-use super::painter::{Destination, Mixing, Pipeline, Stroke, passes_of};
-use super::player::DrawListExecutor;
+use super::executor::DrawListExecutor;
+use super::frame::FrameInput;
+use super::gl::{Gl, RenderTarget};
+use super::pipeline::{BlendRule, Destination, DrawCall, Pipeline, passes_of};
 use super::quad_cache::QuadCache;
+use super::stats::{BatchBreak, DrawStats};
 use crate::assets::Material;
 use crate::base::color::Color;
 use crate::base::error::Result;
-use crate::runtime::{BatchBreak, DrawStats};
-use crate::tree::{CameraData, DrawOrder, Outline, Tree, View};
+use crate::tree::{CameraData, NodeId, Outline, View};
 use glam::{UVec2, Vec4};
 use smallvec::SmallVec;
 
 pub(super) struct CameraPass<'a> {
     pub gl: Gl<'a>,
-    pub tree: &'a Tree,
-    pub order: &'a DrawOrder,
-    pub cache: &'a QuadCache,
+    pub frame: &'a FrameInput<'a>,
     pub camera: &'a CameraData,
+    pub view: &'a View,
+    /// Around all that the camera draws.
     pub outline: Option<&'a Outline>,
-    pub view: View,
-    pub screen: &'a Target,
+    pub quad_cache: &'a QuadCache,
+    pub resources: &'a mut BuilderResources,
+    pub list: &'a mut DrawList,
+    pub pipeline: &'a mut Pipeline,
+    pub still_sprites: &'a mut Vec<NodeId>,
 }
 
-/// One full-viewport draw. An effect of several passes is as many steps.
+/// One draw over the whole viewport. A material with several passes has a step for each.
 struct PostStep<'a> {
     /// `None` is a plain copy.
     material: Option<&'a Material>,
     pass: usize,
 }
 
-impl CameraPass<'_> {
-    pub fn draw(&self, list: &mut DrawList, painter: &mut Pipeline) -> Result<DrawStats> {
-        if self.view.viewport.is_empty() {
+impl<'a> CameraPass<'a> {
+    /// Draws into the camera's render texture if it has one, and otherwise into `screen_target`.
+    pub fn draw(&mut self, screen_target: &RenderTarget) -> Result<DrawStats> {
+        let Self { gl, camera, view, .. } = *self;
+        if view.viewport.is_empty() {
             return Ok(DrawStats::default());
         }
-        let passes = self.post_passes(painter);
-        let texture = self.camera.target.as_ref();
-        let own = texture.map(|texture| painter.textures.target(self.gl, texture, self.tree.screen())).transpose()?;
-        let output = Destination { target: own.as_deref().unwrap_or(self.screen), viewport: self.view.viewport };
-        let clear = self.camera.clear.map(Color::premultiplied);
-        if passes.is_empty() {
-            return self.draw_nodes(list, painter, output, clear);
-        }
+        let steps = self.post_steps();
+        let screen = self.frame.tree.screen();
+        let own = camera.target.as_ref().map(|it| self.pipeline.textures.render_target(gl, it, screen)).transpose()?;
+        let output = Destination { target: own.as_deref().unwrap_or(screen_target), viewport: view.viewport };
+        let clear = camera.clear.map(Color::premultiplied);
+        let Some((last, earlier)) = steps.split_last() else { return self.draw_nodes(output, clear) };
 
-        let mut input = painter.pool.exactly(self.gl, self.view.viewport.size)?;
-        let mut stats = self.draw_nodes(list, painter, Destination::whole(&input), clear.or(Some(Vec4::ZERO)))?;
-        for (index, &PostStep { material, pass }) in passes.iter().enumerate() {
-            // Each destination is cleared first, for the sake of passes that discard.
-            if index + 1 < passes.len() {
-                let next = painter.pool.exactly(self.gl, self.view.viewport.size)?;
-                next.clear(self.gl, next.whole(), Vec4::ZERO);
-                let stroke = painter.post_stroke(material, pass, &input, Mixing::Replace);
-                stats = stats + self.paint(painter, Destination::whole(&next), stroke)?;
-                input = next;
-            } else {
-                clear.inspect(|_| output.target.clear(self.gl, output.viewport, Vec4::ZERO));
-                let mixing = if clear.is_some() { Mixing::Replace } else { Mixing::Over };
-                let stroke = painter.post_stroke(material, pass, &input, mixing);
-                stats = stats + self.paint(painter, output, stroke)?;
-            }
+        let mut input = self.pipeline.pool.exactly(gl, view.viewport.size)?;
+        let mut stats = self.draw_nodes(Destination::whole(&input), clear.or(Some(Vec4::ZERO)))?;
+        // Each destination is cleared first, because a shader may discard fragments.
+        for step in earlier {
+            let next = self.pipeline.pool.exactly(gl, view.viewport.size)?;
+            next.clear(gl, next.whole(), Vec4::ZERO);
+            let call = DrawCall::full_viewport(step.material, step.pass, &input, BlendRule::Replace);
+            stats = stats + self.pipeline.draw(gl, screen, Destination::whole(&next), call)?;
+            input = next;
         }
-        Ok(stats)
+        clear.inspect(|_| output.target.clear(gl, output.viewport, Vec4::ZERO));
+        let blend = if clear.is_some() { BlendRule::Replace } else { BlendRule::Over };
+        let call = DrawCall::full_viewport(last.material, last.pass, &input, blend);
+        Ok(stats + self.pipeline.draw(gl, screen, output, call)?)
     }
 
-    fn post_passes(&self, painter: &mut Pipeline) -> SmallVec<[PostStep<'_>; 16]> {
+    fn post_steps(&mut self) -> SmallVec<[PostStep<'a>; 16]> {
         let mut steps = SmallVec::<[_; 16]>::new();
         for material in &self.camera.post {
             match &self.camera.target {
-                Some(target) if material.reads(target) => painter.warn_of_feedback(target),
+                Some(target) if material.reads(target) => self.resources.warn_of_feedback(target),
                 _ => steps.extend(passes_of(Some(material)).map(|pass| PostStep { material: Some(material), pass })),
             }
         }
-        // `gl_FragCoord` must count from the viewport's corner in the last pass, as it does in the others.
+        // `gl_FragCoord` must count from the viewport's corner in every pass. If the last pass reads it and the
+        // viewport is offset, that pass draws offscreen too, and a copy follows.
         let last = steps.last().and_then(|step| step.material);
-        if self.view.viewport.origin != UVec2::ZERO && last.is_some_and(|it| it.current().translation.reads_frag_coord)
-        {
+        let reads_frag_coord = last.is_some_and(|material| material.current().translation.reads_frag_coord);
+        if reads_frag_coord && self.view.viewport.origin != UVec2::ZERO {
             steps.push(PostStep { material: None, pass: 0 });
         }
         steps
     }
 
-    fn draw_nodes(
-        &self,
-        list: &mut DrawList,
-        painter: &mut Pipeline,
-        to: Destination<'_>,
-        mut clear: Option<Vec4>,
-    ) -> Result<DrawStats> {
-        let Self { gl, tree, order, cache, camera, ref view, .. } = *self;
-        let (visibility, origin, mut stats) = (camera.visibility, to.viewport.origin, DrawStats::default());
-        let mut turns = &order.turns[..];
-        list.restart(None);
+    /// Builds and executes the draw list, as many times as it fills up.
+    fn draw_nodes(&mut self, to: Destination<'_>, mut clear: Option<Vec4>) -> Result<DrawStats> {
+        let Self { gl, frame, camera, view, quad_cache, .. } = *self;
+        let mut stats = DrawStats::default();
+        let mut items = &frame.order.turns[..];
+        self.list.restart(None);
         loop {
-            match view.world_to_pixel() {
-                Some(world_to_pixel) => {
-                    DrawListBuilder {
-                        gl,
-                        tree,
-                        order,
-                        cache,
-                        camera,
-                        visibility,
-                        view,
-                        world_to_pixel,
-                        origin,
-                        list,
-                        painter,
-                    }
-                    .list(&mut turns, self.outline)?;
-                }
-                None => turns = &[],
-            }
-            painter.upload(gl, list)?;
-            stats = DrawListExecutor { gl, screen: tree.screen(), view, painter, stats }.play(
-                &list.steps,
-                to,
-                clear.take(),
-            )?;
-            if turns.is_empty() {
+            items = view.world_to_pixel().map_or(&[], |world_to_pixel| {
+                let mut builder = DrawListBuilder {
+                    tree: frame.tree,
+                    order: frame.order,
+                    quad_cache,
+                    camera,
+                    view,
+                    visibility: camera.visibility,
+                    world_to_pixel,
+                    viewport_origin: to.viewport.origin,
+                    resources: self.resources,
+                    list: self.list,
+                    still_sprites: self.still_sprites,
+                };
+                builder.build(items, self.outline)
+            });
+            let executor = DrawListExecutor { gl, screen: frame.tree.screen(), view, pipeline: self.pipeline, stats };
+            stats = executor.execute(self.list, self.resources, to, clear.take())?;
+            if items.is_empty() {
                 return Ok(stats);
             }
-            list.restart(Some(BatchBreak::Full));
+            self.list.restart(Some(BatchBreak::Full));
         }
-    }
-
-    fn paint(&self, painter: &mut Pipeline, to: Destination<'_>, stroke: Stroke<'_>) -> Result<DrawStats> {
-        painter.paint(self.gl, self.tree.screen(), to, stroke)
     }
 }

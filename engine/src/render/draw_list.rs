@@ -1,64 +1,64 @@
-//! One camera's nodes as quads, in runs that can share a draw call.
+//! The draw list: the quads that one camera sees, and the commands that draw them.
 
-use super::atlas::Location;
-use super::batch::{Art, Batch, Shading};
+use super::atlas::TextureLocation;
+use super::atlas_page::AtlasPage;
+use super::batch::{Batch, BatchState, Shading};
 use super::gl::{PlainVertex, QUADS_PER_DRAW, Tint, VertexQuad, WHITE};
-use super::outline::{Group, OutlineVertex};
-use super::page::Page;
+use super::outline::{OutlineVertex, OutlinedGroup};
 use super::plain_quads::PlainQuads;
+use super::stats::BatchBreak;
 use crate::assets::Material;
 use crate::base::geometry::{Bounds, Rect};
-use crate::runtime::BatchBreak;
 use glam::{Affine2, Mat2};
 use std::iter::once;
 use std::ops::Range;
 use std::rc::Rc;
 
-/// A white quad over all of clip space, in no batch, for post passes.
+/// Every list starts with a white quad that fills clip space, for post passes. It is in no batch.
 pub(super) const FULL_QUAD: Range<usize> = 0..1;
 
 #[derive(Default)]
 pub(super) struct DrawList {
     pub quads: PlainQuads,
     pub outlined_quads: Vec<VertexQuad<OutlineVertex>>,
-    pub steps: Vec<Step>,
-    seal: Seal,
+    pub commands: Vec<DrawCommand>,
+    barrier: BatchBarrier,
 }
 
-/// The start or the end of a group or a clip.
+/// The latest start or end of a group or a clip. No batch may cross it.
 #[derive(Clone, Copy, Default)]
-struct Seal {
-    /// The steps before this take no more quads.
-    step: usize,
+struct BatchBarrier {
+    /// The index of the first command that more quads may join.
+    command: usize,
     cause: Option<BatchBreak>,
 }
 
-pub(super) enum Step {
+pub(super) enum DrawCommand {
     Batch(Batch),
-    /// The next `length` steps draw its picture.
+    /// The next `length` commands draw the group's members offscreen.
     Group {
-        group: Group,
+        group: OutlinedGroup,
         length: usize,
     },
-    /// Of the next `length` steps, the first `stencil` draw its stencil, and the rest are clipped.
+    /// Of the next `length` commands, the first `stencil` draw the stencil, and the rest are clipped.
     Clip {
-        clip: Clip,
+        clip: ClipRegion,
         stencil: usize,
         length: usize,
     },
 }
 
-pub(super) struct Clip {
-    /// Whole pixels of the camera's viewport, around the cutout.
+pub(super) struct ClipRegion {
+    /// The mask's bounding box, in whole pixels of the camera's viewport.
     pub area: Bounds,
-    /// `None` is all of the area.
-    pub cutout: Option<Cutout>,
+    /// `None` if the clip is exactly `area`.
+    pub mask: Option<ClipMask>,
     pub is_inverted: bool,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Cutout {
-    /// The unit square, from the viewport's pixels.
+pub(super) enum ClipMask {
+    /// The viewport's pixels that `pixel_to_box` maps into the unit square.
     Box {
         pixel_to_box: Affine2,
     },
@@ -71,117 +71,138 @@ pub(super) struct TintedQuad {
     pub tints: VertexQuad<Tint>,
 }
 
-/// A place between two steps, which no batch spans.
+/// A position in the list, between two commands, where a group or a clip starts.
 #[derive(Clone, Copy)]
-pub(super) struct Mark {
-    step: usize,
+pub(super) struct ListMark {
+    command: usize,
     quads: usize,
     outlined_quads: usize,
-    earlier: Seal,
+    /// The barrier to restore if the commands after this mark are dropped.
+    earlier: BatchBarrier,
 }
 
 impl TintedQuad {
-    pub fn at(self, location: &Location, world_to_pixel: Mat2) -> Self {
-        Self { vertices: location.place_quad(self.vertices, world_to_pixel), ..self }
+    pub fn located(self, location: &TextureLocation, world_to_pixel: Mat2) -> Self {
+        Self { vertices: location.map_quad(self.vertices, world_to_pixel), ..self }
     }
 }
 
 impl DrawList {
-    /// `cause` is why the next batch starts.
+    /// Empties the list. `cause` is reported as the reason for its first batch.
     pub fn restart(&mut self, cause: Option<BatchBreak>) {
         self.quads.truncate(0);
         self.outlined_quads.clear();
-        self.steps.clear();
-        self.seal = Seal { step: 0, cause };
+        self.commands.clear();
+        self.barrier = BatchBarrier { command: 0, cause };
         let vertices = Rect::UNIT.corners().map(|uv| PlainVertex { position: uv * 2.0 - 1.0, uv });
-        self.put(TintedQuad { vertices, tints: [WHITE; 4] });
+        self.push_quad(TintedQuad { vertices, tints: [WHITE; 4] });
     }
 
-    /// Whether it holds something, and with `count` more quads would hold more than one call can draw.
+    /// Whether `count` more quads would be too many for one draw call. An empty list takes any number.
     pub fn is_too_full_for(&self, count: usize) -> bool {
         let held = self.quads.quads().len() - FULL_QUAD.len() + self.outlined_quads.len();
         held > 0 && held + count > QUADS_PER_DRAW
     }
 
-    pub fn add(&mut self, quad: TintedQuad, art: Art<'_>) {
-        self.quads.room(1)[0] = quad.vertices;
-        self.add_from_room(1, (quad.tints != [WHITE; 4]).then_some(once(quad.tints)), art);
+    pub fn add(&mut self, quad: TintedQuad, state: BatchState<'_>) {
+        self.quads.reserve(1)[0] = quad.vertices;
+        self.add_reserved(1, (quad.tints != [WHITE; 4]).then_some(once(quad.tints)), state);
     }
 
-    /// Adds the first `count` of what was written into the [room](PlainQuads::room). With no tints they are white.
-    pub fn add_from_room(&mut self, count: usize, tints: Option<impl Iterator<Item = VertexQuad<Tint>>>, art: Art<'_>) {
+    /// Adds the first `count` quads that were written into [reserved](PlainQuads::reserve) space. No tints means white.
+    pub fn add_reserved(
+        &mut self,
+        count: usize,
+        tints: Option<impl Iterator<Item = VertexQuad<Tint>>>,
+        state: BatchState<'_>,
+    ) {
         let shading = Shading::Plain { is_tinted: tints.is_some() };
-        let quads = self.quads.keep(count, tints);
-        self.batch(quads, art, shading);
-        if let Some(Step::Batch(Batch { shading: Shading::Plain { is_tinted: true }, .. })) = self.steps.last() {
+        let quads = self.quads.commit(count, tints);
+        self.add_to_batch(quads, state, shading);
+        if let Some(DrawCommand::Batch(Batch { shading: Shading::Plain { is_tinted: true }, .. })) =
+            self.commands.last()
+        {
             self.quads.tint_all();
         }
     }
 
-    pub fn add_with_material(&mut self, quad: TintedQuad, art: Art<'_>, material: &Material, node_to_world: Affine2) {
-        let quads = self.put(quad);
+    pub fn add_with_material(
+        &mut self,
+        quad: TintedQuad,
+        state: BatchState<'_>,
+        material: &Material,
+        node_to_world: Affine2,
+    ) {
+        let quads = self.push_quad(quad);
         let reads_node_matrix = material.current().translation.reads_node_matrix;
         let node_to_world = if reads_node_matrix { node_to_world } else { Affine2::IDENTITY };
-        self.batch(quads, art, Shading::Material { material: material.clone(), node_to_world });
+        self.add_to_batch(quads, state, Shading::Material { material: material.clone(), node_to_world });
     }
 
-    pub fn add_outlined(&mut self, quad: VertexQuad<OutlineVertex>, art: Art<'_>, page: Option<Rc<Page>>) {
+    pub fn add_outlined(
+        &mut self,
+        quad: VertexQuad<OutlineVertex>,
+        state: BatchState<'_>,
+        field_page: Option<Rc<AtlasPage>>,
+    ) {
         let start = self.outlined_quads.len();
         self.outlined_quads.push(quad);
-        self.batch(start..start + 1, art, Shading::Outlined { page });
+        self.add_to_batch(start..start + 1, state, Shading::Outlined { field_page });
     }
 
-    /// `cause` is what starts or ends here.
-    pub fn mark(&mut self, cause: BatchBreak) -> Mark {
-        let (step, earlier) = (self.steps.len(), self.seal);
-        self.seal = Seal { step, cause: if step == 0 { earlier.cause } else { Some(cause) } };
-        Mark { step, quads: self.quads.quads().len(), outlined_quads: self.outlined_quads.len(), earlier }
+    /// Ends the current batch for `cause`, and returns the position.
+    pub fn mark(&mut self, cause: BatchBreak) -> ListMark {
+        let command = self.commands.len();
+        let earlier = self.barrier;
+        self.barrier = BatchBarrier { command, cause: if command == 0 { earlier.cause } else { Some(cause) } };
+        ListMark { command, quads: self.quads.quads().len(), outlined_quads: self.outlined_quads.len(), earlier }
     }
 
-    /// Its members are the steps since the mark. `None` drops them.
-    pub fn end_group(&mut self, start: Mark, group: Option<Group>) {
+    /// Makes the commands since `start` the members of `group`. `None` drops them.
+    pub fn end_group(&mut self, start: ListMark, group: Option<OutlinedGroup>) {
         let Some(group) = group else { return self.drop_since(start) };
-        self.steps.insert(start.step, Step::Group { group, length: self.steps.len() - start.step });
+        self.commands.insert(start.command, DrawCommand::Group { group, length: self.commands.len() - start.command });
         self.mark(BatchBreak::Outline);
     }
 
-    /// Its stencil is the steps between the marks, and its members are those since.
-    pub fn end_clip(&mut self, start: Mark, members: Mark, clip: Clip) {
-        if members.step == self.steps.len() {
+    /// Makes the commands between the two marks the stencil of `clip`, and those since `members` its members.
+    pub fn end_clip(&mut self, start: ListMark, members: ListMark, clip: ClipRegion) {
+        if members.command == self.commands.len() {
             return self.drop_since(start);
         }
-        let (stencil, length) = (members.step - start.step, self.steps.len() - start.step);
-        self.steps.insert(start.step, Step::Clip { clip, stencil, length });
+        let (stencil, length) = (members.command - start.command, self.commands.len() - start.command);
+        self.commands.insert(start.command, DrawCommand::Clip { clip, stencil, length });
         self.mark(BatchBreak::Clip);
     }
 
-    /// The batch before the mark may then go on.
-    pub fn drop_since(&mut self, start: Mark) {
-        self.steps.truncate(start.step);
+    /// Undoes everything since `start`, so that more quads can join the batch before it.
+    pub fn drop_since(&mut self, start: ListMark) {
+        self.commands.truncate(start.command);
         self.quads.truncate(start.quads);
         self.outlined_quads.truncate(start.outlined_quads);
-        self.seal = start.earlier;
+        self.barrier = start.earlier;
     }
 
-    pub fn move_to_end(&mut self, start: Mark, end: Mark) {
-        self.steps[start.step..].rotate_left(end.step - start.step);
+    /// Moves the commands between the two marks to the end of the list.
+    pub fn move_to_end(&mut self, start: ListMark, end: ListMark) {
+        self.commands[start.command..].rotate_left(end.command - start.command);
         self.mark(BatchBreak::Outline);
     }
 
-    fn put(&mut self, quad: TintedQuad) -> Range<usize> {
-        self.quads.room(1)[0] = quad.vertices;
-        self.quads.keep(1, Some(once(quad.tints)))
+    fn push_quad(&mut self, quad: TintedQuad) -> Range<usize> {
+        self.quads.reserve(1)[0] = quad.vertices;
+        self.quads.commit(1, Some(once(quad.tints)))
     }
 
-    fn batch(&mut self, quads: Range<usize>, art: Art<'_>, shading: Shading) {
-        let mut cause = self.seal.cause;
-        if let Some(Step::Batch(last)) = self.steps[self.seal.step..].last_mut() {
-            cause = last.break_before(art, &shading);
+    fn add_to_batch(&mut self, quads: Range<usize>, state: BatchState<'_>, shading: Shading) {
+        let mut cause = self.barrier.cause;
+        if let Some(DrawCommand::Batch(last)) = self.commands[self.barrier.command..].last_mut() {
+            cause = last.break_before(state, &shading);
             if cause.is_none() {
                 return last.extend(quads.end, shading);
             }
         }
-        let Art { source, filter, blend } = art;
-        self.steps.push(Step::Batch(Batch { shading, source: source.clone(), filter, blend, quads, cause }));
+        let BatchState { source, filter, blend } = state;
+        self.commands.push(DrawCommand::Batch(Batch { shading, source: source.clone(), filter, blend, quads, cause }));
     }
 }

@@ -7,19 +7,20 @@
 mod blend;
 mod debug_log;
 mod faults;
-mod own_program;
+mod internal_program;
 mod program;
 mod quads;
 mod target;
 mod texture;
 
-pub(crate) use own_program::{Input, OwnProgram};
+pub(crate) use internal_program::{InternalProgram, UniformInput};
 pub(crate) use program::LinkedProgram;
 pub(crate) use quads::{
-    Attribute, Layout, PlainVertex, QUADS_PER_DRAW, QuadBuffer, Stream, Tint, VertexQuad, ViewportQuad, WHITE,
+    Attribute, PlainVertex, QUADS_PER_DRAW, QuadBuffer, Tint, VertexLayout, VertexQuad, VertexStream, ViewportQuad,
+    WHITE,
 };
-pub(crate) use target::Target;
-pub(crate) use texture::{Format, GlTexture, Samplers};
+pub(crate) use target::RenderTarget;
+pub(crate) use texture::{GlTexture, Samplers, TexelFormat};
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits;
@@ -140,7 +141,7 @@ impl Gl<'_> {
         unsafe { self.api.finish() }
     }
 
-    fn own<N: Name>(self, created: Result<N, String>) -> Result<Owned<N>> {
+    fn own<N: GlName>(self, created: Result<N, String>) -> Result<Owned<N>> {
         Ok(Owned { name: created.map_err(failure)?, device: self.device.clone() })
     }
 }
@@ -150,12 +151,12 @@ fn failure(message: impl Display) -> Error {
 }
 
 /// A GL object's name, deleted on drop. It keeps its context alive.
-struct Owned<N: Name> {
+struct Owned<N: GlName> {
     name: N,
     device: Rc<Device>,
 }
 
-impl<N: Name> Drop for Owned<N> {
+impl<N: GlName> Drop for Owned<N> {
     fn drop(&mut self) {
         // A context that cannot be made current is lost, and its objects with it. A wrong call waits for the next run.
         let _ = self.device.run_without_report("free an object", |gl| {
@@ -165,13 +166,13 @@ impl<N: Name> Drop for Owned<N> {
     }
 }
 
-trait Name: Copy {
+trait GlName: Copy {
     fn delete(self, gl: Gl<'_>);
 }
 
 macro_rules! names {
     ($($name:ident => $delete:ident),+) => {$(
-        impl Name for glow::$name {
+        impl GlName for glow::$name {
             fn delete(self, gl: Gl<'_>) {
                 // SAFETY: the context that made the object is current, and its one owner is being dropped.
                 unsafe { gl.api.$delete(self) }

@@ -1,4 +1,4 @@
-//! One node's plain quad.
+//! Builds the quad of a sprite, a colour layer or a gradient from its node.
 
 use super::draw_list::TintedQuad;
 use super::gl::{PlainVertex, Tint, VertexQuad};
@@ -10,9 +10,10 @@ use glam::{Vec2, Vec4};
 /// Texture coordinates over a whole image, whose top row is v = 0.
 const WHOLE_IMAGE: Rect = Rect::new(0.0, 1.0, 1.0, -1.0);
 
-/// `color` stands for the node's own.
+/// `color` replaces the node's own. `straight` asks for vertex colours that are not premultiplied.
 pub(super) fn quad(node: &NodeData, positions: [Vec2; 4], color: Color, opacity: f32, straight: bool) -> TintedQuad {
-    let (tints, uvs) = (corner_colors(node, color, opacity, straight), corner_uvs(node));
+    let tints = corner_colors(node, color, opacity, straight);
+    let uvs = corner_uvs(node);
     TintedQuad { vertices: std::array::from_fn(|i| PlainVertex { position: positions[i], uv: uvs[i] }), tints }
 }
 
@@ -24,7 +25,7 @@ fn corner_colors(node: &NodeData, color: Color, opacity: f32, straight: bool) ->
     match &node.content {
         Content::Gradient(gradient) => {
             let end = faded(gradient.end_color);
-            gradient.end_shares().map(|share| to_bytes(start.lerp(end, share)))
+            gradient.end_shares().map(|fraction| to_bytes(start.lerp(end, fraction)))
         }
         _ => [to_bytes(start); 4],
     }

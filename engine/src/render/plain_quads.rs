@@ -1,13 +1,14 @@
-//! The quads that have no outline. Most are white, so tints are a second array, which ends at the last that needs one.
+//! The vertex data of a draw list's quads that have no outline.
 
 use super::gl::{Tint, VertexQuad, WHITE};
 use std::ops::Range;
 
 #[derive(Default)]
 pub(super) struct PlainQuads {
-    /// Those from `count` on are left from earlier lists, so that making room writes nothing.
+    /// Only the first `count` are in use. The rest are left from earlier lists, so that reserving writes nothing.
     quads: Vec<VertexQuad>,
     count: usize,
+    /// Most quads are white, so this ends at the last quad that needs a tint.
     tints: Vec<VertexQuad<Tint>>,
 }
 
@@ -25,8 +26,8 @@ impl PlainQuads {
         self.tints.truncate(count);
     }
 
-    /// Where the next ones go. They count once they are [kept](Self::keep).
-    pub fn room(&mut self, count: usize) -> &mut [VertexQuad] {
+    /// Space for the next quads. They are part of the list only once [committed](Self::commit).
+    pub fn reserve(&mut self, count: usize) -> &mut [VertexQuad] {
         let end = self.count + count;
         if end > self.quads.len() {
             self.quads.resize(end.next_power_of_two(), VertexQuad::default());
@@ -34,8 +35,8 @@ impl PlainQuads {
         &mut self.quads[self.count..end]
     }
 
-    /// Keeps the first `count` of the room. Gives their places.
-    pub fn keep(&mut self, count: usize, tints: Option<impl Iterator<Item = VertexQuad<Tint>>>) -> Range<usize> {
+    /// Adds the first `count` reserved quads to the list, and returns their indices.
+    pub fn commit(&mut self, count: usize, tints: Option<impl Iterator<Item = VertexQuad<Tint>>>) -> Range<usize> {
         if let Some(tints) = tints {
             self.tint_all();
             tints.for_each(|tint| self.tints.push(tint));
@@ -44,7 +45,7 @@ impl PlainQuads {
         self.count - count..self.count
     }
 
-    /// Those that have none yet are white.
+    /// Gives a white tint to every quad that has none yet.
     pub fn tint_all(&mut self) {
         self.tints.resize(self.count, [WHITE; 4]);
     }

@@ -1,13 +1,13 @@
-//! The stats overlay. It is no node and has a font of its own, so that it shows in any scene, with any features.
+//! The stats overlay. It is not a node and has its own font, so that it shows in any scene, with any cargo features.
 
 use super::draw_list::DrawList;
-use super::gl::{Format, Gl, Target};
-use super::painter::{Destination, Mixing, Pipeline};
+use super::gl::{Gl, RenderTarget, TexelFormat};
+use super::pipeline::{BlendRule, Destination, DrawCall, Pipeline};
+use super::stats::{BatchBreak, DrawStats, FrameTimes};
 use crate::base::color::{Color, to_bytes};
 use crate::base::error::Result;
 use crate::base::geometry::PixelRect;
 use crate::base::resolution::Fit;
-use crate::runtime::{BatchBreak, DrawStats, FrameTimes};
 use glam::{IVec2, UVec2, Vec4};
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 use std::fmt::{self, Write};
@@ -16,77 +16,85 @@ use std::time::Duration;
 
 const NAME_COLUMNS: usize = 15;
 const VALUE_COLUMNS: usize = 10;
+const COLUMNS: usize = NAME_COLUMNS + VALUE_COLUMNS;
 const MOST_LINES: usize = 8 + BatchBreak::ALL.len();
-const PAPER: Color = Color::new(0.06, 0.07, 0.1, 0.85);
+const BACKGROUND: Color = Color::new(0.06, 0.07, 0.1, 0.85);
 
 /// What the panel says.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Figures {
-    pub pace: FrameTimes,
+pub(super) struct StatsFigures {
+    pub times: FrameTimes,
     pub drawn: DrawStats,
     pub texture_bytes: usize,
 }
 
 pub(super) struct StatsPanel {
     font: RasterHeight,
-    /// As large as the most lines need. It is clear above those that it has.
-    picture: Rc<Target>,
-    shown: Option<Figures>,
-    /// These two are kept for their memory.
+    /// Large enough for the most lines. It is transparent above the lines in use.
+    target: Rc<RenderTarget>,
+    shown: Option<StatsFigures>,
+    /// These two are scratch space, kept so that a frame allocates nothing.
     text: String,
     texels: Vec<[u8; 4]>,
 }
 
 impl StatsPanel {
-    /// Keeps `old` if it suits the window.
+    /// Reuses `old` if its font suits the window's pixel ratio.
     pub fn for_window(gl: Gl<'_>, old: Option<Self>, fit: &Fit) -> Result<Self> {
         let font = if fit.window.pixel_ratio < 1.5 { RasterHeight::Size16 } else { RasterHeight::Size32 };
         if let Some(old) = old.filter(|old| old.font.val() == font.val()) {
             return Ok(old);
         }
-        let (columns, cell) = (NAME_COLUMNS + VALUE_COLUMNS, cell_of(font));
-        let size = UVec2::new(columns as u32, MOST_LINES as u32) * cell + 2 * cell.x;
-        let (text, texels) =
-            (String::with_capacity(2 * columns * MOST_LINES), vec![[0; 4]; size.element_product() as usize]);
-        Ok(Self { font, picture: Rc::new(Target::new(gl, size, Format::Color)?), shown: None, text, texels })
+        let cell = cell_of(font);
+        let size = UVec2::new(COLUMNS as u32, MOST_LINES as u32) * cell + 2 * cell.x;
+        let text = String::with_capacity(2 * COLUMNS * MOST_LINES);
+        let texels = vec![[0; 4]; size.element_product() as usize];
+        Ok(Self { font, target: Rc::new(RenderTarget::new(gl, size, TexelFormat::Color)?), shown: None, text, texels })
     }
 
-    pub fn show(&mut self, gl: Gl<'_>, figures: Figures) -> Result {
+    pub fn update(&mut self, gl: Gl<'_>, figures: StatsFigures) -> Result {
         if self.shown.replace(figures) == Some(figures) {
             return Ok(());
         }
         self.text.clear();
         write!(self.text, "{figures}").ok();
-        self.set_type();
-        self.picture.texture.write_colors(gl, self.picture.whole(), self.texels.as_flattened())
+        self.rasterize();
+        self.target.texture.write_colors(gl, self.target.whole(), self.texels.as_flattened())
     }
 
-    /// At the lower left of what the window shows, as in Cocos.
-    pub fn draw(&self, gl: Gl<'_>, painter: &mut Pipeline, list: &DrawList, screen: &Target, fit: &Fit) -> Result {
+    /// Draws at the lower left of the window, as Cocos does.
+    pub fn draw(
+        &self,
+        gl: Gl<'_>,
+        pipeline: &mut Pipeline,
+        list: &DrawList,
+        screen: &RenderTarget,
+        fit: &Fit,
+    ) -> Result {
         let viewport =
-            PixelRect { origin: (-fit.origin()).max(IVec2::ZERO).as_uvec2(), size: self.picture.texture.size };
-        painter.upload(gl, list)?;
-        let stroke = painter.post_stroke(None, 0, &self.picture, Mixing::Over);
-        painter.paint(gl, &fit.screen, Destination { target: screen, viewport }, stroke).map(drop)
+            PixelRect { origin: (-fit.origin()).max(IVec2::ZERO).as_uvec2(), size: self.target.texture.size };
+        pipeline.upload(gl, list)?;
+        let call = DrawCall::full_viewport(None, 0, &self.target, BlendRule::Over);
+        pipeline.draw(gl, &fit.screen, Destination { target: screen, viewport }, call).map(drop)
     }
 
-    /// The texels' rows go up, as a target's do.
-    fn set_type(&mut self) {
+    /// Draws `text` into `texels`, bottom row first, as a target stores them.
+    fn rasterize(&mut self) {
         let [letter_width, line_height] = cell_of(self.font).to_array().map(|side| side as usize);
-        let (margin, width) = (letter_width, self.picture.texture.size.x as usize);
-        let shades: [_; 256] =
-            std::array::from_fn(|ink| to_bytes(PAPER.premultiplied().lerp(Vec4::ONE, ink as f32 / 255.0)));
-        let (paper, above) = self.texels.split_at_mut((self.text.lines().count() * line_height + 2 * margin) * width);
-        paper.fill(shades[0]);
+        let margin = letter_width;
+        let width = self.target.texture.size.x as usize;
+        let shades: [_; 256] = std::array::from_fn(|coverage| {
+            to_bytes(BACKGROUND.premultiplied().lerp(Vec4::ONE, coverage as f32 / 255.0))
+        });
+        let (panel, above) = self.texels.split_at_mut((self.text.lines().count() * line_height + 2 * margin) * width);
+        panel.fill(shades[0]);
         above.fill([0; 4]);
-        for (line, rows) in self.text.lines().rev().zip(paper[margin * width..].chunks_exact_mut(line_height * width)) {
+        for (line, rows) in self.text.lines().rev().zip(panel[margin * width..].chunks_exact_mut(line_height * width)) {
             let glyphs = line.chars().filter_map(|letter| get_raster(letter, FontWeight::Regular, self.font));
-            for (column, glyph) in (0..NAME_COLUMNS + VALUE_COLUMNS).zip(glyphs) {
-                for (row, inks) in rows.rchunks_exact_mut(width).zip(glyph.rows()) {
-                    row[margin + column * letter_width..]
-                        .iter_mut()
-                        .zip(inks)
-                        .for_each(|(texel, ink)| *texel = shades[*ink as usize]);
+            for (column, glyph) in (0..COLUMNS).zip(glyphs) {
+                for (row, coverages) in rows.rchunks_exact_mut(width).zip(glyph.rows()) {
+                    let texels = row[margin + column * letter_width..].iter_mut();
+                    texels.zip(coverages).for_each(|(texel, coverage)| *texel = shades[*coverage as usize]);
                 }
             }
         }
@@ -97,10 +105,10 @@ fn cell_of(font: RasterHeight) -> UVec2 {
     UVec2::new(get_raster_width(FontWeight::Regular, font) as u32, font.val() as u32)
 }
 
-/// The lines that come and go are on top, so that the others stand still.
-impl fmt::Display for Figures {
+/// The batch breaks, which come and go, are on top so that the other lines do not move.
+impl fmt::Display for StatsFigures {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { pace, drawn, texture_bytes } = self;
+        let Self { times, drawn, texture_bytes } = self;
         for &cause in BatchBreak::ALL.iter().filter(|cause| drawn.breaks(**cause) > 0) {
             writeln!(f, "break: {:<8}{:>VALUE_COLUMNS$}", name_of(cause), drawn.breaks(cause))?;
         }
@@ -110,11 +118,11 @@ impl fmt::Display for Figures {
         let ms = |time: Duration| time.as_secs_f64() * 1000.0;
         for (name, value, unit) in [
             ("textures", *texture_bytes as f64 / f64::from(1 << 20), "MiB"),
-            ("update", ms(pace.update), "ms"),
-            ("draw", ms(pace.draw), "ms"),
-            ("slowest frame", ms(pace.slowest_frame), "ms"),
-            ("frame", ms(pace.frame), "ms"),
-            ("rate", 1000.0 / ms(pace.frame), "fps"),
+            ("update", ms(times.update), "ms"),
+            ("draw", ms(times.draw), "ms"),
+            ("slowest frame", ms(times.slowest_frame), "ms"),
+            ("frame", ms(times.frame), "ms"),
+            ("rate", 1000.0 / ms(times.frame), "fps"),
         ] {
             writeln!(f, "{name:<NAME_COLUMNS$}{value:>0$.1} {unit}", VALUE_COLUMNS - 1 - unit.len())?;
         }
@@ -145,7 +153,7 @@ mod tests {
         drawn.count_breaks(BatchBreak::Texture, 2);
         drawn.count_breaks(BatchBreak::Material, 1);
         let figures =
-            Figures { pace: FrameTimes { frame, slowest_frame, update, draw }, drawn, texture_bytes: 35 << 19 };
+            StatsFigures { times: FrameTimes { frame, slowest_frame, update, draw }, drawn, texture_bytes: 35 << 19 };
         let expected = "\
 break: texture          2
 break: material         1

@@ -1,32 +1,32 @@
-//! The GPU copies of textures.
+//! The GPU copies of textures that are not in the atlas, and the targets behind render textures.
 
-use super::atlas::Source;
-use super::cache::Cache;
-use super::gl::{Format, Gl, GlTexture, Target};
-use super::page::Page;
-use crate::assets::{Contents, Image, Texture, TextureData};
+use super::atlas::TextureSource;
+use super::gl::{Gl, GlTexture, RenderTarget, TexelFormat};
+use super::weak_map::WeakKeyMap;
+use crate::assets::{Image, Texture, TextureContents, TextureData};
 use crate::base::error::Result;
 use crate::base::geometry::Screen;
-use glam::{UVec2, Vec4};
+use glam::{UVec2, Vec2, Vec4};
 use std::borrow::Cow;
 use std::collections::hash_map::{Entry, HashMap};
 use std::rc::Rc;
 
-pub(super) struct Textures {
-    /// One for each [`Alpha`].
-    images: [Cache<Image, Rc<GlTexture>>; 2],
-    texels: HashMap<[u8; 4], Rc<GlTexture>>,
-    rendered: Cache<TextureData, Rendered>,
-    frame: u64,
+#[derive(Default)]
+pub(super) struct GpuTextures {
+    /// Indexed by [`AlphaFormat`].
+    images: [WeakKeyMap<Image, Rc<GlTexture>>; 2],
+    solid_colors: HashMap<[u8; 4], Rc<GlTexture>>,
+    rendered: WeakKeyMap<TextureData, RenderedTexture>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Alpha {
+pub(super) enum AlphaFormat {
     Premultiplied,
+    /// What Creator's effects expect.
     Straight,
 }
 
-impl Alpha {
+impl AlphaFormat {
     fn bytes_of(self, image: &Image) -> Cow<'_, [u8]> {
         match self {
             Self::Premultiplied => image.premultiplied().into(),
@@ -35,58 +35,63 @@ impl Alpha {
     }
 }
 
-struct Rendered {
-    target: Rc<Target>,
-    cleared_in_frame: u64,
+struct RenderedTexture {
+    target: Rc<RenderTarget>,
+    /// The screen's size in units when the target was made.
+    screen_size: Vec2,
+    /// The texture's [`clear_count`](TextureData::clear_count) when the target was last cleared.
+    /// `None` if it must be cleared in any case.
+    cleared_at: Option<u64>,
 }
 
 /// Something for a sampler to read.
-#[derive(Clone)]
-pub(super) enum Readable {
-    Image(Rc<GlTexture>),
-    Rendered(Rc<Target>),
-    Page(Rc<Page>),
+pub(super) enum SampledTexture {
+    Uploaded(Rc<GlTexture>),
+    Rendered(Rc<RenderTarget>),
 }
 
-impl Readable {
+impl SampledTexture {
     pub fn texture(&self) -> &GlTexture {
         match self {
-            Self::Image(texture) => texture,
+            Self::Uploaded(texture) => texture,
             Self::Rendered(target) => &target.texture,
-            Self::Page(page) => &page.texture,
         }
     }
 }
 
-impl Textures {
-    pub fn new() -> Self {
-        Self {
-            images: [Cache::default(), Cache::default()],
-            texels: HashMap::new(),
-            rendered: Cache::default(),
-            frame: 0,
-        }
-    }
-
-    /// A page is always premultiplied.
-    pub fn source(&mut self, gl: Gl<'_>, source: &Source, alpha: Alpha, screen: &Screen) -> Result<Readable> {
+impl GpuTextures {
+    /// As [`get`](Self::get). An atlas page is always premultiplied.
+    pub fn of_source(
+        &mut self,
+        gl: Gl<'_>,
+        source: &TextureSource,
+        alpha: AlphaFormat,
+        screen: &Screen,
+    ) -> Result<SampledTexture> {
         match source {
-            Source::Own(texture) => self.readable(gl, texture, alpha, screen),
-            Source::Page(page) => Ok(Readable::Page(page.clone())),
+            TextureSource::Own(texture) => self.get(gl, texture, alpha, screen),
+            TextureSource::Page(page) => page.texture(gl).map(SampledTexture::Uploaded),
         }
     }
 
-    /// On a texture's first use in a frame this may change which target is bound. A render texture ignores `alpha`.
-    pub fn readable(&mut self, gl: Gl<'_>, texture: &Texture, alpha: Alpha, screen: &Screen) -> Result<Readable> {
-        let Contents::Pixels(image) = &texture.0.contents else {
-            return self.target(gl, texture, screen).map(Readable::Rendered);
+    /// Brings the GPU copy up to date, which may change GL's bindings. A render texture ignores `alpha`.
+    pub fn get(
+        &mut self,
+        gl: Gl<'_>,
+        texture: &Texture,
+        alpha: AlphaFormat,
+        screen: &Screen,
+    ) -> Result<SampledTexture> {
+        let TextureContents::Pixels(image) = &texture.0.contents else {
+            return self.render_target(gl, texture, screen).map(SampledTexture::Rendered);
         };
-        let (image, copies) = (&*image.borrow(), &mut self.images[alpha as usize]);
+        let image = &*image.borrow();
+        let copies = &mut self.images[alpha as usize];
         if let Some(copy) = copies.get(image) {
-            return Ok(Readable::Image(copy.clone()));
+            return Ok(SampledTexture::Uploaded(copy.clone()));
         }
-        let edit = texture.0.edit.borrow();
-        let copy = match edit.as_ref().and_then(|edit| Some((copies.remove(&edit.before)?, &edit.regions))) {
+        let dirty = texture.0.dirty.borrow();
+        let copy = match dirty.as_ref().and_then(|dirty| Some((copies.remove(&dirty.since)?, &dirty.regions))) {
             Some((outdated, regions)) => {
                 for &region in regions {
                     outdated.write_colors(gl, region, &alpha.bytes_of(&image.part(region)))?;
@@ -96,36 +101,47 @@ impl Textures {
             None => Rc::new(GlTexture::new(gl, image.size(), &alpha.bytes_of(image))?),
         };
         copies.insert(image, copy.clone());
-        Ok(Readable::Image(copy))
+        Ok(SampledTexture::Uploaded(copy))
     }
 
-    /// A texture of one colour.
-    pub fn texel(&mut self, gl: Gl<'_>, rgba: [u8; 4]) -> Result<Readable> {
-        Ok(Readable::Image(match self.texels.entry(rgba) {
+    pub fn solid_color(&mut self, gl: Gl<'_>, rgba: [u8; 4]) -> Result<SampledTexture> {
+        Ok(SampledTexture::Uploaded(match self.solid_colors.entry(rgba) {
             Entry::Occupied(known) => known.get().clone(),
             Entry::Vacant(place) => place.insert(Rc::new(GlTexture::new(gl, UVec2::ONE, &rgba)?)).clone(),
         }))
     }
 
-    /// A render texture's target, cleared if this is its first use in the frame.
-    pub fn target(&mut self, gl: Gl<'_>, texture: &Texture, screen: &Screen) -> Result<Rc<Target>> {
+    /// A render texture's target. Making, resizing and clearing it all wait until this call.
+    pub fn render_target(&mut self, gl: Gl<'_>, texture: &Texture, screen: &Screen) -> Result<Rc<RenderTarget>> {
         let size = texture.pixels(screen);
-        let target = match self.rendered.get(&texture.0).filter(|known| known.target.texture.size == size) {
-            Some(known) if known.cleared_in_frame == self.frame => return Ok(known.target.clone()),
-            Some(known) => known.target.clone(),
-            None => Rc::new(Target::new(gl, size, Format::Color)?),
-        };
+        let cleared_at = Some(texture.0.clear_count.get());
+        if let Some(known) = self.rendered.get_mut(&texture.0).filter(|known| known.target.texture.size == size) {
+            if std::mem::replace(&mut known.cleared_at, cleared_at) != cleared_at {
+                known.target.clear(gl, known.target.whole(), Vec4::ZERO);
+            }
+            return Ok(known.target.clone());
+        }
+        let target = Rc::new(RenderTarget::new(gl, size, TexelFormat::Color)?);
         target.clear(gl, target.whole(), Vec4::ZERO);
-        self.rendered.insert(&texture.0, Rendered { target: target.clone(), cleared_in_frame: self.frame });
+        if let Some(old) = self.rendered.get(&texture.0).filter(|old| old.cleared_at == cleared_at) {
+            // In a texture that follows the screen, the old picture keeps its size in units.
+            let fraction = if texture.fixed_size().is_some() { Vec2::ONE } else { old.screen_size / screen.size };
+            old.target.stretch_to(gl, &target, (fraction * size.as_vec2()).round().as_ivec2());
+        }
+        let rendered = RenderedTexture { target: target.clone(), screen_size: screen.size, cleared_at };
+        self.rendered.insert(&texture.0, rendered);
         Ok(target)
     }
 
     pub fn begin_frame(&mut self) {
-        self.frame += 1;
+        self.rendered.retain(|texture, rendered| {
+            rendered.cleared_at.take_if(|_| !texture.is_persistent.get());
+            true
+        });
     }
 
     pub fn free_unused(&mut self) {
-        self.images.iter_mut().for_each(Cache::free_unused);
+        self.images.iter_mut().for_each(WeakKeyMap::free_unused);
         self.rendered.free_unused();
     }
 }

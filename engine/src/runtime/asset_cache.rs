@@ -1,11 +1,11 @@
 //! The textures and programs that are loaded, for sharing and reloading.
 
-use super::driver::Driver;
 use crate::assets::{Image, Program, ProgramData, ProgramSource, Texture, TextureData};
 use crate::base::budget::Budget;
 use crate::base::error::{Result, warn};
 use crate::base::limits;
 use crate::io::files::{Assets, Inputs, Watch};
+use crate::render::Gpu;
 use crate::shader::Translation;
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::rc::{Rc, Weak};
 
 pub(super) struct AssetCache {
-    pub driver: Rc<dyn Driver>,
+    gpu: Gpu,
     pub hot_reload: bool,
     pub assets: Assets,
     /// While it is `Some`, it gains the files of all that is asked for, loaded or not.
@@ -55,10 +55,10 @@ impl<K: Eq + Hash, T> Shelf<K, T> {
 }
 
 impl AssetCache {
-    pub fn new(driver: Rc<dyn Driver>, assets: Assets) -> Self {
+    pub fn new(gpu: Gpu, assets: Assets) -> Self {
         let (textures, programs) = (Shelf(RefCell::default()), Shelf(RefCell::default()));
         Self {
-            driver,
+            gpu,
             assets,
             hot_reload: false,
             asked_for: RefCell::default(),
@@ -125,7 +125,7 @@ impl AssetCache {
     }
 
     pub fn check_size(&self, image: &Image) -> Result {
-        limits::check_size("image", image.size(), self.driver.longest_texture_side())
+        limits::check_size("image", image.size(), self.gpu.longest_texture_side())
     }
 
     pub fn program(&self, source: &ProgramSource) -> Result<Program> {
@@ -152,7 +152,7 @@ impl AssetCache {
     }
 
     fn compile(&self, source: &ProgramSource, inputs: &mut Inputs) -> Result<Rc<Translation>> {
-        let translation = source.compile(inputs, |translation| self.driver.link(translation))?;
+        let translation = source.compile(inputs, |translation| self.gpu.link(translation))?;
         let mut given = self.warnings_given.borrow_mut();
         translation.warnings.iter().filter(|warning| given.insert(warning.to_string())).for_each(warn);
         Ok(translation)

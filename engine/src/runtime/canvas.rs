@@ -3,21 +3,15 @@
 use crate::assets::Image;
 use crate::base::error::Result;
 use crate::base::geometry::PixelRect;
+use crate::render::Gpu;
 use std::ffi::{CStr, c_void};
 use std::fmt;
-
-pub(crate) trait Surface {
-    /// Makes the context current, with the screen bound and no state of the engine's in the way.
-    fn bind(&self) -> Result;
-    fn gl_function(&self, name: &CStr) -> *const c_void;
-    fn read(&self, region: PixelRect) -> Result<Image>;
-}
 
 /// The frame that the cameras drew, for an [overlay](crate::Ctx::on_overlay) to read and to draw on with its own GL.
 ///
 /// An OpenGL 3.3 core context is current, and the screen's framebuffer is bound, with premultiplied alpha. The overlay
 /// may change bindings, the viewport, blending and the scissor test. It must put back any other state.
-pub struct Canvas<'a>(pub(crate) &'a dyn Surface);
+pub struct Canvas<'a>(pub(crate) &'a Gpu);
 
 impl Canvas<'_> {
     /// The address of a GL function, or null. Give it to a loader such as glow's.
@@ -32,7 +26,7 @@ impl Canvas<'_> {
     /// # Errors
     /// If no part of it is on the screen, or the driver fails.
     pub fn read(&self, region: PixelRect) -> Result<Image> {
-        self.0.read(region)
+        self.0.read_screen(region)
     }
 }
 

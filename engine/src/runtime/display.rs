@@ -1,6 +1,7 @@
 //! The screen's measures, and the window that shows it.
 
 use super::Ctx;
+use crate::assets::Image;
 use crate::base::error::Result;
 use crate::base::geometry::{Rect, Screen};
 use crate::base::limits;
@@ -49,6 +50,19 @@ impl Ctx {
     #[doc(alias = "setFullscreen", alias = "setWindowed")]
     pub fn set_fullscreen(&mut self, on: bool) {
         self.display.is_fullscreen = on;
+    }
+
+    /// The last frame that was drawn, at the window's size in pixels, with its overlays and any black bars.
+    ///
+    /// It is transparent before the first frame, and wherever no camera drew. [`Headless`](crate::Headless) draws only
+    /// when asked to. In an [overlay](Self::on_overlay) it is the current frame so far. The call waits for the driver
+    /// to finish drawing; a game that never calls it pays nothing.
+    ///
+    /// # Errors
+    /// If the driver fails.
+    #[doc(alias = "captureScreen", alias = "capture")]
+    pub fn screenshot(&self) -> Result<Image> {
+        self.gpu.read_window()
     }
 
     pub(crate) fn set_window(&mut self, window: Screen) -> Result {

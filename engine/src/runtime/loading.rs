@@ -25,7 +25,7 @@ impl Ctx {
     }
 
     pub(crate) fn longest_texture_side(&self) -> u32 {
-        self.driver().longest_texture_side()
+        self.gpu.longest_texture_side()
     }
 
     /// A file of at most `limit` bytes, for something that cannot reload in place.
@@ -102,6 +102,18 @@ impl RenderTexture {
         let texture = Self::new(cx);
         texture.resize(pixels)?;
         Ok(texture)
+    }
+
+    /// Copies its picture into an image of the texture's [size](Texture::size), upright.
+    ///
+    /// An update sees what the last frame drew, and an [overlay](Ctx::on_overlay) what this frame drew. Where nothing
+    /// has been drawn, it is transparent. The call waits for the driver to finish drawing, so avoid it in every frame.
+    ///
+    /// # Errors
+    /// If the driver fails.
+    #[doc(alias = "newImage", alias = "saveToFile", alias = "readPixels")]
+    pub fn read(&self, cx: &Ctx) -> Result<Image> {
+        cx.gpu.read_render_texture(self, cx.tree.screen())
     }
 }
 

@@ -50,12 +50,12 @@ impl Attribute {
 }
 
 /// A kind of vertex, or a part of one.
-pub(crate) trait Layout: Pod {
+pub(crate) trait VertexLayout: Pod {
     const ATTRIBUTES: &[Attribute];
 }
 
 /// The locations here and for a tint are those of [`crate::shader::ATTRIBUTES`].
-impl Layout for PlainVertex {
+impl VertexLayout for PlainVertex {
     const ATTRIBUTES: &[Attribute] = &[
         Attribute::floats(0, 2, offset_of!(PlainVertex, position)),
         Attribute::floats(2, 2, offset_of!(PlainVertex, uv)),
@@ -63,18 +63,18 @@ impl Layout for PlainVertex {
     ];
 }
 
-impl Layout for Tint {
+impl VertexLayout for Tint {
     const ATTRIBUTES: &[Attribute] = &[Attribute::color(1, 0)];
 }
 
 /// A vertex buffer that is filled anew for each draw list.
-pub(crate) struct Stream<V> {
+pub(crate) struct VertexStream<V> {
     buffer: Owned<glow::Buffer>,
     uploaded: usize,
     layout: PhantomData<V>,
 }
 
-impl<V: Layout> Stream<V> {
+impl<V: VertexLayout> VertexStream<V> {
     pub fn new(gl: Gl<'_>) -> Result<Self> {
         assert!(V::ATTRIBUTES.iter().all(|attribute| attribute.end() <= size_of::<V>()));
         // SAFETY: the context is current.
@@ -120,12 +120,12 @@ impl<V: Layout> Stream<V> {
 }
 
 pub(crate) struct QuadBuffer<V = PlainVertex> {
-    pub vertices: Stream<V>,
+    pub vertices: VertexStream<V>,
     array: Owned<glow::VertexArray>,
     _indices: Owned<glow::Buffer>,
 }
 
-impl<V: Layout> QuadBuffer<V> {
+impl<V: VertexLayout> QuadBuffer<V> {
     pub fn new(gl: Gl<'_>) -> Result<Self> {
         let pattern: Vec<[u16; 6]> =
             (0..QUADS_PER_DRAW as u16).map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| quad * 4 + corner)).collect();
@@ -136,12 +136,12 @@ impl<V: Layout> QuadBuffer<V> {
             gl.api.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(indices.name));
             gl.api.buffer_data_u8_slice(glow::ELEMENT_ARRAY_BUFFER, bytemuck::cast_slice(&pattern), glow::STATIC_DRAW);
             gl.api.bind_vertex_array(None);
-            Ok(Self { vertices: Stream::new(gl)?, array, _indices: indices })
+            Ok(Self { vertices: VertexStream::new(gl)?, array, _indices: indices })
         }
     }
 
     /// Gives the number of draw calls that it took.
-    pub fn draw(&self, gl: Gl<'_>, quads: Range<usize>, tints: Option<&Stream<Tint>>) -> usize {
+    pub fn draw(&self, gl: Gl<'_>, quads: Range<usize>, tints: Option<&VertexStream<Tint>>) -> usize {
         let firsts = quads.clone().step_by(QUADS_PER_DRAW);
         // SAFETY: the context is current, and the array is alive.
         unsafe { gl.api.bind_vertex_array(Some(self.array.name)) };

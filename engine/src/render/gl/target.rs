@@ -1,19 +1,20 @@
 //! Textures that can be drawn into.
 
-use super::texture::{Format, GlTexture};
+use super::texture::{GlTexture, TexelFormat};
 use super::{Gl, Owned, failure};
+use crate::assets::Image;
 use crate::base::error::Result;
 use crate::base::geometry::PixelRect;
 use glam::{IVec2, UVec2, Vec4};
 use glow::HasContext;
 
-pub(crate) struct Target {
+pub(crate) struct RenderTarget {
     framebuffer: Owned<glow::Framebuffer>,
     pub texture: GlTexture,
 }
 
-impl Target {
-    pub fn new(gl: Gl<'_>, size: UVec2, format: Format) -> Result<Self> {
+impl RenderTarget {
+    pub fn new(gl: Gl<'_>, size: UVec2, format: TexelFormat) -> Result<Self> {
         let texture = GlTexture::undefined(gl, size, format)?;
         // SAFETY: the context is current, and the texture is alive.
         let (framebuffer, status) = unsafe {
@@ -60,8 +61,8 @@ impl Target {
         }
     }
 
-    /// Premultiplied RGBA, bottom row first.
-    pub fn read(&self, gl: Gl<'_>, region: PixelRect) -> Result<Vec<u8>> {
+    /// Waits for the driver to finish drawing.
+    pub fn read(&self, gl: Gl<'_>, region: PixelRect) -> Result<Image> {
         let [x, y, width, height] = parts(region);
         let mut rgba = vec![0; width as usize * height as usize * 4];
         // SAFETY: the context is current. With these packing values GL writes exactly the slice's length.
@@ -72,7 +73,18 @@ impl Target {
             gl.api.read_pixels(x, y, width, height, glow::RGBA, glow::UNSIGNED_BYTE, pixels);
         }
         gl.check("read the picture back")?;
-        Ok(rgba)
+        Ok(Image::from_framebuffer(region.size, rgba))
+    }
+
+    /// Stretches the whole of this target over `size` pixels at the lower left of `to`.
+    pub fn stretch_to(&self, gl: Gl<'_>, to: &Self, size: IVec2) {
+        let [_, _, width, height] = parts(self.whole());
+        // SAFETY: the context is current, and the framebuffers are alive.
+        unsafe {
+            gl.api.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffer.name));
+            gl.api.bind_framebuffer(glow::DRAW_FRAMEBUFFER, Some(to.framebuffer.name));
+            gl.api.blit_framebuffer(0, 0, width, height, 0, 0, size.x, size.y, glow::COLOR_BUFFER_BIT, glow::LINEAR);
+        }
     }
 
     /// Copies it to `origin` in a picture of `size` that is black around it. `None` is the window, which is left opaque,

@@ -13,7 +13,7 @@ const SURE_UNITS: u32 = 16;
 
 /// What a texel holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Format {
+pub(crate) enum TexelFormat {
     /// Four bytes.
     Color,
     /// A half float, which can be filtered but not drawn into.
@@ -22,7 +22,7 @@ pub(crate) enum Format {
     IntegerPair,
 }
 
-impl Format {
+impl TexelFormat {
     pub fn bytes_for(self, size: UVec2) -> usize {
         size.element_product() as usize * if self == Self::Distance { 2 } else { 4 }
     }
@@ -31,16 +31,16 @@ impl Format {
 pub(crate) struct GlTexture {
     pub(super) texture: Owned<glow::Texture>,
     pub size: UVec2,
-    pub format: Format,
+    pub format: TexelFormat,
 }
 
 impl GlTexture {
     /// `rgba` is four bytes a pixel.
     pub fn new(gl: Gl<'_>, size: UVec2, rgba: &[u8]) -> Result<Self> {
-        Self::create(gl, size, Format::Color, Some(rgba))
+        Self::create(gl, size, TexelFormat::Color, Some(rgba))
     }
 
-    pub fn undefined(gl: Gl<'_>, size: UVec2, format: Format) -> Result<Self> {
+    pub fn undefined(gl: Gl<'_>, size: UVec2, format: TexelFormat) -> Result<Self> {
         Self::create(gl, size, format, None)
     }
 
@@ -67,14 +67,14 @@ impl GlTexture {
         }
     }
 
-    fn create(gl: Gl<'_>, size: UVec2, format: Format, texels: Option<&[u8]>) -> Result<Self> {
+    fn create(gl: Gl<'_>, size: UVec2, format: TexelFormat, texels: Option<&[u8]>) -> Result<Self> {
         limits::check_size("texture", size, gl.device.longest_texture_side)?;
         assert!(texels.is_none_or(|texels| texels.len() == size.element_product() as usize * 4));
         // In each of these a texel is given as four bytes.
         let (stored, channels, number) = match format {
-            Format::Color => (glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE),
-            Format::Distance => (glow::R16F, glow::RED, glow::FLOAT),
-            Format::IntegerPair => (glow::RG16I, glow::RG_INTEGER, glow::SHORT),
+            TexelFormat::Color => (glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE),
+            TexelFormat::Distance => (glow::R16F, glow::RED, glow::FLOAT),
+            TexelFormat::IntegerPair => (glow::RG16I, glow::RG_INTEGER, glow::SHORT),
         };
         let (width, height) = size.as_ivec2().into();
         // SAFETY: the context is current, and the slice holds every pixel that GL reads.

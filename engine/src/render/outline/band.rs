@@ -1,7 +1,7 @@
 //! An outline's style as the numbers that `band.glsl` takes.
 
 use crate::base::geometry::Stretch;
-use crate::render::gl::Input;
+use crate::render::gl::UniformInput;
 use crate::tree::{Outline, OutlinePlacement};
 use glam::{Mat2, Vec2, Vec3, Vec4};
 
@@ -15,21 +15,21 @@ pub(super) struct Band {
     pub tint: Vec4,
     pub reach: Vec2,
     pub fade: Vec2,
-    pub mixing: Mixing,
+    pub mixing: BandMix,
     /// 1 on a side where it ends at the edge, and so must lap over the art's soft fringe to leave no seam.
     pub laps: Vec2,
 }
 
 /// How the band and the art combine.
 #[derive(Clone, Copy)]
-pub(super) struct Mixing {
+pub(super) struct BandMix {
     /// How much of the band shows where there is no art, and where the art is opaque.
     on_clear: f32,
     on_opaque: f32,
     hides_art: bool,
 }
 
-impl Mixing {
+impl BandMix {
     const UNDER: Self = Self { on_clear: 1.0, on_opaque: 0.0, hides_art: false };
     const OVER: Self = Self { on_clear: 1.0, on_opaque: 1.0, hides_art: true };
     const WITHIN: Self = Self { on_clear: 0.0, on_opaque: 1.0, hides_art: true };
@@ -57,10 +57,10 @@ impl Band {
 
     fn new(outline: &Outline, width: f32, outer_half: f32) -> Self {
         let (reach, laps, mixing) = match (outline.placement(), outline.is_knockout()) {
-            (OutlinePlacement::Outer, false) => (Vec2::X * width, Vec2::Y, Mixing::UNDER),
-            (OutlinePlacement::Outer, true) => (Vec2::X * width, Vec2::ZERO, Mixing::OVER),
-            (OutlinePlacement::Inner, _) => (Vec2::Y * width, Vec2::X, Mixing::WITHIN),
-            (OutlinePlacement::Center, _) => (Vec2::new(outer_half, width - outer_half), Vec2::ZERO, Mixing::OVER),
+            (OutlinePlacement::Outer, false) => (Vec2::X * width, Vec2::Y, BandMix::UNDER),
+            (OutlinePlacement::Outer, true) => (Vec2::X * width, Vec2::ZERO, BandMix::OVER),
+            (OutlinePlacement::Inner, _) => (Vec2::Y * width, Vec2::X, BandMix::WITHIN),
+            (OutlinePlacement::Center, _) => (Vec2::new(outer_half, width - outer_half), Vec2::ZERO, BandMix::OVER),
         };
         let tint = if outline.is_knockout() { Vec4::ZERO } else { Vec4::ONE };
         Self { color: outline.color().premultiplied(), tint, reach, fade: reach * outline.softness(), mixing, laps }
@@ -68,14 +68,14 @@ impl Band {
 
     /// Fades the band and the art as one picture.
     pub fn faded(self, opacity: f32) -> Self {
-        let Mixing { on_clear, on_opaque, hides_art } = self.mixing;
-        let mixing = Mixing { on_clear: on_clear * opacity, on_opaque: on_opaque * opacity, hides_art };
+        let BandMix { on_clear, on_opaque, hides_art } = self.mixing;
+        let mixing = BandMix { on_clear: on_clear * opacity, on_opaque: on_opaque * opacity, hides_art };
         Self { tint: self.tint * opacity, mixing, ..self }
     }
 
     pub fn without_art(self) -> Self {
         let on_opaque = self.mixing.on_opaque.max(self.mixing.on_clear);
-        Self { tint: Vec4::ZERO, mixing: Mixing { on_opaque, ..self.mixing }, ..self }
+        Self { tint: Vec4::ZERO, mixing: BandMix { on_opaque, ..self.mixing }, ..self }
     }
 
     /// How far outside the edge it can paint where there is no art.
@@ -83,13 +83,13 @@ impl Band {
         if self.mixing.on_clear > 0.0 { self.reach.x } else { 0.0 }
     }
 
-    pub fn inputs(&self) -> [(&'static str, Input); 5] {
+    pub fn inputs(&self) -> [(&'static str, UniformInput); 5] {
         [
-            ("u_band.color", Input::Vec4(self.color)),
-            ("u_band.tint", Input::Vec4(self.tint)),
-            ("u_band.reach", Input::Vec2(self.reach)),
-            ("u_band.fade", Input::Vec2(self.fade)),
-            ("u_band.mixing", Input::Vec3(self.mixing.weights())),
+            ("u_band.color", UniformInput::Vec4(self.color)),
+            ("u_band.tint", UniformInput::Vec4(self.tint)),
+            ("u_band.reach", UniformInput::Vec2(self.reach)),
+            ("u_band.fade", UniformInput::Vec2(self.fade)),
+            ("u_band.mixing", UniformInput::Vec3(self.mixing.weights())),
         ]
     }
 }

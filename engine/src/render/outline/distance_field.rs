@@ -81,14 +81,14 @@ impl Rim {
 
 /// The cells that a field has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Grid {
+pub(crate) struct FieldGrid {
     /// Along one texel.
     pub density: u32,
     /// Beyond each side of the frame and its rim.
     pub padding: u32,
 }
 
-impl Grid {
+impl FieldGrid {
     pub fn size(self, frame: UVec2) -> UVec2 {
         frame.saturating_mul(UVec2::splat(self.density)).saturating_add(UVec2::splat(self.padding.saturating_mul(2)))
     }
@@ -99,30 +99,28 @@ impl Grid {
     }
 }
 
-pub(crate) struct Field {
-    /// From each cell's centre, in texels, negative inside. The top row is first.
-    pub distances: Vec<f32>,
-    /// The texels of the frame that are not clear.
-    pub art: Bounds,
+/// The texels of `frame` that are not clear, counted from its top left.
+pub(crate) fn art_bounds(image: &Image, frame: PixelRect) -> Bounds {
+    let Bounds { min, max } = image.inked_part(frame);
+    Bounds { min: min - frame.origin.as_vec2(), max: max - frame.origin.as_vec2() }
 }
 
-impl Field {
-    /// The time that it takes is linear in the number of cells.
-    pub fn new(image: &Image, silhouette: Silhouette, grid: Grid) -> Self {
-        let (mask, size) = (Mask::new(image, silhouette, grid.density), grid.size(silhouette.size()));
-        let mut distances = match silhouette.metric {
-            Metric::Smooth => euclid::distances(&mask, false, size, grid.padding),
-            Metric::Blocky => euclid::distances(&mask, true, size, grid.padding),
-            Metric::Taxicab => steps::distances(&mask, false, size, grid.padding),
-            Metric::Chessboard => steps::distances(&mask, true, size, grid.padding),
-        };
-        distances.iter_mut().for_each(|distance| *distance = (*distance / grid.density as f32).min(FAR));
-        let border = grid.padding as usize - 1;
-        for (row, heights) in distances.chunks_exact_mut(size.x as usize).skip(border).zip(mask.rows()) {
-            for (distance, height) in row[border..].iter_mut().zip(heights) {
-                *distance *= if mask::is_inside(*height) { -1.0 } else { 1.0 };
-            }
+/// The distance from each cell's centre to the edge, in texels, negative inside. The top row is first.
+/// It takes time linear in the number of cells.
+pub(crate) fn signed_distances(image: &Image, silhouette: Silhouette, grid: FieldGrid) -> Vec<f32> {
+    let (mask, size) = (Mask::new(image, silhouette, grid.density), grid.size(silhouette.size()));
+    let mut distances = match silhouette.metric {
+        Metric::Smooth => euclid::distances(&mask, false, size, grid.padding),
+        Metric::Blocky => euclid::distances(&mask, true, size, grid.padding),
+        Metric::Taxicab => steps::distances(&mask, false, size, grid.padding),
+        Metric::Chessboard => steps::distances(&mask, true, size, grid.padding),
+    };
+    distances.iter_mut().for_each(|distance| *distance = (*distance / grid.density as f32).min(FAR));
+    let border = grid.padding as usize - 1;
+    for (row, heights) in distances.chunks_exact_mut(size.x as usize).skip(border).zip(mask.rows()) {
+        for (distance, height) in row[border..].iter_mut().zip(heights) {
+            *distance *= if mask::is_inside(*height) { -1.0 } else { 1.0 };
         }
-        Self { distances, art: mask::art_bounds(image, silhouette.frame) }
     }
+    distances
 }

@@ -1,11 +1,11 @@
 //! The passes that find the distance to the edge in a group's picture, and draw the band.
 
-use super::group::{Group, Method};
+use super::group::{FloodMethod, OutlinedGroup};
 use crate::base::error::Result;
 use crate::base::geometry::{Bounds, PixelRect, Stretch};
-use crate::render::gl::{Format, Gl, Input, OwnProgram, Samplers, Target, ViewportQuad};
-use crate::render::painter::{Destination, premultiplied_blend};
-use crate::render::pool::Pool;
+use crate::render::gl::{Gl, InternalProgram, RenderTarget, Samplers, TexelFormat, UniformInput, ViewportQuad};
+use crate::render::pipeline::{Destination, blend_state};
+use crate::render::target_pool::TargetPool;
 use crate::shader::Wrap;
 use crate::tree::PixelArt;
 use glam::UVec2;
@@ -19,25 +19,25 @@ const LONGEST_WAY: f32 = 32_000.0;
 const PICTURE_UNIT: u32 = 0;
 const FLOOD_UNIT: u32 = 1;
 
-type Inputs = SmallVec<[(&'static str, Input); 12]>;
+type FloodUniforms = SmallVec<[(&'static str, UniformInput); 12]>;
 
 pub(crate) struct Flooder {
     quad: ViewportQuad,
-    round: Option<Passes>,
-    pixel_art: Option<Passes>,
+    round: Option<FloodPrograms>,
+    pixel_art: Option<FloodPrograms>,
 }
 
-struct Passes {
-    seed: OwnProgram,
-    spread: OwnProgram,
-    finish: OwnProgram,
+struct FloodPrograms {
+    seed: InternalProgram,
+    spread: InternalProgram,
+    finish: InternalProgram,
 }
 
 /// A group that is ready to be drawn.
-pub(crate) struct Flooded {
-    picture: Rc<Target>,
-    flood: Rc<Target>,
-    inputs: Inputs,
+pub(crate) struct FloodedGroup {
+    picture: Rc<RenderTarget>,
+    flood: Rc<RenderTarget>,
+    inputs: FloodUniforms,
     /// The draw calls that it took, and will take.
     pub draw_calls: usize,
 }
@@ -50,16 +50,16 @@ impl Flooder {
     pub fn flood(
         &mut self,
         gl: Gl<'_>,
-        pool: &mut Pool,
+        pool: &mut TargetPool,
         samplers: &mut Samplers,
-        group: &Group,
-        picture: Rc<Target>,
-    ) -> Result<Flooded> {
+        group: &OutlinedGroup,
+        picture: Rc<RenderTarget>,
+    ) -> Result<FloodedGroup> {
         let (cells, steps, inputs) = plan(group);
-        let mut flood = pool.at_least(gl, cells, Format::IntegerPair)?;
-        let mut spare = pool.at_least(gl, cells, Format::IntegerPair)?;
+        let mut flood = pool.at_least(gl, cells, TexelFormat::IntegerPair)?;
+        let mut spare = pool.at_least(gl, cells, TexelFormat::IntegerPair)?;
         let (quad, passes) = self.passes_for(gl, group)?;
-        let run = |into: &Target| {
+        let run = |into: &RenderTarget| {
             into.bind(gl, PixelRect::of_size(cells));
             gl.blending(None, || quad.draw(gl));
         };
@@ -70,11 +70,11 @@ impl Flooder {
         passes.spread.bind(gl, inputs.iter().copied());
         for step in &steps {
             read(gl, samplers, FLOOD_UNIT, &flood)?;
-            passes.spread.bind(gl, [("u_step", Input::Int(*step as i32))]);
+            passes.spread.bind(gl, [("u_step", UniformInput::Int(*step as i32))]);
             run(&spare);
             std::mem::swap(&mut flood, &mut spare);
         }
-        Ok(Flooded { picture, flood, inputs, draw_calls: steps.len() + 2 })
+        Ok(FloodedGroup { picture, flood, inputs, draw_calls: steps.len() + 2 })
     }
 
     /// `region` is the part of the camera's viewport that `to` holds.
@@ -82,8 +82,8 @@ impl Flooder {
         &mut self,
         gl: Gl<'_>,
         samplers: &mut Samplers,
-        group: &Group,
-        flooded: Flooded,
+        group: &OutlinedGroup,
+        flooded: FloodedGroup,
         to: Destination<'_>,
         region: Bounds,
     ) -> Result {
@@ -96,23 +96,24 @@ impl Flooder {
         let (quad, passes) = self.passes_for(gl, group)?;
         read(gl, samplers, PICTURE_UNIT, &flooded.picture)?;
         read(gl, samplers, FLOOD_UNIT, &flooded.flood)?;
-        let inputs = flooded.inputs.into_iter().chain(group.band.inputs()).chain([("u_shift", Input::IVec2(shift))]);
+        let inputs =
+            flooded.inputs.into_iter().chain(group.band.inputs()).chain([("u_shift", UniformInput::IVec2(shift))]);
         passes.finish.bind(gl, inputs);
         to.target.bind(gl, PixelRect { origin, size: shown.size().as_uvec2() });
-        gl.blending(Some(premultiplied_blend(group.blend)), || quad.draw(gl));
+        gl.blending(Some(blend_state(group.blend)), || quad.draw(gl));
         Ok(())
     }
 
     /// They are compiled on their first use.
-    fn passes_for(&mut self, gl: Gl<'_>, group: &Group) -> Result<(&ViewportQuad, &mut Passes)> {
+    fn passes_for(&mut self, gl: Gl<'_>, group: &OutlinedGroup) -> Result<(&ViewportQuad, &mut FloodPrograms)> {
         let (passes, stages) = match group.method {
-            Method::Round { .. } => (&mut self.round, exact::ROUND),
-            Method::PixelArt { .. } => (&mut self.pixel_art, exact::PIXEL_ART),
+            FloodMethod::Round { .. } => (&mut self.round, exact::ROUND),
+            FloodMethod::PixelArt { .. } => (&mut self.pixel_art, exact::PIXEL_ART),
         };
-        let program = |fragment| OwnProgram::new(gl, exact::VIEWPORT_VERTEX, fragment);
+        let program = |fragment| InternalProgram::new(gl, exact::VIEWPORT_VERTEX, fragment);
         let passes = match passes {
             Some(passes) => passes,
-            none => none.insert(Passes {
+            none => none.insert(FloodPrograms {
                 seed: program(stages.seed)?,
                 spread: program(stages.spread)?,
                 finish: program(stages.finish)?,
@@ -122,41 +123,41 @@ impl Flooder {
     }
 }
 
-fn read(gl: Gl<'_>, samplers: &mut Samplers, unit: u32, target: &Target) -> Result {
+fn read(gl: Gl<'_>, samplers: &mut Samplers, unit: u32, target: &RenderTarget) -> Result {
     samplers.bind(gl, unit, &target.texture, true, [Wrap::Clamp; 2])
 }
 
 /// The flood's size, the step of each spreading pass, and the uniforms of all passes.
-fn plan(group: &Group) -> (UVec2, SmallVec<[u32; 16]>, Inputs) {
-    let (cells, steps, mut inputs): (_, _, Inputs) = match group.method {
-        Method::Round { metric, lap } => {
+fn plan(group: &OutlinedGroup) -> (UVec2, SmallVec<[u32; 16]>, FloodUniforms) {
+    let (cells, steps, mut inputs): (_, _, FloodUniforms) = match group.method {
+        FloodMethod::Round { metric, lap } => {
             let reach = (group.band.reach + group.band.laps * (Stretch::of(lap).most + 1.0)).max_element() + 0.5;
             let steps = jumps((reach.ceil() as u32).min(group.pixels().max_element()));
             let units_per_pixel = LONGEST_WAY / (steps.iter().sum::<u32>() + 1) as f32;
             let inputs = smallvec![
-                ("u_metric", Input::Mat2(metric)),
-                ("u_lap", Input::Mat2(lap)),
-                ("u_laps", Input::Vec2(group.band.laps)),
-                ("u_unitsPerPixel", Input::Float(units_per_pixel.floor().max(1.0))),
+                ("u_metric", UniformInput::Mat2(metric)),
+                ("u_lap", UniformInput::Mat2(lap)),
+                ("u_laps", UniformInput::Vec2(group.band.laps)),
+                ("u_unitsPerPixel", UniformInput::Float(units_per_pixel.floor().max(1.0))),
             ];
             (group.pixels(), steps, inputs)
         }
-        Method::PixelArt { shape, cell_to_pixel, cells } => {
+        FloodMethod::PixelArt { shape, cell_to_pixel, cells } => {
             let inputs = smallvec![
-                ("u_cellToPixel", Input::Affine(cell_to_pixel)),
-                ("u_pixelToCell", Input::Affine(cell_to_pixel.inverse())),
-                ("u_diagonalCost", Input::Int(if shape == PixelArt::Square { 1 } else { 2 })),
+                ("u_cellToPixel", UniformInput::Affine(cell_to_pixel)),
+                ("u_pixelToCell", UniformInput::Affine(cell_to_pixel.inverse())),
+                ("u_diagonalCost", UniformInput::Int(if shape == PixelArt::Square { 1 } else { 2 })),
             ];
             (cells, strides((group.band.reach.max_element() as u32).min(cells.element_sum())), inputs)
         }
     };
     inputs.extend([
-        ("u_picture", Input::Int(PICTURE_UNIT as i32)),
-        ("u_pictureOrigin", Input::IVec2(group.origin.as_ivec2())),
-        ("u_pictureLast", Input::IVec2(group.pixels().as_ivec2() - 1)),
-        ("u_threshold", Input::Float(group.threshold.level() / 255.0)),
-        ("u_flood", Input::Int(FLOOD_UNIT as i32)),
-        ("u_floodLast", Input::IVec2(cells.as_ivec2() - 1)),
+        ("u_picture", UniformInput::Int(PICTURE_UNIT as i32)),
+        ("u_pictureOrigin", UniformInput::IVec2(group.origin.as_ivec2())),
+        ("u_pictureLast", UniformInput::IVec2(group.pixels().as_ivec2() - 1)),
+        ("u_threshold", UniformInput::Float(group.threshold.level() / 255.0)),
+        ("u_flood", UniformInput::Int(FLOOD_UNIT as i32)),
+        ("u_floodLast", UniformInput::IVec2(cells.as_ivec2() - 1)),
     ]);
     (cells, steps, inputs)
 }

@@ -16,7 +16,7 @@ const SURE_CELLS: f32 = 1_048_576.0;
 
 /// What a group's members add up to.
 #[derive(Clone, Copy)]
-pub(crate) struct Contents {
+pub(crate) struct GroupContents {
     pub bounds: Bounds,
     /// To pixels from the largest texel, which has the softest edge.
     pub texel: Mat2,
@@ -25,7 +25,7 @@ pub(crate) struct Contents {
     pub needs_own_place: bool,
 }
 
-impl Contents {
+impl GroupContents {
     pub const NOTHING: Self =
         Self { bounds: Bounds::EMPTY, texel: Mat2::IDENTITY, reads_frag_coord: false, needs_own_place: false };
 
@@ -43,14 +43,14 @@ impl Contents {
 }
 
 /// An outline with its width worked out, before the members are known.
-pub(crate) struct Ruler<'a> {
+pub(crate) struct OutlineMetrics<'a> {
     outline: &'a Outline,
     unit_to_pixel: Mat2,
     /// For pixel art.
     cell_to_pixel: Affine2,
 }
 
-pub(crate) struct Group {
+pub(crate) struct OutlinedGroup {
     /// What its picture covers.
     pub region: Bounds,
     /// The part of that which is drawn.
@@ -60,10 +60,10 @@ pub(crate) struct Group {
     pub blend: Blend,
     pub(super) threshold: Threshold,
     pub(super) band: Band,
-    pub(super) method: Method,
+    pub(super) method: FloodMethod,
 }
 
-pub(super) enum Method {
+pub(super) enum FloodMethod {
     Round {
         /// From pixels to the band's units, which are pixels in the direction where it is widest.
         metric: Mat2,
@@ -78,7 +78,7 @@ pub(super) enum Method {
     },
 }
 
-impl<'a> Ruler<'a> {
+impl<'a> OutlineMetrics<'a> {
     /// `None` if a scale of 0 leaves nothing to draw.
     pub fn new(outline: &'a Outline, node_to_pixel: Affine2, cell_to_node: Affine2, pixel_ratio: Vec2) -> Option<Self> {
         let unit_to_pixel = match outline.units() {
@@ -101,7 +101,14 @@ impl<'a> Ruler<'a> {
     }
 
     /// `None` if none of it shows within `clip`. The picture stays within `limits`.
-    pub fn group(&self, contents: Contents, clip: Bounds, limits: Bounds, opacity: f32, blend: Blend) -> Option<Group> {
+    pub fn group(
+        &self,
+        contents: GroupContents,
+        clip: Bounds,
+        limits: Bounds,
+        opacity: f32,
+        blend: Blend,
+    ) -> Option<OutlinedGroup> {
         let mut band = self.band(self.cell_to_pixel);
         let texel = contents.texel * (WIDEST_TEXEL_PIXELS / Stretch::of(contents.texel).most).min(1.0);
         let lap = texel.transpose() * LAP_TEXELS;
@@ -116,13 +123,17 @@ impl<'a> Ruler<'a> {
         let method = if let Some(shape) = self.outline.pixel_art() {
             let (cell_to_pixel, cells) = self.grid_over(region, limits);
             band = self.band(cell_to_pixel);
-            Method::PixelArt { shape, cell_to_pixel: Affine2::from_translation(-region.min) * cell_to_pixel, cells }
+            FloodMethod::PixelArt {
+                shape,
+                cell_to_pixel: Affine2::from_translation(-region.min) * cell_to_pixel,
+                cells,
+            }
         } else {
             let metric = self.unit_to_pixel.inverse() * Stretch::of(self.unit_to_pixel).most;
-            Method::Round { metric, lap }
+            FloodMethod::Round { metric, lap }
         };
         let (threshold, band) = (Threshold::new(self.outline.threshold()), band.faded(opacity));
-        Some(Group { region, shown: shown.rounded_out(), origin: UVec2::ZERO, blend, threshold, band, method })
+        Some(OutlinedGroup { region, shown: shown.rounded_out(), origin: UVec2::ZERO, blend, threshold, band, method })
     }
 
     fn band(&self, cell_to_pixel: Affine2) -> Band {
@@ -155,7 +166,7 @@ impl<'a> Ruler<'a> {
     }
 }
 
-impl Group {
+impl OutlinedGroup {
     /// For drawing under the art if it is outer, and else over it.
     pub fn without_art(self) -> Self {
         Self { band: self.band.without_art(), ..self }

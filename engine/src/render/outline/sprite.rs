@@ -1,15 +1,14 @@
 //! A plain sprite's outline: which field it needs, and the enlarged quad that reads it.
 
 use super::band::{Band, LAP_TEXELS};
-use super::distance_field::{Grid, Metric, Rim, Silhouette, Threshold};
-use super::fields::{Fields, Placed};
+use super::distance_field::{FieldGrid, Metric, Rim, Silhouette, Threshold};
+use super::field_cache::{FieldCache, FieldLocation};
 use super::vertex::{self, OutlineVertex};
 use crate::assets::{Filter, Image};
 use crate::base::color::to_bytes;
-use crate::base::error::Result;
 use crate::base::geometry::{Bounds, Rect, Stretch};
-use crate::render::gl::{Gl, VertexQuad};
-use crate::render::page::{PAGE_SIDE, Page};
+use crate::render::atlas_page::{AtlasPage, PAGE_SIDE};
+use crate::render::gl::VertexQuad;
 use crate::tree::{Content, NodeId, Outline, OutlineUnits, PixelArt, Tree};
 use glam::{Affine2, Mat2, Vec2, Vec4};
 use std::iter::successors;
@@ -32,7 +31,7 @@ const TIE_BREAK_PIXELS: Vec2 = Vec2::new(1.0 / 128.0, 1.0 / 128.0);
 pub(crate) struct FieldSprite {
     image: Rc<Image>,
     silhouette: Silhouette,
-    grid: Grid,
+    grid: FieldGrid,
     texel_to_world: Affine2,
     texel_to_pixel: Affine2,
     /// In texels.
@@ -87,23 +86,18 @@ impl FieldSprite {
         Bounds::of_size(self.silhouette.frame.size.as_vec2()).grown(Vec2::splat(self.margin)).under(self.texel_to_pixel)
     }
 
-    pub fn prepare(&self, gl: Gl<'_>, fields: &mut Fields) -> Result {
-        fields.find_or_build(gl, &self.image, self.silhouette, self.grid).map(drop)
+    pub fn reserve_field(&self, fields: &mut FieldCache) {
+        fields.locate(&self.image, self.silhouette, self.grid);
     }
 
     /// `None` if there is no room for its field. `tint` is opaque.
     pub fn quad(
         &self,
-        gl: Gl<'_>,
-        fields: &mut Fields,
+        fields: &mut FieldCache,
         tint: Vec4,
         opacity: f32,
-    ) -> Result<Option<(VertexQuad<OutlineVertex>, Rc<Page>)>> {
-        let Some(Placed { page, origin, grid, art }) =
-            fields.find_or_build(gl, &self.image, self.silhouette, self.grid)?
-        else {
-            return Ok(None);
-        };
+    ) -> Option<(VertexQuad<OutlineVertex>, Rc<AtlasPage>)> {
+        let FieldLocation { page, origin, grid, art } = fields.locate(&self.image, self.silhouette, self.grid)?;
         let (frame, density) = (self.silhouette.frame, grid.density as f32);
         let (texels, image) = (frame.size.as_vec2(), self.image.size().as_vec2());
         let tie_break = self.texel_to_pixel.matrix2.inverse() * TIE_BREAK_PIXELS;
@@ -128,12 +122,12 @@ impl FieldSprite {
             cell: (origin + grid.padding + self.silhouette.rim.before * grid.density).as_vec2() + texel * density,
             ..style
         };
-        Ok(Some((covered.rect().corners().map(corner), page)))
+        Some((covered.rect().corners().map(corner), page))
     }
 }
 
 /// Filtering a field rounds a corner off by about a third of a cell, so a magnified sprite needs cells finer than texels.
-fn grid_for(silhouette: Silhouette, pixels_per_texel: f32, margin: f32) -> Option<Grid> {
+fn grid_for(silhouette: Silhouette, pixels_per_texel: f32, margin: f32) -> Option<FieldGrid> {
     // At a threshold far from a half, the edge runs close to texel centres, where the filtered alpha has a kink.
     let is_kinked = (silhouette.threshold.level() / 255.0 - 0.5).abs() > 0.25;
     let widest_cell_pixels = match silhouette.metric {
@@ -145,7 +139,7 @@ fn grid_for(silhouette: Silhouette, pixels_per_texel: f32, margin: f32) -> Optio
     let doubled_to = |least: f32| ((least - 0.01).ceil().min(MOST_CELLS) as u32).next_power_of_two();
     let grid_at = |density: u32| {
         let padding = doubled_to(margin * density as f32 - (SPARE_CELLS / 2) as f32).max(LEAST_PADDING);
-        Grid { density, padding: padding + SPARE_CELLS }
+        FieldGrid { density, padding: padding + SPARE_CELLS }
     };
     // Coarser cells than are wished for still beat flooding a sprite that is so large.
     let finest = doubled_to(pixels_per_texel / widest_cell_pixels);

@@ -1,9 +1,9 @@
 //! The wide vertex of an outlined sprite.
 
 use crate::base::geometry::Rect;
-use crate::render::atlas::Location;
+use crate::render::atlas::TextureLocation;
 use crate::render::draw_list::TintedQuad;
-use crate::render::gl::{Attribute, Layout, PlainVertex, VertexQuad};
+use crate::render::gl::{Attribute, PlainVertex, VertexLayout, VertexQuad};
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2, Vec3};
 use std::mem::offset_of;
@@ -25,7 +25,7 @@ pub(crate) struct OutlineVertex {
     pub pixel: Vec2,
 }
 
-impl Layout for OutlineVertex {
+impl VertexLayout for OutlineVertex {
     const ATTRIBUTES: &[Attribute] = &[
         Attribute::floats(0, 2, offset_of!(Self, position)),
         Attribute::floats(1, 4, offset_of!(Self, uv)),
@@ -49,8 +49,8 @@ impl OutlineVertex {
         })
     }
 
-    pub(in crate::render) fn at(self, location: &Location) -> Self {
-        Self { uv: location.place(self.uv), uv_limits: self.uv_limits.map(|uv| location.place(uv)), ..self }
+    pub(in crate::render) fn located(self, location: &TextureLocation) -> Self {
+        Self { uv: location.map_uv(self.uv), uv_limits: self.uv_limits.map(|uv| location.map_uv(uv)), ..self }
     }
 }
 

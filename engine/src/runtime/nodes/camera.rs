@@ -5,8 +5,8 @@ use super::kinds::content_kind;
 use crate::assets::{Material, RenderTexture};
 use crate::base::color::Color;
 use crate::base::geometry::{PixelRect, Rect};
+use crate::render::DrawStats;
 use crate::runtime::Ctx;
-use crate::runtime::stats::DrawStats;
 use crate::tree::{CameraData, Layers, NodeData, View};
 use glam::Vec2;
 
@@ -185,7 +185,7 @@ impl Camera {
 
     /// What it cost in the last frame, its post passes included.
     pub fn stats(self, cx: &Ctx) -> DrawStats {
-        cx.stats.by_camera.get(self.0.0).copied().unwrap_or_default()
+        cx.stats.last_frame.camera_stats.get(self.0.0).copied().unwrap_or_default()
     }
 
     #[track_caller]

@@ -69,6 +69,6 @@ impl Sprite {
     #[track_caller]
     pub fn prepare_outline(self, cx: &Ctx, outline: &Outline) -> Result {
         outline.check()?;
-        cx.driver().prepare_outline(&cx.tree, Node::from(self).0, outline, &cx.camera().view(cx))
+        cx.gpu.prepare_outline(&cx.tree, Node::from(self).0, outline, &cx.camera().view(cx))
     }
 }

@@ -1,37 +1,40 @@
-//! Editing nodes, and telling the renderer of the edits that outdate what it has cached.
+//! Editing nodes, and recording which sprites were edited, so that the renderer can update its cached quads.
+//!
+//! A move is not recorded, unless the sprite is [watched](Tree::watch_position): a cached quad leaves out the position.
 
 use super::{NodeId, Tree, no_such_node};
 use crate::tree::node::NodeData;
+use crate::tree::order::DrawOrder;
 use crate::tree::outline::Outline;
 use glam::Vec2;
 use std::cell::Cell;
 use std::mem;
 
-/// All that moving a plain sprite touches, apart from the rest so that a crowd's fit in the processor's cache.
+/// All that moving a plain sprite touches. It is stored apart from the node, so that a crowd fits in the CPU's cache.
 pub(super) struct Spot {
     pub position: Vec2,
-    /// While this is false, nothing needs to hear of a move.
+    /// Whether a move must do more than store the position: the node may be centred, watched, or have a cached `World`.
     pub is_relied_on: Cell<bool>,
-    reports_moves: Cell<bool>,
+    reports_moves: bool,
 }
 
 impl Spot {
     pub fn new() -> Self {
-        Self { position: Vec2::ZERO, is_relied_on: true.into(), reports_moves: false.into() }
+        Self { position: Vec2::ZERO, is_relied_on: true.into(), reports_moves: false }
     }
 }
 
 impl Tree {
-    /// For any change.
+    /// Borrows a node for any change. The cached `World`s of its subtree are invalidated.
     #[track_caller]
     pub fn edit(&mut self, id: NodeId) -> &mut NodeData {
         self.forget_worlds(id);
-        // The edit may centre it, which the next move must undo.
+        // The edit may centre the node, and the next move must then undo that.
         self.spots[id].is_relied_on.set(true);
         self.edit_own(id)
     }
 
-    /// For a change to something that its `World` does not depend on.
+    /// Borrows a node for a change that no `World` depends on.
     #[track_caller]
     pub fn edit_own(&mut self, id: NodeId) -> &mut NodeData {
         self.slot(id);
@@ -45,16 +48,16 @@ impl Tree {
         let Some(spot) = self.spots.get_mut(id) else { no_such_node() };
         spot.position = position;
         if spot.is_relied_on.get() {
-            self.spread_move(id);
+            self.invalidate_after_move(id);
         }
     }
 
     #[cold]
-    fn spread_move(&mut self, id: NodeId) {
+    fn invalidate_after_move(&mut self, id: NodeId) {
         self.slots[id].data.placement.is_centered = false;
         self.forget_worlds(id);
         self.spots[id].is_relied_on.set(false);
-        if self.spots[id].reports_moves.take() {
+        if mem::take(&mut self.spots[id].reports_moves) {
             self.report_change(id);
         }
     }
@@ -67,27 +70,28 @@ impl Tree {
         self.revision += u64::from(node.is_outlined_group() != was_group);
     }
 
-    /// Whether it is new or edited since this was last asked. Its next edit is then reported, unless that is only a move.
-    pub fn take_staleness(&mut self, id: NodeId) -> bool {
-        !mem::replace(&mut self.slots[id].reports_edits, true)
+    /// Refills `edited` with the sprites that were edited since the last call, and have not been freed.
+    pub fn drain_edited(&mut self, edited: &mut Vec<NodeId>) {
+        edited.clear();
+        edited.extend(self.changed.drain(..).filter(|id| self.spots.contains_key(*id)));
+        edited.iter().for_each(|&id| self.slots[id].reports_edits = true);
     }
 
-    pub fn make_all_stale(&mut self) {
-        self.spots.keys().for_each(|id| self.slots[id].reports_edits = false);
+    /// Adds to `added` the sprites of `order` that no draw order has held before, and starts to report their edits.
+    /// It must follow [`drain_edited`](Self::drain_edited).
+    pub fn drain_added(&mut self, order: &DrawOrder, added: &mut Vec<NodeId>) {
+        let sprites = order.runs.iter().flat_map(|run| order.sprites_of(run));
+        added.extend(sprites.filter(|&&id| !mem::replace(&mut self.slots[id].reports_edits, true)));
     }
 
-    /// Has its next move reported too.
-    pub fn watch_position(&self, id: NodeId) {
-        let spot = &self.spots[id];
-        spot.reports_moves.set(true);
+    /// Makes the sprite's next move count as an edit.
+    pub fn watch_position(&mut self, id: NodeId) {
+        let spot = &mut self.spots[id];
+        spot.reports_moves = true;
         spot.is_relied_on.set(true);
     }
 
-    /// A node whose edit was reported, and which has not been freed.
-    pub fn pop_changed(&mut self) -> Option<NodeId> {
-        std::iter::from_fn(|| self.changed.pop()).find(|id| self.spots.contains_key(*id))
-    }
-
+    /// Clearing the flag keeps a sprite from being listed twice.
     fn report_change(&mut self, id: NodeId) {
         if mem::take(&mut self.slots[id].reports_edits) {
             self.changed.push(id);

@@ -4,10 +4,10 @@ use super::mask::Square;
 use glam::Vec2;
 
 /// Its ends are counted from the centre of its square's top left cell.
-pub(super) type Segment = [Vec2; 2];
+pub(super) type ContourSegment = [Vec2; 2];
 
 /// `blocky` follows the sides of the cells. The frame's border, where the quad cuts the art off, is followed always.
-pub(super) fn trace(Square { heights, inside, .. }: Square, blocky: bool, emit: impl FnOnce(&[Segment])) {
+pub(super) fn trace(Square { heights, inside, .. }: Square, blocky: bool, emit: impl FnOnce(&[ContourSegment])) {
     let is_crossed = |side: usize| inside[side] != inside[(side + 1) % 4];
     let share = |side: usize| {
         let (start, end) = (heights[side], heights[(side + 1) % 4]);

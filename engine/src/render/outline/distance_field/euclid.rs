@@ -1,6 +1,6 @@
 //! Straight distances to an edge. Cells beside it find their nearest point of it, and four sweeps hand those on.
 
-use super::contour::{self, Segment};
+use super::contour::{self, ContourSegment};
 use super::mask::Mask;
 use glam::{UVec2, Vec4};
 
@@ -33,7 +33,7 @@ pub(super) fn distances(mask: &Mask, blocky: bool, size: UVec2, padding: u32) ->
 
 impl Ways {
     /// Offers one square's edge to the block of cells that starts at `corner`, a row of four at a time.
-    fn measure(&mut self, corner: usize, edge: &[Segment]) {
+    fn measure(&mut self, corner: usize, edge: &[ContourSegment]) {
         let starts: [usize; 4] = std::array::from_fn(|row| corner + row * self.width);
         let load = |part: &[f32]| std::array::from_fn(|row| Vec4::from_slice(&part[starts[row]..]));
         let (mut across, mut down): ([Vec4; 4], [Vec4; 4]) = (load(&self.across), load(&self.down));
@@ -58,7 +58,7 @@ impl Ways {
 
     fn sweep_down_and_up(&mut self) {
         let rows = self.across.chunks_exact_mut(self.width).zip(self.down.chunks_exact_mut(self.width));
-        let mut rows: Vec<Row<'_>> = rows.map(|(across, down)| Row { across, down }).collect();
+        let mut rows: Vec<SweepRow<'_>> = rows.map(|(across, down)| SweepRow { across, down }).collect();
         for step in [-1.0, 1.0] {
             rows.iter_mut().reduce(|finished, row| {
                 row.take_from(finished, step);
@@ -74,12 +74,12 @@ impl Ways {
     }
 }
 
-struct Row<'a> {
+struct SweepRow<'a> {
     across: &'a mut [f32],
     down: &'a mut [f32],
 }
 
-impl Row<'_> {
+impl SweepRow<'_> {
     /// Offers each cell the points of the three nearest in `other`, which is `step` rows away.
     fn take_from(&mut self, other: &Self, step: f32) {
         for (own_start, other_start) in [(0, 0), (0, 1), (1, 0)] {

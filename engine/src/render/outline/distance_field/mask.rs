@@ -2,8 +2,8 @@
 
 use super::{Metric, Silhouette};
 use crate::assets::Image;
-use crate::base::geometry::{Bounds, PixelRect};
-use glam::{FloatExt, UVec2, Vec2};
+use crate::base::geometry::PixelRect;
+use glam::{FloatExt, UVec2};
 use std::slice::ChunksExact;
 
 /// The alpha less the threshold, so that the edge is at 0, with a border of one cell that is NaN.
@@ -97,15 +97,6 @@ fn alphas(image: &Image, silhouette @ Silhouette { frame, rim, .. }: Silhouette)
         }
     }
     alphas
-}
-
-pub(super) fn art_bounds(image: &Image, frame: PixelRect) -> Bounds {
-    let in_row = |y: usize| {
-        let (texels, is_art) = (row(image, frame, y), |texel: &[u8; 4]| texel[3] > 0);
-        let (first, last) = (texels.iter().position(is_art)?, texels.iter().rposition(is_art)?);
-        Some(Bounds { min: Vec2::new(first as f32, y as f32), max: Vec2::new(last as f32, y as f32) + 1.0 })
-    };
-    (0..frame.size.y as usize).filter_map(in_row).fold(Bounds::EMPTY, Bounds::union)
 }
 
 fn row(image: &Image, frame: PixelRect, y: usize) -> &[[u8; 4]] {

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-const GRID: Grid = Grid { density: 1, padding: 24 };
+const GRID: FieldGrid = FieldGrid { density: 1, padding: 24 };
 
 /// Specks, blobs and voids of any alpha, by the share of texels that are not clear.
 fn images() -> impl Strategy<Value = Image> {
@@ -22,10 +22,10 @@ fn whole(image: &Image, metric: Metric) -> Silhouette {
 }
 
 /// Each cell, counted from the frame's first, with its distance.
-fn cells(image: &Image, metric: Metric, grid: Grid) -> impl Iterator<Item = (IVec2, f32)> {
+fn cells(image: &Image, metric: Metric, grid: FieldGrid) -> impl Iterator<Item = (IVec2, f32)> {
     let width = grid.size(image.size()).x as i32;
     let places = (0..).map(move |index| IVec2::new(index % width, index / width) - grid.padding as i32);
-    places.zip(Field::new(image, whole(image, metric), grid).distances)
+    places.zip(signed_distances(image, whole(image, metric), grid))
 }
 
 fn is_inside(image: &Image, texel: IVec2) -> bool {
@@ -66,7 +66,7 @@ proptest! {
 
     #[test]
     fn blocky_distances_are_those_to_square_texels(image in images(), density in 1..3u32) {
-        for (cell, found) in cells(&image, Metric::Blocky, Grid { density, padding: 12 }) {
+        for (cell, found) in cells(&image, Metric::Blocky, FieldGrid { density, padding: 12 }) {
             let point = (cell.as_vec2() + 0.5) / density as f32;
             let to_square = |other: IVec2| ((point - other.as_vec2() - 0.5).abs() - 0.5).max(Vec2::ZERO).length();
             let wanted = brute_force(&image, point.floor().as_ivec2(), to_square);
@@ -77,7 +77,7 @@ proptest! {
     #[test]
     fn pixel_art_distances_are_exact(image in images(), is_square: bool) {
         let metric = if is_square { Metric::Chessboard } else { Metric::Taxicab };
-        for (cell, found) in cells(&image, metric, Grid { density: 1, padding: 6 }) {
+        for (cell, found) in cells(&image, metric, FieldGrid { density: 1, padding: 6 }) {
             let steps = |way: IVec2| if is_square { way.max_element() } else { way.element_sum() };
             prop_assert_eq!(found, brute_force(&image, cell, |other| steps((other - cell).abs()) as f32 - 0.5));
         }
@@ -91,7 +91,7 @@ fn the_edge_is_where_the_filtered_alpha_crosses_the_threshold() {
     let edge = 1.75;
     for density in [1, 4] {
         let beside = |(cell, _): &(IVec2, f32)| cell.y == 4 * density as i32 && cell.x < 2 * density as i32;
-        for (cell, found) in cells(&ramp, Metric::Smooth, Grid { density, ..GRID }).filter(beside) {
+        for (cell, found) in cells(&ramp, Metric::Smooth, FieldGrid { density, ..GRID }).filter(beside) {
             let wanted = edge - (cell.x as f32 + 0.5) / density as f32;
             assert!((found - wanted).abs() < 1e-3, "{cell}: {found}, not {wanted}");
         }

@@ -1,4 +1,4 @@
-//! The values of the uniforms that the engine supplies.
+//! The values of the uniforms that the engine supplies to shaders, such as `CC_Time` and `cc_matViewProj`.
 
 use crate::shader::{AlphaMode, Feed, Transform, UniformType, Words};
 use glam::{Affine2, Mat3, Mat4, UVec2, Vec4};
@@ -8,38 +8,39 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 const EYE_HEIGHT: f32 = 1024.0;
 /// What Creator puts in `cc_cameraPos.w` on OpenGL.
 const GL_FLIP_CODE: f32 = 3.0;
-/// Creator's frame length and count are given as at this rate, so that a picture depends on the time alone.
+/// `cc_time`'s frame length and count assume this rate, so that a picture depends only on the time.
 const FRAME_RATE: f64 = 60.0;
 
 /// How a draw call's vertices reach the viewport.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Spaces {
+pub(super) struct DrawTransforms {
     pub node_to_world: Affine2,
     pub camera_to_world: Affine2,
     pub world_to_clip: Affine2,
 }
 
-/// What they are worked out from, for one draw call.
+/// All that the built-in uniforms of one draw call are computed from.
 pub(super) struct BuiltinUniforms {
-    pub spaces: Spaces,
+    pub transforms: DrawTransforms,
     pub viewport: UVec2,
     pub texture: UVec2,
     pub time: f64,
-    /// Which of the frame's batches this is.
+    /// The draw call's number within the frame.
     pub serial: u64,
     pub alpha_mode: AlphaMode,
 }
 
 impl BuiltinUniforms {
-    pub fn words(&self, feed: Feed, ty: UniformType) -> Words {
+    /// The bits of each of the uniform's numbers.
+    pub fn words(&self, uniform: Feed, ty: UniformType) -> Words {
         let t = self.time;
         let floats = |parts: &[f32]| parts.iter().copied().map(f32::to_bits).collect();
         let vector = |parts: [f64; 4]| floats(&parts.map(|part| part as f32));
-        match feed {
+        match uniform {
             Feed::Matrix(transform) => floats(&self.matrix(transform).to_cols_array()),
             Feed::InverseMatrix(transform) => floats(&self.matrix(transform).inverse().to_cols_array()),
             Feed::NormalMatrix => {
-                let normals = Mat3::from_mat2(self.spaces.node_to_world.matrix2.inverse().transpose());
+                let normals = Mat3::from_mat2(self.transforms.node_to_world.matrix2.inverse().transpose());
                 match ty {
                     UniformType::Matrix(3) => floats(&normals.to_cols_array()),
                     _ => floats(&Mat4::from_mat3(normals).to_cols_array()),
@@ -57,7 +58,7 @@ impl BuiltinUniforms {
             }
             Feed::TextureSize => floats(&self.texture.as_vec2().to_array()),
             Feed::CameraPosition => {
-                floats(&self.spaces.camera_to_world.translation.extend(EYE_HEIGHT).extend(GL_FLIP_CODE).to_array())
+                floats(&self.transforms.camera_to_world.translation.extend(EYE_HEIGHT).extend(GL_FLIP_CODE).to_array())
             }
             Feed::Constant(parts) => vector(parts.map(f64::from)),
             Feed::AlphaMode => Words::from_slice(&[self.alpha_mode as u32]),
@@ -65,7 +66,7 @@ impl BuiltinUniforms {
     }
 
     fn matrix(&self, transform: Transform) -> Mat4 {
-        let Spaces { node_to_world, camera_to_world, world_to_clip } = self.spaces;
+        let DrawTransforms { node_to_world, camera_to_world, world_to_clip } = self.transforms;
         let to_clip = -EYE_HEIGHT.recip();
         let (Affine2 { matrix2, translation }, depth_scale, depth_shift) = match transform {
             Transform::NodeToWorld => (node_to_world, 1.0, 0.0),
@@ -78,7 +79,7 @@ impl BuiltinUniforms {
         Mat4::from_cols(x, y, Vec4::Z * depth_scale, translation.extend(depth_shift).extend(1.0))
     }
 
-    /// New for each draw call and each time, yet the same when one moment is drawn again.
+    /// Differs between draw calls and between times, but repeats when the same moment is drawn again.
     fn random(&self, part: u8) -> f64 {
         let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one((self.time.to_bits(), self.serial, part));
         (hash >> 40) as f64 / f64::from(1 << 24)

@@ -6,7 +6,7 @@ use crate::base::error::Result;
 use glam::{Affine2, IVec2, Mat2, Mat3, Vec2, Vec3, Vec4};
 use glow::HasContext;
 
-pub(crate) struct OwnProgram {
+pub(crate) struct InternalProgram {
     program: Owned<glow::Program>,
     /// Those asked for so far. `None` is one that the program lacks.
     locations: Vec<(&'static str, Option<glow::UniformLocation>)>,
@@ -14,7 +14,7 @@ pub(crate) struct OwnProgram {
 
 /// A uniform's value.
 #[derive(Clone, Copy)]
-pub(crate) enum Input {
+pub(crate) enum UniformInput {
     /// Or a sampler's unit.
     Int(i32),
     IVec2(IVec2),
@@ -27,7 +27,7 @@ pub(crate) enum Input {
     Affine(Affine2),
 }
 
-impl OwnProgram {
+impl InternalProgram {
     pub fn new(gl: Gl<'_>, vertex: &str, fragment: &str) -> Result<Self> {
         let explain = |log: &str| failure(format!("the graphics driver refuses one of the engine's shaders: {log}"));
         let stage = |kind, text| compile(gl, kind, &format!("#version 330 core\n{text}"), explain);
@@ -36,7 +36,7 @@ impl OwnProgram {
     }
 
     /// Binds it, and sets those of `inputs` that it has.
-    pub fn bind(&mut self, gl: Gl<'_>, inputs: impl IntoIterator<Item = (&'static str, Input)>) {
+    pub fn bind(&mut self, gl: Gl<'_>, inputs: impl IntoIterator<Item = (&'static str, UniformInput)>) {
         // SAFETY: the context is current, and the program is alive.
         unsafe { gl.api.use_program(Some(self.program.name)) };
         for (name, input) in inputs {
@@ -48,14 +48,16 @@ impl OwnProgram {
             // SAFETY: the context is current, and glow works out each count from the slice's length.
             unsafe {
                 match input {
-                    Input::Int(value) => gl.api.uniform_1_i32(at, value),
-                    Input::IVec2(value) => gl.api.uniform_2_i32_slice(at, value.as_ref()),
-                    Input::Float(value) => gl.api.uniform_1_f32(at, value),
-                    Input::Vec2(value) => gl.api.uniform_2_f32_slice(at, value.as_ref()),
-                    Input::Vec3(value) => gl.api.uniform_3_f32_slice(at, value.as_ref()),
-                    Input::Vec4(value) => gl.api.uniform_4_f32_slice(at, value.as_ref()),
-                    Input::Mat2(value) => gl.api.uniform_matrix_2_f32_slice(at, false, value.as_ref()),
-                    Input::Affine(value) => gl.api.uniform_matrix_3_f32_slice(at, false, Mat3::from(value).as_ref()),
+                    UniformInput::Int(value) => gl.api.uniform_1_i32(at, value),
+                    UniformInput::IVec2(value) => gl.api.uniform_2_i32_slice(at, value.as_ref()),
+                    UniformInput::Float(value) => gl.api.uniform_1_f32(at, value),
+                    UniformInput::Vec2(value) => gl.api.uniform_2_f32_slice(at, value.as_ref()),
+                    UniformInput::Vec3(value) => gl.api.uniform_3_f32_slice(at, value.as_ref()),
+                    UniformInput::Vec4(value) => gl.api.uniform_4_f32_slice(at, value.as_ref()),
+                    UniformInput::Mat2(value) => gl.api.uniform_matrix_2_f32_slice(at, false, value.as_ref()),
+                    UniformInput::Affine(value) => {
+                        gl.api.uniform_matrix_3_f32_slice(at, false, Mat3::from(value).as_ref())
+                    }
                 }
             }
         }

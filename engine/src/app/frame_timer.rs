@@ -1,21 +1,12 @@
 //! How long frames take, averaged so that the figures can be read.
 
+use crate::render::FrameTimes;
 use std::time::{Duration, Instant};
 
 const PERIOD: Duration = Duration::from_millis(500);
 
-/// Over the last whole period. All are means but the slowest.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct FrameTimes {
-    /// From the end of one frame to the end of the next, with any wait for the display.
-    pub frame: Duration,
-    pub slowest_frame: Duration,
-    pub update: Duration,
-    pub draw: Duration,
-}
-
 #[derive(Default)]
-pub(crate) struct FrameTimer {
+pub(super) struct FrameTimer {
     shown: FrameTimes,
     has_whole_period: bool,
     totals: FrameTimes,

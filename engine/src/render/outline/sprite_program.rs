@@ -2,22 +2,22 @@
 
 use super::vertex::OutlineVertex;
 use crate::base::error::Result;
-use crate::render::gl::{Gl, Input, OwnProgram, QuadBuffer, VertexQuad};
+use crate::render::gl::{Gl, InternalProgram, QuadBuffer, UniformInput, VertexQuad};
 use glam::{Affine2, UVec2};
 use husk2d_shaders::exact;
 use std::ops::Range;
 
-pub(crate) struct SpritePainter {
-    program: OwnProgram,
+pub(crate) struct OutlinedSpriteProgram {
+    program: InternalProgram,
     buffer: QuadBuffer<OutlineVertex>,
 }
 
-impl SpritePainter {
+impl OutlinedSpriteProgram {
     pub const ART_UNIT: u32 = 0;
     pub const FIELD_UNIT: u32 = 1;
 
     pub fn new(gl: Gl<'_>) -> Result<Self> {
-        let program = OwnProgram::new(gl, exact::SPRITE_VERTEX, exact::SPRITE_FRAGMENT)?;
+        let program = InternalProgram::new(gl, exact::SPRITE_VERTEX, exact::SPRITE_FRAGMENT)?;
         Ok(Self { program, buffer: QuadBuffer::new(gl)? })
     }
 
@@ -28,10 +28,10 @@ impl SpritePainter {
     /// The textures, the target and the blend must be set. Gives the number of draw calls.
     pub fn draw(&mut self, gl: Gl<'_>, quads: Range<usize>, world_to_clip: Affine2, page: UVec2) -> usize {
         let inputs = [
-            ("u_worldToClip", Input::Affine(world_to_clip)),
-            ("u_art", Input::Int(Self::ART_UNIT as i32)),
-            ("u_fields", Input::Int(Self::FIELD_UNIT as i32)),
-            ("u_cellSize", Input::Vec2(page.as_vec2().recip())),
+            ("u_worldToClip", UniformInput::Affine(world_to_clip)),
+            ("u_art", UniformInput::Int(Self::ART_UNIT as i32)),
+            ("u_fields", UniformInput::Int(Self::FIELD_UNIT as i32)),
+            ("u_cellSize", UniformInput::Vec2(page.as_vec2().recip())),
         ];
         self.program.bind(gl, inputs);
         self.buffer.draw(gl, quads, None)

@@ -1,0 +1,132 @@
+//! Adds a [`Drawing`]'s quads to the draw list, with its node's transform, colour and material.
+
+use super::scope::BuildScope;
+use super::{BuilderResources, DrawListBuilder, NodeStyle};
+use crate::assets::{Blend, Material, Texture};
+use crate::base::color::to_bytes;
+use crate::base::error::warn;
+use crate::base::geometry::{Bounds, Rect};
+use crate::render::atlas::TextureLocation;
+use crate::render::batch::BatchState;
+use crate::render::draw_list::{DrawList, TintedQuad};
+use crate::render::gl::PlainVertex;
+use crate::shader::BlendFactor;
+use crate::tree::{DrawContext, Drawing, MeshSink, NodeId, PartStyle, Quad, QuadConsumer};
+use glam::{Affine2, Mat2, Vec2, Vec4};
+
+/// What stands behind the [`MeshSink`] that one drawing is given.
+struct DrawListSink<'a> {
+    resources: &'a mut BuilderResources,
+    list: &'a mut DrawList,
+    /// The camera's render texture, which a quad may not sample.
+    target: Option<&'a Texture>,
+    material: Option<&'a Material>,
+    blend: Blend,
+    /// The node's premultiplied colour, times its opacity.
+    tint: Vec4,
+    /// Whether the material expects vertex colours with straight alpha.
+    is_straight: bool,
+    node_to_world: Affine2,
+    /// `node_to_world`, or the identity for a material that transforms positions itself.
+    node_to_vertex: Affine2,
+    world_to_pixel: Mat2,
+    /// In the node's space. `None` if a vertex shader may bring anything into view.
+    visible: Option<Bounds>,
+    /// The bounds of the quads so far, in the node's space.
+    covered: Bounds,
+    /// The last blend other than `Normal` that a quad used, if any did.
+    special_blend: Blend,
+}
+
+impl DrawListBuilder<'_> {
+    pub(super) fn add_drawing(&mut self, id: NodeId, drawing: &dyn Drawing, style: NodeStyle, scope: &mut BuildScope) {
+        let material = self.tree.material_of(id).map(Material::current);
+        let translation = material.as_ref().map(|material| &*material.translation);
+        let container_tint = self.tree.container_of(id).map_or(Vec4::ONE, |container| container.color.premultiplied());
+        let tint = style.color.premultiplied() * container_tint * style.opacity;
+        let node_to_world = self.tree.world(id).transform;
+        let node_to_pixel = self.world_to_pixel * node_to_world;
+        let pixel_to_node = node_to_pixel.inverse();
+        if !pixel_to_node.is_finite() || translation.is_none() && tint.w == 0.0 {
+            return;
+        }
+        let screen = self.tree.screen();
+        let size = self.tree.get(id).placement.size(screen.size);
+        let visible = scope.clip.under(pixel_to_node);
+        let is_opaque = tint.w >= 1.0 && translation.is_none() && style.blend == Blend::Normal;
+        let context = DrawContext { size, node_to_world, node_to_pixel, visible, screen, is_opaque };
+        let can_cull = !material.as_ref().is_some_and(|it| it.may_move_vertices());
+        if can_cull && context.culls(drawing) {
+            return;
+        }
+
+        let has_local_positions = translation.is_some_and(|it| it.local_positions);
+        let mut sink = DrawListSink {
+            resources: self.resources,
+            list: self.list,
+            target: self.camera.target.as_deref(),
+            material: self.tree.material_of(id),
+            blend: style.blend,
+            tint,
+            is_straight: translation.is_some_and(|it| it.is_straight()),
+            node_to_world,
+            node_to_vertex: if has_local_positions { Affine2::IDENTITY } else { node_to_world },
+            world_to_pixel: self.world_to_pixel.matrix2,
+            visible: can_cull.then_some(visible),
+            covered: Bounds::EMPTY,
+            special_blend: Blend::Normal,
+        };
+        drawing.draw(&context, &mut MeshSink(&mut sink));
+
+        let DrawListSink { covered, special_blend, .. } = sink;
+        if scope.offscreen.is_some() && !covered.is_empty() {
+            let texel_to_node = drawing.texel_size().map(Mat2::from_diagonal);
+            scope.include(self.contents_within(id, covered.rect(), texel_to_node, special_blend));
+        }
+    }
+}
+
+impl QuadConsumer for DrawListSink<'_> {
+    fn report_bad_index(&mut self) {
+        if !std::mem::replace(&mut self.resources.has_warned_of_bad_index, true) {
+            warn("a drawing gave a triangle with an index past the end of its vertices; such triangles are left out");
+        }
+    }
+
+    fn quad(&mut self, PartStyle { texture, filter, blend }: PartStyle<'_>, quad: &Quad) {
+        if let Some(target) = self.target.filter(|target| texture == Some(target)) {
+            return self.resources.warn_of_feedback(target);
+        }
+        let bounds = Bounds::around(quad.corners);
+        if self.visible.is_some_and(|it| !bounds.touches(it)) || !quad.corners.iter().all(|it| it.is_finite()) {
+            return;
+        }
+        self.covered = self.covered.union(bounds);
+        let blend = blend.unwrap_or(self.blend);
+        if blend != Blend::Normal {
+            self.special_blend = blend;
+        }
+        // This blend multiplies by alpha itself, so a premultiplied tint would apply the node's opacity twice.
+        let applies_alpha = matches!(blend, Blend::Factors(BlendFactor::SourceAlpha, _)) && self.tint.w > 0.0;
+        let tint = if applies_alpha { (self.tint / self.tint.w).with_w(self.tint.w) } else { self.tint };
+        let uvs = if texture.is_some() || self.material.is_some() { quad.uvs } else { [Vec2::splat(0.5); 4] };
+        let position = |i: usize| self.node_to_vertex.transform_point2(quad.corners[i]);
+        let quad = TintedQuad {
+            vertices: std::array::from_fn(|i| PlainVertex { position: position(i), uv: uvs[i] }),
+            tints: quad.colors.map(|color| {
+                let color = color * tint;
+                to_bytes(if self.is_straight && color.w > 0.0 { (color / color.w).with_w(color.w) } else { color })
+            }),
+        };
+
+        let texture = texture.unwrap_or(&self.resources.white);
+        let may_be_packed = self.material.is_none() && uvs.iter().all(|uv| Rect::UNIT.contains(*uv));
+        let location =
+            if may_be_packed { self.resources.atlas.locate(texture, filter) } else { TextureLocation::own(texture) };
+        let state = BatchState { source: &location.source, filter, blend };
+        match self.material {
+            Some(material) => self.list.add_with_material(quad, state, material, self.node_to_world),
+            None => self.list.add(quad.located(&location, self.world_to_pixel), state),
+        }
+    }
+}

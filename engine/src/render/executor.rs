@@ -1,0 +1,194 @@
+//! Uploads a draw list and walks its commands: batches, outlined groups and clips.
+
+use super::batch::{Batch, Shading};
+use super::builder::BuilderResources;
+use super::builtin_uniforms::DrawTransforms;
+use super::draw_list::{ClipMask, ClipRegion, DrawCommand, DrawList};
+use super::gl::{Gl, QUADS_PER_DRAW, RenderTarget, TexelFormat};
+use super::outline::{FloodedGroup, OutlinedGroup};
+use super::pipeline::{BlendRule, Destination, DrawCall, MainTexture, Pipeline, PlacedClip, passes_of};
+use super::stats::{BatchBreak, DrawStats};
+use crate::base::error::Result;
+use crate::base::geometry::{Bounds, PixelRect, Screen};
+use crate::tree::View;
+use glam::{Affine2, UVec2, Vec2, Vec4};
+use std::rc::Rc;
+
+/// Groups are drawn offscreen and flooded before their destination is begun, because a tiled GPU is slow to leave a
+/// target and come back. These cap how many groups, and how many of their pixels, wait at once.
+const GROUPS_AHEAD: usize = 64;
+const PIXELS_AHEAD: u32 = 4 << 20;
+
+pub(super) struct DrawListExecutor<'a> {
+    pub gl: Gl<'a>,
+    pub screen: &'a Screen,
+    pub view: &'a View,
+    pub pipeline: &'a mut Pipeline,
+    pub stats: DrawStats,
+}
+
+/// A destination, and the part of the camera's view that it shows.
+#[derive(Clone, Copy)]
+struct DrawArea<'a> {
+    to: Destination<'a>,
+    /// In the pixels of the camera's viewport.
+    region: Bounds,
+    world_to_clip: Affine2,
+}
+
+impl DrawListExecutor<'_> {
+    /// Returns `self.stats` plus what the list cost.
+    pub fn execute(
+        mut self,
+        list: &DrawList,
+        resources: &mut BuilderResources,
+        to: Destination<'_>,
+        clear: Option<Vec4>,
+    ) -> Result<DrawStats> {
+        resources.upload(self.gl)?;
+        self.pipeline.upload(self.gl, list)?;
+        let region = Bounds::of_size(to.viewport.size.as_vec2());
+        let world_to_clip = self.view.world_to_clip().unwrap_or_default();
+        self.draw_commands(&list.commands, DrawArea { to, region, world_to_clip }, clear)?;
+        Ok(self.stats)
+    }
+
+    fn draw_commands(&mut self, mut commands: &[DrawCommand], area: DrawArea<'_>, clear: Option<Vec4>) -> Result {
+        let callers_groups = self.pipeline.flooded_ahead.len();
+        self.flood_ahead(commands)?;
+        clear.inspect(|color| area.to.target.clear(self.gl, area.to.viewport, *color));
+        while let Some((command, members, rest)) = split_first(commands) {
+            match command {
+                DrawCommand::Batch(batch) => self.draw_batch(batch, area)?,
+                DrawCommand::Clip { clip, stencil, .. } => {
+                    let (stencil, members) = members.split_at(*stencil);
+                    self.draw_clip(clip, stencil, members, area)?;
+                }
+                DrawCommand::Group { group, .. } => {
+                    if self.pipeline.flooded_ahead.len() == callers_groups {
+                        self.flood_ahead(commands)?;
+                    }
+                    let Pipeline { flooded_ahead, flooder, samplers, .. } = self.pipeline;
+                    if let Some(flooded) = flooded_ahead.pop() {
+                        flooder.finish(self.gl, samplers, group, flooded, area.to, area.region)?;
+                    }
+                }
+            }
+            commands = rest;
+        }
+        Ok(())
+    }
+
+    /// Floods the next groups among `commands`, and stacks them with the first on top.
+    fn flood_ahead(&mut self, mut commands: &[DrawCommand]) -> Result {
+        let start = self.pipeline.flooded_ahead.len();
+        let mut pixels = 0;
+        while let Some((command, members, rest)) = split_first(commands)
+            && self.pipeline.flooded_ahead.len() - start < GROUPS_AHEAD
+            && pixels < PIXELS_AHEAD
+        {
+            if let DrawCommand::Group { group, .. } = command {
+                let flooded = self.flood(group, members)?;
+                self.pipeline.flooded_ahead.push(flooded);
+                pixels += (group.origin + group.pixels()).element_product();
+            }
+            commands = rest;
+        }
+        self.pipeline.flooded_ahead[start..].reverse();
+        Ok(())
+    }
+
+    fn flood(&mut self, group: &OutlinedGroup, members: &[DrawCommand]) -> Result<FloodedGroup> {
+        let picture = self.draw_offscreen(members, group.region, group.origin)?;
+        let Pipeline { flooder, pool, samplers, .. } = self.pipeline;
+        let flooded = flooder.flood(self.gl, pool, samplers, group, picture)?;
+        self.count_full_viewport_calls(flooded.draw_calls);
+        Ok(flooded)
+    }
+
+    /// Draws `region` of the viewport into a cleared target from the pool, with its lower left at `origin`.
+    fn draw_offscreen(&mut self, commands: &[DrawCommand], region: Bounds, origin: UVec2) -> Result<Rc<RenderTarget>> {
+        let target = self.pipeline.pool.at_least(self.gl, origin + region.size().as_uvec2(), TexelFormat::Color)?;
+        self.draw_commands(commands, self.area_in(&target, origin, region), Some(Vec4::ZERO))?;
+        Ok(target)
+    }
+
+    fn area_in<'t>(&self, target: &'t RenderTarget, origin: UVec2, region: Bounds) -> DrawArea<'t> {
+        let pixel_to_clip =
+            Affine2::from_scale(Vec2::splat(2.0) / region.size()) * Affine2::from_translation(-region.rect().center());
+        let world_to_clip = pixel_to_clip * self.view.world_to_pixel().unwrap_or_default();
+        let viewport = PixelRect { origin, size: region.size().as_uvec2() };
+        DrawArea { to: Destination { target, viewport }, region, world_to_clip }
+    }
+
+    /// A smaller GL viewport keeps the members within the clip's bounding box. A mask then does the rest.
+    fn draw_clip(
+        &mut self,
+        clip: &ClipRegion,
+        stencil: &[DrawCommand],
+        members: &[DrawCommand],
+        area: DrawArea<'_>,
+    ) -> Result {
+        let region = clip.area.intersection(area.region);
+        if region.is_empty() {
+            return if clip.is_inverted { self.draw_commands(members, area, None) } else { Ok(()) };
+        }
+        let origin = area.to.viewport.origin + (region.min - area.region.min).as_uvec2();
+        let within = self.area_in(area.to.target, origin, region);
+        let stencil = match clip.mask {
+            None => return self.draw_commands(members, within, None),
+            Some(ClipMask::Box { .. }) => None,
+            Some(ClipMask::Stencil) => Some(self.draw_offscreen(stencil, region, UVec2::ZERO)?),
+        };
+        let placed = PlacedClip { clip, to: within.to, corner: region.min, stencil };
+        let saved = self.pipeline.save_backdrop(self.gl, &placed)?;
+        self.draw_commands(members, if clip.is_inverted { area } else { within }, None)?;
+        self.count_full_viewport_calls(Pipeline::CLIP_DRAW_CALLS);
+        self.pipeline.restore_backdrop(self.gl, &placed, &saved)
+    }
+
+    fn draw_batch(&mut self, batch: &Batch, DrawArea { to, world_to_clip, .. }: DrawArea<'_>) -> Result {
+        let Self { gl, screen, view, .. } = *self;
+        batch.cause.inspect(|cause| self.stats.count_breaks(*cause, 1));
+        self.stats.count_breaks(BatchBreak::Full, (batch.quads.len() - 1) / QUADS_PER_DRAW);
+        let (material, node_to_world, is_tinted) = match &batch.shading {
+            Shading::Outlined { field_page } => {
+                let stats = self.pipeline.draw_outlined(gl, screen, to, batch, field_page.as_deref(), world_to_clip)?;
+                self.stats = self.stats + stats;
+                return Ok(());
+            }
+            Shading::Plain { is_tinted } => (None, Affine2::IDENTITY, *is_tinted),
+            Shading::Material { material, node_to_world } => (Some(material), *node_to_world, true),
+        };
+        for pass in passes_of(material) {
+            let call = DrawCall {
+                material,
+                pass,
+                texture: MainTexture::Sprite(&batch.source),
+                filter: batch.filter,
+                blend: BlendRule::Node(batch.blend),
+                transforms: DrawTransforms { node_to_world, camera_to_world: view.camera_to_world, world_to_clip },
+                viewport: view.viewport.size,
+                quads: batch.quads.clone(),
+                is_tinted,
+            };
+            self.stats = self.stats + self.pipeline.draw(gl, screen, to, call)?;
+        }
+        Ok(())
+    }
+
+    fn count_full_viewport_calls(&mut self, count: usize) {
+        self.stats.draw_calls += count;
+        self.stats.quads += count;
+    }
+}
+
+/// The first command, its members, and the commands after those.
+fn split_first(commands: &[DrawCommand]) -> Option<(&DrawCommand, &[DrawCommand], &[DrawCommand])> {
+    let (command, after) = commands.split_first()?;
+    let (members, rest) = after.split_at(match command {
+        DrawCommand::Batch(_) => 0,
+        DrawCommand::Group { length, .. } | DrawCommand::Clip { length, .. } => *length,
+    });
+    Some((command, members, rest))
+}

@@ -1,0 +1,56 @@
+//! Draws a scene transition: mixes the old scene's last picture with the new scene.
+
+use super::gl::{Gl, InternalProgram, RenderTarget, Samplers, TexelFormat, UniformInput, ViewportQuad};
+use crate::base::error::Result;
+use crate::base::transition::Mix;
+use crate::shader::Wrap;
+use glam::Vec2;
+use std::mem;
+
+/// It lasts as long as one transition.
+pub(super) struct TransitionPass {
+    old_scene: RenderTarget,
+    /// The mix is drawn into this, which then swaps with the screen.
+    spare: Option<RenderTarget>,
+    program: InternalProgram,
+    quad: ViewportQuad,
+    samplers: Samplers,
+}
+
+impl TransitionPass {
+    pub fn new(gl: Gl<'_>, screen: &RenderTarget) -> Result<Self> {
+        let old_scene = RenderTarget::new(gl, screen.texture.size, TexelFormat::Color)?;
+        screen.copy_to(gl, Some(&old_scene), old_scene.texture.size, glam::IVec2::ZERO);
+        let program =
+            InternalProgram::new(gl, husk2d_shaders::exact::VIEWPORT_VERTEX, husk2d_shaders::TRANSITION_FRAGMENT)?;
+        Ok(Self { old_scene, spare: None, program, quad: ViewportQuad::new(gl)?, samplers: Samplers::default() })
+    }
+
+    /// `screen` holds the new scene before the call, and the mix after it.
+    pub fn mix_into(&mut self, gl: Gl<'_>, screen: &mut RenderTarget, mix: &Mix) -> Result {
+        let size = screen.texture.size;
+        let mixed = match self.spare.take().filter(|spare| spare.texture.size == size) {
+            Some(spare) => spare,
+            None => RenderTarget::new(gl, size, TexelFormat::Color)?,
+        };
+        for (unit, picture) in (0..).zip([&self.old_scene, screen]) {
+            self.samplers.bind(gl, unit, &picture.texture, false, [Wrap::Clamp; 2])?;
+        }
+        // Whole-pixel offsets keep both pictures sharp. Both move by the same rounding, so that no gap opens.
+        let old_offset = (mix.old_offset * size.as_vec2()).round() / size.as_vec2();
+        let inputs = [
+            ("u_old", UniformInput::Int(0)),
+            ("u_new", UniformInput::Int(1)),
+            ("u_pixel", UniformInput::Vec2(size.as_vec2().recip())),
+            ("u_oldOffset", UniformInput::Vec2(old_offset)),
+            ("u_newOffset", UniformInput::Vec2(mix.new_offset + old_offset - mix.old_offset)),
+            ("u_weights", UniformInput::Vec2(Vec2::new(mix.old_weight, mix.new_weight))),
+            ("u_color", UniformInput::Vec4(mix.color)),
+        ];
+        self.program.bind(gl, inputs);
+        mixed.bind(gl, mixed.whole());
+        gl.blending(None, || self.quad.draw(gl));
+        self.spare = Some(mem::replace(screen, mixed));
+        Ok(())
+    }
+}
