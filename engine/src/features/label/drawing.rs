@@ -1,23 +1,24 @@
-//! Text as a node's content.
+//! A label's state, and how it is drawn: one quad for each glyph in view.
 
-use super::pixel_grid::Grid;
-use super::text::{Atlas, Layout, Mark, Style};
-use crate::assets::{Blend, Filter};
-use crate::base::geometry::{Bounds, Rect};
-use crate::tree::{DrawContext, Drawing, MeshSink, PartStyle, Quad};
-use glam::{Vec2, Vec4};
+use super::glyph_atlas::GlyphAtlas;
+use super::layout::{TextLayout, TextStyle};
+use super::pixel_grid::PixelGrid;
+use super::shaping::GlyphArt;
+use crate::base::error::warn;
+use crate::{Blend, DrawContext, Drawing, Filter, MeshSink, PartStyle, Quad, Rect, Vec2};
 use std::cell::RefCell;
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-/// How far a vector glyph is taken to reach beyond its advance and its baseline, in ems.
+/// For culling, a vector glyph is assumed to reach this many ems beyond its advance and its baseline.
 const OVERHANG: f32 = 2.0;
 
-/// Where a label's lines stand within its width.
+/// How a label's lines are aligned within its width.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[doc(alias = "TextHAlignment", alias = "HorizontalAlign")]
 pub enum Align {
-    /// Against the left edge, whichever way the text reads.
+    /// Against the left edge, even for right-to-left text.
     #[default]
     Left,
     /// In the middle.
@@ -26,7 +27,7 @@ pub enum Align {
     Right,
 }
 
-/// Where a label's lines stand within its [box height](crate::Label::set_box_height).
+/// How a label's lines are aligned within its [box height](crate::Label::set_box_height).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[doc(alias = "TextVAlignment")]
@@ -40,25 +41,25 @@ pub enum VerticalAlign {
     Bottom,
 }
 
-pub(crate) struct LabelData {
+pub(super) struct LabelDrawing {
     pub text: String,
-    pub style: Style,
-    /// Of the text in the style.
-    pub layout: Layout,
+    pub style: TextStyle,
+    /// Rebuilt whenever `text` or `style` changes.
+    pub layout: TextLayout,
     pub box_height: Option<f32>,
     pub align: Align,
     pub vertical_align: VerticalAlign,
     pub filter: Filter,
     pub blend: Blend,
-    atlas: Rc<RefCell<Atlas>>,
+    atlas: Rc<RefCell<GlyphAtlas>>,
 }
 
-impl LabelData {
-    pub fn empty(style: Style, atlas: Rc<RefCell<Atlas>>) -> Self {
+impl LabelDrawing {
+    pub fn new(style: TextStyle, atlas: Rc<RefCell<GlyphAtlas>>) -> Self {
         Self {
             text: String::new(),
             style,
-            layout: Layout::default(),
+            layout: TextLayout::default(),
             box_height: None,
             align: Align::default(),
             vertical_align: VerticalAlign::default(),
@@ -68,11 +69,7 @@ impl LabelData {
         }
     }
 
-    pub fn size(&self) -> Vec2 {
-        Vec2::new(self.style.wrap_width.unwrap_or(self.layout.size.x), self.box_height.unwrap_or(self.layout.size.y))
-    }
-
-    /// The shares of the spare room that go to the left and to the top.
+    /// The fractions of the unused width and height that go to the left of the text and above it.
     fn alignment(&self) -> Vec2 {
         let left = match self.align {
             Align::Left => 0.0,
@@ -88,38 +85,41 @@ impl LabelData {
     }
 }
 
-impl Drawing for LabelData {
+impl Drawing for LabelDrawing {
     fn draw(&self, context: &DrawContext<'_>, sink: &mut MeshSink<'_>) {
         let Self { style, layout, .. } = self;
         style.font.warn_of_missing(&layout.missing.take());
-        let (alignment, line_height, overhang) = (self.alignment(), style.line_height(), OVERHANG * style.size());
-        let top = context.size.y - (context.size.y - layout.size.y) * alignment.y;
-        let Some(grid) = Grid::new(context.node_to_pixel, Vec2::new(0.0, top), style.size()) else { return };
-        let is_seen = |min: Vec2, max: Vec2| Bounds { min, max }.touches(context.visible);
-        let (baseline, mut atlas) = (style.baseline(), self.atlas.borrow_mut());
+        let alignment = self.alignment();
+        let top = context.size().y - (context.size().y - layout.size.y) * alignment.y;
+        let Some(grid) = PixelGrid::new(context.node_to_pixel(), Vec2::new(0.0, top), style.size()) else { return };
+        let view = context.visible_rect();
+        let is_in_view = |min: Vec2, max: Vec2| min.cmple(view.max()).all() && max.cmpge(view.origin).all();
+        let overhang = OVERHANG * style.size();
+        let (line_height, baseline) = (style.line_height(), style.baseline());
+        let mut atlas = self.atlas.borrow_mut();
 
-        for (index, row) in layout.rows.iter().enumerate() {
-            let start =
-                Vec2::new((context.size.x - row.width) * alignment.x, top - index as f32 * line_height - baseline);
-            for glyph in &row.glyphs {
-                let at = start + glyph.position;
-                match &glyph.mark {
-                    Mark::Vector { face, id } if is_seen(at - overhang, at + overhang + Vec2::X * glyph.advance) => {
+        for (index, line) in layout.lines.iter().enumerate() {
+            let left = (context.size().x - line.width) * alignment.x;
+            let line_start = Vec2::new(left, top - index as f32 * line_height - baseline);
+            for glyph in &line.glyphs {
+                let at = line_start + glyph.position;
+                let (page, quad) = match &glyph.art {
+                    GlyphArt::Vector { face, id }
+                        if is_in_view(at - overhang, at + overhang + Vec2::X * glyph.advance) =>
+                    {
                         let (origin, request) = grid.place_vector(*id, at);
-                        if let Some((page, stamp)) = atlas.stamp(face, request) {
-                            let (top_left, size) = (origin + stamp.top_left * grid.texel, stamp.size * grid.texel);
-                            let part_style = PartStyle::textured(page).with_filter(self.filter);
-                            sink.quad(part_style, &quad(top_left, size, stamp.uvs));
-                        }
+                        let Some((page, packed)) = atlas.get(face, request) else { continue };
+                        let top_left = origin + packed.top_left * grid.texel_size;
+                        (page, glyph_quad(top_left, packed.size * grid.texel_size, packed.uvs))
                     }
-                    Mark::Bitmap { page, texels, size } if is_seen(at - *size, at + *size) => {
-                        let whole = page.pixels(context.screen).as_vec2();
-                        let uvs = Rect { origin: texels.origin / whole, size: texels.size / whole };
-                        let top_left = grid.place_bitmap(at, size.x / texels.size.x);
-                        sink.quad(PartStyle::textured(page).with_filter(self.filter), &quad(top_left, *size, uvs));
+                    GlyphArt::Bitmap { page, texels, size } if is_in_view(at - *size, at + *size) => {
+                        let page_size = page.fixed_size().unwrap_or_default().as_vec2();
+                        let uvs = Rect { origin: texels.origin / page_size, size: texels.size / page_size };
+                        (page, glyph_quad(grid.place_bitmap(at, size.x / texels.size.x), *size, uvs))
                     }
-                    _ => {}
-                }
+                    _ => continue,
+                };
+                sink.quad(PartStyle::textured(page).with_filter(self.filter), &quad);
             }
         }
     }
@@ -129,12 +129,35 @@ impl Drawing for LabelData {
     }
 
     fn texel_size(&self) -> Option<Vec2> {
-        self.style.font.bitmap_size().map(|natural| Vec2::splat(self.style.size() / natural))
+        self.style.font.bitmap_size().map(|bitmap_size| Vec2::splat(self.style.size() / bitmap_size))
+    }
+
+    /// `size` is the wrap width and the box height. A side of 0 follows the text.
+    fn resize(&mut self, size: Vec2) -> Vec2 {
+        let [wrap_width, box_height] = size.to_array().map(|side| Some(side).filter(|side| *side != 0.0));
+        if wrap_width != self.style.wrap_width && check_range("wrap width", size.x, 0.0..=f32::MAX) {
+            self.style.wrap_width = wrap_width;
+            self.layout = TextLayout::new(&self.text, &self.style);
+        }
+        if check_range("box height", size.y, 0.0..=f32::MAX) {
+            self.box_height = box_height;
+        }
+        Vec2::new(self.style.wrap_width.unwrap_or(self.layout.size.x), self.box_height.unwrap_or(self.layout.size.y))
     }
 }
 
-fn quad(top_left: Vec2, size: Vec2, uvs: Rect) -> Quad {
-    let corners = Rect { origin: top_left - Vec2::Y * size.y, size }.corners();
-    let [top_left, top_right, bottom_right, bottom_left] = uvs.corners();
-    Quad { corners, uvs: [bottom_left, bottom_right, top_right, top_left], colors: [Vec4::ONE; 4] }
+/// The node's y points up and the texture's v points down, so the corners of `uvs` are taken in reverse.
+fn glyph_quad(top_left: Vec2, size: Vec2, uvs: Rect) -> Quad {
+    let [a, b, c, d] = uvs.corners();
+    Quad::from(Rect { origin: top_left - Vec2::Y * size.y, size }).with_uvs([d, c, b, a])
+}
+
+/// Returns whether `value` is in `range`, and warns if it is not.
+pub(super) fn check_range(setting: &str, value: f32, range: RangeInclusive<f32>) -> bool {
+    let is_valid = range.contains(&value);
+    if !is_valid {
+        let (min, max) = range.into_inner();
+        warn(format!("a label's {setting} must be from {min:?} to {max:?}, not {value:?}; it stays as it was"));
+    }
+    is_valid
 }

@@ -1,103 +1,103 @@
-//! How a label's glyphs meet one camera's pixels.
+//! Chooses the size at which a label's glyphs are rasterised, and snaps them to one camera's pixels.
 //!
-//! It depends on nothing but the transform, so a picture is the same however the label came to be where it is.
+//! Both depend only on the current transform, so a label looks the same however it was animated into place.
 
-use super::text::Request;
+use super::rasterizer::RasterRequest;
 use crate::base::geometry::Stretch;
 use glam::{Affine2, Vec2};
 
-/// Raster sizes keep this many binary digits after the first, which makes 32 sizes between one size and its double.
-const UPRIGHT_DIGITS: u32 = 5;
-/// Turned text is resampled anyway, so fewer sizes do.
-const TURNED_DIGITS: u32 = 2;
-/// Turned text is rasterised this much too large, which makes up for the blur of resampling.
+/// Raster sizes are rounded to this many mantissa bits, so that a scale animation reuses glyphs: 32 sizes an octave.
+const ALIGNED_SIZE_BITS: u32 = 5;
+/// Rotated text is resampled anyway, so 4 sizes an octave are enough.
+const ROTATED_SIZE_BITS: u32 = 2;
+/// Rotated text is rasterised larger by this factor, to make up for the blur of resampling.
 const OVERSAMPLING: f32 = 1.5;
-/// Up to this many pixels to the em, the nearest raster size is within half a pixel, and is shown as it is.
-const LARGEST_UNSTRETCHED: f32 = 64.5;
-/// Smaller and larger text is stretched from these sizes, in pixels to the em.
-const RASTER_SIZES: (f32, f32) = (2.0, 512.0);
-/// A centred label is often exactly between two pixels. This keeps rounding errors from choosing the side.
+/// Up to this many pixels per em, the rounded size is within half a pixel, so the raster is drawn without stretching.
+const MAX_UNSTRETCHED_SIZE: f32 = 64.5;
+/// In pixels per em. Smaller and larger text is stretched from these sizes.
+const MIN_RASTER_SIZE: f32 = 2.0;
+pub(super) const MAX_RASTER_SIZE: f32 = 512.0;
+/// A centred label is often exactly between two pixels. This bias keeps rounding errors from choosing the side.
 const TIE_BREAK: f32 = 1.0 / 64.0;
 
-pub(crate) struct Grid {
-    /// The size of a vector glyph's texel, in the node's units.
-    pub texel: f32,
+pub(super) struct PixelGrid {
+    /// The size of one texel of a vector glyph, in the node's units.
+    pub texel_size: f32,
+    /// In pixels per em.
     raster_size: f32,
-    /// `None` unless the node's axes lie along the pixels', at one scale.
-    snap: Option<Snap>,
+    /// `None` unless the node is aligned with the pixel axes and uniformly scaled.
+    snap: Option<PixelSnap>,
 }
 
-struct Snap {
+struct PixelSnap {
     pixels_per_unit: f32,
-    /// The text's top left.
+    /// The text's top left, in the node's space.
     corner: Vec2,
-    /// The corner of a pixel that is nearest to it. Both are in the node's space.
+    /// The pixel corner nearest to `corner`, also in the node's space.
     snapped_corner: Vec2,
 }
 
-impl Grid {
-    /// `None` if the text has no size.
+impl PixelGrid {
+    /// `corner` is the text's top left. Returns `None` if the text has no size on screen.
     pub fn new(node_to_pixel: Affine2, corner: Vec2, font_size: f32) -> Option<Self> {
         let Stretch { least, most } = Stretch::of(node_to_pixel.matrix2);
-        let shown_size = Some(font_size * most).filter(|size| size.is_normal())?;
-        let slack = most * 1e-4;
-        if most - least > slack || node_to_pixel.matrix2.x_axis.abs().min_element() > slack {
-            // A squashed axis would skip texels, which shows as jagged edges.
+        let screen_size = Some(font_size * most).filter(|size| size.is_normal())?;
+        let tolerance = most * 1e-4;
+        if most - least > tolerance || node_to_pixel.matrix2.x_axis.abs().min_element() > tolerance {
+            // Squashed text is oversampled less, or its short axis would skip texels and look jagged.
             let oversampling = (2.0 * least / most).clamp(OVERSAMPLING / 2.0, OVERSAMPLING);
-            let raster_size = raster_size(shown_size * oversampling, TURNED_DIGITS);
-            return Some(Self { texel: font_size / raster_size, raster_size, snap: None });
+            let raster_size = round_size(screen_size * oversampling, ROTATED_SIZE_BITS);
+            return Some(Self { texel_size: font_size / raster_size, raster_size, snap: None });
         }
         let pixel = node_to_pixel.transform_point2(corner);
-        let snapped_corner = corner + node_to_pixel.matrix2.inverse() * (nearest(pixel) - pixel);
-        let raster_size = raster_size(shown_size, UPRIGHT_DIGITS);
-        let is_unstretched = (RASTER_SIZES.0..=LARGEST_UNSTRETCHED).contains(&shown_size);
-        let texel = if is_unstretched { most.recip() } else { font_size / raster_size };
-        Some(Self { texel, raster_size, snap: Some(Snap { pixels_per_unit: most, corner, snapped_corner }) })
+        let snapped_corner = corner + node_to_pixel.matrix2.inverse() * (round(pixel) - pixel);
+        let raster_size = round_size(screen_size, ALIGNED_SIZE_BITS);
+        let is_unstretched = (MIN_RASTER_SIZE..=MAX_UNSTRETCHED_SIZE).contains(&screen_size);
+        let texel_size = if is_unstretched { most.recip() } else { font_size / raster_size };
+        Some(Self { texel_size, raster_size, snap: Some(PixelSnap { pixels_per_unit: most, corner, snapped_corner }) })
     }
 
-    /// Where the glyph's raster has its origin, and which raster that is.
-    pub fn place_vector(&self, glyph: u16, origin: Vec2) -> (Vec2, Request) {
-        let request = Request { glyph, size: self.raster_size, quarters: 0 };
+    /// Returns a vector glyph's snapped origin, and the raster to draw there.
+    pub fn place_vector(&self, glyph: u16, origin: Vec2) -> (Vec2, RasterRequest) {
+        let request = RasterRequest { glyph, size: self.raster_size, subpixel: 0 };
         let Some(snap) = &self.snap else { return (origin, request) };
-        // Small letters look unevenly spaced on whole pixels, so each is rasterised at several places within one.
-        let places = match self.raster_size {
-            ..20.0 => 4.0,
-            20.0..48.0 => 2.0,
-            _ => 1.0,
+        // Small letters look unevenly spaced on whole pixels, so they are rasterised at subpixel offsets in x.
+        let steps_per_pixel = match self.raster_size {
+            ..20.0 => Vec2::new(4.0, 1.0),
+            20.0..48.0 => Vec2::new(2.0, 1.0),
+            _ => Vec2::ONE,
         };
-        let steps = Vec2::new(places, 1.0);
-        let pixels = nearest(snap.pixels_to(origin) * steps) / steps;
-        let quarters = ((pixels.x - pixels.x.floor()) * 4.0) as u8;
-        (snap.point_at(pixels.floor()), Request { quarters, ..request })
+        let pixels = round(snap.to_pixels(origin) * steps_per_pixel) / steps_per_pixel;
+        let subpixel = ((pixels.x - pixels.x.floor()) * 4.0) as u8;
+        (snap.to_node(pixels.floor()), RasterRequest { subpixel, ..request })
     }
 
-    /// Moves a bitmap glyph onto the pixels if its texels, of this size in units, can then meet them exactly.
-    pub fn place_bitmap(&self, top_left: Vec2, texel: f32) -> Vec2 {
-        let fits = |snap: &&Snap| {
-            let pixels = texel * snap.pixels_per_unit;
-            pixels > 0.5 && (pixels - pixels.round()).abs() < 1e-3
-        };
-        self.snap.as_ref().filter(fits).map_or(top_left, |snap| snap.point_at(nearest(snap.pixels_to(top_left))))
+    /// Snaps a bitmap glyph's top left to a pixel corner, if each of its texels covers a whole number of pixels.
+    pub fn place_bitmap(&self, top_left: Vec2, texel_size: f32) -> Vec2 {
+        let Some(snap) = &self.snap else { return top_left };
+        let pixels_per_texel = texel_size * snap.pixels_per_unit;
+        let is_whole = pixels_per_texel > 0.5 && (pixels_per_texel - pixels_per_texel.round()).abs() < 1e-3;
+        if is_whole { snap.to_node(round(snap.to_pixels(top_left))) } else { top_left }
     }
 }
 
-impl Snap {
-    fn pixels_to(&self, point: Vec2) -> Vec2 {
+impl PixelSnap {
+    fn to_pixels(&self, point: Vec2) -> Vec2 {
         (point - self.corner) * self.pixels_per_unit
     }
 
-    fn point_at(&self, pixels: Vec2) -> Vec2 {
+    fn to_node(&self, pixels: Vec2) -> Vec2 {
         self.snapped_corner + pixels / self.pixels_per_unit
     }
 }
 
-fn nearest(point: Vec2) -> Vec2 {
+fn round(point: Vec2) -> Vec2 {
     (point + (0.5 + TIE_BREAK)).floor()
 }
 
-fn raster_size(wanted: f32, digits: u32) -> f32 {
-    let step = 1 << (f32::MANTISSA_DIGITS - 1 - digits);
-    f32::from_bits((wanted.clamp(RASTER_SIZES.0, RASTER_SIZES.1).to_bits() + step / 2) / step * step)
+fn round_size(size: f32, mantissa_bits: u32) -> f32 {
+    let step = 1 << (f32::MANTISSA_DIGITS - 1 - mantissa_bits);
+    f32::from_bits((size.clamp(MIN_RASTER_SIZE, MAX_RASTER_SIZE).to_bits() + step / 2) / step * step)
 }
 
 #[cfg(test)]
@@ -105,10 +105,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_scale_animation_meets_few_sizes_and_each_is_close() {
+    fn a_scale_animation_uses_few_sizes_and_each_is_close() {
         let mut sizes = Vec::new();
         for scale in (0..=1000).map(|step| 1.0 + step as f32 / 5000.0) {
-            let grid = Grid::new(Affine2::from_scale(Vec2::splat(scale)), Vec2::ZERO, 24.0).unwrap();
+            let grid = PixelGrid::new(Affine2::from_scale(Vec2::splat(scale)), Vec2::ZERO, 24.0).unwrap();
             assert!((grid.raster_size - 24.0 * scale).abs() <= 0.2501);
             sizes.push(grid.raster_size);
         }
@@ -118,6 +118,6 @@ mod tests {
 
     #[test]
     fn every_whole_size_up_to_64_is_exact() {
-        assert!((2..=64).all(|size| raster_size(size as f32, UPRIGHT_DIGITS) == size as f32));
+        assert!((2..=64).all(|size| round_size(size as f32, ALIGNED_SIZE_BITS) == size as f32));
     }
 }

@@ -1,21 +1,23 @@
-//! The `label` type.
+//! Reads a node of `"type": "label"` from a scene file.
 
-use crate::base::error::Result;
-use crate::base::limits::{FONT_FALLBACKS, FONT_SIZE, LABEL_BYTES};
+use crate::limits::{FONT_SIZE, LABEL_BYTES};
 use crate::scene_reader::{BLENDS, FILTERS, Field, Json, NodeType, Resources};
-use crate::{Align, Ctx, Font, Label, Node, VerticalAlign};
+use crate::{Align, Ctx, Font, Label, Node, Result, VerticalAlign};
+
+/// The longest list of fonts. Building a chain of fallbacks takes quadratic time.
+const MAX_FONTS: usize = 32;
 
 #[rustfmt::skip]
 const KEYS: &[&str] = &[
     "text", "font", "font_size", "align", "wrap_width", "line_height", "letter_spacing", "vertical_align",
     "filter", "blend", "size",
 ];
-pub(crate) const NODE_TYPE: NodeType = NodeType { own_keys: KEYS, make: label };
+pub(crate) const NODE_TYPE: NodeType = NodeType { own_keys: KEYS, make: read_label };
 const ALIGNS: &[(&str, Align)] = &[("left", Align::Left), ("center", Align::Center), ("right", Align::Right)];
 const VERTICAL_ALIGNS: &[(&str, VerticalAlign)] =
     &[("top", VerticalAlign::Top), ("center", VerticalAlign::Center), ("bottom", VerticalAlign::Bottom)];
 
-fn label(cx: &mut Ctx, resources: &mut Resources, object: &Field<'_>) -> Result<Node> {
+fn read_label(cx: &mut Ctx, resources: &mut Resources, object: &Field<'_>) -> Result<Node> {
     let text = object.read("text", text)?.unwrap_or_default();
     let font = object.get_unless_null("font").map_or(Ok(Font::builtin(cx)), |field| font(cx, resources, &field))?;
     let label = Label::with_font(cx, "", &font);
@@ -27,6 +29,7 @@ fn label(cx: &mut Ctx, resources: &mut Resources, object: &Field<'_>) -> Result<
     if let Some(size) = object.read("size", Field::size)? {
         label.set_size(cx, size);
     }
+    // After `size`, whose width this overrides.
     if let Some(field) = object.get_unless_null("wrap_width") {
         label.set_wrap_width(cx, field.number_that("a number of 0 or more", |width| width >= 0.0)?);
     }
@@ -35,7 +38,7 @@ fn label(cx: &mut Ctx, resources: &mut Resources, object: &Field<'_>) -> Result<
     label.set_vertical_align(cx, vertical_align.unwrap_or_default());
     label.set_filter(cx, object.read("filter", |field| field.choice(FILTERS))?.unwrap_or_default());
     label.set_blend(cx, object.read("blend", |field| field.choice(BLENDS))?.unwrap_or_default());
-    // Last, so that it is laid out once.
+    // The text is set last, so that it is laid out only once.
     label.set_text(cx, text);
     Ok(*label)
 }
@@ -48,15 +51,15 @@ fn text<'a>(field: &Field<'a>) -> Result<&'a str> {
     Ok(text)
 }
 
-/// A path, or a list of them in which each is the fallback of those before it.
+/// Reads a path, or a list of paths: the main font, then its fallbacks.
 fn font(cx: &Ctx, resources: &mut Resources, field: &Field<'_>) -> Result<Font> {
     let mut load = |path: &Field<'_>| resources.file(path, |path| Font::load(cx, path));
     if !matches!(field.json, Json::List(_)) {
         return load(field);
     }
     let mut paths = field.items()?;
-    if paths.len() > FONT_FALLBACKS {
-        return Err(field.past_limit(format!("the list is past the limit of {FONT_FALLBACKS} fonts")));
+    if paths.len() > MAX_FONTS {
+        return Err(field.past_limit(format!("the list is past the limit of {MAX_FONTS} fonts")));
     }
     let first = load(&paths.next().ok_or_else(|| field.expected("a font's path, or a list of them"))?)?;
     paths.try_fold(first, |font, path| Ok(font.with_fallback(&load(&path)?)))

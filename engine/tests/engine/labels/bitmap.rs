@@ -88,6 +88,22 @@ fn every_form_of_the_file_draws_texel_for_texel() {
 }
 
 #[test]
+fn xml_that_is_not_well_formed_loads_as_tools_write_it() {
+    let wanted = show(XML, "A😀", |_, _| {});
+    let letters = ["\"", "<", ">", "&", "'", "/", "\u{1}"].map(|letter| XML.replace("\"A\"", &format!("\"{letter}\"")));
+    let others = [
+        format!("\n<!DOCTYPE font>{XML}\0"),
+        XML.replace("&amp;", "&"),
+        XML.replace("</chars>", "<!-- -- <char id='65'/> --><![CDATA[ > <char/> ]]></chars >"),
+        XML.replace("x=\"1\" y=", "x = \"1\"y="),
+        XML.replace("</font>", ""),
+    ];
+    for file in letters.iter().chain(&others) {
+        assert!(show(file, "A😀", |_, _| {}) == wanted, "{file}");
+    }
+}
+
+#[test]
 fn centring_never_blurs_it() {
     let picture = show(TEXT, "A A\nA", |cx, label| {
         label.set_anchor(cx, Vec2::splat(0.5));

@@ -1,7 +1,7 @@
 use super::blocks::Blocks;
 use crate::support::*;
 use husk2d::glam::Vec2;
-use husk2d::{Ctx, Font, Label, Node};
+use husk2d::{Action, Ctx, Font, Label, Node};
 use proptest::prelude::*;
 
 fn sample(cx: &mut Ctx, text: &str) -> Label {
@@ -41,6 +41,28 @@ fn the_size_follows_every_setter_at_once() {
     assert_makes(&|cx| label.set_wrap_width(cx, 0.0), [39.0, 25.0]);
     let wide = Blocks::new(&[('a', 9, [0; 4]), (' ', 9, [0; 4])]);
     assert_makes(&|cx| label.set_font(cx, &wide.font(cx)), [75.0, 25.0]);
+}
+
+#[test]
+fn every_way_to_resize_a_label_wraps_its_text() {
+    let ways: [fn(&mut Ctx, Label); 4] = [
+        |cx, label| label.set_size(cx, [12.0, 30.0]),
+        |cx, label| Node::from(label).set_size(cx, [12.0, 30.0]),
+        |cx, label| _ = label.run(cx, Action::resize_to(0.1, [12.0, 30.0])),
+        |cx, label| _ = label.run(cx, Action::resize_by(0.1, [-11.0, 20.0])),
+    ];
+    let mut game = empty_game();
+    for resize in ways {
+        let label = sample(game.cx_mut(), "aa aa");
+        resize(game.cx_mut(), label);
+        (0..3).for_each(|_| game.step(0.1).unwrap());
+        let cx = game.cx_mut();
+        assert_eq!((label.wrap_width(cx), label.box_height(cx), label.line_count(cx)), (Some(12.0), Some(30.0), 2));
+        label.set_text(cx, "aa aa aa");
+        assert_eq!((label.size(cx), label.line_count(cx)), (Vec2::new(12.0, 30.0), 3));
+        Node::from(label).set_size(cx, Vec2::ZERO);
+        assert_eq!((label.size(cx), label.wrap_width(cx), label.box_height(cx)), (Vec2::new(36.0, 10.0), None, None));
+    }
 }
 
 #[test]
@@ -97,6 +119,7 @@ fn a_length_out_of_range_changes_nothing() {
         label.set_letter_spacing(cx, wrong);
         label.set_wrap_width(cx, wrong);
         label.set_box_height(cx, wrong);
+        Node::from(label).set_size(cx, [wrong; 2]);
         assert_eq!(label.size(cx), Vec2::splat(10.0));
     }
 }
