@@ -1,14 +1,13 @@
-//! Nodes that emit particles.
+//! The [`Particles`] handle: the public methods of a node that emits particles.
 
-use super::emitter::Emitter;
-use super::system::ParticleData;
-use crate::runtime::Ctx;
-use crate::runtime::nodes::{Node, drawing_kind};
+use super::system::ParticleSystem;
+use crate::runtime::nodes::drawing_kind;
 use crate::tree::NodeData;
-use glam::Vec2;
+use crate::{Ctx, Emitter, Node, Vec2};
+use fastrand::Rng;
 use slotmap::Key;
 
-/// A [`Node`] that emits particles as an [`Emitter`] says, and draws them in one call.
+/// A [`Node`] that emits particles with an [`Emitter`]'s settings, and draws them in one draw call.
 ///
 /// The node's colour and opacity apply to all of them.
 ///
@@ -26,39 +25,39 @@ use slotmap::Key;
 #[doc(alias = "ParticleSystem", alias = "ParticleSystemQuad", alias = "ParticleSystem2D")]
 pub struct Particles(Node);
 
-drawing_kind!(Particles, as_particles, ParticleData);
+drawing_kind!(Particles, as_particles, ParticleSystem);
 
 impl Particles {
-    /// A node at the emitter's [source position](Emitter::source_position), which has started.
+    /// Creates a node at the emitter's [source position](Emitter::source_position). It starts emitting at once.
     pub fn new(cx: &mut Ctx, emitter: &Emitter) -> Self {
-        let id = cx.tree.add(NodeData::drawing(ParticleData::new(emitter.clone()), Vec2::ZERO, Vec2::ZERO));
+        let id = cx.tree.add(NodeData::drawing(ParticleSystem::new(emitter.clone()), Vec2::ZERO, Vec2::ZERO));
         let particles = Self(Node(id));
         particles.set_position(cx, emitter.source_position());
         particles.set_seed(cx, id.data().as_ffi());
         particles
     }
 
-    /// Its settings.
+    /// A copy of its settings.
     #[track_caller]
     pub fn emitter(self, cx: &Ctx) -> Emitter {
-        self.content(cx).emitter().clone()
+        self.content(cx).emitter.clone()
     }
 
-    /// Changes its settings as it runs. The node does not move, start or stop.
+    /// Changes its settings while it runs. The node does not move, start or stop.
     ///
-    /// Living particles keep what they were born with, but take the new texture, blend and gravity.
+    /// Live particles keep the values that they were born with, but use the new texture, blend and gravity.
     #[track_caller]
     pub fn set_emitter(self, cx: &mut Ctx, emitter: &Emitter) {
-        self.placed_data(cx).set_emitter(emitter.clone());
+        self.positioned_system(cx).set_emitter(emitter.clone());
     }
 
-    /// Emits for the emitter's whole duration from now. Living particles go on.
+    /// Emits for the emitter's whole duration from now. Live particles are not affected.
     #[track_caller]
     pub fn start(self, cx: &mut Ctx) {
-        self.content_mut(cx).start();
+        self.content_mut(cx).elapsed = Some(0.0);
     }
 
-    /// Stops emitting. Living particles go on.
+    /// Stops emitting. Live particles are not affected.
     #[track_caller]
     #[doc(alias = "stopSystem")]
     pub fn stop(self, cx: &mut Ctx) {
@@ -69,30 +68,31 @@ impl Particles {
     #[track_caller]
     #[doc(alias = "resetSystem")]
     pub fn reset(self, cx: &mut Ctx) {
-        self.content_mut(cx).clear();
+        self.content_mut(cx).particles.clear();
+        self.stop(cx);
         self.start(cx);
     }
 
     /// Emits `count` particles at once, where the node is now, even if it is stopped.
     ///
-    /// Those past the emitter's [most](Emitter::max_particles) are left out.
+    /// Any that would exceed [`Emitter::max_particles`] are left out.
     #[track_caller]
     #[doc(alias = "addParticles")]
     pub fn burst(self, cx: &mut Ctx, count: usize) {
-        self.placed_data(cx).emit(count);
+        self.positioned_system(cx).emit(count);
     }
 
-    /// Runs it for `seconds` at once, so that snow or smoke is already there when a scene opens.
+    /// Simulates `seconds` at once, so that snow or smoke is already there when a scene opens.
     #[track_caller]
     #[doc(alias = "prewarm")]
     pub fn fast_forward(self, cx: &mut Ctx, seconds: f32) {
-        self.placed_data(cx).run_for(seconds);
+        self.positioned_system(cx).simulate(seconds);
     }
 
     /// Whether it is emitting: it has not been stopped, and its duration is not over.
     #[track_caller]
     pub fn is_active(self, cx: &Ctx) -> bool {
-        self.content(cx).is_active()
+        self.content(cx).elapsed.is_some()
     }
 
     /// Whether it has stopped emitting, and its last particle has died.
@@ -105,10 +105,10 @@ impl Particles {
     #[track_caller]
     #[doc(alias = "getParticleCount")]
     pub fn count(self, cx: &Ctx) -> usize {
-        self.content(cx).count()
+        self.content(cx).particles.len()
     }
 
-    /// Whether it removes itself when it is [finished](Self::is_finished). At first it does not.
+    /// Whether it removes itself when it is [finished](Self::is_finished). By default it does not.
     #[track_caller]
     pub fn is_auto_removed(self, cx: &Ctx) -> bool {
         self.content(cx).is_auto_removed
@@ -121,24 +121,26 @@ impl Particles {
         self.content_mut(cx).is_auto_removed = on;
     }
 
-    /// Where its random numbers started. Each node has its own, which is the same in every run of the same code.
+    /// The seed of its random numbers. By default it differs between nodes, but is the same in every run.
     #[track_caller]
     pub fn seed(self, cx: &Ctx) -> u64 {
-        self.content(cx).seed()
+        self.content(cx).seed
     }
 
-    /// Starts its random numbers again. The same seed and the same steps give the same particles.
+    /// Reseeds its random numbers. The same seed and the same time steps give the same particles.
     #[track_caller]
     pub fn set_seed(self, cx: &mut Ctx, seed: u64) {
-        self.content_mut(cx).set_seed(seed);
+        let system = self.content_mut(cx);
+        system.seed = seed;
+        system.rng = Rng::with_seed(seed);
     }
 
-    /// The node may have moved since the last frame told the data its place.
+    /// Returns the system with the node's current transforms, which may have changed since the last frame.
     #[track_caller]
-    fn placed_data(self, cx: &mut Ctx) -> &mut ParticleData {
-        let transforms = (cx.tree.transform(self.0.0), cx.tree.world(self.0.0).transform);
-        let data = self.content_mut(cx);
-        (data.node_to_parent, data.node_to_world) = transforms;
-        data
+    fn positioned_system(self, cx: &mut Ctx) -> &mut ParticleSystem {
+        let transforms = (self.transform(cx), self.world_transform(cx));
+        let system = self.content_mut(cx);
+        (system.node_to_parent, system.node_to_world) = transforms;
+        system
     }
 }

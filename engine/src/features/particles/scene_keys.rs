@@ -1,12 +1,11 @@
-//! The `particles` type.
+//! Reads a node of `"type": "particles"` from a scene file.
 
-use crate::base::error::Result;
 use crate::scene_reader::{Field, Json, NodeType, Resources};
-use crate::{Ctx, Emitter, Node, Particles};
+use crate::{Ctx, Emitter, Node, Particles, Result};
 
-pub(crate) const NODE_TYPE: NodeType = NodeType { own_keys: &["file", "seed"], make: particles };
+pub(crate) const NODE_TYPE: NodeType = NodeType { own_keys: &["file", "seed"], make: read_particles };
 
-fn particles(cx: &mut Ctx, resources: &mut Resources, object: &Field<'_>) -> Result<Node> {
+fn read_particles(cx: &mut Ctx, resources: &mut Resources, object: &Field<'_>) -> Result<Node> {
     let emitter = resources.file(&object.require("file")?, |path| Emitter::load(cx, path))?;
     let particles = Particles::new(cx, &emitter);
     if let Some(field) = object.get_unless_null("seed") {
