@@ -1,94 +1,56 @@
-//! Figures, and the meshes that show them.
+//! A shape's figures, and the cached meshes that draw them.
 //!
-//! A mesh is made in a camera's pixels, where a figure is flattened, traced round if it is stroked, untangled so that
-//! nothing is covered twice, and given a fringe one pixel wide. It serves until the scale changes.
+//! The antialiasing fringe is one pixel wide, so a mesh is valid for only one scale on screen.
 
-use super::mesher::Mesher;
-use super::{Figure, Stroke};
-use crate::assets::Blend;
-use crate::base::color::Color;
+use super::mesher::{FigureMesher, FigurePaint, ShapeMesh};
 use crate::base::geometry::Bounds;
-use crate::tree::{DrawContext, Drawing, MeshSink, PartStyle, Quad};
+use crate::{Blend, DrawContext, Drawing, Figure, MeshSink, PartStyle, Quad};
 use glam::{Affine2, Mat2, Vec2};
 use std::cell::RefCell;
 
-/// One for each camera that sees a shape at its own scale.
-const MOST_MESHES: usize = 4;
-/// How far a mesh reaches past the view, in pixels, so that scrolling seldom needs a new one.
+/// Each camera that sees a shape at a different scale needs a mesh of its own.
+const MAX_MESHES: usize = 4;
+/// How far a mesh extends past the view, in pixels, so that scrolling seldom needs a new mesh.
 const MARGIN: f32 = 1024.0;
-/// No mesh reaches further from the view's corner, in pixels.
-const FARTHEST: f32 = 32_768.0;
-/// A change of scale by less than this share, as rounding gives a turning node, needs no new mesh.
-const SAME_SCALE: f32 = 1e-3;
+/// No mesh extends further than this from the view's corner, in pixels.
+const MAX_EXTENT: f32 = 32_768.0;
+/// A relative change of scale that is smaller than this keeps the mesh. Rotating a node causes such rounding errors.
+const SCALE_TOLERANCE: f32 = 1e-3;
 
 #[derive(Default)]
-pub(crate) struct ShapeData {
+pub(super) struct ShapeDrawing {
     pub blend: Blend,
-    figures: Vec<(Figure, Paint)>,
-    cache: RefCell<Cache>,
+    pub figures: Vec<(Figure, FigurePaint)>,
+    /// The most recently used is first.
+    meshes: RefCell<Vec<ShapeMesh>>,
+    mesher: RefCell<FigureMesher>,
 }
 
-pub(crate) enum Paint {
-    Fill(Color),
-    Stroke(Stroke),
-}
-
-#[derive(Default)]
-struct Cache {
-    /// The last used is first.
-    meshes: Vec<Tessellation>,
-    mesher: Mesher,
-}
-
-pub(super) struct Tessellation {
-    /// As it was when the mesh was begun.
-    pub node_to_pixel: Affine2,
-    /// In those pixels. What lies outside it is left out.
-    pub window: Bounds,
-    /// How many figures it has so far.
-    pub figures: usize,
-    pub is_cut_off: bool,
-    /// In the node's space, as the quads are.
-    pub bounds: Bounds,
-    pub quads: Vec<Quad>,
-}
-
-impl ShapeData {
-    pub fn add(&mut self, figure: Figure, paint: Paint) {
-        self.figures.push((figure, paint));
-    }
-
+impl ShapeDrawing {
+    /// Keeps the meshes' memory, for a shape that is redrawn every frame.
     pub fn clear(&mut self) {
         self.figures.clear();
-        self.cache.get_mut().meshes.iter_mut().for_each(|mesh| mesh.figures = 0);
+        self.meshes.get_mut().iter_mut().for_each(|mesh| mesh.figure_count = 0);
     }
 }
 
-impl Drawing for ShapeData {
+impl Drawing for ShapeDrawing {
     fn draw(&self, context: &DrawContext<'_>, sink: &mut MeshSink<'_>) {
-        let Cache { meshes, mesher } = &mut *self.cache.borrow_mut();
-        let found = meshes.iter().position(|mesh| mesh.serves(context, self.figures.len()));
-        let index = found.or_else(|| meshes.iter().position(|mesh| mesh.figures == 0)).unwrap_or(meshes.len());
-        let index = index.min(MOST_MESHES - 1);
-        if found.is_none() || meshes[index].figures == 0 {
-            match meshes.get_mut(index) {
-                Some(old) => *old = Tessellation::begin(context, std::mem::take(&mut old.quads)),
-                None => meshes.push(Tessellation::begin(context, Vec::new())),
-            }
+        let visible = Bounds::around(context.visible_rect().corners());
+        let mut meshes = self.meshes.borrow_mut();
+        let mesh = select_mesh(&mut meshes, context.node_to_pixel(), visible, self.figures.len());
+        for (figure, paint) in &self.figures[mesh.figure_count..] {
+            self.mesher.borrow_mut().add(figure, paint, mesh);
         }
-        meshes[..=index].rotate_right(1);
-        let mesh = &mut meshes[0];
-        for (figure, paint) in &self.figures[mesh.figures..] {
-            mesher.add(figure, paint, mesh);
-        }
-        mesh.figures = self.figures.len();
+        mesh.figure_count = self.figures.len();
 
-        if !mesh.bounds.intersection(context.visible).is_empty() {
-            // For materials, the content box is the texture.
-            let to_share = Vec2::select(context.size.cmpeq(Vec2::ZERO), Vec2::ZERO, context.size.recip());
+        if !mesh.bounds.intersection(visible).is_empty() {
+            // For a material, the uvs span the node's content box.
+            let uv_scale = Vec2::select(context.size().cmpeq(Vec2::ZERO), Vec2::ZERO, context.size().recip());
             for quad in &mesh.quads {
-                let uvs = quad.corners.map(|corner| Vec2::new(corner.x * to_share.x, 1.0 - corner.y * to_share.y));
-                sink.quad(PartStyle::untextured(), &Quad { uvs, ..*quad });
+                let uvs = quad.corners.map(|corner| Vec2::new(corner.x * uv_scale.x, 1.0 - corner.y * uv_scale.y));
+                let quad = Quad::new(quad.corners).with_uvs(uvs).with_premultiplied_colors(quad.colors);
+                sink.quad(PartStyle::untextured(), &quad);
             }
         }
     }
@@ -98,20 +60,26 @@ impl Drawing for ShapeData {
     }
 }
 
-impl Tessellation {
-    fn begin(context: &DrawContext<'_>, mut quads: Vec<Quad>) -> Self {
+/// Moves a mesh that suits this view to the front, and returns it. If none does, an unused or the oldest mesh is reset.
+fn select_mesh(meshes: &mut Vec<ShapeMesh>, node_to_pixel: Affine2, visible: Bounds, figures: usize) -> &mut ShapeMesh {
+    let is_reusable = |mesh: &ShapeMesh| {
+        // Translation, rotation and mirroring are orthogonal, and leave the fringe one pixel wide.
+        let change = node_to_pixel.matrix2 * mesh.node_to_pixel.matrix2.inverse();
+        let is_same_scale = (change.transpose() * change).abs_diff_eq(Mat2::IDENTITY, SCALE_TOLERANCE);
+        let covers_view = visible.under(mesh.node_to_pixel).union(mesh.clip) == mesh.clip;
+        let is_complete = !mesh.was_clipped && mesh.figure_count == figures;
+        mesh.figure_count > 0 && is_same_scale && (covers_view || is_complete)
+    };
+    let index = meshes.iter().position(is_reusable).unwrap_or_else(|| {
+        let index = meshes.iter().position(|mesh| mesh.figure_count == 0).unwrap_or(meshes.len().min(MAX_MESHES - 1));
+        meshes.resize_with(meshes.len().max(index + 1), ShapeMesh::default);
+        let limits = Bounds { min: Vec2::splat(-MAX_EXTENT), max: Vec2::splat(MAX_EXTENT) };
+        let clip = visible.under(node_to_pixel).grown(Vec2::splat(MARGIN)).intersection(limits);
+        let mut quads = std::mem::take(&mut meshes[index].quads);
         quads.clear();
-        let (node_to_pixel, limits) = (context.node_to_pixel, Bounds::of_size(Vec2::ZERO).grown(Vec2::splat(FARTHEST)));
-        let window = context.visible.under(node_to_pixel).grown(Vec2::splat(MARGIN)).intersection(limits);
-        Self { node_to_pixel, window, figures: 0, is_cut_off: false, bounds: Bounds::EMPTY, quads }
-    }
-
-    /// Moving, turning and mirroring keep a pixel's width.
-    fn serves(&self, context: &DrawContext<'_>, figures: usize) -> bool {
-        let change = context.node_to_pixel.matrix2 * self.node_to_pixel.matrix2.inverse();
-        let visible = context.visible.under(self.node_to_pixel);
-        let is_within_window = visible.union(self.window) == self.window;
-        (change.transpose() * change).abs_diff_eq(Mat2::IDENTITY, SAME_SCALE)
-            && (is_within_window || !self.is_cut_off && self.figures == figures)
-    }
+        meshes[index] = ShapeMesh { node_to_pixel, clip, quads, ..ShapeMesh::default() };
+        index
+    });
+    meshes[..=index].rotate_right(1);
+    &mut meshes[0]
 }

@@ -1,44 +1,44 @@
-//! How a figure is stroked.
+//! [`Stroke`]: the style in which a figure is drawn as a line.
 
-use crate::base::color::Color;
+use crate::Color;
 use std::marker::PhantomData;
 use std::rc::Rc;
 
-/// The width, colour, ends and corners of a line.
+/// The width, colour, caps and joins of a line.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Stroke {
-    pub(crate) width: f32,
-    pub(crate) color: Color,
-    pub(crate) cap: LineCap,
-    pub(crate) join: LineJoin,
-    /// Leaves room for one that holds a texture.
+    pub(super) width: f32,
+    pub(super) color: Color,
+    pub(super) cap: LineCap,
+    pub(super) join: LineJoin,
+    /// A stroke is not `Send`, so that a later release can add a texture without breaking the API.
     not_send: PhantomData<Rc<()>>,
 }
 
-/// How a stroke ends.
+/// The shape of a stroke's ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum LineCap {
     /// Flat, at the end point.
     #[default]
     Butt,
-    /// In a half circle around the end point.
+    /// A semicircle around the end point.
     Round,
-    /// Flat, half its width past the end point.
+    /// Flat, half the stroke's width past the end point.
     Square,
 }
 
-/// How a stroke turns a corner.
+/// The shape of a stroke's corners.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum LineJoin {
-    /// In a point. One that would be over four widths long, as below 29°, is a bevel instead.
+    /// Pointed. A point over four widths long, as at an angle below 29°, is bevelled instead.
     #[default]
     Miter,
-    /// In an arc.
+    /// Rounded.
     Round,
-    /// With the point cut off.
+    /// Flat, with the point cut off.
     Bevel,
 }
 
@@ -49,13 +49,13 @@ impl Stroke {
         Self { width, color, cap: LineCap::default(), join: LineJoin::default(), not_send: PhantomData }
     }
 
-    /// With other ends.
+    /// Sets the shape of the ends.
     #[doc(alias = "lineCap")]
     pub fn with_cap(self, cap: LineCap) -> Self {
         Self { cap, ..self }
     }
 
-    /// With other corners.
+    /// Sets the shape of the corners.
     #[doc(alias = "lineJoin")]
     pub fn with_join(self, join: LineJoin) -> Self {
         Self { join, ..self }

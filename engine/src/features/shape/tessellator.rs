@@ -1,109 +1,113 @@
-//! Triangles from loops, and from those the edge of all that the loops enclose.
+//! Triangulates contours with lyon, and uses the triangles to remove overlaps between contours.
 
-use super::loops::Loops;
-use crate::base::limits::FIGURE_POINTS;
+use super::contours::Contours;
 use glam::Vec2;
 use lyon_tessellation::path::iterator::FromPolyline;
 use lyon_tessellation::{
     FillGeometryBuilder, FillOptions, FillTessellator, FillVertex, GeometryBuilder, GeometryBuilderError, VertexId,
 };
 
-/// Points are put on a grid this fine, in pixels, so that those that nearly meet do meet.
+/// The most vertices in one triangulation. Crossings add vertices, so their number can be quadratic in the input.
+pub(super) const MAX_VERTICES: usize = 1 << 18;
+/// Points are snapped to a grid of this many pixels, so that points that nearly coincide do so exactly.
 const GRID: f32 = 1.0 / 256.0;
 
 #[derive(Default)]
-pub(crate) struct Tessellator {
+pub(super) struct PolygonTessellator {
     lyon: FillTessellator,
-    output: Triangles,
-    /// From and to.
-    sides: Vec<[u32; 2]>,
-    is_walked: Vec<bool>,
+    output: Triangulation,
+    /// Directed edges, as the indices of their start and end in `output.points`.
+    edges: Vec<[u32; 2]>,
+    is_visited: Vec<bool>,
 }
 
 #[derive(Default)]
-struct Triangles {
+struct Triangulation {
     points: Vec<Vec2>,
     /// Counter-clockwise.
-    corners: Vec<[u32; 3]>,
+    indices: Vec<[u32; 3]>,
 }
 
-/// A figure was past [`FIGURE_POINTS`], or too tangled for the precision of its numbers.
-pub(crate) struct TooIntricate;
+/// A figure has more than [`MAX_VERTICES`], or is too tangled for `f32` precision.
+pub(super) struct TooComplex;
 
-impl Tessellator {
-    /// Covers, once, all that the loops wind around.
-    pub fn fill(&mut self, loops: &Loops) -> Result<(), TooIntricate> {
+impl PolygonTessellator {
+    /// Fills the contours by the non-zero winding rule, with triangles that do not overlap.
+    pub fn triangulate(&mut self, contours: &Contours) -> Result<(), TooComplex> {
         self.output.points.clear();
-        self.output.corners.clear();
-        let snap = |it: &Vec2| ((it / GRID).round() * GRID).to_array().into();
-        let path = loops.iter().flat_map(|points| FromPolyline::closed(points.iter().map(snap)));
+        self.output.indices.clear();
+        let snap = |point: &Vec2| ((point / GRID).round() * GRID).to_array().into();
+        let path = contours.iter().flat_map(|points| FromPolyline::closed(points.iter().map(snap)));
         let options = FillOptions::non_zero().with_tolerance(GRID);
         self.lyon.tessellate(path, &options, &mut self.output).map_err(|_| {
             self.lyon = FillTessellator::new();
-            TooIntricate
+            TooComplex
         })
     }
 
     pub fn triangles(&self) -> impl Iterator<Item = [Vec2; 3]> {
-        self.output.corners.iter().map(|corners| corners.map(|index| self.output.points[index as usize]))
+        self.output.indices.iter().map(|indices| indices.map(|index| self.output.points[index as usize]))
     }
 
-    /// Replaces loops by ones that enclose the same, cross nothing, and have the inside on their left.
-    pub fn untangle(&mut self, loops: &mut Loops) -> Result<(), TooIntricate> {
-        self.fill(loops)?;
-        self.keep_unshared_sides();
-        let (sides, at) = (&self.sides, |index: u32| self.output.points[index as usize]);
-        self.is_walked.clear();
-        self.is_walked.resize(sides.len(), false);
-        loops.clear();
-        for first in 0..sides.len() {
+    /// Replaces `contours` by the boundary of their area: contours that do not cross, with the inside on their left.
+    pub fn remove_overlaps(&mut self, contours: &mut Contours) -> Result<(), TooComplex> {
+        self.triangulate(contours)?;
+        self.find_boundary_edges();
+        let edges = &self.edges;
+        let at = |index: u32| self.output.points[index as usize];
+        self.is_visited.clear();
+        self.is_visited.resize(edges.len(), false);
+        contours.clear();
+        for first in 0..edges.len() {
             let mut next = Some(first);
-            while let Some(index) = next.filter(|index| !self.is_walked[*index]) {
-                self.is_walked[index] = true;
-                let [from, to] = sides[index];
-                loops.push_smoothly(at(from));
-                // Where parts touch at a point, the sharpest left turn keeps to the same part.
-                let turn = |onward: &usize| (at(to) - at(from)).angle_to(at(sides[*onward][1]) - at(to));
-                let onwards = sides.partition_point(|it| it[0] < to)..sides.partition_point(|it| it[0] <= to);
-                next = onwards
-                    .filter(|it| !self.is_walked[*it] || *it == first)
+            while let Some(index) = next.filter(|index| !self.is_visited[*index]) {
+                self.is_visited[index] = true;
+                let [from, to] = edges[index];
+                contours.push_simplified(at(from));
+                // Where two regions touch at a point, the sharpest left turn stays in the same region.
+                let turn = |onward: &usize| (at(to) - at(from)).angle_to(at(edges[*onward][1]) - at(to));
+                let candidates =
+                    edges.partition_point(|edge| edge[0] < to)..edges.partition_point(|edge| edge[0] <= to);
+                next = candidates
+                    .filter(|onward| !self.is_visited[*onward] || *onward == first)
                     .max_by(|a, b| turn(a).total_cmp(&turn(b)));
             }
-            loops.close();
+            contours.close();
         }
         Ok(())
     }
 
-    /// They end up in order of where they start.
-    fn keep_unshared_sides(&mut self) {
-        let sides = &mut self.sides;
-        sides.clear();
-        sides.extend(self.output.corners.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]));
-        sides.sort_unstable_by_key(|&[from, to]| (from.min(to), from.max(to)));
+    /// Sets `self.edges` to the edges that belong to only one triangle, sorted by their start.
+    fn find_boundary_edges(&mut self) {
+        let edges = &mut self.edges;
+        edges.clear();
+        edges.extend(self.output.indices.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]));
+        edges.sort_unstable_by_key(|&[from, to]| (from.min(to), from.max(to)));
+        // An edge between two triangles now appears twice in a row, once in each direction. Such pairs cancel.
         let mut kept = 0;
-        for index in 0..sides.len() {
-            let [from, to] = sides[index];
-            if kept > 0 && sides[kept - 1] == [to, from] {
+        for index in 0..edges.len() {
+            let [from, to] = edges[index];
+            if kept > 0 && edges[kept - 1] == [to, from] {
                 kept -= 1;
             } else {
-                sides[kept] = [from, to];
+                edges[kept] = [from, to];
                 kept += 1;
             }
         }
-        sides.truncate(kept);
-        sides.sort_unstable();
+        edges.truncate(kept);
+        edges.sort_unstable();
     }
 }
 
-impl GeometryBuilder for Triangles {
+impl GeometryBuilder for Triangulation {
     fn add_triangle(&mut self, a: VertexId, b: VertexId, c: VertexId) {
-        self.corners.push([a.0, c.0, b.0]);
+        self.indices.push([a.0, c.0, b.0]);
     }
 }
 
-impl FillGeometryBuilder for Triangles {
+impl FillGeometryBuilder for Triangulation {
     fn add_fill_vertex(&mut self, vertex: FillVertex<'_>) -> Result<VertexId, GeometryBuilderError> {
-        if self.points.len() == FIGURE_POINTS {
+        if self.points.len() == MAX_VERTICES {
             return Err(GeometryBuilderError::TooManyVertices);
         }
         self.points.push(vertex.position().to_array().into());

@@ -1,0 +1,125 @@
+//! [`Contours`]: a list of closed polygons, in pixels.
+
+use crate::base::geometry::{Bounds, edges};
+use glam::Vec2;
+
+/// Points closer than this are merged, so that every edge is long enough to have a direction.
+const MERGE_DISTANCE: f32 = 1.0 / 64.0;
+
+/// Rounds `point` so that neither merging nor the tessellator will move it.
+pub(super) fn snap_to_merge_grid(point: Vec2) -> Vec2 {
+    (point / MERGE_DISTANCE).round() * MERGE_DISTANCE
+}
+
+#[derive(Default)]
+pub(super) struct Contours {
+    /// The points of all the contours, in order. Any after the last of `ends` belong to a contour that is still open.
+    pub points: Vec<Vec2>,
+    ends: Vec<usize>,
+}
+
+impl Contours {
+    pub fn clear(&mut self) {
+        self.points.clear();
+        self.ends.clear();
+    }
+
+    pub fn push(&mut self, point: Vec2) {
+        if !self.points[self.start()..].last().is_some_and(|last| last.distance(point) < MERGE_DISTANCE) {
+            self.points.push(point);
+        }
+    }
+
+    /// As `push`, but first drops the last point if it ends a short edge and is almost in line with its neighbours.
+    /// Tessellating edges that nearly coincide leaves many such points.
+    pub fn push_simplified(&mut self, point: Vec2) {
+        const SHORT_EDGE: f32 = 0.5;
+        const SLIGHT_BEND: f32 = 1.0 / 32.0;
+        if let [.., before, last] = self.points[self.start()..]
+            && before.distance(last) < SHORT_EDGE
+            && (last - before).reject_from(point - before).length() < SLIGHT_BEND
+            && (last - before).dot(point - last) > 0.0
+        {
+            self.points.pop();
+        }
+        self.push(point);
+    }
+
+    /// Ends the open contour, and drops it if it has fewer than three points.
+    pub fn close(&mut self) {
+        self.drop_repeated_start();
+        if self.points.len() < self.start() + 3 {
+            self.points.truncate(self.start());
+        } else {
+            self.ends.push(self.points.len());
+        }
+    }
+
+    pub fn drop_repeated_start(&mut self) {
+        while let [first, .., last] = self.points[self.start()..]
+            && first.distance(last) < MERGE_DISTANCE
+        {
+            self.points.pop();
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[Vec2]> + Clone {
+        let starts = [0].into_iter().chain(self.ends.iter().copied());
+        starts.zip(&self.ends).map(|(start, end)| &self.points[start..*end])
+    }
+
+    /// Whether there is just one contour, which winds once and always turns to the same side.
+    pub fn is_convex(&self) -> bool {
+        let [_] = self.ends[..] else { return false };
+        let vectors = || edges(&self.points).map(|(from, to)| to - from);
+        let (mut turns_left, mut turns_right) = (false, false);
+        let mut windings = 0;
+        for (edge, next) in vectors().zip(vectors().skip(1).chain(vectors().take(1))) {
+            let turn = edge.perp_dot(next);
+            let turns_back = turn == 0.0 && edge.dot(next) < 0.0;
+            turns_left |= turn > 0.0 || turns_back;
+            turns_right |= turn < 0.0 || turns_back;
+            windings += usize::from(edge.y <= 0.0 && next.y > 0.0);
+        }
+        turns_left != turns_right && windings == 1
+    }
+
+    /// Clips the contours to `clip` (Sutherland-Hodgman). Returns whether anything lay outside it.
+    pub fn clip_to(&mut self, clip: Bounds, scratch: &mut Self) -> bool {
+        let mut was_clipped = false;
+        for (axis, is_max) in [(0, false), (0, true), (1, false), (1, true)] {
+            let limit = if is_max { clip.max[axis] } else { clip.min[axis] };
+            let is_outside = |point: Vec2| if is_max { point[axis] > limit } else { point[axis] < limit };
+            if self.points.iter().copied().any(is_outside) {
+                scratch.clear();
+                for points in self.iter() {
+                    for (from, to) in edges(points) {
+                        if !is_outside(from) {
+                            scratch.push(from);
+                        }
+                        if is_outside(from) != is_outside(to) {
+                            scratch.push(crossing(from, to, axis, limit));
+                        }
+                    }
+                    scratch.close();
+                }
+                std::mem::swap(self, scratch);
+                was_clipped = true;
+            }
+        }
+        was_clipped
+    }
+
+    /// The index of the first point of the open contour.
+    fn start(&self) -> usize {
+        self.ends.last().copied().unwrap_or(0)
+    }
+}
+
+/// Where an edge crosses `limit` on `axis`. It uses `f64`, because the ends may be very far from the view.
+fn crossing(from: Vec2, to: Vec2, axis: usize, limit: f32) -> Vec2 {
+    let [a, b, c, d] = [from[axis], to[axis], from[1 - axis], to[1 - axis]].map(f64::from);
+    let mut point = Vec2::splat((c + (d - c) * (f64::from(limit) - a) / (b - a)) as f32);
+    point[axis] = limit;
+    point
+}
