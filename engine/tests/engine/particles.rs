@@ -1,3 +1,5 @@
+//! Tests of particle emitters, their files and their pictures.
+
 use crate::picture::{Picture, premultiplied};
 use crate::support::*;
 use base64::{Engine, engine::general_purpose::STANDARD};
@@ -20,7 +22,7 @@ const STILL: &str = "maxParticles=1 duration=-1 particleLifespan=100 emissionRat
     finishParticleSize=-1 sourcePositionx=20 sourcePositiony=12 startColorRed=1 startColorGreen=1 startColorBlue=1 \
     startColorAlpha=1 finishColorRed=1 finishColorGreen=1 finishColorBlue=1 finishColorAlpha=1";
 
-/// From `key=value` words, of which the last for a key wins.
+/// Builds a `.plist` from `key=value` words. If a key is repeated, its last value wins.
 fn plist(keys: &str) -> String {
     let entry = |(key, value): (&str, &str)| {
         let tag = if key.starts_with("texture") || key == "configName" { "string" } else { "real" };
@@ -50,7 +52,7 @@ fn png(bytes: &[u8], width: u32, height: u32, kind: ExtendedColorType) -> Vec<u8
     file
 }
 
-/// One texel, big-endian. `alpha` is 1 for premultiplied and 2 for straight.
+/// A big-endian TIFF of one texel. `alpha` is 1 for premultiplied and 2 for straight.
 fn tiff(texel: [u8; 4], alpha: u16) -> Vec<u8> {
     let tags = [(256, 1), (257, 1), (258, 8), (259, 1), (262, 2), (273, 8), (277, 4), (278, 1), (279, 4), (338, alpha)];
     let directory = [10].into_iter().chain(tags.into_iter().flat_map(|(tag, value)| [tag, 3, 0, 1, value, 0]));
@@ -268,7 +270,7 @@ fn a_seed_fixes_the_picture_and_nodes_have_their_own() {
 
 const GROUND: Color = Color::new(0.2, 0.3, 0.4, 1.0);
 
-/// The file's one particle, over the ground.
+/// Draws the one particle of `STILL`, with `keys` added, over `GROUND`.
 fn shown(folder: &Folder, keys: &str, opacity: f32) -> Image {
     draw(|cx| {
         cx.camera().set_clear_color(cx, GROUND);
@@ -284,7 +286,7 @@ fn ground() -> Picture {
 }
 
 #[test]
-fn blend_functions_give_what_they_do_in_cocos() {
+fn blend_functions_look_as_they_do_in_cocos() {
     type Formula = fn(Vec4, Vec4) -> Vec4;
     let (folder, art, color) = (Folder::new(), noise(8, 8, 1), Vec4::new(1.0, 0.5, 1.0, 0.6));
     art.save_png(folder.path("art.png")).unwrap();
@@ -326,7 +328,7 @@ fn the_texture_is_the_named_file_and_else_the_embedded_picture() {
     solid(1, 1, Color::GREEN).save_png(folder.path("art.png")).unwrap();
     assert_shows(&format!("textureFileName=C:\\fx\\art.png textureImageData={}", gzipped(&as_png)), [0, 255, 0, 255]);
 
-    // Cocos leaves a grey PNG straight, so its alpha counts once.
+    // Cocos leaves a grey PNG straight, so its alpha is applied only once.
     let gray = gzipped(&png(&[200, 102], 1, 1, ExtendedColorType::La8));
     assert_shows(&format!("blendFuncSource=770 textureImageData={gray}"), [200, 200, 200, 102]);
     let dot = Picture::of(&shown(&folder, "", 1.0));
@@ -389,7 +391,7 @@ fn a_mangled_tiff_loads_or_is_refused_by_name() {
 }
 
 #[test]
-fn wild_settings_and_steps_neither_panic_nor_hang() {
+fn extreme_settings_and_steps_neither_panic_nor_hang() {
     let game = std::cell::RefCell::new(empty_game());
     let wild = prop::sample::select(vec![0.0, -1.0, 0.5, 1e-40, 1e30, f32::INFINITY, f32::NEG_INFINITY, f32::NAN]);
     proptest!(seeded(100), |(n in prop::array::uniform9(wild), circles: bool)| {
@@ -416,7 +418,7 @@ fn wild_settings_and_steps_neither_panic_nor_hang() {
 }
 
 #[test]
-fn a_lifespan_of_zero_fills_every_place_and_a_long_step_ends_in_the_steady_state() {
+fn a_lifespan_of_zero_fills_the_system_and_a_long_step_ends_in_the_steady_state() {
     let (mut game, particles) = start(|_| Emitter::new().with_max_particles(1000).with_lifespan(0.0, 10.0));
     run(&mut game, 1);
     assert!((450..550).contains(&particles.count(game.cx())), "half are given no time to live");

@@ -1,5 +1,5 @@
 use super::blocks::Blocks;
-use super::{hang, with_blocks};
+use super::{place_label, with_blocks};
 use crate::picture::Picture;
 use crate::support::*;
 use husk2d::glam::Vec2;
@@ -56,19 +56,19 @@ pub fn folder_of_pages() -> Folder {
     folder
 }
 
-/// `left` and `top` are the pen's and the line's.
+/// Paints the glyph of `A`, with the pen at `left` and the top of the line at `top`.
 fn with_letter(under: Picture, left: i32, top: i32) -> Picture {
     under.paste(&Picture::of(&noise(16, 12, 1)).crop(1, 5, 4, 5), left + 1, top - 7)
 }
 
-fn with_face(under: Picture, left: i32, top: i32) -> Picture {
+fn with_emoji(under: Picture, left: i32, top: i32) -> Picture {
     under.paste(&Picture::of(&noise(16, 12, 2)).crop(7, 1, 3, 8), left - 1, top - 7)
 }
 
 fn show(file: impl AsRef<[u8]>, text: &str, change: impl FnOnce(&mut Ctx, Label)) -> Image {
     let folder = folder_of_pages();
     draw(|cx| {
-        let label = hang(cx, text, &Font::load(cx, folder.save("font.fnt", file))?, 2, 28);
+        let label = place_label(cx, text, &Font::load(cx, folder.save("font.fnt", file))?, 2, 28);
         change(cx, label);
         Ok(())
     })
@@ -76,7 +76,7 @@ fn show(file: impl AsRef<[u8]>, text: &str, change: impl FnOnce(&mut Ctx, Label)
 
 #[test]
 fn every_form_of_the_file_draws_texel_for_texel() {
-    let wanted = with_letter(with_letter(with_face(with_letter(black(), 2, 28), 9, 28), 17, 28), 2, 19);
+    let wanted = with_letter(with_letter(with_emoji(with_letter(black(), 2, 28), 9, 28), 17, 28), 2, 19);
     let utf16 = format!("\u{feff}{TEXT}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let saved_on_windows = format!("\u{feff}{}\r\n", TEXT.replace('\n', "\r\n").replace('/', "\\"));
     let texts = [TEXT, XML, &saved_on_windows, &TEXT.to_uppercase(), &TEXT.replace('\n', "\r")];
@@ -125,11 +125,11 @@ fn a_font_size_scales_it() {
         label.set_font_size(cx, 16.0);
         label.set_filter(cx, Filter::Nearest);
     });
-    with_face(with_letter(black(), 1, 14), 8, 14).enlarged(2).crop(0, 0, WIDTH, HEIGHT).assert_is(&picture);
+    with_emoji(with_letter(black(), 1, 14), 8, 14).enlarged(2).crop(0, 0, WIDTH, HEIGHT).assert_is(&picture);
 }
 
 #[test]
-fn it_and_a_vector_font_stand_in_for_each_other_on_one_baseline() {
+fn a_bmfont_and_a_vector_font_fall_back_to_each_other_on_one_baseline() {
     let blocks = Blocks::new(&[('a', 5, [0, 0, 5, 5]), ('A', 10, [0, 0, 5, 5])]);
     let first = show(TEXT, "AaA", |cx, label| label.set_font(cx, &label.font(cx).with_fallback(&blocks.font(cx))));
     with_blocks(with_letter(with_letter(black(), 2, 28), 12, 28), Color::WHITE, &[[8, 21, 4, 4]]).assert_is(&first);
@@ -137,7 +137,7 @@ fn it_and_a_vector_font_stand_in_for_each_other_on_one_baseline() {
         label.set_font(cx, &blocks.font(cx).with_fallback(&label.font(cx)));
         label.set_font_size(cx, 8.0);
     });
-    with_blocks(with_face(black(), 10, 29), Color::WHITE, &[[2, 22, 4, 4]]).assert_is(&second);
+    with_blocks(with_emoji(black(), 10, 29), Color::WHITE, &[[2, 22, 4, 4]]).assert_is(&second);
 }
 
 #[test]
@@ -153,12 +153,12 @@ fn a_page_of_white_on_black_is_read_as_coverage() {
     let picture = draw(|cx| {
         cx.camera().set_clear_color(cx, Color::BLUE);
         let font = Font::load(cx, folder.save("font.fnt", TEXT.replace("packed=0", "packed=0 alphaChnl=0")))?;
-        hang(cx, "A😀", &font, 2, 28);
+        place_label(cx, "A😀", &font, 2, 28);
         Ok(())
     });
     let letter =
         with_blocks(Picture::filled(WIDTH, HEIGHT, Color::BLUE), Color::WHITE.with_alpha(0.25), &[[3, 21, 4, 5]]);
-    with_face(letter, 9, 28).assert_is(&picture);
+    with_emoji(letter, 9, 28).assert_is(&picture);
 }
 
 #[test]
@@ -205,7 +205,7 @@ proptest! {
             file.truncate(if cuts { place + 1 } else { usize::MAX });
             let path = folder.save("font.fnt", file);
             match Font::load(game.cx(), &path) {
-                Ok(font) => prop_assert!(hang(game.cx_mut(), "A😀 A", &font, 2, 28).size(game.cx()).is_finite()),
+                Ok(font) => prop_assert!(place_label(game.cx_mut(), "A😀 A", &font, 2, 28).size(game.cx()).is_finite()),
                 Err(error) => prop_assert_eq!(error.file(), Some(&*path)),
             }
         }

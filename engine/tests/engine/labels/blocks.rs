@@ -1,6 +1,6 @@
-//! TrueType fonts whose glyphs are rectangles, so that their pictures can be worked out by hand.
+//! TrueType fonts whose glyphs are rectangles, so that their pictures can be calculated exactly.
 //!
-//! Lengths are tenths of an em: pixels at size 10. A line is 8 above its baseline and 2 below.
+//! Lengths are in tenths of an em, which are pixels at size 10. A line extends 8 above its baseline and 2 below.
 
 use husk2d::{Ctx, Font};
 
@@ -8,7 +8,7 @@ const UNITS: i32 = 100;
 
 #[derive(Clone)]
 pub struct Blocks {
-    /// Each glyph's character, advance, and x, y, width and height. Its id is its place, counted from 1.
+    /// Each glyph's character, advance, and x, y, width and height. Its id is its index plus 1.
     pub glyphs: Vec<(char, i32, [i32; 4])>,
     pub units_per_em: i32,
     pub more_tables: Vec<(&'static [u8; 4], Vec<u8>)>,

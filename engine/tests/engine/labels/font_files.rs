@@ -1,5 +1,5 @@
 use super::blocks::Blocks;
-use super::hang;
+use super::place_label;
 use crate::support::*;
 use husk2d::{ErrorKind, Font, Label};
 use proptest::prelude::*;
@@ -13,7 +13,7 @@ fn the_content_decides_the_format_and_equal_files_are_one_font() {
 }
 
 #[test]
-fn a_collection_gives_the_face_that_is_asked_for() {
+fn a_collection_loads_the_face_that_is_asked_for() {
     let (mut game, folder) = (empty_game(), Folder::new());
     let path =
         folder.save("two.ttc", Blocks::collection([10, 20].map(|advance| Blocks::new(&[('a', advance, [0; 4])]))));
@@ -50,7 +50,7 @@ fn a_bad_file_is_refused_with_its_name_and_the_cause() {
 fn a_glyph_that_claims_a_huge_size_is_left_out() {
     let picture = draw(|cx| {
         let font = Blocks { units_per_em: 16, ..Blocks::new(&[('a', 1, [-100, -100, 300, 300])]) }.font(cx);
-        let label = hang(cx, "a", &font, 0, 0);
+        let label = place_label(cx, "a", &font, 0, 0);
         label.set_font_size(cx, 500.0);
         label.set_y(cx, label.size(cx).y * 0.8);
         Ok(())
@@ -72,7 +72,7 @@ proptest! {
                 *place.get_mut(&mut file) = byte;
             }
             match Font::decode(game.cx(), file) {
-                Ok(font) => prop_assert!(hang(game.cx_mut(), "ab ba\tc", &font, 2, 28).size(game.cx()).is_finite()),
+                Ok(font) => prop_assert!(place_label(game.cx_mut(), "ab ba\tc", &font, 2, 28).size(game.cx()).is_finite()),
                 Err(error) => prop_assert_eq!(error.kind(), ErrorKind::Format),
             }
         }

@@ -1,13 +1,13 @@
 use super::blocks::{Blocks, words};
-use super::{hang, with_blocks};
+use super::{place_label, with_blocks};
 use crate::picture::Picture;
 use crate::support::*;
 use husk2d::glam::Vec2;
 use husk2d::{Align, Color, Config, Ctx, Font, Headless, Label, Outline, VerticalAlign};
 
-/// At size 10, with its first baseline at y = 20.
+/// A label at size 10, with its first baseline at y = 20.
 fn sample(cx: &mut Ctx, text: &str, font: &Font) -> Label {
-    let label = hang(cx, text, font, 2, 28);
+    let label = place_label(cx, text, font, 2, 28);
     label.set_font_size(cx, 10.0);
     label
 }
@@ -51,14 +51,14 @@ fn text_is_aligned_within_a_fixed_box() {
 }
 
 #[test]
-fn an_upright_label_is_snapped_to_pixels() {
+fn an_axis_aligned_label_is_snapped_to_pixels() {
     assert_shows("a", |cx, it| it.set_position(cx, [2.4, 27.6]), &[[3, 20, 3, 4]]);
     assert_shows("a", |cx, it| it.set_position(cx, [2.7, 27.3]), &[[4, 19, 3, 4]]);
-    let turn = |cx: &mut Ctx, label: Label| {
+    let rotate = |cx: &mut Ctx, label: Label| {
         label.set_position(cx, [20.3, 19.8]);
         label.set_rotation(cx, 90.0);
     };
-    assert_shows("a", turn, &[[12, 16, 4, 3]]);
+    assert_shows("a", rotate, &[[12, 16, 4, 3]]);
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn edges_stay_hard_under_scale_zoom_and_pixel_ratio() {
 }
 
 #[test]
-fn a_turned_label_keeps_its_ink_and_its_place() {
+fn a_rotated_label_keeps_its_coverage_and_its_centroid() {
     let picture = Picture::of(&draw(|cx| {
         let label = sample(cx, "a", &Blocks::latin().font(cx));
         label.set_position(cx, [24.0, 28.0]);
@@ -90,11 +90,11 @@ fn a_turned_label_keeps_its_ink_and_its_place() {
         Ok(())
     }));
     let pixels = (0..WIDTH * HEIGHT).map(|i| (i % WIDTH, i / WIDTH));
-    let inked: Vec<_> = pixels.map(|(x, y)| (Vec2::new(x as f32, y as f32) + 0.5, picture.at(x, y).x)).collect();
-    let ink: f32 = inked.iter().map(|(_, ink)| ink).sum();
-    let middle = inked.iter().map(|(place, ink)| place * ink).sum::<Vec2>() / ink;
+    let samples: Vec<_> = pixels.map(|(x, y)| (Vec2::new(x as f32, y as f32) + 0.5, picture.at(x, y).x)).collect();
+    let coverage: f32 = samples.iter().map(|(_, coverage)| coverage).sum();
+    let middle = samples.iter().map(|(place, coverage)| place * coverage).sum::<Vec2>() / coverage;
     let wanted = Vec2::new(24.0, 28.0) + Vec2::from_angle(-30f32.to_radians()).rotate(Vec2::new(5.0, -12.0));
-    assert!((ink - 48.0).abs() < 1.0 && middle.distance(wanted) < 0.1, "{ink} around {middle}, not {wanted}");
+    assert!((coverage - 48.0).abs() < 1.0 && middle.distance(wanted) < 0.1, "{coverage} around {middle}, not {wanted}");
 }
 
 #[test]
@@ -136,7 +136,7 @@ fn a_layered_glyph_keeps_its_own_colours() {
         sample(cx, "😀", &blocks.font(cx));
         Ok(())
     }));
-    // The rasteriser's own blending loses a few steps.
+    // The rasteriser's own blending is off by a few levels.
     let is = |x, y, rgb: [f32; 3]| picture.at(x, y).truncate().abs_diff_eq(rgb.into(), 0.02);
     assert!(is(3, 22, [1.0, 0.0, 0.0]) && is(6, 20, [0.0, 0.0, 0.5]) && is(5, 20, [0.0; 3]));
 }
@@ -179,7 +179,7 @@ fn labels_of_any_font_size_and_colour_share_a_draw_call() {
     let mut game = Headless::new(Config::new("", 320, 200), |cx| {
         let fonts = [Font::builtin(cx), Blocks::latin().font(cx)];
         for index in 0..200 {
-            let label = hang(cx, &format!("a b {index}"), &fonts[index as usize % 2], index, 200 - index / 2);
+            let label = place_label(cx, &format!("a b {index}"), &fonts[index as usize % 2], index, 200 - index / 2);
             label.set_font_size(cx, 10.0 + (index % 5) as f32);
             label.set_color(cx, Color::hex(index as u32 * 0x01_0203));
         }
@@ -195,10 +195,10 @@ fn the_picture_is_the_same_while_the_atlas_is_replaced_and_after() {
     let mut game = Headless::new(config(), |cx| {
         let font = Blocks::latin().font(cx);
         sample(cx, "a", &font);
-        // Each fills much of the first page, and shows only the blank to the left of its block.
+        // Each of these fills much of the first page, but only the blank left of its glyph is in view.
         for size in [440.0, 470.0, 500.0] {
-            hang(cx, "aW", &font, 10, 300).set_font_size(cx, size);
-            hang(cx, "M", &font, 40, 300).set_font_size(cx, size);
+            place_label(cx, "aW", &font, 10, 300).set_font_size(cx, size);
+            place_label(cx, "M", &font, 40, 300).set_font_size(cx, size);
         }
         sample(cx, " a", &font).set_y(cx, 18.0);
         Ok(())

@@ -1,3 +1,5 @@
+//! Tests of filled and stroked figures, against their exact geometry.
+
 use super::ODD_NUMBERS;
 use crate::picture::Picture;
 use crate::support::*;
@@ -6,9 +8,9 @@ use husk2d::{Circle, Color, Ctx, Figure, Headless, LineCap, LineJoin, Outline, R
 use proptest::prelude::*;
 
 const MIDDLE: Vec2 = Vec2::new(24.0, 16.0);
-const VEIL: Color = Color::WHITE.with_alpha(0.5);
-/// A chord strays 0.05 px from its curve, and a fringe's corners are rounded.
-const ON_A_CURVE: f32 = 0.075;
+const TRANSLUCENT: Color = Color::WHITE.with_alpha(0.5);
+/// The tolerance at a curved edge: a chord may be 0.05 px from its curve, and the fringe's vertices are rounded.
+const CURVE_TOLERANCE: f32 = 0.075;
 
 fn shape_game(scene: impl FnOnce(&mut Ctx, Shape)) -> (Headless, Shape) {
     let mut game = empty_game();
@@ -31,19 +33,22 @@ fn levels(picture: &Picture) -> impl Iterator<Item = (Vec2, f32)> {
     places.map(|(x, y)| (Vec2::new(x as f32, y as f32) + 0.5, picture.at(x, y).x))
 }
 
-/// `outside` is a signed distance in pixels.
+/// `outside` returns a point's signed distance from the edge, in pixels.
 #[track_caller]
 fn assert_edge(picture: &Picture, outside: impl Fn(Vec2) -> f32) {
     for (point, level) in levels(picture) {
         let wanted = (0.5 - outside(point)).clamp(0.0, 1.0);
-        assert!((level - wanted).abs() <= ON_A_CURVE, "{point} is {level}, not {wanted}");
+        assert!((level - wanted).abs() <= CURVE_TOLERANCE, "{point} is {level}, not {wanted}");
     }
 }
 
 fn distance_to_line(points: &[Vec2], point: Vec2) -> f32 {
     let to_segment = |pair: &[Vec2]| {
-        let way = pair[1] - pair[0];
-        point.distance(pair[0] + way * ((point - pair[0]).dot(way) / way.length_squared().max(1e-9)).clamp(0.0, 1.0))
+        let direction = pair[1] - pair[0];
+        point.distance(
+            pair[0]
+                + direction * ((point - pair[0]).dot(direction) / direction.length_squared().max(1e-9)).clamp(0.0, 1.0),
+        )
     };
     points.windows(2).map(to_segment).fold(f32::MAX, f32::min)
 }
@@ -68,7 +73,7 @@ fn round(width: f32, color: Color) -> Stroke {
 fn what_lies_on_whole_pixels_is_crisp_and_drawn_in_order_in_one_call() {
     let (mut game, _) = shape_game(|cx, shape| {
         shape.fill(cx, Rect::new(2.0, 3.0, 20.0, 10.0), Color::RED);
-        shape.stroke(cx, Figure::line([1.0, 5.5], [31.0, 5.5]), Stroke::new(1.0, VEIL));
+        shape.stroke(cx, Figure::line([1.0, 5.5], [31.0, 5.5]), Stroke::new(1.0, TRANSLUCENT));
         let other = Shape::new(cx);
         other.stroke(cx, Rect::new(30.0, 20.0, 10.0, 6.0), Stroke::new(2.0, Color::WHITE));
         other.stroke(
@@ -80,7 +85,7 @@ fn what_lies_on_whole_pixels_is_crisp_and_drawn_in_order_in_one_call() {
     });
     let boxes = [
         (Color::RED, [2, 3, 20, 10]),
-        (VEIL, [1, 5, 30, 1]),
+        (TRANSLUCENT, [1, 5, 30, 1]),
         (Color::BLUE, [29, 19, 12, 8]),
         (Color::BLACK, [31, 21, 8, 4]),
         (Color::BLUE, [2, 20, 4, 8]),
@@ -143,12 +148,12 @@ fn a_stroke_wider_than_its_curve_is_solid() {
 
 #[test]
 fn each_join_reaches_as_far_as_it_should() {
-    // Two arms of 20×8 that share 4×4, and the corner's own share.
+    // Two arms of 20×8 that overlap by 4×4 cover 304 px. The join adds `corner`.
     for (join, corner) in [(LineJoin::Miter, 16.0), (LineJoin::Round, 12.57), (LineJoin::Bevel, 8.0)] {
         let line = Figure::polyline([[10.0, 26.0], [10.0, 6.0], [30.0, 6.0]]);
         let picture = drawn(|cx, shape| shape.stroke(cx, line, Stroke::new(8.0, Color::WHITE).with_join(join)));
-        let ink: f32 = levels(&picture).map(|(_, level)| level).sum();
-        assert!((ink - 304.0 - corner).abs() < 1.0, "{join:?}: {ink}");
+        let coverage: f32 = levels(&picture).map(|(_, level)| level).sum();
+        assert!((coverage - 304.0 - corner).abs() < 1.0, "{join:?}: {coverage}");
     }
 }
 
@@ -157,27 +162,28 @@ fn a_translucent_stroke_is_no_darker_at_the_edges_of_its_joins_and_crossings() {
     let zigzag = [[4.0, 4.0], [12.3, 27.0], [17.0, 5.2], [40.0, 24.1], [44.0, 9.0], [6.0, 17.7]];
     let meeting_ends = [[12.0, 12.0], [21.0, 3.0], [39.0, 21.0], [12.0, 12.0]];
     for join in [LineJoin::Miter, LineJoin::Round, LineJoin::Bevel] {
-        let picture = drawn(|cx, shape| shape.stroke(cx, Figure::polyline(zigzag), round(3.0, VEIL).with_join(join)));
+        let picture =
+            drawn(|cx, shape| shape.stroke(cx, Figure::polyline(zigzag), round(3.0, TRANSLUCENT).with_join(join)));
         assert!(levels(&picture).all(|(_, level)| level < 0.52), "{join:?}");
     }
-    let picture = drawn(|cx, shape| shape.stroke(cx, Figure::polyline(meeting_ends), round(2.386, VEIL)));
+    let picture = drawn(|cx, shape| shape.stroke(cx, Figure::polyline(meeting_ends), round(2.386, TRANSLUCENT)));
     assert!(levels(&picture).all(|(_, level)| level < 0.52));
 }
 
 #[test]
 fn a_hairline_fades_and_stays_whole() {
     let (from, to) = (Vec2::new(-5.0, 4.3), Vec2::new(55.0, 19.0));
-    let way = (to - from).normalize();
+    let direction = (to - from).normalize();
     for width in [1.0, 0.6, 0.15] {
-        let side = way.perp() * width / 2.0;
+        let side = direction.perp() * width / 2.0;
         let sliver = Figure::polygon([from - side, to - side, to + side, from + side]);
         for picture in [
             drawn(|cx, shape| shape.stroke(cx, Figure::line(from, to), Stroke::new(width, Color::WHITE))),
             drawn(|cx, shape| shape.fill(cx, sliver, Color::WHITE)),
         ] {
             for x in 0..WIDTH {
-                let ink: f32 = (0..HEIGHT).map(|y| picture.at(x, y).x).sum();
-                assert!((ink * way.x / width - 1.0).abs() < 0.07, "column {x} has {ink} of {width}");
+                let coverage: f32 = (0..HEIGHT).map(|y| picture.at(x, y).x).sum();
+                assert!((coverage * direction.x / width - 1.0).abs() < 0.07, "column {x} has {coverage} of {width}");
             }
         }
     }
@@ -258,7 +264,11 @@ fn a_figure_past_the_limit_is_left_out() {
     let (mut game, _) = shape_game(|cx, shape| {
         let saw = (0..270_000).map(|i| [(i % 2) as f32 * 20.0, i as f32 / 256.0]);
         shape.fill(cx, Figure::polygon(saw.chain([[-9.0, 1056.0], [-9.0, 0.0]])), Color::WHITE);
-        shape.fill(cx, Figure::polygon([[0.0, 0.0], [9.0, 0.0], [9.0, 4.0], [4.0, 4.0], [4.0, 9.0], [0.0, 9.0]]), VEIL);
+        shape.fill(
+            cx,
+            Figure::polygon([[0.0, 0.0], [9.0, 0.0], [9.0, 4.0], [4.0, 4.0], [4.0, 9.0], [0.0, 9.0]]),
+            TRANSLUCENT,
+        );
     });
     let ell = Picture::from_fn(9, 9, |x, y| Vec4::splat(if x.min(y) < 4 { 0.5 } else { 0.0 }));
     black().paste(&ell, 0, 0).assert_is(&game.capture().unwrap());
@@ -279,7 +289,7 @@ proptest! {
         let (mut game, shape) = shape_game(|_, _| {});
         for (line, width) in lines {
             shape.clear(game.cx_mut());
-            shape.stroke(game.cx_mut(), Figure::polyline(line.clone()), round(width, VEIL));
+            shape.stroke(game.cx_mut(), Figure::polyline(line.clone()), round(width, TRANSLUCENT));
             for (at, level) in levels(&picture(&mut game)) {
                 let outside = distance_to_line(&line, at) - width / 2.0;
                 let (least, most) = match outside { ..-1.0 => (0.47, 0.53), 1.0.. => (0.0, 0.03), _ => (0.0, 1.0) };
@@ -293,7 +303,7 @@ proptest! {
         let (mut game, shape) = shape_game(|_, _| {});
         for polygon in polygons {
             shape.clear(game.cx_mut());
-            shape.fill(game.cx_mut(), Figure::polygon(polygon.clone()), VEIL);
+            shape.fill(game.cx_mut(), Figure::polygon(polygon.clone()), TRANSLUCENT);
             let ring = [&polygon[..], &polygon[..1]].concat();
             for (at, level) in levels(&picture(&mut game)) {
                 let wanted = if winding(&ring, at) == 0 { 0.0 } else { 0.5 };
