@@ -70,7 +70,7 @@ impl GlyphAtlas {
         if self.full_pages.len() >= MAX_FULL_PAGES {
             return None;
         }
-        // One full page is normal. More mean that one view holds too many large glyphs, so each halves their resolution.
+        // One full page is normal. More mean that one view has too many large glyphs, so each halves the resolution.
         let max_size = MAX_RASTER_SIZE / (1 << self.full_pages.len().saturating_sub(1)) as f32;
         let raster = self.rasterizer.rasterize(face, RasterRequest { size: request.size.min(max_size), ..request });
         let raster = raster.filter(|raster| raster.size.max_element() + 2 <= MAX_PAGE_SIDE);

@@ -104,7 +104,7 @@ impl Emitter {
         with_blend(Blend) -> blend: Blend;
     }
     varied! {
-        /// A particle's colour at birth. Channels vary separately; [`Color::TRANSPARENT`] is no variance. Default: white.
+        /// A particle's colour at birth. Default: white. For no variance in any channel, pass [`Color::TRANSPARENT`].
         with_start_color(Color) -> start_color, start_color_variance;
         /// A particle's colour at death. Default: transparent white.
         with_end_color(Color) -> end_color, end_color_variance;

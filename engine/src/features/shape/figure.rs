@@ -28,13 +28,13 @@ const MAX_PEN_RADIUS: f32 = 4096.0;
 #[doc(alias = "Path")]
 #[must_use]
 pub struct Figure {
-    segments: SmallVec<[PathSegment; 4]>,
+    segments: SmallVec<[FigureSegment; 4]>,
     pub(super) is_closed: bool,
 }
 
 /// Each segment is joined to the end of the previous one.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum PathSegment {
+enum FigureSegment {
     Point(Vec2),
     /// Two control points and the end point.
     Cubic([Vec2; 3]),
@@ -63,7 +63,10 @@ impl Figure {
     /// Straight lines from each point to the next.
     #[doc(alias = "drawPoly")]
     pub fn polyline(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
-        Self { segments: points.into_iter().map(|point| PathSegment::Point(point.into())).collect(), is_closed: false }
+        Self {
+            segments: points.into_iter().map(|point| FigureSegment::Point(point.into())).collect(),
+            is_closed: false,
+        }
     }
 
     /// A closed polyline. It may be concave, and may cross itself.
@@ -86,7 +89,7 @@ impl Figure {
         let radius = radius.max(0.0).min(rect.size.min_element() / 2.0);
         let [lower_left, lower_right, upper_right, upper_left] = rect.grown(-radius).corners();
         let corners = [(upper_right, 0.0), (lower_right, FRAC_PI_2), (lower_left, PI), (upper_left, -FRAC_PI_2)];
-        let arc = |(center, start)| PathSegment::Arc { center, radii: Vec2::splat(radius), start, sweep: FRAC_PI_2 };
+        let arc = |(center, start)| FigureSegment::Arc { center, radii: Vec2::splat(radius), start, sweep: FRAC_PI_2 };
         Self { segments: corners.map(arc).into(), is_closed: true }
     }
 
@@ -111,7 +114,7 @@ impl Figure {
     /// Continues with a straight line.
     #[doc(alias = "lineTo")]
     pub fn line_to(mut self, to: impl Into<Vec2>) -> Self {
-        self.segments.push(PathSegment::Point(to.into()));
+        self.segments.push(FigureSegment::Point(to.into()));
         self
     }
 
@@ -119,14 +122,14 @@ impl Figure {
     #[doc(alias = "drawQuadBezier", alias = "quadraticCurveTo")]
     pub fn quadratic_to(self, control: impl Into<Vec2>, to: impl Into<Vec2>) -> Self {
         let (control, to) = (control.into(), to.into());
-        let from = self.segments.last().map_or(control, PathSegment::end);
+        let from = self.segments.last().map_or(control, FigureSegment::end);
         self.cubic_to(from.lerp(control, 2.0 / 3.0), to.lerp(control, 2.0 / 3.0), to)
     }
 
     /// Continues with a Bézier curve with two control points.
     #[doc(alias = "drawCubicBezier", alias = "bezierCurveTo")]
     pub fn cubic_to(mut self, first: impl Into<Vec2>, second: impl Into<Vec2>, to: impl Into<Vec2>) -> Self {
-        self.segments.push(PathSegment::Cubic([first.into(), second.into(), to.into()]));
+        self.segments.push(FigureSegment::Cubic([first.into(), second.into(), to.into()]));
         self
     }
 
@@ -140,7 +143,7 @@ impl Figure {
         let (start, sweep) = ((start % 360.0).to_radians(), sweep.to_radians().clamp(-TAU, TAU));
         let mut segments = SmallVec::new();
         if !radii.cmplt(Vec2::ZERO).any() {
-            segments.push(PathSegment::Arc { center, radii, start, sweep });
+            segments.push(FigureSegment::Arc { center, radii, start, sweep });
         }
         Self { segments, is_closed: false }
     }
@@ -151,8 +154,8 @@ impl Figure {
         let mut from = None;
         for segment in &self.segments {
             match *segment {
-                PathSegment::Point(point) => add(to_pixel.transform_point2(point)),
-                PathSegment::Cubic([first, second, to]) => {
+                FigureSegment::Point(point) => add(to_pixel.transform_point2(point)),
+                FigureSegment::Cubic([first, second, to]) => {
                     let [a, b, c, d] =
                         [from.unwrap_or(first), first, second, to].map(|point| to_pixel.transform_point2(point));
                     let bend = (a - b * 2.0 + c).length().max((b - c * 2.0 + d).length());
@@ -162,7 +165,7 @@ impl Figure {
                         add(a.lerp(b, t).lerp(middle, t).lerp(middle.lerp(c.lerp(d, t), t), t));
                     }
                 }
-                PathSegment::Arc { center, radii, start, sweep } => {
+                FigureSegment::Arc { center, radii, start, sweep } => {
                     let circle_to_pixel = to_pixel * Affine2::from_scale_angle_translation(radii, 0.0, center);
                     let chords = arc_chord_count(Stretch::of(circle_to_pixel.matrix2).most + pen_radius, sweep);
                     for angle in (0..=chords).map(|i| start + sweep * (i as f32 / chords as f32)) {
@@ -175,7 +178,7 @@ impl Figure {
     }
 }
 
-impl PathSegment {
+impl FigureSegment {
     fn end(&self) -> Vec2 {
         match *self {
             Self::Point(to) | Self::Cubic([.., to]) => to,
