@@ -1,7 +1,7 @@
-// A post pass that lays one picture over the camera's own, like a material in Creator's BlitScreen.
+// A post pass that draws a texture over the camera's image, like a material in Creator's BlitScreen.
 varying vec2 v_texCoord;
 
-uniform sampler2D inputTexture; // left unset, it is the pass's input
+uniform sampler2D inputTexture; // leave it unset to read the pass's input
 uniform sampler2D _BlendTex;    // premultiplied, and stretched over the viewport
 
 void main() {

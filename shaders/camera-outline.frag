@@ -1,10 +1,10 @@
-// A post pass that turns what a camera drew into its outline alone: grow the alpha by 8 taps, take the original away.
-// Lay the result over the main camera with blit-blend.frag.
+// A post pass that keeps only the outline of what a camera drew: dilate alpha with 8 taps, then subtract the original.
+// Draw the result over the main camera with blit-blend.frag.
 varying vec2 v_texCoord;
 
 uniform float _OutlineSize;      // half the side of the square of taps, in target pixels
 uniform vec4 _OutlineColor;      // straight alpha
-uniform sampler2D _OutlinePPRt;  // left unset, it is the pass's input
+uniform sampler2D _OutlinePPRt;  // leave it unset to read the pass's input
 uniform vec4 cc_nativeSize;      // from the engine: width, height, 1 / width, 1 / height
 
 float alphaAt(float x, float y) {

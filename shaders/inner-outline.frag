@@ -1,5 +1,5 @@
-// An inner outline for one sprite: a pixel is recoloured if one of 8 taps on a square around it is clear.
-// The silhouette keeps its size, so the outline eats the art: thin parts become all outline.
+// An inner outline for one sprite: a pixel is recoloured if one of 8 taps on a square around it is transparent.
+// The silhouette keeps its size, so the outline covers the art, and thin parts become all outline.
 varying vec4 v_fragmentColor;
 varying vec2 v_texCoord;
 
@@ -7,7 +7,7 @@ uniform float outlineSize; // half the square's side, in texels
 uniform vec3 outlineColor;
 uniform vec2 textureSize;  // of the whole texture; husk2d fills it in when it is left unset
 
-// Filtering can leave a trace of a neighbour in a clear texel, so "clear" is what rounds to 0 in a byte.
+// Filtering can leave a trace of a neighbour in a transparent texel, so any alpha that rounds to 0 in 8 bits counts.
 const float CLEAR = 0.5 / 255.0;
 
 float alphaAt(float x, float y) {

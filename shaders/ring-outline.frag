@@ -1,5 +1,5 @@
-// An outer outline for one sprite: a clear pixel is painted if a ring of 12 taps around it meets the art.
-// It cannot draw past the sprite's quad, sees atlas neighbours, and misses art thinner than the gaps between taps.
+// An outer outline for one sprite: a transparent pixel is painted if a ring of 12 taps around it meets the art.
+// It cannot draw past the sprite's quad. It picks up atlas neighbours, and misses art that falls between the taps.
 varying vec4 v_fragmentColor;
 varying vec2 v_texCoord;
 

@@ -1,4 +1,4 @@
-// What a node with no material draws. The texel and the colour are both premultiplied.
+// The fragment stage for a node with no material. The texel and the vertex colour are both premultiplied.
 varying vec4 v_fragmentColor;
 varying vec2 v_texCoord;
 

@@ -1,4 +1,4 @@
-// The vertex stage of every program that brings none. Positions arrive in world space, so sprites batch.
+// The vertex stage for a program that has none of its own. Positions arrive in world space, so sprites can batch.
 attribute vec4 a_position;
 attribute vec4 a_color;
 attribute vec2 a_texCoord;

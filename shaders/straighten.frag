@@ -1,4 +1,4 @@
-// Premultiplied to straight alpha, so that a Creator effect can read a render texture.
+// Converts premultiplied alpha to straight alpha, so that a Creator effect can read a render texture.
 varying vec2 v_texCoord;
 
 void main() {

@@ -1,4 +1,4 @@
-// One moment of a change of scene: two moved and weighted pictures, and a colour.
+// One frame of a scene transition: the sum of the old and new scenes, each offset and weighted, and a colour.
 
 uniform sampler2D u_old;
 uniform sampler2D u_new;

@@ -1,4 +1,4 @@
-// What a batch of white vertices draws. A CPU rasteriser spends a tenth of its time on a colour that changes nothing.
+// sprite.frag for a batch of white vertices. Multiplying by white would cost a CPU rasteriser a tenth of its time.
 varying vec2 v_texCoord;
 
 void main() {

@@ -1,11 +1,12 @@
-// The exact outline's last step, on both of its paths: from a distance to a colour.
+// Turns a signed distance into the outline's colour. The band is the strip along the edge that the outline covers.
+// Both the cached distance field and the jump flood end here.
 
 struct Band {
     vec4 color;  // premultiplied
-    vec4 tint;   // of the art
-    vec2 reach;  // outward and inward from the edge
-    vec2 fade;   // the part of each reach over which it fades
-    vec3 mixing; // how much of the band shows on clear art and on opaque art, and 1 if it hides the art
+    vec4 tint;   // multiplies the art
+    vec2 reach;  // how far the band extends outside the edge, and inside it
+    vec2 fade;   // the length, within each reach, over which the band fades out
+    vec3 mixing; // the band's opacity over transparent art and over opaque art; then 1 if the band hides the art
 };
 
 // `away` is the distance from the edge, negative inside, and `pixel` is one target pixel in the same units.

@@ -1,15 +1,15 @@
-// The passes of a clip with a soft edge. Pixels count from the lower left of the clip's area.
-const int SAVE = 0;    // copies the share of the backdrop that the members may not cover
-const int WEIGH = 1;   // once they are drawn, the destination is multiplied by the share that they may
-const int RESTORE = 2; // and the copy is added
+// The three passes of an anti-aliased clip. Pixel coordinates start at the lower left of the clipped area.
+const int SAVE = 0;    // before the children are drawn: copy the backdrop, times the fraction that is clipped away
+const int WEIGH = 1;   // after they are drawn: multiply the destination by the fraction that is kept
+const int RESTORE = 2; // then add the saved copy
 
 uniform int u_pass;
-uniform sampler2D u_source; // the destination when saving, and then the copy
+uniform sampler2D u_source; // the destination for SAVE, and the saved copy for RESTORE
 uniform sampler2D u_stencil;
 uniform bool u_hasStencil;
 uniform bool u_isInverted;
 uniform ivec2 u_origin;     // where the area starts in the destination
-uniform mat3 u_pixelToBox;  // to the unit square
+uniform mat3 u_pixelToBox;  // maps the clip's rectangle to the unit square
 
 out vec4 o_color;
 

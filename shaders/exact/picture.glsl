@@ -1,4 +1,4 @@
-// What every pass of a flood knows. Targets are pooled, so only the lower left of each is in use.
+// Shared by every pass of the jump flood. Render targets are pooled, so only the lower left of each is in use.
 uniform sampler2D u_picture;
 uniform ivec2 u_pictureOrigin;
 uniform ivec2 u_pictureLast;
@@ -7,10 +7,10 @@ uniform float u_threshold;
 uniform isampler2D u_flood;
 uniform ivec2 u_floodLast;
 
-// The flood's value where it has not reached.
+// Marks a cell that the flood has not reached yet.
 const int NONE = 32767;
 
-// Clamped, so that where the picture cuts art off there is no edge.
+// Clamped, so that no outline appears where the image's border cuts through the art.
 vec4 pictureAt(ivec2 pixel) {
     return texelFetch(u_picture, u_pictureOrigin + clamp(pixel, ivec2(0), u_pictureLast), 0);
 }

@@ -1,4 +1,4 @@
-// Draws a picture with the band that its pixel-art grid gives. It follows picture.glsl and band.glsl.
+// Draws the image with its pixel-art outline. It is appended to picture.glsl and band.glsl.
 uniform ivec2 u_shift; // from the destination's pixels to the picture's
 uniform mat3 u_pixelToCell;
 uniform Band u_band;

@@ -1,4 +1,5 @@
-// Gives each cell of a pixel-art grid its steps to the silhouette, and out of it: one is 0. It follows picture.glsl.
+// Seeds the pixel-art flood. Each cell holds its distance in steps to the nearest opaque cell, and to the nearest
+// transparent cell. It is appended to picture.glsl.
 uniform mat3 u_cellToPixel;
 
 out ivec2 o_steps;

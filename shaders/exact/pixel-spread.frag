@@ -1,4 +1,5 @@
-// Takes the fewest steps by way of any of nine cells. It follows picture.glsl.
+// One pass of the pixel-art flood: keeps the shortest distances through any of nine cells.
+// It is appended to picture.glsl.
 uniform int u_step;
 uniform int u_diagonalCost;
 

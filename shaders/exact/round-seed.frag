@@ -1,11 +1,12 @@
-// Gives each pixel beside the edge its way to the edge, in fixed point. It follows picture.glsl.
+// Seeds the jump flood: each pixel next to the edge gets its vector to the edge, in fixed point.
+// It is appended to picture.glsl.
 uniform float u_unitsPerPixel;
 
 out ivec2 o_way;
 
 const float NEVER = 1e4;
 
-// The share of the way to a neighbour at which the alpha crosses the threshold.
+// The fraction of the distance to a neighbour at which alpha crosses the threshold.
 float crossing(float here, ivec2 pixel) {
     float there = pictureAt(pixel).a - u_threshold;
     return here * there < 0.0 ? here / (here - there) : NEVER;
@@ -21,7 +22,7 @@ void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     float here = pictureAt(pixel).a - u_threshold;
     vec2 cuts = vec2(nearerCrossing(here, pixel, ivec2(1, 0)), nearerCrossing(here, pixel, ivec2(0, 1)));
-    // The nearest point of the line that cuts both axes there.
+    // The nearest point on the line through the two crossings.
     vec2 way = cuts.yx * (cuts.x * cuts.y / dot(cuts, cuts));
     o_way = min(cuts.x, cuts.y) == NEVER ? ivec2(NONE) : ivec2(round(way * u_unitsPerPixel));
 }

@@ -1,4 +1,5 @@
-// One pass of a jump flood: takes the nearest point of the edge that any of nine pixels knows. It follows picture.glsl.
+// One pass of the jump flood: keeps the nearest of the edge points stored in nine pixels.
+// It is appended to picture.glsl.
 uniform int u_step;
 uniform float u_unitsPerPixel;
 uniform mat2 u_metric;

@@ -1,6 +1,6 @@
-// Reads the art and its distance field side by side. It follows band.glsl.
-in vec4 v_places;        // in the texture, and in the frame from -1 to 1
-in vec2 v_cell;          // in the page of fields
+// Draws a sprite with its outline, from its texture and its cached distance field. It is appended to band.glsl.
+in vec4 v_places;        // xy: the uv; zw: the position in the sprite's frame, from -1 to 1
+in vec2 v_cell;          // the position in the atlas of distance fields, in cells
 flat in vec4 v_uvLimits; // the centres of the frame's first and last texels
 flat in vec4 v_color;
 flat in vec4 v_tint;
@@ -20,7 +20,7 @@ void main() {
 
     vec2 cell = v_pixel.y > 0.0 ? v_cell : floor(v_cell) + 0.5;
     float away = texture(u_fields, cell * u_cellSize).r;
-    // The slope matters only under an uneven scale, and it is too low wherever the field has a crease.
+    // The slope matters only under an uneven scale, and is clamped because it reads too low at a crease in the field.
     float pixel = max(clamp(length(vec2(dFdx(away), dFdy(away))), v_pixel.x, v_pixel.y), 1e-4);
     o_color = outlined(art, away, pixel, Band(v_color, v_tint, v_lengths.xy, v_lengths.zw, v_mixing));
 }

@@ -1,4 +1,4 @@
-// A sprite with a cached distance field. Its whole style is in the vertex, so that all styles share a draw call.
+// An outlined sprite with a cached distance field. The style is in the vertices, so different styles share a draw call.
 layout(location = 0) in vec2 a_position;
 layout(location = 1) in vec4 a_places;
 layout(location = 2) in vec2 a_cell;

@@ -5,7 +5,7 @@ attribute vec4 a_color;\n\
 attribute vec2 a_texCoord;\n\
 varying vec4 v_fragmentColor;\n\
 varying vec2 v_texCoord;\n\
-uniform float u_lean; // how far the top moves, as a share of the height\n\
+uniform float u_lean; // how far the top moves, as a fraction of the height\n\
 \n\
 void main() {\n\
     float gust = sin(2.0 * CC_Time.y) + 0.3 * sin(4.7 * CC_Time.y);\n\

@@ -3,7 +3,7 @@ module.exports = `
 varying vec4 v_fragmentColor;
 varying vec2 v_texCoord;
 
-uniform float u_swing; // as a share of the texture's width
+uniform float u_swing; // as a fraction of the texture's width
 uniform float u_waves; // from top to bottom
 uniform float u_speed; // waves a second
 

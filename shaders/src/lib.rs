@@ -1,150 +1,40 @@
-//! The shader files that husk2d embeds. Internal: depend on `husk2d` instead.
-#![doc(hidden)]
+//! husk2d's shaders, and its translator from Cocos's shader dialects to GLSL 330. Internal: depend on `husk2d` instead.
+//!
+//! [`translate`] needs no GL context, and reads files only through [`IncludeFiles`]. Each step has a folder:
+//!
+//! 1. `read` detects the dialect and finds each stage's text: a whole file, a string in C, JavaScript or Lua, or a
+//!    block of a Creator effect. It also reads an effect's YAML.
+//! 2. `preprocess` expands includes, finds the switches, and runs directives and macros.
+//! 3. `analyze` parses the top-level declarations, checks the two stages against each other, and lists the uniforms.
+//! 4. `emit` writes the GLSL, renaming whatever GLSL 330 spells differently or reserves.
+//!
+//! `translation` holds the result's types. Every token keeps its file and line through all the steps, so that even a
+//! driver's error points into the user's own text.
+#![allow(missing_docs, missing_debug_implementations, reason = "most items are public only for husk2d to use")]
 
-/// The default vertex stage.
-pub const SPRITE_VERTEX: &str = include_str!("../sprite.vert");
-/// The default fragment stage.
-pub const SPRITE_FRAGMENT: &str = include_str!("../sprite.frag");
-/// The same for white vertices.
-pub const UNTINTED_FRAGMENT: &str = include_str!("../untinted.frag");
-/// Turns a render texture's premultiplied alpha into straight.
-pub const STRAIGHTEN_FRAGMENT: &str = include_str!("../straighten.frag");
-/// Mixes two scenes. It is plain GLSL, less the `#version` line.
-pub const TRANSITION_FRAGMENT: &str = include_str!("../transition.frag");
-
-/// A file that users can ask for by name.
-#[derive(PartialEq, Eq, Hash, Debug)]
-pub struct Builtin {
-    /// What it is asked for by.
-    pub name: &'static str,
-    /// The file's text.
-    pub source: &'static str,
-}
-
-/// Every shader that `builtin:NAME` can name.
-pub const BUILTINS: &[Builtin] = &[
-    Builtin { name: "ring-outline", source: include_str!("../ring-outline.frag") },
-    Builtin { name: "inner-outline", source: include_str!("../inner-outline.frag") },
-    Builtin { name: "camera-outline", source: include_str!("../camera-outline.frag") },
-    Builtin { name: "blit-blend", source: include_str!("../blit-blend.frag") },
-];
-
-macro_rules! chunk {
-    ($name:literal) => {
-        Builtin { name: $name, source: include_str!(concat!("../chunks/", $name, ".chunk")) }
-    };
-}
-
-/// Stand-ins for what Creator and axmol let a shader `#include`, with the same names and results.
-pub const CHUNKS: &[Builtin] = &[
-    chunk!("aces"),
-    chunk!("alpha-test"),
-    chunk!("cc-global"),
-    chunk!("common-define"),
-    chunk!("creator2/input-standard"),
-    chunk!("creator2/unpack"),
-    chunk!("decode-base"),
-    chunk!("decode-standard"),
-    chunk!("decode"),
-    chunk!("embedded-alpha"),
-    chunk!("fog-fs"),
-    chunk!("fog-vs"),
-    chunk!("gamma"),
-    chunk!("general-vs"),
-    chunk!("input-standard"),
-    chunk!("input"),
-    chunk!("local-batch"),
-    chunk!("number"),
-    chunk!("output-standard"),
-    chunk!("output"),
-    chunk!("packing"),
-    chunk!("pipeline"),
-    chunk!("shadow-map-vs"),
-    chunk!("sprite-common"),
-    chunk!("texture-lod"),
-    chunk!("texture"),
-    chunk!("unpack"),
-    chunk!("vs"),
-    Builtin { name: "axmol/base.glsl", source: include_str!("../chunks/axmol/base.glsl") },
-];
-
-macro_rules! sample {
-    ($file:literal) => {
-        Builtin { name: $file, source: include_str!(concat!("../gallery/", $file)) }
-    };
-}
-
-/// A shader for each dialect, which the workbench offers.
-pub const GALLERY: [Builtin; 9] = [
-    sample!("grey.fsh"),
-    sample!("blur.frag"),
-    sample!("wave.js"),
-    sample!("sway.h"),
-    sample!("mosaic.frag"),
-    sample!("flash.effect"),
-    sample!("dissolve.effect"),
-    sample!("shadow.effect"),
-    sample!("crt.effect"),
-];
-
-/// The stages of the exact outline and of clips, as plain GLSL with no `#version` line.
-///
-/// They hold no `precision` statement. GLSL 3.30 forbids one for a sampler, and AMD's Windows driver enforces that.
-/// GLSL ES needs them, so they belong after its `#version` line.
-pub mod exact {
-    macro_rules! stage {
-        ($($file:literal),+) => {
-            concat!($(include_str!(concat!("../exact/", $file))),+)
-        };
-    }
-
-    /// A sprite's vertex stage.
-    pub const SPRITE_VERTEX: &str = stage!("sprite.vert");
-    /// A sprite's fragment stage.
-    pub const SPRITE_FRAGMENT: &str = stage!("band.glsl", "sprite.frag");
-    /// The vertex stage of every pass of a flood.
-    pub const VIEWPORT_VERTEX: &str = stage!("viewport.vert");
-
-    /// The fragment stage of every pass of a clip.
-    pub const CLIP_FRAGMENT: &str = stage!("clip.frag");
-
-    /// The fragment stages of a flood.
-    #[derive(Debug)]
-    pub struct Flood {
-        /// Finds the edge.
-        pub seed: &'static str,
-        /// Runs once for each step.
-        pub spread: &'static str,
-        /// Draws the picture and its band.
-        pub finish: &'static str,
-    }
-
-    /// By Euclidean distance.
-    pub const ROUND: Flood = Flood {
-        seed: stage!("picture.glsl", "round-seed.frag"),
-        spread: stage!("picture.glsl", "round-spread.frag"),
-        finish: stage!("picture.glsl", "band.glsl", "round-finish.frag"),
-    };
-    /// By whole texels.
-    pub const PIXEL_ART: Flood = Flood {
-        seed: stage!("picture.glsl", "pixel-seed.frag"),
-        spread: stage!("picture.glsl", "pixel-spread.frag"),
-        finish: stage!("picture.glsl", "band.glsl", "pixel-finish.frag"),
-    };
-}
-
+mod analyze;
+mod embedded;
+mod emit;
+mod error;
+mod lexer;
+mod preprocess;
+mod read;
+mod source;
 #[cfg(test)]
-mod tests {
-    use super::exact::*;
+mod tests;
+mod translation;
 
-    /// Mesa accepts `precision highp sampler2D;`, so a test that draws would not find one.
-    #[test]
-    fn no_stage_that_goes_straight_to_the_driver_has_a_precision_statement() {
-        let floods = [ROUND, PIXEL_ART].map(|flood| [flood.seed, flood.spread, flood.finish]);
-        let others = [SPRITE_VERTEX, SPRITE_FRAGMENT, VIEWPORT_VERTEX, CLIP_FRAGMENT, super::TRANSITION_FRAGMENT];
-        for stage in floods.as_flattened().iter().chain(&others) {
-            let mut code = stage.lines().filter_map(|line| line.split("//").next());
-            assert_eq!(code.find(|line| line.contains("precision")), None);
-        }
-    }
-}
+pub use embedded::*;
+pub use emit::{AlphaMode, Glsl};
+pub use error::{ShaderError, ShaderErrorKind, ShaderResult};
+pub use preprocess::guard::EXPANDED_SHADER_BYTES;
+pub use preprocess::includes::IncludeFiles;
+pub use preprocess::switches::{Define, Defines, Switch, SwitchKind};
+pub use read::{Dialect, TranslationRequest, translate};
+pub use source::{SHADER_BYTES, ShaderSource};
+pub use translation::blend::{BlendEquation, BlendFactor, BlendState};
+pub use translation::builtin_uniforms::{BuiltinMatrix, BuiltinValue};
+pub use translation::property::{Property, PropertyKind};
+pub use translation::uniform_type::{Scalar, UniformType};
+pub use translation::uniforms::{BindingTarget, Sampling, UniformBinding, UniformSlot, UniformWords, Wrap};
+pub use translation::{ATTRIBUTES, MissingAttribute, ShaderPass, ShaderStage, Translation};

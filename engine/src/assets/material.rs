@@ -1,10 +1,11 @@
-//! A program with values for its uniforms.
+//! `Material`: a program with values for its uniforms.
 
 use super::program::Program;
 use super::texture::Texture;
-use super::uniform::{Uniform, Value};
+use super::uniform::{Uniform, UniformValue};
 use crate::base::error::{Error, Result, excerpt, suggest};
-use crate::shader::{Binding, Feed, Translation};
+use crate::shader::Translation;
+use husk2d_shaders::BuiltinValue;
 use std::cell::{Ref, RefCell, RefMut};
 use std::convert::identity;
 use std::fmt;
@@ -12,9 +13,9 @@ use std::rc::Rc;
 
 /// A [`Program`] with values for its uniforms, for a node or a camera's post pass.
 ///
-/// Clones share the values, so a uniform set after attaching shows. Each [`Material::new`] has values of its own.
-/// Neighbouring nodes whose materials hold equal values still share a draw call. Values are kept by name, so they
-/// survive a reload and a change of switch.
+/// Clones share their values, so setting a uniform affects nodes that already have the material. Each
+/// [`Material::new`] has values of its own. Neighbouring nodes whose materials hold equal values still share a draw
+/// call. Values are stored by name, so they survive a reload or a change to a switch.
 ///
 /// An unset uniform keeps its default, or is zero. An unset sampler with no default reads the sprite's texture (in a
 /// post pass, the pass's input), and an unset `vec2 textureSize` is that texture's size in pixels.
@@ -25,16 +26,16 @@ pub struct Material(Rc<RefCell<MaterialData>>);
 #[derive(Clone)]
 pub(crate) struct MaterialData {
     program: Program,
-    /// In the order of setting, since a property may stand for a part of another.
-    settings: Vec<Setting>,
-    /// The version of the program that `values` is for.
+    /// What the user set, oldest first. Order matters, because a property may overwrite part of another.
+    settings: Vec<NamedUniform>,
+    /// The version of the program that `values` was computed for.
     pub translation: Rc<Translation>,
-    /// One for each of its uniforms.
-    pub values: Vec<Option<Value>>,
+    /// The value of each uniform in `translation`, or `None` while it is unset.
+    pub values: Vec<Option<UniformValue>>,
 }
 
 #[derive(Clone)]
-struct Setting {
+struct NamedUniform {
     name: String,
     value: Uniform,
 }
@@ -44,21 +45,17 @@ impl Material {
     pub fn new(program: &Program) -> Self {
         let translation = program.translation();
         let values = vec![None; translation.uniforms.len()];
-        Self(Rc::new(RefCell::new(MaterialData {
-            program: program.clone(),
-            settings: Vec::new(),
-            translation,
-            values,
-        })))
+        let data = MaterialData { program: program.clone(), settings: Vec::new(), translation, values };
+        Self(Rc::new(RefCell::new(data)))
     }
 
-    /// A material that starts with the same values, and shares them with no other.
+    /// Returns an independent copy: it starts with the same values, and later changes are not shared.
     #[must_use]
     pub fn duplicate(&self) -> Self {
         Self(Rc::new(RefCell::clone(&self.0)))
     }
 
-    /// The program that it draws with.
+    /// The program that the material draws with.
     pub fn program(&self) -> Program {
         self.0.borrow().program.clone()
     }
@@ -70,8 +67,8 @@ impl Material {
 
     /// Sets a uniform, or an effect's property, by its name. See [`Uniform`] for the values that fit each type.
     ///
-    /// A wrong name or value gives one warning, where [`try_set`](Self::try_set) gives an error. The value of a name
-    /// that the shader lacks is kept, in case a reload or a switch brings it.
+    /// A wrong name or value logs one warning; [`try_set`](Self::try_set) returns an error instead. If the shader lacks
+    /// the name, the value is still stored, in case a reload or a switch adds that uniform.
     #[doc(
         alias = "setUniformFloat",
         alias = "setUniformVec4",
@@ -91,18 +88,19 @@ impl Material {
     /// # Errors
     /// If the shader declares no such name, or the value does not fit the declared type. Nothing then changes.
     pub fn try_set(&self, name: &str, value: impl Into<Uniform>) -> Result {
-        let (mut data, value) = (self.current_mut(), value.into());
+        let mut data = self.current_mut();
+        let value = value.into();
         data.check_name(name)?;
         data.apply(name, &value)?;
-        data.keep(name, value);
+        data.remember(name, value);
         Ok(())
     }
 
-    /// An unknown name is only a warning, to which `place` adds where it was set.
-    pub(crate) fn set_or_keep(&self, name: &str, value: Uniform, place: impl FnOnce(Error) -> Error) -> Result {
+    /// Like `try_set`, but an unknown name is stored with a warning. `locate` adds the file position to the warning.
+    pub(crate) fn set_or_keep(&self, name: &str, value: Uniform, locate: impl FnOnce(Error) -> Error) -> Result {
         let Err(unknown) = self.current().check_name(name) else { return self.try_set(name, value) };
-        self.program().warn_once(name, unknown, place);
-        self.current_mut().keep(name, value);
+        self.program().warn_once(name, unknown, locate);
+        self.current_mut().remember(name, value);
         Ok(())
     }
 
@@ -113,7 +111,7 @@ impl Material {
         data.apply_all();
     }
 
-    /// Its values, for the program as it now is.
+    /// The material's data, first brought up to date if the program was reloaded or replaced.
     pub(crate) fn current(&self) -> Ref<'_, MaterialData> {
         if self.0.borrow().is_stale() {
             self.0.borrow_mut().apply_all();
@@ -126,10 +124,12 @@ impl Material {
         self.0.borrow_mut()
     }
 
+    /// Whether a sampler is set to `texture`.
     pub(crate) fn reads(&self, texture: &Texture) -> bool {
-        self.current().values.iter().any(|value| matches!(value, Some(Value::Texture(read)) if read == texture))
+        self.current().values.iter().any(|value| matches!(value, Some(UniformValue::Texture(read)) if read == texture))
     }
 
+    /// Whether the two materials draw identically, and so can share a draw call.
     pub(crate) fn draws_like(&self, other: &Self) -> bool {
         let (own, others) = (self.current(), other.current());
         self == other || (own.program == others.program && own.values == others.values)
@@ -137,14 +137,15 @@ impl Material {
 }
 
 impl MaterialData {
-    /// Whether a corner may land anywhere but where the engine's matrices put it.
+    /// Whether a vertex may end up somewhere other than where the engine's matrices put it.
     pub fn may_move_vertices(&self) -> bool {
         self.translation.may_move_vertices || self.overrides_a_matrix()
     }
 
+    /// Whether the user has set a matrix that the engine would otherwise supply.
     pub fn overrides_a_matrix(&self) -> bool {
         let mut slots = self.values.iter().zip(&self.translation.uniforms);
-        slots.any(|(value, slot)| value.is_some() && matches!(slot.feed, Some(Feed::Matrix(_))))
+        slots.any(|(value, slot)| value.is_some() && matches!(slot.feed, Some(BuiltinValue::Matrix(_))))
     }
 
     fn is_stale(&self) -> bool {
@@ -152,32 +153,32 @@ impl MaterialData {
     }
 
     fn check_name(&self, name: &str) -> Result {
-        if self.translation.binding(name).is_some() || self.translation.idle_properties.contains(name) {
+        if self.translation.binding(name).is_some() || self.translation.inactive_properties.contains(name) {
             return Ok(());
         }
         let advice = suggest(name, self.translation.bindings.iter().map(|binding| binding.name.as_str()));
         Err(Error::invalid(format!("the shader declares no uniform `{}`; {advice}", excerpt(name))))
     }
 
-    fn keep(&mut self, name: &str, value: Uniform) {
+    fn remember(&mut self, name: &str, value: Uniform) {
         let earlier = self.settings.iter().position(|setting| setting.name == name);
-        let name = earlier.map_or_else(|| name.to_owned(), |place| self.settings.remove(place).name);
-        self.settings.push(Setting { name, value });
+        let name = earlier.map_or_else(|| name.to_owned(), |index| self.settings.remove(index).name);
+        self.settings.push(NamedUniform { name, value });
     }
 
     fn apply(&mut self, name: &str, value: &Uniform) -> Result {
-        let Some(binding @ Binding { targets, .. }) = self.translation.binding(name) else { return Ok(()) };
+        let Some(binding) = self.translation.binding(name) else { return Ok(()) };
         let fitted = value.fit(binding)?;
-        for target in targets {
+        for target in &binding.targets {
             let stored = &mut self.values[target.slot];
             *stored = Some(match &fitted {
-                Value::Words(part) => {
+                UniformValue::Words(part) => {
                     let mut words = match stored.take() {
-                        Some(Value::Words(words)) => words,
+                        Some(UniformValue::Words(words)) => words,
                         _ => self.translation.uniforms[target.slot].default_words().into(),
                     };
                     target.write(part, &mut words);
-                    Value::Words(words)
+                    UniformValue::Words(words)
                 }
                 texture => texture.clone(),
             });
@@ -188,7 +189,7 @@ impl MaterialData {
     fn apply_all(&mut self) {
         self.translation = self.program.translation();
         self.values = vec![None; self.translation.uniforms.len()];
-        for Setting { name, value } in self.settings.clone() {
+        for NamedUniform { name, value } in self.settings.clone() {
             if let Err(cause) = self.apply(&name, &value) {
                 self.program.warn_once(&name, cause, identity);
             }

@@ -1,4 +1,4 @@
-//! A compiled shader.
+//! `Program`: a compiled shader or effect, and what tools can ask about it.
 
 use super::program_source::ProgramSource;
 use crate::base::error::{Error, warn};
@@ -12,18 +12,18 @@ use std::rc::Rc;
 
 /// A Cocos shader or effect, compiled. Draw with it through a [`Material`](crate::Material).
 ///
-/// Clones share it, and so do two loads of an equal [`ProgramSource`]. A [reload](crate::Ctx::set_hot_reload) changes
-/// it in place, so ask again for its properties and switches rather than keeping them.
+/// Clones refer to the same program, and so do two loads of an equal [`ProgramSource`]. A
+/// [reload](crate::Ctx::set_hot_reload) changes the program in place, so its properties and switches may change too.
 #[derive(Clone)]
 #[doc(alias = "GLProgram", alias = "Shader", alias = "EffectAsset")]
 pub struct Program(pub(crate) Rc<ProgramData>);
 
 pub(crate) struct ProgramData {
     source: ProgramSource,
-    /// Replaced whole by a reload, so that its address tells one version from the next.
+    /// A reload replaces the whole `Rc`, so materials and the renderer detect a reload by comparing pointers.
     pub translation: RefCell<Rc<Translation>>,
     pub watch: Watch,
-    /// The uniform names that have had their warning.
+    /// The uniforms that have already been warned about.
     warned: RefCell<HashSet<String>>,
 }
 
@@ -31,24 +31,22 @@ pub(crate) struct ProgramData {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TranslatedStage {
-    /// Which of the passes that are drawn, from 0.
+    /// The pass's index, from 0. Passes that are switched off are not counted.
     pub pass: usize,
-    /// Which of that pass's stages.
+    /// The stage within the pass.
     pub stage: ShaderStage,
-    /// The text.
+    /// The translated source.
     pub glsl: String,
 }
 
 impl TranslatedStage {
     pub(super) fn all(translation: &Translation) -> Vec<Self> {
-        let stages = translation.passes.iter().enumerate().flat_map(|(pass, it)| {
-            [(ShaderStage::Vertex, &it.vertex), (ShaderStage::Fragment, &it.fragment)].map(|(stage, glsl)| Self {
-                pass,
-                stage,
-                glsl: glsl.text.clone(),
-            })
-        });
-        stages.collect()
+        let mut stages = Vec::new();
+        for (index, pass) in translation.passes.iter().enumerate() {
+            stages.push(Self { pass: index, stage: ShaderStage::Vertex, glsl: pass.vertex.text.clone() });
+            stages.push(Self { pass: index, stage: ShaderStage::Fragment, glsl: pass.fragment.text.clone() });
+        }
+        stages
     }
 }
 
@@ -57,38 +55,37 @@ impl Program {
         Self(Rc::new(ProgramData { source, translation: RefCell::new(translation), watch, warned: RefCell::default() }))
     }
 
-    /// What it was loaded from.
+    /// The source that the program was loaded from.
     pub fn source(&self) -> &ProgramSource {
         &self.0.source
     }
 
-    /// The family of Cocos that it was written for.
+    /// The family of Cocos that the program was written for.
     pub fn dialect(&self) -> Dialect {
         self.translation().dialect
     }
 
-    /// Whether it is an effect that was written as a post pass, and not for a sprite.
+    /// Whether the program is an effect written as a post pass, rather than for a sprite.
     pub fn is_post_effect(&self) -> bool {
         self.translation().is_post_effect
     }
 
     /// What a material can set: an effect's properties in their order, then the other uniforms.
     pub fn properties(&self) -> Vec<Property> {
-        let translation = self.translation();
-        translation.bindings.iter().map(|binding| Property::new(binding, &translation.uniforms)).collect()
+        self.translation().properties()
     }
 
-    /// The macros that it tests and leaves to be defined, by name.
+    /// The macros that the shader tests but leaves for you to define, sorted by name.
     pub fn switches(&self) -> Vec<Switch> {
         self.translation().switches.values().cloned().collect()
     }
 
-    /// An effect's techniques, by name, or by index where they have none.
+    /// The names of an effect's techniques. A technique with no name is listed by its index.
     pub fn techniques(&self) -> Vec<String> {
         self.translation().techniques.clone()
     }
 
-    /// What was odd about it without being wrong, such as a misspelt key. Loading has logged these already.
+    /// Problems that did not stop the program loading, such as a misspelt key. Loading has already logged them.
     pub fn warnings(&self) -> Vec<String> {
         self.translation().warnings.iter().map(ToString::to_string).collect()
     }
@@ -106,10 +103,10 @@ impl Program {
         self.translation().passes[0].fragment.source().path().to_owned()
     }
 
-    /// `place` adds where the uniform was set, if that is known.
-    pub(crate) fn warn_once(&self, uniform: &str, cause: Error, place: impl FnOnce(Error) -> Error) {
+    /// Warns once for each uniform. `locate` adds the file position where the uniform was set, if that is known.
+    pub(crate) fn warn_once(&self, uniform: &str, cause: Error, locate: impl FnOnce(Error) -> Error) {
         if self.0.warned.borrow_mut().insert(uniform.to_owned()) {
-            warn(place(cause.in_file(&self.path())));
+            warn(locate(cause.in_file(&self.path())));
         }
     }
 }

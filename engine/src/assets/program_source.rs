@@ -1,15 +1,16 @@
-//! Where a program's text comes from, and how it is to be compiled.
+//! `ProgramSource`: where a program's text comes from, and the options to compile it with.
 
 use super::program::TranslatedStage;
 use crate::base::error::{Error, ErrorKind, Result, excerpt, suggest};
 use crate::io::files::{Assets, Inputs};
-use crate::shader::{self, Define, Defines, Request, Source, Switch, Translation};
+use crate::shader::{self, Define, Switch, Translation};
+use husk2d_shaders::{BUILTINS, Defines, ShaderSource, TranslationRequest};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 const GL_ES: &str = "GL_ES";
 
-/// All that makes a [`Program`](crate::Program): its files or text, its defines and its technique.
+/// Everything that a [`Program`](crate::Program) is made from: its files or text, its defines and its technique.
 ///
 /// ```
 /// # husk2d::Headless::new(husk2d::Config::new("", 8, 8), |cx| {
@@ -20,14 +21,14 @@ const GL_ES: &str = "GL_ES";
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ProgramSource {
-    shader: Origin,
-    vertex: Option<Origin>,
+    shader: ShaderOrigin,
+    vertex: Option<ShaderOrigin>,
     defines: Defines,
     technique: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Origin {
+enum ShaderOrigin {
     File(PathBuf),
     Text { name: PathBuf, text: Rc<str> },
     Builtin(String),
@@ -36,35 +37,35 @@ enum Origin {
 impl ProgramSource {
     /// A Creator effect, or a cocos2d-x or axmol fragment shader, bare or in a C, JavaScript or Lua string.
     ///
-    /// A fragment shader with no vertex shader gets one that gives it `v_texCoord` and `v_fragmentColor`.
+    /// A fragment shader with no vertex shader gets a default one, which outputs `v_texCoord` and `v_fragmentColor`.
     pub fn file(path: impl AsRef<Path>) -> Self {
-        Self::new(Origin::File(path.as_ref().to_owned()))
+        Self::new(ShaderOrigin::File(path.as_ref().to_owned()))
     }
 
-    /// The same from memory. `name` is what errors call it, and what its includes are relative to.
+    /// Like [`file`](Self::file), from text in memory. Errors call the shader `name`, and includes are relative to it.
     pub fn text(name: impl AsRef<Path>, text: &str) -> Self {
-        Self::new(Origin::text(name, text))
+        Self::new(ShaderOrigin::text(name, text))
     }
 
     /// One of the engine's own shaders: `ring-outline`, `inner-outline`, `camera-outline` or `blit-blend`.
     pub fn builtin(name: &str) -> Self {
-        Self::new(Origin::Builtin(name.to_owned()))
+        Self::new(ShaderOrigin::Builtin(name.to_owned()))
     }
 
-    fn new(shader: Origin) -> Self {
+    fn new(shader: ShaderOrigin) -> Self {
         Self { shader, vertex: None, defines: Defines::new(), technique: None }
     }
 
     /// Pairs a fragment shader with the vertex shader in a file.
     #[must_use]
     pub fn with_vertex_file(self, path: impl AsRef<Path>) -> Self {
-        Self { vertex: Some(Origin::File(path.as_ref().to_owned())), ..self }
+        Self { vertex: Some(ShaderOrigin::File(path.as_ref().to_owned())), ..self }
     }
 
     /// Pairs a fragment shader with a vertex shader from memory.
     #[must_use]
     pub fn with_vertex_text(self, name: impl AsRef<Path>, text: &str) -> Self {
-        Self { vertex: Some(Origin::text(name, text)), ..self }
+        Self { vertex: Some(ShaderOrigin::text(name, text)), ..self }
     }
 
     /// Defines a macro before the first line of each stage.
@@ -81,16 +82,17 @@ impl ProgramSource {
         Self { technique: Some(name.to_owned()), ..self }
     }
 
-    /// Translates it to GLSL 330 with no graphics driver, so only the engine's own checks apply. Its paths lead into
-    /// `assets`.
+    /// Translates the shader to GLSL 330 with no graphics driver, so errors that only a driver finds are not reported.
+    /// Relative paths are looked up in `assets`.
     ///
     /// # Errors
-    /// If a file is missing, or the text is malformed or needs what the engine cannot draw.
+    /// If a file is missing, or the text is malformed or needs something that the engine cannot draw.
     pub fn translate(&self, assets: &Assets) -> Result<Vec<TranslatedStage>> {
         self.compile(&mut Inputs::none(assets), |_| Ok(())).map(|translation| TranslatedStage::all(&translation))
     }
 
-    /// Its [switches](crate::Program::switches), found with no graphics driver. Some effects compile only with one on.
+    /// Lists the shader's [switches](crate::Program::switches) with no graphics driver. This helps with an effect that
+    /// compiles only when one of its switches is on.
     ///
     /// # Errors
     /// As for [`translate`](Self::translate).
@@ -99,59 +101,61 @@ impl ProgramSource {
             .map(|translation| translation.switches.values().cloned().collect())
     }
 
-    /// The same, however the paths to its files are written.
+    /// A copy with canonical paths, so that two spellings of one path make the same cache key.
     pub(crate) fn identity(&self, assets: &Assets) -> Self {
-        let identity = |origin: &Origin| match origin {
-            Origin::File(path) => Origin::File(assets.identity(path).unwrap_or_else(|_| path.clone())),
+        let identity = |origin: &ShaderOrigin| match origin {
+            ShaderOrigin::File(path) => ShaderOrigin::File(assets.identity(path).unwrap_or_else(|_| path.clone())),
             other => other.clone(),
         };
         Self { shader: identity(&self.shader), vertex: self.vertex.as_ref().map(identity), ..self.clone() }
     }
 
-    /// `inputs` gains every file that was tried, on failure too.
+    /// Translates the shader and passes it to `link`. Every file that was tried is added to `inputs`, even on failure.
     pub(crate) fn compile(
         &self,
         inputs: &mut Inputs,
         link: impl Fn(&Rc<Translation>) -> Result,
     ) -> Result<Rc<Translation>> {
+        // Both files are read before either error is returned, so that both are watched.
         let vertex = self.vertex.as_ref().map(|origin| origin.read(inputs));
-        let (shader, vertex) = (&self.shader.read(inputs)?, vertex.transpose()?);
+        let shader = &self.shader.read(inputs)?;
+        let vertex = vertex.transpose()?;
+        let technique = self.technique.as_deref();
         let mut attempt = |defines: &Defines| {
-            let request = Request { shader, vertex: vertex.as_ref(), defines, technique: self.technique.as_deref() };
-            let translation = Rc::new(shader::translate(&request, inputs)?);
+            let request = TranslationRequest { shader, vertex: vertex.as_ref(), defines, technique };
+            let translation = Rc::new(husk2d_shaders::translate(&request, inputs)?);
             link(&translation).map(|()| translation)
         };
-        let on_desktop = match attempt(&self.defines) {
+        let desktop_error = match attempt(&self.defines) {
             Err(error) if error.kind() == ErrorKind::Shader && !self.defines.contains_key(GL_ES) => error,
-            settled => return settled,
+            result => return result,
         };
-        // Many shaders only ever ran on phones, and declare things under `#ifdef GL_ES` alone.
+        // Shaders written for phones often declare things only under `#ifdef GL_ES`, so try again with that defined.
         if !vertex.iter().chain([shader]).any(|source| source.text().contains(GL_ES)) {
-            return Err(on_desktop);
+            return Err(desktop_error);
         }
-        let reach = |error: &Error| (error.file() == Some(shader.path()), error.line());
-        let on_phone = attempt(&self.clone().with_define(GL_ES, true).defines);
-        on_phone.map_err(|error| if reach(&error) > reach(&on_desktop) { error } else { on_desktop })
+        // If both attempts fail, report the one that got further through the shader.
+        let progress = |error: &Error| (error.file() == Some(shader.path()), error.line());
+        let as_gl_es = attempt(&self.clone().with_define(GL_ES, true).defines);
+        as_gl_es.map_err(|error| if progress(&error) > progress(&desktop_error) { error } else { desktop_error })
     }
 }
 
-impl Origin {
+impl ShaderOrigin {
     fn text(name: impl AsRef<Path>, text: &str) -> Self {
         Self::Text { name: name.as_ref().to_owned(), text: text.into() }
     }
 
-    fn read(&self, inputs: &mut Inputs) -> Result<Rc<Source>> {
-        use husk2d_shaders::BUILTINS;
+    fn read(&self, inputs: &mut Inputs) -> Result<Rc<ShaderSource>> {
         match self {
-            Self::File(path) => Source::load(path, inputs),
-            Self::Text { name, text } => Source::new(name, text),
+            Self::File(path) => Ok(ShaderSource::from_file(path, &shader::read_text(path, inputs)?)),
+            Self::Text { name, text } => Ok(ShaderSource::new(name, text)?),
             Self::Builtin(name) => {
-                let builtin =
-                    BUILTINS.iter().find(|builtin| builtin.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-                        let advice = suggest(name, BUILTINS.iter().map(|builtin| builtin.name));
-                        Error::invalid(format!("there is no built-in shader `{}`; {advice}", excerpt(name)))
-                    })?;
-                Source::new(format!("builtin:{}", builtin.name), builtin.source)
+                let Some(builtin) = BUILTINS.iter().find(|builtin| builtin.name.eq_ignore_ascii_case(name)) else {
+                    let advice = suggest(name, BUILTINS.iter().map(|builtin| builtin.name));
+                    return Err(Error::invalid(format!("there is no built-in shader `{}`; {advice}", excerpt(name))));
+                };
+                Ok(ShaderSource::new(format!("builtin:{}", builtin.name), builtin.source)?)
             }
         }
     }

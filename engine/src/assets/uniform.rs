@@ -1,13 +1,15 @@
-//! Values for uniforms, and fitting them to the declared type.
+//! `Uniform`: a value for a uniform, and its conversion to the type that the shader declares.
 
 use super::texture::{RenderTexture, Texture};
 use crate::base::color::Color;
 use crate::base::error::{Error, Result};
-use crate::shader::{Binding, Scalar, UniformType, Words};
 use glam::{IVec2, IVec3, IVec4, Mat2, Mat3, Mat4, UVec2, Vec2, Vec3, Vec4};
+use husk2d_shaders::{Scalar, UniformBinding, UniformType, UniformWords};
 use smallvec::SmallVec;
 
-/// A `mat4`'s need no allocation.
+pub(crate) use UniformValue as Value;
+
+/// A value up to a `mat4` needs no allocation.
 type Numbers = SmallVec<[f64; 16]>;
 
 /// A value for [`Material::set`](crate::Material::set). The shader's declaration decides its type.
@@ -19,10 +21,10 @@ type Numbers = SmallVec<[f64; 16]>;
 /// | [`Color`] | `vec4`, with straight alpha, and `vec3` |
 /// | [`Texture`], [`RenderTexture`] | `sampler2D` |
 #[derive(Clone, Debug)]
-pub struct Uniform(Given);
+pub struct Uniform(UniformInput);
 
 #[derive(Clone, Debug)]
-enum Given {
+enum UniformInput {
     Numbers(Numbers),
     Bool(bool),
     Color(Color),
@@ -31,46 +33,44 @@ enum Given {
 
 /// A value in the form that GL takes.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Value {
-    /// The bits of each `f32`, `i32` or `u32`. Those left out at the end are zero.
-    Words(Words),
+pub(crate) enum UniformValue {
+    /// The bits of each `f32`, `i32` or `u32`. Words missing from the end count as zero.
+    Words(UniformWords),
     Texture(Texture),
 }
 
 impl Uniform {
     fn numbers<T: Into<f64>>(numbers: impl IntoIterator<Item = T>) -> Self {
-        Self(Given::Numbers(numbers.into_iter().map(Into::into).collect()))
+        Self(UniformInput::Numbers(numbers.into_iter().map(Into::into).collect()))
     }
 
-    pub(crate) fn fit(&self, binding: &Binding) -> Result<Value> {
-        let misfit = |given: &str| {
-            Error::invalid(format!(
-                "the uniform `{}` has type {}, which cannot hold {given}",
-                binding.name,
-                binding.type_name()
-            ))
+    /// Converts the value to the type of `binding`.
+    pub(crate) fn fit(&self, binding: &UniformBinding) -> Result<UniformValue> {
+        let mismatch = |given: &str| {
+            let (name, ty) = (&binding.name, binding.type_name());
+            Error::invalid(format!("the uniform `{name}` has type {ty}, which cannot hold {given}"))
         };
         let numbers: Numbers = match (self.0.clone(), binding.ty) {
-            (Given::Texture(texture), UniformType::Sampler) => return Ok(Value::Texture(texture)),
-            (Given::Texture(_), _) => return Err(misfit("a texture")),
-            (_, UniformType::Sampler) => return Err(misfit("anything but a texture")),
-            (Given::Color(Color { r, g, b, a }), UniformType::Vector(Scalar::Float, length @ 3..)) => {
+            (UniformInput::Texture(texture), UniformType::Sampler) => return Ok(UniformValue::Texture(texture)),
+            (UniformInput::Texture(_), _) => return Err(mismatch("a texture")),
+            (_, UniformType::Sampler) => return Err(mismatch("anything but a texture")),
+            (UniformInput::Color(Color { r, g, b, a }), UniformType::Vector(Scalar::Float, length @ 3..)) => {
                 [r, g, b, a].into_iter().take(length).map(f64::from).collect()
             }
-            (Given::Color(_), _) => return Err(misfit("a colour")),
-            (Given::Bool(_), ty) if ty.scalar() == Scalar::Float => return Err(misfit("a boolean")),
-            (Given::Bool(on), _) => [on.into()].into_iter().collect(),
-            (Given::Numbers(numbers), _) => numbers,
+            (UniformInput::Color(_), _) => return Err(mismatch("a colour")),
+            (UniformInput::Bool(_), ty) if ty.scalar() == Scalar::Float => return Err(mismatch("a boolean")),
+            (UniformInput::Bool(on), _) => [on.into()].into_iter().collect(),
+            (UniformInput::Numbers(numbers), _) => numbers,
         };
         if numbers.len() > binding.capacity() {
-            return Err(misfit(&format!("{} numbers", numbers.len())));
+            return Err(mismatch(&format!("{} numbers", numbers.len())));
         }
-        let words = numbers.iter().map(|&n| binding.ty.scalar().word(n).ok_or_else(|| misfit(&format!("{n:?}"))));
-        words.collect::<Result<_>>().map(Value::Words)
+        let words = numbers.iter().map(|&n| binding.ty.scalar().encode(n).ok_or_else(|| mismatch(&format!("{n:?}"))));
+        words.collect::<Result<_>>().map(UniformValue::Words)
     }
 }
 
-/// Converts each type, and slices and arrays of it, by the numbers that `$numbers` gives for one value.
+/// Implements `From` for each type, and for slices and arrays of it. `$numbers` yields the scalars of one value.
 macro_rules! numeric {
     ($($ty:ty),+ => |$value:ident| $numbers:expr) => {$(
         impl From<$ty> for Uniform {
@@ -99,19 +99,19 @@ numeric!(Mat2, Mat3, Mat4 => |matrix| matrix.to_cols_array());
 
 impl From<bool> for Uniform {
     fn from(on: bool) -> Self {
-        Self(Given::Bool(on))
+        Self(UniformInput::Bool(on))
     }
 }
 
 impl From<Color> for Uniform {
     fn from(color: Color) -> Self {
-        Self(Given::Color(color))
+        Self(UniformInput::Color(color))
     }
 }
 
 impl From<Texture> for Uniform {
     fn from(texture: Texture) -> Self {
-        Self(Given::Texture(texture))
+        Self(UniformInput::Texture(texture))
     }
 }
 

@@ -1,3 +1,5 @@
+//! The built-in chunks, and the search for a user's included files.
+
 use crate::support::*;
 use husk2d::Program;
 

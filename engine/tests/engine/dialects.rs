@@ -1,3 +1,5 @@
+//! cocos2d-x and axmol shaders, bare and inside a host language's strings.
+
 use crate::picture::Picture;
 use crate::support::*;
 use husk2d::glam::Vec4Swizzles;

@@ -1,3 +1,5 @@
+//! Creator's `.effect` files: passes, properties, switches and blending.
+
 use crate::picture::{Picture, over};
 use crate::support::*;
 use husk2d::glam::{Vec3, Vec4};
@@ -48,7 +50,7 @@ CCProgram fs %{
   }
 }%";
 
-/// The art at (3, 2) over the ground.
+/// Draws `art` at (3, 2) over the background, with the material that `make` returns.
 fn on_ground(art: &Image, make: impl FnOnce(&Ctx) -> Material) -> Image {
     draw(|cx| {
         cx.camera().set_clear_color(cx, GROUND);
@@ -61,7 +63,7 @@ fn ground() -> Picture {
     Picture::filled(WIDTH, HEIGHT, GROUND)
 }
 
-/// As an effect sees it.
+/// The image with straight alpha, as an effect reads it.
 fn straight(art: &Image) -> Picture {
     let (width, height) = art.size().as_ivec2().into();
     Picture::from_fn(width, height, |x, y| {

@@ -1,3 +1,5 @@
+//! Randomly edited shaders either translate or get an error, and never panic.
+
 use crate::support::*;
 use husk2d::{Assets, Color, Error, LayerColor, Material, ProgramSource};
 use husk2d_shaders::GALLERY;

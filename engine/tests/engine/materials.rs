@@ -1,3 +1,5 @@
+//! Setting uniforms on a material, and the values that the engine supplies.
+
 use crate::picture::Picture;
 use crate::support::*;
 use husk2d::glam::{IVec2, Mat2, Vec2, Vec4};

@@ -1,4 +1,4 @@
-//! What is set can be read back, and shows.
+//! A value that is set can be read back, and changes what is drawn.
 
 use crate::support::*;
 use husk2d::{Assets, Button, ButtonState, ButtonStyle, Color, HitArea, Insets, Label, LayerGradient, Menu, NineSlice};

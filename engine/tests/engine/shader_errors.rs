@@ -1,3 +1,5 @@
+//! A bad shader is refused with its own file, its line and the cause.
+
 use crate::support::*;
 use husk2d::{Assets, Error, Program, ProgramSource};
 

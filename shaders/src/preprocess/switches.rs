@@ -1,0 +1,212 @@
+//! Finds a shader's switches: the macros that it tests but leaves for the user to define.
+
+use super::macros::MacroTable;
+use super::pragmas::{self, PragmaDefinition};
+use crate::analyze::syntax::bracketed;
+use crate::error::excerpt;
+use crate::lexer::{self, Token, TokenLine};
+use crate::source::Snippet;
+use crate::{Dialect, ShaderResult, ShaderSource};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::fmt;
+use std::ops::RangeInclusive;
+
+pub type Defines = BTreeMap<String, Define>;
+
+/// The range that Creator assumes for a switch that an `#if` compares with a number.
+const DEFAULT_RANGE: RangeInclusive<i32> = 0..=3;
+
+/// A macro's value. `bool`, `i32`, `f32` and strings convert into it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Define {
+    /// On is 1. Off leaves the macro undefined, unless an effect tests its value with `#if` or declares it with
+    /// `#pragma define-meta`: then off is 0.
+    Flag(bool),
+    /// A whole number.
+    Number(i32),
+    /// Any GLSL, such as `0.5` or `rgb`.
+    Text(String),
+}
+
+/// A macro that a shader tests and does not define.
+/// [`Material::define`](../husk2d/struct.Material.html#method.define) sets it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Switch {
+    name: String,
+    kind: SwitchKind,
+    value: Define,
+    /// The macro is defined as 0 while off, as Creator does for a switch whose value is tested.
+    always_defined: bool,
+}
+
+/// The values that a [`Switch`] is meant to take.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SwitchKind {
+    /// On or off.
+    Flag,
+    /// A whole number.
+    Range(RangeInclusive<i32>),
+    /// One of these words.
+    Options(Vec<String>),
+}
+
+impl Switch {
+    pub(crate) fn flag(name: &str, on: bool) -> Self {
+        Self { name: name.to_owned(), kind: SwitchKind::Flag, value: on.into(), always_defined: false }
+    }
+
+    /// The macro's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The values that the switch is meant to take.
+    pub fn kind(&self) -> &SwitchKind {
+        &self.kind
+    }
+
+    /// The value that the program was compiled with.
+    pub fn value(&self) -> &Define {
+        &self.value
+    }
+
+    /// Merges in the same switch as another stage sees it, keeping the more specific kind.
+    pub(crate) fn merge(&mut self, other: &Self) {
+        if [SwitchKind::Flag, SwitchKind::Range(DEFAULT_RANGE)].contains(&self.kind) && other.kind != SwitchKind::Flag {
+            self.kind = other.kind.clone();
+        }
+    }
+
+    fn apply_labels(&mut self, labels: &[Token]) {
+        let items = |label: &str| {
+            let after = &labels[labels.iter().position(|token| token.is(label))? + 1..];
+            let list = lexer::to_text(bracketed(after, "(")?.0);
+            Some(Vec::from_iter(list.split(',').map(|item| item.trim_matches(['[', ']', ' ', '"', '\'']).to_owned())))
+        };
+        if let Some([low, high]) = items("range").as_deref()
+            && let (Ok(low), Ok(high)) = (low.parse(), high.parse())
+        {
+            (self.kind, self.value) = (SwitchKind::Range(low..=high), Define::Number(low));
+        }
+        if let Some(options) = items("options") {
+            (self.value, self.kind) = (options[0].as_str().into(), SwitchKind::Options(options));
+        }
+        if let Some(parts) = items("default") {
+            self.value = parts.join(", ").as_str().into();
+        }
+    }
+}
+
+/// Returns one stage's switches in order of first mention, with their values taken from `defines`.
+pub(crate) fn find(lines: &[TokenLine], dialect: Dialect, defines: &Defines) -> Vec<Switch> {
+    let mut found = SwitchCollector::default();
+    let mut defined: HashSet<&str> = HashSet::from(["defined", "true", "false"]);
+    for line in lines {
+        match (pragmas::definition(line), lexer::directive(line)) {
+            (Some(PragmaDefinition::Switch(name, labels)), _) if name.is_word() => {
+                found.entry(name, true).apply_labels(labels)
+            }
+            (Some(PragmaDefinition::Macro(name, _)), _) => drop(defined.insert(&name.text)),
+            (_, Some((word, [name, ..]))) if word.is("define") => drop(defined.insert(&name.text)),
+            // Built-in chunks use `#ifndef` only to yield to the effect's own macros, so these names are not switches.
+            (_, Some((word, _))) if word.is("ifndef") && word.is_builtin() => {}
+            (_, Some((word, [name, ..]))) if word.is("ifdef") || word.is("ifndef") => drop(found.entry(name, false)),
+            (_, Some((word, condition))) if word.is("if") || word.is("elif") => found.add_tested(condition),
+            _ => {}
+        }
+    }
+    let mut switches = found.switches;
+    switches.retain(|it| !(defined.contains(&*it.name) || it.name.starts_with("__") || it.name.starts_with("GL_")));
+    for switch in &mut switches {
+        switch.always_defined &= dialect != Dialect::Cocos2dx;
+        switch.value = defines.get(&switch.name).unwrap_or(&switch.value).clone();
+    }
+    switches
+}
+
+/// Adds this stage's declared defaults to `defines`, because they apply to the other stage too.
+pub(crate) fn share_defaults(lines: &[TokenLine], dialect: Dialect, defines: &mut Defines) {
+    let declared = find(lines, dialect, defines).into_iter().filter(|switch| switch.value != Define::Flag(false));
+    defines.extend(declared.map(|switch| (switch.name, switch.value)));
+}
+
+#[derive(Default)]
+struct SwitchCollector<'a> {
+    switches: Vec<Switch>,
+    indices: HashMap<&'a str, usize>,
+}
+
+impl<'a> SwitchCollector<'a> {
+    fn entry(&mut self, name: &'a Token, always_defined: bool) -> &mut Switch {
+        let position = *self.indices.entry(&name.text).or_insert_with(|| {
+            self.switches.push(Switch::flag(&name.text, false));
+            self.switches.len() - 1
+        });
+        self.switches[position].always_defined |= always_defined;
+        &mut self.switches[position]
+    }
+
+    fn add_tested(&mut self, condition: &'a [Token]) {
+        for (index, name) in condition.iter().enumerate().filter(|(_, token)| token.is_word()) {
+            let before = condition[..index].iter().rev().take(2).find(|token| !token.is("("));
+            let switch = self.entry(name, before.is_none_or(|word| !word.is("defined")));
+            let is_comparison = |sign: &Token| matches!(&*sign.text, "==" | "!=" | "<" | ">" | "<=" | ">=");
+            if switch.kind == SwitchKind::Flag && condition.get(index + 1).is_some_and(is_comparison) {
+                switch.kind = SwitchKind::Range(DEFAULT_RANGE);
+            }
+        }
+    }
+}
+
+/// Defines the macros that exist before a stage's first line.
+pub(crate) fn define_all(switches: &[Switch], defines: &Defines, macros: &mut MacroTable<'_>) -> ShaderResult {
+    let off = Define::Flag(false);
+    let from_switches =
+        switches.iter().filter(|it| it.always_defined || it.value != off).map(|it| (&it.name, &it.value));
+    for (name, value) in from_switches.chain(defines.iter().filter(|(_, value)| **value != off)) {
+        let source = ShaderSource::new(format!("the define {}", excerpt(name)), &format!("{name} {value}"))?;
+        match lexer::lex(&Snippet::whole(&source))?.concat().split_first() {
+            Some((word, body)) if word.is_word() && word.is(name) => macros.define(word, body)?,
+            _ => return Err(source.error("its name must be one word of letters, digits and `_`")),
+        }
+    }
+    Ok(())
+}
+
+/// Formats the value as GLSL.
+impl fmt::Display for Define {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Flag(on) => u8::from(*on).fmt(f),
+            Self::Number(number) => number.fmt(f),
+            Self::Text(text) => text.fmt(f),
+        }
+    }
+}
+
+impl From<bool> for Define {
+    fn from(on: bool) -> Self {
+        Self::Flag(on)
+    }
+}
+
+impl From<i32> for Define {
+    fn from(number: i32) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<f32> for Define {
+    fn from(number: f32) -> Self {
+        Self::Text(format!("{number:?}"))
+    }
+}
+
+/// `"true"` and `"false"` become a flag, a whole number becomes a number, and anything else is text.
+impl From<&str> for Define {
+    fn from(text: &str) -> Self {
+        text.parse().map(Self::Flag).or(text.parse().map(Self::Number)).unwrap_or_else(|_| Self::Text(text.to_owned()))
+    }
+}

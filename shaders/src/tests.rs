@@ -1,0 +1,264 @@
+//! Tests of the translator that need no GL context.
+
+use crate::emit::driver_log::split_log_entry;
+use crate::preprocess::guard::ExpansionGuard;
+use crate::preprocess::macros::MacroTable;
+use crate::source::Snippet;
+use crate::{
+    Defines, IncludeFiles, ShaderError, ShaderErrorKind, ShaderPass, ShaderResult, ShaderSource, Translation,
+    TranslationRequest, lexer, preprocess, translate,
+};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use std::path::Path;
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Config::default() }
+}
+
+struct NoFiles;
+
+impl IncludeFiles for NoFiles {
+    fn is_file(&self, _: &Path) -> bool {
+        false
+    }
+
+    fn read(&mut self, _: &Path) -> ShaderResult<String> {
+        unreachable!("there are no files")
+    }
+}
+
+fn fragment(text: &str) -> ShaderResult<Translation> {
+    let shader = &ShaderSource::new("test.frag", text)?;
+    translate(&TranslationRequest { shader, vertex: None, defines: &Defines::new(), technique: None }, &mut NoFiles)
+}
+
+fn refusal(text: &str) -> ShaderError {
+    fragment(text).err().unwrap_or_else(|| panic!("this was accepted: {text}"))
+}
+
+fn preprocessed(text: &str) -> ShaderResult<String> {
+    let lines = lexer::lex(&Snippet::whole(&ShaderSource::new("test.frag", text)?))?;
+    let tokens = preprocess::preprocess(lines, MacroTable::new(&ExpansionGuard::default()))?;
+    Ok(tokens.iter().map(|token| &*token.text).collect::<Vec<_>>().join(" "))
+}
+
+fn uniform_types(declarations: &str) -> Vec<String> {
+    let translation = fragment(&format!("{declarations}\nvoid main() {{}}")).unwrap();
+    let own = translation.bindings.iter().filter(|slot| slot.name != "CC_PMatrix");
+    own.map(|slot| format!("{} {}", slot.type_name(), slot.name)).collect()
+}
+
+#[test]
+fn macros_expand_as_in_c() {
+    let cases = [
+        ("#define A B\n#define B 2\nA", "2"),
+        ("#define F(x, y) x * y\nF((1, 2), F(3,\n4))", "( 1 , 2 ) * 3 * 4"),
+        ("#define F (x)\nF", "( x )"),
+        ("#define F(x) x\nF + 1", "F + 1"),
+        ("#define A A + 1\nA", "A + 1"),
+        ("#define A B\n#define B A\nA B", "A B"),
+        ("#define JOIN(a, b) a ## b\nJOIN(vec, 4)", "vec4"),
+        ("#define A 1 \\\n + 2\nA\n#undef A\nA", "1 + 2 A"),
+        ("a/* #define B */b // c\n1.e-3+.5", "a b 1.e-3 + .5"),
+    ];
+    for (text, expanded) in cases {
+        assert_eq!(preprocessed(text).unwrap(), expanded, "{text}");
+    }
+}
+
+#[test]
+fn conditionals_keep_one_branch_and_gl_es_is_undefined() {
+    let cases = [
+        ("#ifdef GL_ES\na\n#else\nb\n#endif", "b"),
+        ("#define N 2\n#if N == 1\na\n#elif defined(N) && !defined M\nb\n#elif 1\nc\n#else\nd\n#endif", "b"),
+        ("#if 0\n#if 1 / 0\n\"a\"\n#else\n#error b\n#endif\n#endif\nc", "c"),
+        ("#if UNDEFINED\na\n#endif\n#version 100\n#extension GL_OES_standard_derivatives : enable\nb", "b"),
+    ];
+    for (text, kept) in cases {
+        assert_eq!(preprocessed(text).unwrap(), kept, "{text}");
+    }
+}
+
+#[test]
+fn uniforms_are_found_in_every_form_of_declaration() {
+    assert_eq!(uniform_types("uniform lowp float a, b[2];"), ["float a", "float[2] b"]);
+    assert_eq!(uniform_types("const int N = 2;\n#define M 3\nuniform vec2 taps[N * M];"), ["vec2[6] taps"]);
+    assert_eq!(uniform_types("uniform vec3 a = vec3(1, 2, 3), b;"), ["vec3 a", "vec3 b"]);
+    assert_eq!(uniform_types("struct L { mat2 m; bool on; };\nuniform L l[1];"), ["mat2 l[0].m", "bool l[0].on"]);
+    assert_eq!(uniform_types("// uniform float a;\n#if 0\nuniform float b;\n#endif"), [""; 0]);
+}
+
+#[test]
+fn nothing_that_a_strict_driver_refuses_is_emitted() {
+    for builtin in crate::BUILTINS {
+        let ShaderPass { vertex, fragment, .. } = fragment(builtin.source).unwrap().passes.remove(0);
+        for word in ["gl_FragColor", "texture2D", "varying", "attribute"] {
+            assert!(!vertex.text.contains(word) && !fragment.text.contains(word), "{word} in {}", builtin.name);
+        }
+    }
+}
+
+#[test]
+fn a_declared_engine_uniform_is_not_declared_again() {
+    let text = "uniform sampler2D CC_Texture0; void main() { gl_FragColor = texture2D(CC_Texture0, CC_Time.xy); }";
+    assert_eq!(fragment(text).unwrap().passes[0].fragment.text.matches("uniform").count(), 2);
+}
+
+#[test]
+fn mistakes_are_explained_at_their_line() {
+    let cases = [
+        ("\n/* never closed", "never closed"),
+        ("\n#if 1\nvoid main() {}", "no #endif"),
+        ("\n#endif", "no #if"),
+        ("\n#if 1 / 0\n#endif", "zero"),
+        ("#define F(a) a\nF(1, 2)", "`F`"),
+        ("\n#include \"a.glsl\"", "`a.glsl` is not found"),
+        ("\nconst char* frag = R\"(void mian() {})\";", "no string in this file"),
+        ("\nvarying vec2 v_uv; void main() { gl_FragColor = v_uv.xyxy; }", "no varying `v_uv`"),
+        ("\nvarying vec3 v_texCoord; void main() { gl_FragColor = v_texCoord.xyxy; }", "vec2"),
+        ("\nuniform float many[100000]; void main() {}", "4096"),
+    ];
+    for (text, cause) in cases {
+        let error = refusal(text);
+        assert!(error.line == Some(2) && error.to_string().contains(cause), "{error}");
+    }
+    assert!(refusal("").to_string().contains("no `main`"));
+    assert!(refusal(crate::SPRITE_VERTEX).to_string().contains("vertex shader"));
+}
+
+#[test]
+fn a_missing_semicolon_at_the_top_level_is_blamed_on_its_own_line() {
+    let unfinished = [
+        "uniform float a",
+        "varying vec2 v_texCoord",
+        "uniform vec2 a[2]",
+        "const float A = sin(1.0)",
+        "const int A = 1",
+        "precision highp float",
+        "/ half a comment",
+    ];
+    for line in unfinished {
+        for next in ["", "uniform float b;", "float f() { return 1.0; }"] {
+            let error = refusal(&format!("\n{line}\n{next}\nvoid main() {{}}"));
+            assert!(error.line == Some(2) && error.to_string().contains("`;` missing"), "{error}");
+        }
+    }
+    let finished = "const float[2] A = float[2](1.0, 2.0); struct S { float a; } s; float[2] f(const in S s); invariant gl_FragCoord;";
+    assert_eq!(uniform_types(&format!("{finished} uniform float[2] b;")), ["float[2] b"]);
+}
+
+#[test]
+fn text_that_would_blow_up_is_refused() {
+    assert_eq!(refusal(&" ".repeat((1 << 20) + 1)).kind, ShaderErrorKind::Limit);
+    let doubling: String = (0..60).map(|level| format!("#define M{} M{level} M{level}\n", level + 1)).collect();
+    assert!(refusal(&format!("{doubling}M60")).to_string().contains("4 MiB"));
+    let nested = format!("{}1{}", "F(".repeat(20_000), ")".repeat(20_000));
+    assert!(refusal(&format!("#define F(x) x\n{nested}")).line.is_some());
+    let vanishing = format!(
+        "#define NOTHING_AT_ALL\n#define F(a) {}\nF({})",
+        "a ".repeat(50_000),
+        "NOTHING_AT_ALL ".repeat(50_000)
+    );
+    assert!(refusal(&vanishing).to_string().contains("4 MiB"));
+    let long_sum = format!("void main() {{ gl_FragColor = {}vec4(0); }}", "max(CC_Time, 0.5) + ".repeat(20_000));
+    assert!(refusal(&long_sum).to_string().contains("limit of 2000"));
+    assert!(refusal("const int N = 100000; void main() { vec4 a[N]; }").to_string().contains("limit of 4096"));
+    assert!(refusal(&format!("#if {}1\n#endif", "(-".repeat(100_000))).line.is_some());
+}
+
+#[test]
+fn each_vendors_log_gives_the_line_and_the_message() {
+    for entry in ["0:12(5): error: no such thing", "0(12) : error C1008: no such thing", "ERROR: 0:12: no such thing"] {
+        assert_eq!(split_log_entry(entry), Some((12, "no such thing")));
+    }
+    assert_eq!(split_log_entry("linking failed"), None);
+}
+
+#[derive(Clone, Debug)]
+struct Expression {
+    text: String,
+    value: i64,
+    /// The precedence of the outermost operator. Higher binds tighter.
+    precedence: u8,
+}
+
+/// Random expressions, written with only the brackets that precedence needs.
+fn expression() -> impl Strategy<Value = Expression> {
+    let number = (0..9i64).prop_map(|value| Expression { text: value.to_string(), value, precedence: 9 });
+    number.prop_recursive(4, 16, 2, |inner| {
+        let operators = vec![("*", 6), ("+", 5), ("-", 5), ("<", 4), ("==", 3), ("&&", 2), ("||", 1)];
+        (inner.clone(), prop::sample::select(operators), inner).prop_map(|(left, (operator, precedence), right)| {
+            let (a, b) = (left.value, right.value);
+            let value = match operator {
+                "*" => a * b,
+                "+" => a + b,
+                "-" => a - b,
+                "<" => (a < b).into(),
+                "==" => (a == b).into(),
+                "&&" => (a != 0 && b != 0).into(),
+                _ => (a != 0 || b != 0).into(),
+            };
+            let side = |it: Expression, least| if it.precedence < least { format!("({})", it.text) } else { it.text };
+            Expression {
+                text: format!("{} {operator} {}", side(left, precedence), side(right, precedence + 1)),
+                value,
+                precedence,
+            }
+        })
+    })
+}
+
+const PIECES: &str = "\n#define |\n#if |\n#ifdef |\n#else|\n#elif |\n#endif|\n|A|F|(|)|[|]|{|}|,|;|=|##|#|defined|1|0x|.|-|\
+    uniform|varying|const|struct|float|vec2|sampler2D|void main() {}|/*|*/|//|\\|\"|é|precision|highp|layout";
+
+proptest! {
+    #![proptest_config(seeded(1024))]
+
+    #[test]
+    fn conditions_equal_their_arithmetic(Expression { text, value, .. } in expression()) {
+        prop_assert_eq!(preprocessed(&format!("#if ({text}) == {value}\nright\n#endif")).unwrap(), "right");
+    }
+
+    #[test]
+    fn any_jumble_translates_or_is_refused_within_its_own_lines(
+        pieces in prop::collection::vec(prop::sample::select(PIECES.split('|').collect::<Vec<_>>()), 0..24),
+    ) {
+        let text = pieces.join(" ");
+        match fragment(&text) {
+            Ok(translation) => prop_assert!(translation.passes[0].fragment.text.contains("main")),
+            Err(error) => prop_assert!(error.file.is_some() && error.line <= Some(text.split('\n').count() as u32)),
+        }
+    }
+
+    #[test]
+    fn what_stands_between_tokens_does_not_change_them(
+        gaps in prop::collection::vec(prop::sample::select(vec![" ", "\r\n", "\r", "\t", "/* a\n */", " // 注释\n", "\u{a0}"]), 17),
+    ) {
+        let words = "uniform vec2 textureSize ; void main ( ) { gl_FragColor = textureSize . xyxy * .5e+1 ;".split(' ');
+        let text: String = words.clone().zip(gaps).flat_map(|(word, gap)| [word, gap]).collect();
+        prop_assert_eq!(preprocessed(&text).unwrap(), words.collect::<Vec<_>>().join(" "));
+    }
+}
+
+#[test]
+fn only_what_reaches_the_position_counts_as_moving_it() {
+    let cases = [
+        ("uv = 1.0 - a_texCoord * u; gl_Position = CC_MVPMatrix * vec4(a_position.xyz, 1);", false),
+        (
+            "vec2 shifted = a_texCoord + 0.5; uv.x = shifted.y; vec4 p = a_position; gl_Position = CC_PMatrix * p;",
+            false,
+        ),
+        ("gl_Position = CC_PMatrix * a_position; gl_Position.x += 1.0;", true),
+        ("vec4 p = a_position; p.xy *= u; gl_Position = CC_PMatrix * p;", true),
+        ("float t = CC_Time.y; uv = vec2(t); gl_Position = CC_PMatrix * vec4(uv, 0, 1);", true),
+        ("vec4 p = a_position; if (u > 0.0) p = p.yxzw; gl_Position = CC_PMatrix * p;", true),
+    ];
+    for (body, moves) in cases {
+        let head = "attribute vec4 a_position; attribute vec2 a_texCoord; varying vec2 uv; uniform float u;";
+        let vertex = ShaderSource::new("test.vert", &format!("{head}\nvoid main() {{ {body} }}")).unwrap();
+        let shader = &ShaderSource::new("test.frag", "void main() {}").unwrap();
+        let request = TranslationRequest { shader, vertex: Some(&vertex), defines: &Defines::new(), technique: None };
+        assert_eq!(translate(&request, &mut NoFiles).unwrap().may_move_vertices, moves, "{body}");
+    }
+}

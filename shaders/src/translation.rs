@@ -1,0 +1,162 @@
+//! The translator's result: each pass as GLSL 330, and what a renderer must know to draw with it.
+
+pub(crate) mod blend;
+pub(crate) mod builtin_uniforms;
+pub(crate) mod property;
+pub(crate) mod uniform_type;
+pub(crate) mod uniforms;
+
+use crate::emit::names;
+use crate::lexer::Token;
+use crate::{
+    BindingTarget, BlendState, BuiltinValue, Dialect, Glsl, Property, ShaderError, Switch, UniformBinding, UniformSlot,
+};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::fmt;
+use std::ops::Range;
+
+/// The vertex attributes that the renderer supplies. An attribute's index here is its location.
+pub const ATTRIBUTES: [&str; 4] = ["a_position", "a_color", "a_texCoord", "a_uv0"];
+
+/// One of the two shaders in a pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ShaderStage {
+    /// Computes each vertex's position.
+    Vertex,
+    /// Computes each pixel's colour.
+    Fragment,
+}
+
+impl fmt::Display for ShaderStage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Vertex { "vertex" } else { "fragment" })
+    }
+}
+
+/// A translated shader or effect.
+pub struct Translation {
+    pub dialect: Dialect,
+    /// Never empty.
+    pub passes: Vec<ShaderPass>,
+    /// The uniforms of all passes, one pass after another.
+    pub uniforms: Vec<UniformSlot>,
+    pub bindings: Vec<UniformBinding>,
+    /// The index in `bindings` of each name.
+    binding_indices: HashMap<String, usize>,
+    /// An effect's properties that have no uniform, usually because a switch turned it off. Setting one is no error.
+    pub inactive_properties: HashSet<String>,
+    pub switches: BTreeMap<String, Switch>,
+    pub techniques: Vec<String>,
+    pub warnings: Vec<ShaderError>,
+    /// The vertex stage applies the node's matrix itself, so it needs positions in the node's space.
+    pub local_positions: bool,
+    /// A stage reads the node's matrix, so two nodes cannot share a draw call.
+    pub reads_node_matrix: bool,
+    pub reads_frag_coord: bool,
+    /// A vertex stage does more than apply the built-in matrices, so it might draw outside the node's quad.
+    pub may_move_vertices: bool,
+    /// The shader came with no vertex stage, so it is certain to draw exactly on the node's quad.
+    pub has_builtin_vertex_stage: bool,
+    pub is_post_effect: bool,
+}
+
+impl Translation {
+    pub(crate) fn new(dialect: Dialect) -> Self {
+        Self {
+            dialect,
+            passes: Vec::new(),
+            uniforms: Vec::new(),
+            bindings: Vec::new(),
+            binding_indices: HashMap::new(),
+            inactive_properties: HashSet::new(),
+            switches: BTreeMap::new(),
+            techniques: Vec::new(),
+            warnings: Vec::new(),
+            local_positions: false,
+            reads_node_matrix: false,
+            reads_frag_coord: false,
+            may_move_vertices: false,
+            has_builtin_vertex_stage: false,
+            is_post_effect: false,
+        }
+    }
+
+    /// What a material can set, in the order of `bindings`.
+    pub fn properties(&self) -> Vec<Property> {
+        self.bindings.iter().map(|binding| Property::new(binding, &self.uniforms)).collect()
+    }
+
+    pub fn binding(&self, name: &str) -> Option<&UniformBinding> {
+        self.binding_indices.get(name).map(|index| &self.bindings[*index])
+    }
+
+    /// Whether a pass adds to, multiplies or otherwise depends on what is behind it, beyond ordinary alpha blending.
+    pub fn mixes_with_backdrop(&self) -> bool {
+        self.passes.iter().filter_map(|pass| pass.blend).any(|blend| !blend.only_covers())
+    }
+
+    /// Whether texels, vertex colours and the output have straight alpha, rather than premultiplied.
+    pub fn is_straight(&self) -> bool {
+        self.dialect != Dialect::Cocos2dx
+    }
+
+    /// Makes each of these uniforms settable by its own name, unless a property of that name already sets it.
+    pub(crate) fn bind_uniforms(&mut self, slots: Range<usize>) {
+        for slot in slots {
+            let uniform = &self.uniforms[slot];
+            let is_bound = self.binding(&uniform.name).is_some_and(|it| it.targets.iter().any(|it| it.slot == slot));
+            if uniform.feed != Some(BuiltinValue::AlphaMode) && !is_bound {
+                self.bind(UniformBinding::new(&uniform.name, uniform, BindingTarget { slot, components: None }));
+            }
+        }
+    }
+
+    /// Adds a binding. If several passes use one name, it sets the uniform in each pass whose type matches the first.
+    pub(crate) fn bind(&mut self, binding: UniformBinding) {
+        match self.binding_indices.get(&binding.name).map(|index| &mut self.bindings[*index]) {
+            Some(known) if (known.ty, known.array_length) == (binding.ty, binding.array_length) => {
+                known.targets.extend(binding.targets);
+            }
+            Some(_) => {
+                let message = format!("`{}` has two types, and setting it sets the first", binding.name);
+                self.warnings.push(self.passes[0].fragment.source().error(message));
+            }
+            None => {
+                self.binding_indices.insert(binding.name.clone(), self.bindings.len());
+                self.bindings.push(binding);
+            }
+        }
+    }
+}
+
+pub struct ShaderPass {
+    pub vertex: Glsl,
+    pub fragment: Glsl,
+    /// This pass's range of [`Translation::uniforms`].
+    pub slots: Range<usize>,
+    /// `None` uses the node's blend mode.
+    pub blend: Option<BlendState>,
+    pub missing_attributes: Vec<MissingAttribute>,
+}
+
+/// An attribute that is not in [`ATTRIBUTES`]. It is an error only if the driver's linker finds that it is used.
+pub struct MissingAttribute(pub(crate) Token);
+
+impl MissingAttribute {
+    pub fn glsl_name(&self) -> String {
+        names::rename_variable(&self.0.text).into_owned()
+    }
+
+    /// The error, converted to the caller's own error type.
+    pub fn error<E: From<ShaderError>>(&self) -> E {
+        let need = match &*self.0.text {
+            "a_normal" | "a_tangent" | "a_binormal" => "a 3D mesh",
+            "a_joints" | "a_weights" | "a_blendIndex" | "a_blendWeight" => "a skinned mesh",
+            _ => "vertices of its own, as from a custom assembler",
+        };
+        let name = &self.0;
+        let known = ATTRIBUTES.join(", ");
+        name.error(format!("a quad has no attribute `{name}`, only {known}; this shader needs {need}")).into()
+    }
+}
