@@ -3,6 +3,8 @@
 pub(crate) mod follow;
 #[cfg(feature = "labels")]
 pub(crate) mod label;
+pub(crate) mod mesh;
+pub(crate) mod motion_streak;
 pub(crate) mod outline_recipes;
 pub(crate) mod particles;
 pub(crate) mod shape;

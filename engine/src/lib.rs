@@ -82,6 +82,8 @@ pub use base::overlap::Circle;
 pub use base::resolution::ResolutionPolicy;
 pub use base::transition::{Edge, Transition};
 pub use features::follow::Follow;
+pub use features::mesh::Mesh;
+pub use features::motion_streak::MotionStreak;
 pub use features::outline_recipes::CameraOutline;
 pub use features::particles::{Emitter, EmitterMode, Particles, PositionType};
 pub use features::shape::{Figure, LineCap, LineJoin, Shape, Stroke};
@@ -95,10 +97,11 @@ pub use io::files::Assets;
 pub use io::saves::OldSave;
 pub use runtime::action::{Action, Lerp};
 pub use runtime::config::Config;
+pub use runtime::hooks::GameWide;
 pub use runtime::input::{
     Drag, DragPhase, Event, Finger, Gamepad, GamepadButton, GamepadId, Key, MouseButton, Pointer, Stick,
 };
-pub use runtime::nodes::{Camera, ClippingNode, LayerColor, LayerGradient, Node, Sprite};
+pub use runtime::nodes::{Camera, ClippingNode, CustomNode, LayerColor, LayerGradient, Node, Sprite};
 pub use runtime::{BatchBreak, Canvas, Ctx, DrawStats, Outcome, OutlineCache, Save, SpriteSheet, Task};
 pub use scene_file::SceneFile;
 pub use shader::{BlendFactor, Define, Dialect, Property, PropertyKind, ShaderStage, Switch, SwitchKind};

@@ -12,7 +12,7 @@ mod display;
 mod fixed_step;
 mod frame;
 mod gestures;
-mod hooks;
+pub(crate) mod hooks;
 pub(crate) mod input;
 mod loading;
 mod messages;
@@ -35,8 +35,6 @@ pub use saving::Save;
 #[cfg(feature = "sound")]
 pub use sound::{Sound, Voice};
 pub use tasks::Task;
-
-pub(crate) use callbacks::Phase;
 
 use crate::base::error::Result;
 use crate::base::resolution::Fit;

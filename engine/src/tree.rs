@@ -1,4 +1,6 @@
-//! The scene as plain data: the node tree, cameras and visibility layers.
+//! The scene as plain data: nodes, transforms, draw order, cameras, hit tests and the drawing trait.
+//!
+//! Nothing here calls the game or GL. `storage` holds the nodes, and `node` says what one node is.
 
 mod camera;
 mod clip;

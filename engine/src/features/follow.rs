@@ -2,7 +2,7 @@
 
 use crate::base::geometry::Rect;
 use crate::runtime::nodes::{Camera, Node};
-use crate::runtime::{Ctx, Phase, Task};
+use crate::runtime::{Ctx, Task};
 use glam::Vec2;
 
 /// What a [camera follows](Camera::follow), and how closely. A node converts into one that keeps it centred.
@@ -38,22 +38,22 @@ impl Follow {
         Self { lag: seconds, ..self }
     }
 
-    /// The point `share` of the way to where the camera should be.
-    fn approach(&self, cx: &Ctx, camera: Camera, from: Vec2, share: f32) -> Vec2 {
+    /// The point that lies `fraction` of the distance from `from` to where the camera should be.
+    fn approach(&self, cx: &Ctx, camera: Camera, from: Vec2, fraction: f32) -> Vec2 {
         let view = camera.view(cx);
-        // What the window shows of the viewport, from the camera.
+        // `reach` is half the size of the part of the world that shows. The window may cut some of the viewport off.
         let screen_to_clip = view.clip_to_screen(cx.tree.screen()).inverse();
         let shown = cx.visible_rect().bounds_under(screen_to_clip);
         let reach = view.clip_to_world.matrix2.abs() * shown.max().max(-shown.origin).min(Vec2::ONE);
-        let fenced = |point: Vec2| match self.bounds {
+        let clamped = |point: Vec2| match self.bounds {
             Some(bounds) => {
                 let slack = (bounds.size / 2.0 - reach).max(Vec2::ZERO);
                 point.max(bounds.center() - slack).min(bounds.center() + slack)
             }
             None => point,
         };
-        let goal = fenced(self.target.world_position(cx) + self.offset);
-        fenced(if from.is_finite() { from.lerp(goal, share) } else { goal })
+        let goal = clamped(self.target.world_position(cx) + self.offset);
+        clamped(if from.is_finite() { from.lerp(goal, fraction) } else { goal })
     }
 }
 
@@ -63,26 +63,36 @@ impl<N: Into<Node>> From<N> for Follow {
     }
 }
 
+/// Attached to a camera while it follows a node.
+struct FollowTask(Task);
+
 impl Camera {
-    /// Jumps to a node, and keeps up with it after each frame's updates, in place of any that it followed before.
-    /// It stops when the node is removed. While the camera runs an action, such as a shake, that adds to its place.
+    /// Jumps to a node, and keeps up with it after each frame's updates, in place of any earlier target.
+    /// It stops when the node is removed. An action on the camera, such as a shake, adds to its position.
     #[track_caller]
     #[doc(alias = "Follow")]
     pub fn follow(self, cx: &mut Ctx, follow: impl Into<Follow>) -> Task {
         let follow = follow.into();
         let mut followed = follow.approach(cx, self, Vec2::ZERO, 1.0);
         self.set_world_position(cx, followed);
-        cx.cancel_tasks(self.id(), Phase::Follow);
-        cx.register(self.id(), Phase::Follow, move |_: &mut (), cx, call| {
+        self.stop_following(cx);
+        let task = self.on_post_update(cx, move |(), cx| {
             if !follow.target.exists(cx) || cx.tree.world(follow.target.0).removed {
-                call.task.cancel(cx);
-                return Ok(());
+                return self.stop_following(cx);
             }
             let shake = if self.has_actions(cx) { self.world_position(cx) - followed } else { Vec2::ZERO };
-            let share = if follow.lag > 0.0 { 1.0 - (-cx.dt() / follow.lag).exp() } else { 1.0 };
-            followed = Some(follow.approach(cx, self, followed, share)).filter(|it| it.is_finite()).unwrap_or(followed);
+            let fraction = if follow.lag > 0.0 { 1.0 - (-cx.dt() / follow.lag).exp() } else { 1.0 };
+            followed =
+                Some(follow.approach(cx, self, followed, fraction)).filter(|it| it.is_finite()).unwrap_or(followed);
             self.set_world_position(cx, followed + shake);
-            Ok(())
-        })
+        });
+        self.set_data(cx, FollowTask(task));
+        task
+    }
+
+    fn stop_following(self, cx: &mut Ctx) {
+        if let Some(FollowTask(task)) = self.remove_data(cx) {
+            task.cancel(cx);
+        }
     }
 }

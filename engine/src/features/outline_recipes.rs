@@ -13,7 +13,7 @@ use std::rc::Rc;
 
 /// # Outline recipes
 ///
-/// These have the recipes' faults. [`set_outline`](super::Node::set_outline) has none of them, and costs less.
+/// These have the recipes' faults. [`set_outline`](crate::Node::set_outline) has none of them, and costs less.
 impl Sprite {
     /// Outlines the art from outside, by 12 taps on a ring `width` texels out. It replaces the sprite's material.
     ///
@@ -145,7 +145,8 @@ impl CameraOutline {
         }
     }
 
-    /// The mask covers the main camera's viewport pixel for pixel, because that is what the composite stretches it to.
+    /// Keeps the mask camera in step with the main one. The mask has the pixel size of the main camera's viewport,
+    /// because the composite pass stretches it over that viewport.
     fn follow(&self, cx: &mut Ctx) -> Result<ControlFlow<()>> {
         let (main, mask) = (self.main_camera, self.mask_camera);
         if !(main.exists(cx) && mask.exists(cx)) {

@@ -1,4 +1,4 @@
-//! Buttons, menus, nine-slice panels and progress bars.
+//! Buttons, menus, nine-slice panels and progress bars. Buttons show text, so they and menus need the label feature.
 
 #[cfg(feature = "labels")]
 mod button;
@@ -9,6 +9,8 @@ mod frame_art;
 mod menu;
 mod nine_slice;
 mod progress_bar;
+#[cfg(feature = "labels")]
+mod widget_kind;
 
 #[cfg(feature = "labels")]
 pub use button::Button;

@@ -11,7 +11,7 @@ use std::any::{Any, TypeId, type_name};
 use std::mem;
 use std::ops::ControlFlow;
 
-/// What a callback may return: `()`, a [`Task`] or a `Voice`, which are let go, or a [`Result`], whose error ends the game.
+/// What a callback may return: `()`, a [`Task`] or a `Voice`, which is ignored, or a [`Result`], whose error ends the game.
 #[diagnostic::on_unimplemented(
     message = "a callback cannot return `{Self}`",
     note = "end its last expression with `;`, or return a `husk2d::Result`"
@@ -54,11 +54,11 @@ mod sealed {
     }
 }
 
-/// When a callback is called.
+/// The point in a frame at which a callback is called. `frame.rs` has their order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Phase {
     EarlyEvent,
-    /// An event, for a node such as a menu.
+    /// An input event, for nodes that listen to all of them.
     NodeEvent,
     Event,
     Hover,
@@ -69,30 +69,33 @@ pub(crate) enum Phase {
     Message,
     Action,
     Timer,
+    FixedUpdate,
     Update,
     LateUpdate,
-    Follow,
+    PostUpdate,
     FileCheck,
     Enter,
     TransitionEnd,
     Exit,
+    Quit,
     Overlay,
 }
 
 impl Phase {
     const COUNT: usize = Self::Overlay as usize + 1;
 
-    /// A paused node is never picked, but still hears the end of what the pointer began on it.
+    /// The pointer's phases are not among these: a paused node cannot be pressed, but a press that had begun must end.
     pub fn stops_when_paused(self) -> bool {
-        matches!(self, Self::NodeEvent | Self::Action | Self::Timer | Self::Update | Self::LateUpdate | Self::Follow)
+        let is_update = matches!(self, Self::FixedUpdate | Self::Update | Self::LateUpdate | Self::PostUpdate);
+        is_update || matches!(self, Self::NodeEvent | Self::Action | Self::Timer)
     }
 }
 
-/// What a phase has to tell.
+/// The value that a phase passes to its callbacks.
 #[derive(Clone, Copy)]
 pub(crate) enum CallbackArg<'a> {
     Nothing,
-    /// Actions are about to take a step, and some of them their first.
+    /// Asks each new action to read its node's starting values, before any action changes them.
     Ready,
     Event(&'a Event),
     Hover(bool),
@@ -108,7 +111,7 @@ pub(crate) struct Call<'a> {
     pub arg: CallbackArg<'a>,
 }
 
-/// What a scene function returns.
+/// The type that a scene function returns, kept to check that a callback expects the same one.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct StateType {
     id: TypeId,
@@ -134,7 +137,7 @@ impl StateType {
     }
 }
 
-/// Does nothing for a node that was carried into a scene of another state.
+/// Calls `callback` with the scene's state. It is skipped if its node was moved into a scene with another state type.
 pub(crate) fn with_state<State: 'static, R: Outcome>(
     state: &mut dyn Any,
     callback: impl FnOnce(&mut State) -> R,
@@ -143,24 +146,28 @@ pub(crate) fn with_state<State: 'static, R: Outcome>(
     state.downcast_mut().or(stateless.downcast_mut()).map_or(Ok(()), |state| callback(state).into_result())
 }
 
-struct Entry {
+struct CallbackEntry {
     task: Task,
-    owner: NodeId,
-    callback: Box<Callback>,
+    /// `None` for a game-wide callback.
+    owner: Option<NodeId>,
+    callback: Box<ErasedCallback>,
 }
 
-type Callback = dyn FnMut(&mut dyn Any, &mut Ctx, Call<'_>) -> Result;
+type ErasedCallback = dyn FnMut(&mut dyn Any, &mut Ctx, Call<'_>) -> Result;
 pub(super) type PreDrawHook = dyn FnMut(&mut Ctx) -> Result<ControlFlow<()>>;
 
-/// Those of every scene on the stack.
+/// The callbacks of every scene on the stack, and the game-wide ones.
 #[derive(Default)]
 pub(super) struct Callbacks {
-    active: [Vec<Entry>; Phase::COUNT],
-    waiting: Vec<(Phase, Entry)>,
-    pub upkeep: Vec<Box<PreDrawHook>>,
+    active: [Vec<CallbackEntry>; Phase::COUNT],
+    /// Registered since the last `admit_new`. They wait, so that no list grows while it is being called.
+    waiting: Vec<(Phase, CallbackEntry)>,
+    pub pre_draw_hooks: Vec<Box<PreDrawHook>>,
     pub pending_messages: Vec<PendingMessage>,
     pub event_swallowed: bool,
     pub has_new_actions: bool,
+    /// The `dt` that game-wide callbacks see.
+    pub unscaled_dt: f32,
 }
 
 impl Callbacks {
@@ -176,7 +183,7 @@ impl Callbacks {
     }
 
     pub fn has_admitted(&self, owner: NodeId, phase: Phase) -> bool {
-        self.active[phase as usize].iter().any(|entry| entry.owner == owner)
+        self.active[phase as usize].iter().any(|entry| entry.owner == Some(owner))
     }
 }
 
@@ -184,7 +191,7 @@ impl Ctx {
     #[track_caller]
     pub(crate) fn schedule(
         &mut self,
-        owner: NodeId,
+        owner: impl Into<Option<NodeId>>,
         phase: Phase,
         needs: Option<StateType>,
         callback: impl FnMut(&mut dyn Any, &mut Ctx, Call<'_>) -> Result + 'static,
@@ -193,16 +200,19 @@ impl Ctx {
             let state = self.scenes.running.state_type.name;
             panic!("the callback takes `&mut {}`, but the scene's state is `{state}`", needed.name);
         }
-        self.tree.get(owner);
+        let owner = owner.into();
+        if let Some(owner) = owner {
+            self.tree.assert_exists(owner);
+        }
         let task = self.tasks.add(owner, phase);
-        self.callbacks.waiting.push((phase, Entry { task, owner, callback: Box::new(callback) }));
+        self.callbacks.waiting.push((phase, CallbackEntry { task, owner, callback: Box::new(callback) }));
         task
     }
 
     #[track_caller]
     pub(crate) fn register<State: 'static>(
         &mut self,
-        owner: NodeId,
+        owner: impl Into<Option<NodeId>>,
         phase: Phase,
         mut callback: impl FnMut(&mut State, &mut Ctx, Call<'_>) -> Result + 'static,
     ) -> Task {
@@ -211,20 +221,24 @@ impl Ctx {
         })
     }
 
-    /// For a phase that has no news.
+    /// For a phase that passes no value.
     #[track_caller]
     pub(crate) fn register_plain<State: 'static, R: Outcome>(
         &mut self,
-        owner: NodeId,
+        owner: impl Into<Option<NodeId>>,
         phase: Phase,
         mut callback: impl FnMut(&mut State, &mut Ctx) -> R + 'static,
     ) -> Task {
         self.register(owner, phase, move |state, cx, _| callback(state, cx).into_result())
     }
 
-    /// Calls `upkeep` just before each drawing, until it breaks.
-    pub(crate) fn before_draw(&mut self, upkeep: impl FnMut(&mut Ctx) -> Result<ControlFlow<()>> + 'static) {
-        self.callbacks.upkeep.push(Box::new(upkeep));
+    /// Calls `hook` just before each frame is drawn, in any scene, until it returns `Break`.
+    pub(crate) fn before_draw(&mut self, hook: impl FnMut(&mut Ctx) -> Result<ControlFlow<()>> + 'static) {
+        self.callbacks.pre_draw_hooks.push(Box::new(hook));
+    }
+
+    pub(super) fn has_due_callback(&self, phase: Phase) -> bool {
+        self.callbacks.active[phase as usize].iter().any(|entry| entry.task.is_due(self))
     }
 
     pub(super) fn call(&mut self, state: &mut dyn Any, phase: Phase, arg: CallbackArg<'_>) -> Result {
@@ -238,26 +252,35 @@ impl Ctx {
         phase: Phase,
         arg: CallbackArg<'_>,
     ) -> Result {
-        self.call_where(state, phase, arg, |owner| owner == node)
+        self.call_where(state, phase, arg, |owner| owner == Some(node))
     }
 
-    /// The list is lifted out, so that each callback can have the whole `Ctx`.
+    /// The list is taken out of `self` meanwhile, so that each callback can have `&mut Ctx`.
     fn call_where(
         &mut self,
         state: &mut dyn Any,
         phase: Phase,
         arg: CallbackArg<'_>,
-        is_meant: impl Fn(NodeId) -> bool,
+        is_selected: impl Fn(Option<NodeId>) -> bool,
     ) -> Result {
         let mut entries = mem::take(&mut self.callbacks.active[phase as usize]);
-        let result = entries.iter_mut().filter(|entry| is_meant(entry.owner)).try_for_each(|entry| {
-            if entry.task.is_due(self) { (entry.callback)(state, self, Call { task: entry.task, arg }) } else { Ok(()) }
+        let result = entries.iter_mut().filter(|entry| is_selected(entry.owner)).try_for_each(|entry| {
+            if !entry.task.is_due(self) {
+                return Ok(());
+            }
+            let scene_dt = self.dt;
+            if entry.owner.is_none() {
+                self.dt = self.callbacks.unscaled_dt;
+            }
+            let result = (entry.callback)(state, self, Call { task: entry.task, arg });
+            self.dt = scene_dt;
+            result
         });
         self.callbacks.active[phase as usize] = entries;
         result
     }
 
-    /// The context must be current: a cancelled overlay may own GL objects.
+    /// The GL context must be current: a cancelled overlay may own GL objects.
     pub(crate) fn drop_ended_callbacks(&mut self) {
         for entries in &mut self.callbacks.active {
             entries.retain(|entry| self.tasks.keep(entry.task, &mut self.tree));

@@ -12,7 +12,9 @@ impl Ctx {
     /// Moves the clock to `time`, and runs the frame's events, actions, timers and updates.
     pub(crate) fn update(&mut self, state: &mut dyn Any, time: f64, events: &[Event]) -> Result {
         let seconds = (time - self.time) as f32;
-        (self.dt, self.time) = (seconds * self.time_scale(), time);
+        self.time = time;
+        self.dt = seconds * self.time_scale();
+        self.callbacks.unscaled_dt = seconds;
         self.callbacks.admit_new();
         self.advance_transition(state, seconds)?;
         self.input.begin_frame();
@@ -20,7 +22,9 @@ impl Ctx {
         self.track_hover(state)?;
         self.deliver_messages(state)?;
         self.step_actions(state)?;
-        for phase in [Phase::Timer, Phase::Update, Phase::LateUpdate, Phase::Follow] {
+        self.call(state, Phase::Timer, CallbackArg::Nothing)?;
+        self.run_fixed_steps(state)?;
+        for phase in [Phase::Update, Phase::LateUpdate, Phase::PostUpdate] {
             self.call(state, phase, CallbackArg::Nothing)?;
         }
         self.tree.advance_drawings(self.dt);
@@ -30,7 +34,7 @@ impl Ctx {
         Ok(())
     }
 
-    /// Lets new actions do what takes no time, so that a scene's first picture shows how they start.
+    /// Steps new actions by no time, so that a scene's first frame already shows their starting state.
     pub(crate) fn start_actions(&mut self, state: &mut dyn Any) -> Result {
         let dt = mem::take(&mut self.dt);
         self.callbacks.admit_new();
@@ -51,6 +55,7 @@ impl Ctx {
         if !(*event == Event::PointerLeft && self.is_mouse_holding_a_node()) {
             self.input.observe(event);
         }
+        // While scenes change, a press only marks its key as down, so that a double click cannot land in the next scene.
         if (self.is_in_transition() || self.is_changing_scene()) && event.is_press() {
             self.input.hold(event);
             return Ok(());
@@ -69,11 +74,11 @@ impl Ctx {
 
     pub(crate) fn prepare_to_draw(&mut self) -> Result {
         self.tree.rescue_default_camera();
-        let (mut result, mut upkeeps) = (Ok(()), mem::take(&mut self.callbacks.upkeep));
-        upkeeps
-            .retain_mut(|upkeep| !upkeep(self).map_err(|error| result = Err(error)).is_ok_and(|flow| flow.is_break()));
-        upkeeps.append(&mut self.callbacks.upkeep);
-        self.callbacks.upkeep = upkeeps;
+        let mut result = Ok(());
+        let mut hooks = mem::take(&mut self.callbacks.pre_draw_hooks);
+        hooks.retain_mut(|hook| !hook(self).map_err(|error| result = Err(error)).is_ok_and(|flow| flow.is_break()));
+        hooks.append(&mut self.callbacks.pre_draw_hooks);
+        self.callbacks.pre_draw_hooks = hooks;
         result
     }
 

@@ -28,15 +28,15 @@ struct Press {
     start: Vec2,
     /// On the screen.
     point: Vec2,
-    /// In the world, when the node was last told.
-    told: Vec2,
+    /// The pointer's world position when the node's callback was last called.
+    last_world: Vec2,
     is_dragging: bool,
     total: Vec2,
 }
 
 impl Ctx {
-    /// Sets how many of the screen's units a press may stray and still be a tap, on a node that can be dragged.
-    /// `None`, as at first, is 6 for the mouse and 12 for a finger.
+    /// Sets how far, in screen units, the pointer may move during a press on a draggable node and still make a tap.
+    /// `None`, the default, is 6 for the mouse and 12 for a finger.
     pub fn set_drag_threshold(&mut self, distance: impl Into<Option<f32>>) {
         self.gestures.drag_threshold = distance.into();
     }
@@ -82,14 +82,14 @@ impl Ctx {
         }
     }
 
-    /// It is also called once a frame, because nodes and cameras move under a pointer that is still.
+    /// Updates drags and hovers. It also runs once a frame, because nodes and cameras move under a still pointer.
     pub(super) fn track_hover(&mut self, state: &mut dyn Any) -> Result {
         for index in 0..self.gestures.presses.len() {
             self.follow_press(state, index)?;
         }
         let point = self.input.pointer.filter(|_| self.callbacks.has_any(Phase::Hover) && !self.is_in_transition());
         let mut hovered = point.map(|point| self.pick(point)).unwrap_or_default();
-        // A callback that starts in the next frame must not miss the news.
+        // A node whose callback starts next frame does not count as hovered yet, or that callback would miss the entry.
         hovered.retain(|hit| self.callbacks.has_admitted(hit.node, Phase::Hover));
         self.set_hovered(state, hovered)
     }
@@ -115,10 +115,17 @@ impl Ctx {
             if self.callbacks.event_swallowed {
                 break;
             }
-            let mut press =
-                Press { hit, finger, start: point, point, told: Vec2::ZERO, is_dragging: false, total: Vec2::ZERO };
+            let mut press = Press {
+                hit,
+                finger,
+                start: point,
+                point,
+                last_world: Vec2::ZERO,
+                is_dragging: false,
+                total: Vec2::ZERO,
+            };
             let Some(pointer) = self.pointer_of(&press, true) else { continue };
-            press.told = pointer.world;
+            press.last_world = pointer.world;
             self.gestures.presses.push(press);
             self.callbacks.event_swallowed = self.tree.hit_rules.get(hit.node).is_some_and(|rule| rule.swallows);
             self.call_node(state, hit.node, Phase::Press, CallbackArg::Pointer(&pointer))?;
@@ -139,36 +146,42 @@ impl Ctx {
     fn follow_press(&mut self, state: &mut dyn Any, index: usize) -> Result {
         let press = self.gestures.presses[index];
         let node = press.hit.node;
-        let usual = if press.finger.is_some() { FINGER_DRAG_THRESHOLD } else { MOUSE_DRAG_THRESHOLD };
-        let threshold = self.gestures.drag_threshold.unwrap_or(usual);
+        let default_threshold = if press.finger.is_some() { FINGER_DRAG_THRESHOLD } else { MOUSE_DRAG_THRESHOLD };
+        let threshold = self.gestures.drag_threshold.unwrap_or(default_threshold);
         let has_strayed = press.is_dragging || press.point.distance(press.start) > threshold;
         if !(has_strayed && self.has_unpaused_task(node, Phase::Drag) && self.is_awake(node)) {
             return Ok(());
         }
         let Some(pointer) = self.pointer_of(&press, self.is_over(&press)) else { return Ok(()) };
-        if press.is_dragging && pointer.world == press.told {
+        if press.is_dragging && pointer.world == press.last_world {
             return Ok(());
         }
         let parent_to_world =
             self.tree.parent(node).map(|parent| self.tree.world(parent).transform).unwrap_or_default();
-        let delta = Some(parent_to_world.matrix2.inverse() * (pointer.world - press.told)).filter(|it| it.is_finite());
+        let delta =
+            Some(parent_to_world.matrix2.inverse() * (pointer.world - press.last_world)).filter(|it| it.is_finite());
         let phase = if press.is_dragging { DragPhase::Moved } else { DragPhase::Began };
         let delta = delta.unwrap_or_default();
         let total = press.total + delta;
         self.call_node(state, node, Phase::Drag, CallbackArg::Drag(&Drag { pointer, delta, total, phase }))?;
         // Read again, so that a drag that moves the camera does not count that move as the pointer's.
-        let told = self.pointer_of(&press, false).map_or(pointer.world, |after| after.world);
-        self.gestures.presses[index] = Press { told, is_dragging: true, total, ..press };
+        let last_world = self.pointer_of(&press, false).map_or(pointer.world, |after| after.world);
+        self.gestures.presses[index] = Press { last_world, is_dragging: true, total, ..press };
         Ok(())
     }
 
-    fn release(&mut self, state: &mut dyn Any, is_meant: impl Fn(Option<Finger>) -> bool, counts: bool) -> Result {
-        let counts = counts && !self.callbacks.event_swallowed;
-        while let Some(index) = self.gestures.presses.iter().position(|press| is_meant(press.finger)) {
+    fn release(
+        &mut self,
+        state: &mut dyn Any,
+        is_selected: impl Fn(Option<Finger>) -> bool,
+        is_completed: bool,
+    ) -> Result {
+        let is_completed = is_completed && !self.callbacks.event_swallowed;
+        while let Some(index) = self.gestures.presses.iter().position(|press| is_selected(press.finger)) {
             let press = self.gestures.presses.remove(index);
-            let Some(pointer) = self.pointer_of(&press, counts && self.is_over(&press)) else { continue };
+            let Some(pointer) = self.pointer_of(&press, is_completed && self.is_over(&press)) else { continue };
             if press.is_dragging {
-                let phase = if counts { DragPhase::Ended } else { DragPhase::Cancelled };
+                let phase = if is_completed { DragPhase::Ended } else { DragPhase::Cancelled };
                 let end = Drag { pointer, delta: Vec2::ZERO, total: press.total, phase };
                 self.call_node(state, press.hit.node, Phase::Drag, CallbackArg::Drag(&end))?;
             }
@@ -188,10 +201,10 @@ impl Ctx {
         self.pick(press.point).iter().any(|hit| hit.node == press.hit.node)
     }
 
-    /// `None` if the node has gone.
-    fn pointer_of(&self, &Press { hit, finger, point, told, .. }: &Press, is_over: bool) -> Option<Pointer> {
+    /// `None` if the node has been freed.
+    fn pointer_of(&self, &Press { hit, finger, point, last_world, .. }: &Press, is_over: bool) -> Option<Pointer> {
         let node_to_world = self.tree.contains(hit.node).then(|| self.tree.world(hit.node).transform)?;
-        let world = hit.screen_to_world(&self.tree).map_or(told, |it| it.transform_point2(point));
+        let world = hit.screen_to_world(&self.tree).map_or(last_world, |it| it.transform_point2(point));
         Some(Pointer { screen: point, world, local: node_to_world.inverse().transform_point2(world), finger, is_over })
     }
 }

@@ -1,5 +1,9 @@
 //! The callbacks that belong to a whole scene.
 
+mod game_wide;
+
+pub use game_wide::GameWide;
+
 use super::Ctx;
 use super::callbacks::{CallbackArg, Outcome, Phase};
 use super::canvas::Canvas;
@@ -11,7 +15,8 @@ use crate::tree::NodeId;
 ///
 /// A callback's first argument is the state that the scene function returns; `&mut ()` fits any scene. Naming another
 /// type panics on registering. Callbacks of one kind run in the order of registering, from the next frame on, while
-/// their scene is the running one. An overlay starts with the next drawing.
+/// their scene is the running one. An overlay starts with the next frame that is drawn.
+/// For callbacks that outlive the scene, see [`game_wide`](Self::game_wide).
 impl Ctx {
     /// Calls `callback` for each input event that no node has swallowed, before the frame's updates. It goes on while
     /// the scene is [paused](Self::pause).
@@ -34,7 +39,7 @@ impl Ctx {
         self.register_for_events(self.tree.root(), Phase::EarlyEvent, callback)
     }
 
-    /// Hides the event in hand from later callbacks. A press or a turn of the wheel is also hidden from methods such as
+    /// Hides the current event from later callbacks. A press or a turn of the wheel is also hidden from methods such as
     /// [`key_down`](Self::key_down); releases and the pointer's moves always count, so that no key sticks.
     #[doc(alias = "stopPropagation")]
     pub fn swallow_event(&mut self) {
@@ -65,9 +70,18 @@ impl Ctx {
     #[track_caller]
     pub fn on_overlay<State: 'static, R: Outcome>(
         &mut self,
+        callback: impl FnMut(&mut State, &mut Ctx, &Canvas<'_>) -> R + 'static,
+    ) -> Task {
+        self.register_overlay(Some(self.tree.root()), callback)
+    }
+
+    #[track_caller]
+    fn register_overlay<State: 'static, R: Outcome>(
+        &mut self,
+        owner: Option<NodeId>,
         mut callback: impl FnMut(&mut State, &mut Ctx, &Canvas<'_>) -> R + 'static,
     ) -> Task {
-        self.register(self.tree.root(), Phase::Overlay, move |state, cx, call| {
+        self.register(owner, Phase::Overlay, move |state, cx, call| {
             let CallbackArg::Canvas(canvas) = call.arg else { return Ok(()) };
             canvas.0.bind()?;
             callback(state, cx, canvas).into_result()
@@ -77,7 +91,7 @@ impl Ctx {
     #[track_caller]
     pub(crate) fn register_for_events<State: 'static, R: Outcome>(
         &mut self,
-        owner: NodeId,
+        owner: impl Into<Option<NodeId>>,
         phase: Phase,
         mut callback: impl FnMut(&mut State, &mut Ctx, &Event) -> R + 'static,
     ) -> Task {

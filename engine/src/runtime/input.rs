@@ -13,35 +13,60 @@ pub use pointer::{Drag, DragPhase, Finger, Pointer};
 use glam::Vec2;
 use std::collections::HashSet;
 use std::hash::Hash;
+use std::mem;
 
 #[derive(Default)]
 pub(crate) struct Input {
-    pub keys: Switches<Key>,
-    pub buttons: Switches<MouseButton>,
+    pub keys: ButtonStates<Key>,
+    pub buttons: ButtonStates<MouseButton>,
     pub pointer: Option<Vec2>,
     pub wheel: Vec2,
-    /// In order of landing.
+    wheel_since_step: Vec2,
+    /// In the order in which they touched the screen.
     pub touches: Vec<(Finger, Vec2)>,
     pub gamepads: Vec<Gamepad>,
 }
 
-/// Presses and releases are kept apart from what is down, so that a tap within one frame is not lost.
+/// The state of one device's keys or buttons.
 #[derive(Debug)]
-pub(crate) struct Switches<T> {
+pub(crate) struct ButtonStates<T> {
     pub down: HashSet<T>,
+    /// What the game polls: the edges of this frame, or of the fixed step that is running.
+    pub edges: Edges<T>,
+    edges_since_step: Edges<T>,
+}
+
+/// Presses and releases. They are kept apart from what is down, so that a tap within one frame is not lost.
+#[derive(Debug)]
+pub(crate) struct Edges<T> {
     pub pressed: HashSet<T>,
     pub released: HashSet<T>,
 }
 
 impl Input {
     pub fn begin_frame(&mut self) {
-        self.keys.begin_frame();
-        self.buttons.begin_frame();
-        self.gamepads.iter_mut().for_each(|pad| pad.buttons.begin_frame());
+        self.keys.edges.clear();
+        self.buttons.edges.clear();
+        self.gamepads.iter_mut().for_each(|pad| pad.buttons.edges.clear());
         self.wheel = Vec2::ZERO;
     }
 
-    /// The part of an event that no callback can swallow: a swallowed release would leave a key stuck.
+    /// Called before and after a fixed step, so that the step polls what happened since the previous one.
+    pub fn swap_edges(&mut self) {
+        self.keys.swap_edges();
+        self.buttons.swap_edges();
+        self.gamepads.iter_mut().for_each(|pad| pad.buttons.swap_edges());
+        mem::swap(&mut self.wheel, &mut self.wheel_since_step);
+    }
+
+    pub fn clear_step_edges(&mut self) {
+        self.keys.edges_since_step.clear();
+        self.buttons.edges_since_step.clear();
+        self.gamepads.iter_mut().for_each(|pad| pad.buttons.edges_since_step.clear());
+        self.wheel_since_step = Vec2::ZERO;
+    }
+
+    /// Records releases and moves, before any callback can swallow them: a swallowed release would leave a key stuck.
     pub fn observe(&mut self, event: &Event) {
         match *event {
             Event::KeyUp(key) => self.keys.release(key),
@@ -68,14 +93,17 @@ impl Input {
         }
     }
 
-    /// The rest of an event, once no callback has swallowed it.
+    /// Records presses and the wheel, if no callback has swallowed them.
     pub fn accept(&mut self, event: &Event) {
         match *event {
             Event::KeyDown(key) => self.keys.press(key),
-            // It was pressed while something swallowed it, or before the window had the focus.
+            // A key may repeat although its press was swallowed, or came before the window had the focus.
             Event::KeyRepeat(_) => self.hold(event),
             Event::MouseDown(button) => self.buttons.press(button),
-            Event::Wheel(notches) => self.wheel += notches,
+            Event::Wheel(notches) => {
+                self.wheel += notches;
+                self.wheel_since_step += notches;
+            }
             Event::TouchDown(landed, point) => {
                 self.touches.retain(|(finger, _)| *finger != landed);
                 self.touches.push((landed, point));
@@ -85,7 +113,7 @@ impl Input {
         }
     }
 
-    /// A press that counts only as a key's being down.
+    /// Marks a key or a gamepad button as down, without recording a press.
     pub fn hold(&mut self, event: &Event) {
         match *event {
             Event::KeyDown(key) | Event::KeyRepeat(key) => self.keys.down.insert(key),
@@ -103,31 +131,44 @@ impl Input {
     }
 }
 
-impl<T> Default for Switches<T> {
+impl<T> Default for ButtonStates<T> {
     fn default() -> Self {
-        Self { down: HashSet::new(), pressed: HashSet::new(), released: HashSet::new() }
+        Self { down: HashSet::new(), edges: Edges::new(), edges_since_step: Edges::new() }
     }
 }
 
-impl<T: Copy + Eq + Hash> Switches<T> {
-    fn begin_frame(&mut self) {
+impl<T> Edges<T> {
+    fn new() -> Self {
+        Self { pressed: HashSet::new(), released: HashSet::new() }
+    }
+
+    fn clear(&mut self) {
         self.pressed.clear();
         self.released.clear();
     }
+}
 
-    fn press(&mut self, switch: T) {
-        if self.down.insert(switch) {
-            self.pressed.insert(switch);
+impl<T: Copy + Eq + Hash> ButtonStates<T> {
+    fn swap_edges(&mut self) {
+        mem::swap(&mut self.edges, &mut self.edges_since_step);
+    }
+
+    fn press(&mut self, button: T) {
+        if self.down.insert(button) {
+            self.edges.pressed.insert(button);
+            self.edges_since_step.pressed.insert(button);
         }
     }
 
-    fn release(&mut self, switch: T) {
-        if self.down.remove(&switch) {
-            self.released.insert(switch);
+    fn release(&mut self, button: T) {
+        if self.down.remove(&button) {
+            self.edges.released.insert(button);
+            self.edges_since_step.released.insert(button);
         }
     }
 
     fn release_all(&mut self) {
-        self.released.extend(self.down.drain());
+        self.edges_since_step.released.extend(&self.down);
+        self.edges.released.extend(self.down.drain());
     }
 }

@@ -23,7 +23,8 @@ impl Node {
     /// Sends `message` to the callbacks that [listen](Self::on_message) on this node for its type.
     ///
     /// They are called after the input event that is being handled, or else before the next frame's actions and
-    /// updates. Messages still waiting when the game asks for a change of scene are dropped.
+    /// updates. The message is dropped if, by then, this node has been removed or a change of scene has been asked
+    /// for. So announce a node's removal on its parent, or on the root.
     #[track_caller]
     #[doc(alias = "dispatchCustomEvent", alias = "dispatchEvent")]
     pub fn emit<Message: 'static>(self, cx: &mut Ctx, message: Message) {

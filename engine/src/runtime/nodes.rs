@@ -3,6 +3,7 @@
 mod appearance;
 mod camera;
 mod clipping;
+mod custom;
 mod fills;
 mod hierarchy;
 mod kinds;
@@ -14,12 +15,11 @@ mod transform;
 
 pub use camera::Camera;
 pub use clipping::ClippingNode;
+pub use custom::CustomNode;
 pub use fills::{LayerColor, LayerGradient};
 pub use sprite::Sprite;
 
-#[cfg(feature = "labels")]
-pub(crate) use kinds::extended_kind;
-pub(crate) use kinds::{drawing_kind, frame_art_methods, node_handle, node_kind};
+pub(crate) use kinds::{drawing_kind, node_kind};
 
 use super::Ctx;
 use crate::tree::{Content, NodeData, NodeId};
@@ -57,7 +57,7 @@ impl Node {
 
     /// An empty node of the screen's size, like cocos2d-x's `Layer`. It follows resizes until it is given a size.
     ///
-    /// Its position is its lower left, but it turns and scales about its centre.
+    /// Its position is its lower left, but it rotates and scales about its centre.
     #[doc(alias = "Layer")]
     pub fn screen_sized(cx: &mut Ctx) -> Self {
         Self(cx.tree.add(NodeData::screen_sized(Content::Nothing)))

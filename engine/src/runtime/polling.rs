@@ -13,12 +13,12 @@ impl Ctx {
 
     /// Whether the key went down in this frame.
     pub fn key_pressed(&self, key: Key) -> bool {
-        self.input.keys.pressed.contains(&key)
+        self.input.keys.edges.pressed.contains(&key)
     }
 
     /// Whether the key came up in this frame.
     pub fn key_released(&self, key: Key) -> bool {
-        self.input.keys.released.contains(&key)
+        self.input.keys.edges.released.contains(&key)
     }
 
     /// Whether the button is held.
@@ -28,12 +28,12 @@ impl Ctx {
 
     /// Whether the button went down in this frame.
     pub fn mouse_pressed(&self, button: MouseButton) -> bool {
-        self.input.buttons.pressed.contains(&button)
+        self.input.buttons.edges.pressed.contains(&button)
     }
 
     /// Whether the button came up in this frame.
     pub fn mouse_released(&self, button: MouseButton) -> bool {
-        self.input.buttons.released.contains(&button)
+        self.input.buttons.edges.released.contains(&button)
     }
 
     /// The pointer, in units from the screen's lower left. `None` while it is away from the window.
@@ -48,7 +48,7 @@ impl Ctx {
         self.input.wheel
     }
 
-    /// Each finger on the screen that no node has swallowed, and where it is, in order of landing.
+    /// Each finger on the screen that no node has swallowed, and where it is, oldest first.
     pub fn touches(&self) -> impl ExactSizeIterator<Item = (Finger, Vec2)> {
         self.input.touches.iter().copied()
     }

@@ -2,6 +2,7 @@
 
 use super::Ctx;
 use super::callbacks::{CallbackArg, Outcome, Phase, StateType};
+use super::fixed_step::FixedClock;
 use super::input::Event;
 use super::tasks::Task;
 use crate::base::error::Result;
@@ -11,21 +12,22 @@ use crate::tree::Roots;
 use std::any::Any;
 use std::mem;
 
-type Build = Box<dyn FnOnce(&mut Ctx) -> Result<Box<dyn Any>>>;
+type SceneFn = Box<dyn FnOnce(&mut Ctx) -> Result<Box<dyn Any>>>;
 
 pub(super) struct Scenes {
     pub running: Scene,
-    /// Those under the running one, oldest first.
+    /// The scenes under the running one, oldest first.
     suspended: Vec<Suspended>,
-    requests: Vec<Request>,
+    requests: Vec<SceneRequest>,
     wanted_transition: Option<Transition>,
-    transition: Option<Passage>,
+    transition: Option<RunningTransition>,
 }
 
 pub(super) struct Scene {
     pub state_type: StateType,
     pub time_scale: f32,
-    /// As it was when the scene was covered.
+    pub fixed_clock: FixedClock,
+    /// The screen when this scene was covered. If it differs on return, the scene gets a resize event.
     screen_at_exit: Option<Screen>,
 }
 
@@ -35,22 +37,27 @@ struct Suspended {
     roots: Roots,
 }
 
-enum Request {
-    Push(StateType, Build),
-    Replace(StateType, Build),
+enum SceneRequest {
+    Push(StateType, SceneFn),
+    Replace(StateType, SceneFn),
     Pop,
     PopToFirst,
 }
 
-/// A transition under way.
-struct Passage {
+struct RunningTransition {
     transition: Transition,
     elapsed: f32,
 }
 
+impl Scene {
+    fn new(state_type: StateType) -> Self {
+        Self { state_type, time_scale: 1.0, fixed_clock: FixedClock::default(), screen_at_exit: None }
+    }
+}
+
 impl Scenes {
     pub fn new(state_type: StateType) -> Self {
-        let running = Scene { state_type, time_scale: 1.0, screen_at_exit: None };
+        let running = Scene::new(state_type);
         Self { running, suspended: Vec::new(), requests: Vec::new(), wanted_transition: None, transition: None }
     }
 }
@@ -61,28 +68,28 @@ impl Scenes {
 /// frame's updates, and are made in the order in which they were asked for. Once one is asked for, the frame's
 /// remaining presses are held back, so that a double click does not ask twice. A scene function's error ends the game.
 impl Ctx {
-    /// Ends this scene and starts another. What both load stays loaded.
+    /// Ends this scene and starts another. Assets that both scenes use stay loaded.
     #[doc(alias = "replaceScene", alias = "loadScene")]
     pub fn replace_scene<State: 'static>(&mut self, scene: impl FnOnce(&mut Ctx) -> Result<State> + 'static) {
-        self.scenes.requests.push(Request::Replace(StateType::of::<State>(), boxed(scene)));
+        self.scenes.requests.push(SceneRequest::Replace(StateType::of::<State>(), boxed(scene)));
     }
 
     /// Starts a scene over this one, which stands still and unseen until that one is popped.
     #[doc(alias = "pushScene")]
     pub fn push_scene<State: 'static>(&mut self, scene: impl FnOnce(&mut Ctx) -> Result<State> + 'static) {
-        self.scenes.requests.push(Request::Push(StateType::of::<State>(), boxed(scene)));
+        self.scenes.requests.push(SceneRequest::Push(StateType::of::<State>(), boxed(scene)));
     }
 
     /// Ends this scene and goes back to the one under it. With none, the game [quits](Self::quit).
     #[doc(alias = "popScene")]
     pub fn pop_scene(&mut self) {
-        self.scenes.requests.push(Request::Pop);
+        self.scenes.requests.push(SceneRequest::Pop);
     }
 
     /// Ends every scene but the one at the bottom of the stack.
     #[doc(alias = "popToRootScene")]
     pub fn pop_to_first_scene(&mut self) {
-        self.scenes.requests.push(Request::PopToFirst);
+        self.scenes.requests.push(SceneRequest::PopToFirst);
     }
 
     /// Makes the change of scene that follows in this frame a gradual one.
@@ -100,7 +107,7 @@ impl Ctx {
         self
     }
 
-    /// Whether the running scene is still on its way in.
+    /// Whether the transition into the running scene is still going on.
     pub fn is_in_transition(&self) -> bool {
         self.scenes.transition.is_some()
     }
@@ -152,13 +159,13 @@ impl Ctx {
 
     /// The transition under way, and the seconds that it has run.
     pub(crate) fn transition(&self) -> Option<(&Transition, f32)> {
-        self.scenes.transition.as_ref().map(|passage| (&passage.transition, passage.elapsed))
+        self.scenes.transition.as_ref().map(|running| (&running.transition, running.elapsed))
     }
 
     pub(super) fn advance_transition(&mut self, state: &mut dyn Any, seconds: f32) -> Result {
-        let has_ended = |passage: &mut Passage| {
-            passage.elapsed += seconds;
-            passage.transition.is_over_at(passage.elapsed)
+        let has_ended = |running: &mut RunningTransition| {
+            running.elapsed += seconds;
+            running.transition.is_over_at(running.elapsed)
         };
         if self.scenes.transition.take_if(has_ended).is_none() {
             return Ok(());
@@ -166,16 +173,17 @@ impl Ctx {
         self.call(state, Phase::TransitionEnd, CallbackArg::Nothing)
     }
 
-    /// The context must be current: a scene's state may own GL objects.
+    /// The GL context must be current: a scene's state may own GL objects.
     pub(crate) fn change_scenes(&mut self, state: &mut Box<dyn Any>) -> Result {
         let transition = self.scenes.wanted_transition.take().filter(Transition::takes_time);
         for request in mem::take(&mut self.scenes.requests) {
             match request {
-                Request::Pop if self.scenes.suspended.is_empty() => self.quit(),
-                Request::PopToFirst if self.scenes.suspended.is_empty() => {}
+                SceneRequest::Pop if self.scenes.suspended.is_empty() => self.quit(),
+                SceneRequest::PopToFirst if self.scenes.suspended.is_empty() => {}
                 request => {
-                    self.exit_scene(&mut **state)?;
-                    self.scenes.transition = transition.clone().map(|transition| Passage { transition, elapsed: 0.0 });
+                    self.leave_scene(&mut **state)?;
+                    self.scenes.transition =
+                        transition.clone().map(|transition| RunningTransition { transition, elapsed: 0.0 });
                     self.switch(request, state)?;
                     self.enter_scene(&mut **state)?;
                     self.start_actions(&mut **state)?;
@@ -195,40 +203,39 @@ impl Ctx {
         if self.is_in_transition() { Ok(()) } else { self.call(state, Phase::TransitionEnd, CallbackArg::Nothing) }
     }
 
+    /// Called once, when the window closes.
     pub(crate) fn exit_scene(&mut self, state: &mut dyn Any) -> Result {
+        self.leave_scene(state)?;
+        self.call(state, Phase::Quit, CallbackArg::Nothing)
+    }
+
+    fn leave_scene(&mut self, state: &mut dyn Any) -> Result {
         self.callbacks.admit_new();
         self.scenes.running.screen_at_exit = Some(*self.tree.screen());
         self.cancel_gestures(state)?;
         self.call(state, Phase::Exit, CallbackArg::Nothing)
     }
 
-    fn switch(&mut self, request: Request, state: &mut Box<dyn Any>) -> Result {
+    fn switch(&mut self, request: SceneRequest, state: &mut Box<dyn Any>) -> Result {
         match request {
-            Request::Push(state_type, build) => {
+            SceneRequest::Push(state_type, build) => {
                 let covered = self.start(state_type, build, state)?;
                 self.scenes.suspended.push(covered);
             }
-            Request::Replace(state_type, build) => {
+            SceneRequest::Replace(state_type, build) => {
                 let replaced = self.start(state_type, build, state)?;
                 self.tree.free_scene(replaced.roots);
             }
-            Request::Pop => self.go_back(state),
-            Request::PopToFirst => (0..self.scenes.suspended.len()).for_each(|_| self.go_back(state)),
+            SceneRequest::Pop => self.go_back(state),
+            SceneRequest::PopToFirst => (0..self.scenes.suspended.len()).for_each(|_| self.go_back(state)),
         }
         Ok(())
     }
 
-    /// Gives the scene that was running. On failure, that one runs on.
-    fn start(&mut self, state_type: StateType, build: Build, state: &mut Box<dyn Any>) -> Result<Suspended> {
+    /// Returns the scene that was running. If the scene function fails, that scene keeps running.
+    fn start(&mut self, state_type: StateType, build: SceneFn, state: &mut Box<dyn Any>) -> Result<Suspended> {
         let roots = self.tree.add_scene();
-        let earlier = self.swap_in(
-            Suspended {
-                state: Box::new(()),
-                scene: Scene { state_type, time_scale: 1.0, screen_at_exit: None },
-                roots,
-            },
-            state,
-        );
+        let earlier = self.swap_in(Suspended { state: Box::new(()), scene: Scene::new(state_type), roots }, state);
         match build(self) {
             Ok(built) => {
                 *state = built;
@@ -259,6 +266,6 @@ impl Ctx {
     }
 }
 
-fn boxed<State: 'static>(scene: impl FnOnce(&mut Ctx) -> Result<State> + 'static) -> Build {
+fn boxed<State: 'static>(scene: impl FnOnce(&mut Ctx) -> Result<State> + 'static) -> SceneFn {
     Box::new(|cx| Ok(Box::new(scene(cx)?)))
 }

@@ -1,11 +1,8 @@
-//! The handles of callbacks, timers and actions, and whom they belong to.
-
-mod blinks;
+//! The handles of callbacks, timers and actions, and the nodes that own them.
 
 use super::Ctx;
 use super::callbacks::Phase;
 use crate::tree::{NodeId, Tree};
-use blinks::Blinks;
 use slotmap::{SecondaryMap, SlotMap};
 use smallvec::SmallVec;
 
@@ -13,33 +10,38 @@ slotmap::new_key_type! {
     struct TaskId;
 }
 
-/// A callback, a timer or a running action. It goes on whether or not this handle is kept, until it ends, or its node
-/// or its scene does.
+/// A callback, a timer or a running action. Dropping this handle does not stop it. It stops when it
+/// finishes or is cancelled, or when its node or its scene ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Task(TaskId);
 
 struct TaskState {
-    /// The scene's root, if it is no one node's.
-    owner: NodeId,
+    /// The task ends with this node. A scene's own tasks belong to its root, and game-wide ones to `None`.
+    owner: Option<NodeId>,
     phase: Phase,
     is_paused: bool,
     speed: f32,
-    /// A blink that is cut short must not leave its node hidden.
-    blinking: Vec<NodeId>,
+    cleanups: Vec<Cleanup>,
+}
+
+/// Undoes a temporary change to a node, if the task that made it ends before it has undone it itself.
+pub(super) struct Cleanup {
+    pub node: NodeId,
+    pub run: fn(&mut Tree, NodeId),
 }
 
 #[derive(Default)]
 pub(super) struct Tasks {
     states: SlotMap<TaskId, TaskState>,
     by_owner: SecondaryMap<NodeId, SmallVec<[Task; 2]>>,
-    blinks: SecondaryMap<NodeId, Blinks>,
 }
 
 impl Tasks {
-    pub fn add(&mut self, owner: NodeId, phase: Phase) -> Task {
-        let state = TaskState { owner, phase, is_paused: false, speed: 1.0, blinking: Vec::new() };
+    pub fn add(&mut self, owner: Option<NodeId>, phase: Phase) -> Task {
+        let state = TaskState { owner, phase, is_paused: false, speed: 1.0, cleanups: Vec::new() };
         let task = Task(self.states.insert(state));
-        if let Some(owned) = self.by_owner.entry(owner).map(|entry| entry.or_default()) {
+        if let Some(owned) = owner.and_then(|owner| self.by_owner.entry(owner)).map(|entry| entry.or_default()) {
+            // Ended tasks are dropped from the list only when it would have to grow.
             if owned.len() == owned.capacity() {
                 owned.retain(|task| self.states.contains_key(task.0));
             }
@@ -53,22 +55,24 @@ impl Tasks {
         owned.filter(move |task| self.states.get(task.0).is_some_and(|state| state.phase == phase))
     }
 
+    /// Whether its callback should be called now: it is not paused, and its owner is active in the running scene.
     pub fn is_due(&self, task: Task, tree: &Tree) -> bool {
         self.states.get(task.0).is_some_and(|state| {
-            let goes_on = |is_paused: bool| !(is_paused && state.phase.stops_when_paused());
-            !state.is_paused && tree.contains(state.owner) && tree.is_paused_in_scene(state.owner).is_some_and(goes_on)
+            let allows_call = |is_paused: bool| !(is_paused && state.phase.stops_when_paused());
+            let is_active = |owner| tree.contains(owner) && tree.is_paused_in_scene(owner).is_some_and(allows_call);
+            !state.is_paused && state.owner.is_none_or(is_active)
         })
     }
 
     fn remove(&mut self, task: Task, tree: &mut Tree) {
-        for node in self.states.remove(task.0).into_iter().flat_map(|state| state.blinking) {
-            self.end_blink(tree, node);
+        for Cleanup { node, run } in self.states.remove(task.0).into_iter().flat_map(|state| state.cleanups) {
+            run(tree, node);
         }
     }
 
-    /// Ends it if its owner has gone.
+    /// Ends the task if its owner has been freed. Returns whether it is still running.
     pub fn keep(&mut self, task: Task, tree: &mut Tree) -> bool {
-        let is_kept = self.states.get(task.0).is_some_and(|state| tree.contains(state.owner));
+        let is_kept = self.states.get(task.0).is_some_and(|state| state.owner.is_none_or(|owner| tree.contains(owner)));
         if !is_kept {
             self.remove(task, tree);
         }
@@ -86,7 +90,8 @@ impl Task {
     /// Whether it has not ended or been cancelled, and its node has not been removed. It may be paused.
     #[doc(alias = "isDone", alias = "isScheduled")]
     pub fn is_running(self, cx: &Ctx) -> bool {
-        self.state(cx).is_some_and(|state| cx.tree.contains(state.owner) && !cx.tree.world(state.owner).removed)
+        let is_alive = |owner| cx.tree.contains(owner) && !cx.tree.world(owner).removed;
+        self.state(cx).is_some_and(|state| state.owner.is_none_or(is_alive))
     }
 
     /// Holds it where it is, until it is [resumed](Self::resume).
@@ -123,6 +128,21 @@ impl Task {
         self.state(cx).is_some()
     }
 
+    pub(super) fn add_cleanup(self, cx: &mut Ctx, cleanup: Cleanup) {
+        match cx.tasks.states.get_mut(self.0) {
+            Some(state) => state.cleanups.push(cleanup),
+            None => (cleanup.run)(&mut cx.tree, cleanup.node),
+        }
+    }
+
+    /// Runs one of its cleanups for `node` now, in place of at its end.
+    pub(super) fn run_cleanup(self, cx: &mut Ctx, node: NodeId) {
+        let Some(TaskState { cleanups, .. }) = cx.tasks.states.get_mut(self.0) else { return };
+        if let Some(index) = cleanups.iter().position(|cleanup| cleanup.node == node) {
+            (cleanups.swap_remove(index).run)(&mut cx.tree, node);
+        }
+    }
+
     fn state(self, cx: &Ctx) -> Option<&TaskState> {
         cx.tasks.states.get(self.0)
     }
@@ -148,7 +168,7 @@ impl Ctx {
     }
 }
 
-/// Even a task's speed times its scene's must leave the clock with the precision to count a frame.
+/// Clamps a speed or a time scale, so that even their product leaves an `f64` clock the precision to count a frame.
 pub(super) fn sane_rate(rate: f32) -> f32 {
     if rate > 0.0 { rate.min(1e6) } else { 0.0 }
 }

@@ -1,4 +1,4 @@
-//! Timers, and the pace of a scene's time.
+//! Timers, and the speed of a scene's time.
 
 use super::Ctx;
 use super::callbacks::{Outcome, Phase};
@@ -6,7 +6,7 @@ use super::tasks::{Task, sane_rate};
 use crate::base::limits;
 use crate::tree::NodeId;
 
-/// A sum of `f32` steps may fall a hair short of the time that they were meant to reach.
+/// Raises `elapsed` by its rounding error, because a sum of `f32` steps may fall just short of the time that was meant.
 pub(crate) fn rounded_up(elapsed: f64) -> f64 {
     elapsed * (1.0 + 2.0 * f64::from(f32::EPSILON))
 }
@@ -56,7 +56,7 @@ impl Ctx {
         self.scenes.running.time_scale
     }
 
-    /// Slows the scene down or speeds it up, from the next frame on. Sound and transitions keep their pace.
+    /// Slows the scene down or speeds it up, from the next frame on. Sound and transitions keep their speed.
     /// A scale that is negative or not a number counts as 0.
     #[doc(alias = "setTimeScale")]
     pub fn set_time_scale(&mut self, scale: f32) {
@@ -66,11 +66,12 @@ impl Ctx {
     #[track_caller]
     pub(crate) fn start_single_timer<State: 'static, R: Outcome>(
         &mut self,
-        owner: NodeId,
+        owner: impl Into<Option<NodeId>>,
         seconds: f32,
         callback: impl FnOnce(&mut State, &mut Ctx) -> R + 'static,
     ) -> Task {
-        let (mut callback, mut elapsed) = (Some(callback), 0.0);
+        let mut callback = Some(callback);
+        let mut elapsed = 0.0;
         self.register(owner, Phase::Timer, move |state, cx, call| {
             elapsed += f64::from(cx.dt) * f64::from(call.task.speed(cx));
             let Some(callback) = callback.take_if(|_| rounded_up(elapsed) >= seconds.max(0.0).into()) else {
@@ -84,11 +85,13 @@ impl Ctx {
     #[track_caller]
     pub(crate) fn start_timer<State: 'static, R: Outcome>(
         &mut self,
-        owner: NodeId,
+        owner: impl Into<Option<NodeId>>,
         seconds: f32,
         mut callback: impl FnMut(&mut State, &mut Ctx) -> R + 'static,
     ) -> Task {
-        let (period, mut elapsed, mut periods) = (f64::from(seconds), 0.0, 0_u64);
+        let period = f64::from(seconds);
+        let mut elapsed = 0.0;
+        let mut periods = 0_u64;
         self.register(owner, Phase::Timer, move |state, cx, call| {
             elapsed += f64::from(cx.dt) * f64::from(call.task.speed(cx));
             let due = if period > 0.0 { (rounded_up(elapsed) / period) as u64 } else { periods + 1 };

@@ -21,12 +21,13 @@ impl Tree {
         clip.stencil.filter(|stencil| self.contains(*stencil) && self.parent(*stencil) == Some(id))
     }
 
-    /// What the stencil inherits from its clip. That fades the members already, so it must not fade the stencil too.
+    /// The opacity that a stencil inherits from its clipping node. The clipped nodes inherit it too, so it is divided
+    /// out of the stencil, or they would be faded twice.
     pub fn opacity_lent_to_stencil(&self, id: NodeId) -> f32 {
         if self.get(id).cascades_opacity { self.world(id).opacity } else { 1.0 }
     }
 
-    /// Whether at least half of a descendant at that world point gets past this node. Only a clip stops any.
+    /// Whether this node lets its descendants show at least half at a world point. Only a clipping node can say no.
     pub fn lets_through(&self, id: NodeId, point: Vec2) -> bool {
         self.lets_through_at_depth(id, point, 0)
     }
@@ -37,17 +38,18 @@ impl Tree {
             return true;
         }
         let Some(stencil) = self.stencil(id) else { return self.box_contains(id, point) != clip.is_inverted };
-        let (lent, mut clear) = (self.opacity_lent_to_stencil(id), 1.0);
+        let inherited_opacity = self.opacity_lent_to_stencil(id);
+        let mut transparency = 1.0;
         let mut waiting: SmallVec<[NodeId; 16]> = smallvec![stencil];
         while let Some(part) = waiting.pop() {
             if self.get(part).visible && self.lets_through_at_depth(part, point, depth + 1) {
-                clear *= 1.0
+                transparency *= 1.0
                     - self.art_alpha(part, point, self.get(part).color.premultiplied().w)
-                        * (self.world(part).opacity / lent).min(1.0);
+                        * (self.world(part).opacity / inherited_opacity).min(1.0);
                 waiting.extend(self.children(part).filter(|child| Some(*child) != self.stencil(part)));
             }
         }
-        (clear <= 0.5) != clip.is_inverted
+        (transparency <= 0.5) != clip.is_inverted
     }
 
     fn box_contains(&self, id: NodeId, point: Vec2) -> bool {

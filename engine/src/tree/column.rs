@@ -4,11 +4,11 @@ use super::storage::NodeId;
 use slotmap::Key;
 use std::ops::{Index, IndexMut};
 
-/// It grows by this share of its length. Doubling would leave as much memory unused as a large scene uses.
+/// A column grows by its length divided by this. Doubling would leave as much memory unused as a large scene uses.
 const GROWTH_DIVISOR: usize = 16;
 const LEAST_GROWTH: usize = 64;
 
-/// It does not check a handle's generation, so a freed node's item is found again by the next to take its place.
+/// It does not check an id's generation. A new node that reuses a freed node's index finds the old item until `set`.
 pub(crate) struct Column<T>(Vec<T>);
 
 impl<T: Default> Column<T> {

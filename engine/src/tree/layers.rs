@@ -23,7 +23,7 @@ pub struct Layers(u32);
 impl Layers {
     /// No layer.
     pub const NONE: Self = Self(0);
-    /// Every layer, those named later too.
+    /// Every layer, including any that is added later.
     pub const ALL: Self = Self(u32::MAX);
 
     /// Whether `layer` is in the set.

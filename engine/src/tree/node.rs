@@ -24,12 +24,12 @@ pub(crate) struct NodeData {
     rare: Option<Box<Rare>>,
 }
 
-/// What most nodes lack, and so do not pay for.
+/// Fields that few nodes use. They are boxed, so that the other nodes stay small.
 #[derive(Default)]
 pub(crate) struct Rare {
     pub name: Option<Box<str>>,
     pub material: Option<Material>,
-    /// Set it through the tree, because it bears on the draw order.
+    /// Set it through the tree, because it affects the draw order.
     pub outline: Option<Outline>,
     pub was_warned_of_outline: bool,
 }
@@ -63,7 +63,7 @@ pub(crate) struct SpriteData {
     pub blend: Blend,
 }
 
-/// It starts from the node's colour.
+/// Its start colour is the node's own colour.
 pub(crate) struct Gradient {
     pub end_color: Color,
     pub direction: Vec2,
@@ -167,16 +167,17 @@ impl NodeData {
         Rect { origin: origin * size, size: kept.size * size }
     }
 
-    /// From a sprite's texels, counted from the top left of its frame as that is stored.
+    /// From a sprite's texels to its node's space. Texels count from the top left of the frame as the texture holds it.
     pub fn texel_to_node(&self, screen: &Screen) -> Option<Affine2> {
         let Content::Sprite(sprite) = &self.content else { return None };
-        let (size, mirrored) = (self.placement.size(screen.size), BVec2::new(sprite.flip_x, sprite.flip_y));
+        let size = self.placement.size(screen.size);
+        let mirrored = BVec2::new(sprite.flip_x, sprite.flip_y);
         let cut = sprite.frame.cut(screen);
         let scale = Mat2::from_diagonal(Vec2::select(mirrored, -size, size) / cut.size);
         Some(Affine2::from_mat2_translation(scale, Vec2::select(mirrored, size, Vec2::ZERO)) * cut.texel_to_picture())
     }
 
-    /// A camera's outline is not around its descendants, but around what it draws.
+    /// Whether one outline goes around this node and its descendants. A camera's goes around what it draws instead.
     pub fn is_outlined_group(&self) -> bool {
         self.outline().is_some_and(|outline| outline.group().unwrap_or(!self.is_drawn()))
             && !matches!(self.content, Content::Camera(_))
@@ -184,7 +185,7 @@ impl NodeData {
 }
 
 impl Gradient {
-    /// The end colour's share at each corner. As in cocos2d-x, both colours are reached whatever the direction.
+    /// The end colour's weight at each corner. As in cocos2d-x, both colours are reached whatever the direction.
     pub fn end_shares(&self) -> [f32; 4] {
         let reach = self.direction.abs().element_sum();
         let along = if reach > 0.0 { self.direction / reach } else { Vec2::ZERO };

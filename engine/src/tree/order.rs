@@ -8,24 +8,24 @@ use crate::base::limits;
 use crate::base::limits::CLIP_DEPTH;
 use std::ops::Range;
 
-/// A run is culled as one, and looked over again when one of its sprites is edited.
+/// A run is culled as a whole, and summarised again when any of its sprites is edited. So it must not be too long.
 const LONGEST_RUN: usize = 1024;
-/// The room for sorting children that stays when the tree's shape has settled.
+/// The capacity that the sorting buffer keeps once the tree's shape stops changing.
 const KEPT_CHILDREN: usize = 4096;
 
-/// The nodes that draw something, back to front. It is worked out again only after the tree's shape changes.
+/// The nodes that draw something, back to front. It is rebuilt only after the tree's shape changes.
 #[derive(Default)]
 pub(crate) struct DrawOrder {
     pub turns: Vec<DrawItem>,
     pub runs: Vec<Run>,
     sprites: Vec<NodeId>,
-    /// A run does not reach out of a group or a stencil.
+    /// Set at the end of a group or a stencil, so that the next sprite starts a new run.
     has_run_ended: bool,
     revision: Option<u64>,
     groups: Nesting,
     clips: Nesting,
-    /// These two are stacks, kept for their memory.
-    steps: Vec<Step>,
+    /// This and `children` are the stacks of the traversal, kept so that a rebuild does not allocate.
+    steps: Vec<TraversalStep>,
     children: Vec<Child>,
 }
 
@@ -46,12 +46,12 @@ pub(crate) enum DrawItem {
     /// An index into the runs.
     Sprites(u32),
     Draw(NodeId),
-    /// The next `length` turns are this node's outlined group.
+    /// The next `length` items are this node's outlined group.
     Group {
         id: NodeId,
         length: u32,
     },
-    /// The next `stencil` turns draw this clipping node's stencil, and the `members` after those are clipped.
+    /// The next `stencil` items draw this clipping node's stencil, and the `members` after those are clipped.
     Clip {
         id: NodeId,
         stencil: u32,
@@ -59,9 +59,9 @@ pub(crate) enum DrawItem {
     },
 }
 
-enum Step {
+enum TraversalStep {
     Open(NodeId),
-    /// Opens so many from the top of the stack of children.
+    /// Opens this many nodes from the top of the `children` stack.
     OpenChildren(usize),
     Draw(NodeId),
     CloseGroup {
@@ -84,7 +84,7 @@ struct Child {
 }
 
 impl DrawOrder {
-    /// Gives whether it was worked out again.
+    /// Returns whether the order was rebuilt.
     pub fn update(&mut self, tree: &Tree) -> bool {
         let is_outdated = self.revision.replace(tree.revision()) != Some(tree.revision());
         if is_outdated {
@@ -110,21 +110,21 @@ impl DrawOrder {
         self.open(tree, tree.root());
         while let Some(step) = self.steps.pop() {
             match step {
-                Step::Open(id) => self.open(tree, id),
-                Step::OpenChildren(count) => self.open_children(tree, count),
-                Step::Draw(id) => self.add(tree, id),
-                Step::CloseGroup { id, start } => {
+                TraversalStep::Open(id) => self.open(tree, id),
+                TraversalStep::OpenChildren(count) => self.open_children(tree, count),
+                TraversalStep::Draw(id) => self.add(tree, id),
+                TraversalStep::CloseGroup { id, start } => {
                     self.turns[start] = DrawItem::Group { id, length: (self.turns.len() - start - 1) as u32 };
                     self.groups.depth -= 1;
                     self.has_run_ended = true;
                 }
-                Step::CloseStencil { start } => {
+                TraversalStep::CloseStencil { start } => {
                     if let [DrawItem::Clip { stencil, .. }, since @ ..] = &mut self.turns[start..] {
                         *stencil = since.len() as u32;
                     }
                     self.has_run_ended = true;
                 }
-                Step::CloseClip { start } => {
+                TraversalStep::CloseClip { start } => {
                     if let [DrawItem::Clip { stencil, members, .. }, since @ ..] = &mut self.turns[start..] {
                         *members = since.len() as u32 - *stencil;
                     }
@@ -139,7 +139,7 @@ impl DrawOrder {
             let Some(Child { id, .. }) = self.children.pop() else { return };
             let node = tree.get(id);
             if tree.children(id).next().is_some() || node.is_outlined_group() {
-                return self.steps.extend([Step::OpenChildren(left), Step::Open(id)]);
+                return self.steps.extend([TraversalStep::OpenChildren(left), TraversalStep::Open(id)]);
             }
             self.add(tree, id);
         }
@@ -149,14 +149,15 @@ impl DrawOrder {
         if tree.get(id).is_outlined_group()
             && self.groups.enter(limits::OUTLINED_GROUP_DEPTH, "outlined groups", "have no outline")
         {
-            self.steps.push(Step::CloseGroup { id, start: self.turns.len() });
+            self.steps.push(TraversalStep::CloseGroup { id, start: self.turns.len() });
             self.turns.push(DrawItem::Group { id, length: 0 });
         }
-        let (start, stencil) = (self.turns.len(), tree.stencil(id));
+        let start = self.turns.len();
+        let stencil = tree.stencil(id);
         let clips = matches!(tree.get(id).content, Content::Clip(_))
             && self.clips.enter(CLIP_DEPTH, "clipping nodes", "clip nothing");
         if clips {
-            self.steps.push(Step::CloseClip { start });
+            self.steps.push(TraversalStep::CloseClip { start });
             self.turns.push(DrawItem::Clip { id, stencil: 0, members: 0 });
         }
 
@@ -168,9 +169,13 @@ impl DrawOrder {
         children.sort_unstable_by_key(|child| (child.z, child.arrival));
         let behind = children.partition_point(|child| child.z < 0);
         children.reverse();
-        self.steps.extend([Step::OpenChildren(children.len() - behind), Step::Draw(id), Step::OpenChildren(behind)]);
+        self.steps.extend([
+            TraversalStep::OpenChildren(children.len() - behind),
+            TraversalStep::Draw(id),
+            TraversalStep::OpenChildren(behind),
+        ]);
         if let Some(stencil) = stencil.filter(|_| clips) {
-            self.steps.extend([Step::CloseStencil { start }, Step::Open(stencil)]);
+            self.steps.extend([TraversalStep::CloseStencil { start }, TraversalStep::Open(stencil)]);
         }
     }
 
@@ -197,7 +202,7 @@ impl DrawOrder {
 }
 
 impl Nesting {
-    /// Whether there was room for one more.
+    /// Goes one level deeper, and returns `true`. At the limit it warns, once, and returns `false`.
     fn enter(&mut self, limit: usize, what: &str, outcome: &str) -> bool {
         let has_room = self.depth < limit;
         if !has_room && !std::mem::replace(&mut self.has_warned, true) {

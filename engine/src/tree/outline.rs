@@ -28,7 +28,7 @@ pub struct Outline {
     pixel_art: Option<PixelArt>,
     knockout: bool,
     group: Option<bool>,
-    /// Leaves room for one that holds a texture.
+    /// Keeps the type from being `Send`, so that a later release can add a texture without breaking anyone.
     not_send: PhantomData<Rc<()>>,
 }
 
@@ -56,7 +56,7 @@ pub enum OutlineUnits {
     Screen,
 }
 
-/// The shape that an [`Outline`] of whole texels gives to a single one.
+/// The shape of a pixel-art [`Outline`] around a single texel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PixelArt {
@@ -103,18 +103,18 @@ impl Outline {
         Self { units, ..self }
     }
 
-    /// Sets the alpha, from 0 to 1, at which the silhouette starts. It is 0.5 at first, and 0 takes in all that is not
-    /// clear. The node's opacity has no part in it.
+    /// Sets the alpha, from 0 to 1, at which the silhouette starts. It is 0.5 at first, and 0 takes in every texel that
+    /// is not fully transparent. The node's opacity is ignored.
     pub const fn with_threshold(self, threshold: f32) -> Self {
         Self { threshold, ..self }
     }
 
-    /// Sets the share of the width, from 0 to 1, over which it fades away from the edge. 1 is a glow.
+    /// Sets the fraction of the width, from 0 to 1, over which it fades away from the edge. 1 is a glow.
     pub const fn with_softness(self, softness: f32) -> Self {
         Self { softness, ..self }
     }
 
-    /// Makes it of whole texels, with no anti-aliasing. The width is rounded to the nearest count of them, at least one.
+    /// Makes it of whole texels, with no anti-aliasing. The width is rounded to whole texels, at least one.
     ///
     /// For a group, a texel is one of its node's units.
     pub fn with_pixel_art(self, shape: impl Into<Option<PixelArt>>) -> Self {
@@ -126,8 +126,8 @@ impl Outline {
         Self { knockout, ..self }
     }
 
-    /// Makes the node and its descendants one silhouette, or not. With `None`, as at first, they are one if the node
-    /// draws nothing itself.
+    /// Sets whether one outline goes around the node and its descendants together. With `None`, the default, it does if
+    /// the node draws nothing itself.
     pub fn with_group(self, group: impl Into<Option<bool>>) -> Self {
         Self { group: group.into(), ..self }
     }
@@ -157,7 +157,7 @@ impl Outline {
         self.threshold
     }
 
-    /// The share of the width over which it fades.
+    /// The fraction of the width over which it fades.
     pub const fn softness(&self) -> f32 {
         self.softness
     }
@@ -178,8 +178,9 @@ impl Outline {
     }
 
     pub(crate) fn check(&self) -> Result {
-        let (Color { r, g, b, a }, limit) = (self.color, limits::OUTLINE_WIDTH);
-        let share = |name, value: f32| match value {
+        let Color { r, g, b, a } = self.color;
+        let limit = limits::OUTLINE_WIDTH;
+        let check_fraction = |name, value: f32| match value {
             0.0..=1.0 => Ok(()),
             _ => Err(Error::invalid(format!("the outline's {name} is {value}; it must be from 0 to 1"))),
         };
@@ -191,6 +192,6 @@ impl Outline {
         if ![r, g, b, a].iter().all(|part| part.is_finite()) {
             return Err(Error::invalid(format!("the outline's colour is [{r}, {g}, {b}, {a}]; it must be finite")));
         }
-        share("threshold", self.threshold).and(share("softness", self.softness))
+        check_fraction("threshold", self.threshold).and(check_fraction("softness", self.softness))
     }
 }

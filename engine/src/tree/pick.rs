@@ -13,8 +13,8 @@ use smallvec::SmallVec;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum HitArea {
-    /// Its content box. One with no size, such as a new shape or a plain node, is hit by what it and its descendants
-    /// show.
+    /// Its content box. A node with no size, such as a new shape or a plain node, is hit wherever it or a descendant
+    /// draws something.
     #[default]
     ContentBox,
     /// Where its own art is at least half opaque, before any colour, opacity or material.
@@ -25,12 +25,12 @@ pub enum HitArea {
     Circle(Circle),
 }
 
-/// How a node meets the pointer.
+/// A node's settings for hit tests. A node that has none is never hit.
 #[derive(Clone, Copy)]
 pub(crate) struct HitRule {
     pub area: HitArea,
     pub swallows: bool,
-    /// It is hit even with no callback.
+    /// The node is hit even if it has no pointer callback.
     pub blocks: bool,
 }
 
@@ -40,12 +40,12 @@ impl Default for HitRule {
     }
 }
 
-/// A node, and the way by which it was seen.
+/// A node under the pointer, and the camera through which it was seen.
 #[derive(Clone, Copy)]
 pub(crate) struct Hit {
     pub node: NodeId,
     camera: NodeId,
-    /// To shares of the camera's target.
+    /// From the screen to fractions of the camera's target, which may be a render texture that a sprite shows.
     screen_to_target: Affine2,
 }
 
@@ -67,7 +67,7 @@ struct Search<'a> {
 }
 
 impl Hit {
-    /// By the camera as it now stands. `None` if that has gone.
+    /// Uses the camera's present position. `None` if the camera has been removed.
     pub fn screen_to_world(&self, tree: &Tree) -> Option<Affine2> {
         let view = tree.view(self.camera)?.1;
         Some(view.clip_to_world * view.target_to_clip() * self.screen_to_target)
@@ -75,7 +75,7 @@ impl Hit {
 }
 
 impl Tree {
-    /// The nodes that hear of the pointer at `point`, front to back.
+    /// The listening nodes at `point` on the screen, front to back.
     pub fn pick(&self, point: Vec2, depth: Depth, listens: &dyn Fn(NodeId) -> bool) -> Hits {
         if self.hit_rules.is_empty() {
             return Hits::new();
@@ -87,7 +87,7 @@ impl Tree {
 }
 
 impl Search<'_> {
-    /// `cameras` are in the order of drawing. Gives whether the pointer was swallowed.
+    /// Searches the cameras that draw into `target`, last drawn first. Returns whether a node swallowed the pointer.
     fn look_into(&mut self, target: Option<&Texture>, screen_to_target: Affine2, mut cameras: &[NodeId]) -> bool {
         while let Some(&id) = cameras.split_off_last() {
             let Some((camera, view)) = self.tree.view(id) else { continue };
@@ -105,14 +105,14 @@ impl Search<'_> {
         false
     }
 
-    fn look_through(&mut self, way: Hit, camera: &CameraData, earlier: &[NodeId]) -> bool {
+    fn look_through(&mut self, route: Hit, camera: &CameraData, earlier: &[NodeId]) -> bool {
         let tree = self.tree;
-        let Some(screen_to_world) = way.screen_to_world(tree) else { return false };
+        let Some(screen_to_world) = route.screen_to_world(tree) else { return false };
         let point = screen_to_world.transform_point2(self.point);
         let is_seen = |id: NodeId| tree.world(id).shown && camera.visibility.contains(tree.world(id).layer);
         let is_hit = |id: NodeId, area| is_seen(id) && tree.covers(id, area, point, is_seen);
 
-        // A sprite of a render texture is a window on what cameras drew there.
+        // A sprite that shows a render texture acts as a window: the search goes on in the cameras that drew it.
         let has_windows = earlier.iter().any(|id| tree.view(*id).is_some_and(|(camera, _)| camera.target.is_some()));
         let windows = has_windows.then(|| tree.subtree(tree.root())).into_iter().flatten();
         let windows = windows.filter(|id| tree.rendered_texture(*id).is_some() && is_hit(*id, HitArea::ContentBox));
@@ -125,13 +125,13 @@ impl Search<'_> {
         found.into_iter().any(|(node, rule)| match (rule, tree.texel_to_world(node)) {
             (Some(rule), _) => {
                 if self.hits.iter().all(|hit| hit.node != node) {
-                    self.hits.push(Hit { node, ..way });
+                    self.hits.push(Hit { node, ..route });
                 }
                 rule.swallows && self.depth == Depth::FirstThatSwallows
             }
             (None, Some((texel_to_world, texels))) => {
-                let texel_to_share = Affine2::from_cols(Vec2::X / texels, Vec2::NEG_Y / texels, Vec2::Y);
-                let screen_to_target = texel_to_share * texel_to_world.inverse() * screen_to_world;
+                let texel_to_fraction = Affine2::from_cols(Vec2::X / texels, Vec2::NEG_Y / texels, Vec2::Y);
+                let screen_to_target = texel_to_fraction * texel_to_world.inverse() * screen_to_world;
                 self.look_into(tree.rendered_texture(node), screen_to_target, earlier)
             }
             (None, None) => false,
@@ -145,7 +145,7 @@ impl Tree {
         Some(sprite.frame.texture()).filter(|texture| texture.is_rendered())
     }
 
-    /// With the size of the sprite's texture.
+    /// For a sprite of a render texture. It also returns that texture's size in texels.
     fn texel_to_world(&self, id: NodeId) -> Option<(Affine2, Vec2)> {
         let texels = self.rendered_texture(id)?.pixels(self.screen()).as_vec2();
         Some((self.world(id).transform * self.get(id).texel_to_node(self.screen())?, texels))

@@ -1,11 +1,11 @@
-//! Where a node stands in its parent.
+//! A node's local transform and size.
 
 use glam::{Affine2, Mat2, Vec2};
 
-/// The tree keeps the position itself.
+/// The position is not here: the tree keeps positions in an array of their own, so that moves are cheap.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Placement {
-    /// Until it is given a position, it stands at the centre of its parent's content box, wherever a resize puts that.
+    /// The node stays at the centre of its parent's content box, even after a resize, until it is given a position.
     pub is_centered: bool,
     /// Degrees clockwise.
     pub rotation: f32,

@@ -15,11 +15,14 @@ struct Probe {
 }
 
 impl Tree {
-    /// `alpha` stands for that of the node's colour. Materials and outlines are left out, and a render texture counts
-    /// as opaque.
+    /// `alpha` is used in place of the alpha of the node's colour.
+    /// Materials and outlines are left out, and a render texture counts as opaque.
     pub fn art_alpha(&self, id: NodeId, world_point: Vec2, alpha: f32) -> f32 {
-        let (node, screen, node_to_world) = (self.get(id), self.screen(), self.world(id).transform);
-        let (size, point) = (node.placement.size(screen.size), node_to_world.inverse().transform_point2(world_point));
+        let node = self.get(id);
+        let screen = self.screen();
+        let node_to_world = self.world(id).transform;
+        let size = node.placement.size(screen.size);
+        let point = node_to_world.inverse().transform_point2(world_point);
         let mut probe = Probe { point, alpha: 0.0 };
         let mut probe_quad = |texture, rect: Rect, uvs, alphas: [f32; 4]| {
             let quad = Quad { corners: rect.corners(), uvs, colors: alphas.map(Vec4::splat) };
@@ -61,7 +64,7 @@ impl Tree {
 }
 
 impl QuadConsumer for Probe {
-    fn quad(&mut self, part_style: PartStyle<'_>, quad: &Quad) {
+    fn quad(&mut self, style: PartStyle<'_>, quad: &Quad) {
         let hit = [[0, 1, 2], [0, 2, 3]].into_iter().find_map(|triangle| {
             let [a, b, c] = triangle.map(|index| quad.corners[index] - self.point);
             let areas = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
@@ -71,7 +74,7 @@ impl QuadConsumer for Probe {
         let Some(weights) = hit else { return };
         let uv: Vec2 = weights.clone().map(|(index, weight)| quad.uvs[index] * weight).sum();
         let tint: f32 = weights.map(|(index, weight)| quad.colors[index].w * weight).sum();
-        let texel = part_style.texture.and_then(Texture::image).and_then(|image| {
+        let texel = style.texture.and_then(Texture::image).and_then(|image| {
             let texel = (uv * image.size().as_vec2()).as_uvec2().min(image.size() - 1);
             image.pixel(texel.x, texel.y)
         });

@@ -36,34 +36,38 @@ struct Links {
 }
 
 #[derive(Default)]
-struct Slot {
+struct NodeSlot {
     data: NodeData,
     links: Links,
     z: i32,
-    /// Rises along its siblings.
+    /// Breaks ties of `z`: a sibling that was added later has a higher number.
     arrival: u64,
     pausing: Pausing,
     is_root: bool,
+    /// Whether its next edit is to be added to `Tree::changed`.
     reports_edits: bool,
-    /// While this names none, nor does that of any descendant.
+    /// Its entry in the transform cache, if it has one. `world.rs` explains the invariant.
     world: Cell<WorldId>,
 }
 
 /// The nodes of every scene on the stack, so that a handle never names another scene's node.
 pub(crate) struct Tree {
+    /// Each node's position. This map also issues the ids.
     spots: SlotMap<NodeId, Spot>,
-    slots: Column<Slot>,
+    /// Everything else about each node.
+    slots: Column<NodeSlot>,
     worlds: RefCell<Worlds>,
     changed: Vec<NodeId>,
-    /// The running scene's.
+    /// The root of the running scene.
     root: NodeId,
     default_camera: NodeId,
     pub hit_rules: SparseSecondaryMap<NodeId, HitRule>,
     pub data: AttachedData,
     /// In order of creation.
     cameras: Vec<NodeId>,
-    /// Those whose drawing moves by itself.
+    /// The nodes whose drawing is advanced each frame.
     animated: Vec<NodeId>,
+    /// To be freed when the frame's updates end, unless they have a parent again by then.
     removed: Vec<NodeId>,
     screen: Screen,
     /// Rises whenever the draw order may have changed.
@@ -121,20 +125,20 @@ impl Tree {
     pub fn add(&mut self, data: NodeData) -> NodeId {
         let is_camera = matches!(data.content, Content::Camera(_));
         let is_animated = matches!(&data.content, Content::Drawing(drawing) if drawing.is_animated());
-        let id = self.insert(Slot { data, ..Slot::default() });
+        let id = self.insert(NodeSlot { data, ..NodeSlot::default() });
         self.animated.extend(is_animated.then_some(id));
         self.cameras.extend(is_camera.then_some(id));
         self.link(id, self.root);
         id
     }
 
-    fn insert(&mut self, slot: Slot) -> NodeId {
+    fn insert(&mut self, slot: NodeSlot) -> NodeId {
         let id = self.spots.insert(Spot::new());
         self.slots.set(id, slot);
         id
     }
 
-    /// Those of covered scenes too.
+    /// Every node, including those of scenes under the running one.
     pub fn all(&self) -> impl Iterator<Item = NodeId> {
         self.spots.keys()
     }
@@ -158,7 +162,7 @@ impl Tree {
 
     #[inline]
     #[track_caller]
-    fn slot(&self, id: NodeId) -> &Slot {
+    fn slot(&self, id: NodeId) -> &NodeSlot {
         self.spot(id);
         &self.slots[id]
     }
@@ -203,8 +207,8 @@ impl Tree {
 
     /// Which of two nodes is drawn first.
     pub fn compare_turns(&self, a: NodeId, b: NodeId) -> Ordering {
-        // Each climbs until they meet, with the place of the child that it came by. A node itself comes between its
-        // children below 0 and the rest.
+        // Climb from both nodes to their common ancestor, and compare the (z, arrival) of the two children by which
+        // it was reached. The ancestor itself counts as (0, 0): after its children below 0, and before the rest.
         let climb = |id| {
             let places = self.ancestry(id).map(|id| (self.slots[id].z, self.slots[id].arrival));
             self.ancestry(id).zip(std::iter::once((0, 0)).chain(places))
@@ -230,7 +234,8 @@ impl Tree {
     pub fn set_parent(&mut self, child: NodeId, parent: NodeId) {
         self.slot(parent);
         assert!(!self.slot(child).is_root, "the root cannot become a child");
-        // An ancestor n steps up has more than n nodes in its subtree, so the shorter walk may end the search.
+        // If `child` is n steps above `parent`, its subtree has more than n nodes. So the search may stop when either
+        // walk ends, which keeps it cheap both for a deep parent and for a large subtree.
         let makes_cycle = self.ancestry(parent).zip(self.subtree(child)).any(|(ancestor, _)| ancestor == child);
         assert!(!makes_cycle, "a node cannot become a child of itself or of one of its descendants");
         self.unlink(child);
@@ -247,6 +252,7 @@ impl Tree {
         }
     }
 
+    /// Puts the default camera back under the root if it was removed, alone or with an ancestor.
     pub fn rescue_default_camera(&mut self) {
         if !self.removed.is_empty() && self.ancestry(self.default_camera).last() != Some(self.root) {
             self.set_parent(self.default_camera, self.root);
@@ -268,14 +274,14 @@ impl Tree {
         self.animated.retain(|id| self.spots.contains_key(*id));
     }
 
-    /// Leaves first, so that it needs no list.
+    /// Frees the leaves first, so that it needs no stack.
     fn free_subtree(&mut self, top: NodeId) {
         let mut next = Some(top);
         while let Some(id) = next {
             next = self.slots[id].links.first_child.or_else(|| {
                 let parent = self.unlink(id);
                 self.forget_world(id);
-                self.slots[id] = Slot::default();
+                self.slots[id] = NodeSlot::default();
                 self.spots.remove(id);
                 self.hit_rules.remove(id);
                 self.data.forget(id);
@@ -296,7 +302,7 @@ impl Tree {
         self.slots[id].arrival = self.revision;
     }
 
-    /// Gives the parent that it had.
+    /// Returns the parent that the node had.
     fn unlink(&mut self, id: NodeId) -> Option<NodeId> {
         let links @ Links { previous, next, .. } = self.slots[id].links;
         let parent = links.parent?;

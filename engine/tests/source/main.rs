@@ -2,8 +2,12 @@
 
 mod floors;
 mod manual;
+/// Compiled here, where `crate::` leads only to the engine's public API, to prove that it needs nothing else.
+#[path = "../../src/features/motion_streak.rs"]
+mod motion_streak;
 mod snippets;
 
+use husk2d::*;
 use std::fs;
 use std::path::{Path, PathBuf};
 

@@ -307,3 +307,50 @@ fn cameras(cx: &mut Ctx, score: Label) -> Result {
     cx.camera().set_visibility(cx, Layers::ALL.without(hud));
     Ok(())
 }
+
+mod extending {
+    use husk2d::{Ctx, Event, Key, Node, Vec2};
+
+    struct Health(u32);
+    struct Died;
+
+    #[derive(Default)]
+    struct Score(u32);
+
+    fn data_and_messages(cx: &mut Ctx, slime: Node) {
+        slime.set_data(cx, Health(3));
+        slime.on_message(cx, |(), cx, Died| cx.data_or_default::<Score>().0 += 10);
+
+        for node in cx.nodes_with::<Health>() {
+            if let Some(Health(0)) = node.data(cx) {
+                node.emit(cx, Died);
+            }
+        }
+    }
+
+    fn game_wide(cx: &mut Ctx) {
+        cx.game_wide().on_event(|cx, event| {
+            if *event == Event::KeyDown(Key::F11) {
+                cx.set_fullscreen(!cx.is_fullscreen());
+            }
+        });
+    }
+
+    struct Ball {
+        node: Node,
+        previous: Vec2,
+        position: Vec2,
+        velocity: Vec2,
+    }
+
+    fn fixed_step(cx: &mut Ctx) {
+        cx.on_fixed_update(|ball: &mut Ball, cx| {
+            ball.previous = ball.position;
+            ball.velocity.y -= 900.0 * cx.dt();
+            ball.position += ball.velocity * cx.dt();
+        });
+        cx.on_update(|ball: &mut Ball, cx| {
+            ball.node.set_position(cx, ball.previous.lerp(ball.position, cx.fixed_blend()));
+        });
+    }
+}

@@ -3,8 +3,9 @@
 use super::button_style::{ButtonState, ButtonStyle, PlainArt};
 use super::menu::Menu;
 use super::nine_slice::NineSlice;
+use super::widget_kind::widget_kind;
 use crate::features::label::Label;
-use crate::runtime::nodes::{Node, extended_kind};
+use crate::runtime::nodes::Node;
 use crate::runtime::{Ctx, Outcome, Task};
 use glam::Vec2;
 use std::fmt::Display;
@@ -22,7 +23,7 @@ struct ButtonData {
     label: Label,
     is_enabled: bool,
     is_hovered: bool,
-    /// The pointers that were pressed on it, and have not let go.
+    /// How many pointers were pressed on it and are still down.
     presses: u32,
     is_held_by_mouse: bool,
 }
@@ -30,7 +31,7 @@ struct ButtonData {
 /// The message that a clicked button emits.
 struct Click;
 
-extended_kind!(Button, as_button, ButtonData);
+widget_kind!(Button, as_button, ButtonData);
 
 impl Button {
     /// A button in the plain style.
@@ -72,7 +73,7 @@ impl Button {
         self.on_message(cx, move |state, cx, Click| callback(state, cx))
     }
 
-    /// Clicks it, if it is enabled. Its callbacks are called after the event in hand, or else in the next frame.
+    /// Clicks it, if it is enabled. Its callbacks are called after the event that is being handled, or else in the next frame.
     #[track_caller]
     #[doc(alias = "activate")]
     pub fn click(self, cx: &mut Ctx) {
@@ -122,6 +123,7 @@ impl Button {
     #[track_caller]
     pub fn state(self, cx: &Ctx) -> ButtonState {
         let data = self.content(cx);
+        // A mouse that is held but has moved off the button does not count as a press.
         let has_strayed = data.is_held_by_mouse && !data.is_hovered;
         if !data.is_enabled {
             ButtonState::Disabled
@@ -134,7 +136,7 @@ impl Button {
         }
     }
 
-    pub(crate) fn refresh(self, cx: &mut Ctx) {
+    pub(super) fn refresh(self, cx: &mut Ctx) {
         let (state, data) = (self.state(cx), self.content(cx));
         let (frame, tint, label) = (data.style.frame(state).clone(), data.style.tint(state), data.label);
         self.as_nine_slice(cx).inspect(|background| background.set_frame(cx, frame));

@@ -27,16 +27,16 @@ pub enum ButtonState {
 /// The frames, colours and font of [`Button`](super::Button)s. The default is a plain rounded one.
 #[derive(Clone, Debug)]
 pub struct ButtonStyle {
-    /// By [`ButtonState`].
+    /// Indexed by [`ButtonState`].
     frames: [Option<SpriteFrame>; 4],
     tints: [Option<Color>; 4],
     normal_frame: SpriteFrame,
-    pub(crate) insets: Insets,
-    pub(crate) font: Option<Font>,
-    pub(crate) font_size: Option<f32>,
-    pub(crate) text_color: Color,
-    pub(crate) min_size: Vec2,
-    pub(crate) padding: Vec2,
+    pub(super) insets: Insets,
+    pub(super) font: Option<Font>,
+    pub(super) font_size: Option<f32>,
+    pub(super) text_color: Color,
+    pub(super) min_size: Vec2,
+    pub(super) padding: Vec2,
 }
 
 impl ButtonStyle {
@@ -91,28 +91,28 @@ impl ButtonStyle {
         Self { text_color, ..self }
     }
 
-    /// Sets the least size, in place of the frame's, so that the buttons of a menu are alike.
+    /// Sets the minimum size, in place of the frame's, so that the buttons of a menu are alike.
     #[must_use]
     pub fn with_min_size(self, size: impl Into<Vec2>) -> Self {
         Self { min_size: size.into(), ..self }
     }
 
-    /// Sets the least room on each side of the text.
+    /// Sets the minimum space on each side of the text.
     #[must_use]
     pub fn with_padding(self, padding: impl Into<Vec2>) -> Self {
         Self { padding: padding.into(), ..self }
     }
 
-    pub(crate) fn plain(art: Texture) -> Self {
+    pub(super) fn plain(art: Texture) -> Self {
         let untinted = Self::new(art, Insets::all(PLAIN_RADIUS as f32)).with_min_size([180.0, 48.0]);
         Self { tints: PLAIN_TINTS.map(Some), ..untinted }
     }
 
-    pub(crate) fn frame(&self, state: ButtonState) -> &SpriteFrame {
+    pub(super) fn frame(&self, state: ButtonState) -> &SpriteFrame {
         self.frames[state as usize].as_ref().unwrap_or(&self.normal_frame)
     }
 
-    pub(crate) fn tint(&self, state: ButtonState) -> Color {
+    pub(super) fn tint(&self, state: ButtonState) -> Color {
         let has_frame = |state: ButtonState| self.frames[state as usize].is_some();
         let shade = match state {
             // A tint cannot brighten, so the normal state leaves room for the highlight.
@@ -142,7 +142,8 @@ impl Default for PlainArt {
 }
 
 fn plain_art() -> Texture {
-    let (side, radius) = (2 * PLAIN_RADIUS + 2, PLAIN_RADIUS as f32);
+    let side = 2 * PLAIN_RADIUS + 2;
+    let radius = PLAIN_RADIUS as f32;
     let rounded = Image::from_fn(side, side, |x, y| {
         let from_middle = (Vec2::new(x as f32, y as f32) + 0.5 - side as f32 / 2.0).abs();
         Color::WHITE.with_alpha((radius + 0.5 - (from_middle - 1.0).max(Vec2::ZERO).length()).clamp(0.0, 1.0))

@@ -1,18 +1,21 @@
 //! Buttons in a line, for the keyboard as well as the pointer.
 
 use super::button::Button;
+use super::widget_kind::widget_kind;
+use crate::runtime::Ctx;
 use crate::runtime::input::{Event, GamepadButton, Key, Stick};
-use crate::runtime::nodes::{Node, extended_kind};
-use crate::runtime::{Ctx, Phase};
+use crate::runtime::nodes::Node;
 use glam::Vec2;
 
 const DEFAULT_GAP: f32 = 12.0;
-/// A stick takes a step when it passes the first tilt, and must come back within the second before the next.
-const STICK_TILTS: [f32; 2] = [0.6, 0.3];
+/// A stick moves the focus once it is tilted this far.
+const STICK_PRESS_TILT: f32 = 0.6;
+/// It must then come back within this tilt before it can move the focus again.
+const STICK_RELEASE_TILT: f32 = 0.3;
 
-/// A [`Node`] that lines [`Button`]s up around its position, and keeps one of them chosen.
+/// A [`Node`] that lines [`Button`]s up around its position, and keeps the focus on one of them.
 ///
-/// The arrows, W, A, S and D, Tab, and a gamepad's cross and left stick move the choice, as does the mouse. Enter, Space
+/// The arrows, W, A, S and D, Tab, and a gamepad's D-pad and left stick move the focus, as does the mouse. Enter, Space
 /// and a gamepad's lowest button click it. Of the menus that are shown and not paused, the last in the draw order takes
 /// these keys, and swallows them.
 ///
@@ -35,7 +38,7 @@ const STICK_TILTS: [f32; 2] = [0.6, 0.3];
 pub struct Menu(Node);
 
 struct MenuData {
-    /// From one button to the next.
+    /// The unit vector from one button to the next.
     direction: Vec2,
     gap: f32,
     chosen: Option<Button>,
@@ -44,7 +47,7 @@ struct MenuData {
     last_pointer: Option<Vec2>,
 }
 
-extended_kind!(Menu, as_menu, MenuData);
+widget_kind!(Menu, as_menu, MenuData);
 
 impl Menu {
     /// A menu that runs from top to bottom.
@@ -108,7 +111,7 @@ impl Menu {
         }
     }
 
-    pub(crate) fn refresh(self, cx: &mut Ctx) {
+    pub(super) fn refresh(self, cx: &mut Ctx) {
         self.buttons(cx).into_iter().for_each(|button| button.refresh(cx));
     }
 
@@ -123,11 +126,17 @@ impl Menu {
             last_pointer: cx.pointer(),
         };
         menu.set_data(cx, data);
-        cx.register_for_events(menu.id(), Phase::NodeEvent, move |_: &mut (), cx, event| menu.handle(cx, event));
-        // The chosen button may be hidden or removed, of which nothing tells.
-        let mut lit = None;
-        cx.register_plain(menu.id(), Phase::LateUpdate, move |_: &mut (), cx| {
-            if std::mem::replace(&mut lit, menu.focused(cx)) != lit {
+        menu.on_child_added(cx, move |cx, child| {
+            if child.as_button(cx).is_some() {
+                menu.line_up(cx);
+                menu.refresh(cx);
+            }
+        });
+        menu.on_event(cx, move |_: &mut (), cx, event| menu.handle(cx, event));
+        // Nothing tells the menu when its focused button is hidden or removed, so it checks each frame.
+        let mut highlighted = None;
+        menu.on_late_update(cx, move |_: &mut (), cx| {
+            if std::mem::replace(&mut highlighted, menu.focused(cx)) != highlighted {
                 menu.refresh(cx);
             }
         });
@@ -139,14 +148,10 @@ impl Menu {
         buttons.filter(|button| button.is_enabled(cx) && button.is_visible(cx))
     }
 
-    pub(crate) fn take_in_button(self, cx: &mut Ctx) {
-        self.line_up(cx);
-        self.refresh(cx);
-    }
-
     fn line_up(self, cx: &mut Ctx) {
-        let (&MenuData { direction, gap, .. }, buttons) = (self.content(cx), self.buttons(cx));
-        // Nothing is measured from where they stand, so that a wild gap or size leaves no trace.
+        let MenuData { direction, gap, .. } = *self.content(cx);
+        let buttons = self.buttons(cx);
+        // Each is measured at the origin, so that an earlier NaN or huge position cannot affect the result.
         buttons.iter().for_each(|button| button.set_position(cx, Vec2::ZERO));
         let length = |cx: &Ctx, button: &Button| {
             Some(button.bounding_box(cx).size.dot(direction.abs()) + gap).filter(|it| it.is_finite()).unwrap_or(0.0)
@@ -168,7 +173,8 @@ impl Menu {
             self.focus(cx, button);
         }
         let Some(command) = self.command(cx, event).filter(|_| self.is_in_front(cx)) else { return };
-        let (choices, Some(focused)) = (self.choices(cx).collect::<Vec<_>>(), self.focused(cx)) else { return };
+        let Some(focused) = self.focused(cx) else { return };
+        let choices: Vec<_> = self.choices(cx).collect();
         cx.swallow_event();
         match command {
             Command::Click => focused.click(cx),
@@ -181,7 +187,7 @@ impl Menu {
 
     fn command(self, cx: &mut Ctx, event: &Event) -> Option<Command> {
         let direction = self.content(cx).direction;
-        let way = match *event {
+        let pressed_direction = match *event {
             Event::KeyDown(Key::Enter | Key::NumpadEnter | Key::Space)
             | Event::GamepadDown(_, GamepadButton::South) => {
                 return Some(Command::Click);
@@ -202,12 +208,13 @@ impl Menu {
             Event::StickMoved(_, Stick::Left, tilt) => {
                 let data = self.content_mut(cx);
                 let was_out = data.is_stick_out;
-                data.is_stick_out = tilt.dot(direction).abs() > STICK_TILTS[usize::from(was_out)];
+                data.is_stick_out =
+                    tilt.dot(direction).abs() > if was_out { STICK_RELEASE_TILT } else { STICK_PRESS_TILT };
                 if data.is_stick_out && !was_out { tilt } else { return None }
             }
             _ => return None,
         };
-        Some(way.dot(direction)).filter(|along| *along != 0.0).map(|along| Command::Step(along > 0.0))
+        Some(pressed_direction.dot(direction)).filter(|along| *along != 0.0).map(|along| Command::Step(along > 0.0))
     }
 
     fn is_in_front(self, cx: &Ctx) -> bool {

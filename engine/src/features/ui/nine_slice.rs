@@ -4,10 +4,10 @@ mod drawing;
 
 pub use drawing::Insets;
 
-use super::frame_art::FrameArt;
+use super::frame_art::{FrameArt, frame_art_methods};
 use crate::assets::{Blend, Filter, SpriteFrame};
 use crate::runtime::Ctx;
-use crate::runtime::nodes::{Node, drawing_kind, frame_art_methods};
+use crate::runtime::nodes::{Node, drawing_kind};
 use crate::tree::NodeData;
 use drawing::NineSliceData;
 
@@ -32,7 +32,7 @@ pub struct NineSlice(Node);
 drawing_kind!(NineSlice, as_nine_slice, NineSliceData);
 
 impl NineSlice {
-    /// One of its frame's size, anchored at its centre.
+    /// A panel of its frame's size, anchored at its centre.
     pub fn new(cx: &mut Ctx, frame: impl Into<SpriteFrame>, insets: Insets) -> Self {
         let art = FrameArt::new(frame.into());
         let size = art.frame.cut(cx.tree.screen()).size;

@@ -4,14 +4,14 @@ mod drawing;
 
 pub use drawing::ProgressStyle;
 
-use super::frame_art::FrameArt;
+use super::frame_art::{FrameArt, frame_art_methods};
 use crate::assets::{Blend, Filter, SpriteFrame};
 use crate::runtime::Ctx;
-use crate::runtime::nodes::{Node, drawing_kind, frame_art_methods};
+use crate::runtime::nodes::{Node, drawing_kind};
 use crate::tree::NodeData;
 use drawing::ProgressData;
 
-/// A [`Node`] that shows a share of a frame, as a bar or a dial. The picture is cropped, not squashed.
+/// A [`Node`] that shows a fraction of a frame, as a bar or a dial. The picture is cropped, not squashed.
 ///
 /// ```
 /// # use husk2d::{Color, Config, Headless, Image, ProgressBar, ProgressStyle, Texture};
@@ -37,7 +37,7 @@ impl ProgressBar {
         Self(Node(cx.tree.add(NodeData::drawing(data, size, [0.5, 0.5].into()))))
     }
 
-    /// The share that it shows, from 0 to 1.
+    /// The fraction that it shows, from 0 to 1.
     #[track_caller]
     #[doc(alias = "getPercentage")]
     pub fn progress(self, cx: &Ctx) -> f32 {

@@ -1,4 +1,4 @@
-//! winit's events as the engine's.
+//! Converts winit's events to the engine's.
 
 use crate::base::geometry::Screen;
 use crate::runtime::input::{Event, Finger, Key, MouseButton};

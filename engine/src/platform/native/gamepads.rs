@@ -1,4 +1,4 @@
-//! gilrs's events as the engine's.
+//! Converts gilrs's events to the engine's.
 
 use crate::base::error::warn;
 use crate::runtime::input::{Event, GamepadButton, GamepadId, Stick};

@@ -16,8 +16,8 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Fullscreen, Window, WindowId};
 
 const FALLBACK_MILLIHERTZ: u32 = 60_000;
-/// A little under the display's period, so that where vsync works it is vsync that sets the pace.
-const PERIOD_SHARE: f64 = 0.95;
+/// The loop waits a little less than the display's period, so that vsync sets the frame rate wherever it works.
+const PERIOD_FRACTION: f64 = 0.95;
 
 #[derive(Clone, Debug)]
 pub(crate) struct WindowOptions {
@@ -28,10 +28,10 @@ pub(crate) struct WindowOptions {
     pub fullscreen: bool,
 }
 
-/// What the loop drives.
+/// The game, as the window's event loop sees it.
 pub(crate) trait Game {
     fn resize(&mut self, screen: Screen) -> Result;
-    /// Its points are in the window's units.
+    /// The event's points are in the window's units.
     fn queue(&mut self, event: Event);
     /// Updates, and draws into the window's back buffer.
     fn frame(&mut self, elapsed: Duration) -> Result;
@@ -56,13 +56,13 @@ pub(crate) fn run_window<G: Game>(
     ended.map_err(|cause| Error::new(ErrorKind::Graphics, format!("the window system failed: {}", reason(&cause))))
 }
 
-/// winit puts the place in its own source before the cause.
+/// Drops the file and line of winit's own source, with which its messages begin.
 fn reason(error: &EventLoopError) -> String {
     let text = error.to_string();
     text.strip_prefix("os error at ").and_then(|rest| rest.split_once(": ")).map_or(&*text, |(_, it)| it).to_owned()
 }
 
-/// winit panics without them.
+/// Checks for the system's keyboard libraries first, because winit panics if they are missing.
 fn check_keyboard_libraries() -> Result {
     #[cfg(target_os = "linux")]
     {
@@ -182,7 +182,7 @@ impl<G: Game> Session<G> {
         self.context.swap()
     }
 
-    /// The game may have changed it, and so may the player, through the window system.
+    /// Brings the window and the game into agreement on full screen. Either the game or the player may have changed it.
     fn settle_fullscreen(&mut self) {
         let (wanted, window) = (self.game.fullscreen(), &self.context.window);
         if *wanted == self.was_fullscreen {
@@ -194,7 +194,7 @@ impl<G: Game> Session<G> {
     }
 }
 
-/// `None` while it has no area, as when it is minimised.
+/// `None` while the window has no area, as when it is minimised.
 fn screen_of(window: &Window) -> Option<Screen> {
     let (size, pixel_ratio) = (window.inner_size(), window.scale_factor() as f32);
     let pixels = UVec2::new(size.width, size.height);
@@ -204,5 +204,5 @@ fn screen_of(window: &Window) -> Option<Screen> {
 fn frame_period(window: &Window) -> Duration {
     let reported = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
     let millihertz = reported.filter(|rate| *rate > 0).unwrap_or(FALLBACK_MILLIHERTZ);
-    Duration::from_secs_f64(PERIOD_SHARE * 1000.0 / f64::from(millihertz))
+    Duration::from_secs_f64(PERIOD_FRACTION * 1000.0 / f64::from(millihertz))
 }

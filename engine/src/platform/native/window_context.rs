@@ -43,7 +43,7 @@ impl WindowContext {
             .with_fullscreen(options.fullscreen.then_some(Fullscreen::Borderless(None)));
         let template = ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(0).with_stencil_size(0);
         let builder = DisplayBuilder::new().with_window_attributes(Some(attributes));
-        // The picker has no way to say that the driver offers nothing, but to unwind.
+        // glutin's picker callback cannot return an error, so it unwinds if the driver offers no configuration.
         let built = panic::catch_unwind(AssertUnwindSafe(|| builder.build(event_loop, template, plainest)));
         let (window, config) = built.map_err(|_| "the driver offers no pixel format")??;
         let window = window.ok_or("the window did not open")?;
@@ -78,7 +78,7 @@ impl WindowContext {
     }
 }
 
-/// The picture is copied in, which needs a window without multisampling.
+/// Prefers no multisampling, because each frame is blitted to the window, and a blit cannot write to such a target.
 fn plainest(configs: Box<dyn Iterator<Item = Config> + '_>) -> Config {
     let eight_bits = Some(ColorBufferType::Rgb { r_size: 8, g_size: 8, b_size: 8 });
     let rank = |it: &Config| (it.num_samples(), !it.hardware_accelerated(), it.color_buffer_type() != eight_bits);

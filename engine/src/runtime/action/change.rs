@@ -1,5 +1,7 @@
 //! One change to a node, at any point of its progress.
 
+mod blink;
+
 use super::calls::Lerp;
 use crate::assets::Animation;
 use crate::base::color::Color;
@@ -34,7 +36,7 @@ pub(super) enum Goal {
     By(Vec2),
 }
 
-/// Its points are measured as its goal is.
+/// Its points are absolute for `Goal::To`, and relative to the start for `Goal::By`.
 #[derive(Clone)]
 pub(super) enum Path {
     Line,
@@ -47,7 +49,7 @@ pub(super) enum Path {
     Spline(Vec<Vec2>),
 }
 
-/// One that is a single number has it in both parts.
+/// Each is handled as a `Vec2`. Rotation and opacity hold their one number in both x and y.
 #[derive(Clone, Copy)]
 pub(super) enum Property {
     Rotation,
@@ -64,10 +66,11 @@ pub(super) enum Switch {
     FlipY,
 }
 
-/// What a change found when its turn came.
+/// The node's state when a change began.
 #[derive(Clone, Copy)]
 pub(super) enum Start {
-    /// `drift` is what others have added to the position, which this change left at `last`, from `on_path`.
+    /// Moves add up, as in Cocos. `on_path` is this move's own last point, and `last` is the position that it last set.
+    /// `drift` is the difference: what other actions and the game have added.
     Place {
         from: Vec2,
         last: Vec2,
@@ -108,7 +111,7 @@ impl Change {
     ) -> Result {
         match (self, start) {
             (Self::Move(goal, path), Start::Place { from, last, on_path, drift }) => {
-                // Nothing is summed, so that a wild position leaves no trace once a good one is set.
+                // The drift is measured afresh and not accumulated, so that one NaN position does not spoil it for good.
                 let position = node.position(cx);
                 if position != *last && (position - *on_path).is_finite() {
                     *drift = position - *on_path;
@@ -131,8 +134,10 @@ impl Change {
             (Self::Blink(times), Start::Blink { is_blinking, has_advanced }) => {
                 let blinks = *times > 0 && progress < 1.0 && (progress > 0.0 || !*has_advanced);
                 *has_advanced |= progress > 0.0;
-                if std::mem::replace(is_blinking, blinks) != blinks {
-                    task.set_blinking(cx, node.id(), blinks);
+                match (std::mem::replace(is_blinking, blinks), blinks) {
+                    (false, true) => blink::begin(cx, task, node.id()),
+                    (true, false) => task.run_cleanup(cx, node.id()),
+                    _ => {}
                 }
                 if blinks {
                     node.set_visible(cx, (progress * *times as f32).fract() > 0.5);
@@ -142,7 +147,7 @@ impl Change {
                 if let Some((sprite, frame)) =
                     node.as_sprite(cx).zip(animation.frame_at(progress * animation.duration()))
                 {
-                    sprite.show_in_turn(cx, frame);
+                    sprite.show_animation_frame(cx, frame);
                 }
             }
             (&Self::Switch(switch, on), _) => match (switch, node.as_sprite(cx)) {
@@ -245,7 +250,8 @@ impl Property {
         match (self, goal) {
             (Self::Scale, Goal::By(by)) => [from, from * by],
             (_, Goal::By(by)) => [from, from + by],
-            // The whole turns go at the start, where they do not show, so that it ends on the angle that was asked for.
+            // It takes the shorter way round. Whole turns are dropped from the start angle, where that does not show,
+            // so that it ends on exactly the angle that was asked for.
             (Self::Rotation, Goal::To(to)) => {
                 let turn = to.x - from.x % 360.0;
                 // As in Cocos, an angle beyond a whole turn spins.

@@ -1,4 +1,5 @@
-//! An action as it runs. It is sent to a time, and not moved by steps, so that an ease can take it back as well as on.
+//! A running action. Each frame it seeks to an absolute time, and is not moved by increments. So nothing drifts, and an
+//! ease that overshoots or bounces can run a whole sequence backwards.
 
 use super::change::{Change, Start};
 use super::{Action, Plan, Warp};
@@ -13,7 +14,7 @@ use std::any::Any;
 use std::mem;
 use std::rc::Rc;
 
-struct Run {
+struct RunningAction {
     duration: f64,
     is_at_end: bool,
     part: Part,
@@ -22,9 +23,9 @@ struct Run {
 enum Part {
     Change { change: Rc<Change>, start: Option<Start> },
     Series(Box<Series>),
-    Spawn(Vec<Run>),
-    Warped { inner: Box<Run>, warp: Warp, has_turned: bool },
-    Targeted(Box<Run>, Node),
+    Spawn(Vec<RunningAction>),
+    Warped { inner: Box<RunningAction>, warp: Warp, has_reversed: bool },
+    Targeted(Box<RunningAction>, Node),
 }
 
 struct Series {
@@ -32,18 +33,18 @@ struct Series {
     laps: Option<u32>,
     lap_seconds: f64,
     lap: u64,
-    runs: Vec<Run>,
-    /// The part that has its turn, and when that began within the lap.
+    runs: Vec<RunningAction>,
+    /// The part that is running, and the time within the lap at which it began.
     index: usize,
     began: f64,
-    /// `None` if its time never runs backwards.
-    earlier_laps: Option<Vec<Vec<Run>>>,
-    /// Those that it has gone back from, so that their calls are not made twice.
-    later_laps: Vec<Vec<Run>>,
+    /// The finished laps, kept so that an ease can rewind into them. `None` if time never runs backwards here.
+    earlier_laps: Option<Vec<Vec<RunningAction>>>,
+    /// The laps that an ease has rewound out of, kept so that their callbacks are not called a second time.
+    later_laps: Vec<Vec<RunningAction>>,
 }
 
-/// What one step acts on.
-struct Step<'a> {
+/// What one frame's seek needs.
+struct SeekContext<'a> {
     state: &'a mut dyn Any,
     cx: &'a mut Ctx,
     task: Task,
@@ -67,7 +68,8 @@ impl Node {
     #[track_caller]
     #[doc(alias = "runAction", alias = "run_action", alias = "tween")]
     pub fn run(self, cx: &mut Ctx, action: Action) -> Task {
-        let (mut run, mut elapsed) = (Run::new(&action, false), 0.0);
+        let mut run = RunningAction::new(&action, false);
+        let mut elapsed = 0.0;
         cx.schedule(self.id(), Phase::Action, action.state, move |state, cx, call| {
             if let CallbackArg::Ready = call.arg {
                 run.read_start(cx, self);
@@ -75,7 +77,7 @@ impl Node {
             }
             elapsed += f64::from(cx.dt()) * f64::from(call.task.speed(cx));
             let mut step =
-                Step { state, cx, task: call.task, laps_left: limits::REPEATS_PER_FRAME, has_removed: false };
+                SeekContext { state, cx, task: call.task, laps_left: limits::REPEATS_PER_FRAME, has_removed: false };
             let time = rounded_up(elapsed).min(run.duration);
             match run.seek(time, self, &mut step) {
                 Err(Halt::Failed(error)) => return Err(error),
@@ -87,7 +89,7 @@ impl Node {
     }
 }
 
-impl Run {
+impl RunningAction {
     fn new(action: &Action, rewinds: bool) -> Self {
         let part = match &action.plan {
             Plan::Change(change) => Part::Change { change: change.clone(), start: None },
@@ -105,7 +107,7 @@ impl Run {
             Plan::Spawn(parts) => Part::Spawn(Self::all(parts, rewinds)),
             &Plan::Warped(ref inner, warp) => {
                 let inner = Box::new(Self::new(inner, rewinds || !matches!(warp, Warp::Speed(_))));
-                Part::Warped { inner, warp, has_turned: false }
+                Part::Warped { inner, warp, has_reversed: false }
             }
             Plan::Targeted(inner, node) => Part::Targeted(Box::new(Self::new(inner, rewinds)), *node),
         };
@@ -116,7 +118,7 @@ impl Run {
         actions.iter().map(|action| Self::new(action, rewinds)).collect()
     }
 
-    /// Makes it as new, with no allocation.
+    /// Returns it to its starting state, without allocating.
     fn reset(&mut self) {
         self.is_at_end = false;
         match &mut self.part {
@@ -128,8 +130,8 @@ impl Run {
                 series.runs.iter_mut().for_each(Self::reset);
             }
             Part::Spawn(runs) => runs.iter_mut().for_each(Self::reset),
-            Part::Warped { inner, has_turned, .. } => {
-                *has_turned = false;
+            Part::Warped { inner, has_reversed, .. } => {
+                *has_reversed = false;
                 inner.reset();
             }
             Part::Targeted(inner, _) => inner.reset(),
@@ -149,7 +151,7 @@ impl Run {
     }
 
     /// `time` is outside the duration only where an ease overshoots.
-    fn seek(&mut self, time: f64, node: Node, step: &mut Step<'_>) -> Result<(), Halt> {
+    fn seek(&mut self, time: f64, node: Node, step: &mut SeekContext<'_>) -> Result<(), Halt> {
         // A part that has ended leaves the node alone while longer ones go on.
         let is_at_end = time == self.duration || self.duration == 0.0;
         if !(is_at_end && self.is_at_end) {
@@ -161,14 +163,14 @@ impl Run {
         Ok(())
     }
 
-    fn seek_part(&mut self, time: f64, node: Node, step: &mut Step<'_>) -> Result<(), Halt> {
+    fn seek_part(&mut self, time: f64, node: Node, step: &mut SeekContext<'_>) -> Result<(), Halt> {
         let duration = self.duration;
-        let share = if duration > 0.0 { (time / duration) as f32 } else { 1.0 };
+        let progress = if duration > 0.0 { (time / duration) as f32 } else { 1.0 };
         match &mut self.part {
             Part::Change { .. } if !node.exists(step.cx) => Ok(()),
             Part::Change { change, start } => {
                 let start = start.get_or_insert_with(|| change.start(step.cx, node));
-                change.apply(step.state, step.cx, step.task, node, start, share).map_err(Halt::Failed)?;
+                change.apply(step.state, step.cx, step.task, node, start, progress).map_err(Halt::Failed)?;
                 let goes_on = match **change {
                     Change::Remove => {
                         step.has_removed = true;
@@ -187,16 +189,16 @@ impl Run {
                     run.seek(if run.duration < duration { time.min(run.duration) } else { time }, node, step)
                 })
             }
-            Part::Warped { inner, warp, has_turned } => {
+            Part::Warped { inner, warp, has_reversed } => {
                 let inner_time = match *warp {
                     Warp::Speed(_) if time == duration => inner.duration,
                     Warp::Speed(factor) => time * factor,
-                    Warp::Ease { ease, mirrored: false } => f64::from(ease.apply(share)) * duration,
-                    Warp::Ease { ease, mirrored: true } => f64::from(1.0 - ease.apply(1.0 - share)) * duration,
+                    Warp::Ease { ease, mirrored: false } => f64::from(ease.apply(progress)) * duration,
+                    Warp::Ease { ease, mirrored: true } => f64::from(1.0 - ease.apply(1.0 - progress)) * duration,
                     Warp::ThereAndBack => {
-                        if time > inner.duration && !*has_turned {
+                        if time > inner.duration && !*has_reversed {
                             inner.seek(inner.duration, node, step)?;
-                            *has_turned = true;
+                            *has_reversed = true;
                         }
                         time.min(duration - time)
                     }
@@ -209,8 +211,8 @@ impl Run {
 }
 
 impl Series {
-    /// `is_past_end` settles what rounding would leave in doubt.
-    fn seek(&mut self, time: f64, is_past_end: bool, node: Node, step: &mut Step<'_>) -> Result<(), Halt> {
+    /// The caller says whether `time` is at or past the end, because comparing rounded sums here could disagree.
+    fn seek(&mut self, time: f64, is_past_end: bool, node: Node, step: &mut SeekContext<'_>) -> Result<(), Halt> {
         let last_lap = self.laps.map_or(Some(u64::MAX), |laps| u64::from(laps).checked_sub(1));
         let Some(last_lap) = last_lap.filter(|_| !self.runs.is_empty()) else { return Ok(()) };
         if self.laps.is_none() && self.lap_seconds == 0.0 {
@@ -220,7 +222,7 @@ impl Series {
         }
         let lap = if is_past_end { last_lap } else { ((time / self.lap_seconds) as u64).min(last_lap) };
         while self.lap < lap {
-            // With none left, the lap in hand stands for the one that is due.
+            // Past the limit of repeats for one frame, the laps in between are skipped.
             let Some(left) = step.laps_left.checked_sub(1) else {
                 (self.lap, self.earlier_laps) = (lap, None);
                 break;
@@ -244,18 +246,24 @@ impl Series {
     fn start_next_lap(&mut self) {
         match &mut self.earlier_laps {
             Some(earlier) if earlier.len() < limits::REPEATS_PER_FRAME as usize => {
-                let next = self.later_laps.pop().unwrap_or_else(|| Run::all(&self.parts, true));
+                let next = self.later_laps.pop().unwrap_or_else(|| RunningAction::all(&self.parts, true));
                 earlier.push(mem::replace(&mut self.runs, next));
             }
             _ => {
                 self.earlier_laps = None;
-                self.runs.iter_mut().for_each(Run::reset);
+                self.runs.iter_mut().for_each(RunningAction::reset);
             }
         }
         (self.lap, self.index, self.began) = (self.lap + 1, 0, 0.0);
     }
 
-    fn seek_in_lap(&mut self, time: f64, is_past_end: bool, node: Node, step: &mut Step<'_>) -> Result<(), Halt> {
+    fn seek_in_lap(
+        &mut self,
+        time: f64,
+        is_past_end: bool,
+        node: Node,
+        step: &mut SeekContext<'_>,
+    ) -> Result<(), Halt> {
         while self.index > 0 && time < self.began && !is_past_end {
             self.runs[self.index].seek(0.0, node, step)?;
             self.index -= 1;

@@ -58,7 +58,7 @@ pub enum Event {
 }
 
 impl Event {
-    /// Whether it starts something, and so is what a transition holds back.
+    /// Whether it is a press of any kind. A transition holds these back.
     pub(crate) fn is_press(&self) -> bool {
         matches!(self, Self::KeyDown(_) | Self::KeyRepeat(_) | Self::Text(_) | Self::Wheel(_))
             || matches!(self, Self::MouseDown(_) | Self::TouchDown(..) | Self::GamepadDown(..))

@@ -1,6 +1,6 @@
-//! Gamepads, as the events have left them.
+//! The state of each gamepad, built up from its events.
 
-use super::Switches;
+use super::ButtonStates;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +12,7 @@ const DEAD_ZONE: f32 = 0.15;
 pub struct GamepadId(pub(crate) u64);
 
 impl GamepadId {
-    /// A gamepad of your own numbering, for the events of a test.
+    /// An id with a number of your choice, for sending events in a test.
     pub const fn new(number: u64) -> Self {
         Self(number)
     }
@@ -30,13 +30,13 @@ pub enum GamepadButton {
     West,
     /// The top face button.
     North,
-    /// Up, on the cross.
+    /// Up, on the D-pad.
     Up,
-    /// Down, on the cross.
+    /// Down, on the D-pad.
     Down,
-    /// Left, on the cross.
+    /// Left, on the D-pad.
     Left,
-    /// Right, on the cross.
+    /// Right, on the D-pad.
     Right,
     /// The left bumper.
     LeftShoulder,
@@ -71,16 +71,16 @@ pub enum Stick {
 #[doc(alias = "Controller")]
 pub struct Gamepad {
     id: GamepadId,
-    pub(super) buttons: Switches<GamepadButton>,
+    pub(super) buttons: ButtonStates<GamepadButton>,
     pub(super) sticks: [Vec2; 2],
 }
 
 impl Gamepad {
     pub(super) fn new(id: GamepadId) -> Self {
-        Self { id, buttons: Switches::default(), sticks: [Vec2::ZERO; 2] }
+        Self { id, buttons: ButtonStates::default(), sticks: [Vec2::ZERO; 2] }
     }
 
-    /// What its events call it.
+    /// The id that its events carry.
     pub fn id(&self) -> GamepadId {
         self.id
     }
@@ -92,12 +92,12 @@ impl Gamepad {
 
     /// Whether the button went down in this frame.
     pub fn pressed(&self, button: GamepadButton) -> bool {
-        self.buttons.pressed.contains(&button)
+        self.buttons.edges.pressed.contains(&button)
     }
 
     /// Whether the button came up in this frame.
     pub fn released(&self, button: GamepadButton) -> bool {
-        self.buttons.released.contains(&button)
+        self.buttons.edges.released.contains(&button)
     }
 
     /// The stick's tilt, with y up: zero near the centre, and growing smoothly from there to a length of 1.

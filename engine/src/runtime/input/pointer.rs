@@ -8,7 +8,7 @@ use glam::Vec2;
 pub struct Finger(pub(crate) u64);
 
 impl Finger {
-    /// A finger of your own numbering, for the events of a test.
+    /// A finger with a number of your choice, for sending events in a test.
     pub const fn new(number: u64) -> Self {
         Self(number)
     }
@@ -26,7 +26,7 @@ pub struct Pointer {
     pub local: Vec2,
     /// `None` for the mouse.
     pub finger: Option<Finger>,
-    /// Whether it is still on the node, with nothing in the way. It is not when a press is cancelled.
+    /// Whether it is still on the node, with nothing in front. It is `false` when a press is cancelled.
     pub is_over: bool,
 }
 
@@ -38,7 +38,7 @@ pub struct Drag {
     pub pointer: Pointer,
     /// How far it has gone since the last step, in the space of the node's parent. Add it to the node's position.
     pub delta: Vec2,
-    /// The sum of the deltas so far, this one included: the way of a swipe.
+    /// The sum of the deltas so far, this one included: the vector of a swipe.
     pub total: Vec2,
     /// Which step this is.
     pub phase: DragPhase,
@@ -48,7 +48,7 @@ pub struct Drag {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum DragPhase {
-    /// The pointer has gone far enough for the press not to be a tap. The delta is the whole way so far.
+    /// The pointer has gone far enough for the press not to be a tap. The delta is the whole movement so far.
     Began,
     /// The pointer, or the camera, has moved.
     Moved,

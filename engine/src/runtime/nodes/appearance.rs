@@ -8,7 +8,7 @@ use crate::runtime::Ctx;
 use crate::tree::Layer;
 use std::mem;
 
-/// # Look
+/// # Appearance
 impl Node {
     /// Its own visibility. A hidden ancestor hides it whatever this is.
     #[track_caller]
@@ -118,7 +118,7 @@ impl Node {
 }
 
 impl Ctx {
-    /// Cocos's opacities and colours run to 255. A value that merely overshoots 1 is seldom whole.
+    /// Cocos's opacities and colours run to 255. Only whole values warn, since an ease may overshoot 1 innocently.
     fn warn_once_if_byte(&mut self, what: &str, value: f32) {
         if (2.0..=255.0).contains(&value) && value.fract() == 0.0 && !mem::replace(&mut self.has_warned_of_bytes, true)
         {

@@ -29,13 +29,13 @@ pub struct ClippingNode(Node);
 content_kind!(ClippingNode, as_clipping_node, Clip, ClipData);
 
 impl ClippingNode {
-    /// One that clips to its content box, which has that [size](Node::set_size). Its anchor is its lower left.
+    /// A node that clips to its content box, which has that [size](Node::set_size). Its anchor is its lower left.
     #[doc(alias = "setClippingRegion")]
     pub fn new(cx: &mut Ctx, size: impl Into<Vec2>) -> Self {
         Self(Node(cx.tree.add(NodeData::clip(size.into()))))
     }
 
-    /// One with no size that clips to a [stencil](Self::set_stencil).
+    /// A node with no size that clips to a [stencil](Self::set_stencil).
     #[track_caller]
     pub fn from_stencil(cx: &mut Ctx, stencil: impl Into<Node>) -> Self {
         let clip = Self::new(cx, Vec2::ZERO);
@@ -50,7 +50,7 @@ impl ClippingNode {
         cx.tree.stencil(self.0.0).map(Node)
     }
 
-    /// Makes `stencil` a child that is not shown: the others show as much as its alpha, with its descendants', says.
+    /// Makes `stencil` a child that is not drawn. Its alpha, and that of its descendants, masks the other children.
     ///
     /// It can be moved and animated like any node. The stencil that it replaces is [removed](Node::remove).
     ///
@@ -59,7 +59,8 @@ impl ClippingNode {
     #[track_caller]
     #[doc(alias = "setStencil")]
     pub fn set_stencil(self, cx: &mut Ctx, stencil: impl Into<Node>) {
-        let (old, stencil) = (self.stencil(cx), stencil.into());
+        let old = self.stencil(cx);
+        let stencil = stencil.into();
         self.add_child(cx, stencil);
         if let Some(old) = old.filter(|old| *old != stencil) {
             old.remove(cx);
@@ -123,9 +124,9 @@ mod tests {
             clip.set_inverted(game.cx_mut(), inverted);
             let (picture, mut shown) = (game.capture().unwrap(), 0);
             for (x, y) in (0..32).flat_map(|x| (0..32).map(move |y| (x, y))) {
-                let share = picture.pixel(x, 31 - y).unwrap().g / 0.4;
+                let coverage = picture.pixel(x, 31 - y).unwrap().g / 0.4;
                 let passes = game.cx().tree.lets_through(clip.0.0, Vec2::new(x as f32, y as f32) + 0.5);
-                assert!(passes == (share > 0.5) || (share - 0.5).abs() < 0.3, "({x}, {y}) shows {share}");
+                assert!(passes == (coverage > 0.5) || (coverage - 0.5).abs() < 0.3, "({x}, {y}) shows {coverage}");
                 shown += usize::from(passes != inverted);
             }
             assert!((150..200).contains(&shown), "{shown}");

@@ -45,7 +45,7 @@ impl LayerGradient {
         self.content_mut(cx).end_color = color;
     }
 
-    /// The way from the start colour to the end colour. Its length does not matter.
+    /// The direction from the start colour to the end colour. Its length does not matter.
     #[track_caller]
     pub fn direction(self, cx: &Ctx) -> Vec2 {
         self.content(cx).direction

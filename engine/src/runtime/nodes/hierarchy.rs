@@ -2,6 +2,12 @@
 
 use super::Node;
 use crate::runtime::Ctx;
+use std::rc::Rc;
+
+type ChildAddedHook = dyn Fn(&mut Ctx, Node);
+
+#[derive(Clone, Default)]
+struct ChildAddedHooks(Vec<Rc<ChildAddedHook>>);
 
 /// # The tree
 impl Node {
@@ -32,13 +38,23 @@ impl Node {
     pub fn add_child(self, cx: &mut Ctx, child: impl Into<Node>) {
         let child = child.into();
         cx.tree.set_parent(child.0, self.0);
-        #[cfg(feature = "labels")]
-        if let Some(menu) = self.as_menu(cx).filter(|_| child.as_button(cx).is_some()) {
-            menu.take_in_button(cx);
+        if let Some(ChildAddedHooks(hooks)) = self.data(cx).cloned() {
+            hooks.iter().for_each(|hook| hook(cx, child));
         }
     }
 
-    /// Makes it a [child](Self::add_child) of `parent`, and gives it back. `Node::new(cx).add_to(cx, parent)` compiles,
+    /// Calls `hook` with each node that is [added](Self::add_child) to this one, so that a container can lay it out.
+    ///
+    /// It is called before `add_child` returns, and so takes no scene state. It lasts as long as this node.
+    #[track_caller]
+    #[doc(alias = "CHILD_ADDED")]
+    pub fn on_child_added(self, cx: &mut Ctx, hook: impl Fn(&mut Ctx, Node) + 'static) {
+        let mut hooks: ChildAddedHooks = self.remove_data(cx).unwrap_or_default();
+        hooks.0.push(Rc::new(hook));
+        self.set_data(cx, hooks);
+    }
+
+    /// Makes it a [child](Self::add_child) of `parent`, and returns it. `Node::new(cx).add_to(cx, parent)` compiles,
     /// where `parent.add_child(cx, Node::new(cx))` would borrow `cx` twice.
     #[track_caller]
     #[doc(alias = "addTo", alias = "setParent", alias = "set_parent")]

@@ -1,49 +1,61 @@
-//! What every kind of handle has, written once.
+//! Macros that write the methods and traits that every kind of node handle needs.
 
-/// Lets `$handle` stand for the [`Node`] that it wraps.
+/// Makes a wrapper of a [`CustomNode`](crate::CustomNode) or a [`Node`](crate::Node) behave as the built-in handles do.
+///
+/// The handle then derefs to `Node`, converts into one, compares with one, and has an `add_to` that keeps its type.
+///
+/// ```
+/// # struct RopeDrawing;
+/// # impl husk2d::Drawing for RopeDrawing { fn draw(&self, _: &husk2d::DrawContext, _: &mut husk2d::MeshSink) {} }
+/// #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// pub struct Rope(husk2d::CustomNode<RopeDrawing>);
+///
+/// husk2d::node_handle!(Rope);
+/// ```
+#[macro_export]
 macro_rules! node_handle {
     ($handle:ident) => {
-        impl std::ops::Deref for $handle {
-            type Target = Node;
+        impl ::std::ops::Deref for $handle {
+            type Target = $crate::Node;
 
             #[inline]
-            fn deref(&self) -> &Node {
+            fn deref(&self) -> &$crate::Node {
                 &self.0
             }
         }
 
-        impl From<$handle> for Node {
+        impl From<$handle> for $crate::Node {
             fn from(handle: $handle) -> Self {
-                handle.0
+                *handle
             }
         }
 
-        impl PartialEq<$handle> for Node {
+        impl PartialEq<$handle> for $crate::Node {
             fn eq(&self, handle: &$handle) -> bool {
-                *self == handle.0
+                *self == **handle
             }
         }
 
-        impl PartialEq<Node> for $handle {
-            fn eq(&self, node: &Node) -> bool {
-                self.0 == *node
+        impl PartialEq<$crate::Node> for $handle {
+            fn eq(&self, node: &$crate::Node) -> bool {
+                **self == *node
             }
         }
 
         impl $handle {
-            /// As [`Node::add_to`], but it keeps its type.
+            /// Makes it a child of `parent`, and returns it with its own type.
             #[track_caller]
-            pub fn add_to(self, cx: &mut Ctx, parent: impl Into<Node>) -> Self {
+            pub fn add_to(self, cx: &mut $crate::Ctx, parent: impl Into<$crate::Node>) -> Self {
                 Self(self.0.add_to(cx, parent))
             }
         }
     };
 }
 
-/// Makes `$handle` a kind of [`Node`], which `$cast` finds among the nodes whose content matches.
+/// Implements `node_handle!`, and adds the method `Node::$cast`, which succeeds if the content matches `$content`.
 macro_rules! node_kind {
     ($handle:ident, $cast:ident, $content:pat $(if $guard:expr)?) => {
-        $crate::runtime::nodes::node_handle!($handle);
+        $crate::node_handle!($handle);
 
         impl Node {
             #[doc = concat!("This node as a [`", stringify!($handle), "`], if it is one.")]
@@ -55,7 +67,7 @@ macro_rules! node_kind {
     };
 }
 
-/// A [`node_kind`] whose content is `$variant`, holding the `$data` that its `data` and `data_mut` give.
+/// A [`node_kind`] for `Content::$variant`. The handle gets `content` and `content_mut`, which return its `$data`.
 macro_rules! content_kind {
     ($handle:ident, $cast:ident, $variant:ident, $data:ty) => {
         $crate::runtime::nodes::node_kind!($handle, $cast, $crate::tree::Content::$variant(_));
@@ -78,7 +90,7 @@ macro_rules! content_kind {
     };
 }
 
-/// A [`node_kind`] whose content is the drawing `$data`, which its `data` and `data_mut` give.
+/// A [`node_kind`] for the drawing `$data`. The handle gets `content` and `content_mut`, which return that drawing.
 macro_rules! drawing_kind {
     ($handle:ident, $cast:ident, $data:ty) => {
         $crate::runtime::nodes::node_kind!(
@@ -103,76 +115,4 @@ macro_rules! drawing_kind {
     };
 }
 
-/// A kind of [`Node`] that keeps `$data` beside its content, which its `data` and `data_mut` give.
-#[cfg(feature = "labels")]
-macro_rules! extended_kind {
-    ($handle:ident, $cast:ident, $data:ty) => {
-        $crate::runtime::nodes::node_handle!($handle);
-
-        impl Node {
-            #[doc = concat!("This node as a [`", stringify!($handle), "`], if it is one.")]
-            pub fn $cast(self, cx: &Ctx) -> Option<$handle> {
-                cx.tree.data.get::<$data>(self.id()).map(|_| $handle(self))
-            }
-        }
-
-        impl $handle {
-            #[track_caller]
-            fn content(self, cx: &Ctx) -> &$data {
-                self.0.data(cx).expect("this handle is another engine's")
-            }
-
-            #[track_caller]
-            fn content_mut(self, cx: &mut Ctx) -> &mut $data {
-                self.0.data_mut(cx).expect("this handle is another engine's")
-            }
-        }
-    };
-}
-
-/// The methods of a [`drawing_kind`] whose data has a `FrameArt` as its `art`.
-macro_rules! frame_art_methods {
-    () => {
-        /// What it shows.
-        #[track_caller]
-        pub fn frame(self, cx: &Ctx) -> SpriteFrame {
-            self.content(cx).art.frame.clone()
-        }
-
-        /// Shows something else, at the size that it has now.
-        #[track_caller]
-        #[doc(alias = "setSpriteFrame", alias = "loadTexture")]
-        pub fn set_frame(self, cx: &mut Ctx, frame: impl Into<SpriteFrame>) {
-            self.content_mut(cx).art.frame = frame.into();
-        }
-
-        /// How its texture is read.
-        #[track_caller]
-        pub fn filter(self, cx: &Ctx) -> Filter {
-            self.content(cx).art.filter
-        }
-
-        /// Sets the [`filter`](Self::filter).
-        #[track_caller]
-        pub fn set_filter(self, cx: &mut Ctx, filter: Filter) {
-            self.content_mut(cx).art.filter = filter;
-        }
-
-        /// How it combines with what is under it.
-        #[track_caller]
-        pub fn blend(self, cx: &Ctx) -> Blend {
-            self.content(cx).art.blend
-        }
-
-        /// Sets the [`blend`](Self::blend).
-        #[track_caller]
-        #[doc(alias = "setBlendFunc")]
-        pub fn set_blend(self, cx: &mut Ctx, blend: Blend) {
-            self.content_mut(cx).art.blend = blend;
-        }
-    };
-}
-
-#[cfg(feature = "labels")]
-pub(crate) use extended_kind;
-pub(crate) use {content_kind, drawing_kind, frame_art_methods, node_handle, node_kind};
+pub(crate) use {content_kind, drawing_kind, node_kind};

@@ -12,9 +12,9 @@ use glam::Vec2;
 /// # The pointer
 ///
 /// A node with one of these callbacks listens to the left mouse button and to fingers, while it is shown and not
-/// paused. The front one is found first, through whichever camera shows it, and by default it swallows the press:
-/// nodes behind it, [`Ctx::on_event`] and [`Ctx::mouse_pressed`] do not hear of it. A camera that clears hides what
-/// earlier ones drew, and a sprite of a render texture passes the pointer on to what was drawn into that.
+/// paused. The frontmost node is found first, through whichever camera shows it. By default it swallows the press, so
+/// that nodes behind it, [`Ctx::on_event`] and [`Ctx::mouse_pressed`] do not see it. A camera that clears its viewport
+/// hides what earlier cameras drew there. A sprite of a render texture passes the pointer on to the nodes drawn in it.
 ///
 /// A callback's first argument is the scene's state, as for [`Ctx::on_update`].
 impl Node {
@@ -157,13 +157,13 @@ impl Node {
 
     #[track_caller]
     fn hit_rule(self, cx: &Ctx) -> HitRule {
-        cx.tree.get(self.0);
+        cx.tree.assert_exists(self.0);
         cx.tree.hit_rules.get(self.0).copied().unwrap_or_default()
     }
 
     #[track_caller]
     fn hit_rule_mut(self, cx: &mut Ctx) -> &mut HitRule {
-        cx.tree.get(self.0);
+        cx.tree.assert_exists(self.0);
         cx.tree.hit_rules.entry(self.0).expect("the node exists").or_default()
     }
 }

@@ -3,11 +3,12 @@
 use super::Node;
 use crate::runtime::Ctx;
 use crate::runtime::callbacks::{Outcome, Phase};
+use crate::runtime::input::Event;
 use crate::runtime::tasks::Task;
 
 /// # Time
 ///
-/// These are as [`Ctx`]'s methods of the same names, but they wait while the node is paused, and end when it is removed.
+/// These work like [`Ctx`]'s methods of the same names, but wait while the node is paused, and end when it is removed.
 impl Node {
     /// Calls `callback` once a frame.
     #[track_caller]
@@ -18,6 +19,47 @@ impl Node {
         callback: impl FnMut(&mut State, &mut Ctx) -> R + 'static,
     ) -> Task {
         cx.register_plain(self.0, Phase::Update, callback)
+    }
+
+    /// Calls `callback` once for each [fixed step](Ctx::on_fixed_update).
+    #[track_caller]
+    pub fn on_fixed_update<State: 'static, R: Outcome>(
+        self,
+        cx: &mut Ctx,
+        callback: impl FnMut(&mut State, &mut Ctx) -> R + 'static,
+    ) -> Task {
+        cx.register_plain(self.0, Phase::FixedUpdate, callback)
+    }
+
+    /// Calls `callback` once a frame, after every update.
+    #[track_caller]
+    pub fn on_late_update<State: 'static, R: Outcome>(
+        self,
+        cx: &mut Ctx,
+        callback: impl FnMut(&mut State, &mut Ctx) -> R + 'static,
+    ) -> Task {
+        cx.register_plain(self.0, Phase::LateUpdate, callback)
+    }
+
+    /// Calls `callback` once a frame, after every late update. It is for a node that tracks others, as a
+    /// [following](crate::Camera::follow) camera does.
+    #[track_caller]
+    pub fn on_post_update<State: 'static, R: Outcome>(
+        self,
+        cx: &mut Ctx,
+        callback: impl FnMut(&mut State, &mut Ctx) -> R + 'static,
+    ) -> Task {
+        cx.register_plain(self.0, Phase::PostUpdate, callback)
+    }
+
+    /// Calls `callback` for each input event, after the pointer's callbacks and before [`Ctx::on_event`]'s.
+    #[track_caller]
+    pub fn on_event<State: 'static, R: Outcome>(
+        self,
+        cx: &mut Ctx,
+        callback: impl FnMut(&mut State, &mut Ctx, &Event) -> R + 'static,
+    ) -> Task {
+        cx.register_for_events(self.0, Phase::NodeEvent, callback)
     }
 
     /// Calls `callback` once, so many seconds from now.

@@ -36,15 +36,17 @@ impl Sprite {
     pub fn set_frame(self, cx: &mut Ctx, frame: impl Into<SpriteFrame>) {
         let frame = frame.into();
         let placement = &mut cx.tree.edit(self.0.0).placement;
-        (placement.size, placement.anchor) = (frame.natural_size(), frame.anchor().unwrap_or(placement.anchor));
+        placement.size = frame.natural_size();
+        placement.anchor = frame.anchor().unwrap_or(placement.anchor);
         self.content_mut(cx).frame = frame;
     }
 
-    /// As [`set_frame`](Self::set_frame), but it keeps any stretch, and does nothing if the frame shows already.
-    pub(crate) fn show_in_turn(self, cx: &mut Ctx, frame: &SpriteFrame) {
+    /// Like [`set_frame`](Self::set_frame), but a stretched sprite stays stretched by the same factor.
+    pub(crate) fn show_animation_frame(self, cx: &mut Ctx, frame: &SpriteFrame) {
         let shown = &self.content(cx).frame;
         if shown != frame {
-            let (size, old_size) = (self.size(cx), shown.natural_size());
+            let size = self.size(cx);
+            let old_size = shown.natural_size();
             self.set_frame(cx, frame);
             if let Some(old_size) = old_size.filter(|old_size| *old_size != size) {
                 self.set_size(cx, size * (self.size(cx) / old_size));

@@ -6,7 +6,7 @@ use crate::runtime::Ctx;
 use crate::tree::Content;
 use glam::{Affine2, Vec2};
 
-/// # Space
+/// # Transform
 ///
 /// As in cocos2d-x, y points up, angles are degrees clockwise, and a node's own space starts at the lower left of its
 /// content box, not at its anchor.
@@ -39,7 +39,7 @@ impl Node {
         self.set_position(cx, self.position(cx).with_y(y));
     }
 
-    /// Its turn about the anchor, in degrees clockwise.
+    /// Its rotation about the anchor, in degrees clockwise.
     #[track_caller]
     pub fn rotation(self, cx: &Ctx) -> f32 {
         cx.tree.get(self.0).placement.rotation
@@ -77,7 +77,7 @@ impl Node {
         cx.tree.edit(self.0).placement.skew = degrees.into();
     }
 
-    /// The point that it is placed by and turns about, as a share of its size: (0.5, 0.5) is the centre.
+    /// The point that it is placed by and rotates about, as a fraction of its size: (0.5, 0.5) is the centre.
     #[track_caller]
     pub fn anchor(self, cx: &Ctx) -> Vec2 {
         cx.tree.get(self.0).placement.anchor
@@ -110,7 +110,7 @@ impl Node {
         cx.tree.get(self.0).placement.size(cx.screen_size())
     }
 
-    /// Sets the [`size`](Self::size). A sprite stretches to fill it; children do not.
+    /// Sets the [`size`](Self::size). A sprite stretches to fill it, and a label wraps to it. Children do not change.
     #[track_caller]
     #[doc(alias = "setContentSize", alias = "set_content_size")]
     pub fn set_size(self, cx: &mut Ctx, size: impl Into<Vec2>) {
@@ -185,7 +185,7 @@ impl Node {
         Rect::of_size(self.size(cx)).corners_under(self.world_transform(cx))
     }
 
-    /// Whether a point in the world is in its content box, however that is turned.
+    /// Whether a point in the world is in its content box, however that is rotated.
     #[track_caller]
     #[doc(alias = "hitTest")]
     pub fn contains(self, cx: &Ctx, world_point: impl Into<Vec2>) -> bool {

@@ -30,10 +30,9 @@ impl AttachedData {
         self.values_mut()?.get_mut(id)
     }
 
-    /// Returns the value that it replaces.
-    pub fn insert<T: 'static>(&mut self, id: NodeId, value: T) -> Option<T> {
+    pub fn insert<T: 'static>(&mut self, id: NodeId, value: T) {
         self.0.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(Values::<T>::default()));
-        self.values_mut()?.insert(id, value)
+        self.values_mut().and_then(|values| values.insert(id, value));
     }
 
     pub fn remove<T: 'static>(&mut self, id: NodeId) -> Option<T> {

@@ -28,7 +28,7 @@ impl Tree {
         self.ancestry(id).map(|id| self.get(id)).find(|node| node.role == DrawingRole::Container)
     }
 
-    /// Its own, or else its container's.
+    /// The node's own material, or else its container's.
     pub fn material_of(&self, id: NodeId) -> Option<&Material> {
         self.get(id).material().or_else(|| self.container_of(id)?.material())
     }

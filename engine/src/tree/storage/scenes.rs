@@ -1,12 +1,12 @@
 //! Starting, switching and freeing whole scenes.
 
-use super::{NodeId, Slot, Tree};
+use super::{NodeId, NodeSlot, Tree};
 use crate::base::color::Color;
 use crate::tree::camera::CameraData;
 use crate::tree::node::{Content, NodeData};
 use std::mem;
 
-/// What one scene hangs from.
+/// The two nodes that every scene has.
 pub(crate) struct Roots {
     root: NodeId,
     default_camera: NodeId,
@@ -14,12 +14,15 @@ pub(crate) struct Roots {
 
 impl Tree {
     pub fn add_scene(&mut self) -> Roots {
-        let root =
-            self.insert(Slot { is_root: true, data: NodeData::screen_sized(Content::Nothing), ..Slot::default() });
+        let root = self.insert(NodeSlot {
+            is_root: true,
+            data: NodeData::screen_sized(Content::Nothing),
+            ..NodeSlot::default()
+        });
         Roots { root, default_camera: NodeId::default() }
     }
 
-    /// Gives the scene that was running.
+    /// Returns the scene that was running.
     pub fn switch_scene(&mut self, next: Roots) -> Roots {
         self.free_removed();
         let root = mem::replace(&mut self.root, next.root);
@@ -33,7 +36,7 @@ impl Tree {
         Roots { root, default_camera }
     }
 
-    /// It must not be the running one.
+    /// `scene` must not be the running one.
     pub fn free_scene(&mut self, scene: Roots) {
         self.removed.push(scene.root);
         self.free_removed();

@@ -1,6 +1,40 @@
-//! What nodes inherit, worked out on demand and cached.
+//! The transform cache: each node's world transform, and the other state that it inherits.
+//!
+//! A node's [`World`] is computed from its parent's when something first asks for it, and is then cached. Most sprites
+//! are drawn from their parent's `World` alone, and so never get one.
+//!
+//! # The invariant
+//!
+//! **If a node's `World` is cached, so is its parent's. Equally, if a node's cache is empty, so is every descendant's.**
+//! The cached nodes therefore form a connected region at the top of the tree:
+//!
+//! ```text
+//!   before                   after `arm` is edited      after `hand` is read
+//!
+//!   [root]                   [root]                     [root]
+//!    ├─[body]                 ├─[body]                   ├─[body]
+//!    │  └─[arm]               │  └─ arm                  │  └─[arm]
+//!    │     ├─[hand]           │     ├─ hand              │     ├─[hand]
+//!    │     └─[cuff]           │     └─ cuff              │     └─ cuff
+//!    └─[crowd]                └─[crowd]                  └─[crowd]
+//!       └─ 1,000 sprites         └─ 1,000 sprites           └─ 1,000 sprites       [x] is cached
+//! ```
+//!
+//! - **A read** climbs to the nearest cached ancestor, and fills the cache downwards from there. So it never caches a
+//!   node without its parent.
+//! - **An edit**, or a change of parent, empties the cache of that node and of its descendants. The invariant lets that
+//!   walk skip the subtree under any node that is already empty. So a second edit before the next read costs nothing.
+//! - **A resize or a change of scene** empties the whole cache at once. Each node then holds a `WorldId` that names no
+//!   entry, which is what "empty" means.
+//!
+//! Two flags make edits cheaper still. Each may be set without need, but is never clear when it is needed:
+//!
+//! - `CacheEntry::has_cached_child` is set when a child's `World` is computed. While it is clear, emptying this node does
+//!   not look at its children. So editing `crowd` never visits its sprites.
+//! - `Spot::is_relied_on`, beside the node's position, is set when its `World` is computed. While it is clear, a move
+//!   only stores the position, and does not touch this cache at all.
 
-use super::{NodeId, Slot, Tree};
+use super::{NodeId, NodeSlot, Tree};
 use crate::tree::layers::Layer;
 use crate::tree::node::NodeData;
 use glam::{Affine2, Vec2};
@@ -10,21 +44,19 @@ slotmap::new_key_type! {
     pub(super) struct WorldId;
 }
 
-/// Most sprites are drawn by their parent's alone, so a node has none of its own until it is asked for.
 #[derive(Default)]
 pub(super) struct Worlds {
-    known: SlotMap<WorldId, Known>,
-    /// Kept for its memory.
-    unknown_ancestors: Vec<NodeId>,
+    cache: SlotMap<WorldId, CacheEntry>,
+    /// Scratch space for a read, kept so that reads do not allocate.
+    uncached_ancestors: Vec<NodeId>,
 }
 
-struct Known {
+struct CacheEntry {
     world: World,
-    /// Whether a child's was worked out from it.
-    is_built_on: bool,
+    has_cached_child: bool,
 }
 
-/// A node's properties once its ancestors have had their say.
+/// A node's properties, combined with those of all its ancestors.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct World {
     pub transform: Affine2,
@@ -52,8 +84,8 @@ impl Default for Pausing {
 }
 
 impl Pausing {
-    fn under(self, above: &World) -> bool {
-        self.is_paused || self.inherits && above.paused
+    fn under(self, inherited: &World) -> bool {
+        self.is_paused || self.inherits && inherited.paused
     }
 }
 
@@ -68,13 +100,13 @@ impl Tree {
         }
     }
 
-    /// Gives whether a child's may be known.
+    /// Empties one node's cache. Returns whether any of its children may be cached.
     pub(super) fn forget_world(&mut self, id: NodeId) -> bool {
-        self.worlds.get_mut().known.remove(self.slots[id].world.take()).is_some_and(|known| known.is_built_on)
+        self.worlds.get_mut().cache.remove(self.slots[id].world.take()).is_some_and(|entry| entry.has_cached_child)
     }
 
     pub(super) fn forget_all_worlds(&mut self) {
-        self.worlds.get_mut().known.clear();
+        self.worlds.get_mut().cache.clear();
     }
 
     #[track_caller]
@@ -98,7 +130,7 @@ impl Tree {
         self.given_position(id)
     }
 
-    /// Its position, unless it is centred.
+    /// The stored position, which is the true one unless the node is centred in its parent.
     #[inline]
     pub fn given_position(&self, id: NodeId) -> Vec2 {
         self.spot(id).position
@@ -110,56 +142,56 @@ impl Tree {
         self.get(id).placement.to_parent(self.position(id), self.screen.size)
     }
 
-    /// Whether it is paused. `None` if it is not in the running scene. It leaves the node free to move at no cost.
+    /// `None` if the node is not in the running scene. It caches only the parent's `World`, so moves stay cheap.
     pub fn is_paused_in_scene(&self, id: NodeId) -> Option<bool> {
-        let Slot { links, pausing, .. } = self.slot(id);
-        let above = links.parent.map_or_else(|| self.above_top(id), |parent| self.world(parent));
-        above.in_scene.then(|| pausing.under(&above))
+        let NodeSlot { links, pausing, .. } = self.slot(id);
+        let inherited = links.parent.map_or_else(|| self.inherited_by_top(id), |parent| self.world(parent));
+        inherited.in_scene.then(|| pausing.under(&inherited))
     }
 
-    /// What its children start from.
+    /// The `World` that this node's children inherit.
     pub fn world_for_children(&self, id: NodeId) -> World {
-        self.get(id).hand_down(self.world(id))
+        self.get(id).inherited_by_children(self.world(id))
     }
 
     #[track_caller]
     pub fn world(&self, id: NodeId) -> World {
-        let Worlds { known, unknown_ancestors } = &mut *self.worlds.borrow_mut();
-        if let Some(known) = known.get(self.slot(id).world.get()) {
-            return known.world;
+        let Worlds { cache, uncached_ancestors } = &mut *self.worlds.borrow_mut();
+        if let Some(entry) = cache.get(self.slot(id).world.get()) {
+            return entry.world;
         }
-        let is_unknown = |id: &NodeId| !known.contains_key(self.slots[*id].world.get());
-        unknown_ancestors.extend(self.ancestry(id).skip(1).take_while(is_unknown));
-        while let Some(ancestor) = unknown_ancestors.pop() {
-            self.work_out_world(ancestor, known);
+        let is_uncached = |id: &NodeId| !cache.contains_key(self.slots[*id].world.get());
+        uncached_ancestors.extend(self.ancestry(id).skip(1).take_while(is_uncached));
+        while let Some(ancestor) = uncached_ancestors.pop() {
+            self.compute_world(ancestor, cache);
         }
-        self.work_out_world(id, known)
+        self.compute_world(id, cache)
     }
 
-    /// The parent's must be known.
-    fn work_out_world(&self, id: NodeId, known: &mut SlotMap<WorldId, Known>) -> World {
-        let Slot { data, links, world: cached, pausing, .. } = &self.slots[id];
-        let above = links.parent.and_then(|parent| {
-            let known = known.get_mut(self.slots[parent].world.get())?;
-            known.is_built_on = true;
-            Some(self.slots[parent].data.hand_down(known.world))
+    /// The parent's `World` must be cached already.
+    fn compute_world(&self, id: NodeId, cache: &mut SlotMap<WorldId, CacheEntry>) -> World {
+        let NodeSlot { data, links, world: cached, pausing, .. } = &self.slots[id];
+        let inherited = links.parent.and_then(|parent| {
+            let entry = cache.get_mut(self.slots[parent].world.get())?;
+            entry.has_cached_child = true;
+            Some(self.slots[parent].data.inherited_by_children(entry.world))
         });
-        let above = above.unwrap_or_else(|| self.above_top(id));
+        let inherited = inherited.unwrap_or_else(|| self.inherited_by_top(id));
         let world = World {
-            transform: above.transform * self.transform(id),
-            opacity: data.opacity * above.opacity,
-            layer: data.layer.unwrap_or(above.layer),
-            shown: data.visible && above.shown,
-            paused: pausing.under(&above),
-            ..above
+            transform: inherited.transform * self.transform(id),
+            opacity: data.opacity * inherited.opacity,
+            layer: data.layer.unwrap_or(inherited.layer),
+            shown: data.visible && inherited.shown,
+            paused: pausing.under(&inherited),
+            ..inherited
         };
-        cached.set(known.insert(Known { world, is_built_on: false }));
+        cached.set(cache.insert(CacheEntry { world, has_cached_child: false }));
         self.spots[id].is_relied_on.set(true);
         world
     }
 
-    /// What a node with no parent starts from.
-    fn above_top(&self, id: NodeId) -> World {
+    /// What a node with no parent inherits: a scene's root, or a removed node.
+    fn inherited_by_top(&self, id: NodeId) -> World {
         World {
             transform: Affine2::IDENTITY,
             opacity: 1.0,
@@ -173,7 +205,7 @@ impl Tree {
 }
 
 impl NodeData {
-    fn hand_down(&self, world: World) -> World {
+    fn inherited_by_children(&self, world: World) -> World {
         World { opacity: if self.cascades_opacity { world.opacity } else { 1.0 }, ..world }
     }
 }

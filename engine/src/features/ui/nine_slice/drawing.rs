@@ -3,7 +3,7 @@
 use crate::assets::{Blend, Filter};
 use crate::features::ui::frame_art::FrameArt;
 use crate::tree::{DrawContext, Drawing, MeshSink, Quad};
-use glam::{Vec2, Vec4};
+use glam::Vec2;
 
 /// A width for each side of a box, measured inwards.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -45,18 +45,22 @@ struct Strip {
 
 impl Drawing for NineSliceData {
     fn draw(&self, context: &DrawContext<'_>, sink: &mut MeshSink<'_>) {
-        let (picture, Insets { left, right, top, bottom }) = (self.art.upright(context.screen), self.insets);
+        let picture = self.art.upright(context.screen);
+        let Insets { left, right, top, bottom } = self.insets;
         let [low, high] = [Vec2::new(left, bottom), Vec2::new(right, top)]
             .map(|inset| Vec2::new(inset.x.max(0.0), inset.y.max(0.0)).min(picture.size));
+        // Opposite insets that overlap are narrowed until they meet.
         let fit = picture.size / (low + high).max(picture.size);
-        let (low, high, size) = (low * fit, high * fit, context.size.abs());
+        let (low, high) = (low * fit, high * fit);
+        let size = context.size().abs();
         // One factor for both axes keeps a round corner round.
         let room = size / (low + high);
         let shrink = room.x.min(room.y).min(1.0);
 
         let strips = |axis: usize| {
             let (low, high, length, size) = (low[axis], high[axis], picture.size[axis], size[axis]);
-            // The filter mixes a border into the middle's first half texel, so that must not stretch.
+            // The linear filter blends the border into the first half texel of the middle. That rim is kept with the
+            // border, or stretching would smear it.
             let widest_rim = if self.art.filter == Filter::Linear { 0.5f32 } else { 0.0 };
             let rim = widest_rim.min((length - low - high) / 2.0).min((size / shrink - low - high) / 2.0).max(0.0);
             let (low, high) = (low + rim, high + rim);
@@ -67,14 +71,15 @@ impl Drawing for NineSliceData {
                     .within(picture.kept.min[axis], picture.kept.max[axis])
             })
         };
-        let (columns, rows, mirror) = (strips(0), strips(1), context.size.signum());
+        let (columns, rows) = (strips(0), strips(1));
+        let mirror = context.size().signum();
         for row in rows.iter().flatten() {
             for column in columns.iter().flatten() {
                 let ends = [(0, 0), (1, 0), (1, 1), (0, 1)];
                 let corners = ends.map(|(x, y)| Vec2::new(column.in_node[x], row.in_node[y]) * mirror);
                 let texels = ends.map(|(x, y)| Vec2::new(column.in_picture[x], row.in_picture[y]));
                 let uvs = texels.map(|texel| picture.to_uv.transform_point2(texel));
-                sink.quad(self.art.part_style(), &Quad { corners, uvs, colors: [Vec4::ONE; 4] });
+                sink.quad(self.art.part_style(), &Quad::new(corners).with_uvs(uvs));
             }
         }
     }

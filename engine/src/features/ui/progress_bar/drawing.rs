@@ -1,4 +1,4 @@
-//! A share of a frame.
+//! Draws a fraction of a frame, as a bar or a dial.
 
 use crate::assets::Blend;
 use crate::base::geometry::Bounds;
@@ -25,7 +25,7 @@ pub enum ProgressStyle {
     FromBottom,
     /// Downwards.
     FromTop,
-    /// Outwards on all four sides. The progress is the share of the width and of the height.
+    /// Outwards on all four sides. The progress is the fraction of the width and of the height.
     FromCenter,
     /// Outwards to the left and the right.
     FromCenterHorizontally,
@@ -47,15 +47,16 @@ pub(crate) struct ProgressData {
 }
 
 impl Drawing for ProgressData {
-    /// It works in shares of the picture, from 0 to 1.
+    /// It works in fractions of the picture, from 0 to 1.
     fn draw(&self, context: &DrawContext<'_>, sink: &mut MeshSink<'_>) {
         let picture = self.art.upright(context.screen);
         let kept = Bounds { min: picture.kept.min / picture.size, max: picture.kept.max / picture.size };
         let mut show = |polygon: &[Vec2], alpha: &dyn Fn(Vec2) -> f32| {
             for quad in fan(polygon) {
-                let uvs = quad.map(|share| picture.to_uv.transform_point2(share * picture.size));
-                let (corners, colors) = (quad.map(|share| share * context.size), quad.map(|it| Vec4::splat(alpha(it))));
-                sink.quad(self.art.part_style(), &Quad { corners, uvs, colors });
+                let uvs = quad.map(|fraction| picture.to_uv.transform_point2(fraction * picture.size));
+                let corners = quad.map(|fraction| fraction * context.size());
+                let colors = quad.map(|point| Vec4::splat(alpha(point)));
+                sink.quad(self.art.part_style(), &Quad::new(corners).with_uvs(uvs).with_premultiplied_colors(colors));
             }
         };
 
@@ -87,7 +88,7 @@ impl Drawing for ProgressData {
 }
 
 impl ProgressData {
-    /// Shows the whole quarters, and then the part of one that the hand has passed, with a smooth edge.
+    /// Draws a dial: each finished quadrant whole, and then the current one up to the dial's hand, anti-aliased.
     fn sweep(&self, context: &DrawContext<'_>, kept: Bounds, mut show: impl FnMut(&[Vec2], &dyn Fn(Vec2) -> f32)) {
         let sense = if self.style == ProgressStyle::Clockwise { 1.0 } else { -1.0 };
         let quarters = self.progress * 4.0;
@@ -105,9 +106,9 @@ impl ProgressData {
             }
             let (sine, cosine) = (quarters * FRAC_PI_2).sin_cos();
             let forwards = Vec2::new(cosine * sense, -sine);
-            let pixel_to_share = (context.node_to_pixel * Affine2::from_scale(context.size)).matrix2.inverse();
-            let share_per_pixel = (pixel_to_share.transpose() * forwards).length();
-            let pixels_ahead = |point: Vec2| (point - CENTER).dot(forwards) / share_per_pixel;
+            let pixel_to_fraction = (context.node_to_pixel * Affine2::from_scale(context.size)).matrix2.inverse();
+            let fraction_per_pixel = (pixel_to_fraction.transpose() * forwards).length();
+            let pixels_ahead = |point: Vec2| (point - CENTER).dot(forwards) / fraction_per_pixel;
             let part = |polygon: &[Vec2], side: f32, limit: f32| -> SmallVec<[Vec2; 8]> {
                 cut(polygon, |point| (pixels_ahead(point) - limit) * side).collect()
             };

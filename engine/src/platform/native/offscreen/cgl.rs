@@ -1,4 +1,4 @@
-//! On macOS: a bare CGL context. glutin's waits for the main thread, which a test does not have.
+//! On macOS: a bare CGL context. glutin's context would wait for the main thread, and tests do not run on it.
 
 use crate::base::error::Result;
 use crate::platform::native::{lost_context, no_gl};
@@ -30,26 +30,26 @@ pub(crate) fn offscreen_device() -> Result<Rc<Device>> {
         created
     };
     succeeded(created).map_err(no_gl)?;
-    Device::new(Offscreen { context, framework })
+    Device::new(CglOffscreen { context, framework })
 }
 
 fn succeeded(code: CGLError) -> Result<(), String> {
     if code == cgl::kCGLNoError { Ok(()) } else { Err(format!("CGL error {code}")) }
 }
 
-struct Offscreen {
+struct CglOffscreen {
     context: CGLContextObj,
     framework: Library,
 }
 
-impl Offscreen {
+impl CglOffscreen {
     fn is_current(&self) -> bool {
         // SAFETY: it takes nothing, and only reads this thread's state.
         self.context == unsafe { cgl::CGLGetCurrentContext() }
     }
 }
 
-impl GlContext for Offscreen {
+impl GlContext for CglOffscreen {
     fn make_current(&self) -> Result {
         if self.is_current() {
             return Ok(());
@@ -64,7 +64,7 @@ impl GlContext for Offscreen {
     }
 }
 
-impl Drop for Offscreen {
+impl Drop for CglOffscreen {
     fn drop(&mut self) {
         // SAFETY: this is the context's one owner, and it is current on no thread when it is destroyed.
         unsafe {

@@ -11,12 +11,12 @@ use glutin::prelude::*;
 use std::ffi::{CStr, c_void};
 use std::rc::Rc;
 
-/// On the first EGL device that gives one. Mesa lists its CPU rasteriser last.
+/// Makes a context on the first EGL device that can. Mesa lists its CPU rasteriser last.
 pub(crate) fn offscreen_device() -> Result<Rc<Device>> {
     let mut cause = "EGL lists no device".to_owned();
     for device in egl::device::Device::query_devices().map_err(|cause| no_gl(format!("EGL: {cause}")))? {
         match context_on(&device) {
-            Ok(context) => return Device::new(Offscreen(context)),
+            Ok(context) => return Device::new(EglOffscreen(context)),
             Err(error) if error.error_kind() == ErrorKind::BadAccess => return Err(thread_is_taken()),
             Err(error) => cause = format!("EGL: {error}"),
         }
@@ -44,9 +44,9 @@ fn context_on(device: &egl::device::Device) -> glutin::error::Result<egl::contex
     }
 }
 
-struct Offscreen(egl::context::PossiblyCurrentContext);
+struct EglOffscreen(egl::context::PossiblyCurrentContext);
 
-impl GlContext for Offscreen {
+impl GlContext for EglOffscreen {
     fn make_current(&self) -> Result {
         if self.0.is_current() { Ok(()) } else { self.0.make_current_surfaceless().map_err(lost_context) }
     }
@@ -56,7 +56,7 @@ impl GlContext for Offscreen {
     }
 }
 
-impl Drop for Offscreen {
+impl Drop for EglOffscreen {
     /// EGL frees a context only once no thread has it current.
     fn drop(&mut self) {
         if self.0.is_current() {

@@ -20,7 +20,7 @@ use winit::raw_window_handle::{RawWindowHandle, Win32WindowHandle, WindowsDispla
 
 pub(crate) fn offscreen_device() -> Result<Rc<Device>> {
     let window = HiddenWindow::new().map_err(no_gl)?;
-    Device::new(Offscreen::on(window).map_err(|cause| no_gl(format!("WGL: {cause}")))?)
+    Device::new(WglOffscreen::on(window).map_err(|cause| no_gl(format!("WGL: {cause}")))?)
 }
 
 struct HiddenWindow(Win32WindowHandle);
@@ -56,13 +56,13 @@ impl Drop for HiddenWindow {
 }
 
 /// The fields drop in this order, as they must.
-struct Offscreen {
+struct WglOffscreen {
     context: PossiblyCurrentContext,
     surface: Surface<WindowSurface>,
     _window: HiddenWindow,
 }
 
-impl Offscreen {
+impl WglOffscreen {
     fn on(window: HiddenWindow) -> glutin::error::Result<Self> {
         let handle = RawWindowHandle::Win32(window.0);
         let template = ConfigTemplateBuilder::new().compatible_with_native_window(handle);
@@ -79,7 +79,7 @@ impl Offscreen {
     }
 }
 
-impl GlContext for Offscreen {
+impl GlContext for WglOffscreen {
     fn make_current(&self) -> Result {
         if self.context.is_current() { Ok(()) } else { self.context.make_current(&self.surface).map_err(lost_context) }
     }
