@@ -1,8 +1,7 @@
-//! A map from Tiled, with its objects as sprites. The arrow keys walk, and solid tiles are in the way.
+//! A map from Tiled, with its objects as sprites. The arrow keys move the hero, and solid tiles block the path.
 //! Run it from the repository's root.
 
-use husk2d::Vec2;
-use husk2d::{Config, Ctx, Error, Filter, Key, Result, Sprite, SpriteSheet, TileLayer, TileMap};
+use husk2d::{Config, Ctx, Error, Filter, Key, Result, Sprite, SpriteSheet, TileLayer, TileMap, Vec2};
 
 const SPEED: f32 = 240.0;
 
@@ -36,11 +35,11 @@ impl Level {
     }
 
     fn walk(&mut self, cx: &mut Ctx) {
-        let axis = |less, more| f32::from(cx.key_down(more)) - f32::from(cx.key_down(less));
-        let way = Vec2::new(axis(Key::Left, Key::Right), axis(Key::Down, Key::Up)).normalize_or_zero();
-        let next = self.hero.position(cx) + way * SPEED * cx.dt();
-        if !self.terrain.tile_at_point(cx, next).is_some_and(|tile| self.map.tile_properties(cx, tile).is_true("solid"))
-        {
+        let axis = |negative, positive| f32::from(cx.key_down(positive)) - f32::from(cx.key_down(negative));
+        let direction = Vec2::new(axis(Key::Left, Key::Right), axis(Key::Down, Key::Up)).normalize_or_zero();
+        let next = self.hero.position(cx) + direction * SPEED * cx.dt();
+        let tile = self.terrain.tile_at_point(cx, next);
+        if !tile.is_some_and(|tile| self.map.tile_properties(cx, tile).is_true("solid")) {
             stand(cx, self.map, self.hero, next);
         }
         let half = cx.screen_size() / 2.0;
@@ -48,7 +47,7 @@ impl Level {
     }
 }
 
-/// What stands lower is in front, and all of it is over the map's layers.
+/// Places a sprite. Its `z` puts lower sprites in front of higher ones, and all sprites over the map's layers.
 fn stand(cx: &mut Ctx, map: TileMap, sprite: Sprite, point: Vec2) {
     sprite.set_position(cx, point);
     sprite.set_z(cx, (map.size(cx).y - point.y) as i32);

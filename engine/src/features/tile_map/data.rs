@@ -1,110 +1,88 @@
-//! A layer's tile data, in each encoding. `tiled` would inflate it without bound, and drop the hexagonal flag.
+//! A loaded map as plain data, which knows nothing of files or nodes.
 
-use super::Allowance;
-use super::cells::{Area, Cells};
-use super::xml::Element;
-use crate::base::error::{Result, excerpt};
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
-use flate2::bufread::{GzDecoder, ZlibDecoder};
-use glam::IVec2;
-use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
-use std::error::Error as StdError;
-use std::io::Read;
+mod atlas;
+mod cells;
+mod grid;
+mod object;
+mod properties;
+mod tile;
+mod tilesets;
 
-type Decoded<T> = Result<T, Box<dyn StdError>>;
+pub(super) use atlas::{MAP_PIXELS, TileAtlasBuilder, TileRegion};
+pub(super) use cells::{CellArea, Cells};
+pub(super) use grid::MapGrid;
+pub use grid::MapOrientation;
+pub(super) use object::ObjectDetails;
+pub use object::{MapObject, MapShape};
+pub(super) use properties::parse_color;
+pub use properties::{MapProperties, MapValue};
+pub(super) use tile::GID_MASK;
+pub use tile::Tile;
+pub(super) use tilesets::{TileAnimationFrame, TileDetails, TileKind, Tileset, Tilesets};
 
-/// Takes the data out of a `<layer>`. One with no size of its own has the map's.
-pub(super) fn take_cells(layer: &mut Element, map: Area, is_infinite: bool, cells: &mut Allowance) -> Result<Cells> {
-    for (name, side) in [("width", map.size().x), ("height", map.size().y)] {
-        layer.set(name, layer.whole::<u32>(name)?.unwrap_or(side));
-    }
-    let mut data = layer.take_children("data").pop();
-    let chunks = data.as_mut().map(|data| data.take_children("chunk")).unwrap_or_default();
-    let areas = chunks.iter().map(|chunk| area(chunk, IVec2::new(chunk.require("x")?, chunk.require("y")?)));
-    let areas = areas.collect::<Result<Vec<_>>>()?;
-    let is_whole = chunks.is_empty() && data.as_ref().is_some_and(|data| !is_infinite || !data.text.trim().is_empty());
-    let own = if is_infinite && !is_whole { Area::EMPTY } else { area(layer, IVec2::ZERO)? };
-    let whole = areas.iter().copied().fold(own, Area::union);
-    // Chunks may overlap, and each costs the time to decode it.
-    let count = areas.iter().map(|area| area.count()).fold(0, usize::saturating_add).max(whole.count());
-    cells.spend(count).map_err(|error| error.on_line(layer.line))?;
+use crate::assets::{Blend, Image, Texture};
+use crate::base::color::Color;
+use crate::base::error::Result;
+use crate::base::geometry::Bounds;
+use glam::{BVec2, IVec2, UVec2, Vec2};
+use std::rc::Rc;
 
-    let Some(data) = data else { return Ok(Cells::empty(whole)) };
-    let decode = |part: &Element, area: Area| {
-        decode(&data, &part.text, area).map_err(|cause| {
-            let (name, cause) = (excerpt(layer.get("name").unwrap_or_default()), excerpt(&cause.to_string()));
-            part.error(format!("of the layer `{name}` is damaged: {cause}"))
-        })
-    };
-    if is_whole {
-        return decode(&data, whole);
-    }
-    let mut cells = Cells::empty(whole);
-    for (chunk, area) in chunks.iter().zip(areas) {
-        cells.paste(&decode(chunk, area)?);
-    }
-    Ok(cells)
+/// Everything in a map's files. It never changes, so all the nodes that show the map share it.
+pub(super) struct MapData {
+    pub grid: MapGrid,
+    pub is_infinite: bool,
+    pub tilesets: Tilesets,
+    /// In the file's order, so a group comes before the layers inside it.
+    pub layers: Vec<MapLayer>,
+    pub properties: MapProperties,
+    pub background: Option<Color>,
 }
 
-fn area(element: &Element, first: IVec2) -> Result<Area> {
-    let size = [element.require("width")?, element.require("height")?];
-    Area::new(first, size.into()).map_err(|error| error.on_line(element.line))
+pub(super) struct MapLayer {
+    pub name: String,
+    /// The index of the group that holds this layer.
+    pub parent: Option<usize>,
+    /// Relative to the parent, with y up.
+    pub offset: Vec2,
+    /// Relative to the map.
+    pub total_offset: Vec2,
+    pub is_visible: bool,
+    pub opacity: f32,
+    /// Already multiplied by the tints of the enclosing groups, because a node's children do not inherit its colour.
+    pub tint: Color,
+    pub blend: Blend,
+    pub properties: MapProperties,
+    pub content: LayerContent,
 }
 
-fn decode(data: &Element, text: &str, area: Area) -> Decoded<Cells> {
-    let count = area.count();
-    let gids: Vec<u32> = match data.get("encoding").unwrap_or_default() {
-        "" | "csv" => {
-            let words = text.split([',', ' ', '\t', '\r', '\n']).filter(|word| !word.is_empty()).take(count + 1);
-            words
-                .map(|word| word.parse().map_err(|_| format!("`{word}` is not a tile's id")))
-                .collect::<Result<_, _>>()?
-        }
-        "base64" => {
-            let packed = STANDARD_PAD_INDIFFERENT.decode(text.split_whitespace().collect::<String>());
-            let packed = packed.map_err(|cause| format!("it is not base64: {cause}"))?;
-            let bytes = inflate(data.get("compression").unwrap_or_default(), packed, (count + 1) * 4)?;
-            check_count(bytes.len() / 4, area)?;
-            bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
-        }
-        other => return Err(format!("the encoding `{other}` is not csv or base64").into()),
-    };
-    check_count(gids.len(), area).map(|()| Cells::new(area, gids))
+pub(super) enum LayerContent {
+    Group,
+    /// `art_bounds` encloses the art of any tile in the layer, relative to the lower left of that tile's cell.
+    Tiles {
+        cells: Rc<Cells>,
+        art_bounds: Bounds,
+    },
+    /// `draw_order` has a `z` for each object.
+    Objects {
+        objects: Vec<MapObject>,
+        draw_order: Vec<i32>,
+    },
+    Image {
+        texture: Texture,
+        lower_left: Vec2,
+        repeats: BVec2,
+    },
 }
 
-fn check_count(found: usize, area: Area) -> Decoded<()> {
-    let (count, (columns, rows)) = (area.count(), area.size().into());
-    match found {
-        found if found < count => Err(format!("it holds {found} tiles, where {columns}×{rows} needs {count}").into()),
-        found if found > count => Err(format!("it holds more than the {count} tiles of {columns}×{rows}").into()),
-        _ => Ok(()),
+impl MapData {
+    /// An orthogonal map with no layers, whose only tileset is cut from `image`.
+    pub fn blank(image: &Rc<Image>, tile_size: UVec2, size: UVec2, longest_texture_side: u32) -> Result<Self> {
+        let grid = MapGrid::orthogonal(tile_size.as_vec2(), BVec2::FALSE, CellArea::new(IVec2::ZERO, size)?)?;
+        let mut atlas = TileAtlasBuilder::new();
+        let tileset = atlas.add_tileset(Tileset { first_gid: 1, ..Tileset::default() });
+        atlas.cut_image(&tileset, image, tile_size, 0, 0)?;
+        let tilesets = atlas.finish(longest_texture_side)?;
+        let properties = MapProperties::default();
+        Ok(Self { grid, is_infinite: false, tilesets, layers: Vec::new(), properties, background: None })
     }
-}
-
-/// Stops at `most` bytes, or soon after.
-fn inflate(compression: &str, packed: Vec<u8>, most: usize) -> Decoded<Vec<u8>> {
-    let read = |decoder: &mut dyn Read| {
-        let mut bytes = Vec::new();
-        decoder.take(most as u64).read_to_end(&mut bytes)?;
-        Ok(bytes)
-    };
-    let inflated = match compression {
-        "" => return Ok(packed),
-        "gzip" => read(&mut GzDecoder::new(&*packed)),
-        "zlib" => read(&mut ZlibDecoder::new(&*packed)),
-        "zstd" => inflate_zstd(&packed, most),
-        other => return Err(format!("the compression `{other}` is not gzip, zlib or zstd").into()),
-    };
-    inflated.map_err(|cause| format!("{compression}: {cause}").into())
-}
-
-/// The streaming decoder would first fill whatever window the data asks for.
-fn inflate_zstd(mut packed: &[u8], most: usize) -> Decoded<Vec<u8>> {
-    let mut decoder = FrameDecoder::new();
-    decoder.init(&mut packed)?;
-    if !decoder.decode_blocks(packed, BlockDecodingStrategy::UptoBytes(most))? {
-        return Err("it holds more than the layer's tiles".into());
-    }
-    Ok(decoder.collect().unwrap_or_default())
 }

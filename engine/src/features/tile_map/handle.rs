@@ -1,17 +1,12 @@
-//! Maps made in Tiled.
+//! The [`TileMap`] handle, and its queries about the map's cells, layers, objects and tiles.
 
 mod building;
 mod layer;
 
 pub use layer::TileLayer;
 
-use super::drawing::{MapPicture, TileLayerData, TileMapData};
-use super::grid::{Grid, MapOrientation};
-use super::layers::LayerContent;
-use super::object::MapObject;
-use super::properties::MapProperties;
-use super::tile::Tile;
-use super::tilesets::TileKind;
+use super::data::{LayerContent, MapGrid, MapObject, MapOrientation, MapProperties, Tile, TileKind};
+use super::drawing::{MapPicture, TileLayerDrawing, TileMapDrawing};
 use crate::assets::{Filter, SpriteFrame};
 use crate::base::color::Color;
 use crate::base::geometry::Rect;
@@ -45,7 +40,7 @@ use glam::{IVec2, UVec2, Vec2};
 #[doc(alias = "TMXTiledMap", alias = "FastTMXTiledMap", alias = "TiledMap")]
 pub struct TileMap(Node);
 
-drawing_kind!(TileMap, as_tile_map, TileMapData);
+drawing_kind!(TileMap, as_tile_map, TileMapDrawing);
 
 /// # The whole map
 impl TileMap {
@@ -56,13 +51,13 @@ impl TileMap {
         self.grid(cx).orientation
     }
 
-    /// Its columns and rows. An infinite map counts enough of them for every tile in its file.
+    /// The number of columns and rows. An infinite map has enough to hold every tile in its file.
     #[track_caller]
     pub fn map_size(self, cx: &Ctx) -> UVec2 {
         self.grid(cx).area.size()
     }
 
-    /// Its least column and row: 0 and 0, unless it is infinite.
+    /// The lowest column and row. Both are 0, unless the map is infinite.
     #[track_caller]
     pub fn first_cell(self, cx: &Ctx) -> IVec2 {
         self.grid(cx).area.first
@@ -80,13 +75,13 @@ impl TileMap {
         self.content(cx).map.properties.clone()
     }
 
-    /// The colour that Tiled shows behind it, for a camera to clear to. The map does not draw it.
+    /// The background colour that is set in Tiled. The map does not draw it, but a camera can clear to it.
     #[track_caller]
     pub fn background_color(self, cx: &Ctx) -> Option<Color> {
         self.content(cx).map.background
     }
 
-    /// How its images are read. It starts as [`Filter::Nearest`], as in Cocos.
+    /// How its textures are sampled. The default is [`Filter::Nearest`], as in Cocos.
     #[track_caller]
     pub fn filter(self, cx: &Ctx) -> Filter {
         self.content(cx).filter
@@ -100,10 +95,10 @@ impl TileMap {
         let mut parts = std::mem::take(&mut data.parts);
         parts.retain(|part| cx.tree.contains(*part));
         for part in &parts {
-            if let Some(layer) = cx.tree.drawing_mut::<TileLayerData>(*part) {
-                layer.style.filter = filter;
+            if let Some(layer) = cx.tree.drawing_mut::<TileLayerDrawing>(*part) {
+                layer.part.filter = filter;
             } else if let Some(picture) = cx.tree.drawing_mut::<MapPicture>(*part) {
-                picture.style.filter = filter;
+                picture.part.filter = filter;
             }
         }
         self.content_mut(cx).parts = parts;
@@ -112,21 +107,21 @@ impl TileMap {
 
 /// # Points and cells
 ///
-/// These hold in a [`TileLayer`]'s own space too, which differs from the map's if the layer has an offset.
+/// For a [`TileLayer`] with an offset, read the points as being in that layer's own space.
 impl TileMap {
-    /// The cell that holds a point. The grid goes on past the map's edges.
+    /// The cell that contains a point. The grid continues past the map's edges.
     #[track_caller]
     pub fn cell_at(self, cx: &Ctx, point: impl Into<Vec2>) -> IVec2 {
         self.grid(cx).cell_at(point.into())
     }
 
-    /// The middle of a cell.
+    /// The centre of a cell.
     #[track_caller]
     pub fn cell_center(self, cx: &Ctx, cell: impl Into<IVec2>) -> Vec2 {
         self.cell_rect(cx, cell).center()
     }
 
-    /// The box around a cell. A tile's art starts at its lower left.
+    /// The box around a cell. A tile's art is placed at the lower left of this box.
     #[track_caller]
     #[doc(alias = "getPositionAt")]
     pub fn cell_rect(self, cx: &Ctx, cell: impl Into<IVec2>) -> Rect {
@@ -134,29 +129,29 @@ impl TileMap {
     }
 
     #[track_caller]
-    fn grid(self, cx: &Ctx) -> &Grid {
+    fn grid(self, cx: &Ctx) -> &MapGrid {
         &self.content(cx).map.grid
     }
 }
 
 /// # Layers and objects
 ///
-/// Layers are found inside groups too. [`find`](Node::find) gives the node of a layer of any kind.
+/// Layers are found inside groups too. [`find`](Node::find) returns the node of a layer of any kind.
 impl TileMap {
     /// The first tile layer with that name.
     #[track_caller]
     #[doc(alias = "getLayer")]
     pub fn tile_layer(self, cx: &Ctx, name: &str) -> Option<TileLayer> {
-        self.living_layers(cx).find(|layer| layer.name(cx) == Some(name))
+        self.existing_layers(cx).find(|layer| layer.name(cx) == Some(name))
     }
 
     /// Its tile layers, from the bottom up.
     #[track_caller]
     pub fn tile_layers(self, cx: &Ctx) -> Vec<TileLayer> {
-        self.living_layers(cx).collect()
+        self.existing_layers(cx).collect()
     }
 
-    /// The custom properties of the file's first layer with that name, of any kind. They are empty if there is none.
+    /// The custom properties of the file's first layer with that name, of any kind. Empty if there is no such layer.
     #[track_caller]
     pub fn layer_properties(self, cx: &Ctx, name: &str) -> MapProperties {
         let layer = self.content(cx).map.layers.iter().find(|layer| layer.name == name);
@@ -191,7 +186,7 @@ impl TileMap {
     }
 
     #[track_caller]
-    fn living_layers(self, cx: &Ctx) -> impl Iterator<Item = TileLayer> {
+    fn existing_layers(self, cx: &Ctx) -> impl Iterator<Item = TileLayer> {
         let parts = self.content(cx).parts.iter().map(|part| Node(*part));
         parts.filter(|part| part.exists(cx)).filter_map(|part| part.as_tile_layer(cx))
     }
@@ -208,16 +203,16 @@ impl TileMap {
 
 /// # Tiles
 ///
-/// These pay no heed to a tile's flips.
+/// These methods ignore a tile's flips.
 impl TileMap {
-    /// A tileset's tile, by the id that Tiled shows for it. Unlike a gid, that stays the same when tilesets are added.
+    /// A tileset's tile, by the id that Tiled shows for it. Unlike a gid, this id survives adding tilesets.
     #[track_caller]
     pub fn tileset_tile(self, cx: &Ctx, tileset: &str, id: u32) -> Option<Tile> {
         let tile = Tile::new(self.content(cx).map.tilesets.named(tileset)?.gid(id)?);
-        self.kind(cx, tile).filter(|kind| kind.set.name == tileset).map(|_| tile)
+        self.kind(cx, tile).filter(|kind| kind.tileset.name == tileset).map(|_| tile)
     }
 
-    /// A tileset's own custom properties. They are empty if there is none of that name.
+    /// A tileset's own custom properties. They are empty if no tileset has that name.
     #[track_caller]
     pub fn tileset_properties(self, cx: &Ctx, tileset: &str) -> MapProperties {
         self.content(cx).map.tilesets.named(tileset).map(|set| set.properties.clone()).unwrap_or_default()
@@ -227,19 +222,19 @@ impl TileMap {
     #[track_caller]
     #[doc(alias = "getPropertiesForGID")]
     pub fn tile_properties(self, cx: &Ctx, tile: Tile) -> MapProperties {
-        self.kind(cx, tile).map(|kind| kind.notes.properties.clone()).unwrap_or_default()
+        self.kind(cx, tile).map(|kind| kind.details.properties.clone()).unwrap_or_default()
     }
 
     /// A tile's class, which older versions of Tiled call its type. It may be empty.
     #[track_caller]
     pub fn tile_class(self, cx: &Ctx, tile: Tile) -> &str {
-        self.kind(cx, tile).and_then(|kind| kind.notes.class.as_deref()).unwrap_or_default()
+        self.kind(cx, tile).and_then(|kind| kind.details.class.as_deref()).unwrap_or_default()
     }
 
     /// The shapes from Tiled's collision editor, measured from the lower left of the tile's art.
     #[track_caller]
     pub fn tile_shapes(self, cx: &Ctx, tile: Tile) -> &[MapObject] {
-        self.kind(cx, tile).map_or(&[], |kind| &kind.notes.shapes)
+        self.kind(cx, tile).map_or(&[], |kind| &kind.details.shapes)
     }
 
     /// A tile's art, for a sprite.

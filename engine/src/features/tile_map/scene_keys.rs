@@ -1,6 +1,6 @@
-//! The `tile_map` type.
+//! Reads the `tile_map` node type of scene files.
 
-use super::Map;
+use super::data::MapData;
 use crate::base::error::Result;
 use crate::scene_reader::{FILTERS, Field, NodeType, Resources};
 use crate::{Ctx, Node, TileMap};
@@ -10,8 +10,8 @@ pub(crate) const NODE_TYPE: NodeType = NodeType { own_keys: &["file", "filter"],
 
 fn tile_map(cx: &mut Ctx, resources: &mut Resources, object: &Field<'_>) -> Result<Node> {
     let filter = object.read("filter", |field| field.choice(FILTERS))?;
-    let file = resources.file(&object.require("file")?, |path| Map::load(cx, path).map(Rc::new))?;
-    let map = TileMap::showing(cx, &file);
+    let file = resources.file(&object.require("file")?, |path| MapData::load(cx, path).map(Rc::new))?;
+    let map = TileMap::from_data(cx, &file);
     if let Some(filter) = filter {
         map.set_filter(cx, filter);
     }

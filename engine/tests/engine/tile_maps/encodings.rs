@@ -85,6 +85,30 @@ fn an_infinite_map_grows_to_hold_its_chunks() {
 }
 
 #[test]
+fn sloppy_xml_is_read() {
+    let project = Project::new();
+    let properties =
+        r#"<properties><property name="a" value="x<y"/><property name="b">x[y[0]]>1</property></properties>"#;
+    let clean = orthogonal([2, 1], &(layer(r#"name="ground""#, &[1, 2]) + properties));
+    let forms: [Vec<u8>; 7] = [
+        format!("\n  <?xml encoding='UTF-8'?>{clean}").into(),
+        format!("<!DOCTYPE map [<!ENTITY unused 'text'>]>{clean}\0\0</map>").into(),
+        clean.replace("<layer", "<!---- don't -- <edit> ---><layer").into(),
+        clean.replace("1,2", "1,<!-- 3, -->2").into(),
+        clean.replace("<layer ", r#"<tool:layer/><layer tool:name="other" "#).into(),
+        clean.replace("\" ", "\"").into(),
+        [b"<!-- gr\xfcn -->", clean.as_bytes()].concat(),
+    ];
+    for form in forms {
+        let (game, map) = project.open(form);
+        let cx = game.cx();
+        assert_eq!(map.tile_layers(cx), [map.tile_layer(cx, "ground").unwrap()]);
+        assert_eq!(map.tile_layers(cx)[0].tile(cx, [1, 0]), Some(Tile::new(2)));
+        assert_eq!(["a", "b"].map(|name| map.properties(cx).text(name).unwrap().to_owned()), ["x<y", "x[y[0]]>1"]);
+    }
+}
+
+#[test]
 fn a_file_reads_the_same_however_it_was_saved() {
     let project = Project::new().with_image("art/tiles.png", &sheet());
     let clean = orthogonal([2, 1], &layer(r#"name="grün""#, &[1, 2]));

@@ -80,6 +80,7 @@ fn a_small_file_cannot_claim_a_huge_map() {
     let heavy = format!("<template><object name='{}'/></template>", "a".repeat(1 << 20));
     let dots = Image::from_rgba(600, 600, vec![0; 600 * 600 * 4]).unwrap();
     let project = Project::new().with_file("heavy.tx", &heavy).with_image("dots.png", &dots);
+    let project = project.with_file("empty.tsx", "<tileset tilewidth='8' tileheight='8'/>");
     let chunk = |at| format!(r#"<chunk x="{at}" y="{at}" width="1" height="1">1</chunk>"#);
     let cases = [
         (orthogonal([100_000, 100_000], ""), "cells"),
@@ -88,7 +89,12 @@ fn a_small_file_cannot_claim_a_huge_map() {
         (orthogonal([8000, 8000], &"<layer/>".repeat(2)), "cells"),
         (orthogonal([1, 1], &format!("<layer><data>{}{}</data></layer>", chunk(-90_000), chunk(90_000))), "cells"),
         (orthogonal([1, 1], &"<group>".repeat(100_000)), "nesting"),
-        (orthogonal([1, 1], &String::from_iter((0..17_000).map(|it| format!("<a source='{it}'/>")))), "names of files"),
+        (
+            orthogonal([1, 1], &format!("<a {}/>", String::from_iter((0..60_000).map(|it| format!("a{it}='' "))))),
+            "attributes",
+        ),
+        (orthogonal([1, 1], &"<group/>".repeat(1_000_000)), "elements"),
+        (orthogonal([1, 1], &"<tileset firstgid='9' source='empty.tsx'/>".repeat(17_000)), "files"),
         (orthogonal([1, 1], &"<object template='heavy.tx'/>".repeat(70)), "bytes"),
         (
             orthogonal(
@@ -103,6 +109,19 @@ fn a_small_file_cannot_claim_a_huge_map() {
         assert_eq!(error.kind(), ErrorKind::Limit, "{error}");
         assert_mentions(&error, &["limit", what]);
     }
+}
+
+#[test]
+fn a_declared_entity_is_never_expanded() {
+    let map = orthogonal([1, 1], r#"<layer name="&long;"/>"#);
+    let error = Project::new().refuse(format!("<!DOCTYPE map [\n<!ENTITY long \"text\">\n]>\n{map}"));
+    assert_mentions(&error, &["map.tmx:5:", "entity", "long"]);
+}
+
+#[test]
+fn lines_are_counted_through_comments_and_text_before_the_map() {
+    let map = orthogonal([1, 1], "<!-- one\ntwo -->\n<objectgroup draworder='indx'/>");
+    assert_mentions(&Project::new().refuse(format!("\n\n<?xml?>\n{map}")), &["map.tmx:7:", "did you mean `index`"]);
 }
 
 fn rich_map(attributes: &str) -> String {

@@ -10,7 +10,7 @@ pub struct Layout {
     size: [f32; 2],
     /// The lower left of each cell's box, row by row.
     corners: [[i32; 2]; 6],
-    /// A cell's corners in the upper right quarter of its box, as shares.
+    /// A cell's corners in the upper right quarter of its box, as fractions.
     pub slant: [[f32; 2]; 2],
 }
 
@@ -46,7 +46,7 @@ pub const LAYOUTS: [Layout; 11] = [
 ];
 
 impl Layout {
-    /// `point` is from a cell's centre, as shares of half its box.
+    /// `point` is from a cell's centre, as fractions of half its box.
     pub fn holds(&self, point: Vec2, slack: f32) -> bool {
         let (point, [from, to]) = (point.abs(), self.slant.map(Vec2::from));
         point.max_element() <= 1.0 + slack && (to - from).perp_dot(point - from) <= slack

@@ -1,34 +1,28 @@
-//! Making a map's nodes.
+//! The constructors of [`TileMap`], which build a node for the map and for each layer and tile object.
 
-use super::TileMap;
-use super::layer::TileLayer;
+use super::{TileLayer, TileMap};
 use crate::assets::{Blend, Filter, Texture};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::geometry::Bounds;
-use crate::features::tile_map::Map;
-use crate::features::tile_map::cells::{Area, Cells};
-use crate::features::tile_map::drawing::{MapPicture, Style, Subject, TileLayerData, TileMapData};
-use crate::features::tile_map::layers::{LayerContent, MapLayer};
-use crate::features::tile_map::object::MapObject;
-use crate::features::tile_map::properties::MapProperties;
+use crate::features::tile_map::data::{CellArea, Cells, LayerContent, MapData, MapLayer, MapObject, MapProperties};
+use crate::features::tile_map::drawing::{MapPart, MapPicture, PictureSource, TileLayerDrawing, TileMapDrawing};
 use crate::runtime::Ctx;
 use crate::runtime::nodes::Node;
-use crate::tree::DrawingRole;
-use crate::tree::{Drawing, NodeData};
+use crate::tree::{Drawing, DrawingRole, NodeData};
 use glam::{UVec2, Vec2};
 use std::collections::HashMap;
 use std::path::Path;
 use std::rc::Rc;
 
-/// # Making one
+/// # Creating a map
 impl TileMap {
     /// Loads a TMX file, with its tilesets, templates and images.
     ///
     /// # Errors
-    /// If a file is missing or damaged, or the map is past one of the [limits](crate::limits). No node is made then.
+    /// If a file is missing or damaged, or the map is past one of the [limits](crate::limits). No node is left behind.
     pub fn load(cx: &mut Ctx, path: impl AsRef<Path>) -> Result<Self> {
-        let map = Map::load(cx, path.as_ref())?;
-        Ok(Self::showing(cx, &Rc::new(map)))
+        let map = MapData::load(cx, path.as_ref())?;
+        Ok(Self::from_data(cx, &Rc::new(map)))
     }
 
     /// Reads TMX from memory, as if it were the file at `path`, which need not exist.
@@ -37,8 +31,8 @@ impl TileMap {
     /// As for [`load`](Self::load).
     #[doc(alias = "createWithXML")]
     pub fn from_text(cx: &mut Ctx, path: impl AsRef<Path>, text: &str) -> Result<Self> {
-        let map = Map::parse(cx, text.as_bytes(), path.as_ref())?;
-        Ok(Self::showing(cx, &Rc::new(map)))
+        let map = MapData::parse(cx, text.as_bytes(), path.as_ref())?;
+        Ok(Self::from_data(cx, &Rc::new(map)))
     }
 
     /// An orthogonal map of `map_size` columns and rows, with no [layers](Self::add_tile_layer) yet.
@@ -46,7 +40,7 @@ impl TileMap {
     /// `tileset` is cut into tiles of `tile_size` pixels, which are numbered from 1, row by row from its top left.
     ///
     /// # Errors
-    /// If no tile fits in `tileset`, that is a render texture, or the map is past one of the [limits](crate::limits).
+    /// If `tileset` is a render texture or is smaller than one tile, or the map is past a [limit](crate::limits).
     pub fn new(
         cx: &mut Ctx,
         tileset: &Texture,
@@ -54,18 +48,23 @@ impl TileMap {
         map_size: impl Into<UVec2>,
     ) -> Result<Self> {
         let image = tileset.image().ok_or_else(|| Error::invalid("a render texture cannot be a tileset"))?;
-        let map = Map::blank(&image, tile_size.into(), map_size.into(), cx.longest_texture_side());
-        let map = map.map_err(|it| if it.kind() == ErrorKind::Format { it.of_kind(ErrorKind::Invalid) } else { it })?;
-        Ok(Self::showing(cx, &Rc::new(map)))
+        let map = MapData::blank(&image, tile_size.into(), map_size.into(), cx.longest_texture_side());
+        // There is no file to be malformed, so the arguments are at fault.
+        let map = map.map_err(|error| match error.kind() {
+            ErrorKind::Format => error.of_kind(ErrorKind::Invalid),
+            _ => error,
+        })?;
+        Ok(Self::from_data(cx, &Rc::new(map)))
     }
 
     /// Adds an empty layer, over the map's other children.
     #[track_caller]
     pub fn add_tile_layer(self, cx: &mut Ctx, name: impl Into<String>) -> TileLayer {
         let map = self.content(cx).map.clone();
-        let cells = Rc::new(Cells::empty(if map.is_infinite { Area::EMPTY } else { map.grid.area }));
-        let (style, properties) = (self.style(cx, Blend::Normal), MapProperties::default());
-        let layer = self.add_part(cx, TileLayerData { style, cells, reach: Bounds::EMPTY, properties }, map.grid.size);
+        let cells = Rc::new(Cells::empty(if map.is_infinite { CellArea::EMPTY } else { map.grid.area }));
+        let part = self.new_part(cx, Blend::Normal);
+        let drawing = TileLayerDrawing { part, cells, art_bounds: Bounds::EMPTY, properties: MapProperties::default() };
+        let layer = self.add_part(cx, drawing, map.grid.size);
         let top = self.children(cx).into_iter().map(|child| child.z(cx)).max();
         self.add_child(cx, layer);
         layer.set_z(cx, top.map_or(0, |top| top.saturating_add(1)));
@@ -73,14 +72,15 @@ impl TileMap {
         TileLayer(layer)
     }
 
-    pub(crate) fn showing(cx: &mut Ctx, map: &Rc<Map>) -> Self {
-        let data = TileMapData { map: map.clone(), filter: Filter::Nearest, parts: Vec::new() };
-        let this = Self(Node(
-            cx.tree.add(NodeData::drawing(data, map.grid.size, Vec2::ZERO).with_role(DrawingRole::Container)),
-        ));
-        let (mut nodes, mut next_z) = (Vec::<Node>::new(), HashMap::new());
+    pub(in super::super) fn from_data(cx: &mut Ctx, map: &Rc<MapData>) -> Self {
+        let data = TileMapDrawing { map: map.clone(), filter: Filter::Nearest, parts: Vec::new() };
+        let node = NodeData::drawing(data, map.grid.size, Vec2::ZERO).with_role(DrawingRole::Container);
+        let this = Self(Node(cx.tree.add(node)));
+        let mut nodes = Vec::<Node>::new();
+        let mut next_z = HashMap::new();
         for layer in &map.layers {
-            let (node, z) = (this.layer_node(cx, layer), next_z.entry(layer.parent).or_insert(0));
+            let node = this.layer_node(cx, layer);
+            let z = next_z.entry(layer.parent).or_insert(0);
             layer.parent.map_or(*this, |group| nodes[group]).add_child(cx, node);
             node.set_z(cx, std::mem::replace(z, *z + 1));
             node.set_name(cx, &layer.name);
@@ -94,26 +94,30 @@ impl TileMap {
     }
 
     fn layer_node(self, cx: &mut Ctx, layer: &MapLayer) -> Node {
-        let (style, size) = (self.style(cx, blend(layer)), self.size(cx));
+        let part = self.new_part(cx, layer.blend);
+        let size = self.size(cx);
         match &layer.content {
-            LayerContent::Tiles { cells, reach } => {
-                let (cells, properties) = (cells.clone(), layer.properties.clone());
-                self.add_part(cx, TileLayerData { style, cells, reach: *reach, properties }, size)
+            LayerContent::Tiles { cells, art_bounds } => {
+                let properties = layer.properties.clone();
+                self.add_part(
+                    cx,
+                    TileLayerDrawing { part, cells: cells.clone(), art_bounds: *art_bounds, properties },
+                    size,
+                )
             }
             LayerContent::Image { texture, lower_left, repeats } => {
-                let subject = Subject::Image { texture: texture.clone(), repeats: *repeats };
-                let node = self.add_part(cx, MapPicture { style, subject }, texture.size(cx).as_vec2());
+                let source = PictureSource::Image { texture: texture.clone(), repeats: *repeats };
+                let node = self.add_part(cx, MapPicture { part, source }, texture.size(cx).as_vec2());
                 node.set_position(cx, *lower_left);
                 node
             }
             LayerContent::Group | LayerContent::Objects { .. } => {
                 let group = Node::new(cx);
                 group.set_size(cx, size);
-                if let LayerContent::Objects { objects, depths } = &layer.content {
-                    objects
-                        .iter()
-                        .zip(depths)
-                        .for_each(|(object, z)| self.add_tile_object(cx, group, layer, object, *z));
+                if let LayerContent::Objects { objects, draw_order } = &layer.content {
+                    for (object, z) in objects.iter().zip(draw_order) {
+                        self.add_tile_object(cx, group, layer, object, *z);
+                    }
                 }
                 group
             }
@@ -122,7 +126,7 @@ impl TileMap {
 
     fn add_tile_object(self, cx: &mut Ctx, group: Node, layer: &MapLayer, object: &MapObject, z: i32) {
         let Some(tile) = object.tile() else { return };
-        let picture = MapPicture { style: self.style(cx, blend(layer)), subject: Subject::Tile(tile) };
+        let picture = MapPicture { part: self.new_part(cx, layer.blend), source: PictureSource::Tile(tile) };
         let node = self.add_part(cx, picture, object.size());
         group.add_child(cx, node);
         node.set_z(cx, z);
@@ -135,22 +139,13 @@ impl TileMap {
     }
 
     fn add_part(self, cx: &mut Ctx, drawing: impl Drawing, size: Vec2) -> Node {
-        let part = cx.tree.add(NodeData::drawing(drawing, size, Vec2::ZERO).with_role(DrawingRole::Part));
-        self.content_mut(cx).parts.push(part);
-        Node(part)
+        let id = cx.tree.add(NodeData::drawing(drawing, size, Vec2::ZERO).with_role(DrawingRole::Part));
+        self.content_mut(cx).parts.push(id);
+        Node(id)
     }
 
-    fn style(self, cx: &Ctx, blend: Blend) -> Style {
-        let TileMapData { map, filter, .. } = self.content(cx);
-        Style { map: map.clone(), filter: *filter, blend, seconds: 0.0 }
-    }
-}
-
-fn blend(layer: &MapLayer) -> Blend {
-    match &*layer.blend_mode {
-        "add" => Blend::Add,
-        "multiply" => Blend::Multiply,
-        "screen" => Blend::Screen,
-        _ => Blend::Normal,
+    fn new_part(self, cx: &Ctx, blend: Blend) -> MapPart {
+        let TileMapDrawing { map, filter, .. } = self.content(cx);
+        MapPart { map: map.clone(), filter: *filter, blend, seconds: 0.0 }
     }
 }

@@ -1,10 +1,9 @@
-//! Reading and changing a layer's tiles.
+//! The [`TileLayer`] handle, which reads and changes a layer's tiles.
 
 use crate::base::error::{Result, excerpt, warn};
 use crate::base::geometry::{Bounds, Rect};
-use crate::features::tile_map::drawing::TileLayerData;
-use crate::features::tile_map::properties::MapProperties;
-use crate::features::tile_map::tile::Tile;
+use crate::features::tile_map::data::{MapProperties, Tile};
+use crate::features::tile_map::drawing::TileLayerDrawing;
 use crate::runtime::Ctx;
 use crate::runtime::nodes::{Node, drawing_kind};
 use glam::{IVec2, Vec2};
@@ -12,31 +11,32 @@ use glam::{IVec2, Vec2};
 /// A [`Node`] that shows one of a [map](crate::TileMap)'s grids of tiles.
 ///
 /// A cell is a column and a row, and rows count down from the top. Points are in the layer's own space, which is the
-/// map's unless the layer has an offset.
+/// same as the map's unless the layer has an offset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[doc(alias = "TMXLayer", alias = "FastTMXLayer", alias = "TiledLayer")]
 pub struct TileLayer(pub(super) Node);
 
-drawing_kind!(TileLayer, as_tile_layer, TileLayerData);
+drawing_kind!(TileLayer, as_tile_layer, TileLayerDrawing);
 
 impl TileLayer {
-    /// `None` if the cell is empty, or outside the layer.
+    /// The tile in a cell, or `None` if the cell is empty or outside the layer.
     #[track_caller]
     #[doc(alias = "getTileGIDAt")]
     pub fn tile(self, cx: &Ctx, cell: impl Into<IVec2>) -> Option<Tile> {
         self.content(cx).cells.get(cell.into())
     }
 
-    /// The tile of the cell that holds a point.
+    /// The tile in the cell that contains a point.
     #[track_caller]
     pub fn tile_at_point(self, cx: &Ctx, point: impl Into<Vec2>) -> Option<Tile> {
-        let (data, point) = (self.content(cx), point.into());
-        data.cells.get(data.style.map.grid.cell_at(point)).filter(|_| point.is_finite())
+        let data = self.content(cx);
+        let point = point.into();
+        data.cells.get(data.part.map.grid.cell_at(point)).filter(|_| point.is_finite())
     }
 
-    /// Puts a tile of any of the map's tilesets in a cell, or empties it with `None`.
+    /// Puts a tile of any of the map's tilesets in a cell, or empties the cell if given `None`.
     ///
-    /// What [`try_set_tile`](Self::try_set_tile) refuses is a warning, and changes nothing.
+    /// Where [`try_set_tile`](Self::try_set_tile) would fail, this logs a warning and changes nothing.
     #[track_caller]
     #[doc(alias = "setTileGID", alias = "removeTileAt")]
     pub fn set_tile(self, cx: &mut Ctx, cell: impl Into<IVec2>, tile: impl Into<Option<Tile>>) {
@@ -46,10 +46,11 @@ impl TileLayer {
         }
     }
 
-    /// As [`set_tile`](Self::set_tile).
+    /// Like [`set_tile`](Self::set_tile), but returns an error in place of the warning.
     ///
     /// # Errors
-    /// If no tileset has the tile, or the cell is outside the layer. An infinite map's layer grows, within the limits.
+    /// If no tileset has the tile, or the cell is outside the layer. An infinite map's layer grows instead, up to
+    /// the [limits](crate::limits).
     #[track_caller]
     pub fn try_set_tile(self, cx: &mut Ctx, cell: impl Into<IVec2>, tile: impl Into<Option<Tile>>) -> Result {
         self.content_mut(cx).set(cell.into(), tile.into())
@@ -66,10 +67,11 @@ impl TileLayer {
     /// is not overlapping. It allocates nothing, so it suits collision tests.
     #[track_caller]
     pub fn tiles_in(self, cx: &Ctx, rect: impl Into<Rect>) -> impl Iterator<Item = (IVec2, Tile)> {
-        let (data, corners) = (self.content(cx), rect.into().corners());
-        let is_number = !corners.iter().any(|corner| corner.is_nan());
-        let bounds = if is_number { Bounds::around(corners) } else { Bounds::EMPTY };
-        let cells = data.style.map.grid.cells_over(bounds, data.cells.area());
+        let data = self.content(cx);
+        let corners = rect.into().corners();
+        let has_nan = corners.iter().any(|corner| corner.is_nan());
+        let bounds = if has_nan { Bounds::EMPTY } else { Bounds::around(corners) };
+        let cells = data.part.map.grid.cells_over(bounds, data.cells.area());
         cells.filter_map(|cell| Some((cell, data.cells.get(cell)?)))
     }
 

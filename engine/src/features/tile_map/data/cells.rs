@@ -1,27 +1,31 @@
 //! A layer's tiles, by column and row.
 
-use super::past_limit;
-use super::tile::Tile;
+use super::Tile;
 use crate::base::error::Result;
 use crate::base::limits::{MAP_CELLS, MAP_SIDE};
+use crate::features::tile_map::past_limit;
 use glam::{IVec2, UVec2};
 
-/// A block of cells, none of them much further than [`MAP_SIDE`] from the first, so that sums cannot overflow.
+/// A rectangle of cells. [`new`](Self::new) keeps the corners near enough to zero that sums of them cannot overflow.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Area {
+pub struct CellArea {
     pub first: IVec2,
-    /// Just past the last.
+    /// One column and one row past the last cell.
     pub end: IVec2,
 }
 
-impl Area {
+impl CellArea {
     pub const EMPTY: Self = Self { first: IVec2::ZERO, end: IVec2::ZERO };
 
     pub fn new(first: IVec2, size: UVec2) -> Result<Self> {
         if first.x.unsigned_abs().max(first.y.unsigned_abs()).max(size.max_element()) > MAP_SIDE {
             return Err(past_limit(MAP_SIDE, "px a side"));
         }
-        Ok(Self { first, end: first + size.as_ivec2() })
+        Self { first, end: first + size.as_ivec2() }.within_cell_limit()
+    }
+
+    fn within_cell_limit(self) -> Result<Self> {
+        if self.count() > MAP_CELLS { Err(past_limit(MAP_CELLS, "cells")) } else { Ok(self) }
     }
 
     pub fn size(self) -> UVec2 {
@@ -50,27 +54,27 @@ impl Area {
 }
 
 #[derive(Clone)]
-pub(crate) struct Cells {
-    area: Area,
-    /// Row by row, with their flags.
+pub struct Cells {
+    area: CellArea,
+    /// Row by row, with the flip flags. An empty cell is 0.
     gids: Vec<u32>,
 }
 
 impl Cells {
-    pub fn empty(area: Area) -> Self {
+    pub fn empty(area: CellArea) -> Self {
         Self::new(area, vec![0; area.count()])
     }
 
-    pub(super) fn new(area: Area, gids: Vec<u32>) -> Self {
+    pub fn new(area: CellArea, gids: Vec<u32>) -> Self {
         Self { area, gids }
     }
 
-    pub fn area(&self) -> Area {
+    pub fn area(&self) -> CellArea {
         self.area
     }
 
     pub fn get(&self, cell: IVec2) -> Option<Tile> {
-        if self.area.contains(cell) { Tile::stored(self.gids[self.area.index(cell)]) } else { None }
+        if self.area.contains(cell) { Tile::from_bits(self.gids[self.area.index(cell)]) } else { None }
     }
 
     /// Does nothing outside the area.
@@ -81,27 +85,29 @@ impl Cells {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (IVec2, Tile)> {
-        let (first, columns) = (self.area.first, self.area.size().x as usize);
+        let first = self.area.first;
+        let columns = self.area.size().x as usize;
         let cell = move |index| IVec2::new(first.x + (index % columns) as i32, first.y + (index / columns) as i32);
-        self.gids.iter().enumerate().filter_map(move |(index, gid)| Tile::stored(*gid).map(|tile| (cell(index), tile)))
+        self.gids
+            .iter()
+            .enumerate()
+            .filter_map(move |(index, gid)| Tile::from_bits(*gid).map(|tile| (cell(index), tile)))
     }
 
-    /// Makes room for `cell`, and for some around it so that a row of changes does not copy the layer for each.
+    /// Grows the area to include `cell`. It grows by whole blocks, so that a run of edits copies the layer only once.
     pub fn grow_to(&mut self, cell: IVec2) -> Result {
-        const STEP: i32 = 32;
-        let block = Area::new(cell.div_euclid(IVec2::splat(STEP)) * STEP, UVec2::splat(STEP as u32))?;
-        let area = self.area.union(block);
-        if area.count() > MAP_CELLS {
-            return Err(past_limit(MAP_CELLS, "cells"));
-        }
+        const BLOCK_SIDE: i32 = 32;
+        let block =
+            CellArea::new(cell.div_euclid(IVec2::splat(BLOCK_SIDE)) * BLOCK_SIDE, UVec2::splat(BLOCK_SIDE as u32))?;
+        let area = self.area.union(block).within_cell_limit()?;
         let old = std::mem::replace(self, Self::empty(area));
         self.paste(&old);
         Ok(())
     }
 
-    /// `part` must lie within the area.
-    pub(super) fn paste(&mut self, part: &Self) {
-        let Area { first, end } = part.area;
+    /// Overwrites the cells that `part` covers, which must all lie within the area.
+    pub fn paste(&mut self, part: &Self) {
+        let CellArea { first, end } = part.area;
         for (row, gids) in (first.y..end.y).zip(part.gids.chunks(part.area.size().x.max(1) as usize)) {
             self.gids[self.area.index(first.with_y(row))..][..gids.len()].copy_from_slice(gids);
         }

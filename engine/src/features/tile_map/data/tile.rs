@@ -1,4 +1,4 @@
-//! What a cell holds.
+//! The value in a cell: a tile's global id (gid) and its flip flags.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ const FLIP_X: u32 = 1 << 31;
 const FLIP_Y: u32 = 1 << 30;
 const FLIP_DIAGONAL: u32 = 1 << 29;
 const ROTATE_120: u32 = 1 << 28;
-pub(super) const GID_MASK: u32 = ROTATE_120 - 1;
+pub const GID_MASK: u32 = ROTATE_120 - 1;
 
 /// A tile of one of a [map](crate::TileMap)'s tilesets, and how it is flipped.
 ///
@@ -16,17 +16,17 @@ pub(super) const GID_MASK: u32 = ROTATE_120 - 1;
 pub struct Tile(u32);
 
 impl Tile {
-    /// From Tiled's global id, whose top four bits may hold flips. The first tile is 1, and 0 empties a cell.
+    /// Takes Tiled's global id, whose top four bits may hold flip flags. The first tile is 1, and 0 empties a cell.
     pub const fn new(gid: u32) -> Self {
         Self(gid)
     }
 
-    /// Its global id, without the flips.
+    /// The global id, without the flip flags.
     pub const fn gid(self) -> u32 {
         self.0 & GID_MASK
     }
 
-    /// Its global id with the flips, as a file stores it.
+    /// The global id with the flip flags, as a file stores it.
     pub const fn to_bits(self) -> u32 {
         self.0
     }
@@ -41,13 +41,13 @@ impl Tile {
         self.0 & FLIP_Y != 0
     }
 
-    /// Whether its rows and columns are swapped before the other flips. On a hexagonal map, this is instead a turn of
-    /// 60° clockwise, after them.
+    /// Whether its rows and columns are swapped before the other flips. On a hexagonal map, this flag instead rotates
+    /// the tile 60° clockwise, after the other flips.
     pub const fn is_flipped_diagonally(self) -> bool {
         self.0 & FLIP_DIAGONAL != 0
     }
 
-    /// Whether it is turned 120° clockwise. Only hexagonal maps heed this.
+    /// Whether it is rotated 120° clockwise. Only hexagonal maps use this flag.
     pub const fn is_rotated_120(self) -> bool {
         self.0 & ROTATE_120 != 0
     }
@@ -76,12 +76,12 @@ impl Tile {
         self.with(ROTATE_120, rotate)
     }
 
-    /// `None` for an empty cell.
-    pub(crate) fn stored(bits: u32) -> Option<Self> {
+    /// Returns `None` for an empty cell.
+    pub(crate) fn from_bits(bits: u32) -> Option<Self> {
         (bits & GID_MASK != 0).then_some(Self(bits))
     }
 
-    /// Its four flags, as a number below 16.
+    /// The four flags, as a number below 16.
     pub(crate) fn flips(self) -> usize {
         (self.0 >> GID_MASK.count_ones()) as usize
     }

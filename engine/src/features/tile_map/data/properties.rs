@@ -5,23 +5,22 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use tiled::PropertyValue;
 
-/// The custom properties of a [map](crate::TileMap), a layer, a tile or an object. Clones share them.
+/// The custom properties of a [map](crate::TileMap), a layer, a tile or an object. Cloning is cheap.
 ///
-/// Each getter gives `None` if the property is missing or is something else. Old maps hold only text, so the getters
-/// also read text such as `"True"` and `"1.5"`.
+/// Each getter returns `None` if the property is missing or has another type. Old maps hold only text, so the getters
+/// also parse text such as `"True"` and `"1.5"`.
 #[derive(Clone, Default)]
 #[doc(alias = "ValueMap")]
 pub struct MapProperties {
-    own: Option<Table>,
-    /// A tile object's tile's.
-    inherited: Option<Table>,
+    own: Option<MapValueTable>,
+    /// For a tile object, the properties of its tile. `own` takes priority.
+    inherited: Option<MapValueTable>,
 }
 
-type Table = Rc<BTreeMap<String, MapValue>>;
+type MapValueTable = Rc<BTreeMap<String, MapValue>>;
 
-/// One of some [`MapProperties`], with the type that it has in the file.
+/// One value in [`MapProperties`], with the type that it has in the file.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum MapValue {
@@ -46,13 +45,13 @@ pub enum MapValue {
 }
 
 impl MapProperties {
-    /// The property as the file has it.
+    /// The value, with the type that it has in the file.
     #[doc(alias = "getProperty")]
     pub fn get(&self, name: &str) -> Option<&MapValue> {
         self.own.iter().chain(&self.inherited).find_map(|table| table.get(name))
     }
 
-    /// Whether it is there, and [true](Self::bool).
+    /// Whether the property exists and is [true](Self::bool).
     pub fn is_true(&self, name: &str) -> bool {
         self.bool(name) == Some(true)
     }
@@ -89,7 +88,7 @@ impl MapProperties {
     pub fn color(&self, name: &str) -> Option<Color> {
         match self.get(name)? {
             MapValue::Color(color) => Some(*color),
-            MapValue::Text(text) => text.trim().parse().ok().map(super::color),
+            MapValue::Text(text) => parse_color(text.trim()),
             _ => None,
         }
     }
@@ -106,19 +105,27 @@ impl MapProperties {
 
     /// Every name and value.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &MapValue)> {
-        let is_hidden = |name: &String| self.own.as_ref().is_some_and(|own| own.contains_key(name));
-        let inherited = self.inherited.iter().flat_map(|table| table.iter()).filter(move |(name, _)| !is_hidden(name));
+        let is_overridden = |name: &String| self.own.as_ref().is_some_and(|own| own.contains_key(name));
+        let inherited =
+            self.inherited.iter().flat_map(|table| table.iter()).filter(move |(name, _)| !is_overridden(name));
         self.own.iter().flat_map(|table| table.iter()).chain(inherited).map(|(name, value)| (name.as_str(), value))
     }
 
-    /// `folder` is the map's.
-    pub(super) fn read(properties: &tiled::Properties, folder: &Path) -> Self {
-        let entries = properties.iter().map(|(name, value)| (name.clone(), MapValue::read(value, folder)));
-        Self { own: (!properties.is_empty()).then(|| Rc::new(entries.collect())), inherited: None }
+    pub(crate) fn new(values: BTreeMap<String, MapValue>) -> Self {
+        Self { own: (!values.is_empty()).then(|| Rc::new(values)), inherited: None }
     }
 
-    pub(super) fn over(self, inherited: &Self) -> Self {
-        Self { inherited: inherited.own.clone(), ..self }
+    /// Both sets in one table. Where both have a name, `overrides` wins.
+    pub(crate) fn merged(defaults: Self, overrides: Self) -> Self {
+        let (Some(first), Some(second)) = (&defaults.own, &overrides.own) else {
+            return Self { own: defaults.own.or(overrides.own), inherited: None };
+        };
+        Self::new(first.iter().chain(second.iter()).map(|(name, value)| (name.clone(), value.clone())).collect())
+    }
+
+    /// Falls back on the properties of `tile`, without copying them.
+    pub(crate) fn inheriting(self, tile: &Self) -> Self {
+        Self { inherited: tile.own.clone(), ..self }
     }
 
     fn number(&self, name: &str) -> Option<f64> {
@@ -143,18 +150,13 @@ impl fmt::Debug for MapProperties {
     }
 }
 
-impl MapValue {
-    fn read(value: &PropertyValue, folder: &Path) -> Self {
-        match value {
-            PropertyValue::BoolValue(on) => Self::Bool(*on),
-            PropertyValue::IntValue(number) => Self::Int(*number),
-            PropertyValue::FloatValue(number) => Self::Float(*number),
-            PropertyValue::StringValue(text) => Self::Text(text.clone()),
-            PropertyValue::ColorValue(color) => Self::Color(super::color(*color)),
-            PropertyValue::FileValue(path) => Self::File(folder.join(path)),
-            PropertyValue::ObjectValue(id) => Self::Object(*id),
-            PropertyValue::ClassValue { properties, .. } => Self::Class(MapProperties::read(properties, folder)),
-            PropertyValue::ListValue(items) => Self::List(items.iter().map(|item| Self::read(item, folder)).collect()),
-        }
+/// Parses Tiled's `#rrggbb` or `#aarrggbb`. The `#` is optional.
+pub fn parse_color(text: &str) -> Option<Color> {
+    let digits = text.strip_prefix('#').unwrap_or(text);
+    let [a, r, g, b] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+    match digits.len() {
+        6 => Some(Color::from_bytes([r, g, b, 255])),
+        8 => Some(Color::from_bytes([r, g, b, a])),
+        _ => None,
     }
 }
