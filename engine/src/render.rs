@@ -82,7 +82,7 @@ impl Renderer {
                 quad_cache: QuadCache::default(),
                 resources: BuilderResources::new(gl.longest_texture_side()),
                 list: DrawList::default(),
-                pipeline: Pipeline::new(gl)?,
+                pipeline: Pipeline::new(gl, fit.screen)?,
                 screen,
                 fit,
                 transition: None,
@@ -115,7 +115,7 @@ impl Renderer {
         }
         self.fit = frame.fit;
         self.screen.clear(gl, self.screen.whole(), Vec4::ZERO);
-        self.pipeline.begin_frame(frame.shader_time);
+        self.pipeline.begin_frame(frame.fit.screen, frame.shader_time);
         self.resources.upload(gl)?;
 
         report.camera_stats.clear();
@@ -168,7 +168,9 @@ impl Renderer {
     /// Mixes the old scene into the screen. `None` ends the transition, and frees the old scene's picture.
     pub fn draw_transition(&mut self, mix: Option<Mix>) -> Result {
         let (Some(mut pass), Some(mix)) = (self.transition.take(), mix) else { return Ok(()) };
-        self.with_gl("draw a transition", |renderer, gl| pass.mix_into(gl, &mut renderer.screen, &mix))?;
+        self.with_gl("draw a transition", |Self { pipeline, screen, .. }, gl| {
+            pass.mix_into(gl, pipeline, screen, &mix)
+        })?;
         self.transition = Some(pass);
         Ok(())
     }
@@ -178,7 +180,8 @@ impl Renderer {
             let panel = StatsPanel::for_window(gl, stats_panel.take(), fit)?;
             let panel = stats_panel.insert(panel);
             panel.update(gl, StatsFigures { times, drawn, texture_bytes: device.texture_bytes() })?;
-            panel.draw(gl, pipeline, list, screen, fit)
+            pipeline.upload(gl, list)?;
+            panel.draw(gl, pipeline, screen, fit)
         })
     }
 

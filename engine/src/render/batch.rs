@@ -10,9 +10,7 @@ use std::rc::Rc;
 
 pub(super) struct Batch {
     pub shading: Shading,
-    pub source: TextureSource,
-    pub filter: Filter,
-    pub blend: Blend,
+    pub state: BatchState,
     pub quads: Range<usize>,
     /// Why these quads could not join the previous batch. `None` for a camera's first batch.
     pub cause: Option<BatchBreak>,
@@ -34,20 +32,19 @@ pub(super) enum Shading {
 }
 
 /// The state, besides its [`Shading`], that a quad must share with a batch to join it.
-#[derive(Clone, Copy)]
-pub(super) struct BatchState<'a> {
-    pub source: &'a TextureSource,
+pub(super) struct BatchState {
+    pub source: TextureSource,
     pub filter: Filter,
     pub blend: Blend,
 }
 
 impl Batch {
     /// Why quads with this state and shading need a new batch. `None` if they can join this one.
-    pub fn break_before(&self, state: BatchState<'_>, shading: &Shading) -> Option<BatchBreak> {
+    pub fn break_before(&self, state: &BatchState, shading: &Shading) -> Option<BatchBreak> {
         (self.shading.break_before(shading))
-            .or((self.source.address() != state.source.address()).then_some(BatchBreak::Texture))
-            .or((self.blend != state.blend).then_some(BatchBreak::Blend))
-            .or((self.filter != state.filter).then_some(BatchBreak::Filter))
+            .or((self.state.source.address() != state.source.address()).then_some(BatchBreak::Texture))
+            .or((self.state.blend != state.blend).then_some(BatchBreak::Blend))
+            .or((self.state.filter != state.filter).then_some(BatchBreak::Filter))
     }
 
     pub fn extend(&mut self, end: usize, shading: Shading) {

@@ -128,7 +128,7 @@ impl DrawListBuilder<'_> {
         if let Some(offscreen) = scope.offscreen.as_mut().filter(|offscreen| offscreen.owner == Some(id)) {
             let alpha;
             (style.color, alpha) = style.split_alpha(node);
-            offscreen.contents.needs_own_place |= alpha < 1.0;
+            offscreen.contents.must_draw_directly |= alpha < 1.0;
         }
         self.add_plain(id, style, scope);
     }
@@ -174,15 +174,15 @@ impl DrawListBuilder<'_> {
         let may_be_packed = translation.is_none() && frame.is_none_or(SpriteFrame::is_within_texture);
         let location =
             if may_be_packed { self.resources.atlas.locate(texture, filter) } else { TextureLocation::own(texture) };
-        let state = BatchState { source: &location.source, filter, blend };
+        let state = |location: TextureLocation| BatchState { source: location.source, filter, blend };
         match (node.material(), frame.and_then(SpriteFrame::rect)) {
-            (Some(material), _) => self.list.add_with_material(quad, state, material, transform),
+            (Some(material), _) => self.list.add_with_material(quad, state(location), material, transform),
             // Colour that bleeds in from a neighbour in the sheet would become part of the silhouette.
             (None, Some(rect)) if scope.offscreen.is_some() => {
-                let clamped = OutlineVertex::fenced(quad, rect, texture.pixels(self.tree.screen()));
-                self.list.add_outlined(clamped.map(|vertex| vertex.located(&location)), state, None);
+                let clamped = OutlineVertex::clamped_to_frame(quad, rect, texture.pixels(self.tree.screen()));
+                self.list.add_outlined(clamped.map(|vertex| vertex.located(&location)), state(location), None);
             }
-            (None, _) => self.list.add(quad.located(&location, self.world_to_pixel.matrix2), state),
+            (None, _) => self.list.add(quad.located(&location, self.world_to_pixel.matrix2), state(location)),
         }
     }
 
@@ -212,7 +212,7 @@ impl DrawListBuilder<'_> {
             bounds: bounds.grown(Vec2::splat(room)),
             texel: texel_to_node.map_or(Mat2::IDENTITY, |it| node_to_pixel.matrix2 * it),
             reads_frag_coord: translation.is_some_and(|it| it.reads_frag_coord),
-            needs_own_place: blend != Blend::Normal || translation.is_some_and(Translation::mixes_with_backdrop),
+            must_draw_directly: blend != Blend::Normal || translation.is_some_and(Translation::mixes_with_backdrop),
         }
     }
 }

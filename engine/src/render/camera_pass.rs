@@ -37,16 +37,15 @@ struct PostStep<'a> {
 }
 
 impl<'a> CameraPass<'a> {
-    /// Draws into the camera's render texture if it has one, and otherwise into `screen_target`.
-    pub fn draw(&mut self, screen_target: &RenderTarget) -> Result<DrawStats> {
+    /// Draws into the camera's render texture if it has one, and otherwise into `screen`.
+    pub fn draw(&mut self, screen: &RenderTarget) -> Result<DrawStats> {
         let Self { gl, camera, view, .. } = *self;
         if view.viewport.is_empty() {
             return Ok(DrawStats::default());
         }
         let steps = self.post_steps();
-        let screen = self.frame.tree.screen();
-        let own = camera.target.as_ref().map(|it| self.pipeline.textures.render_target(gl, it, screen)).transpose()?;
-        let output = Destination { target: own.as_deref().unwrap_or(screen_target), viewport: view.viewport };
+        let own = camera.target.as_ref().map(|it| self.pipeline.textures.render_target(gl, it)).transpose()?;
+        let output = Destination { target: own.as_deref().unwrap_or(screen), viewport: view.viewport };
         let clear = camera.clear.map(Color::premultiplied);
         let Some((last, earlier)) = steps.split_last() else { return self.draw_nodes(output, clear) };
 
@@ -57,13 +56,13 @@ impl<'a> CameraPass<'a> {
             let next = self.pipeline.pool.exactly(gl, view.viewport.size)?;
             next.clear(gl, next.whole(), Vec4::ZERO);
             let call = DrawCall::full_viewport(step.material, step.pass, &input, BlendRule::Replace);
-            stats = stats + self.pipeline.draw(gl, screen, Destination::whole(&next), call)?;
+            stats = stats + self.pipeline.draw(gl, Destination::whole(&next), call)?;
             input = next;
         }
         clear.inspect(|_| output.target.clear(gl, output.viewport, Vec4::ZERO));
         let blend = if clear.is_some() { BlendRule::Replace } else { BlendRule::Over };
         let call = DrawCall::full_viewport(last.material, last.pass, &input, blend);
-        Ok(stats + self.pipeline.draw(gl, screen, output, call)?)
+        Ok(stats + self.pipeline.draw(gl, output, call)?)
     }
 
     fn post_steps(&mut self) -> SmallVec<[PostStep<'a>; 16]> {
@@ -107,7 +106,7 @@ impl<'a> CameraPass<'a> {
                 };
                 builder.build(items, self.outline)
             });
-            let executor = DrawListExecutor { gl, screen: frame.tree.screen(), view, pipeline: self.pipeline, stats };
+            let executor = DrawListExecutor { gl, view, pipeline: self.pipeline, stats };
             stats = executor.execute(self.list, self.resources, to, clear.take())?;
             if items.is_empty() {
                 return Ok(stats);

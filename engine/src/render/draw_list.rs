@@ -104,7 +104,7 @@ impl DrawList {
         held > 0 && held + count > QUADS_PER_DRAW
     }
 
-    pub fn add(&mut self, quad: TintedQuad, state: BatchState<'_>) {
+    pub fn add(&mut self, quad: TintedQuad, state: BatchState) {
         self.quads.reserve(1)[0] = quad.vertices;
         self.add_reserved(1, (quad.tints != [WHITE; 4]).then_some(once(quad.tints)), state);
     }
@@ -114,7 +114,7 @@ impl DrawList {
         &mut self,
         count: usize,
         tints: Option<impl Iterator<Item = VertexQuad<Tint>>>,
-        state: BatchState<'_>,
+        state: BatchState,
     ) {
         let shading = Shading::Plain { is_tinted: tints.is_some() };
         let quads = self.quads.commit(count, tints);
@@ -129,7 +129,7 @@ impl DrawList {
     pub fn add_with_material(
         &mut self,
         quad: TintedQuad,
-        state: BatchState<'_>,
+        state: BatchState,
         material: &Material,
         node_to_world: Affine2,
     ) {
@@ -142,7 +142,7 @@ impl DrawList {
     pub fn add_outlined(
         &mut self,
         quad: VertexQuad<OutlineVertex>,
-        state: BatchState<'_>,
+        state: BatchState,
         field_page: Option<Rc<AtlasPage>>,
     ) {
         let start = self.outlined_quads.len();
@@ -170,7 +170,8 @@ impl DrawList {
         if members.command == self.commands.len() {
             return self.drop_since(start);
         }
-        let (stencil, length) = (members.command - start.command, self.commands.len() - start.command);
+        let stencil = members.command - start.command;
+        let length = self.commands.len() - start.command;
         self.commands.insert(start.command, DrawCommand::Clip { clip, stencil, length });
         self.mark(BatchBreak::Clip);
     }
@@ -194,15 +195,14 @@ impl DrawList {
         self.quads.commit(1, Some(once(quad.tints)))
     }
 
-    fn add_to_batch(&mut self, quads: Range<usize>, state: BatchState<'_>, shading: Shading) {
+    fn add_to_batch(&mut self, quads: Range<usize>, state: BatchState, shading: Shading) {
         let mut cause = self.barrier.cause;
         if let Some(DrawCommand::Batch(last)) = self.commands[self.barrier.command..].last_mut() {
-            cause = last.break_before(state, &shading);
+            cause = last.break_before(&state, &shading);
             if cause.is_none() {
                 return last.extend(quads.end, shading);
             }
         }
-        let BatchState { source, filter, blend } = state;
-        self.commands.push(DrawCommand::Batch(Batch { shading, source: source.clone(), filter, blend, quads, cause }));
+        self.commands.push(DrawCommand::Batch(Batch { shading, state, quads, cause }));
     }
 }

@@ -5,11 +5,10 @@ use super::builder::BuilderResources;
 use super::builtin_uniforms::DrawTransforms;
 use super::draw_list::{ClipMask, ClipRegion, DrawCommand, DrawList};
 use super::gl::{Gl, QUADS_PER_DRAW, RenderTarget, TexelFormat};
-use super::outline::{FloodedGroup, OutlinedGroup};
 use super::pipeline::{BlendRule, Destination, DrawCall, MainTexture, Pipeline, PlacedClip, passes_of};
 use super::stats::{BatchBreak, DrawStats};
 use crate::base::error::Result;
-use crate::base::geometry::{Bounds, PixelRect, Screen};
+use crate::base::geometry::{Bounds, PixelRect};
 use crate::tree::View;
 use glam::{Affine2, UVec2, Vec2, Vec4};
 use std::rc::Rc;
@@ -21,7 +20,6 @@ const PIXELS_AHEAD: u32 = 4 << 20;
 
 pub(super) struct DrawListExecutor<'a> {
     pub gl: Gl<'a>,
-    pub screen: &'a Screen,
     pub view: &'a View,
     pub pipeline: &'a mut Pipeline,
     pub stats: DrawStats,
@@ -68,9 +66,8 @@ impl DrawListExecutor<'_> {
                     if self.pipeline.flooded_ahead.len() == callers_groups {
                         self.flood_ahead(commands)?;
                     }
-                    let Pipeline { flooded_ahead, flooder, samplers, .. } = self.pipeline;
-                    if let Some(flooded) = flooded_ahead.pop() {
-                        flooder.finish(self.gl, samplers, group, flooded, area.to, area.region)?;
+                    if let Some(flooded) = self.pipeline.flooded_ahead.pop() {
+                        self.pipeline.composite(self.gl, group, flooded, area.to, area.region)?;
                     }
                 }
             }
@@ -88,7 +85,9 @@ impl DrawListExecutor<'_> {
             && pixels < PIXELS_AHEAD
         {
             if let DrawCommand::Group { group, .. } = command {
-                let flooded = self.flood(group, members)?;
+                let picture = self.draw_offscreen(members, group.region, group.origin)?;
+                let flooded = self.pipeline.flood(self.gl, group, picture)?;
+                self.count_full_viewport_calls(flooded.draw_calls);
                 self.pipeline.flooded_ahead.push(flooded);
                 pixels += (group.origin + group.pixels()).element_product();
             }
@@ -96,14 +95,6 @@ impl DrawListExecutor<'_> {
         }
         self.pipeline.flooded_ahead[start..].reverse();
         Ok(())
-    }
-
-    fn flood(&mut self, group: &OutlinedGroup, members: &[DrawCommand]) -> Result<FloodedGroup> {
-        let picture = self.draw_offscreen(members, group.region, group.origin)?;
-        let Pipeline { flooder, pool, samplers, .. } = self.pipeline;
-        let flooded = flooder.flood(self.gl, pool, samplers, group, picture)?;
-        self.count_full_viewport_calls(flooded.draw_calls);
-        Ok(flooded)
     }
 
     /// Draws `region` of the viewport into a cleared target from the pool, with its lower left at `origin`.
@@ -148,13 +139,13 @@ impl DrawListExecutor<'_> {
     }
 
     fn draw_batch(&mut self, batch: &Batch, DrawArea { to, world_to_clip, .. }: DrawArea<'_>) -> Result {
-        let Self { gl, screen, view, .. } = *self;
+        let Self { gl, view, .. } = *self;
         batch.cause.inspect(|cause| self.stats.count_breaks(*cause, 1));
         self.stats.count_breaks(BatchBreak::Full, (batch.quads.len() - 1) / QUADS_PER_DRAW);
         let (material, node_to_world, is_tinted) = match &batch.shading {
-            Shading::Outlined { field_page } => {
-                let stats = self.pipeline.draw_outlined(gl, screen, to, batch, field_page.as_deref(), world_to_clip)?;
-                self.stats = self.stats + stats;
+            Shading::Outlined { .. } => {
+                self.stats.draw_calls += self.pipeline.draw_outlined(gl, to, batch, world_to_clip)?;
+                self.stats.quads += batch.quads.len();
                 return Ok(());
             }
             Shading::Plain { is_tinted } => (None, Affine2::IDENTITY, *is_tinted),
@@ -164,15 +155,15 @@ impl DrawListExecutor<'_> {
             let call = DrawCall {
                 material,
                 pass,
-                texture: MainTexture::Sprite(&batch.source),
-                filter: batch.filter,
-                blend: BlendRule::Node(batch.blend),
+                texture: MainTexture::Sprite(&batch.state.source),
+                filter: batch.state.filter,
+                blend: BlendRule::Node(batch.state.blend),
                 transforms: DrawTransforms { node_to_world, camera_to_world: view.camera_to_world, world_to_clip },
                 viewport: view.viewport.size,
                 quads: batch.quads.clone(),
                 is_tinted,
             };
-            self.stats = self.stats + self.pipeline.draw(gl, screen, to, call)?;
+            self.stats = self.stats + self.pipeline.draw(gl, to, call)?;
         }
         Ok(())
     }

@@ -105,7 +105,8 @@ impl Gpu {
 
     pub fn read_render_texture(&self, texture: &Texture, screen: &Screen) -> Result<Image> {
         self.read_back(|renderer, gl| {
-            let target = renderer.pipeline.textures.render_target(gl, texture, screen)?;
+            renderer.pipeline.textures.screen = *screen;
+            let target = renderer.pipeline.textures.render_target(gl, texture)?;
             target.read(gl, target.whole())
         })
     }

@@ -33,12 +33,13 @@ fn corner_colors(node: &NodeData, color: Color, opacity: f32, straight: bool) ->
 
 fn corner_uvs(node: &NodeData) -> [Vec2; 4] {
     let Content::Sprite(sprite) = &node.content else { return WHOLE_IMAGE.corners() };
-    let [mut lower_left, mut lower_right, mut upper_right, mut upper_left] = sprite.frame.corner_uvs();
+    let mut uvs = sprite.frame.corner_uvs();
+    // The corners go counter-clockwise from the lower left.
     if sprite.flip_x {
-        (lower_left, lower_right, upper_right, upper_left) = (lower_right, lower_left, upper_left, upper_right);
+        uvs = [uvs[1], uvs[0], uvs[3], uvs[2]];
     }
     if sprite.flip_y {
-        (lower_left, lower_right, upper_right, upper_left) = (upper_left, upper_right, lower_right, lower_left);
+        uvs.reverse();
     }
-    [lower_left, lower_right, upper_right, upper_left]
+    uvs
 }

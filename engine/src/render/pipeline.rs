@@ -8,8 +8,10 @@ pub(super) use clips::PlacedClip;
 use super::atlas::TextureSource;
 use super::builtin_uniforms::{BuiltinUniforms, DrawTransforms};
 use super::draw_list::{DrawList, FULL_QUAD};
-use super::gl::{Gl, LinkedProgram, QuadBuffer, RenderTarget, Samplers, Tint, VertexStream};
-use super::outline::{FloodedGroup, Flooder, OutlinedSpriteProgram};
+use super::gl::{
+    Gl, InternalProgram, LinkedProgram, QuadBuffer, RenderTarget, Samplers, Tint, VertexStream, ViewportQuad,
+};
+use super::outline::{FloodProgramCache, FloodedGroup};
 use super::stats::DrawStats;
 use super::target_pool::TargetPool;
 use super::textures::{AlphaFormat, GpuTextures, SampledTexture};
@@ -21,8 +23,8 @@ use crate::io::files::{Inputs, Watch};
 use crate::shader::{
     AlphaMode, BlendFactor, BlendState, Pass, Sampling, Translation, UniformSlot, UniformType, Words, Wrap,
 };
-use clips::ClipProgram;
 use glam::UVec2;
+use outlines::OutlinedSpriteProgram;
 use smallvec::SmallVec;
 use std::convert::identity;
 use std::ops::Range;
@@ -33,7 +35,8 @@ pub(super) struct Pipeline {
     pub textures: GpuTextures,
     pub pool: TargetPool,
     pub samplers: Samplers,
-    pub flooder: Flooder,
+    pub viewport_quad: ViewportQuad,
+    pub flood_programs: FloodProgramCache,
     /// The executor's stack of groups that are flooded but not yet composited. It is here to reuse its memory.
     pub flooded_ahead: Vec<FloodedGroup>,
     /// One program for each pass of a translation.
@@ -42,7 +45,7 @@ pub(super) struct Pipeline {
     tints: VertexStream<Tint>,
     /// These two are made on their first use.
     outlined_sprite_program: Option<OutlinedSpriteProgram>,
-    clip_program: Option<ClipProgram>,
+    clip_program: Option<InternalProgram>,
     tinted: Material,
     untinted: Material,
     unpremultiply: Material,
@@ -126,17 +129,18 @@ struct SamplerBinding {
 }
 
 impl Pipeline {
-    pub fn new(gl: Gl<'_>) -> Result<Self> {
+    pub fn new(gl: Gl<'_>, screen: Screen) -> Result<Self> {
         let material = |name, text| {
             let source = ProgramSource::text(name, text);
             let translation = source.compile(&mut Inputs::default(), |_| Ok(()))?;
             Result::<_>::Ok(Material::new(&Program::new(source, translation, Watch::default())))
         };
         Ok(Self {
-            textures: GpuTextures::default(),
+            textures: GpuTextures::new(screen),
             pool: TargetPool::default(),
             samplers: Samplers::default(),
-            flooder: Flooder::new(gl)?,
+            viewport_quad: ViewportQuad::new(gl)?,
+            flood_programs: FloodProgramCache::default(),
             flooded_ahead: Vec::new(),
             programs: WeakKeyMap::default(),
             buffer: QuadBuffer::new(gl)?,
@@ -151,7 +155,8 @@ impl Pipeline {
         })
     }
 
-    pub fn begin_frame(&mut self, time: f64) {
+    pub fn begin_frame(&mut self, screen: Screen, time: f64) {
+        self.textures.screen = screen;
         self.time = time;
         self.calls_in_frame = 0;
         self.flooded_ahead.clear();
@@ -176,14 +181,12 @@ impl Pipeline {
     }
 
     pub fn upload(&mut self, gl: Gl<'_>, list: &DrawList) -> Result {
-        if !list.outlined_quads.is_empty() {
-            self.outlined_sprite_program(gl)?.upload(gl, &list.outlined_quads)?;
-        }
+        self.upload_outlined(gl, &list.outlined_quads)?;
         self.tints.upload(gl, list.quads.tints())?;
         self.buffer.vertices.upload(gl, list.quads.quads())
     }
 
-    pub fn draw(&mut self, gl: Gl<'_>, screen: &Screen, to: Destination<'_>, call: DrawCall<'_>) -> Result<DrawStats> {
+    pub fn draw(&mut self, gl: Gl<'_>, to: Destination<'_>, call: DrawCall<'_>) -> Result<DrawStats> {
         let handle = call.material.unwrap_or(if call.is_tinted { &self.tinted } else { &self.untinted }).clone();
         let material = handle.current();
         let translation = &material.translation;
@@ -196,9 +199,9 @@ impl Pipeline {
         for uniform in program.uniforms.iter().filter(|uniform| uniform.ty == UniformType::Sampler) {
             let Sampling { default_texel, nearest, wrap } = translation.uniforms[uniform.slot].sampling;
             let (mut texture, filter) = match (&material.values[uniform.slot], default_texel, call.texture) {
-                (Some(Value::Texture(set)), ..) => (self.textures.get(gl, set, alpha, screen)?, Filter::Linear),
+                (Some(Value::Texture(set)), ..) => (self.textures.get(gl, set, alpha)?, Filter::Linear),
                 (_, Some(rgba), _) => (self.textures.solid_color(gl, rgba)?, Filter::Linear),
-                (.., MainTexture::Sprite(own)) => (self.textures.of_source(gl, own, alpha, screen)?, call.filter),
+                (.., MainTexture::Sprite(own)) => (self.textures.of_source(gl, own, alpha)?, call.filter),
                 (.., MainTexture::Rendered(target)) => (SampledTexture::Rendered(target.clone()), call.filter),
             };
             // A node's effect needs a straight copy of a render texture. A post effect does not, as in Creator.
@@ -208,7 +211,7 @@ impl Pipeline {
                 let copy = self.pool.exactly(gl, target.texture.size)?;
                 let unpremultiply = self.unpremultiply.clone();
                 let call = DrawCall::full_viewport(Some(&unpremultiply), 0, target, BlendRule::Replace);
-                stats = stats + self.draw(gl, screen, Destination::whole(&copy), call)?;
+                stats = stats + self.draw(gl, Destination::whole(&copy), call)?;
                 texture = SampledTexture::Rendered(copy);
             }
             bindings.push(SamplerBinding { texture, nearest: nearest.unwrap_or(filter == Filter::Nearest), wrap });
@@ -217,7 +220,7 @@ impl Pipeline {
         self.calls_in_frame += 1;
         let (blend, alpha_mode) = resolve_blend(&translation.passes[call.pass], call.blend);
         let texture = match call.texture {
-            MainTexture::Sprite(TextureSource::Own(texture)) => texture.pixels(screen),
+            MainTexture::Sprite(TextureSource::Own(texture)) => texture.pixels(&self.textures.screen),
             MainTexture::Sprite(TextureSource::Page(page)) => page.size,
             MainTexture::Rendered(target) => target.texture.size,
         };

@@ -1,6 +1,5 @@
 //! The stats overlay. It is not a node and has its own font, so that it shows in any scene, with any cargo features.
 
-use super::draw_list::DrawList;
 use super::gl::{Gl, RenderTarget, TexelFormat};
 use super::pipeline::{BlendRule, Destination, DrawCall, Pipeline};
 use super::stats::{BatchBreak, DrawStats, FrameTimes};
@@ -18,6 +17,9 @@ const NAME_COLUMNS: usize = 15;
 const VALUE_COLUMNS: usize = 10;
 const COLUMNS: usize = NAME_COLUMNS + VALUE_COLUMNS;
 const MOST_LINES: usize = 8 + BatchBreak::ALL.len();
+/// In the order of [`BatchBreak::ALL`].
+const BREAK_NAMES: [&str; BatchBreak::ALL.len()] =
+    ["texture", "material", "blend", "filter", "outline", "clip", "full"];
 const BACKGROUND: Color = Color::new(0.06, 0.07, 0.1, 0.85);
 
 /// What the panel says.
@@ -62,20 +64,12 @@ impl StatsPanel {
         self.target.texture.write_colors(gl, self.target.whole(), self.texels.as_flattened())
     }
 
-    /// Draws at the lower left of the window, as Cocos does.
-    pub fn draw(
-        &self,
-        gl: Gl<'_>,
-        pipeline: &mut Pipeline,
-        list: &DrawList,
-        screen: &RenderTarget,
-        fit: &Fit,
-    ) -> Result {
-        let viewport =
-            PixelRect { origin: (-fit.origin()).max(IVec2::ZERO).as_uvec2(), size: self.target.texture.size };
-        pipeline.upload(gl, list)?;
+    /// Draws at the lower left of the window, as Cocos does. A draw list must have been uploaded, for its first quad.
+    pub fn draw(&self, gl: Gl<'_>, pipeline: &mut Pipeline, screen: &RenderTarget, fit: &Fit) -> Result {
+        let origin = (-fit.origin()).max(IVec2::ZERO).as_uvec2();
+        let viewport = PixelRect { origin, size: self.target.texture.size };
         let call = DrawCall::full_viewport(None, 0, &self.target, BlendRule::Over);
-        pipeline.draw(gl, &fit.screen, Destination { target: screen, viewport }, call).map(drop)
+        pipeline.draw(gl, Destination { target: screen, viewport }, call).map(drop)
     }
 
     /// Draws `text` into `texels`, bottom row first, as a target stores them.
@@ -109,8 +103,8 @@ fn cell_of(font: RasterHeight) -> UVec2 {
 impl fmt::Display for StatsFigures {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { times, drawn, texture_bytes } = self;
-        for &cause in BatchBreak::ALL.iter().filter(|cause| drawn.breaks(**cause) > 0) {
-            writeln!(f, "break: {:<8}{:>VALUE_COLUMNS$}", name_of(cause), drawn.breaks(cause))?;
+        for (name, count) in BREAK_NAMES.iter().zip(drawn.breaks).filter(|(_, count)| *count > 0) {
+            writeln!(f, "break: {name:<8}{count:>VALUE_COLUMNS$}")?;
         }
         for (name, count) in [("draw calls", drawn.draw_calls), ("quads", drawn.quads)] {
             writeln!(f, "{name:<NAME_COLUMNS$}{count:>VALUE_COLUMNS$}")?;
@@ -127,18 +121,6 @@ impl fmt::Display for StatsFigures {
             writeln!(f, "{name:<NAME_COLUMNS$}{value:>0$.1} {unit}", VALUE_COLUMNS - 1 - unit.len())?;
         }
         Ok(())
-    }
-}
-
-fn name_of(cause: BatchBreak) -> &'static str {
-    match cause {
-        BatchBreak::Texture => "texture",
-        BatchBreak::Material => "material",
-        BatchBreak::Blend => "blend",
-        BatchBreak::Filter => "filter",
-        BatchBreak::Outline => "outline",
-        BatchBreak::Clip => "clip",
-        BatchBreak::Full => "full",
     }
 }
 

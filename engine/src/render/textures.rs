@@ -11,8 +11,9 @@ use std::borrow::Cow;
 use std::collections::hash_map::{Entry, HashMap};
 use std::rc::Rc;
 
-#[derive(Default)]
 pub(super) struct GpuTextures {
+    /// It gives the size of the render textures that follow the screen.
+    pub screen: Screen,
     /// Indexed by [`AlphaFormat`].
     images: [WeakKeyMap<Image, Rc<GlTexture>>; 2],
     solid_colors: HashMap<[u8; 4], Rc<GlTexture>>,
@@ -60,30 +61,22 @@ impl SampledTexture {
 }
 
 impl GpuTextures {
+    pub fn new(screen: Screen) -> Self {
+        Self { screen, images: Default::default(), solid_colors: HashMap::new(), rendered: WeakKeyMap::default() }
+    }
+
     /// As [`get`](Self::get). An atlas page is always premultiplied.
-    pub fn of_source(
-        &mut self,
-        gl: Gl<'_>,
-        source: &TextureSource,
-        alpha: AlphaFormat,
-        screen: &Screen,
-    ) -> Result<SampledTexture> {
+    pub fn of_source(&mut self, gl: Gl<'_>, source: &TextureSource, alpha: AlphaFormat) -> Result<SampledTexture> {
         match source {
-            TextureSource::Own(texture) => self.get(gl, texture, alpha, screen),
+            TextureSource::Own(texture) => self.get(gl, texture, alpha),
             TextureSource::Page(page) => page.texture(gl).map(SampledTexture::Uploaded),
         }
     }
 
     /// Brings the GPU copy up to date, which may change GL's bindings. A render texture ignores `alpha`.
-    pub fn get(
-        &mut self,
-        gl: Gl<'_>,
-        texture: &Texture,
-        alpha: AlphaFormat,
-        screen: &Screen,
-    ) -> Result<SampledTexture> {
+    pub fn get(&mut self, gl: Gl<'_>, texture: &Texture, alpha: AlphaFormat) -> Result<SampledTexture> {
         let TextureContents::Pixels(image) = &texture.0.contents else {
-            return self.render_target(gl, texture, screen).map(SampledTexture::Rendered);
+            return self.render_target(gl, texture).map(SampledTexture::Rendered);
         };
         let image = &*image.borrow();
         let copies = &mut self.images[alpha as usize];
@@ -112,7 +105,8 @@ impl GpuTextures {
     }
 
     /// A render texture's target. Making, resizing and clearing it all wait until this call.
-    pub fn render_target(&mut self, gl: Gl<'_>, texture: &Texture, screen: &Screen) -> Result<Rc<RenderTarget>> {
+    pub fn render_target(&mut self, gl: Gl<'_>, texture: &Texture) -> Result<Rc<RenderTarget>> {
+        let screen = &self.screen;
         let size = texture.pixels(screen);
         let cleared_at = Some(texture.0.clear_count.get());
         if let Some(known) = self.rendered.get_mut(&texture.0).filter(|known| known.target.texture.size == size) {

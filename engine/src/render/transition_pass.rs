@@ -1,6 +1,7 @@
 //! Draws a scene transition: mixes the old scene's last picture with the new scene.
 
-use super::gl::{Gl, InternalProgram, RenderTarget, Samplers, TexelFormat, UniformInput, ViewportQuad};
+use super::gl::{Gl, InternalProgram, RenderTarget, TexelFormat, UniformInput};
+use super::pipeline::Pipeline;
 use crate::base::error::Result;
 use crate::base::transition::Mix;
 use crate::shader::Wrap;
@@ -13,8 +14,6 @@ pub(super) struct TransitionPass {
     /// The mix is drawn into this, which then swaps with the screen.
     spare: Option<RenderTarget>,
     program: InternalProgram,
-    quad: ViewportQuad,
-    samplers: Samplers,
 }
 
 impl TransitionPass {
@@ -23,18 +22,18 @@ impl TransitionPass {
         screen.copy_to(gl, Some(&old_scene), old_scene.texture.size, glam::IVec2::ZERO);
         let program =
             InternalProgram::new(gl, husk2d_shaders::exact::VIEWPORT_VERTEX, husk2d_shaders::TRANSITION_FRAGMENT)?;
-        Ok(Self { old_scene, spare: None, program, quad: ViewportQuad::new(gl)?, samplers: Samplers::default() })
+        Ok(Self { old_scene, spare: None, program })
     }
 
     /// `screen` holds the new scene before the call, and the mix after it.
-    pub fn mix_into(&mut self, gl: Gl<'_>, screen: &mut RenderTarget, mix: &Mix) -> Result {
+    pub fn mix_into(&mut self, gl: Gl<'_>, pipeline: &mut Pipeline, screen: &mut RenderTarget, mix: &Mix) -> Result {
         let size = screen.texture.size;
         let mixed = match self.spare.take().filter(|spare| spare.texture.size == size) {
             Some(spare) => spare,
             None => RenderTarget::new(gl, size, TexelFormat::Color)?,
         };
         for (unit, picture) in (0..).zip([&self.old_scene, screen]) {
-            self.samplers.bind(gl, unit, &picture.texture, false, [Wrap::Clamp; 2])?;
+            pipeline.samplers.bind(gl, unit, &picture.texture, false, [Wrap::Clamp; 2])?;
         }
         // Whole-pixel offsets keep both pictures sharp. Both move by the same rounding, so that no gap opens.
         let old_offset = (mix.old_offset * size.as_vec2()).round() / size.as_vec2();
@@ -49,7 +48,7 @@ impl TransitionPass {
         ];
         self.program.bind(gl, inputs);
         mixed.bind(gl, mixed.whole());
-        gl.blending(None, || self.quad.draw(gl));
+        gl.blending(None, || pipeline.viewport_quad.draw(gl));
         self.spare = Some(mem::replace(screen, mixed));
         Ok(())
     }

@@ -123,10 +123,11 @@ impl QuadConsumer for DrawListSink<'_> {
         let may_be_packed = self.material.is_none() && uvs.iter().all(|uv| Rect::UNIT.contains(*uv));
         let location =
             if may_be_packed { self.resources.atlas.locate(texture, filter) } else { TextureLocation::own(texture) };
-        let state = BatchState { source: &location.source, filter, blend };
+        let quad = quad.located(&location, self.world_to_pixel);
+        let state = BatchState { source: location.source, filter, blend };
         match self.material {
             Some(material) => self.list.add_with_material(quad, state, material, self.node_to_world),
-            None => self.list.add(quad.located(&location, self.world_to_pixel), state),
+            None => self.list.add(quad, state),
         }
     }
 }

@@ -53,8 +53,9 @@ impl DrawListBuilder<'_> {
             let fields = &mut self.resources.fields;
             if let Some((quad, field_page)) = plan.quad(fields, color.premultiplied(), style.opacity * alpha) {
                 let location = self.resources.atlas.locate(sprite.frame.texture(), sprite.filter);
-                let state = BatchState { source: &location.source, filter: sprite.filter, blend: style.blend };
-                self.list.add_outlined(quad.map(|vertex| vertex.located(&location)), state, Some(field_page));
+                let quad = quad.map(|vertex| vertex.located(&location));
+                let state = BatchState { source: location.source, filter: sprite.filter, blend: style.blend };
+                self.list.add_outlined(quad, state, Some(field_page));
                 if scope.offscreen.is_some() {
                     scope.include(GroupContents { bounds, ..self.contents_of(id, style.blend) });
                 }
@@ -94,7 +95,7 @@ impl DrawListBuilder<'_> {
         let contents = inner.offscreen.map_or(GroupContents::NOTHING, |offscreen| offscreen.contents);
         let group = self.place_group(&metrics, outline, contents, scope);
         // Inside another offscreen pass, the outermost group is the one that adds its members again.
-        if !contents.needs_own_place || scope.offscreen.is_some() || style.is_knockout() {
+        if !contents.must_draw_directly || scope.offscreen.is_some() || style.is_knockout() {
             return self.list.end_group(start, group);
         }
         self.list.end_group(start, group.map(OutlinedGroup::without_art));
@@ -120,8 +121,8 @@ impl DrawListBuilder<'_> {
             group.origin = (group.region.min + self.viewport_origin.as_vec2()).as_uvec2();
         }
         let bounds = group.as_ref().map_or(Bounds::EMPTY, |group| group.shown);
-        let needs_own_place = contents.needs_own_place || blend != Blend::Normal;
-        scope.include(GroupContents { bounds, needs_own_place, ..contents });
+        let must_draw_directly = contents.must_draw_directly || blend != Blend::Normal;
+        scope.include(GroupContents { bounds, must_draw_directly, ..contents });
         group
     }
 

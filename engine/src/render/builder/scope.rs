@@ -24,7 +24,7 @@ impl BuildScope {
     pub fn relative_opacity(&mut self, opacity: f32) -> f32 {
         let Some(offscreen) = &mut self.offscreen else { return opacity };
         // A node that does not inherit the group's opacity may be more opaque than the pass can show.
-        offscreen.contents.needs_own_place |= opacity > offscreen.opacity;
+        offscreen.contents.must_draw_directly |= opacity > offscreen.opacity;
         (opacity / offscreen.opacity).min(1.0)
     }
 

@@ -90,7 +90,7 @@ impl DrawListBuilder<'_> {
             let is_faded = parent.opacity < 1.0;
             let tints = in_view.map(|id| cache.states[*id].tint).map(|it| [if is_faded { faded(it) } else { it }; 4]);
             let source = self.resources.atlas.locate(sprite.frame.texture(), sprite.filter).source;
-            let state = BatchState { source: &source, filter: sprite.filter, blend: sprite.blend };
+            let state = BatchState { source, filter: sprite.filter, blend: sprite.blend };
             self.list.add_reserved(count, (is_faded || summary.is_tinted).then_some(tints), state);
         }
         count

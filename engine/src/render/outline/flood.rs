@@ -3,9 +3,8 @@
 use super::group::{FloodMethod, OutlinedGroup};
 use crate::base::error::Result;
 use crate::base::geometry::{Bounds, PixelRect, Stretch};
-use crate::render::gl::{Gl, InternalProgram, RenderTarget, Samplers, TexelFormat, UniformInput, ViewportQuad};
-use crate::render::pipeline::{Destination, blend_state};
-use crate::render::target_pool::TargetPool;
+use crate::render::gl::{Gl, InternalProgram, RenderTarget, Samplers, TexelFormat, UniformInput};
+use crate::render::pipeline::{Destination, Pipeline, blend_state};
 use crate::shader::Wrap;
 use crate::tree::PixelArt;
 use glam::UVec2;
@@ -21,8 +20,9 @@ const FLOOD_UNIT: u32 = 1;
 
 type FloodUniforms = SmallVec<[(&'static str, UniformInput); 12]>;
 
-pub(crate) struct Flooder {
-    quad: ViewportQuad,
+/// Each set is compiled on its first use.
+#[derive(Default)]
+pub(crate) struct FloodProgramCache {
     round: Option<FloodPrograms>,
     pixel_art: Option<FloodPrograms>,
 }
@@ -42,26 +42,16 @@ pub(crate) struct FloodedGroup {
     pub draw_calls: usize,
 }
 
-impl Flooder {
-    pub fn new(gl: Gl<'_>) -> Result<Self> {
-        Ok(Self { quad: ViewportQuad::new(gl)?, round: None, pixel_art: None })
-    }
-
-    pub fn flood(
-        &mut self,
-        gl: Gl<'_>,
-        pool: &mut TargetPool,
-        samplers: &mut Samplers,
-        group: &OutlinedGroup,
-        picture: Rc<RenderTarget>,
-    ) -> Result<FloodedGroup> {
+impl Pipeline {
+    pub fn flood(&mut self, gl: Gl<'_>, group: &OutlinedGroup, picture: Rc<RenderTarget>) -> Result<FloodedGroup> {
+        let Self { pool, samplers, viewport_quad, flood_programs, .. } = self;
         let (cells, steps, inputs) = plan(group);
         let mut flood = pool.at_least(gl, cells, TexelFormat::IntegerPair)?;
         let mut spare = pool.at_least(gl, cells, TexelFormat::IntegerPair)?;
-        let (quad, passes) = self.passes_for(gl, group)?;
+        let passes = flood_programs.get(gl, group)?;
         let run = |into: &RenderTarget| {
             into.bind(gl, PixelRect::of_size(cells));
-            gl.blending(None, || quad.draw(gl));
+            gl.blending(None, || viewport_quad.draw(gl));
         };
 
         read(gl, samplers, PICTURE_UNIT, &picture)?;
@@ -78,48 +68,48 @@ impl Flooder {
     }
 
     /// `region` is the part of the camera's viewport that `to` holds.
-    pub fn finish(
+    pub fn composite(
         &mut self,
         gl: Gl<'_>,
-        samplers: &mut Samplers,
         group: &OutlinedGroup,
         flooded: FloodedGroup,
         to: Destination<'_>,
         region: Bounds,
     ) -> Result {
+        let Self { samplers, viewport_quad, flood_programs, .. } = self;
         let shown = group.shown.intersection(region);
         if shown.is_empty() {
             return Ok(());
         }
         let origin = to.viewport.origin + (shown.min - region.min).as_uvec2();
         let shift = (shown.min - group.region.min).as_ivec2() - origin.as_ivec2();
-        let (quad, passes) = self.passes_for(gl, group)?;
+        let passes = flood_programs.get(gl, group)?;
         read(gl, samplers, PICTURE_UNIT, &flooded.picture)?;
         read(gl, samplers, FLOOD_UNIT, &flooded.flood)?;
         let inputs =
             flooded.inputs.into_iter().chain(group.band.inputs()).chain([("u_shift", UniformInput::IVec2(shift))]);
         passes.finish.bind(gl, inputs);
         to.target.bind(gl, PixelRect { origin, size: shown.size().as_uvec2() });
-        gl.blending(Some(blend_state(group.blend)), || quad.draw(gl));
+        gl.blending(Some(blend_state(group.blend)), || viewport_quad.draw(gl));
         Ok(())
     }
+}
 
-    /// They are compiled on their first use.
-    fn passes_for(&mut self, gl: Gl<'_>, group: &OutlinedGroup) -> Result<(&ViewportQuad, &mut FloodPrograms)> {
+impl FloodProgramCache {
+    fn get(&mut self, gl: Gl<'_>, group: &OutlinedGroup) -> Result<&mut FloodPrograms> {
         let (passes, stages) = match group.method {
             FloodMethod::Round { .. } => (&mut self.round, exact::ROUND),
             FloodMethod::PixelArt { .. } => (&mut self.pixel_art, exact::PIXEL_ART),
         };
         let program = |fragment| InternalProgram::new(gl, exact::VIEWPORT_VERTEX, fragment);
-        let passes = match passes {
+        Ok(match passes {
             Some(passes) => passes,
             none => none.insert(FloodPrograms {
                 seed: program(stages.seed)?,
                 spread: program(stages.spread)?,
                 finish: program(stages.finish)?,
             }),
-        };
-        Ok((&self.quad, passes))
+        })
     }
 }
 

@@ -22,12 +22,12 @@ pub(crate) struct GroupContents {
     pub texel: Mat2,
     pub reads_frag_coord: bool,
     /// One of them would look different by way of the picture: it blends with the backdrop, or fades by itself.
-    pub needs_own_place: bool,
+    pub must_draw_directly: bool,
 }
 
 impl GroupContents {
     pub const NOTHING: Self =
-        Self { bounds: Bounds::EMPTY, texel: Mat2::IDENTITY, reads_frag_coord: false, needs_own_place: false };
+        Self { bounds: Bounds::EMPTY, texel: Mat2::IDENTITY, reads_frag_coord: false, must_draw_directly: false };
 
     pub fn include(&mut self, other: Self) {
         let ellipse = |texel: Mat2| texel * texel.transpose();
@@ -38,7 +38,7 @@ impl GroupContents {
         }
         self.bounds = self.bounds.union(other.bounds);
         self.reads_frag_coord |= other.reads_frag_coord;
-        self.needs_own_place |= other.needs_own_place;
+        self.must_draw_directly |= other.must_draw_directly;
     }
 }
 

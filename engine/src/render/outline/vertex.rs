@@ -41,7 +41,7 @@ impl VertexLayout for OutlineVertex {
 
 impl OutlineVertex {
     /// A plain quad with no band, whose filter does not reach the neighbours of `frame` in a sheet.
-    pub(in crate::render) fn fenced(quad: TintedQuad, frame: Rect, image: UVec2) -> VertexQuad<Self> {
+    pub(in crate::render) fn clamped_to_frame(quad: TintedQuad, frame: Rect, image: UVec2) -> VertexQuad<Self> {
         let uv_limits = uv_limits(frame, image.as_vec2());
         std::array::from_fn(|i| {
             let PlainVertex { position, uv } = quad.vertices[i];

@@ -7,7 +7,7 @@ use super::{Destination, Pipeline};
 use crate::base::error::Result;
 use crate::base::geometry::PixelRect;
 use crate::render::draw_list::{ClipMask, ClipRegion};
-use crate::render::gl::{Gl, GlTexture, InternalProgram, RenderTarget, TexelFormat, UniformInput, ViewportQuad};
+use crate::render::gl::{Gl, GlTexture, InternalProgram, RenderTarget, TexelFormat, UniformInput};
 use crate::shader::Wrap;
 use glam::{Affine2, Vec2};
 use husk2d_shaders::exact;
@@ -15,11 +15,6 @@ use std::rc::Rc;
 
 const SOURCE_UNIT: u32 = 0;
 const STENCIL_UNIT: u32 = 1;
-
-pub(super) struct ClipProgram {
-    program: InternalProgram,
-    quad: ViewportQuad,
-}
 
 /// A clip, and where it falls in one destination.
 pub(in crate::render) struct PlacedClip<'a> {
@@ -46,37 +41,28 @@ impl Pipeline {
     pub fn save_backdrop(&mut self, gl: Gl<'_>, placed: &PlacedClip<'_>) -> Result<Rc<RenderTarget>> {
         let viewport = PixelRect::of_size(placed.to.viewport.size);
         let saved = self.pool.at_least(gl, viewport.size, TexelFormat::Color)?;
-        let quad = self.bind_clip_pass(gl, placed, ClipPass::Save, &placed.to.target.texture)?;
+        self.bind_clip_pass(gl, placed, ClipPass::Save, &placed.to.target.texture)?;
         saved.bind(gl, viewport);
-        gl.blending(None, || quad.draw(gl));
+        gl.blending(None, || self.viewport_quad.draw(gl));
         Ok(saved)
     }
 
     pub fn restore_backdrop(&mut self, gl: Gl<'_>, placed: &PlacedClip<'_>, saved: &RenderTarget) -> Result {
         placed.to.target.bind(gl, placed.to.viewport);
-        let quad = self.bind_clip_pass(gl, placed, ClipPass::Multiply, &saved.texture)?;
-        gl.multiplying(|| quad.draw(gl));
-        let quad = self.bind_clip_pass(gl, placed, ClipPass::Restore, &saved.texture)?;
-        gl.adding(|| quad.draw(gl));
+        self.bind_clip_pass(gl, placed, ClipPass::Multiply, &saved.texture)?;
+        gl.multiplying(|| self.viewport_quad.draw(gl));
+        self.bind_clip_pass(gl, placed, ClipPass::Restore, &saved.texture)?;
+        gl.adding(|| self.viewport_quad.draw(gl));
         Ok(())
     }
 
-    fn bind_clip_pass(
-        &mut self,
-        gl: Gl<'_>,
-        placed: &PlacedClip<'_>,
-        pass: ClipPass,
-        source: &GlTexture,
-    ) -> Result<&ViewportQuad> {
+    fn bind_clip_pass(&mut self, gl: Gl<'_>, placed: &PlacedClip<'_>, pass: ClipPass, source: &GlTexture) -> Result {
         let stencil = placed.stencil.as_ref().map_or(source, |stencil| &stencil.texture);
         self.samplers.bind(gl, SOURCE_UNIT, source, true, [Wrap::Clamp; 2])?;
         self.samplers.bind(gl, STENCIL_UNIT, stencil, true, [Wrap::Clamp; 2])?;
-        let clip_program = match &mut self.clip_program {
-            Some(clip_program) => clip_program,
-            none => none.insert(ClipProgram {
-                program: InternalProgram::new(gl, exact::VIEWPORT_VERTEX, exact::CLIP_FRAGMENT)?,
-                quad: ViewportQuad::new(gl)?,
-            }),
+        let program = match &mut self.clip_program {
+            Some(program) => program,
+            none => none.insert(InternalProgram::new(gl, exact::VIEWPORT_VERTEX, exact::CLIP_FRAGMENT)?),
         };
         let pixel_to_box = match placed.clip.mask {
             Some(ClipMask::Box { pixel_to_box }) => pixel_to_box * Affine2::from_translation(placed.corner),
@@ -91,7 +77,7 @@ impl Pipeline {
             ("u_origin", UniformInput::IVec2(placed.to.viewport.origin.as_ivec2())),
             ("u_pixelToBox", UniformInput::Affine(pixel_to_box)),
         ];
-        clip_program.program.bind(gl, inputs);
-        Ok(&clip_program.quad)
+        program.bind(gl, inputs);
+        Ok(())
     }
 }
