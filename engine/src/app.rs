@@ -1,4 +1,4 @@
-//! The frame loop, in a window or headless.
+//! The entry points: `run` plays a game in a window, and `Headless` plays one without.
 
 mod engine;
 mod frame_timer;
@@ -36,7 +36,7 @@ pub fn run<State: 'static>(config: Config, scene: impl FnOnce(&mut Ctx) -> Resul
         saves: Saves::of_player(&config),
     };
     let Config { size, min_size, resizable, fullscreen, .. } = config;
-    // winit panics on one under X11.
+    // Under X11, winit panics on a NUL in the title.
     let title = config.title.replace('\0', "");
     let options = WindowOptions { title, size, min_size, resizable, fullscreen };
     native::run_window(options, |device, window| Engine::new(&config, &device, window, host, scene))

@@ -1,4 +1,4 @@
-//! Images, textures, programs and materials, as values on the CPU. The renderer keeps their GPU copies.
+//! Images, textures, sprite sheets, programs and materials, as values on the CPU. The renderer keeps their GPU copies.
 
 mod animation;
 mod frame;

@@ -1,4 +1,4 @@
-//! The engine with no graphics driver, for the targets in `engine/fuzz`.
+//! Runs the engine with no graphics driver, for the targets in `engine/fuzz`.
 
 use crate::base::error::Result;
 use crate::base::geometry::Bounds;
@@ -10,9 +10,9 @@ use crate::runtime::config::Config;
 use crate::runtime::{Ctx, Host};
 use crate::tree::{Content, DrawContext, MeshSink, NodeId, PartStyle, Quad, QuadConsumer, Tree};
 
-/// Loads a scene, then plays three frames of it as far as each node's quads.
+/// Loads a scene, updates it for three frames, and has every drawing produce its quads.
 pub fn play(assets: Assets, scene: impl FnOnce(&mut Ctx) -> Result) -> Result {
-    // Warnings would be most of the work.
+    // Otherwise, printing warnings would take most of the time.
     log::set_max_level(log::LevelFilter::Error);
     let config = Config::new("", 64, 64).with_assets(assets);
     let host = Host {

@@ -1,4 +1,4 @@
-//! The running game, as a scene function and its callbacks see it.
+//! `Ctx`, the running game as scene functions and callbacks see it, and all that they can do with it.
 
 pub(crate) mod action;
 mod asset_cache;
@@ -58,7 +58,7 @@ use tasks::Tasks;
 
 /// The scene, the input and the clock. Scene functions and callbacks get it as `cx`.
 ///
-/// Whatever only reads or loads takes `&Ctx`, so `a.set_position(cx, b.position(cx))` compiles.
+/// A method that only reads or loads takes `&Ctx`, so `a.set_position(cx, b.position(cx))` compiles.
 #[doc(alias = "Director")]
 pub struct Ctx {
     pub(crate) tree: Tree,
@@ -84,7 +84,7 @@ pub struct Ctx {
     pub(crate) has_warned_of_bytes: bool,
 }
 
-/// What differs between a window and a test.
+/// The services that differ between a game in a window and a headless one.
 pub(crate) struct Host {
     #[cfg(feature = "sound")]
     pub audio: Audio,
@@ -119,7 +119,7 @@ impl Ctx {
         }
     }
 
-    /// The seconds that this frame covers. In a window it is at most 0.1, so that a stall is not a leap.
+    /// The length of this frame in seconds. In a window it is at most 0.1, so that nothing leaps after a stall.
     ///
     /// It is multiplied by the [time scale](Self::set_time_scale).
     #[doc(alias = "getDeltaTime")]
@@ -127,7 +127,7 @@ impl Ctx {
         self.dt
     }
 
-    /// The sum of every frame's seconds so far, over all scenes. Pausing and the time scale do not bear on it.
+    /// The seconds since the game began, over all scenes. Pausing and the time scale do not affect it.
     pub fn time(&self) -> f64 {
         self.time
     }
@@ -142,7 +142,7 @@ impl Ctx {
         self.pinned_shader_time = seconds.into();
     }
 
-    /// The visibility layer of this name, which is added if it is new.
+    /// The visibility layer with this name. A new name adds a layer.
     ///
     /// # Errors
     /// Past the [limit](crate::limits::LAYERS) of 32 layers.

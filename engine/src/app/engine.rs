@@ -1,4 +1,4 @@
-//! A running scene with its renderer: what the window and `Headless` share.
+//! One frame from start to end: update the game, then draw it. The window and `Headless` both drive this.
 
 use super::frame_timer::FrameTimer;
 use crate::base::error::Result;
@@ -19,12 +19,12 @@ use std::time::{Duration, Instant};
 
 /// After a stall the game slows down, rather than leaping through walls.
 const LONGEST_WINDOW_STEP: Duration = Duration::from_millis(100);
-/// A save shows at the second look, so within twice this and a frame.
+/// A saved file is reloaded at the second check that finds it, so within twice this period and a frame.
 const FILE_CHECK_PERIOD: Duration = Duration::from_millis(100);
-/// The room for new sprites that is kept once the tree's shape has settled.
+/// The capacity that the list of added sprites keeps once the tree's shape has settled.
 const KEPT_ADDED_SPRITES: usize = 4096;
 
-/// The state and the callbacks drop first, while the context that an overlay drew with is still there.
+/// Fields drop in order: the game's state and callbacks go first, while an overlay's GL context is still alive.
 pub(super) struct Engine {
     pub state: Box<dyn Any>,
     pub cx: Ctx,
@@ -32,7 +32,7 @@ pub(super) struct Engine {
     pub renderer: Rc<RefCell<Renderer>>,
     order: DrawOrder,
     changes: TreeChanges,
-    /// Their points are in the screen's units.
+    /// Input that waits for the next update. Positions are in the screen's units.
     pub events: Vec<Event>,
     last_file_check: Instant,
     timer: FrameTimer,
@@ -62,14 +62,16 @@ impl Engine {
         if self.cx.has_hot_reload() { self.cx.reload_changed(&mut *self.state) } else { Ok(()) }
     }
 
-    /// One step, which ends at `time`.
+    /// Runs the game up to `time`, and changes scenes if it asked to.
     pub fn update(&mut self, time: f64) -> Result {
         let start = Instant::now();
         self.cx.update(&mut *self.state, time, self.events.drain(..).as_slice())?;
         if self.cx.is_about_to_transition() {
+            // The transition needs a last picture of the old scene.
             self.draw_scene()?;
             self.renderer.borrow_mut().begin_transition()?;
         }
+        // A scene that ends may drop GL objects of its overlay.
         self.renderer.borrow().make_current()?;
         self.cx.change_scenes(&mut self.state)?;
         self.cx.drop_ended_callbacks();

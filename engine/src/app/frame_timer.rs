@@ -1,4 +1,4 @@
-//! How long frames take, averaged so that the figures can be read.
+//! Measures frame times for the stats overlay, averaged over half a second so that they can be read.
 
 use crate::render::FrameTimes;
 use std::time::{Duration, Instant};
@@ -19,10 +19,11 @@ impl FrameTimer {
         self.totals.update += time;
     }
 
-    /// For a frame that was drawn from `start` to `end`.
+    /// Records a frame that was drawn from `start` to `end`. Returns the means of the last whole period, or of the
+    /// frames so far during the first period.
     pub fn end_frame(&mut self, start: Instant, end: Instant) -> FrameTimes {
-        let (totals, last_end) = (&mut self.totals, self.last_end.replace(end));
-        let frame = last_end.map_or(end - start + totals.update, |last_end| end - last_end);
+        let totals = &mut self.totals;
+        let frame = self.last_end.replace(end).map_or(end - start + totals.update, |last_end| end - last_end);
         totals.frame += frame;
         totals.slowest_frame = totals.slowest_frame.max(frame);
         totals.draw += end - start;
@@ -45,12 +46,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn it_gives_the_means_of_the_last_whole_period() {
-        let (mut meter, mut now, ms) = (FrameTimer::default(), Instant::now(), Duration::from_millis);
+    fn it_returns_the_means_of_the_last_whole_period() {
+        let (mut timer, mut now, ms) = (FrameTimer::default(), Instant::now(), Duration::from_millis);
         let mut frame = |length, update, draw| {
             now += ms(length);
-            meter.add_update(ms(update));
-            meter.end_frame(now - ms(draw), now)
+            timer.add_update(ms(update));
+            timer.end_frame(now - ms(draw), now)
         };
         assert_eq!(
             frame(100, 60, 40),

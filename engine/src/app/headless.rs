@@ -1,4 +1,4 @@
-//! The engine with no window, driven by hand.
+//! Runs a game with no window, one step at a time, for tests and screenshots.
 
 use super::engine::Engine;
 use crate::assets::Image;
@@ -18,7 +18,7 @@ const STEPS_PER_SECOND: f64 = 60.0;
 /// Runs a scene with no window, and on Linux with no display, for tests and pictures.
 ///
 /// Nothing happens by itself: [`step`](Self::step) updates, and [`capture`](Self::capture) draws. Input waits for the
-/// next step. A process may have many, on any threads but the one on which [`run`](crate::run) has a window open.
+/// next step. A process may have many, on any thread except one where [`run`](crate::run) has a window open.
 ///
 /// ```
 /// use husk2d::{Color, Config, Headless, Key, LayerColor};
@@ -70,7 +70,7 @@ impl Headless {
     /// If that is not a `State`.
     #[track_caller]
     pub fn state<State: 'static>(&self) -> &State {
-        let Some(state) = self.engine.state.downcast_ref() else { not_the_state::<State>(self.cx()) };
+        let Some(state) = self.engine.state.downcast_ref() else { wrong_state_type::<State>(self.cx()) };
         state
     }
 
@@ -85,11 +85,11 @@ impl Headless {
     /// If that is not a `State`.
     #[track_caller]
     pub fn state_mut<State: 'static>(&mut self) -> &mut State {
-        let Some(state) = self.engine.state.downcast_mut() else { not_the_state::<State>(&self.engine.cx) };
+        let Some(state) = self.engine.state.downcast_mut() else { wrong_state_type::<State>(&self.engine.cx) };
         state
     }
 
-    /// Queues an event. Its points are in the screen's units.
+    /// Queues an input event for the next step. Positions are in the screen's units.
     pub fn send(&mut self, event: Event) {
         self.engine.events.push(event);
     }
@@ -99,7 +99,7 @@ impl Headless {
         self.send(Event::KeyDown(key));
     }
 
-    /// Lets a key go.
+    /// Releases a key.
     pub fn release(&mut self, key: Key) {
         self.send(Event::KeyUp(key));
     }
@@ -111,7 +111,7 @@ impl Headless {
         self.send(Event::MouseUp(MouseButton::Left));
     }
 
-    /// Presses the left button at one point on the screen, moves straight to another, and lets go.
+    /// Presses the left button at one point on the screen, moves straight to another, and releases it.
     pub fn drag(&mut self, from: impl Into<Vec2>, to: impl Into<Vec2>) {
         self.send(Event::PointerMoved(from.into()));
         self.send(Event::MouseDown(MouseButton::Left));
@@ -119,7 +119,7 @@ impl Headless {
         self.send(Event::MouseUp(MouseButton::Left));
     }
 
-    /// Changes the size of the window that it stands in for, in units.
+    /// Resizes the simulated window, in units.
     ///
     /// # Errors
     /// If a side is 0, or past the [limit](limits::TEXTURE_SIDE) or the driver's.
@@ -152,14 +152,14 @@ impl Headless {
         self.advance_to(self.cx().time() + seconds)
     }
 
-    /// Steps by 1/60 s, and then by what is left, until the [time](Ctx::time) is exactly `time`.
-    /// If it is that already, new actions do only what takes no time.
+    /// Steps by 1/60 s, with a shorter last step, until the [time](Ctx::time) is exactly `time`.
+    /// If the time is already `time`, new actions run only their instant parts.
     ///
     /// # Errors
     /// If a callback fails, or `time` is in the past or further ahead than the [limit](limits::ADVANCE_SECONDS).
     pub fn advance_to(&mut self, time: f64) -> Result {
         let start = self.cx().time();
-        // Steps of an `f32` each may add up to a hair past the time that they were meant to reach.
+        // Steps given as `f32` may add up to slightly more than the time that they were meant to reach.
         if time.is_nan() || time < start * (1.0 - f64::from(f32::EPSILON)) {
             return Err(Error::invalid(format!("the time cannot go from {start} s to {time} s")));
         }
@@ -167,7 +167,7 @@ impl Headless {
             let message = format!("the time {time} s is more than the limit of {} s ahead", limits::ADVANCE_SECONDS);
             return Err(Error::new(ErrorKind::Limit, message));
         }
-        // Rounding must not leave a last step of next to nothing.
+        // The slack keeps rounding from adding a tiny last step.
         let steps = ((time - start) * STEPS_PER_SECOND - 1e-6).ceil() as u32;
         for step in 1..steps {
             self.engine.update(start + f64::from(step) / STEPS_PER_SECOND)?;
@@ -184,7 +184,7 @@ impl Headless {
         self.engine.renderer.borrow().finish()
     }
 
-    /// The picture that was drawn last. Before any, it is transparent.
+    /// The last frame that was drawn, as [`Ctx::screenshot`] returns it. Before the first, it is transparent.
     ///
     /// # Errors
     /// If the driver fails.
@@ -192,7 +192,7 @@ impl Headless {
         self.cx().screenshot()
     }
 
-    /// [Draws](Self::draw), and gives the picture.
+    /// [Draws](Self::draw), and returns the picture.
     ///
     /// # Errors
     /// As for `draw`.
@@ -203,7 +203,7 @@ impl Headless {
 }
 
 #[track_caller]
-fn not_the_state<State>(cx: &Ctx) -> ! {
+fn wrong_state_type<State>(cx: &Ctx) -> ! {
     panic!("the scene's state is a `{}`, not a `{}`", cx.state_name(), type_name::<State>())
 }
 

@@ -42,7 +42,7 @@ pub(super) struct SpriteState {
 /// How a sprite is drawn. Consecutive plain sprites whose kinds are equal are added to the draw list in one step.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum SpriteKind {
-    /// Not cached yet. No sprite in the draw order is left so by an update.
+    /// Its quad must be rebuilt. After an update, no sprite in the draw order has this kind.
     #[default]
     Outdated,
     Hidden,

@@ -1,4 +1,4 @@
-//! The textures and programs that are loaded, for sharing and reloading.
+//! Loads each texture and program once, shares it while it is in use, and reloads it when its files change.
 
 use crate::assets::{Image, Program, ProgramData, ProgramSource, Texture, TextureData};
 use crate::base::budget::Budget;
@@ -14,29 +14,31 @@ use std::path::{Path, PathBuf};
 use std::rc::{Rc, Weak};
 
 pub(super) struct AssetCache {
+    /// To link each program, and check each image's size, while it loads.
     gpu: Gpu,
     pub hot_reload: bool,
     pub assets: Assets,
-    /// While it is `Some`, it gains the files of all that is asked for, loaded or not.
+    /// While this is `Some`, it collects the files of every asset that is requested, whether or not it loads.
     pub asked_for: RefCell<Option<AskedFor>>,
-    /// While it is `Some`, each image that is read counts against it.
+    /// While this is `Some`, every image that is read spends its pixels from it.
     pub pixel_budget: Cell<Option<Budget>>,
-    textures: Shelf<PathBuf, TextureData>,
-    programs: Shelf<ProgramSource, ProgramData>,
-    /// Each variant of an effect has the same ones.
-    warnings_given: RefCell<HashSet<String>>,
+    textures: WeakRegistry<PathBuf, TextureData>,
+    programs: WeakRegistry<ProgramSource, ProgramData>,
+    /// Every variant of an effect has the same warnings, and each should be shown once.
+    shown_warnings: RefCell<HashSet<String>>,
 }
 
 pub(super) struct AskedFor {
-    /// Those of textures and programs, which follow their files by themselves.
+    /// The files of textures and programs, which reload in place.
     pub reloading: Inputs,
+    /// The files of other assets, which follow a change only by being loaded again.
     pub read_once: Inputs,
 }
 
-/// Finds what is still in use, and keeps nothing alive.
-struct Shelf<K, T>(RefCell<HashMap<K, Weak<T>>>);
+/// Finds the assets that are still in use, and keeps none alive.
+struct WeakRegistry<K, T>(RefCell<HashMap<K, Weak<T>>>);
 
-impl<K: Eq + Hash, T> Shelf<K, T> {
+impl<K: Eq + Hash, T> WeakRegistry<K, T> {
     fn find(&self, key: &K) -> Option<Rc<T>> {
         self.0.borrow().get(key).and_then(Weak::upgrade)
     }
@@ -56,20 +58,19 @@ impl<K: Eq + Hash, T> Shelf<K, T> {
 
 impl AssetCache {
     pub fn new(gpu: Gpu, assets: Assets) -> Self {
-        let (textures, programs) = (Shelf(RefCell::default()), Shelf(RefCell::default()));
         Self {
             gpu,
             assets,
             hot_reload: false,
             asked_for: RefCell::default(),
             pixel_budget: Cell::new(None),
-            textures,
-            programs,
-            warnings_given: RefCell::default(),
+            textures: WeakRegistry(RefCell::default()),
+            programs: WeakRegistry(RefCell::default()),
+            shown_warnings: RefCell::default(),
         }
     }
 
-    fn note(&self, inputs: impl FnOnce() -> Inputs) {
+    fn note_reloading(&self, inputs: impl FnOnce() -> Inputs) {
         if let Some(asked_for) = &mut *self.asked_for.borrow_mut() {
             asked_for.reloading.extend(inputs());
         }
@@ -90,12 +91,12 @@ impl AssetCache {
     }
 
     pub fn texture(&self, path: &Path) -> Result<Texture> {
-        self.note(|| Inputs::of(&self.assets, [path]));
+        self.note_reloading(|| Inputs::of(&self.assets, [path]));
         let key = self.assets.identity(path);
         if let Some(found) = key.as_ref().ok().and_then(|key| self.textures.find(key)) {
             return Ok(Texture(found));
         }
-        // Before the reading, so that a save during it is seen.
+        // The watch starts before the read, so that it notices a save during the read.
         let watch = Watch::new(Inputs::of(&self.assets, [path]));
         let texture = Texture::of_file(path, self.read_image(path)?, watch);
         self.textures.add(key?, &texture.0);
@@ -129,15 +130,16 @@ impl AssetCache {
     }
 
     pub fn program(&self, source: &ProgramSource) -> Result<Program> {
-        let (key, mut inputs) = (source.identity(&self.assets), Inputs::none(&self.assets));
-        // Under hot reload, one whose files have changed is about to follow them.
+        let key = source.identity(&self.assets);
+        // A program whose files have changed is compiled afresh, unless hot reload is about to update it in place.
         let is_current = |found: &Rc<ProgramData>| self.hot_reload || !found.watch.has_changed();
         if let Some(found) = self.programs.find(&key).filter(is_current) {
-            self.note(|| found.watch.inputs());
+            self.note_reloading(|| found.watch.inputs());
             return Ok(Program(found));
         }
+        let mut inputs = Inputs::none(&self.assets);
         let translation = self.compile(source, &mut inputs);
-        self.note(|| inputs.clone());
+        self.note_reloading(|| inputs.clone());
         let program = Program::new(source.clone(), translation?, Watch::new(inputs));
         self.programs.add(key, &program.0);
         Ok(program)
@@ -153,8 +155,8 @@ impl AssetCache {
 
     fn compile(&self, source: &ProgramSource, inputs: &mut Inputs) -> Result<Rc<Translation>> {
         let translation = source.compile(inputs, |translation| self.gpu.link(translation))?;
-        let mut given = self.warnings_given.borrow_mut();
-        translation.warnings.iter().filter(|warning| given.insert(warning.to_string())).for_each(warn);
+        let mut shown = self.shown_warnings.borrow_mut();
+        translation.warnings.iter().filter(|warning| shown.insert(warning.to_string())).for_each(warn);
         Ok(translation)
     }
 }

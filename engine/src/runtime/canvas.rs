@@ -1,4 +1,4 @@
-//! The finished frame, lent to an overlay.
+//! An overlay's access to the finished frame.
 
 use crate::assets::Image;
 use crate::base::error::Result;
@@ -10,21 +10,21 @@ use std::fmt;
 /// The frame that the cameras drew, for an [overlay](crate::Ctx::on_overlay) to read and to draw on with its own GL.
 ///
 /// An OpenGL 3.3 core context is current, and the screen's framebuffer is bound, with premultiplied alpha. The overlay
-/// may change bindings, the viewport, blending and the scissor test. It must put back any other state.
+/// may change bindings, the viewport, blending and the scissor test. It must restore any other state that it changes.
 pub struct Canvas<'a>(pub(crate) &'a Gpu);
 
 impl Canvas<'_> {
-    /// The address of a GL function, or null. Give it to a loader such as glow's.
+    /// The address of a GL function, or null. Pass this method to a loader such as glow's.
     ///
     /// The functions may be called in overlay callbacks, and while the scene's state and callbacks are dropped.
     pub fn gl_function(&self, name: &CStr) -> *const c_void {
         self.0.gl_function(name)
     }
 
-    /// Reads the part of `region` that is on the screen, top row first as any image is. It waits for the driver to finish drawing.
+    /// Reads the part of `region` that is on the screen. It waits for the driver to finish drawing.
     ///
     /// # Errors
-    /// If no part of it is on the screen, or the driver fails.
+    /// If no part of `region` is on the screen, or the driver fails.
     pub fn read(&self, region: PixelRect) -> Result<Image> {
         self.0.read_screen(region)
     }

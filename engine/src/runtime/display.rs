@@ -1,4 +1,4 @@
-//! The screen's measures, and the window that shows it.
+//! The screen's size, the window that shows it, and screenshots.
 
 use super::Ctx;
 use crate::assets::Image;
@@ -16,14 +16,14 @@ pub(crate) struct Display {
 
 /// # The screen
 impl Ctx {
-    /// The screen's size in units: the window's, or else what the
-    /// [design resolution](crate::Config::with_design_resolution) makes of it.
+    /// The screen's size in units. It is the window's size, unless there is a
+    /// [design resolution](crate::Config::with_design_resolution).
     #[doc(alias = "getWinSize")]
     pub fn screen_size(&self) -> Vec2 {
         self.tree.screen().size
     }
 
-    /// The part of the screen that the window shows, in units. It is less than all where the
+    /// The part of the screen that the window shows, in units. It is the whole screen, unless the
     /// [policy](crate::ResolutionPolicy::NoBorder) cuts sides off.
     #[doc(alias = "getVisibleSize", alias = "getVisibleOrigin")]
     pub fn visible_rect(&self) -> Rect {
@@ -35,7 +35,7 @@ impl Ctx {
         self.tree.screen().pixels
     }
 
-    /// The pixels in one unit: 2 on a typical dense display. On a stretched screen, it is the greater of the two.
+    /// The pixels in one unit: 2 on a typical dense display. If the axes are stretched unequally, it is the greater.
     #[doc(alias = "devicePixelRatio")]
     pub fn pixel_ratio(&self) -> f32 {
         self.tree.screen().pixel_ratio
@@ -46,7 +46,7 @@ impl Ctx {
         self.display.is_fullscreen
     }
 
-    /// Makes the window fill its display, with no border and no change of video mode, or puts it back.
+    /// Makes the window fill its display, with no border and no change of video mode, or restores it.
     #[doc(alias = "setFullscreen", alias = "setWindowed")]
     pub fn set_fullscreen(&mut self, on: bool) {
         self.display.is_fullscreen = on;

@@ -1,4 +1,4 @@
-//! The public ways to load resources.
+//! The methods of images, textures and programs that need a `Ctx`: loading them, and reading them back.
 
 mod sheet;
 
@@ -28,13 +28,14 @@ impl Ctx {
         self.gpu.longest_texture_side()
     }
 
-    /// A file of at most `limit` bytes, for something that cannot reload in place.
+    /// Reads a file of at most `limit` bytes, for an asset that cannot reload in place.
     pub(crate) fn read_within(&self, path: &Path, limit: usize) -> Result<Vec<u8>> {
         self.asset_cache.note_reading(path);
         self.asset_cache.assets.read(path, limit)
     }
 
-    /// Small files can hold large images, so one file that names many could take all the memory.
+    /// Runs `load` with a cap on the total pixels of the images that it reads. A small file can hold a large image, so
+    /// a file that names many images could otherwise take all the memory.
     pub(crate) fn with_pixel_budget(&mut self, budget: Budget, load: impl FnOnce(&mut Self) -> Result) -> Result {
         let earlier = self.asset_cache.pixel_budget.replace(Some(budget));
         let result = load(self);
@@ -42,7 +43,7 @@ impl Ctx {
         result
     }
 
-    /// Where the file is that `owner` names, or else where it should have been.
+    /// Resolves a file name that the file `owner` refers to. If it is missing, returns where it was expected.
     pub(crate) fn place_of(&self, name: &str, owner: &Path) -> PathBuf {
         place_of(name, owner, |place| self.has_file(place))
     }
@@ -65,7 +66,7 @@ impl Image {
 }
 
 impl Texture {
-    /// Loads a PNG, JPEG or WebP file. While a texture from that file is alive, this gives the same one.
+    /// Loads a PNG, JPEG or WebP file. While a texture from that file is alive, this returns the same texture.
     ///
     /// # Errors
     /// If the file is missing, damaged, or past the [size limit](crate::limits::TEXTURE_SIDE) or the driver's.
@@ -89,7 +90,7 @@ impl Texture {
 }
 
 impl RenderTexture {
-    /// A render texture that follows the screen's size in pixels, through resizes too.
+    /// A render texture that always has the screen's size in pixels, even after the window is resized.
     pub fn new(cx: &Ctx) -> Self {
         Self::following_screen(cx.longest_texture_side())
     }
@@ -118,7 +119,7 @@ impl RenderTexture {
 }
 
 impl ProgramSource {
-    /// Reads, translates and compiles it at once.
+    /// Reads, translates and compiles the shader now, so that its errors come here and not while drawing.
     ///
     /// # Errors
     /// If a file is missing or does not compile, or the shader needs what a 2D engine lacks. The error shows the line
@@ -173,7 +174,7 @@ impl Program {
 }
 
 impl Material {
-    /// Sets one of its program's [switches](Program::switches), for this material alone. Its values are kept.
+    /// Sets one of its program's [switches](Program::switches), for this material alone. Its uniform values are kept.
     ///
     /// This compiles the variant, unless it is loaded already. To flip a switch often, keep both programs, and use
     /// [`set_program`](Self::set_program).

@@ -1,4 +1,4 @@
-//! What drawing cost.
+//! The game's view of what drawing costs, and the budget for outlines.
 
 use super::Ctx;
 use crate::render::{DrawStats, FrameReport, OutlineCache};

@@ -16,7 +16,7 @@ pub(crate) struct CameraData {
     pub target: Option<RenderTexture>,
     pub viewport: Rect,
     pub zoom: f32,
-    /// The world that the whole target spans at zoom 1. `None` is the screen's size.
+    /// The size of the world that the whole target shows at zoom 1. `None` is the screen's size.
     pub view_size: Option<Vec2>,
     pub post: Vec<Material>,
 }
@@ -36,11 +36,11 @@ impl Default for CameraData {
     }
 }
 
-/// A camera's settings worked out for one screen.
+/// A camera's viewport and projection, computed for the screen's current size.
 pub(crate) struct View {
     pub target_pixels: UVec2,
     pub viewport: PixelRect,
-    /// The world that the viewport spans at zoom 1.
+    /// The size of the world that the viewport shows at zoom 1.
     pub span: Vec2,
     pub camera_to_world: Affine2,
     pub clip_to_world: Affine2,
@@ -57,14 +57,14 @@ impl CameraData {
 }
 
 impl Tree {
-    /// The shown ones, by priority.
+    /// The running scene's visible cameras, in the order in which they draw.
     pub fn cameras_in_order(&self) -> SmallVec<[NodeId; 32]> {
         let mut shown: SmallVec<_> = self.cameras().iter().copied().filter(|id| self.world(*id).shown).collect();
         shown.sort_by_key(|id| self.camera(*id).map(|camera| camera.priority));
         shown
     }
 
-    /// `None` if it is no camera, or has gone.
+    /// `None` if the node is not a camera, or has been freed.
     pub fn view(&self, id: NodeId) -> Option<(&CameraData, View)> {
         self.camera(id).map(|camera| (camera, camera.view(self.world(id).transform, self.screen())))
     }
@@ -81,7 +81,7 @@ impl View {
         Some(self.clip_to_world.inverse()).filter(Affine2::is_finite)
     }
 
-    /// To the viewport's pixels, counted from its lower left.
+    /// From the world to the viewport's pixels, counted from its lower left.
     pub fn world_to_pixel(&self) -> Option<Affine2> {
         let half = self.viewport.size.as_vec2() / 2.0;
         Some(Affine2::from_translation(half) * Affine2::from_scale(half) * self.world_to_clip()?)
@@ -92,18 +92,19 @@ impl View {
         self.viewport.size.as_vec2() / self.span
     }
 
-    /// From shares of the target.
+    /// From fractions of the target, 0 to 1, to clip space.
     pub fn target_to_clip(&self) -> Affine2 {
         self.clip_to_target().inverse()
     }
 
-    /// A render texture counts as stretched over the screen.
+    /// From clip space to the screen's units. A render texture counts as stretched over the screen.
     pub fn clip_to_screen(&self, screen: &Screen) -> Affine2 {
         Affine2::from_scale(screen.size) * self.clip_to_target()
     }
 
     fn clip_to_target(&self) -> Affine2 {
-        let (half, target) = (self.viewport.size.as_vec2() / 2.0, self.target_pixels.as_vec2());
+        let half = self.viewport.size.as_vec2() / 2.0;
+        let target = self.target_pixels.as_vec2();
         Affine2::from_translation((self.viewport.origin.as_vec2() + half) / target) * Affine2::from_scale(half / target)
     }
 }

@@ -1,3 +1,5 @@
+//! Packing small images into shared pages, and trimming their transparent margins.
+
 use crate::picture::Picture;
 use crate::support::*;
 use husk2d::glam::{Vec2, Vec4};
@@ -7,7 +9,7 @@ use std::cell::RefCell;
 
 const PAGE_BYTES: usize = 2048 * 2048 * 4;
 
-/// Packs red images around where the next one will go. They must be kept.
+/// Packs red images around where the next one will go. The images stay packed while the returned node lives.
 fn crowd_in_red(game: &mut Headless, size: [u32; 2]) -> Node {
     let (cx, red) = (game.cx_mut(), solid(size[0], size[1], Color::RED));
     let crowd = Node::new(cx);
@@ -37,7 +39,7 @@ fn no_neighbour_bleeds_in_at_any_scale_angle_or_filter() {
     let side = || (-8.0..12.0_f32).prop_map(f32::exp2);
     let (angle, filter) =
         (prop_oneof![Just(0.0), 0.0..360.0_f32], prop::sample::select(vec![Filter::Linear, Filter::Nearest]));
-    // Pixels' centres are where a sliver shows, and where rounding decides.
+    // Offsets near a pixel's centre, where a thin quad shows and where rounding decides the texel.
     let offset = || prop_oneof![Just(0.5), 0.49..0.51_f32, 0.0..1.0_f32];
     proptest!(seeded(400), |(size in [side(), side()], offset in [offset(), offset()], angle in angle, filter in filter)| {
         let mut game = game.borrow_mut();
@@ -61,8 +63,8 @@ fn a_packed_image_is_filtered_as_one_of_its_own_is_whatever_its_margins() {
     crowd_in_red(&mut game.borrow_mut(), [10, 10]);
     proptest!(seeded(48), |(seed: u32, margins in [0..4_u32, 0..4, 0..4, 0..4], scale in 0.6..3.0_f32, flip: bool)| {
         let (mut game, noise) = (game.borrow_mut(), noise(10, 10, seed));
-        let is_inked = |x, y| (margins[0]..10 - margins[1]).contains(&x) && (margins[2]..10 - margins[3]).contains(&y);
-        let color = |x, y| noise.pixel(x, y).filter(|_| is_inked(x, y)).unwrap_or(Color::GREEN.with_alpha(0.0));
+        let is_visible = |x, y| (margins[0]..10 - margins[1]).contains(&x) && (margins[2]..10 - margins[3]).contains(&y);
+        let color = |x, y| noise.pixel(x, y).filter(|_| is_visible(x, y)).unwrap_or(Color::GREEN.with_alpha(0.0));
         let (art, side) = (Image::from_fn(10, 10, color).unwrap(), (10.0 * scale).round());
         let (cx, original) = (game.cx_mut(), Picture::of(&art));
         let sprite = place(cx, &art, 3, 1);
@@ -114,7 +116,7 @@ fn small_images_their_frames_and_colour_layers_share_a_call_and_a_large_image_do
 }
 
 #[test]
-fn the_space_of_images_that_have_gone_is_used_again() {
+fn the_space_of_images_that_were_dropped_is_used_again() {
     let mut game = empty_game();
     let kept = noise(8, 8, 1);
     place(game.cx_mut(), &kept, 0, 0);
@@ -188,7 +190,7 @@ fn pixel_art_between_pixels_looks_the_same_wherever_it_is_packed() {
 }
 
 #[test]
-fn a_frame_that_scrolls_shows_all_its_ink() {
+fn a_frame_that_scrolls_shows_all_its_visible_texels() {
     let (mut game, noise) = (empty_game(), noise(60, 12, 1));
     let color = |x, y| noise.pixel(x, y).unwrap().with_alpha(f32::from(y > 3 + x / 10 && x % 30 > 14));
     let art = Image::from_fn(60, 12, color).unwrap();

@@ -1,3 +1,5 @@
+//! Which sprites share a draw call.
+
 use crate::picture::{Picture, premultiplied};
 use crate::support::*;
 use husk2d::{Color, Filter, Material, Node};

@@ -1,3 +1,5 @@
+//! Cameras: priority, layers, viewports, zoom and render textures.
+
 use crate::picture::Picture;
 use crate::support::*;
 use husk2d::glam::Vec2;
@@ -67,7 +69,7 @@ fn thirds_of_an_odd_screen_meet_with_no_gap_or_overlap() {
 }
 
 #[test]
-fn a_camera_turns_with_its_parent_and_the_world_turns_the_other_way() {
+fn a_camera_rotates_with_its_parent_and_the_world_rotates_in_the_opposite_direction() {
     let image = noise(10, 6, 1);
     let picture = draw(|cx| {
         place(cx, &image, 100, 100);

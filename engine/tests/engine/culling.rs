@@ -1,3 +1,5 @@
+//! Skipping what is out of view, and keeping cached quads up to date.
+
 use crate::picture::{Picture, premultiplied};
 use crate::support::*;
 use husk2d::glam::{IVec2, Mat4, Vec2};
@@ -21,16 +23,16 @@ struct Model {
 #[derive(Clone, Copy, Debug)]
 enum Edit {
     Move(IVec2),
-    Show(usize),
+    SetFrame(usize),
     Scale(i32),
     Tint(Color),
     Toggle,
-    Shade(bool),
-    Raise(i32),
+    SetMaterial(bool),
+    SetZ(i32),
     Regroup,
     Replace,
-    /// It makes the tree cache the sprite's own transform.
-    AskWhere,
+    /// This makes the tree cache the sprite's own transform.
+    ReadWorldPosition,
     MoveGroup(IVec2),
     FadeGroup(f32),
     Pan(IVec2),
@@ -45,19 +47,19 @@ fn point() -> impl Strategy<Value = IVec2> {
 fn edit() -> impl Strategy<Value = Edit> {
     prop_oneof![
         6 => point().prop_map(Edit::Move),
-        1 => (0..3_usize).prop_map(Edit::Show),
+        1 => (0..3_usize).prop_map(Edit::SetFrame),
         1 => prop::sample::select(vec![1, 2, 9]).prop_map(Edit::Scale),
         1 => prop::sample::select(vec![Color::WHITE, Color::YELLOW, Color::TRANSPARENT]).prop_map(Edit::Tint),
-        1 => any::<bool>().prop_map(Edit::Shade),
-        1 => (-1..2).prop_map(Edit::Raise),
-        3 => prop::sample::select(vec![Edit::Toggle, Edit::Regroup, Edit::Replace, Edit::AskWhere]),
+        1 => any::<bool>().prop_map(Edit::SetMaterial),
+        1 => (-1..2).prop_map(Edit::SetZ),
+        3 => prop::sample::select(vec![Edit::Toggle, Edit::Regroup, Edit::Replace, Edit::ReadWorldPosition]),
         1 => point().prop_map(Edit::MoveGroup),
         1 => prop::sample::select(vec![0.0, 0.6, 1.0]).prop_map(Edit::FadeGroup),
         2 => point().prop_map(Edit::Pan),
     ]
 }
 
-struct Stage {
+struct ModelScene {
     arts: [Image; 3],
     textures: [Texture; 3],
     copy: Material,
@@ -69,9 +71,9 @@ struct Stage {
     models: Vec<Model>,
 }
 
-impl Stage {
+impl ModelScene {
     fn new(cx: &mut Ctx, copy: &Material) -> Self {
-        // Opaque or clear, so that rounding does not add up under many layers.
+        // Opaque or transparent, so that rounding does not add up under many layers.
         let art = |side: u32, margin| {
             let noise = noise(side, side, side);
             Image::from_fn(side, side, |x, y| noise.pixel(x, y).unwrap().with_alpha(f32::from(x.min(y) >= margin)))
@@ -79,10 +81,10 @@ impl Stage {
         let (arts, groups) = ([art(4, 0), art(12, 5), art(7, 1)].map(Result::unwrap), [Node::new(cx), Node::new(cx)]);
         let textures = arts.each_ref().map(|art| texture(cx, art));
         let (offsets, opacities, pan, copy) = ([IVec2::ZERO; 2], [1.0; 2], IVec2::ZERO, copy.clone());
-        let mut stage = Self { arts, textures, copy, groups, offsets, opacities, pan, models: Vec::new() };
-        (0..4).for_each(|index| stage.add(cx, index % 2));
-        stage.apply(cx, 0, Edit::Pan(pan));
-        stage
+        let mut scene = Self { arts, textures, copy, groups, offsets, opacities, pan, models: Vec::new() };
+        (0..4).for_each(|index| scene.add(cx, index % 2));
+        scene.apply(cx, 0, Edit::Pan(pan));
+        scene
     }
 
     fn add(&mut self, cx: &mut Ctx, group: usize) {
@@ -106,13 +108,13 @@ impl Stage {
         let Model { sprite, group, .. } = *model;
         match edit {
             Edit::Move(position) => sprite.set_position(cx, set(&mut model.position, position).as_vec2()),
-            Edit::Show(art) => sprite.set_frame(cx, &self.textures[set(&mut model.art, art)]),
+            Edit::SetFrame(art) => sprite.set_frame(cx, &self.textures[set(&mut model.art, art)]),
             Edit::Scale(scale) => sprite.set_scale(cx, set(&mut model.scale, scale) as f32),
             Edit::Tint(color) => sprite.set_color(cx, set(&mut model.color, color)),
             Edit::Toggle => sprite.set_visible(cx, set(&mut model.is_visible, !sprite.is_visible(cx))),
-            Edit::Shade(is_shaded) => sprite.set_material(cx, is_shaded.then_some(&self.copy)),
-            Edit::Raise(z) if z == model.z => {}
-            Edit::Raise(z) => {
+            Edit::SetMaterial(has_material) => sprite.set_material(cx, has_material.then_some(&self.copy)),
+            Edit::SetZ(z) if z == model.z => {}
+            Edit::SetZ(z) => {
                 sprite.set_z(cx, set(&mut model.z, z));
                 self.models[index..].rotate_left(1);
             }
@@ -124,7 +126,9 @@ impl Stage {
                 self.models.remove(index).sprite.remove(cx);
                 self.add(cx, group);
             }
-            Edit::AskWhere => assert_eq!(sprite.world_position(cx), (model.position + self.offsets[group]).as_vec2()),
+            Edit::ReadWorldPosition => {
+                assert_eq!(sprite.world_position(cx), (model.position + self.offsets[group]).as_vec2())
+            }
             Edit::MoveGroup(to) => self.groups[group].set_position(cx, set(&mut self.offsets[group], to).as_vec2()),
             Edit::FadeGroup(to) => self.groups[group].set_opacity(cx, set(&mut self.opacities[group], to)),
             Edit::Pan(pan) => cx.camera().set_position(cx, set(&mut self.pan, pan).as_vec2() + cx.screen_size() / 2.0),
@@ -158,16 +162,16 @@ fn every_edit_shows_in_the_next_frame_however_long_a_sprite_was_still_or_out_of_
     let copy = material(game.borrow().cx(), "varying vec4 v_fragmentColor;", color);
     proptest!(seeded(60), |(edits in prop::collection::vec((0..4_usize, edit(), 0..4), 1..30))| {
         let mut game = game.borrow_mut();
-        let mut stage = Stage::new(game.cx_mut(), &copy);
+        let mut scene = ModelScene::new(game.cx_mut(), &copy);
         for (index, edit, frames) in edits {
-            stage.apply(game.cx_mut(), index, edit);
-            let expected = stage.picture();
+            scene.apply(game.cx_mut(), index, edit);
+            let expected = scene.picture();
             for _ in 0..frames {
                 game.step(0.0).unwrap();
                 expected.assert_is(&game.capture().unwrap());
             }
         }
-        stage.groups.into_iter().for_each(|group| group.remove(game.cx_mut()));
+        scene.groups.into_iter().for_each(|group| group.remove(game.cx_mut()));
     });
 }
 

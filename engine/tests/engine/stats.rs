@@ -1,3 +1,5 @@
+//! Draw stats, texture memory and the stats overlay.
+
 use crate::support::*;
 use husk2d::{
     BatchBreak, Blend, ClippingNode, Color, Config, Ctx, Filter, Headless, Image, Outline, RenderTexture,
@@ -5,7 +7,7 @@ use husk2d::{
 };
 
 #[test]
-fn each_new_draw_call_is_put_down_to_its_cause() {
+fn each_new_draw_call_is_attributed_to_its_cause() {
     type Change = fn(&mut Ctx, Sprite);
     let changes: [(BatchBreak, usize, Change); 7] = [
         (BatchBreak::Texture, 2, |cx, sprite| sprite.set_frame(cx, texture(cx, &noise(600, 4, 1)))),
@@ -42,7 +44,7 @@ fn texture_memory_counts_the_screen_large_images_and_render_textures() {
     assert_eq!(game.cx().texture_memory(), screen + 600 * 10 * 4 + 20 * 30 * 4);
 }
 
-/// The size of what is not red, from the lower left, and how many pixels are white.
+/// The size of the panel at the lower left of a red picture, and how many of its pixels are white text.
 fn panel_in(picture: &Image) -> ([usize; 2], usize) {
     let (width, height) = picture.size().into();
     let is_covered = |x, y| picture.pixel(x, y) != Some(Color::RED);
@@ -65,8 +67,8 @@ fn the_overlay_is_at_the_windows_lower_left_gains_a_line_for_a_break_and_counts_
     for (config, line) in [(plain.clone(), 16), (plain.with_pixel_ratio(2.0), 32), (cropped, 16)] {
         let mut game = Headless::new(config, in_red).unwrap();
         game.cx_mut().set_stats_overlay(true);
-        let ([width, height], ink) = panel_in(&game.capture().unwrap());
-        assert!(height / line == 8 && width > 10 * line && ink > 200, "{width}×{height}, {ink}");
+        let ([width, height], text_pixels) = panel_in(&game.capture().unwrap());
+        assert!(height / line == 8 && width > 10 * line && text_pixels > 200, "{width}×{height}, {text_pixels}");
         assert_eq!(game.cx().stats().draw_calls, 0);
 
         for filter in [Filter::Linear, Filter::Nearest] {

@@ -1,4 +1,4 @@
-//! Nodes that draw the scene.
+//! The `Camera` handle: a node that draws the scene to the screen or to a render texture.
 
 use super::Node;
 use super::kinds::content_kind;
@@ -14,7 +14,8 @@ use glam::Vec2;
 ///
 /// Its position is the point at the centre of its viewport. Until one is set, it stays at the centre of its parent's
 /// content box: under the root, the world's origin is then the lower left at any window size, and under a sprite it
-/// follows the sprite. It takes on its parent's whole transform. Turning it clockwise turns the world the other way.
+/// follows the sprite. It inherits its parent's whole transform. Rotating it clockwise rotates the view of the world
+/// counter-clockwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Camera(Node);
 
@@ -46,13 +47,14 @@ impl Camera {
         }
     }
 
-    /// Its turn among the cameras.
+    /// Its place in the order in which cameras draw.
     #[track_caller]
     pub fn priority(self, cx: &Ctx) -> i32 {
         self.content(cx).priority
     }
 
-    /// Lower draws first, and ties go in order of creation. A render texture must be drawn before it is read.
+    /// Cameras with a lower priority draw first, and ties go in order of creation. A camera that draws into a render
+    /// texture should come before the cameras that show that texture.
     #[track_caller]
     #[doc(alias = "setDepth")]
     pub fn set_priority(self, cx: &mut Ctx, priority: i32) {
@@ -72,7 +74,7 @@ impl Camera {
         self.content_mut(cx).visibility = layers.into();
     }
 
-    /// What it fills its viewport with first.
+    /// The colour that it fills its viewport with before it draws.
     #[track_caller]
     pub fn clear_color(self, cx: &Ctx) -> Option<Color> {
         self.content(cx).clear
@@ -110,13 +112,13 @@ impl Camera {
         self.content_mut(cx).viewport = viewport.into();
     }
 
-    /// Its viewport as it is drawn: in whole pixels, and cut to the target.
+    /// Its viewport in whole pixels, clipped to the target.
     #[track_caller]
     pub fn viewport_pixels(self, cx: &Ctx) -> PixelRect {
         self.view(cx).viewport
     }
 
-    /// How much it magnifies.
+    /// Its magnification.
     #[track_caller]
     pub fn zoom(self, cx: &Ctx) -> f32 {
         self.content(cx).zoom
@@ -135,7 +137,7 @@ impl Camera {
         self.content(cx).view_size
     }
 
-    /// Sets the [`view_size`](Self::view_size). Give a render texture's own size to draw it one unit to a pixel.
+    /// Sets the [`view_size`](Self::view_size). With a render texture's own size, one unit is one of its pixels.
     #[track_caller]
     #[doc(alias = "orthoHeight")]
     pub fn set_view_size(self, cx: &mut Ctx, size: impl Into<Option<Vec2>>) {
@@ -148,24 +150,24 @@ impl Camera {
         self.content(cx).post.clone()
     }
 
-    /// Adds a pass over the whole viewport, which reads the result of the one before.
+    /// Adds a post-processing pass over the whole viewport. Each pass reads the result of the previous one.
     ///
-    /// The first reads what this camera drew over its clear colour. The last result replaces the viewport's pixels if
-    /// the camera clears, and is blended over them if not. So the sprites of a camera with passes [blend](crate::Blend)
-    /// with its own picture alone, and not with what earlier cameras drew.
+    /// The first pass reads what this camera drew over its clear colour. The last result replaces the viewport's pixels
+    /// if the camera has a clear colour, and is blended over them if not. So under a camera with passes, sprites
+    /// [blend](crate::Blend) only with that camera's picture, and not with what earlier cameras drew.
     #[track_caller]
     #[doc(alias = "BlitScreen", alias = "PostProcess")]
     pub fn add_post_pass(self, cx: &mut Ctx, material: &Material) {
         self.content_mut(cx).post.push(material.clone());
     }
 
-    /// Takes away the passes that draw with `material`.
+    /// Removes the passes that draw with `material`.
     #[track_caller]
     pub fn remove_post_pass(self, cx: &mut Ctx, material: &Material) {
         self.content_mut(cx).post.retain(|pass| pass != material);
     }
 
-    /// The point in the world that it shows at a point on the screen, such as [`Ctx::pointer`].
+    /// Converts a point on the screen, such as [`Ctx::pointer`], to the point in the world that this camera shows there.
     ///
     /// A render texture counts as stretched over the screen.
     #[track_caller]
@@ -175,7 +177,7 @@ impl Camera {
         (view.clip_to_world * view.clip_to_screen(cx.tree.screen()).inverse()).transform_point2(point.into())
     }
 
-    /// The point on the screen at which it shows a point in the world.
+    /// Converts a point in the world to the point on the screen where this camera shows it.
     #[track_caller]
     #[doc(alias = "project", alias = "worldToScreen")]
     pub fn world_to_screen(self, cx: &Ctx, point: impl Into<Vec2>) -> Vec2 {

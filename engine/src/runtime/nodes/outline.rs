@@ -1,4 +1,4 @@
-//! The exact outline.
+//! Setting a node's outline, and building its distance field ahead of time.
 
 use super::Node;
 use super::sprite::Sprite;
@@ -15,13 +15,13 @@ impl Node {
         cx.tree.get(self.0).outline().cloned()
     }
 
-    /// Outlines it, or stops doing so with `None`. It is cheap enough to call every frame.
+    /// Sets its outline, or removes it with `None`. It is cheap enough to call every frame.
     ///
     /// The outline is drawn at the node's place in the draw order, and the two fade as one picture. A node that draws
     /// nothing itself gets one outline around its descendants, and a [`Camera`](crate::Camera) one around all that it
     /// draws. A node with a material is outlined by what the material draws.
     ///
-    /// An outline that [`try_set_outline`](Self::try_set_outline) would refuse changes nothing, and gives that error as
+    /// An outline that [`try_set_outline`](Self::try_set_outline) would refuse changes nothing. The error is logged as
     /// a warning, once for each node.
     ///
     /// ```
@@ -57,12 +57,12 @@ impl Node {
 }
 
 impl Sprite {
-    /// Builds now the distance field that `outline` would need on this sprite, so that its first frame does not wait.
+    /// Builds the distance field that `outline` would need on this sprite now, so that no later frame stalls on it.
     ///
-    /// The field is that of the present frame and filter, at the size that the [default camera](Ctx::camera) shows it.
-    /// It serves every sprite of that frame with the same threshold and pixel-art shape, in any colour, that is no more
-    /// magnified and whose outline spans no more texels. So for an outline that grows, give its widest. Nothing is built for a sprite
-    /// that would use no field, such as one with a material.
+    /// The field is for the sprite's current frame and filter, at the size that the [default camera](Ctx::camera) shows.
+    /// Other sprites of that frame share it, in any colour, if their threshold and pixel-art shape are the same, they
+    /// are no more magnified, and their outline is no wider in texels. So for an outline that grows, pass its widest.
+    /// Nothing is built for a sprite that would use no field, such as one with a material.
     ///
     /// # Errors
     /// As for [`try_set_outline`](Node::try_set_outline), or if the driver is out of memory.
