@@ -21,10 +21,10 @@ type Numbers = SmallVec<[f64; 16]>;
 /// | [`Color`] | `vec4`, with straight alpha, and `vec3` |
 /// | [`Texture`], [`RenderTexture`] | `sampler2D` |
 #[derive(Clone, Debug)]
-pub struct Uniform(UniformInput);
+pub struct Uniform(UserValue);
 
 #[derive(Clone, Debug)]
-enum UniformInput {
+enum UserValue {
     Numbers(Numbers),
     Bool(bool),
     Color(Color),
@@ -41,7 +41,7 @@ pub(crate) enum UniformValue {
 
 impl Uniform {
     fn numbers<T: Into<f64>>(numbers: impl IntoIterator<Item = T>) -> Self {
-        Self(UniformInput::Numbers(numbers.into_iter().map(Into::into).collect()))
+        Self(UserValue::Numbers(numbers.into_iter().map(Into::into).collect()))
     }
 
     /// Converts the value to the type of `binding`.
@@ -51,16 +51,16 @@ impl Uniform {
             Error::invalid(format!("the uniform `{name}` has type {ty}, which cannot hold {given}"))
         };
         let numbers: Numbers = match (self.0.clone(), binding.ty) {
-            (UniformInput::Texture(texture), UniformType::Sampler) => return Ok(UniformValue::Texture(texture)),
-            (UniformInput::Texture(_), _) => return Err(mismatch("a texture")),
+            (UserValue::Texture(texture), UniformType::Sampler) => return Ok(UniformValue::Texture(texture)),
+            (UserValue::Texture(_), _) => return Err(mismatch("a texture")),
             (_, UniformType::Sampler) => return Err(mismatch("anything but a texture")),
-            (UniformInput::Color(Color { r, g, b, a }), UniformType::Vector(Scalar::Float, length @ 3..)) => {
+            (UserValue::Color(Color { r, g, b, a }), UniformType::Vector(Scalar::Float, length @ 3..)) => {
                 [r, g, b, a].into_iter().take(length).map(f64::from).collect()
             }
-            (UniformInput::Color(_), _) => return Err(mismatch("a colour")),
-            (UniformInput::Bool(_), ty) if ty.scalar() == Scalar::Float => return Err(mismatch("a boolean")),
-            (UniformInput::Bool(on), _) => [on.into()].into_iter().collect(),
-            (UniformInput::Numbers(numbers), _) => numbers,
+            (UserValue::Color(_), _) => return Err(mismatch("a colour")),
+            (UserValue::Bool(_), ty) if ty.scalar() == Scalar::Float => return Err(mismatch("a boolean")),
+            (UserValue::Bool(on), _) => [on.into()].into_iter().collect(),
+            (UserValue::Numbers(numbers), _) => numbers,
         };
         if numbers.len() > binding.capacity() {
             return Err(mismatch(&format!("{} numbers", numbers.len())));
@@ -99,19 +99,19 @@ numeric!(Mat2, Mat3, Mat4 => |matrix| matrix.to_cols_array());
 
 impl From<bool> for Uniform {
     fn from(on: bool) -> Self {
-        Self(UniformInput::Bool(on))
+        Self(UserValue::Bool(on))
     }
 }
 
 impl From<Color> for Uniform {
     fn from(color: Color) -> Self {
-        Self(UniformInput::Color(color))
+        Self(UserValue::Color(color))
     }
 }
 
 impl From<Texture> for Uniform {
     fn from(texture: Texture) -> Self {
-        Self(UniformInput::Texture(texture))
+        Self(UserValue::Texture(texture))
     }
 }
 
