@@ -1,4 +1,4 @@
-//! What a headless game sounds like.
+//! Records the sound of a headless game, for tests.
 
 use super::headless::Headless;
 use crate::base::error::{Error, ErrorKind, Result};
@@ -6,13 +6,13 @@ use crate::base::limits::LISTEN_SECONDS;
 use crate::runtime::audio::MIX_RATE;
 
 impl Headless {
-    /// How many samples [`listen`](Self::listen) gives for each second.
+    /// The sample rate of [`listen`](Self::listen), in hertz.
     pub const SAMPLE_RATE: u32 = MIX_RATE;
 
-    /// Runs the game for `seconds`, as [`advance_to`](Self::advance_to) does, and gives what a player would have heard:
-    /// left and right samples, from -1 to 1.
+    /// Runs the game for `seconds`, as [`advance_to`](Self::advance_to) does, and returns what a player would have
+    /// heard: left and right samples, from -1 to 1.
     ///
-    /// Sounds keep time through every other step too, but are not mixed. No device is ever opened.
+    /// Outside this call, sounds still advance with the game, but are not mixed. No device is ever opened.
     ///
     /// # Errors
     /// If a callback fails, or `seconds` is negative, NaN or above 600.

@@ -1,4 +1,4 @@
-//! What `Headless` hears, against arithmetic.
+//! Compares the sound that `Headless` records with computed waveforms.
 
 mod files;
 mod playing;
@@ -32,7 +32,7 @@ fn wav_of_bytes(tag: u16, rate: u32, channels: u16, bits: u16, samples: &[u8]) -
     parts.concat()
 }
 
-/// `wave` gives the level at a time.
+/// `wave` returns the level at a time.
 fn wav(rate: u32, seconds: f64, wave: impl Fn(f64) -> f64) -> Vec<u8> {
     let times = (0..(seconds * f64::from(rate)).round() as u32).map(|index| f64::from(index) / f64::from(rate));
     wav_of_bytes(FLOAT, rate, 1, 32, &times.flat_map(|time| (wave(time) as f32).to_le_bytes()).collect::<Vec<_>>())
@@ -56,7 +56,7 @@ fn game_with(file: &[u8]) -> (Headless, Sound) {
     (game, sound)
 }
 
-/// Listens for `seconds`. `expected` gives left and right at a time from now.
+/// Listens for `seconds`. `expected` returns the left and right levels at a time, measured from now.
 #[track_caller]
 fn assert_hears_within(game: &mut Headless, seconds: f64, tolerance: f64, expected: impl Fn(f64) -> [f64; 2]) {
     let heard = game.listen(seconds).unwrap();
@@ -68,7 +68,7 @@ fn assert_hears_within(game: &mut Headless, seconds: f64, tolerance: f64, expect
     }
 }
 
-/// The same on both sides, to about a step of 16-bit sound.
+/// Expects the same level on both sides, to within about one step of 16-bit sound.
 #[track_caller]
 fn assert_hears(game: &mut Headless, seconds: f64, expected: impl Fn(f64) -> f64) {
     assert_hears_within(game, seconds, 5e-5, |time| [expected(time); 2]);

@@ -1,46 +1,33 @@
-//! The sound device. It lives on a thread of its own, since opening one can block.
+//! Plays the mix on the system's sound device. The back end has its own thread, because opening a device can block.
 
 #[cfg_attr(target_os = "linux", path = "speakers/pulse.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "speakers/cpal.rs")]
-mod system;
+mod backend;
 
-use crate::runtime::audio::{Audio, Feed};
-use kira::backend::Backend;
-use kira::track::MainTrackBuilder;
-use kira::{AudioManager, AudioManagerSettings, Capacities};
+use crate::runtime::audio::{Audio, DeviceFeed};
 use std::thread;
 use std::time::Duration;
 
 /// A device may be plugged in, or a sound server restarted, while the game runs.
 const RETRY_PERIOD: Duration = Duration::from_secs(2);
-/// The mixer is locked for this many frames at a time.
-const CHUNK_FRAMES: usize = 128;
 
+/// `title` is the game's name in the system's volume controls.
 pub(crate) fn speakers(title: &str) -> Audio {
     let title = title.to_owned();
     Audio::with_device(move |feed| {
-        let threads_feed = feed.clone();
-        let spawned = thread::Builder::new().name("sound".into()).spawn(move || keep_playing(&threads_feed, &title));
+        let thread_feed = feed.clone();
+        let spawned = thread::Builder::new().name("sound".into()).spawn(move || keep_playing(&thread_feed, &title));
         if let Err(cause) = spawned {
             feed.fail(cause);
         }
     })
 }
 
-fn keep_playing(feed: &Feed, title: &str) {
-    while feed.is_wanted() {
-        if let Err(cause) = system::play(feed, title) {
+fn keep_playing(feed: &DeviceFeed, title: &str) {
+    while feed.is_game_running() {
+        if let Err(cause) = backend::play(feed, title) {
             feed.fail(cause);
             thread::sleep(RETRY_PERIOD);
         }
     }
-}
-
-fn start<B: Backend>(feed: &Feed, backend_settings: B::Settings) -> Result<AudioManager<B>, B::Error> {
-    AudioManager::new(AudioManagerSettings {
-        capacities: Capacities::default(),
-        main_track_builder: MainTrackBuilder::new().with_built_effect(Box::new(feed.clone())),
-        internal_buffer_size: CHUNK_FRAMES,
-        backend_settings,
-    })
 }

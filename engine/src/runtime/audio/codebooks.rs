@@ -1,67 +1,27 @@
-//! A look at a Vorbis file's codebooks, since a few kilobytes of them can unpack to gigabytes.
+//! Refuses a Vorbis file whose codebooks would unpack to too much memory.
+//!
+//! Symphonia limits each codebook to 16 MiB, but not their sum, so a file of a few kilobytes could take gigabytes.
 
-use super::container::undecodable;
-use crate::base::error::{Error, ErrorKind, Result};
-use std::io;
-use symphonia::core::io::{BitReaderRtl, ReadBitsRtl};
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 
-const SETUP_MARK: &[u8] = b"\x05vorbis";
-const IDENTIFICATION_BYTES: usize = 30;
-/// The most values in all of a file's codebooks, unpacked. Encoders use a small share of this.
-const MOST_VALUES: u64 = 1 << 21;
+/// Real encoders use a small fraction of this.
+const MAX_VALUES: usize = 1 << 21;
 
-/// `headers` is the identification header, and then the setup header.
-pub(super) fn check(headers: &[u8]) -> Result {
-    let setup = headers.get(IDENTIFICATION_BYTES..).and_then(|setup| setup.strip_prefix(SETUP_MARK));
-    let mut bits = BitReaderRtl::new(setup.ok_or_else(|| undecodable("its setup header is missing"))?);
-    if fits(&mut bits).map_err(undecodable)? {
-        Ok(())
-    } else {
-        Err(Error::new(
-            ErrorKind::Limit,
-            format!("the sound's codebooks hold more than the limit of {MOST_VALUES} values"),
-        ))
-    }
-}
-
-/// Follows section 3.2.1 of the Vorbis I specification.
-fn fits(bits: &mut BitReaderRtl<'_>) -> io::Result<bool> {
-    let mut values = 0;
-    for _ in 0..=bits.read_bits_leq32(8)? {
-        bits.ignore_bits(24)?;
-        let (dimensions, entries) = (bits.read_bits_leq32(16)?, bits.read_bits_leq32(24)?);
-        values += u64::from(dimensions.max(1)) * u64::from(entries);
-        if values > MOST_VALUES {
-            return Ok(false);
-        }
-        skip_code_lengths(bits, entries)?;
-        let multiplicands = match bits.read_bits_leq32(4)? {
-            0 => continue,
-            1 => (1..=entries).take_while(|root| root.checked_pow(dimensions).is_some_and(|n| n <= entries)).count()
-                as u32,
-            _ => dimensions * entries,
-        };
-        bits.ignore_bits(64)?;
-        let width = bits.read_bits_leq32(4)? + 1;
-        bits.ignore_bits(1 + multiplicands * width)?;
-    }
-    Ok(true)
-}
-
-fn skip_code_lengths(bits: &mut BitReaderRtl<'_>, entries: u32) -> io::Result<()> {
-    let is_ordered = bits.read_bool()?;
-    if is_ordered {
-        bits.ignore_bits(5)?;
-        let mut left = entries;
-        while left > 0 {
-            left = left.saturating_sub(bits.read_bits_leq32(left.ilog2() + 1)?);
-        }
-        return Ok(());
-    }
-    let is_sparse = bits.read_bool()?;
-    for _ in 0..entries {
-        if !is_sparse || bits.read_bool()? {
-            bits.ignore_bits(5)?;
+/// Each codebook starts, at any bit offset, with a 24-bit sync pattern, 16 bits of dimensions and 24 bits of entries
+/// (Vorbis I specification, section 3.2.1). Searching for the pattern finds every codebook without parsing any.
+pub(super) fn check_size(headers: &[u8]) -> Result {
+    let mut budget = Budget::new("the sound's codebooks", MAX_VALUES, "values");
+    let mut last_nine_bytes = 0_u128;
+    for byte in headers {
+        last_nine_bytes = last_nine_bytes >> 8 | u128::from(*byte) << 64;
+        for offset in 0..8 {
+            let bits = (last_nine_bytes >> offset) as u64;
+            let (dimensions, entries) = (bits >> 24 & 0xffff, bits >> 40);
+            // Symphonia refuses a larger codebook itself. Ignoring those keeps a chance match from counting.
+            if bits & 0xff_ffff == 0x56_4342 && dimensions <= 32 && entries <= 1 << 17 {
+                budget.spend((dimensions * entries) as usize)?;
+            }
         }
     }
     Ok(())
@@ -70,8 +30,9 @@ fn skip_code_lengths(bits: &mut BitReaderRtl<'_>, entries: u32) -> io::Result<()
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::error::ErrorKind;
 
-    /// Headers with `count` codebooks that each unpack to 2¹⁶ × 16 values.
+    /// A setup header with `count` codebooks that each unpack to 2¹⁶ × 16 values.
     fn headers(count: u32) -> Vec<u8> {
         let shape = [(0x56_4342, 24), (16, 16), (1 << 16, 24)];
         let lengths = [(1, 1), (15, 5), (1 << 16, 17)];
@@ -79,13 +40,12 @@ mod tests {
         let fields = [vec![(count - 1, 8)], [&shape[..], &lengths, &lookup].concat().repeat(count as usize)].concat();
         let bits: Vec<u8> =
             fields.iter().flat_map(|(value, width)| (0..*width).map(move |at| (value >> at & 1) as u8)).collect();
-        let setup: Vec<u8> = bits.chunks(8).map(|byte| byte.iter().rfold(0, |sum, bit| sum << 1 | bit)).collect();
-        [&[0; IDENTIFICATION_BYTES], SETUP_MARK, &setup].concat()
+        bits.chunks(8).map(|byte| byte.iter().rfold(0, |sum, bit| sum << 1 | bit)).collect()
     }
 
     #[test]
     fn small_codebooks_that_unpack_to_too_much_are_refused() {
-        check(&headers(2)).unwrap();
-        assert_eq!(check(&headers(3)).unwrap_err().kind(), ErrorKind::Limit);
+        check_size(&headers(2)).unwrap();
+        assert_eq!(check_size(&headers(3)).unwrap_err().kind(), ErrorKind::Limit);
     }
 }

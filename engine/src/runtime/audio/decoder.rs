@@ -1,60 +1,57 @@
-//! A file's packets, as stereo frames.
+//! Decodes a sound file's packets into stereo frames.
 
-use super::codebooks;
-use super::container::{Container, Format, check_shape, undecodable};
+use super::container::{SoundContainer, SoundFormat, check_rate_and_channels, undecodable};
+use super::{StereoFrame, codebooks};
 use crate::base::error::Result;
-use kira::Frame;
 use std::f32::consts::FRAC_1_SQRT_2;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use symphonia::core::audio::{Channels, Position};
 use symphonia::core::codecs::audio::AudioDecoder;
 use symphonia::core::formats::{FormatReader, TrackType};
+use symphonia::core::packet::Packet;
 
-/// A packet leans on those before it, so after a jump decoding starts this many frames early.
-const RUN_UP_FRAMES: u64 = 16_384;
-/// Floating-point files may pass full scale, but not so far that a sum overflows.
-const LOUDEST: f32 = 16.0;
+/// A packet depends on those before it, so after a seek decoding starts this many frames early.
+const PRE_ROLL_FRAMES: u64 = 16_384;
+/// A floating-point file may exceed full scale. Its samples are clamped to this, so that a sum cannot overflow.
+const MAX_AMPLITUDE: f32 = 16.0;
 
-pub(super) struct Packet {
-    coded: symphonia::core::packet::Packet,
-    /// Without the encoder's padding.
+pub(super) struct SoundPacket {
+    encoded: Packet,
+    /// The decoded length, without the encoder's padding.
     pub frames: u64,
 }
 
-pub(super) struct Decoder {
-    container: Container,
+pub(super) struct SoundDecoder {
+    pub rate: u32,
+    container: SoundContainer,
     reader: Box<dyn FormatReader>,
     codec: Box<dyn AudioDecoder>,
     track: u32,
-    rate: u32,
-    /// How much of each channel goes left and right.
-    shares: Vec<Frame>,
+    /// The left and right gain of each of the file's channels.
+    downmix: Vec<StereoFrame>,
     interleaved: Vec<f32>,
 }
 
-impl Decoder {
+impl SoundDecoder {
     pub fn new(file: &Arc<[u8]>) -> Result<Self> {
-        let container = Container::new(file)?;
-        contained(|| {
+        let container = SoundContainer::new(file)?;
+        catch_panic(|| {
             let reader = container.reader()?;
             let audio = reader.first_track(TrackType::Audio);
             let audio = audio.and_then(|track| Some((track.id, track.codec_params.as_ref()?.audio()?)));
-            let (track, parameters) = audio.ok_or_else(|| undecodable("it has no audio track"))?;
-            let (rate, channels) =
-                (parameters.sample_rate.unwrap_or(0), parameters.channels.clone().unwrap_or_default());
-            check_shape(rate, channels.count())?;
-            if container.format == Format::Ogg {
-                codebooks::check(parameters.extra_data.as_deref().unwrap_or_default())?;
+            let (track, params) = audio.ok_or_else(|| undecodable("it has no audio track"))?;
+            let rate = params.sample_rate.unwrap_or(0);
+            let channels = params.channels.clone().unwrap_or_default();
+            check_rate_and_channels(rate, channels.count())?;
+            if container.format == SoundFormat::Ogg {
+                codebooks::check_size(params.extra_data.as_deref().unwrap_or_default())?;
             }
-            let codec = symphonia::default::get_codecs().make_audio_decoder(parameters, &Default::default());
-            let (codec, shares) = (codec.map_err(undecodable)?, stereo_shares(&channels));
-            Ok(Self { container, reader, codec, track, rate, shares, interleaved: Vec::new() })
+            let codecs = symphonia::default::get_codecs();
+            let codec = codecs.make_audio_decoder(params, &Default::default()).map_err(undecodable)?;
+            let downmix = downmix_gains(&channels);
+            Ok(Self { rate, container, reader, codec, track, downmix, interleaved: Vec::new() })
         })
-    }
-
-    pub fn rate(&self) -> u32 {
-        self.rate
     }
 
     pub fn rewind(&mut self) -> Result {
@@ -63,85 +60,83 @@ impl Decoder {
         Ok(())
     }
 
-    /// A file that is cut short ends there, as it does in any player.
-    pub fn next_packet(&mut self) -> Option<Packet> {
-        loop {
-            let coded = contained(|| Ok(self.reader.next_packet().ok().flatten())).ok()??;
-            if coded.track_id != self.track {
-                continue;
-            }
-            let frames = if self.container.format == Format::Mp3 {
-                // This reader leaves the padding in `dur`.
-                let whole: u64 = if self.rate >= 32_000 { 1152 } else { 576 };
-                whole.saturating_sub(coded.trim_start.get()).saturating_sub(coded.trim_end.get())
-            } else {
-                coded.dur.get()
-            };
-            return Some(Packet { coded, frames });
-        }
+    /// A read error counts as the end, so a truncated file plays what it has.
+    pub fn next_packet(&mut self) -> Option<SoundPacket> {
+        let mut packets = std::iter::from_fn(|| self.reader.next_packet().ok()?);
+        let encoded = catch_panic(|| Ok(packets.find(|packet| packet.track_id == self.track))).ok()??;
+        let frames = if self.container.format == SoundFormat::Mp3 {
+            // Symphonia's MP3 reader counts the padding in `dur`.
+            let untrimmed: u64 = if self.rate >= 32_000 { 1152 } else { 576 };
+            untrimmed.saturating_sub(encoded.trim_start.get()).saturating_sub(encoded.trim_end.get())
+        } else {
+            encoded.dur.get()
+        };
+        Some(SoundPacket { encoded, frames })
     }
 
-    /// Adds exactly the packet's length to `out`, in silence if it is damaged.
-    pub fn decode(&mut self, packet: &Packet, out: &mut Vec<Frame>) -> Result {
+    /// Appends exactly `packet.frames` frames to `out`. They are silent if the packet is damaged.
+    pub fn decode(&mut self, packet: &SoundPacket, out: &mut Vec<StereoFrame>) -> Result {
         let end = out.len() + packet.frames as usize;
-        let result = contained(|| {
-            self.codec.decode(&packet.coded).map_err(undecodable)?.copy_to_vec_interleaved(&mut self.interleaved);
-            out.extend(self.interleaved.chunks_exact(self.shares.len()).map(|samples| fold(samples, &self.shares)));
+        let result = catch_panic(|| {
+            self.codec.decode(&packet.encoded).map_err(undecodable)?.copy_to_vec_interleaved(&mut self.interleaved);
+            let frames = self.interleaved.chunks_exact(self.downmix.len());
+            out.extend(frames.map(|samples| to_stereo(samples, &self.downmix)));
             Ok(())
         });
-        out.resize(end, Frame::ZERO);
+        out.resize(end, StereoFrame::ZERO);
         result
     }
 }
 
-/// In a debug build, a damaged file can overflow a codec's arithmetic. That must not end the game.
-fn contained<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+/// In a debug build, a damaged file can overflow a codec's arithmetic. That panic must not end the game.
+fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(undecodable("the decoder gave up")))
 }
 
-fn fold(samples: &[f32], shares: &[Frame]) -> Frame {
-    let mut sum = Frame::ZERO;
-    for (sample, share) in samples.iter().zip(shares) {
+fn to_stereo(samples: &[f32], downmix: &[StereoFrame]) -> StereoFrame {
+    let mut sum = StereoFrame::ZERO;
+    for (sample, gains) in samples.iter().zip(downmix) {
         if sample.is_finite() {
-            sum += *share * sample.clamp(-LOUDEST, LOUDEST);
+            sum += *gains * sample.clamp(-MAX_AMPLITUDE, MAX_AMPLITUDE);
         }
     }
     sum
 }
 
 /// The usual downmix: centre and surround channels at -3 dB, and no subwoofer.
-fn stereo_shares(channels: &Channels) -> Vec<Frame> {
-    let (left, right) = (Frame::new(1.0, 0.0), Frame::new(0.0, 1.0));
-    let share = |position| match position {
+fn downmix_gains(channels: &Channels) -> Vec<StereoFrame> {
+    let [left, right] = StereoFrame::AXES;
+    let gains = |position| match position {
         Position::FRONT_LEFT | Position::FRONT_LEFT_CENTER => left,
         Position::FRONT_RIGHT | Position::FRONT_RIGHT_CENTER => right,
         Position::REAR_LEFT | Position::SIDE_LEFT => left * FRAC_1_SQRT_2,
         Position::REAR_RIGHT | Position::SIDE_RIGHT => right * FRAC_1_SQRT_2,
-        Position::LFE1 | Position::LFE2 => Frame::ZERO,
-        _ => Frame::from_mono(FRAC_1_SQRT_2),
+        Position::LFE1 | Position::LFE2 => StereoFrame::ZERO,
+        _ => StereoFrame::splat(FRAC_1_SQRT_2),
     };
     match (channels.count(), channels) {
         (1, _) => vec![left + right],
-        (3.., Channels::Positioned(positions)) => positions.iter().map(share).collect(),
+        (3.., Channels::Positioned(positions)) => positions.iter().map(gains).collect(),
         (count, _) => [left, right].into_iter().cycle().take(count).collect(),
     }
 }
 
-/// Holds one packet's frames at a time. Going back means starting again.
-pub(super) struct Stream {
-    /// `None` is silence.
-    decoder: Option<Decoder>,
-    frames: Vec<Frame>,
-    /// The index of the frame after `frames`.
+/// Decodes a long sound as it plays, one packet at a time. Seeking backwards restarts from the start of the file.
+pub(super) struct SoundStream {
+    /// If this is `None`, the stream is silent.
+    decoder: Option<SoundDecoder>,
+    /// The current packet, decoded.
+    frames: Vec<StereoFrame>,
+    /// The index in the whole sound of the frame after `frames`.
     end: u64,
 }
 
-impl Stream {
+impl SoundStream {
     pub fn new(file: &Arc<[u8]>) -> Self {
-        Self { decoder: Decoder::new(file).ok(), frames: Vec::new(), end: 0 }
+        Self { decoder: SoundDecoder::new(file).ok(), frames: Vec::new(), end: 0 }
     }
 
-    pub fn frame(&mut self, index: u64) -> Option<Frame> {
+    pub fn frame(&mut self, index: u64) -> Option<StereoFrame> {
         let decoder = self.decoder.as_mut()?;
         if index < self.end - self.frames.len() as u64 {
             decoder.rewind().ok()?;
@@ -152,8 +147,8 @@ impl Stream {
             let packet = decoder.next_packet()?;
             self.frames.clear();
             self.end += packet.frames;
-            if self.end + RUN_UP_FRAMES > index {
-                // A damaged packet is a moment's silence.
+            if self.end + PRE_ROLL_FRAMES > index {
+                // A damaged packet plays as silence.
                 let _ = decoder.decode(&packet, &mut self.frames);
             }
         }

@@ -1,26 +1,18 @@
-//! Everything that is playing.
+//! Holds the voices that are playing, and sums them.
 
-use super::clip::Clip;
+use super::StereoFrame;
+use super::clip::SoundClip;
 use super::options::{PlayOptions, SoundGroup};
-use super::playback::{Control, Playback};
+use super::playback::{Playback, VoiceId, VoiceParam};
 use crate::base::limits::EFFECT_VOICES;
-use kira::Frame;
 use std::sync::Arc;
 
-/// Stopped voices that are still fading count only toward this.
-const MOST_PLAYBACKS: usize = 2 * EFFECT_VOICES;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct VoiceId(u64);
-
-struct Slot {
-    id: VoiceId,
-    playback: Playback,
-}
+/// Bounds the mixing work, since stopped voices that are still fading out do not count toward `EFFECT_VOICES`.
+const MAX_VOICES: usize = 2 * EFFECT_VOICES;
 
 pub(crate) struct Mixer {
     /// Oldest first.
-    slots: Vec<Slot>,
+    voices: Vec<Playback>,
     last_id: VoiceId,
     /// Indexed by `SoundGroup`.
     volumes: [f32; 3],
@@ -28,58 +20,43 @@ pub(crate) struct Mixer {
 
 impl Default for Mixer {
     fn default() -> Self {
-        Self { slots: Vec::new(), last_id: VoiceId::default(), volumes: [1.0; 3] }
+        Self { voices: Vec::new(), last_id: VoiceId(0), volumes: [1.0; 3] }
     }
 }
 
 impl Mixer {
-    pub fn play_effect(&mut self, clip: &Arc<Clip>, options: &PlayOptions) -> VoiceId {
-        // A loop is missed for longer than the tail of a shot is.
+    pub fn play_effect(&mut self, clip: &Arc<SoundClip>, options: &PlayOptions) -> VoiceId {
+        // Loops are stopped last: a player would notice a missing loop more than the cut end of a one-shot.
         if self.live(SoundGroup::Effects).count() >= EFFECT_VOICES
-            && let Some(oldest) = self.live(SoundGroup::Effects).min_by_key(|slot| slot.playback.is_looping())
+            && let Some(oldest) = self.live(SoundGroup::Effects).min_by_key(|voice| voice.playhead.is_looping())
         {
-            oldest.playback.stop(0.0);
+            oldest.stop(0.0);
         }
         self.add(clip, options, SoundGroup::Effects)
     }
 
-    pub fn play_music(&mut self, clip: &Arc<Clip>, fade: f32) -> VoiceId {
-        if let Some(Slot { id, playback }) = self.live(SoundGroup::Music).next() {
-            if playback.is_of(clip) {
-                playback.resume(fade);
-                return *id;
+    pub fn play_music(&mut self, clip: &Arc<SoundClip>, fade: f32) -> VoiceId {
+        if let Some(music) = self.live(SoundGroup::Music).next() {
+            if Arc::ptr_eq(&music.playhead.clip, clip) {
+                music.resume(fade);
+                return music.id;
             }
-            playback.stop(fade);
+            music.stop(fade);
         }
         self.add(clip, &PlayOptions::new().with_looping(true).with_fade_in(fade), SoundGroup::Music)
     }
 
-    fn add(&mut self, clip: &Arc<Clip>, options: &PlayOptions, group: SoundGroup) -> VoiceId {
-        self.drop_ended();
-        if self.slots.len() >= MOST_PLAYBACKS
-            && let Some(fading) = self.slots.iter().position(|slot| !slot.playback.is_live())
+    fn add(&mut self, clip: &Arc<SoundClip>, options: &PlayOptions, group: SoundGroup) -> VoiceId {
+        self.drop_ended_voices();
+        if self.voices.len() >= MAX_VOICES
+            && let Some(fading) = self.voices.iter().position(|voice| !voice.is_live())
         {
-            self.slots.remove(fading);
+            self.voices.remove(fading);
         }
         self.last_id.0 += 1;
-        let playback = Playback::new(Arc::clone(clip), options, group, heard_volume(self.volumes, group));
-        self.slots.push(Slot { id: self.last_id, playback });
+        let group_volume = combined_volume(self.volumes, group);
+        self.voices.push(Playback::new(self.last_id, Arc::clone(clip), options, group, group_volume));
         self.last_id
-    }
-
-    pub fn music(&mut self) -> Option<VoiceId> {
-        self.live(SoundGroup::Music).next().map(|slot| slot.id)
-    }
-
-    /// `None` once it is stopped or played out.
-    pub fn voice(&mut self, id: VoiceId) -> Option<&mut Playback> {
-        self.live(SoundGroup::All).find(|slot| slot.id == id).map(|slot| &mut slot.playback)
-    }
-
-    pub fn stop(&mut self, id: VoiceId, seconds: f32) {
-        if let Some(slot) = self.slots.iter_mut().find(|slot| slot.id == id) {
-            slot.playback.stop(seconds);
-        }
     }
 
     pub fn volume(&self, group: SoundGroup) -> f32 {
@@ -87,50 +64,44 @@ impl Mixer {
     }
 
     pub fn set_volume(&mut self, group: SoundGroup, volume: f32) {
-        let Some(volume) = Control::Volume.fit(volume) else { return };
+        let Some(volume) = VoiceParam::Volume.clamp(volume) else { return };
         self.volumes[group as usize] = volume;
         let volumes = self.volumes;
-        self.members(group).for_each(|member| member.set_group_volume(heard_volume(volumes, member.group)));
+        self.members(group).for_each(|voice| voice.set_group_volume(combined_volume(volumes, voice.group)));
     }
 
-    pub fn pause_group(&mut self, group: SoundGroup) {
-        self.members(group).for_each(Playback::pause_with_group);
+    /// The group's voices, including those that were stopped and are fading out.
+    pub fn members(&mut self, group: SoundGroup) -> impl Iterator<Item = &mut Playback> {
+        self.voices.iter_mut().filter(move |voice| group == SoundGroup::All || group == voice.group)
     }
 
-    pub fn resume_group(&mut self, group: SoundGroup) {
-        self.members(group).for_each(Playback::resume_with_group);
+    /// The group's voices that have been neither stopped nor played to the end.
+    pub fn live(&mut self, group: SoundGroup) -> impl Iterator<Item = &mut Playback> {
+        self.members(group).filter(|voice| voice.is_live())
     }
 
-    pub fn stop_group(&mut self, group: SoundGroup, seconds: f32) {
-        self.members(group).for_each(|member| member.stop(seconds));
+    pub(super) fn start_new_voices(&mut self) {
+        self.voices.iter_mut().for_each(|voice| voice.has_started = true);
     }
 
-    pub(super) fn start_new(&mut self) {
-        self.members(SoundGroup::All).for_each(|member| member.has_started = true);
+    /// Adds the voices to `out`, which must start silent, and clips the sum at full scale.
+    pub(super) fn mix(&mut self, out: &mut [StereoFrame], rate: f64) {
+        self.voices.iter_mut().for_each(|voice| voice.advance(out.len() as u64, rate, Some(out)));
+        out.iter_mut().for_each(|frame| *frame = frame.clamp(StereoFrame::NEG_ONE, StereoFrame::ONE));
     }
 
-    pub(super) fn mix(&mut self, out: &mut [Frame], rate: f64) {
-        self.members(SoundGroup::All).for_each(|member| member.run(out.len() as u64, rate, Some(out)));
-    }
-
+    /// Advances the voices without decoding or mixing them.
     pub(super) fn skip(&mut self, frames: u64, rate: f64) {
-        self.members(SoundGroup::All).for_each(|member| member.run(frames, rate, None));
+        self.voices.iter_mut().for_each(|voice| voice.advance(frames, rate, None));
     }
 
-    /// For the game's thread: freeing a long clip would hold up the device's.
-    pub(super) fn drop_ended(&mut self) {
-        self.slots.retain(|slot| !slot.playback.has_ended());
-    }
-
-    fn members(&mut self, group: SoundGroup) -> impl Iterator<Item = &mut Playback> {
-        self.slots.iter_mut().map(|slot| &mut slot.playback).filter(move |playback| group.includes(playback.group))
-    }
-
-    fn live(&mut self, group: SoundGroup) -> impl Iterator<Item = &mut Slot> {
-        self.slots.iter_mut().filter(move |slot| group.includes(slot.playback.group) && slot.playback.is_live())
+    /// Called only on the game's thread, because freeing a long clip would stall the device's thread.
+    pub(super) fn drop_ended_voices(&mut self) {
+        self.voices.retain(|voice| !voice.has_ended());
     }
 }
 
-fn heard_volume(volumes: [f32; 3], group: SoundGroup) -> f32 {
+/// The group's volume times the master volume.
+fn combined_volume(volumes: [f32; 3], group: SoundGroup) -> f32 {
     volumes[SoundGroup::All as usize] * volumes[group as usize]
 }

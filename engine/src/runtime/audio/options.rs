@@ -1,6 +1,6 @@
-//! The choices that a game makes about a sound.
+//! The options for playing a sound, and the groups that sounds belong to.
 
-use super::playback::Control;
+use super::playback::VoiceParam;
 
 /// How a [`Sound`](crate::Sound) starts. The default plays it once, as it was recorded.
 ///
@@ -16,37 +16,37 @@ pub struct PlayOptions {
 }
 
 impl PlayOptions {
-    /// The default.
+    /// The default options.
     pub fn new() -> Self {
         Self { volume: 1.0, pitch: 1.0, pan: 0.0, looping: false, fade_in: 0.0 }
     }
 
-    /// Linear, from 0 to 1.
+    /// Sets the volume, which is linear from 0 to 1.
     #[must_use]
     #[doc(alias = "gain")]
     pub fn with_volume(self, volume: f32) -> Self {
-        Self { volume: Control::Volume.fit(volume).unwrap_or(self.volume), ..self }
+        Self { volume: VoiceParam::Volume.clamp(volume).unwrap_or(self.volume), ..self }
     }
 
-    /// From 1/16 to 16. At 2 it is an octave higher, and twice as fast.
+    /// Sets the pitch, from 1/16 to 16. At 2 the sound is an octave higher, and twice as fast.
     #[must_use]
     pub fn with_pitch(self, pitch: f32) -> Self {
-        Self { pitch: Control::Pitch.fit(pitch).unwrap_or(self.pitch), ..self }
+        Self { pitch: VoiceParam::Pitch.clamp(pitch).unwrap_or(self.pitch), ..self }
     }
 
-    /// From -1, left only, to 1, right only. The far side is turned down, and the near side stays as it is.
+    /// Sets the pan, from -1 (left only) to 1 (right only). The far speaker gets quieter, and the near one is unchanged.
     #[must_use]
     pub fn with_pan(self, pan: f32) -> Self {
-        Self { pan: Control::Pan.fit(pan).unwrap_or(self.pan), ..self }
+        Self { pan: VoiceParam::Pan.clamp(pan).unwrap_or(self.pan), ..self }
     }
 
-    /// Whether it repeats until it is stopped.
+    /// Sets whether the sound repeats until it is stopped.
     #[must_use]
     pub fn with_looping(self, looping: bool) -> Self {
         Self { looping, ..self }
     }
 
-    /// The seconds over which it rises from silence.
+    /// Fades the sound in from silence over `seconds`.
     #[must_use]
     pub fn with_fade_in(self, seconds: f32) -> Self {
         Self { fade_in: seconds, ..self }
@@ -59,21 +59,15 @@ impl Default for PlayOptions {
     }
 }
 
-/// Sounds that are turned down, paused or stopped together.
+/// A set of sounds that share a volume, and can be paused or stopped together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SoundGroup {
-    /// Everything. Its volume is the master volume, which multiplies the other two.
+    /// Every sound. This group's volume is the master volume, which multiplies those of the other two.
     #[doc(alias = "master")]
     All,
-    /// What [`Ctx::play_music`](crate::Ctx::play_music) starts.
+    /// The sounds that [`Ctx::play_music`](crate::Ctx::play_music) starts.
     Music,
-    /// What [`Sound::play`](crate::Sound::play) starts.
+    /// The sounds that [`Sound::play`](crate::Sound::play) starts.
     Effects,
-}
-
-impl SoundGroup {
-    pub(super) fn includes(self, other: Self) -> bool {
-        self == Self::All || self == other
-    }
 }

@@ -1,185 +1,192 @@
-//! One playing of a clip.
+//! The state behind a `Voice`: its position in the clip, its volume, pitch and pan, and its fades.
 
-use super::clip::{Clip, Playhead};
+use super::StereoFrame;
+use super::clip::{Playhead, SoundClip};
 use super::options::{PlayOptions, SoundGroup};
 use super::ramp::Ramp;
-use kira::Frame;
 use std::sync::Arc;
 
-/// A change to what is being heard takes at least this many seconds, or it would click.
-const SHORTEST_CHANGE: f64 = 0.005;
-/// Gains are interpolated, and the pitch is held, over this many frames.
+/// A change to an audible voice takes at least this long, because a sudden change clicks.
+const MIN_CHANGE_SECONDS: f64 = 0.005;
+/// Mixing works in blocks of up to this many frames. Within a block, gain is interpolated and pitch is constant.
 const BLOCK_FRAMES: u64 = 64;
 
-/// What a game may change while a sound plays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct VoiceId(pub(super) u64);
+
+/// A value that a game may change while a sound plays.
 #[derive(Clone, Copy)]
-pub(crate) enum Control {
+pub(crate) enum VoiceParam {
     Volume,
     Pitch,
     Pan,
 }
 
-impl Control {
-    /// The nearest value in its range, or `None` for NaN.
-    pub(super) fn fit(self, value: f32) -> Option<f32> {
-        let (least, most) = match self {
+impl VoiceParam {
+    /// Clamps `value` to the parameter's range. Returns `None` for NaN.
+    pub(super) fn clamp(self, value: f32) -> Option<f32> {
+        let (min, max) = match self {
             Self::Volume => (0.0, 1.0),
             Self::Pitch => (1.0 / 16.0, 16.0),
             Self::Pan => (-1.0, 1.0),
         };
-        (!value.is_nan()).then(|| value.clamp(least, most))
+        (!value.is_nan()).then(|| value.clamp(min, max))
     }
 }
 
-/// Who paused it. Resuming a group leaves alone what was paused by itself.
+/// Resuming a group must not resume a voice that was paused on its own.
 #[derive(Clone, Copy, PartialEq)]
-enum Pause {
-    Own,
+enum PausedBy {
+    Voice,
     Group,
 }
 
 pub(crate) struct Playback {
+    pub id: VoiceId,
+    pub playhead: Playhead,
     pub(super) group: SoundGroup,
-    /// It waits for the frame's end, so that the calls after `play` apply from its first sample.
+    /// False until the game frame ends, so that calls made right after `play` apply from the first sample.
     pub(super) has_started: bool,
-    playhead: Playhead,
-    pause: Option<Pause>,
-    /// Indexed by `Control`.
-    controls: [Ramp; 3],
+    paused_by: Option<PausedBy>,
+    /// Indexed by `VoiceParam`.
+    params: [Ramp; 3],
     group_volume: Ramp,
-    /// Rises in a fade-in, and falls when it is stopped.
-    life: Ramp,
-    /// Falls when it is paused.
-    gate: Ramp,
+    /// Rises to 1 in a fade-in, and falls to 0 when the voice is stopped.
+    fade_gain: Ramp,
+    /// Falls to 0 when the voice is paused, and rises to 1 when it is resumed.
+    pause_gain: Ramp,
 }
 
 impl Playback {
-    pub(super) fn new(clip: Arc<Clip>, options: &PlayOptions, group: SoundGroup, group_volume: f32) -> Self {
-        let mut life = Ramp::at(0.0);
-        life.aim(1.0, options.fade_in.into());
+    pub(super) fn new(
+        id: VoiceId,
+        clip: Arc<SoundClip>,
+        options: &PlayOptions,
+        group: SoundGroup,
+        group_volume: f32,
+    ) -> Self {
+        let mut fade_gain = Ramp::constant(0.0);
+        fade_gain.move_to(1.0, options.fade_in.into());
         Self {
+            id,
+            playhead: Playhead::new(clip, options.looping),
             group,
             has_started: false,
-            playhead: Playhead::new(clip, options.looping),
-            pause: None,
-            controls: [options.volume, options.pitch, options.pan].map(Ramp::at),
-            group_volume: Ramp::at(group_volume),
-            life,
-            gate: Ramp::at(1.0),
+            paused_by: None,
+            params: [options.volume, options.pitch, options.pan].map(Ramp::constant),
+            group_volume: Ramp::constant(group_volume),
+            fade_gain,
+            pause_gain: Ramp::constant(1.0),
         }
     }
 
-    pub fn playhead(&mut self) -> &mut Playhead {
-        &mut self.playhead
-    }
-
-    pub(super) fn is_of(&self, clip: &Arc<Clip>) -> bool {
-        Arc::ptr_eq(self.playhead.clip(), clip)
-    }
-
-    pub(super) fn is_looping(&self) -> bool {
-        self.playhead.is_looping()
-    }
-
-    /// Neither stopped nor played out. A stopped one may still be fading.
+    /// False once the voice is stopped, even if it is still fading out, or has played to the end.
     pub(super) fn is_live(&self) -> bool {
-        self.life.target() > 0.0 && !self.playhead.is_at_end()
+        self.fade_gain.target > 0.0 && !self.playhead.is_at_end()
     }
 
+    /// Whether the voice can never be heard again.
     pub(super) fn has_ended(&self) -> bool {
-        self.playhead.is_at_end() || self.life.is_closed() || self.gate.is_closed() && !self.is_live()
+        let is_stopped_while_paused = self.pause_gain.has_settled_at_zero() && !self.is_live();
+        self.playhead.is_at_end() || self.fade_gain.has_settled_at_zero() || is_stopped_while_paused
+    }
+
+    fn is_audible(&self) -> bool {
+        self.has_started && !self.pause_gain.has_settled_at_zero()
     }
 
     pub fn is_paused(&self) -> bool {
-        self.pause.is_some()
+        self.paused_by.is_some()
     }
 
-    pub fn get(&self, control: Control) -> f32 {
-        self.controls[control as usize].target()
+    pub fn get(&self, param: VoiceParam) -> f32 {
+        self.params[param as usize].target
     }
 
-    pub fn set(&mut self, control: Control, value: f32, seconds: f32) {
-        let seconds = self.change_time(seconds);
-        if let Some(value) = control.fit(value) {
-            self.controls[control as usize].aim(value, seconds);
+    pub fn set(&mut self, param: VoiceParam, value: f32, seconds: f32) {
+        let seconds = self.change_seconds(seconds);
+        if let Some(value) = param.clamp(value) {
+            self.params[param as usize].move_to(value, seconds);
         }
     }
 
     pub(super) fn set_group_volume(&mut self, volume: f32) {
-        self.group_volume.aim(volume, self.change_time(0.0));
+        self.group_volume.move_to(volume, self.change_seconds(0.0));
     }
 
-    /// A second stop may hasten the first, but not put it off.
+    /// A second call can shorten the fade-out, but not lengthen it.
     pub fn stop(&mut self, seconds: f32) {
-        let seconds = self.change_time(seconds);
-        if self.is_live() || seconds < self.life.seconds_left() {
-            self.life.aim(0.0, seconds);
+        let seconds = self.change_seconds(seconds);
+        if self.is_live() || seconds < self.fade_gain.seconds_left {
+            self.fade_gain.move_to(0.0, seconds);
         }
     }
 
     pub fn pause(&mut self, seconds: f32) {
-        self.pause = Some(Pause::Own);
-        if !self.gate.is_closed() {
-            self.gate.aim(0.0, self.change_time(seconds));
+        self.paused_by = Some(PausedBy::Voice);
+        if !self.pause_gain.has_settled_at_zero() {
+            self.pause_gain.move_to(0.0, self.change_seconds(seconds));
         }
     }
 
     pub fn resume(&mut self, seconds: f32) {
-        if self.pause.take().is_some() {
-            self.gate.aim(1.0, f64::from(seconds).max(if self.has_started { SHORTEST_CHANGE } else { 0.0 }));
+        if self.paused_by.take().is_some() {
+            let min_seconds = if self.has_started { MIN_CHANGE_SECONDS } else { 0.0 };
+            self.pause_gain.move_to(1.0, f64::from(seconds).max(min_seconds));
         }
     }
 
-    pub(super) fn pause_with_group(&mut self) {
-        let earlier = self.pause;
+    pub fn pause_with_group(&mut self) {
+        let earlier = self.paused_by;
         self.pause(0.0);
-        self.pause = earlier.or(Some(Pause::Group));
+        self.paused_by = earlier.or(Some(PausedBy::Group));
     }
 
-    pub(super) fn resume_with_group(&mut self) {
-        if self.pause == Some(Pause::Group) {
+    pub fn resume_with_group(&mut self) {
+        if self.paused_by == Some(PausedBy::Group) {
             self.resume(0.0);
         }
     }
 
-    fn change_time(&self, asked_for: f32) -> f64 {
-        let is_heard = self.has_started && !self.gate.is_closed();
-        f64::from(asked_for).max(if is_heard { SHORTEST_CHANGE } else { 0.0 })
+    fn change_seconds(&self, requested: f32) -> f64 {
+        f64::from(requested).max(if self.is_audible() { MIN_CHANGE_SECONDS } else { 0.0 })
     }
 
     fn ramps(&mut self) -> impl Iterator<Item = &mut Ramp> {
-        self.controls.iter_mut().chain([&mut self.group_volume, &mut self.life, &mut self.gate])
+        self.params.iter_mut().chain([&mut self.group_volume, &mut self.fade_gain, &mut self.pause_gain])
     }
 
-    fn gains(&self) -> Frame {
-        let [volume, _, pan] = self.controls.map(|ramp| ramp.value());
-        let level = volume * self.group_volume.value() * self.life.value() * self.gate.value();
-        Frame::new((level * (1.0 - pan).min(1.0)) as f32, (level * (1.0 + pan).min(1.0)) as f32)
+    fn gains(&self) -> StereoFrame {
+        let [volume, _, pan] = self.params.map(|ramp| ramp.value);
+        let level = volume * self.group_volume.value * self.fade_gain.value * self.pause_gain.value;
+        StereoFrame::new((level * (1.0 - pan).min(1.0)) as f32, (level * (1.0 + pan).min(1.0)) as f32)
     }
 
-    /// Moves on by `frames` at `rate` a second, and adds them to `out`. Without `out`, any length takes a few steps.
-    pub(super) fn run(&mut self, frames: u64, rate: f64, mut out: Option<&mut [Frame]>) {
-        let longest_span = if out.is_some() { BLOCK_FRAMES } else { u64::MAX };
-        let pitch = |playback: &Self| playback.controls[Control::Pitch as usize].value();
+    /// Advances by `frames` at `rate` hertz, and adds the sound to `out`. With no `out`, nothing is decoded, and the
+    /// cost does not depend on `frames`.
+    pub(super) fn advance(&mut self, frames: u64, rate: f64, mut out: Option<&mut [StereoFrame]>) {
+        let max_block = if out.is_some() { BLOCK_FRAMES } else { u64::MAX };
+        let pitch = |playback: &Self| playback.params[VoiceParam::Pitch as usize].value;
         let mut done = 0;
-        while done < frames && self.has_started && !self.gate.is_closed() && !self.has_ended() {
+        while done < frames && self.is_audible() && !self.has_ended() {
+            // A block also ends where any ramp ends, so each ramp is linear within it.
             let ramp_ends = self.ramps().filter_map(|ramp| ramp.frames_left(rate));
-            let span = ramp_ends.fold(longest_span.min(frames - done), u64::min);
-            let (first_gains, first_pitch) = (self.gains(), pitch(self));
-            self.ramps().for_each(|ramp| ramp.advance(span as f64 / rate));
-            let step = (first_pitch + pitch(self)) / 2.0 * f64::from(self.playhead.clip().rate()) / rate;
+            let block = ramp_ends.fold(max_block.min(frames - done), u64::min);
+            let mut gains = self.gains();
+            let start_pitch = pitch(self);
+            self.ramps().for_each(|ramp| ramp.advance(block as f64 / rate));
+            let step = (start_pitch + pitch(self)) / 2.0 * f64::from(self.playhead.clip.rate) / rate;
 
             if let Some(out) = &mut out {
-                let (mut gains, slope) = (first_gains, (self.gains() - first_gains) / span as f32);
-                for sum in &mut out[done as usize..][..span as usize] {
-                    let frame = self.playhead.read(step);
-                    *sum += Frame::new(frame.left * gains.left, frame.right * gains.right);
+                let slope = (self.gains() - gains) / block as f32;
+                for sum in &mut out[done as usize..][..block as usize] {
+                    *sum += self.playhead.read(step) * gains;
                     gains += slope;
                 }
             } else {
-                self.playhead.skip(step * span as f64);
+                self.playhead.skip(step * block as f64);
             }
-            done += span;
+            done += block;
         }
     }
 }

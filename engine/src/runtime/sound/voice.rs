@@ -1,135 +1,138 @@
 //! The handle of a sound that is playing.
 
 use crate::runtime::Ctx;
-use crate::runtime::audio::{Control, Playback, VoiceId};
+use crate::runtime::audio::{Playback, SoundGroup, VoiceId, VoiceParam};
 use crate::runtime::callbacks::{Outcome, Phase};
 use crate::runtime::tasks::Task;
 
-/// One playing of a [`Sound`](crate::Sound). Dropping it does not stop the sound.
+/// A handle to one playback of a [`Sound`](crate::Sound). Dropping the handle does not stop the sound.
 ///
-/// A sound ends in its own time, so an old handle is harmless: what reads gives `false` or `None`, and the rest does
-/// nothing. Ranges are those of [`PlayOptions`](crate::PlayOptions); a value outside is clamped, and NaN is ignored.
-/// Each `_over` method makes its change in a straight line, over that many seconds.
+/// The handle is safe to use after the sound has ended: getters return `false` or `None`, and other methods do
+/// nothing. Ranges are those of [`PlayOptions`](crate::PlayOptions); a value out of range is clamped, and NaN is ignored.
+/// Each `_over` method makes its change linearly over `seconds`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[doc(alias = "audioID", alias = "AudioSource")]
 pub struct Voice(pub(super) VoiceId);
 
 impl Voice {
-    /// Whether it has not ended, and has not been told to stop or pause. A fade may be heard after this turns false.
+    /// False once the sound has ended, or has been told to stop or pause, even if it is still fading out.
     #[doc(alias = "getState")]
     pub fn is_playing(self, cx: &Ctx) -> bool {
         self.with(cx, |voice| !voice.is_paused()).unwrap_or(false)
     }
 
-    /// Whether it is paused, by itself or with its group.
+    /// Whether the sound is paused, on its own or with its group.
     pub fn is_paused(self, cx: &Ctx) -> bool {
         self.with(cx, |voice| voice.is_paused()).unwrap_or(false)
     }
 
-    /// Ends it.
+    /// Stops the sound for good.
     #[doc(alias = "stopEffect")]
     pub fn stop(self, cx: &mut Ctx) {
         self.stop_over(cx, 0.0);
     }
 
-    /// Fades it out, and ends it.
+    /// Fades the sound out, and then stops it.
     #[doc(alias = "fade_out")]
     pub fn stop_over(self, cx: &mut Ctx, seconds: f32) {
-        cx.audio.mixer().stop(self.0, seconds);
+        // Unlike `with`, this reaches a voice that is already fading out, to shorten the fade.
+        if let Some(voice) = cx.audio.mixer().members(SoundGroup::All).find(|voice| voice.id == self.0) {
+            voice.stop(seconds);
+        }
     }
 
-    /// Holds it where it is, with any change that is under way.
+    /// Pauses the sound, along with any fade or glide in progress.
     #[doc(alias = "pauseEffect")]
     pub fn pause(self, cx: &mut Ctx) {
         self.pause_over(cx, 0.0);
     }
 
-    /// Fades it out, and holds it there.
+    /// Fades the sound out, and then pauses it.
     pub fn pause_over(self, cx: &mut Ctx, seconds: f32) {
         self.with(cx, |voice| voice.pause(seconds));
     }
 
-    /// Goes on from where it was paused.
+    /// Continues from where the sound was paused.
     #[doc(alias = "resumeEffect")]
     pub fn resume(self, cx: &mut Ctx) {
         self.resume_over(cx, 0.0);
     }
 
-    /// Goes on from where it was paused, fading in.
+    /// Continues from where the sound was paused, fading in.
     pub fn resume_over(self, cx: &mut Ctx, seconds: f32) {
         self.with(cx, |voice| voice.resume(seconds));
     }
 
-    /// The volume that it was last given.
+    /// The volume last set. During a fade, this is the target.
     pub fn volume(self, cx: &Ctx) -> Option<f32> {
-        self.with(cx, |voice| voice.get(Control::Volume))
+        self.with(cx, |voice| voice.get(VoiceParam::Volume))
     }
 
-    /// Linear, from 0 to 1. Its group's volume and the master volume multiply it.
+    /// Sets the volume, linear from 0 to 1. The group's volume and the master volume multiply it.
     pub fn set_volume(self, cx: &mut Ctx, volume: f32) {
         self.set_volume_over(cx, volume, 0.0);
     }
 
     /// Fades to a volume.
     pub fn set_volume_over(self, cx: &mut Ctx, volume: f32, seconds: f32) {
-        self.with(cx, |voice| voice.set(Control::Volume, volume, seconds));
+        self.with(cx, |voice| voice.set(VoiceParam::Volume, volume, seconds));
     }
 
-    /// The pitch that it was last given.
+    /// The pitch last set. During a glide, this is the target.
     pub fn pitch(self, cx: &Ctx) -> Option<f32> {
-        self.with(cx, |voice| voice.get(Control::Pitch))
+        self.with(cx, |voice| voice.get(VoiceParam::Pitch))
     }
 
-    /// At 2 it is an octave higher, and twice as fast.
+    /// Sets the pitch. At 2 the sound is an octave higher, and twice as fast.
     pub fn set_pitch(self, cx: &mut Ctx, pitch: f32) {
         self.set_pitch_over(cx, pitch, 0.0);
     }
 
     /// Glides to a pitch.
     pub fn set_pitch_over(self, cx: &mut Ctx, pitch: f32, seconds: f32) {
-        self.with(cx, |voice| voice.set(Control::Pitch, pitch, seconds));
+        self.with(cx, |voice| voice.set(VoiceParam::Pitch, pitch, seconds));
     }
 
-    /// The pan that it was last given.
+    /// The pan last set. During a change, this is the target.
     pub fn pan(self, cx: &Ctx) -> Option<f32> {
-        self.with(cx, |voice| voice.get(Control::Pan))
+        self.with(cx, |voice| voice.get(VoiceParam::Pan))
     }
 
-    /// From -1, left only, to 1, right only.
+    /// Sets the pan, from -1 (left only) to 1 (right only).
     pub fn set_pan(self, cx: &mut Ctx, pan: f32) {
         self.set_pan_over(cx, pan, 0.0);
     }
 
-    /// Moves to a pan.
+    /// Changes the pan gradually.
     pub fn set_pan_over(self, cx: &mut Ctx, pan: f32, seconds: f32) {
-        self.with(cx, |voice| voice.set(Control::Pan, pan, seconds));
+        self.with(cx, |voice| voice.set(VoiceParam::Pan, pan, seconds));
     }
 
-    /// Whether it starts again at its end.
+    /// Whether the sound starts again when it reaches its end.
     #[doc(alias = "isLoop")]
     pub fn is_looping(self, cx: &Ctx) -> bool {
-        self.with(cx, |voice| voice.playhead().is_looping()).unwrap_or(false)
+        self.with(cx, |voice| voice.playhead.is_looping()).unwrap_or(false)
     }
 
-    /// Makes it repeat, or lets it end after this lap.
+    /// Makes the sound repeat, or lets it end after the current repetition.
     #[doc(alias = "setLoop")]
     pub fn set_looping(self, cx: &mut Ctx, looping: bool) {
-        self.with(cx, |voice| voice.playhead().set_looping(looping));
+        self.with(cx, |voice| voice.playhead.set_looping(looping));
     }
 
-    /// The seconds from the sound's start to where it has been mixed, which is a little ahead of what is heard.
+    /// The position in the sound, in seconds. This is the mixer's position, which is a little ahead of what is heard.
     #[doc(alias = "getCurrentTime")]
     pub fn time(self, cx: &Ctx) -> Option<f32> {
-        self.with(cx, |voice| voice.playhead().time())
+        self.with(cx, |voice| voice.playhead.time())
     }
 
-    /// Jumps to a time. Past the end, a loop wraps around, and anything else ends.
+    /// Jumps to a time. If that is past the end, a looping sound wraps around, and any other sound ends.
     #[doc(alias = "setCurrentTime", alias = "seek", alias = "rewindBackgroundMusic")]
     pub fn set_time(self, cx: &mut Ctx, seconds: f32) {
-        self.with(cx, |voice| voice.playhead().set_time(seconds));
+        self.with(cx, |voice| voice.playhead.set_time(seconds));
     }
 
-    /// Calls `callback` once it has played out or been stopped. Like a timer, this belongs to the running scene.
+    /// Calls `callback` when the sound finishes or is stopped. Like a timer, the callback belongs to the running scene.
     #[track_caller]
     #[doc(alias = "setFinishCallback")]
     pub fn on_end<State: 'static, R: Outcome>(
@@ -145,7 +148,8 @@ impl Voice {
         })
     }
 
+    /// Returns `None` if the voice has ended or been stopped.
     fn with<T>(self, cx: &Ctx, work: impl FnOnce(&mut Playback) -> T) -> Option<T> {
-        cx.audio.mixer().voice(self.0).map(work)
+        cx.audio.mixer().live(SoundGroup::All).find(|voice| voice.id == self.0).map(work)
     }
 }

@@ -22,9 +22,9 @@ use std::f64::consts::FRAC_1_SQRT_2;
 const OGG: &[u8] = include_bytes!("tone.ogg");
 const MP3: &[u8] = include_bytes!("tone.mp3");
 const LONG_OGG: &[u8] = include_bytes!("long.ogg");
-/// Of varying bit rate, with no header to give its length.
+/// A variable-bit-rate MP3 with no header that states its length.
 const BARE_MP3: &[u8] = include_bytes!("bare.mp3");
-/// What the encoders lose. One missing sample in a tone of 660 Hz would be 0.047.
+/// The error allowed for lossy encoding. One missing sample in a tone of 660 Hz would cause an error of 0.047.
 const LOSSY: f64 = 0.04;
 
 fn heard(file: &[u8], seconds: f64) -> Vec<[f32; 2]> {
@@ -158,6 +158,14 @@ fn bad_files_are_refused_by_name_and_cause() {
         assert_mentions(&error, &["noise.snd", cause]);
         assert_eq!(error.kind(), kind, "{error}");
     }
+}
+
+#[test]
+fn a_small_ogg_with_huge_codebooks_is_refused() {
+    // tone.ogg with 32 more codebooks, each of 131,072 entries of 31 values.
+    let error = try_load(&empty_game(), include_bytes!("codebooks.ogg")).unwrap_err();
+    assert_mentions(&error, &["noise.snd", "codebooks"]);
+    assert_eq!(error.kind(), ErrorKind::Limit);
 }
 
 #[test]

@@ -13,7 +13,7 @@ fn looping() -> PlayOptions {
     PlayOptions::new().with_looping(true)
 }
 
-/// From 0 to 1 over `seconds`.
+/// Rises linearly from 0 to 1 over `seconds`.
 fn rise(time: f64, seconds: f64) -> f64 {
     (time / seconds).min(1.0)
 }
@@ -110,7 +110,7 @@ fn any_rate_and_pitch_loops_without_a_seam() {
     for (rate, pitch) in [(48_000, 1.0), (8_000, 1.0), (22_050, 2.0), (44_100, 0.75), (96_000, 1.25), (48_000, 16.0)] {
         let (mut game, sound) = game_with(&wav(rate, 0.02, |time| sine(100.0, time)));
         sound.play_with(game.cx_mut(), looping().with_pitch(pitch as f32));
-        // The first samples lean on the silence before them.
+        // The first samples are interpolated with the silence before them.
         game.listen(0.001).unwrap();
         assert_hears(&mut game, 0.2, |time| sine(100.0 * pitch, time + 0.001));
     }

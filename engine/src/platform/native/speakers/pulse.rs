@@ -1,149 +1,141 @@
-//! Sound on Linux: a kira back end that speaks to PulseAudio or PipeWire, with no C library.
+//! The sound back end for Linux: a client of PulseAudio's socket protocol, which PipeWire also serves.
+//!
+//! Playing takes three commands. Sending them here needs no C library, and builds faster than the `pulseaudio` crate.
+//! A message is a 20-byte header and a body. A command's body is a list of big-endian fields, each with a one-byte tag.
 
-use crate::runtime::audio::{Feed, MIX_RATE};
-use kira::backend::{Backend, Renderer};
-use pulseaudio::protocol::stream::{BufferAttr, StreamFlags};
-use pulseaudio::protocol::{self, Command, CommandReply, Prop, Props, ProtocolError};
-use std::ffi::CString;
-use std::fs;
-use std::io::{self, BufRead, BufReader, Read};
+use crate::runtime::audio::{DeviceFeed, MIX_RATE};
+use std::io::{self, Read, Write};
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 use std::time::Duration;
+use std::{env, fs};
 
-/// Asked of the server, from our mix to the speakers.
+/// The oldest version that can leave the stream's volume and muting as the player last set them.
+const PROTOCOL_VERSION: u32 = 15;
+/// The channel of commands. Any other channel carries a stream's samples.
+const COMMAND_CHANNEL: u32 = u32::MAX;
+const ERROR: u32 = 0;
+const REPLY: u32 = 2;
+const CREATE_PLAYBACK_STREAM: u32 = 3;
+const AUTH: u32 = 8;
+const SET_CLIENT_NAME: u32 = 9;
+const REQUEST: u32 = 61;
+const PLAYBACK_STREAM_KILLED: u32 = 64;
+
+/// The delay that we ask of the server, from the mix to the speakers.
 const LATENCY_MILLISECONDS: u32 = 40;
-/// A server that is silent for this long is connected to afresh.
+/// If the server is silent for this long, we reconnect.
 const TIMEOUT: Duration = Duration::from_secs(10);
 const FRAME_BYTES: usize = size_of::<[f32; 2]>();
 const FRAMES_PER_WRITE: usize = 1024;
 
-/// Returns when the game ends, or the server fails.
-pub(super) fn play(feed: &Feed, title: &str) -> Result<(), String> {
-    let socket = pulseaudio::socket_path_from_env().ok_or("no PulseAudio or PipeWire server is running")?;
-    let explain = |what: &str, cause| {
-        let cause = match cause {
-            ProtocolError::Io(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => "it hung up".to_owned(),
-            ProtocolError::Io(cause) => cause.to_string(),
-            cause => cause.to_string(),
-        };
-        format!("the sound server at {} {what} ({cause})", socket.display())
-    };
-    let settings = Settings { socket: socket.clone(), title: CString::new(title).unwrap_or_default() };
-    let mut manager = super::start::<Pulse>(feed, settings).map_err(|cause| explain("cannot be used", cause))?;
-    manager.backend_mut().serve(feed).map_err(|cause| explain("has stopped", cause))
+/// Plays until the game ends, or the server fails.
+pub(super) fn play(feed: &DeviceFeed, title: &str) -> Result<(), String> {
+    let path = socket_path().filter(|path| path.exists()).ok_or("no PulseAudio or PipeWire server is running")?;
+    UnixStream::connect(&path).and_then(|socket| stream_to(&socket, feed, title)).map_err(|cause| {
+        let cause = if cause.kind() == io::ErrorKind::UnexpectedEof { "it hung up".into() } else { cause.to_string() };
+        format!("the sound server at {} cannot be used ({cause})", path.display())
+    })
 }
 
-struct Settings {
-    socket: PathBuf,
-    title: CString,
+fn socket_path() -> Option<PathBuf> {
+    let named = env::var("PULSE_SERVER").ok().and_then(|server| server.strip_prefix("unix:").map(PathBuf::from));
+    let folder = env::var_os("PULSE_RUNTIME_PATH").or_else(|| env::var_os("XDG_RUNTIME_DIR"));
+    named.or(folder.map(|folder| PathBuf::from(folder).join("pulse/native")))
 }
 
-struct Pulse {
-    connection: Connection,
-    stream: protocol::CreatePlaybackStreamReply,
-    renderer: Option<Renderer>,
+/// The server demands a cookie of 256 bytes even when it trusts the user's id instead.
+fn cookie() -> Vec<u8> {
+    let in_home = [".config/pulse/cookie", ".pulse-cookie"].map(|name| Some(env::home_dir()?.join(name)));
+    let mut paths = env::var_os("PULSE_COOKIE").map(PathBuf::from).into_iter().chain(in_home.into_iter().flatten());
+    paths.find_map(|path| fs::read(path).ok()).unwrap_or_else(|| vec![0; 256])
 }
 
-impl Backend for Pulse {
-    type Settings = Settings;
-    type Error = ProtocolError;
+fn stream_to(socket: &UnixStream, feed: &DeviceFeed, title: &str) -> io::Result<()> {
+    socket.set_read_timeout(Some(TIMEOUT))?;
+    socket.set_write_timeout(Some(TIMEOUT))?;
+    call(socket, AUTH, &[number(PROTOCOL_VERSION), blob(&cookie())].concat())?;
+    call(socket, SET_CLIENT_NAME, &properties(&[("application.name", title)]))?;
+    let [channel, _stream_index, first_request] = call(socket, CREATE_PLAYBACK_STREAM, &stream_fields(title))?;
 
-    fn setup(settings: Settings, _: usize) -> Result<(Self, u32), ProtocolError> {
-        let mut connection = Connection::open(&settings)?;
-        let stream = connection.ask(&Command::CreatePlaybackStream(stream_parameters(&settings)))?;
-        Ok((Self { connection, stream, renderer: None }, MIX_RATE))
-    }
-
-    fn start(&mut self, renderer: Renderer) -> Result<(), ProtocolError> {
-        self.renderer = Some(renderer);
-        Ok(())
-    }
-}
-
-impl Pulse {
-    /// The server keeps the time: it asks for bytes as it plays them.
-    fn serve(&mut self, feed: &Feed) -> Result<(), ProtocolError> {
-        let Self { connection, stream, renderer: Some(renderer) } = self else { return Ok(()) };
-        let mut buffer = [[0.0_f32; 2]; FRAMES_PER_WRITE];
-        let mut bytes_wanted = stream.requested_bytes as usize;
-        while feed.is_wanted() {
-            let frames = (bytes_wanted / FRAME_BYTES).min(FRAMES_PER_WRITE);
-            if frames == 0 {
-                bytes_wanted += connection.next_request()?;
-                continue;
-            }
-            let samples = buffer[..frames].as_flattened_mut();
-            renderer.on_start_processing();
-            renderer.process(samples, 2);
-            protocol::write_memblock(connection.socket.get_mut(), stream.channel, bytemuck::cast_slice(samples), 0)?;
+    // The server keeps the time: it requests more bytes as it plays.
+    let mut bytes_wanted = first_request as usize;
+    let mut buffer = [0.0; 2 * FRAMES_PER_WRITE];
+    while feed.is_game_running() {
+        let frames = (bytes_wanted / FRAME_BYTES).min(FRAMES_PER_WRITE);
+        if frames == 0 {
+            let [_channel, bytes, _] = wait_for(socket, REQUEST)?;
+            bytes_wanted += bytes as usize;
+        } else {
+            let samples = &mut buffer[..2 * frames];
+            feed.fill(samples, 2, MIX_RATE);
+            send(socket, channel, bytemuck::cast_slice(samples))?;
             bytes_wanted -= frames * FRAME_BYTES;
         }
-        Ok(())
     }
+    Ok(())
 }
 
-fn stream_parameters(settings: &Settings) -> protocol::PlaybackStreamParams {
-    use protocol::SampleFormat::{Float32Be, Float32Le};
-    let format = if cfg!(target_endian = "little") { Float32Le } else { Float32Be };
-    let target_length = MIX_RATE / 1000 * LATENCY_MILLISECONDS * FRAME_BYTES as u32;
-    let mut props = Props::new();
-    props.set(Prop::MediaName, &settings.title);
-    props.set(Prop::MediaRole, c"game");
-    protocol::PlaybackStreamParams {
-        sample_spec: protocol::SampleSpec { format, channels: 2, sample_rate: MIX_RATE },
-        channel_map: protocol::ChannelMap::stereo(),
-        buffer_attr: BufferAttr { target_length, minimum_request_length: target_length / 4, ..BufferAttr::default() },
-        flags: StreamFlags { adjust_latency: true, ..StreamFlags::default() },
-        props,
-        ..Default::default()
-    }
+/// The fields of `CREATE_PLAYBACK_STREAM`.
+fn stream_fields(title: &str) -> Vec<u8> {
+    let native_f32 = if cfg!(target_endian = "little") { 5 } else { 6 };
+    let latency_bytes = MIX_RATE / 1000 * LATENCY_MILLISECONDS * FRAME_BYTES as u32;
+    let sample_spec = [&[b'a', native_f32, 2][..], &MIX_RATE.to_be_bytes()].concat();
+    let left_and_right = [b'm', 2, 1, 2];
+    let default = number(u32::MAX);
+    let default_device = [&default[..], b"N"].concat();
+    // The buffer's maximum length, "do not start paused", target length, pre-buffering and smallest request.
+    let buffering = [&default[..], b"0", &number(latency_bytes), &default, &number(latency_bytes / 4)].concat();
+    let sync_group = number(0);
+    let unused_volumes = b"v\x02\0\0\0\0\0\0\0\0";
+    // Nine flags come before the properties, and five after. Only "adjust latency" is on.
+    let names = properties(&[("media.name", title), ("media.role", "game")]);
+    let options = [&b"000000001"[..], &names, b"00000"].concat();
+    [&sample_spec[..], &left_and_right, &default_device, &buffering, &sync_group, unused_volumes, &options].concat()
 }
 
-struct Connection {
-    socket: BufReader<UnixStream>,
-    version: u16,
+fn number(value: u32) -> Vec<u8> {
+    [&b"L"[..], &value.to_be_bytes()].concat()
 }
 
-impl Connection {
-    fn open(settings: &Settings) -> Result<Self, ProtocolError> {
-        let socket = UnixStream::connect(&settings.socket)?;
-        socket.set_read_timeout(Some(TIMEOUT))?;
-        socket.set_write_timeout(Some(TIMEOUT))?;
-        let mut connection = Self { socket: BufReader::new(socket), version: protocol::MAX_VERSION };
+fn blob(bytes: &[u8]) -> Vec<u8> {
+    [b"x", &(bytes.len() as u32).to_be_bytes()[..], bytes].concat()
+}
 
-        // The server wants a cookie of this length even where it goes by the user's id.
-        let cookie = pulseaudio::cookie_path_from_env().and_then(|path| fs::read(path).ok());
-        let cookie = cookie.unwrap_or_else(|| vec![0; 256]);
-        let auth =
-            protocol::AuthParams { version: connection.version, supports_shm: false, supports_memfd: false, cookie };
-        connection.version =
-            connection.ask::<protocol::AuthReply>(&Command::Auth(auth))?.version.min(connection.version);
-
-        let mut props = Props::new();
-        props.set(Prop::ApplicationName, &settings.title);
-        connection.ask::<protocol::SetClientNameReply>(&Command::SetClientName(props))?;
-        Ok(connection)
+fn properties(pairs: &[(&str, &str)]) -> Vec<u8> {
+    let mut list = b"P".to_vec();
+    for (key, value) in pairs {
+        let value = [value.as_bytes(), b"\0"].concat();
+        list.extend([b"t", key.as_bytes(), b"\0", &number(value.len() as u32), &blob(&value)].concat());
     }
+    [list, b"N".to_vec()].concat()
+}
 
-    fn ask<Reply: CommandReply>(&mut self, command: &Command) -> Result<Reply, ProtocolError> {
-        protocol::write_command_message(self.socket.get_mut(), 0, command, self.version)?;
-        Ok(protocol::read_reply_message(&mut self.socket, self.version)?.1)
-    }
+fn send(mut socket: &UnixStream, channel: u32, body: &[u8]) -> io::Result<()> {
+    socket.write_all([body.len() as u32, channel, 0, 0, 0].map(u32::to_be_bytes).as_flattened())?;
+    socket.write_all(body)
+}
 
-    /// Waits for a message, and gives the bytes that it asks for.
-    fn next_request(&mut self) -> Result<usize, ProtocolError> {
-        let length = protocol::read_descriptor(&mut self.socket)?.length;
-        let mut message = (&mut self.socket).take(length.into());
-        let command = Command::read_tag_prefixed(&mut message, self.version);
-        // A notice that the crate reads only in part must not be taken for the next message.
-        while let unread @ 1.. = message.fill_buf()?.len() {
-            message.consume(unread);
-        }
-        match command {
-            Ok((_, Command::Request(request))) => Ok(request.length as usize),
-            Ok((_, Command::PlaybackStreamKilled(_))) => Err(io::Error::other("it closed the game's stream").into()),
-            _ => Ok(0),
+/// Sends a command, and waits for the reply. Only one is ever pending, so its sequence number is always 0.
+fn call(socket: &UnixStream, command: u32, fields: &[u8]) -> io::Result<[u32; 3]> {
+    send(socket, COMMAND_CHANNEL, &[&number(command), &number(0), fields].concat())?;
+    wait_for(socket, REPLY)
+}
+
+/// Skips messages until one holds the `wanted` command, and returns its first three fields, read as numbers.
+fn wait_for(mut socket: &UnixStream, wanted: u32) -> io::Result<[u32; 3]> {
+    loop {
+        let mut header = [[0; 4]; 5];
+        socket.read_exact(header.as_flattened_mut())?;
+        let mut body = Vec::new();
+        socket.take(u32::from_be_bytes(header[0]).into()).read_to_end(&mut body)?;
+        let field = |index: usize| body.as_chunks::<5>().0.get(index).map(|[_tag, n @ ..]| u32::from_be_bytes(*n));
+        let fields = [2, 3, 4].map(|index| field(index).unwrap_or(0));
+        match field(0) {
+            Some(ERROR) => return Err(io::Error::other(format!("it refused, with PulseAudio error {}", fields[0]))),
+            Some(PLAYBACK_STREAM_KILLED) => return Err(io::Error::other("it closed the game's stream")),
+            command if command == Some(wanted) => return Ok(fields),
+            _ => {}
         }
     }
 }
