@@ -5,8 +5,8 @@
 //!
 //! 1. [`QuadCache`] rebuilds the cached quad of each sprite that is new or edited.
 //! 2. For each camera, [`CameraPass`] chooses the target, runs steps 3 to 5, and then the camera's post passes.
-//! 3. [`DrawListBuilder`](builder::DrawListBuilder) culls the nodes, and batches their quads into a [`DrawList`]. It
-//!    makes no GL call: it only reserves room in the [`SpriteAtlas`](atlas::SpriteAtlas) and among the distance fields.
+//! 3. [`DrawListBuilder`] culls the nodes, and batches their quads into a [`DrawList`]. It makes no GL call: it
+//!    only reserves room in the [`SpriteAtlas`](atlas::SpriteAtlas) and among the distance fields.
 //! 4. [`DrawListExecutor`](executor::DrawListExecutor) uploads the list and what was reserved, and walks the list's
 //!    batches, clips and outlined groups.
 //! 5. [`Pipeline`] sets the GL state for each [`DrawCall`](pipeline::DrawCall), and issues it through [`gl`].
@@ -46,7 +46,7 @@ pub(crate) use stats::FrameTimes;
 use crate::base::error::Result;
 use crate::base::resolution::Fit;
 use crate::base::transition::Mix;
-use builder::BuilderResources;
+use builder::{BuilderResources, DrawListBuilder};
 use camera_pass::CameraPass;
 use draw_list::DrawList;
 use gl::{Device, Gl, RenderTarget, TexelFormat};
@@ -125,19 +125,21 @@ impl Renderer {
                 gl.finish();
                 Instant::now()
             });
-            let mut pass = CameraPass {
-                gl,
-                frame,
+            let builder = DrawListBuilder {
+                tree: frame.tree,
+                order: frame.order,
+                quad_cache: &self.quad_cache,
                 camera,
                 view: &view,
-                outline: frame.tree.get(id).outline(),
-                quad_cache: &self.quad_cache,
+                visibility: camera.visibility,
+                world_to_pixel: view.world_to_pixel().unwrap_or_default(),
+                viewport_origin: view.viewport.origin,
                 resources: &mut self.resources,
                 list: &mut self.list,
-                pipeline: &mut self.pipeline,
                 still_sprites: &mut report.still_sprites,
             };
-            let mut stats = pass.draw(&self.screen)?;
+            let outline = frame.tree.get(id).outline();
+            let mut stats = CameraPass { gl, builder, pipeline: &mut self.pipeline, outline }.draw(&self.screen)?;
             if let Some(start) = start {
                 gl.finish();
                 stats.time = start.elapsed();

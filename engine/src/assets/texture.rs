@@ -208,7 +208,7 @@ impl RenderTexture {
     /// If it follows the screen and the window is resized, the picture keeps its place and size in units, from the
     /// lower left: what no longer fits is lost, and new space is transparent.
     #[must_use]
-    #[doc(alias = "setAutoDraw", alias = "preserveDrawingBuffer")]
+    #[doc(alias = "preserveDrawingBuffer")]
     pub fn persistent(self) -> Self {
         self.0.0.is_persistent.set(true);
         self
@@ -265,5 +265,22 @@ impl TextureData {
             is_persistent: false.into(),
             clear_count: 0.into(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_changed_regions_wait_for_upload_until_the_whole_image_is_cheaper() {
+        let texture = Texture::of_image(Image::blank(UVec2::splat(64)));
+        let _uploaded = texture.image().as_ref().map(Rc::downgrade);
+        let after = |updates| {
+            (0..updates).for_each(|_| texture.set_pixels_in([3, 4], [1, 1], &[9; 4]).unwrap());
+            texture.0.dirty.borrow().as_ref().unwrap().regions.clone()
+        };
+        assert_eq!(after(2), [PixelRect { origin: UVec2::new(3, 4), size: UVec2::ONE }; 2]);
+        assert_eq!(after(1000), [PixelRect::of_size(UVec2::splat(64))]);
     }
 }

@@ -1,32 +1,24 @@
 //! Draws one camera: its clear colour, the nodes that it sees, and its post passes.
 
-use super::builder::{BuilderResources, DrawListBuilder};
-use super::draw_list::DrawList;
+use super::builder::DrawListBuilder;
 use super::executor::DrawListExecutor;
-use super::frame::FrameInput;
 use super::gl::{Gl, RenderTarget};
 use super::pipeline::{BlendRule, Destination, DrawCall, Pipeline, passes_of};
-use super::quad_cache::QuadCache;
 use super::stats::{BatchBreak, DrawStats};
 use crate::assets::Material;
 use crate::base::color::Color;
 use crate::base::error::Result;
-use crate::tree::{CameraData, NodeId, Outline, View};
+use crate::tree::Outline;
 use glam::{UVec2, Vec4};
 use smallvec::SmallVec;
 
 pub(super) struct CameraPass<'a> {
     pub gl: Gl<'a>,
-    pub frame: &'a FrameInput<'a>,
-    pub camera: &'a CameraData,
-    pub view: &'a View,
+    /// It also holds the camera, its view and the draw list.
+    pub builder: DrawListBuilder<'a>,
+    pub pipeline: &'a mut Pipeline,
     /// Around all that the camera draws.
     pub outline: Option<&'a Outline>,
-    pub quad_cache: &'a QuadCache,
-    pub resources: &'a mut BuilderResources,
-    pub list: &'a mut DrawList,
-    pub pipeline: &'a mut Pipeline,
-    pub still_sprites: &'a mut Vec<NodeId>,
 }
 
 /// One draw over the whole viewport. A material with several passes has a step for each.
@@ -39,7 +31,7 @@ struct PostStep<'a> {
 impl<'a> CameraPass<'a> {
     /// Draws into the camera's render texture if it has one, and otherwise into `screen`.
     pub fn draw(&mut self, screen: &RenderTarget) -> Result<DrawStats> {
-        let Self { gl, camera, view, .. } = *self;
+        let Self { gl, builder: DrawListBuilder { camera, view, .. }, .. } = *self;
         if view.viewport.is_empty() {
             return Ok(DrawStats::default());
         }
@@ -66,10 +58,11 @@ impl<'a> CameraPass<'a> {
     }
 
     fn post_steps(&mut self) -> SmallVec<[PostStep<'a>; 16]> {
+        let DrawListBuilder { camera, view, .. } = self.builder;
         let mut steps = SmallVec::<[_; 16]>::new();
-        for material in &self.camera.post {
-            match &self.camera.target {
-                Some(target) if material.reads(target) => self.resources.warn_of_feedback(target),
+        for material in &camera.post {
+            match &camera.target {
+                Some(target) if material.reads(target) => self.builder.resources.warn_of_feedback(target),
                 _ => steps.extend(passes_of(Some(material)).map(|pass| PostStep { material: Some(material), pass })),
             }
         }
@@ -77,7 +70,7 @@ impl<'a> CameraPass<'a> {
         // viewport is offset, that pass draws offscreen too, and a copy follows.
         let last = steps.last().and_then(|step| step.material);
         let reads_frag_coord = last.is_some_and(|material| material.current().translation.reads_frag_coord);
-        if reads_frag_coord && self.view.viewport.origin != UVec2::ZERO {
+        if reads_frag_coord && view.viewport.origin != UVec2::ZERO {
             steps.push(PostStep { material: None, pass: 0 });
         }
         steps
@@ -85,33 +78,20 @@ impl<'a> CameraPass<'a> {
 
     /// Builds and executes the draw list, as many times as it fills up.
     fn draw_nodes(&mut self, to: Destination<'_>, mut clear: Option<Vec4>) -> Result<DrawStats> {
-        let Self { gl, frame, camera, view, quad_cache, .. } = *self;
+        let DrawListBuilder { order, view, .. } = self.builder;
         let mut stats = DrawStats::default();
-        let mut items = &frame.order.turns[..];
-        self.list.restart(None);
+        let mut items = &order.turns[..];
+        self.builder.viewport_origin = to.viewport.origin;
+        self.builder.list.restart(None);
         loop {
-            items = view.world_to_pixel().map_or(&[], |world_to_pixel| {
-                let mut builder = DrawListBuilder {
-                    tree: frame.tree,
-                    order: frame.order,
-                    quad_cache,
-                    camera,
-                    view,
-                    visibility: camera.visibility,
-                    world_to_pixel,
-                    viewport_origin: to.viewport.origin,
-                    resources: self.resources,
-                    list: self.list,
-                    still_sprites: self.still_sprites,
-                };
-                builder.build(items, self.outline)
-            });
-            let executor = DrawListExecutor { gl, view, pipeline: self.pipeline, stats };
-            stats = executor.execute(self.list, self.resources, to, clear.take())?;
+            // A camera whose zoom or scale is 0 only clears.
+            items = if view.world_to_pixel().is_some() { self.builder.build(items, self.outline) } else { &[] };
+            let executor = DrawListExecutor { gl: self.gl, view, pipeline: self.pipeline, stats };
+            stats = executor.execute(self.builder.list, self.builder.resources, to, clear.take())?;
             if items.is_empty() {
                 return Ok(stats);
             }
-            self.list.restart(Some(BatchBreak::Full));
+            self.builder.list.restart(Some(BatchBreak::Full));
         }
     }
 }
