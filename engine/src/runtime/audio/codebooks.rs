@@ -1,17 +1,19 @@
 //! Refuses a Vorbis file whose codebooks would unpack to too much memory.
 //!
-//! Symphonia limits each codebook to 16 MiB, but not their sum, so a file of a few kilobytes could take gigabytes.
+//! Symphonia limits the size of each codebook, but not their sum, so a file of 7 KB could take 4 GB.
 
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 
-/// Real encoders use a small fraction of this.
+/// An entry can take 1 KB of decoding tables. A typical file has under 12,000 entries, and under 64,000 values.
+const MAX_ENTRIES: usize = 1 << 18;
 const MAX_VALUES: usize = 1 << 21;
 
 /// Each codebook starts, at any bit offset, with a 24-bit sync pattern, 16 bits of dimensions and 24 bits of entries
 /// (Vorbis I specification, section 3.2.1). Searching for the pattern finds every codebook without parsing any.
 pub(super) fn check_size(headers: &[u8]) -> Result {
-    let mut budget = Budget::new("the sound's codebooks", MAX_VALUES, "values");
+    let mut entry_budget = Budget::new("the sound's codebooks", MAX_ENTRIES, "entries");
+    let mut value_budget = Budget::new("the sound's codebooks", MAX_VALUES, "values");
     let mut last_nine_bytes = 0_u128;
     for byte in headers {
         last_nine_bytes = last_nine_bytes >> 8 | u128::from(*byte) << 64;
@@ -20,7 +22,8 @@ pub(super) fn check_size(headers: &[u8]) -> Result {
             let (dimensions, entries) = (bits >> 24 & 0xffff, bits >> 40);
             // Symphonia refuses a larger codebook itself. Ignoring those keeps a chance match from counting.
             if bits & 0xff_ffff == 0x56_4342 && dimensions <= 32 && entries <= 1 << 17 {
-                budget.spend((dimensions * entries) as usize)?;
+                entry_budget.spend(entries as usize)?;
+                value_budget.spend((dimensions * entries) as usize)?;
             }
         }
     }
