@@ -42,7 +42,7 @@ impl Animation {
         self.0.iter().map(|timed| &timed.frame)
     }
 
-    /// Returns the frame that shows at a time, or the last frame if the time is past the end. `None` if there are no frames.
+    /// Returns the frame that shows at a time, or the last frame after the end. `None` if there are no frames.
     pub fn frame_at(&self, seconds: f32) -> Option<&SpriteFrame> {
         // The time is a sum of steps, which may round to just short of a frame's start. The factor makes up for that.
         let seconds = f64::from(seconds) * (1.0 + 1e-6);

@@ -86,8 +86,8 @@ impl Error {
         Self::new(ErrorKind::Format, message)
     }
 
-    /// Prefixes the message with `part`, such as "its texture", for reporting as an error of the file that has that part.
-    /// This error's own file and line become part of the message.
+    /// Rewords an error in one part of a file, such as a sheet's texture, as an error of the whole file. The message
+    /// starts with `part`, and keeps this error's own file and line.
     pub(crate) fn in_part(self, part: impl fmt::Display) -> Self {
         Self::new(self.kind(), format!("{part}: {self}"))
     }

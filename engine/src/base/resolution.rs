@@ -10,7 +10,7 @@ pub enum ResolutionPolicy {
     /// The whole design area shows, with black bars on two sides.
     #[doc(alias = "SHOW_ALL")]
     ShowAll,
-    /// The design area fills the window, and two sides are cut off. See [`Ctx::visible_rect`](crate::Ctx::visible_rect).
+    /// The window is filled, and two sides are cut off. See [`Ctx::visible_rect`](crate::Ctx::visible_rect).
     #[doc(alias = "NO_BORDER")]
     NoBorder,
     /// The design area is stretched to the window's shape.

@@ -82,7 +82,7 @@ impl Seek for BudgetedReader<'_> {
     }
 }
 
-/// A dictionary with typed getters. A missing or blank value reads as `None`, and a value of the wrong type is an error.
+/// A dictionary with typed getters. A missing or blank value reads as `None`, and a wrong type is an error.
 #[derive(Clone, Copy)]
 pub(crate) struct Table<'a>(&'a Dictionary);
 

@@ -102,7 +102,7 @@ impl Ctx {
         result
     }
 
-    /// Polls every watched file. Textures and programs reload before callbacks run, so a rebuilt scene uses the new ones.
+    /// Polls every watched file. Textures and programs reload first, so that a rebuilt scene uses the new ones.
     pub(crate) fn reload_changed(&mut self, state: &mut dyn Any) -> Result {
         for texture in self.asset_cache.textures().into_iter().filter(|texture| texture.0.watch.poll()) {
             let old_size = texture.size(self).as_vec2();

@@ -32,7 +32,7 @@ use std::path::PathBuf;
 /// ```
 ///
 /// A file that is damaged, or does not fit `T`, is moved aside and reported. A newer game's file is never touched.
-/// [`Headless`](crate::Headless) saves in a temporary folder, unless it is [given a folder](crate::Config::with_save_folder).
+/// [`Headless`](crate::Headless) uses a temporary folder, unless [told otherwise](crate::Config::with_save_folder).
 #[doc(alias = "UserDefault", alias = "localStorage")]
 pub struct Save<T> {
     name: Cow<'static, str>,
@@ -51,8 +51,8 @@ impl<T> Save<T> {
         Self { name: Cow::Owned(name.into()), ..self }
     }
 
-    /// Sets the version. Raise it when `T` changes. A file with an older version is loaded through `migrate`, and stays as
-    /// it is until the next [`store`](Self::store). If `migrate` fails, the file counts as damaged.
+    /// Sets the version. Raise it when `T` changes. A file with an older version is loaded through `migrate`, and is
+    /// unchanged until the next [`store`](Self::store). If `migrate` fails, the file counts as damaged.
     ///
     /// ```
     /// # use husk2d::Save;
@@ -111,8 +111,8 @@ impl<T: Serialize + DeserializeOwned> Save<T> {
     /// Returns the stored value, or `None` if there is none.
     ///
     /// # Errors
-    /// If the file cannot be read, or is from a newer game; the file then stays where it is. Also if the file is damaged
-    /// or does not fit `T`; it is then moved aside, and the error has its new path.
+    /// - If the file cannot be read, or is from a newer game. The file stays where it is.
+    /// - If the file is damaged, or does not fit `T`. The file is moved aside, and the error has its new path.
     pub fn try_load(&self, cx: &Ctx) -> Result<Option<T>> {
         cx.saves.load(&self.name, &self.schema)
     }

@@ -19,12 +19,12 @@ fn filled_by(shader: &Path) -> (Headless, Material) {
     (game, material)
 }
 
-fn look_twice(game: &mut Headless) {
+fn poll_twice(game: &mut Headless) {
     (0..2).for_each(|_| game.step(0.1).unwrap());
 }
 
 fn color_after_reload(game: &mut Headless) -> Color {
-    look_twice(game);
+    poll_twice(game);
     game.capture().unwrap().pixel(0, 0).unwrap()
 }
 
@@ -56,7 +56,7 @@ fn a_saved_shader_shows_with_the_values_it_had_however_it_was_saved() {
 }
 
 #[test]
-fn a_broken_save_keeps_the_picture_and_stands_as_an_error_until_it_is_mended() {
+fn a_broken_save_keeps_the_picture_and_is_listed_as_an_error_until_it_is_fixed() {
     let folder = Folder::new();
     let (mut game, _) = filled_by(&folder.save("a.fsh", shader("", "1, 0, 0")));
     for broken in [shader("", "misspelt"), shader("", "(")] {
@@ -119,7 +119,7 @@ fn a_saved_image_shows_at_its_new_size_and_a_damaged_one_does_not() {
     game.draw().unwrap();
     larger.save_png(&path).unwrap();
     for failures in [0, 1] {
-        look_twice(&mut game);
+        poll_twice(&mut game);
         black().paste(&Picture::of(&larger), 3, 2).assert_is(&game.capture().unwrap());
         assert_eq!(errors(&game).len(), failures);
         folder.save("a.png", "not a picture");
@@ -147,7 +147,7 @@ fn a_live_scene_is_built_again_and_waits_for_a_file_that_it_lacks() {
 }
 
 #[test]
-fn a_scene_that_does_not_fit_its_shader_is_mended_by_saving_the_shader() {
+fn a_scene_that_does_not_fit_its_shader_is_fixed_by_saving_the_shader() {
     let folder = Folder::new();
     let scene = |value| {
         let fill = json!({"type": "layer_color", "material": {"shader": "a.fsh", "uniforms": {"u": value}}});

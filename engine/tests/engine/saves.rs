@@ -9,7 +9,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::{env, fs, thread};
 
-/// As the first release wrote it. Every later one must read it.
+/// A save that the first release wrote. Every later release must read it.
 const VERSION_1: &str = include_str!("released/version-1/records.json");
 const RECORDS: Save<Records> = Save::new("records");
 
@@ -267,7 +267,7 @@ fn two_copies_of_a_game_may_store_at_once() {
     assert_eq!(names_in(&folder.path("")), ["shared.json"]);
 }
 
-/// It runs itself again as the game to be killed.
+/// The test runs itself again in a child process, as the game to be killed.
 #[test]
 fn a_kill_in_mid_write_loses_nothing() {
     const VARIABLE: &str = "HUSK2D_TEST_VICTIM_FOLDER";

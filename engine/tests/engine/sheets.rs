@@ -7,19 +7,19 @@ use husk2d::{
 };
 use proptest::prelude::*;
 
-/// A 20×16 picture keeps 11×8 texels, 3 from its left and 2 from its top. They are stored at (7, 5).
+/// A 20×16 picture is trimmed to 11×8 texels, 3 from its left and 2 from its top. They are stored at (7, 5).
 const FORMAT_0: &str = "<key>x</key><integer>7</integer><key>y</key><real>5</real>
     <key>width</key><string>11</string><key>height</key><integer>8</integer>
     <key>offsetX</key><real>-1.5</real><key>offsetY</key><real>2</real>
     <key>originalWidth</key><integer>-20</integer><key>originalHeight</key><integer>16</integer>";
 const FORMAT_1: &str = "<key>frame</key><string>{{7,5},{11,8}}</string>
     <key>offset</key><string>{-1.5, 2}</string><key>sourceSize</key><string>{20,16}</string>";
-const TURNED_3: &str = "<key>textureRect</key><string>{{7,5},{8,11}}</string><key>textureRotated</key><true/>
+const ROTATED_3: &str = "<key>textureRect</key><string>{{7,5},{8,11}}</string><key>textureRotated</key><true/>
     <key>spriteSize</key><string>{11,8}</string><key>spriteOffset</key><string>{-1.5,2}</string>
     <key>spriteSourceSize</key><string>{20,16}</string><key>aliases</key><array><string>ace</string></array>";
-const TURNED_JSON: &str = r#""frame": {"x": 7, "y": 5, "w": 11, "h": 8}, "rotated": true,
+const ROTATED_JSON: &str = r#""frame": {"x": 7, "y": 5, "w": 11, "h": 8}, "rotated": true,
     "spriteSourceSize": {"x": 3, "y": 2, "w": 11, "h": 8}, "sourceSize": {"w": 20, "h": 16}"#;
-/// The turned frame's upper left half.
+/// The rotated frame's upper left half.
 const POLYGON_3: &str = "<key>vertices</key><string>3 2 11 2 3 10</string>
     <key>verticesUV</key><string>15 5 15 13 7 5</string><key>triangles</key><string>0 1 2</string>";
 const POLYGON_JSON: &str =
@@ -48,12 +48,12 @@ fn untrimmed(art: &Image) -> Image {
     Image::from_fn(20, 16, texel).unwrap()
 }
 
-/// Its `sheet.png` has the art among noise.
-fn packed(art: &Image, turned: bool) -> Folder {
+/// Makes a folder whose `sheet.png` has the art stored among noise.
+fn packed(art: &Image, rotated: bool) -> Folder {
     let (folder, neighbours) = (Folder::new(), noise(32, 32, 9));
     let texel = |x: u32, y: u32| {
         let (column, row) = (x.wrapping_sub(7), y.wrapping_sub(5));
-        let own = if turned { art.pixel(row, 7u32.wrapping_sub(column)) } else { art.pixel(column, row) };
+        let own = if rotated { art.pixel(row, 7u32.wrapping_sub(column)) } else { art.pixel(column, row) };
         own.or(neighbours.pixel(x, y)).unwrap()
     };
     Image::from_fn(32, 32, texel).unwrap().save_png(folder.path("sheet.png")).unwrap();
@@ -64,11 +64,11 @@ fn load(cx: &Ctx, folder: &Folder, file: impl AsRef<[u8]>) -> Result<SpriteSheet
     SpriteSheet::load(cx, folder.save("sheet.plist", file))
 }
 
-fn shown(size: u32, frame: impl FnOnce(&Ctx) -> SpriteFrame, dress: impl FnOnce(&mut Ctx, Sprite)) -> Image {
+fn shown(size: u32, frame: impl FnOnce(&Ctx) -> SpriteFrame, configure: impl FnOnce(&mut Ctx, Sprite)) -> Image {
     let scene = |cx: &mut Ctx| {
         let sprite = Sprite::new(cx, frame(cx));
         sprite.set_position(cx, cx.screen_size() / 2.0);
-        dress(cx, sprite);
+        configure(cx, sprite);
         Ok(())
     };
     Headless::new(Config::new("", size, size), scene).unwrap().capture().unwrap()
@@ -76,30 +76,30 @@ fn shown(size: u32, frame: impl FnOnce(&Ctx) -> SpriteFrame, dress: impl FnOnce(
 
 /// The sheet's frame must draw as `whole` does.
 #[track_caller]
-fn assert_draws_as(whole: &Image, folder: &Folder, file: &str, dress: impl Fn(&mut Ctx, Sprite)) {
-    let alone = shown(128, |cx| texture(cx, whole).into(), &dress);
-    Picture::of(&alone).assert_is(&shown(128, |cx| load(cx, folder, file).unwrap().frames()[0].clone(), &dress));
+fn assert_draws_as(whole: &Image, folder: &Folder, file: &str, configure: impl Fn(&mut Ctx, Sprite)) {
+    let alone = shown(128, |cx| texture(cx, whole).into(), &configure);
+    Picture::of(&alone).assert_is(&shown(128, |cx| load(cx, folder, file).unwrap().frames()[0].clone(), &configure));
 }
 
 #[test]
 fn every_format_shows_the_picture_that_was_packed() {
-    let (art, turned_2) = (noise(11, 8, 1), format!("{FORMAT_1}<key>rotated</key><true/>"));
-    let utf_16 = format!("\u{feff}{}", plist(3, TURNED_3, "")).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let (art, rotated_2) = (noise(11, 8, 1), format!("{FORMAT_1}<key>rotated</key><true/>"));
+    let utf_16 = format!("\u{feff}{}", plist(3, ROTATED_3, "")).encode_utf16().flat_map(u16::to_le_bytes).collect();
     let files: [(bool, Vec<u8>); 9] = [
         (false, plist(0, FORMAT_0, "").into()),
         (false, binary(&plist(0, FORMAT_0, ""))),
         (false, plist(1, FORMAT_1, "").replace('\n', "\r\n").into()),
-        (true, plist(2, &turned_2, "").into()),
-        (true, plist(3, TURNED_3, "").into()),
-        (true, binary(&plist(3, TURNED_3, ""))),
+        (true, plist(2, &rotated_2, "").into()),
+        (true, plist(3, ROTATED_3, "").into()),
+        (true, binary(&plist(3, ROTATED_3, ""))),
         (true, utf_16),
-        (true, format!("\u{feff}{}", json(TURNED_JSON)).into()),
-        (true, format!(r#"{{"frames": [{{"filename": "hero.png", {TURNED_JSON}}}]}}"#).into()),
+        (true, format!("\u{feff}{}", json(ROTATED_JSON)).into()),
+        (true, format!(r#"{{"frames": [{{"filename": "hero.png", {ROTATED_JSON}}}]}}"#).into()),
     ];
-    for (turned, file) in files {
+    for (rotated, file) in files {
         let picture = draw(|cx| {
-            let frame = load(cx, &packed(&art, turned), file)?.frame("hero.png")?;
-            assert_eq!((frame.size(cx), frame.is_rotated()), (Vec2::new(20.0, 16.0), turned));
+            let frame = load(cx, &packed(&art, rotated), file)?.frame("hero.png")?;
+            assert_eq!((frame.size(cx), frame.is_rotated()), (Vec2::new(20.0, 16.0), rotated));
             place_frame(cx, frame, 4, 9);
             Ok(())
         });
@@ -110,7 +110,7 @@ fn every_format_shows_the_picture_that_was_packed() {
 #[test]
 fn a_uv_in_a_frame_maps_to_the_same_texel_in_its_texture() {
     let (game, art) = (empty_game(), noise(11, 8, 1));
-    for (rotated, file) in [(false, plist(1, FORMAT_1, "")), (true, plist(3, TURNED_3, ""))] {
+    for (rotated, file) in [(false, plist(1, FORMAT_1, "")), (true, plist(3, ROTATED_3, ""))] {
         let folder = packed(&art, rotated);
         let frame = load(game.cx(), &folder, file).unwrap().frame("hero.png").unwrap();
         let sheet = Image::open(folder.path("sheet.png")).unwrap();
@@ -123,10 +123,10 @@ fn a_uv_in_a_frame_maps_to_the_same_texel_in_its_texture() {
 }
 
 #[test]
-fn a_trimmed_turned_frame_flips_stretches_and_takes_materials_like_its_picture() {
+fn a_trimmed_rotated_frame_flips_stretches_and_takes_materials_like_its_picture() {
     let art = noise(11, 8, 1);
     for variant in 0..8 {
-        assert_draws_as(&untrimmed(&art), &packed(&art, true), &plist(3, TURNED_3, ""), |cx, sprite| {
+        assert_draws_as(&untrimmed(&art), &packed(&art, true), &plist(3, ROTATED_3, ""), |cx, sprite| {
             sprite.set_flipped_x(cx, variant & 1 != 0);
             sprite.set_flipped_y(cx, variant & 2 != 0);
             sprite.set_filter(cx, Filter::Nearest);
@@ -139,7 +139,7 @@ fn a_trimmed_turned_frame_flips_stretches_and_takes_materials_like_its_picture()
 }
 
 #[test]
-fn a_trimmed_turned_frame_has_its_pictures_outline() {
+fn a_trimmed_rotated_frame_has_its_pictures_outline() {
     let (art, ring) = (noise(11, 8, 1), Outline::new(3.0, Color::GREEN));
     let outlines = [
         ring.clone(),
@@ -149,7 +149,7 @@ fn a_trimmed_turned_frame_has_its_pictures_outline() {
         ring.clone().with_group(true),
     ];
     for (index, outline) in outlines.iter().enumerate() {
-        assert_draws_as(&untrimmed(&art), &packed(&art, true), &plist(3, TURNED_3, ""), |cx, sprite| {
+        assert_draws_as(&untrimmed(&art), &packed(&art, true), &plist(3, ROTATED_3, ""), |cx, sprite| {
             sprite.set_flipped_x(cx, index % 2 == 1);
             sprite.set_flipped_y(cx, index > 1);
             sprite.set_outline(cx, outline.clone());
@@ -161,7 +161,7 @@ fn a_trimmed_turned_frame_has_its_pictures_outline() {
 fn only_the_sides_that_trimming_cut_fade_into_clear_texels() {
     let art = solid(11, 8, Color::RED);
     let whole = Image::from_fn(14, 10, |x, y| untrimmed(&art).pixel(x, y).unwrap()).unwrap();
-    let file = json(&TURNED_JSON.replace(r#""w": 20, "h": 16"#, r#""w": 14, "h": 10"#));
+    let file = json(&ROTATED_JSON.replace(r#""w": 20, "h": 16"#, r#""w": 14, "h": 10"#));
     assert_draws_as(&whole, &packed(&art, true), &file, |cx, sprite| {
         sprite.set_scale(cx, 6.0);
         sprite.set_outline(cx, Outline::new(2.0, Color::GREEN).with_threshold(0.1).with_knockout(true));
@@ -172,7 +172,7 @@ fn only_the_sides_that_trimming_cut_fade_into_clear_texels() {
 fn a_polygon_frame_shows_what_is_in_its_triangles_and_no_neighbour() {
     let art = noise(11, 8, 1);
     let half = Image::from_fn(11, 8, |x, y| if x + y < 8 { art.pixel(x, y).unwrap() } else { Color::TRANSPARENT });
-    for file in [plist(3, &format!("{TURNED_3}{POLYGON_3}"), ""), json(&format!("{TURNED_JSON}, {POLYGON_JSON}"))] {
+    for file in [plist(3, &format!("{ROTATED_3}{POLYGON_3}"), ""), json(&format!("{ROTATED_JSON}, {POLYGON_JSON}"))] {
         assert_draws_as(&untrimmed(half.as_ref().unwrap()), &packed(&art, true), &file, |cx, sprite| {
             sprite.set_scale(cx, 4.0);
             sprite.set_outline(cx, Outline::new(2.0, Color::GREEN));
@@ -184,7 +184,7 @@ fn a_polygon_frame_shows_what_is_in_its_triangles_and_no_neighbour() {
 fn aliases_anchors_pivots_and_blank_frames_are_read() {
     let (mut game, folder) = (empty_game(), packed(&noise(11, 8, 1), true));
     let cx = game.cx_mut();
-    let sheet = load(cx, &folder, plist(3, &format!("{TURNED_3}<key>anchor</key><string>{{0.25,0}}</string>"), ""));
+    let sheet = load(cx, &folder, plist(3, &format!("{ROTATED_3}<key>anchor</key><string>{{0.25,0}}</string>"), ""));
     let sheet = sheet.unwrap();
     assert_eq!(sheet.frame("ace").unwrap(), sheet.frame("hero.png").unwrap());
     assert_eq!(sheet.names().collect::<Vec<_>>(), ["hero.png"]);
@@ -208,7 +208,7 @@ fn strip(names: &[&str], tags: &str) -> String {
 }
 
 #[test]
-fn a_prefix_gives_its_frames_in_the_order_of_their_numbers() {
+fn a_prefix_selects_its_frames_in_the_order_of_their_numbers() {
     let file = strip(&["run_10.png", "idle_1.png", "run_2.png", "run_003.png", "run_0.png"], "");
     let sheet = load(empty_game().cx(), &packed(&noise(11, 8, 1), false), file).unwrap();
     let run = sheet.animation("run_", 0.25).unwrap();
@@ -239,7 +239,7 @@ fn a_tag_plays_in_its_direction_with_the_files_times() {
 }
 
 #[test]
-fn a_grid_gives_whole_cells_row_by_row() {
+fn a_grid_is_cut_into_whole_cells_row_by_row() {
     let game = empty_game();
     let cut = |side, grid| SpriteSheet::from_grid(game.cx(), &texture(game.cx(), &noise(side, side, 1)), grid);
     let sheet = cut(20, SheetGrid::new([5, 6]).with_margin([1, 2]).with_spacing([2, 1])).unwrap();
@@ -284,7 +284,7 @@ fn the_texture_is_the_one_that_the_file_names() {
 fn a_scene_file_names_a_sheet_and_a_frame() {
     let art = noise(11, 8, 1);
     let folder = packed(&art, true);
-    folder.save("sheet.plist", plist(3, TURNED_3, ""));
+    folder.save("sheet.plist", plist(3, ROTATED_3, ""));
     let build = |keys: &str| {
         let text = format!(r#"{{"size": [48, 32], "nodes": [{{"type": "sprite", "position": [20, 10], {keys}}}]}}"#);
         let file = SceneFile::open(folder.save("scene.json", text))?;
@@ -310,15 +310,15 @@ fn multiplying_plist() -> Vec<u8> {
 #[test]
 fn a_bad_sheet_is_refused_with_the_cause() {
     let (game, folder) = (empty_game(), packed(&noise(11, 8, 1), true));
-    let polygon = |from, to| plist(3, &format!("{TURNED_3}{}", POLYGON_3.replace(from, to)), "").into();
+    let polygon = |from, to| plist(3, &format!("{ROTATED_3}{}", POLYGON_3.replace(from, to)), "").into();
     let cases: [(Vec<u8>, ErrorKind, &str); 12] = [
         (Vec::new(), ErrorKind::Format, "empty"),
         ("<plist><dict/></plist>".into(), ErrorKind::Format, "no `frames`"),
         ("<plist><dict>\n\n<oops>".into(), ErrorKind::Format, "sheet.plist:3"),
         ("<array>".repeat(100_000).into(), ErrorKind::Format, "depth limit"),
         (multiplying_plist(), ErrorKind::Limit, "2 MiB"),
-        (plist(4, TURNED_3, "").into(), ErrorKind::Format, "format is 4"),
-        (plist(2, TURNED_3, "").into(), ErrorKind::Format, "`hero.png`: the key `frame` is missing"),
+        (plist(4, ROTATED_3, "").into(), ErrorKind::Format, "format is 4"),
+        (plist(2, ROTATED_3, "").into(), ErrorKind::Format, "`hero.png`: the key `frame` is missing"),
         (plist(1, &FORMAT_1.replace("11,8", "99,8"), "").into(), ErrorKind::Format, "outside the 32×32"),
         (polygon("0 1 2", "0 1 3"), ErrorKind::Format, "`triangles`"),
         (polygon("11 2 3 10", "16000 2 3 16000"), ErrorKind::Limit, "16 times"),
@@ -335,8 +335,8 @@ fn a_bad_sheet_is_refused_with_the_cause() {
 #[test]
 fn a_mangled_sheet_draws_or_is_refused_by_name() {
     let (game, folder) = (std::cell::RefCell::new(empty_game()), packed(&noise(11, 8, 1), true));
-    let xml = plist(3, &format!("{TURNED_3}{POLYGON_3}"), "");
-    let files = [binary(&xml), xml.into(), json(&format!("{TURNED_JSON}, {POLYGON_JSON}")).into()];
+    let xml = plist(3, &format!("{ROTATED_3}{POLYGON_3}"), "");
+    let files = [binary(&xml), xml.into(), json(&format!("{ROTATED_JSON}, {POLYGON_JSON}")).into()];
     let words = prop::sample::select(vec!["", "-", "0", "99", "1e39", "-1e9", "nan", ".5", "<", "\"", "\u{ff}"]);
     proptest!(seeded(300), |(which in 0..3usize, place: prop::sample::Index, word in words, noise: u8)| {
         let (mut file, mut game) = (files[which].clone(), game.borrow_mut());

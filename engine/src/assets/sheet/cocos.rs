@@ -69,7 +69,7 @@ fn pair(frame: Table<'_>, key: &str) -> Result<Vec2> {
     Ok(frame.braced(key)?.unwrap_or_default().into())
 }
 
-/// `shift` runs from the untrimmed picture's centre to the trimmed picture's. Old tools omit `size`, the untrimmed size.
+/// `shift` runs from the untrimmed picture's centre to the trimmed picture's. Old tools omit the untrimmed `size`.
 fn region(upright: Rect, rotated: bool, shift: Vec2, size: Vec2) -> Cut {
     let size = if size.min_element() > 0.0 { size } else { upright.size };
     let offset = shift + (size - upright.size) / 2.0;

@@ -89,7 +89,7 @@ impl Assets {
         self.on_disk(path).map_or_else(|| Ok(self.find_embedded(path)?.0.into()), |path| super::canonical_path(&path))
     }
 
-    /// Returns an embedded file's name and bytes. As on the disk, letter case matters only if two names differ by case alone.
+    /// Returns an embedded file's name and bytes. As on the disk, the wrong case is accepted if one file matches.
     fn find_embedded(&self, path: &Path) -> Result<(&str, &'static [u8])> {
         let Some(AssetSource::Embedded(files)) = self.0.as_deref() else {
             unreachable!("other sources are on the disk")

@@ -1,4 +1,4 @@
-//! The JSON of a save: `{"format": 1, "version": 1, "value": …}`. The engine sets `format`, and the game sets `version`.
+//! A save's JSON: `{"format": 1, "version": 1, "value": …}`. The engine sets `format`, and the game sets `version`.
 
 use super::finite;
 use crate::base::error::{Error, Result, excerpt};
@@ -17,7 +17,7 @@ struct Envelope<'a, T> {
     value: &'a T,
 }
 
-/// A save is parsed once for each key. A later format may change every other key, and the version decides the value's type.
+/// A save is parsed once per key, as a later format may change the other keys, and the version decides the value's type.
 #[derive(Deserialize)]
 #[serde(expecting = "a save")]
 struct FormatKey {

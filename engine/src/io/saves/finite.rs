@@ -35,7 +35,7 @@ macro_rules! enter {
     )+};
 }
 
-type StaticStr = &'static str;
+type Str = &'static str;
 
 impl ser::Serializer for FiniteCheck {
     type Ok = ();
@@ -52,13 +52,13 @@ impl ser::Serializer for FiniteCheck {
         serialize_i8(i8) serialize_i16(i16) serialize_i32(i32) serialize_i64(i64) serialize_i128(i128)
         serialize_u8(u8) serialize_u16(u16) serialize_u32(u32) serialize_u64(u64) serialize_u128(u128)
         serialize_bool(bool) serialize_char(char) serialize_str(&str) serialize_bytes(&[u8])
-        serialize_none() serialize_unit() serialize_unit_struct(StaticStr) serialize_unit_variant(StaticStr, u32, StaticStr)
+        serialize_none() serialize_unit() serialize_unit_struct(Str) serialize_unit_variant(Str, u32, Str)
     }
 
     enter! {
         serialize_seq(Option<usize>) serialize_map(Option<usize>)
-        serialize_tuple(usize) serialize_tuple_struct(StaticStr, usize) serialize_tuple_variant(StaticStr, u32, StaticStr, usize)
-        serialize_struct(StaticStr, usize) serialize_struct_variant(StaticStr, u32, StaticStr, usize)
+        serialize_tuple(usize) serialize_tuple_struct(Str, usize) serialize_tuple_variant(Str, u32, Str, usize)
+        serialize_struct(Str, usize) serialize_struct_variant(Str, u32, Str, usize)
     }
 
     fn serialize_f32(self, number: f32) -> Checked {
@@ -77,17 +77,11 @@ impl ser::Serializer for FiniteCheck {
         value.serialize(self)
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: StaticStr, value: &T) -> Checked {
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: Str, value: &T) -> Checked {
         value.serialize(self)
     }
 
-    fn serialize_newtype_variant<T: Serialize + ?Sized>(
-        self,
-        _: StaticStr,
-        _: u32,
-        _: StaticStr,
-        value: &T,
-    ) -> Checked {
+    fn serialize_newtype_variant<T: Serialize + ?Sized>(self, _: Str, _: u32, _: Str, value: &T) -> Checked {
         value.serialize(self)
     }
 }
@@ -99,7 +93,7 @@ macro_rules! descend {
             type Ok = ();
             type Error = Error;
 
-            $(fn $method<T: Serialize + ?Sized>(&mut self, $($field: StaticStr,)? value: &T) -> Checked {
+            $(fn $method<T: Serialize + ?Sized>(&mut self, $($field: Str,)? value: &T) -> Checked {
                 $(self.field = Some($field);)?
                 value.serialize(*self)
             })+

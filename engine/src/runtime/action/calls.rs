@@ -12,7 +12,7 @@ use std::rc::Rc;
 
 /// A value that [`Action::tween`] can interpolate.
 pub trait Lerp: Clone + 'static {
-    /// Interpolates from this value, at a `fraction` of 0, to `to` at 1. An ease that overshoots goes beyond that range.
+    /// Interpolates from this value, at a `fraction` of 0, to `to` at 1. Some eases overshoot that range.
     #[must_use]
     fn lerp_to(&self, to: &Self, fraction: f32) -> Self;
 }
