@@ -2,7 +2,7 @@
 
 mod hints;
 
-pub(crate) use hints::{excerpt, hint, likely, suggest};
+pub(crate) use hints::{did_you_mean, excerpt, suggest};
 
 use std::error::Error as StdError;
 use std::fmt;

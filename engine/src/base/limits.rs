@@ -41,8 +41,6 @@ pub const OUTLINE_WIDTH: f32 = 512.0;
 pub const OUTLINED_GROUP_DEPTH: usize = 32;
 /// How deep clipping nodes may nest. Deeper ones clip nothing, after a warning.
 pub const CLIP_DEPTH: usize = 16;
-/// The most corners and crossings that one figure may have near the view, once its curves are flattened.
-pub(crate) const FIGURE_POINTS: usize = 1 << 18;
 /// The most timer calls, or repeats of an action, that one frame catches up on. Any more are skipped.
 pub const REPEATS_PER_FRAME: u32 = 10_000;
 /// The most that one [`Headless::step`](crate::Headless::step) or `advance_to` moves the clock, in seconds.
@@ -54,18 +52,11 @@ pub(crate) const PROPERTY_LIST_BYTES: usize = 16 << 20;
 pub const SHEET_FRAMES: usize = 65_536;
 /// The most particles that one node may have alive.
 pub const PARTICLES: usize = 100_000;
-/// The largest picture within a particle file once it is inflated, in bytes.
-pub(crate) const EMBEDDED_IMAGE_BYTES: usize = 32 << 20;
-/// The longest side of a picture within a particle file, in pixels.
-pub(crate) const EMBEDDED_IMAGE_SIDE: u32 = 2048;
 
 /// The largest font file, in bytes.
 pub const FONT_FILE_BYTES: usize = 128 << 20;
 /// The most pages in a bitmap font.
 pub const FONT_PAGES: usize = 256;
-/// The most fonts in a scene file's list of fallbacks.
-#[cfg(feature = "labels")]
-pub(crate) const FONT_FALLBACKS: usize = 32;
 /// The largest font size, line height and letter spacing, in a label's units.
 pub const FONT_SIZE: f32 = 16_384.0;
 /// The longest text of a label, in bytes.
@@ -73,24 +64,12 @@ pub const LABEL_BYTES: usize = 256 << 10;
 
 /// The most bytes in a map with its tilesets and templates. A template counts each time that it is used.
 pub const MAP_BYTES: usize = 64 << 20;
-/// The most XML elements in a map with its tilesets and templates, apart from tile data.
-#[cfg(feature = "tile-maps")]
-pub(crate) const MAP_ELEMENTS: usize = 1_000_000;
-/// How deep a map's XML elements may nest.
-#[cfg(feature = "tile-maps")]
-pub(crate) const MAP_DEPTH: usize = 64;
-/// The most tilesets, templates and images that a map may name.
-#[cfg(feature = "tile-maps")]
-pub(crate) const MAP_FILES: usize = 16_384;
 /// The most cells in all of a map's layers.
 pub const MAP_CELLS: usize = 1 << 26;
 /// How far a map's cells may lie from its first cell, in pixels. Within this range an `f32` holds each corner exactly.
 pub const MAP_SIDE: u32 = 1 << 21;
 /// The most tiles in all of a map's tilesets.
 pub const MAP_TILES: usize = 1 << 18;
-/// The most pixels in all of a map's images, and in all of its tiles.
-#[cfg(feature = "tile-maps")]
-pub(crate) const MAP_IMAGE_PIXELS: usize = 1 << 28;
 
 /// The largest sound file, in bytes.
 pub const SOUND_FILE_BYTES: usize = 256 << 20;

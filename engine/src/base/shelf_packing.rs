@@ -7,11 +7,11 @@ pub(crate) struct Packing {
     /// The used size of each page.
     pub pages: Vec<UVec2>,
     /// Where each rectangle goes, in the order that they were given.
-    pub places: Vec<Place>,
+    pub places: Vec<PackedPosition>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Place {
+pub(crate) struct PackedPosition {
     pub page: usize,
     pub top_left: UVec2,
 }
@@ -23,7 +23,7 @@ pub(crate) fn pack(sizes: &[UVec2], page_size: UVec2) -> Packing {
     order.sort_by_key(|index| Reverse(sizes[*index].y));
 
     let mut pages: Vec<UVec2> = Vec::new();
-    let mut places = vec![Place::default(); sizes.len()];
+    let mut places = vec![PackedPosition::default(); sizes.len()];
     let mut row_end = UVec2::ZERO;
     for index in order {
         let size = sizes[index];
@@ -37,7 +37,7 @@ pub(crate) fn pack(sizes: &[UVec2], page_size: UVec2) -> Packing {
         let bottom_right = top_left.saturating_add(size);
         let page = pages.len() - 1;
         pages[page] = pages[page].max(bottom_right);
-        places[index] = Place { page, top_left };
+        places[index] = PackedPosition { page, top_left };
         row_end = top_left.with_x(bottom_right.x);
     }
     Packing { pages, places }
@@ -51,7 +51,7 @@ mod tests {
     fn a_full_row_starts_another_and_so_does_a_full_page() {
         let packing = pack(&[[4, 2], [6, 5], [12, 3], [5, 4]].map(UVec2::from), UVec2::new(10, 9));
         let places = [(1, [0, 0]), (0, [0, 0]), (0, [0, 5]), (0, [6, 0])];
-        assert_eq!(packing.places, places.map(|(page, top_left)| Place { page, top_left: top_left.into() }));
+        assert_eq!(packing.places, places.map(|(page, top_left)| PackedPosition { page, top_left: top_left.into() }));
         assert_eq!(packing.pages, [UVec2::new(12, 8), UVec2::new(4, 2)]);
     }
 }

@@ -51,12 +51,6 @@ pub(crate) fn candidate_paths(name: &str, owner: &Path) -> [PathBuf; 2] {
     [name, name.rsplit(['/', '\\']).next().unwrap_or(name)].map(|name| folder_of(owner).join(name))
 }
 
-/// Returns advice to append to a "not found" error if the file's name was written in a legacy encoding, else "".
-pub(crate) fn encoding_hint(name: &str) -> &'static str {
-    let is_misread = name.contains(char::REPLACEMENT_CHARACTER);
-    if is_misread { "; its name is not UTF-8, so save the file that names it as UTF-8" } else { "" }
-}
-
 fn is_file(path: &Path) -> bool {
     locate(path).is_ok_and(|found| found.is_file())
 }
@@ -138,6 +132,8 @@ fn lookup_error(path: &Path, cause: io::Error) -> Error {
 }
 
 fn file_error(verb: &str, path: &Path, cause: impl std::fmt::Display) -> Error {
-    let hint = path.to_str().map_or("", encoding_hint);
+    // The name came from a file in a legacy encoding.
+    let is_misread = path.to_str().is_some_and(|name| name.contains(char::REPLACEMENT_CHARACTER));
+    let hint = if is_misread { "; its name is not UTF-8, so save the file that names it as UTF-8" } else { "" };
     Error::new(ErrorKind::File, format!("cannot {verb} the file: {cause}{hint}")).in_file(path)
 }

@@ -1,6 +1,6 @@
 //! Explains a "file not found" error: where the engine looked, and what the user probably meant.
 
-use crate::base::error::hint;
+use crate::base::error::did_you_mean;
 use std::fs;
 use std::path::{self, Path};
 
@@ -23,5 +23,5 @@ pub(super) fn explain(path: &Path) -> String {
     let Ok(entries) = fs::read_dir(&folder) else { return format!("there is no folder {}", folder.display()) };
     let names: Vec<_> = entries.flatten().filter_map(|entry| entry.file_name().into_string().ok()).collect();
     let wanted = path.file_name().unwrap_or_default().to_string_lossy();
-    format!("it is not in {}{}", folder.display(), hint(&wanted, names.iter().map(String::as_str)))
+    format!("it is not in {}{}", folder.display(), did_you_mean(&wanted, names.iter().map(String::as_str)))
 }
