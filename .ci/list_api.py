@@ -112,7 +112,8 @@ class Printer:
                 return self.lifetime(it["outlives"])
             if "use" in it:
                 return f"use<{', '.join(arg.get('param') or self.lifetime(arg['lifetime']) for arg in it['use'])}>"
-            return "?" * (it["trait_bound"]["modifier"] == "maybe") + self.path(it["trait_bound"]["trait"])
+            prefix = "?" if it["trait_bound"]["modifier"] == "maybe" else ""
+            return prefix + self.path(it["trait_bound"]["trait"])
 
         return " + ".join(map(bound, bounds))
 
@@ -264,7 +265,8 @@ class ApiList:
         for method in map(self.item, trait["items"]):
             it = method["inner"]["function"]
             inputs = ", ".join(f"{arg}: {self.printer.type(type_)}" for arg, type_ in it["sig"]["inputs"])
-            signature = f"{self.printer.parameters(it['generics'])}({inputs}){self.printer.returns(it['sig']['output'])}"
+            returns = self.printer.returns(it["sig"]["output"])
+            signature = f"{self.printer.parameters(it['generics'])}({inputs}){returns}"
             methods.append(f"fn {method['name']}{signature} {{ loop {{}} }}")
         yield f"const _: () = {{ #[derive(Clone)] struct Own; impl {name} for Own {{ {' '.join(methods)} }} }};"
 

@@ -78,15 +78,15 @@ impl ReferenceInputs {
         let inside: Vec<bool> = alphas.iter().map(|alpha| *alpha >= 0.5).collect();
         let distances = members[0].piece.outlined.then(|| distance::to_edge(&inside, area.size.x as usize));
 
-        for (pixel, outline) in (PixelArea { min: IVec2::ZERO, size: self.size }).pixels().zip(coverages) {
+        for (pixel, coverage) in (PixelArea { min: IVec2::ZERO, size: self.size }).pixels().zip(coverages) {
             let alpha = alphas[area.index(pixel)];
             let distance = distances.as_ref().map(|it| it[area.index(pixel)]);
             let [narrow, exact, wide] = [-SLACK, 0.0, SLACK]
                 .map(|slack| self.contribution(alpha, distance.is_some_and(|it| self.is_in_band(it, slack))));
-            *outline = Coverage {
-                min: narrow.outline + outline.min * wide.transmitted,
-                exact: exact.outline + outline.exact * exact.transmitted,
-                max: wide.outline + outline.max * narrow.transmitted,
+            *coverage = Coverage {
+                min: narrow.outline + coverage.min * wide.transmitted,
+                exact: exact.outline + coverage.exact * exact.transmitted,
+                max: wide.outline + coverage.max * narrow.transmitted,
             };
         }
     }
