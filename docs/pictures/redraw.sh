@@ -45,6 +45,7 @@ example crowd stats.png
 example label label.png
 example match_three match-three.png 7
 example menu menu.png
+example node_kind node-kind.png
 example nodes nodes.png
 example outline outline-example.png
 example particles particles-example.png
