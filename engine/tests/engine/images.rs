@@ -2,7 +2,9 @@ use crate::support::*;
 use flate2::read::ZlibEncoder;
 use flate2::{Compression, Crc};
 use husk2d::{Color, ErrorKind, Image, Texture};
-use image::{DynamicImage, ImageFormat, RgbaImage};
+use image::codecs::{jpeg::JpegEncoder, png::PngEncoder, webp::WebPEncoder};
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageEncoder, ImageFormat, RgbaImage};
 use std::fs;
 use std::io::{Cursor, Read};
 
@@ -32,6 +34,28 @@ fn every_depth_and_format_gives_the_same_rgba() {
             "{:?}",
             image.color()
         );
+    }
+}
+
+#[test]
+fn every_exif_orientation_is_applied_in_every_format() {
+    fn write(mut encoder: impl ImageEncoder, exif: &[u8]) {
+        encoder.set_exif_metadata(exif.to_vec()).unwrap();
+        sample().to_rgb8().write_with_encoder(encoder).unwrap();
+    }
+    for orientation in 1..=8 {
+        let big_endian = [0x4d4d, 42, 0, 8, 1, 0x112, 3, 0, 1, orientation, 0].map(u16::to_be_bytes);
+        let little_endian = [0x4949, 42, 8, 0, 1, 0x112, 3, 1, 0, orientation, 0].map(u16::to_le_bytes);
+        let [mut png, mut jpeg, mut webp] = [const { Vec::new() }; 3];
+        write(PngEncoder::new(&mut png), big_endian.as_flattened());
+        write(JpegEncoder::new(&mut jpeg), little_endian.as_flattened());
+        write(WebPEncoder::new_lossless(&mut webp), big_endian.as_flattened());
+        for file in [png, jpeg, webp] {
+            let mut upright = image::load_from_memory(&file).unwrap();
+            upright.apply_orientation(Orientation::from_exif(orientation as u8).unwrap());
+            let decoded = Image::decode(&file).unwrap();
+            assert_eq!((decoded.size().x, decoded.bytes()), (upright.width(), &upright.to_rgba8().as_raw()[..]));
+        }
     }
 }
 

@@ -1,10 +1,9 @@
 //! An emitter's texture: the image file that a `.plist` names, the image embedded in it, or the default dot.
 
 use crate::io::property_list::Table;
-use crate::{Ctx, Error, ErrorKind, Image, Result, Texture, Vec2, limits};
+use crate::{Ctx, Error, ErrorKind, Image, Result, Texture, UVec2, Vec2, limits};
 use flate2::read::{GzDecoder, ZlibDecoder};
-use image::{ImageError, ImageFormat, ImageReader};
-use std::io::{Cursor, Read};
+use std::io::Read;
 use std::path::Path;
 
 /// An embedded image is compressed twice, so a tiny `.plist` could ask for gigabytes. These are its limits.
@@ -53,21 +52,15 @@ fn decode_embedded(data: &[u8]) -> Result<EmitterTexture> {
         [method, ..] if method & 0x0f == 8 => inflate(ZlibDecoder::new(data))?,
         _ => data.to_vec(),
     };
-    let format = image::guess_format(&file)
-        .map_err(|_| Error::new(ErrorKind::Image, "this is not a PNG, JPEG or TIFF image"))?;
-    let reader = || ImageReader::with_format(Cursor::new(&file), format);
-    let damaged = |cause: ImageError| Error::new(ErrorKind::Image, format!("the image is damaged: {cause}"));
-    let (width, height) = reader().into_dimensions().map_err(damaged)?;
-    if width.max(height) > MAX_EMBEDDED_SIDE {
-        let message = format!("the image is {width}×{height} px; the limit is {MAX_EMBEDDED_SIDE} px a side");
-        return Err(Error::new(ErrorKind::Limit, message));
-    }
-    let image = if format == ImageFormat::Tiff {
-        let image = Image::from_rgba(width, height, reader().decode().map_err(damaged)?.into_rgba8().into_raw())?;
-        if has_straight_alpha(&file) == Some(true) { image } else { image.unpremultiplied() }
-    } else {
-        Image::decode(&file).map_err(Error::malformed)?
+    let check = |size: UVec2| {
+        if size.max_element() > MAX_EMBEDDED_SIDE {
+            let message = format!("the image is {}×{} px; the limit is {MAX_EMBEDDED_SIDE} px a side", size.x, size.y);
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        Ok(())
     };
+    let is_tiff = file.starts_with(b"II*\0") || file.starts_with(b"MM\0*");
+    let image = if is_tiff { Image::decode_tiff(&file, &check)? } else { Image::decode_checked(&file, &check)? };
     Ok(EmitterTexture { texture: Texture::of_image(image), is_straight_in_cocos: is_gray_png(&file) })
 }
 
@@ -84,20 +77,4 @@ fn inflate(decoder: impl Read) -> Result<Vec<u8>> {
         Ok(_) => Err(limits::too_many_bytes("the inflated image", MAX_INFLATED_BYTES)),
         Err(cause) => Err(Error::malformed(format!("the compressed image is damaged: {cause}"))),
     }
-}
-
-/// Reads the TIFF's `ExtraSamples` tag, which the decoder does not expose. Without the tag, Cocos's libtiff takes the
-/// pixels as premultiplied.
-fn has_straight_alpha(tiff: &[u8]) -> Option<bool> {
-    const EXTRA_SAMPLES: usize = 338;
-    const UNASSOCIATED_ALPHA: usize = 2;
-    let append = |sum, byte: &u8| sum << 8 | usize::from(*byte);
-    let number = |offset: usize, length: usize| {
-        let bytes = tiff.get(offset..)?.get(..length)?.iter();
-        Some(if tiff.starts_with(b"MM") { bytes.fold(0, append) } else { bytes.rfold(0, append) })
-    };
-    let directory = number(4, 4)?;
-    let mut entries = (0..number(directory, 2)?).map(|index| directory + 2 + 12 * index);
-    let entry = entries.find(|entry| number(*entry, 2) == Some(EXTRA_SAMPLES))?;
-    Some(number(entry + 8, 2)? == UNASSOCIATED_ALPHA)
 }
