@@ -8,12 +8,10 @@ mod listening;
 
 pub use headless::Headless;
 
-use crate::base::error::Result;
-use crate::base::limits;
 use crate::io::saves::Saves;
 use crate::platform::native::{self, WindowOptions};
-use crate::runtime::config::Config;
-use crate::runtime::{Ctx, Host};
+use crate::runtime::Host;
+use crate::{Config, Ctx, Result, limits};
 use engine::Engine;
 
 /// Opens a window, builds the scene, and runs it until the window closes or the game [quits](Ctx::quit).
@@ -33,7 +31,7 @@ pub fn run<State: 'static>(config: Config, scene: impl FnOnce(&mut Ctx) -> Resul
     let host = Host {
         #[cfg(feature = "sound")]
         audio: native::speakers(&config.title),
-        saves: Saves::of_player(&config),
+        saves: Saves::for_window(&config),
     };
     let Config { size, min_size, resizable, fullscreen, .. } = config;
     // Under X11, winit panics on a NUL in the title.

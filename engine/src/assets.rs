@@ -7,6 +7,7 @@ mod material;
 mod paint;
 mod program;
 mod program_source;
+pub(crate) mod shader;
 pub(crate) mod sheet;
 mod texture;
 mod uniform;
@@ -21,7 +22,7 @@ pub use program_source::ProgramSource;
 pub use texture::{RenderTexture, Texture};
 pub use uniform::Uniform;
 
-pub(crate) use frame::Cut;
+pub(crate) use frame::FrameRegion;
 pub(crate) use program::ProgramData;
 pub(crate) use texture::{TextureContents, TextureData};
-pub(crate) use uniform::Value;
+pub(crate) use uniform::UniformValue;

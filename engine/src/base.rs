@@ -11,3 +11,9 @@ pub(crate) mod polygon;
 pub(crate) mod resolution;
 pub(crate) mod shelf_packing;
 pub(crate) mod transition;
+
+pub(crate) use budget::Budget;
+pub(crate) use error::{did_you_mean, excerpt, suggest, warn};
+pub(crate) use geometry::{Bounds, ScaleRange, Screen, edges};
+pub(crate) use resolution::{DesignResolution, ScreenFit};
+pub(crate) use transition::TransitionMix;

@@ -1,14 +1,11 @@
 //! Runs the engine with no graphics driver, for the targets in `engine/fuzz`.
 
-use crate::base::error::Result;
-use crate::base::geometry::Bounds;
-use crate::base::resolution::Fit;
-use crate::io::files::Assets;
+use crate::base::{Bounds, ScreenFit};
 use crate::io::saves::Saves;
 use crate::render::Gpu;
-use crate::runtime::config::Config;
-use crate::runtime::{Ctx, Host};
-use crate::tree::{Content, DrawContext, MeshSink, NodeId, PartStyle, Quad, QuadConsumer, Tree};
+use crate::runtime::Host;
+use crate::tree::{Content, NodeId, QuadConsumer, Tree};
+use crate::{Assets, Config, Ctx, DrawContext, MeshSink, PartStyle, Quad, Result};
 
 /// Loads a scene, updates it for three frames, and has every drawing produce its quads.
 pub fn play(assets: Assets, scene: impl FnOnce(&mut Ctx) -> Result) -> Result {
@@ -18,9 +15,9 @@ pub fn play(assets: Assets, scene: impl FnOnce(&mut Ctx) -> Result) -> Result {
     let host = Host {
         #[cfg(feature = "sound")]
         audio: crate::runtime::audio::Audio::captured(),
-        saves: Saves::of_test(&config),
+        saves: Saves::for_headless(&config),
     };
-    let mut cx = Ctx::new::<()>(&config, Fit::new(config.headless_window()?, None), Gpu(None), host);
+    let mut cx = Ctx::new::<()>(&config, ScreenFit::new(config.headless_window()?, None), Gpu(None), host);
     scene(&mut cx)?;
     cx.enter_scene(&mut ())?;
     for time in [0.02, 0.1, 1.5] {
@@ -37,7 +34,7 @@ fn draw(tree: &Tree, id: NodeId) {
         && node_to_world.inverse().is_finite()
     {
         let size = node.placement.size(screen.size);
-        let visible = Bounds::of_size(screen.size).under(node_to_world.inverse());
+        let visible = Bounds::of_size(screen.size).transformed(node_to_world.inverse());
         let context =
             DrawContext { size, node_to_world, node_to_pixel: node_to_world, visible, screen, is_opaque: true };
         drawing.draw(&context, &mut MeshSink(&mut DiscardedQuads));

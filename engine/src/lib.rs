@@ -46,6 +46,10 @@
 //! | change scene | [`Ctx::replace_scene`], [`Transition`] |
 //! | fit any window | [`Config::with_design_resolution`], [`Ctx::set_fullscreen`] |
 //! | keep scores, and ship | [`Save`], [`embed!`] |
+//! | bend a picture, or leave a trail | [`Mesh`], [`MotionStreak`] |
+//! | write a kind of node | [`Drawing`], [`CustomNode`] |
+//! | keep data, and run in every scene | [`Node::set_data`], [`Ctx::set_data`], [`Ctx::game_wide`], [`Ctx::on_fixed_update`] |
+//! | write and read pixels | [`Texture::set_pixels`], [`RenderTexture::read`], [`Ctx::screenshot`] |
 //! | load a scene from JSON | [`SceneFile`] |
 //!
 //! The space is cocos2d-x's: the origin is the lower left, y points up, and angles are degrees clockwise. Cocos's names
@@ -64,10 +68,10 @@ mod render;
 mod runtime;
 mod scene_file;
 mod scene_reader;
-mod shader;
 mod tree;
 
 pub use app::{Headless, run};
+pub use assets::shader::{BlendFactor, Define, Dialect, Property, PropertyKind, ShaderStage, Switch, SwitchKind};
 pub use assets::sheet::SheetGrid;
 pub use assets::{
     Animation, Blend, Filter, Image, Material, Program, ProgramSource, RenderTexture, SpriteFrame, Texture,
@@ -104,7 +108,6 @@ pub use runtime::input::{
 pub use runtime::nodes::{Camera, ClippingNode, CustomNode, LayerColor, LayerGradient, Node, Sprite};
 pub use runtime::{BatchBreak, Canvas, Ctx, DrawStats, Outcome, OutlineCache, Save, SpriteSheet, Task};
 pub use scene_file::SceneFile;
-pub use shader::{BlendFactor, Define, Dialect, Property, PropertyKind, ShaderStage, Switch, SwitchKind};
 pub use tree::{
     AdvanceContext, DrawContext, Drawing, HitArea, Layer, Layers, MeshSink, Outline, OutlinePlacement, OutlineUnits,
     PartStyle, PixelArt, Quad, Vertex,

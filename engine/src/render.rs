@@ -43,9 +43,8 @@ pub(crate) use frame::{FrameInput, FrameReport, TreeChanges};
 pub(crate) use gpu::Gpu;
 pub(crate) use stats::FrameTimes;
 
-use crate::base::error::Result;
-use crate::base::resolution::Fit;
-use crate::base::transition::Mix;
+use crate::Result;
+use crate::base::{ScreenFit, TransitionMix};
 use builder::{BuilderResources, DrawListBuilder};
 use camera_pass::CameraPass;
 use draw_list::DrawList;
@@ -67,13 +66,13 @@ pub(crate) struct Renderer {
     /// Offscreen, because a window's framebuffer cannot be sampled, and a headless game has no window.
     screen: RenderTarget,
     /// Where `screen` sits in the window, as of the last frame.
-    fit: Fit,
+    fit: ScreenFit,
     transition: Option<TransitionPass>,
     stats_panel: Option<StatsPanel>,
 }
 
 impl Renderer {
-    pub fn new(device: &Rc<Device>, fit: Fit) -> Result<Self> {
+    pub fn new(device: &Rc<Device>, fit: ScreenFit) -> Result<Self> {
         device.run("start drawing", |gl| {
             let screen = RenderTarget::new(gl, fit.screen.pixels, TexelFormat::Color)?;
             screen.clear(gl, screen.whole(), Vec4::ZERO);
@@ -168,7 +167,7 @@ impl Renderer {
     }
 
     /// Mixes the old scene into the screen. `None` ends the transition, and frees the old scene's picture.
-    pub fn draw_transition(&mut self, mix: Option<Mix>) -> Result {
+    pub fn draw_transition(&mut self, mix: Option<TransitionMix>) -> Result {
         let (Some(mut pass), Some(mix)) = (self.transition.take(), mix) else { return Ok(()) };
         self.with_gl("draw a transition", |Self { pipeline, screen, .. }, gl| {
             pass.mix_into(gl, pipeline, screen, &mix)

@@ -36,11 +36,11 @@ pub use saving::Save;
 pub use sound::{Sound, Voice};
 pub use tasks::Task;
 
-use crate::base::error::Result;
-use crate::base::resolution::Fit;
+use crate::base::ScreenFit;
 use crate::io::saves::Saves;
 use crate::render::Gpu;
-use crate::tree::{Layer, LayerNames, Tree};
+use crate::tree::{LayerNames, Tree};
+use crate::{Layer, Result};
 use asset_cache::AssetCache;
 #[cfg(feature = "sound")]
 use audio::Audio;
@@ -75,7 +75,7 @@ pub struct Ctx {
     tasks: Tasks,
     callbacks: Callbacks,
     gestures: Gestures,
-    reload_failures: Vec<reload::Failure>,
+    reload_failures: Vec<reload::ReloadFailure>,
     input: Input,
     time: f64,
     pinned_shader_time: Option<f64>,
@@ -93,7 +93,7 @@ pub(crate) struct Host {
 
 impl Ctx {
     /// `State` is what the scene function will return.
-    pub(crate) fn new<State: 'static>(config: &Config, fit: Fit, gpu: Gpu, host: Host) -> Self {
+    pub(crate) fn new<State: 'static>(config: &Config, fit: ScreenFit, gpu: Gpu, host: Host) -> Self {
         Self {
             tree: Tree::new(fit.screen),
             display: Display { fit, design: config.design, is_fullscreen: config.fullscreen },

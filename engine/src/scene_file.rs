@@ -9,17 +9,13 @@ mod nodes;
 mod outline;
 mod sprite;
 
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result, warn};
+use crate::base::{Budget, warn};
 use crate::io::{files, text};
-use crate::runtime::Ctx;
-use crate::runtime::config::Config;
-use crate::scene_reader::{Field, JsonDocument, Resources};
-use crate::{Color, Node, Task, limits};
+use crate::scene_reader::{JsonDocument, JsonField, SceneResources};
+use crate::{Color, Config, Ctx, Error, Node, Result, Task, limits};
 use glam::UVec2;
-use std::fmt;
-use std::mem;
 use std::path::{Path, PathBuf};
+use std::{fmt, mem};
 
 /// The newest format that this engine reads.
 const VERSION: i32 = 1;
@@ -72,7 +68,7 @@ impl SceneFile {
 
     fn parse(path: PathBuf, text: String) -> Result<Self> {
         let document = JsonDocument::parse(path, text)?;
-        let top = Field::top(&document);
+        let top = JsonField::top(&document);
         // Check the version before the keys, because a newer file is likely to have unknown keys.
         if let Some(field) = top.get("version") {
             match field.integer()? {
@@ -143,10 +139,10 @@ impl SceneFile {
     }
 
     fn add_to(&self, cx: &mut Ctx) -> Result {
-        let top = Field::top(&self.document);
-        let mut resources = Resources::declare(cx, &top)?;
+        let top = JsonField::top(&self.document);
+        let mut resources = SceneResources::declare(cx, &top)?;
         let cameras = top.read("cameras", |list| cameras::read(cx, &mut resources, list))?;
-        let clear = if cameras.is_none() { top.read("clear", Field::color)? } else { None };
+        let clear = if cameras.is_none() { top.read("clear", JsonField::color)? } else { None };
         if let Some(list) = top.get("nodes") {
             nodes::add_all(cx, &mut resources, &list, cx.root(), 1)?;
         }

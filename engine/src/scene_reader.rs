@@ -7,7 +7,7 @@ mod json;
 mod node_type;
 mod resources;
 
-pub(crate) use field::Field;
+pub(crate) use field::JsonField;
 pub(crate) use json::{Json, JsonDocument};
 pub(crate) use node_type::{BLENDS, FILTERS, NodeType};
-pub(crate) use resources::Resources;
+pub(crate) use resources::SceneResources;

@@ -32,4 +32,4 @@ pub(crate) use node::DrawingRole;
 pub(crate) use node::{Content, Gradient, NodeData, SpriteData};
 pub(crate) use order::{DrawItem, DrawOrder};
 pub(crate) use pick::{Depth, Hit, HitRule, Hits};
-pub(crate) use storage::{NodeId, Roots, Tree, World};
+pub(crate) use storage::{NodeId, Roots, Tree, WorldState};

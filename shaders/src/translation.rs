@@ -106,7 +106,7 @@ impl Translation {
         for slot in slots {
             let uniform = &self.uniforms[slot];
             let is_bound = self.binding(&uniform.name).is_some_and(|it| it.targets.iter().any(|it| it.slot == slot));
-            if uniform.feed != Some(BuiltinValue::AlphaMode) && !is_bound {
+            if uniform.builtin != Some(BuiltinValue::AlphaMode) && !is_bound {
                 self.bind(UniformBinding::new(&uniform.name, uniform, BindingTarget { slot, components: None }));
             }
         }

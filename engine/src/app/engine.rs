@@ -1,17 +1,13 @@
 //! One frame from start to end: update the game, then draw it. The window and `Headless` both drive this.
 
 use super::frame_timer::FrameTimer;
-use crate::base::error::Result;
-use crate::base::geometry::Screen;
-use crate::base::limits;
-use crate::base::resolution::Fit;
+use crate::base::{Screen, ScreenFit};
 use crate::platform::native::Game;
 use crate::render::gl::Device;
 use crate::render::{FrameInput, Gpu, Renderer, TreeChanges};
-use crate::runtime::config::Config;
-use crate::runtime::input::Event;
-use crate::runtime::{Canvas, Ctx, Host};
+use crate::runtime::Host;
 use crate::tree::DrawOrder;
+use crate::{Canvas, Config, Ctx, Event, Result, limits};
 use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -46,7 +42,7 @@ impl Engine {
         host: Host,
         scene: impl FnOnce(&mut Ctx) -> Result<State>,
     ) -> Result<Self> {
-        let fit = Fit::new(window, config.design);
+        let fit = ScreenFit::new(window, config.design);
         limits::check_size("screen", fit.screen.pixels.max(window.pixels), device.longest_texture_side())?;
         let renderer = Rc::new(RefCell::new(Renderer::new(device, fit)?));
         let mut cx = Ctx::new::<State>(config, fit, Gpu(Some(renderer.clone())), host);
@@ -158,7 +154,7 @@ impl Game for Engine {
     }
 
     fn end(&mut self) -> Result {
-        self.cx.exit_scene(&mut *self.state)
+        self.cx.end_game(&mut *self.state)
     }
 }
 

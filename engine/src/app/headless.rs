@@ -1,14 +1,10 @@
 //! Runs a game with no window, one step at a time, for tests and screenshots.
 
 use super::engine::Engine;
-use crate::assets::Image;
-use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::limits;
 use crate::io::saves::Saves;
 use crate::platform::native::{self, Game};
-use crate::runtime::config::Config;
-use crate::runtime::input::{Event, Key, MouseButton};
-use crate::runtime::{Ctx, Host};
+use crate::runtime::Host;
+use crate::{Config, Ctx, Error, ErrorKind, Event, Image, Key, MouseButton, Result, limits};
 use glam::{UVec2, Vec2};
 use std::any::type_name;
 use std::fmt;
@@ -49,7 +45,7 @@ impl Headless {
         let host = Host {
             #[cfg(feature = "sound")]
             audio: crate::runtime::audio::Audio::captured(),
-            saves: Saves::of_test(&config),
+            saves: Saves::for_headless(&config),
         };
         Ok(Self { engine: Engine::new(&config, &native::offscreen_device()?, screen, host, scene)?, config })
     }

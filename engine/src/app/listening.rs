@@ -1,9 +1,8 @@
 //! Records the sound of a headless game, for tests.
 
-use super::headless::Headless;
-use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::LISTEN_SECONDS;
 use crate::runtime::audio::MIX_RATE;
+use crate::{Error, ErrorKind, Headless, Result};
 
 impl Headless {
     /// The sample rate of [`listen`](Self::listen), in hertz.

@@ -1,6 +1,6 @@
 //! A flip-book animation: sprite frames, each with a duration.
 
-use super::frame::SpriteFrame;
+use crate::SpriteFrame;
 use std::rc::Rc;
 
 /// Frames, each with the seconds that it is shown for. [`Action::animate`](crate::Action::animate) plays it.

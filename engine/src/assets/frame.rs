@@ -1,10 +1,7 @@
 //! Sprite frames: the picture that a sprite shows, and where it is stored in a texture.
 
-use super::image::Image;
-use super::texture::{RenderTexture, Texture};
-use crate::base::error::{Error, Result};
-use crate::base::geometry::{Bounds, PixelRect, Rect, Screen};
-use crate::base::limits;
+use crate::base::{Bounds, Screen};
+use crate::{Error, Image, PixelRect, Rect, RenderTexture, Result, Texture, limits};
 use glam::{Affine2, Mat2, Vec2};
 use std::rc::Rc;
 
@@ -15,12 +12,12 @@ use std::rc::Rc;
 pub struct SpriteFrame {
     texture: Texture,
     /// `None` for the whole texture.
-    region: Option<Rc<Cut>>,
+    region: Option<Rc<FrameRegion>>,
 }
 
 /// How a packer stored a picture. It may have trimmed the transparent margins, and rotated the rest to fit.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Cut {
+pub(crate) struct FrameRegion {
     /// The stored texels, measured from the texture's top left.
     pub stored: Rect,
     /// Whether the picture is stored rotated 90° clockwise.
@@ -32,21 +29,21 @@ pub(crate) struct Cut {
     pub anchor: Option<Vec2>,
 }
 
-impl Cut {
+impl FrameRegion {
     /// A picture that is neither trimmed nor rotated.
     pub fn plain(stored: Rect) -> Self {
         Self { stored, rotated: false, size: stored.size, offset: Vec2::ZERO, anchor: None }
     }
 
     /// The trimmed picture's rectangle within the untrimmed picture, with y up.
-    pub fn kept(&self) -> Rect {
+    pub fn trimmed_rect(&self) -> Rect {
         let size = self.stored.size;
         Rect { origin: self.offset, size: if self.rotated { Vec2::new(size.y, size.x) } else { size } }
     }
 
     /// The untrimmed picture's bounds, in texels from the top left of `stored`.
     pub fn picture_in_texels(&self) -> Bounds {
-        Bounds::of_size(self.size).under(self.texel_to_picture().inverse())
+        Bounds::of_size(self.size).transformed(self.texel_to_picture().inverse())
     }
 
     /// Maps texels, measured from the top left of `stored`, to the untrimmed picture, with y up.
@@ -65,10 +62,10 @@ impl SpriteFrame {
     /// # Errors
     /// If `rect` is empty or reaches outside the image, or `texture` is a render texture.
     pub fn new(texture: &Texture, rect: impl Into<Rect>) -> Result<Self> {
-        Self::from_region(texture, Cut::plain(rect.into()))
+        Self::from_region(texture, FrameRegion::plain(rect.into()))
     }
 
-    pub(crate) fn from_region(texture: &Texture, region: Cut) -> Result<Self> {
+    pub(crate) fn from_region(texture: &Texture, region: FrameRegion) -> Result<Self> {
         let rect @ Rect { origin, size } = region.stored;
         let Some(whole) = texture.fixed_size().filter(|_| !texture.is_rendered()) else {
             return Err(Error::invalid("a frame cannot be a part of a render texture, whose size can change"));
@@ -126,11 +123,11 @@ impl SpriteFrame {
         self.region.as_ref().map(|region| region.size).or(self.texture.fixed_size().map(|size| size.as_vec2()))
     }
 
-    pub(crate) fn cut(&self, screen: &Screen) -> Cut {
+    pub(crate) fn region(&self, screen: &Screen) -> FrameRegion {
         self.region
             .as_deref()
             .copied()
-            .unwrap_or_else(|| Cut::plain(Rect::of_size(self.texture.pixels(screen).as_vec2())))
+            .unwrap_or_else(|| FrameRegion::plain(Rect::of_size(self.texture.pixels(screen).as_vec2())))
     }
 
     /// True unless hot reload has made the image too small for the frame.
@@ -139,9 +136,9 @@ impl SpriteFrame {
     }
 
     /// The trimmed picture's rectangle, in fractions of the untrimmed picture. `None` if nothing was trimmed.
-    pub(crate) fn kept_share(&self) -> Option<Rect> {
+    pub(crate) fn trimmed_fractions(&self) -> Option<Rect> {
         let region = self.region.as_ref()?;
-        let trimmed = region.kept();
+        let trimmed = region.trimmed_rect();
         Some(Rect { origin: trimmed.origin / region.size, size: trimmed.size / region.size })
             .filter(|rect| *rect != Rect::UNIT)
     }

@@ -5,10 +5,8 @@ mod exif;
 mod pixels;
 mod tiff;
 
-use crate::base::color::Color;
-use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::limits;
 use crate::io::files;
+use crate::{Color, Error, ErrorKind, Result, limits};
 use glam::UVec2;
 use std::fmt;
 use std::path::Path;

@@ -1,10 +1,9 @@
 //! `Material`: a program with values for its uniforms.
 
-use super::program::Program;
-use super::texture::Texture;
-use super::uniform::{Uniform, UniformValue};
-use crate::base::error::{Error, Result, excerpt, suggest};
-use crate::shader::Translation;
+use super::uniform::UniformValue;
+use crate::assets::shader::Translation;
+use crate::base::{excerpt, suggest};
+use crate::{Error, Program, Result, Texture, Uniform};
 use husk2d_shaders::BuiltinValue;
 use std::cell::{Ref, RefCell, RefMut};
 use std::convert::identity;
@@ -145,7 +144,7 @@ impl MaterialData {
     /// Whether the user has set a matrix that the engine would otherwise supply.
     pub fn overrides_a_matrix(&self) -> bool {
         let mut slots = self.values.iter().zip(&self.translation.uniforms);
-        slots.any(|(value, slot)| value.is_some() && matches!(slot.feed, Some(BuiltinValue::Matrix(_))))
+        slots.any(|(value, slot)| value.is_some() && matches!(slot.builtin, Some(BuiltinValue::Matrix(_))))
     }
 
     fn is_stale(&self) -> bool {

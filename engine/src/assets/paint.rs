@@ -1,6 +1,6 @@
 //! Texture filters and blend modes.
 
-use crate::shader::BlendFactor;
+use crate::BlendFactor;
 
 /// How a texture is sampled between texel centres.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -1,9 +1,9 @@
 //! `Program`: a compiled shader or effect, and what tools can ask about it.
 
-use super::program_source::ProgramSource;
-use crate::base::error::{Error, warn};
-use crate::io::files::Watch;
-use crate::shader::{Dialect, Property, ShaderStage, Switch, Translation};
+use crate::assets::shader::Translation;
+use crate::base::warn;
+use crate::io::files::FileWatch;
+use crate::{Dialect, Error, ProgramSource, Property, ShaderStage, Switch};
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::fmt;
@@ -22,7 +22,7 @@ pub(crate) struct ProgramData {
     source: ProgramSource,
     /// A reload replaces the whole `Rc`, so materials and the renderer detect a reload by comparing pointers.
     pub translation: RefCell<Rc<Translation>>,
-    pub watch: Watch,
+    pub watch: FileWatch,
     /// The uniforms that have already been warned about.
     warned: RefCell<HashSet<String>>,
 }
@@ -51,7 +51,7 @@ impl TranslatedStage {
 }
 
 impl Program {
-    pub(crate) fn new(source: ProgramSource, translation: Rc<Translation>, watch: Watch) -> Self {
+    pub(crate) fn new(source: ProgramSource, translation: Rc<Translation>, watch: FileWatch) -> Self {
         Self(Rc::new(ProgramData { source, translation: RefCell::new(translation), watch, warned: RefCell::default() }))
     }
 

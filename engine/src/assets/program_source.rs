@@ -1,9 +1,10 @@
 //! `ProgramSource`: where a program's text comes from, and the options to compile it with.
 
-use super::program::TranslatedStage;
-use crate::base::error::{Error, ErrorKind, Result, excerpt, suggest};
-use crate::io::files::{Assets, Inputs};
-use crate::shader::{self, Define, Switch, Translation};
+use super::shader;
+use crate::assets::shader::Translation;
+use crate::base::{excerpt, suggest};
+use crate::io::files::WatchedFiles;
+use crate::{Assets, Define, Error, ErrorKind, Result, Switch, TranslatedStage};
 use husk2d_shaders::{BUILTINS, Defines, ShaderSource, TranslationRequest};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -88,7 +89,7 @@ impl ProgramSource {
     /// # Errors
     /// If a file is missing, or the text is malformed or needs something that the engine cannot draw.
     pub fn translate(&self, assets: &Assets) -> Result<Vec<TranslatedStage>> {
-        self.compile(&mut Inputs::none(assets), |_| Ok(())).map(|translation| TranslatedStage::all(&translation))
+        self.compile(&mut WatchedFiles::none(assets), |_| Ok(())).map(|translation| TranslatedStage::all(&translation))
     }
 
     /// Lists the shader's [switches](crate::Program::switches) with no graphics driver. This helps with an effect that
@@ -97,7 +98,7 @@ impl ProgramSource {
     /// # Errors
     /// As for [`translate`](Self::translate).
     pub fn switches(&self, assets: &Assets) -> Result<Vec<Switch>> {
-        self.compile(&mut Inputs::none(assets), |_| Ok(()))
+        self.compile(&mut WatchedFiles::none(assets), |_| Ok(()))
             .map(|translation| translation.switches.values().cloned().collect())
     }
 
@@ -113,7 +114,7 @@ impl ProgramSource {
     /// Translates the shader and passes it to `link`. Every file that was tried is added to `inputs`, even on failure.
     pub(crate) fn compile(
         &self,
-        inputs: &mut Inputs,
+        inputs: &mut WatchedFiles,
         link: impl Fn(&Rc<Translation>) -> Result,
     ) -> Result<Rc<Translation>> {
         // Both files are read before either error is returned, so that both are watched.
@@ -146,7 +147,7 @@ impl ShaderOrigin {
         Self::Text { name: name.as_ref().to_owned(), text: text.into() }
     }
 
-    fn read(&self, inputs: &mut Inputs) -> Result<Rc<ShaderSource>> {
+    fn read(&self, inputs: &mut WatchedFiles) -> Result<Rc<ShaderSource>> {
         match self {
             Self::File(path) => Ok(ShaderSource::from_file(path, &shader::read_text(path, inputs)?)),
             Self::Text { name, text } => Ok(ShaderSource::new(name, text)?),

@@ -7,14 +7,12 @@ mod polygons;
 
 pub use grid::SheetGrid;
 
-use super::frame::{Cut, SpriteFrame};
-use super::image::Image;
-use super::texture::Texture;
-use crate::base::error::{Error, ErrorKind, Result, excerpt};
-use crate::base::geometry::Rect;
+use super::frame::FrameRegion;
+use crate::base::excerpt;
 use crate::base::limits::SHEET_FRAMES;
 use crate::io::property_list::PropertyList;
 use crate::io::text;
+use crate::{Error, ErrorKind, Image, Rect, Result, SpriteFrame, Texture};
 use glam::Vec2;
 use polygons::PolygonMesh;
 use serde::Deserialize;
@@ -35,7 +33,7 @@ pub(crate) struct SheetEntry {
     pub name: String,
     pub aliases: Vec<String>,
     pub seconds: f32,
-    region: Cut,
+    region: FrameRegion,
     mesh: Option<PolygonMesh>,
 }
 
@@ -82,7 +80,7 @@ impl SheetLayout {
                     let size = region.size.max(Vec2::ONE);
                     SpriteFrame::from_region(
                         &transparent,
-                        Cut { stored: Rect::UNIT, size, offset: Vec2::ZERO, ..*region },
+                        FrameRegion { stored: Rect::UNIT, size, offset: Vec2::ZERO, ..*region },
                     )
                 }
                 None => SpriteFrame::from_region(texture, *region).map_err(|cause| frame_error(name, cause)),
@@ -96,7 +94,7 @@ impl SheetEntry {
     /// The same as Aseprite's.
     const DEFAULT_SECONDS: f32 = 0.1;
 
-    fn new(name: &str, region: Cut) -> Self {
+    fn new(name: &str, region: FrameRegion) -> Self {
         Self { name: name.to_owned(), aliases: Vec::new(), seconds: Self::DEFAULT_SECONDS, region, mesh: None }
     }
 }

@@ -1,10 +1,8 @@
 //! Textures: images that sprites and materials sample, and render textures that cameras draw into.
 
-use super::image::Image;
-use crate::base::error::{Error, Result, excerpt};
-use crate::base::geometry::{PixelRect, Screen};
-use crate::base::limits;
-use crate::io::files::Watch;
+use crate::base::{Screen, excerpt};
+use crate::io::files::FileWatch;
+use crate::{Error, Image, PixelRect, Result, limits};
 use glam::UVec2;
 use std::cell::{Cell, RefCell};
 use std::fmt;
@@ -27,7 +25,7 @@ pub(crate) struct TextureData {
     pub name: RefCell<String>,
     pub contents: TextureContents,
     file: Option<PathBuf>,
-    pub watch: Watch,
+    pub watch: FileWatch,
     pub dirty: RefCell<Option<DirtyRegions>>,
     /// Whether its pixels were ever updated. The atlas then neither packs nor trims it.
     is_dynamic: Cell<bool>,
@@ -94,7 +92,7 @@ impl Texture {
     }
 
     /// [`set_pixels_in`](Self::set_pixels_in), without the checks.
-    pub(crate) fn paste(&self, region: PixelRect, pixels: &[[u8; 4]]) {
+    fn paste(&self, region: PixelRect, pixels: &[[u8; 4]]) {
         let (TextureContents::Pixels(current), false) = (&self.0.contents, region.is_empty()) else { return };
         if !self.0.is_dynamic.replace(true) {
             self.0.revision.update(|revision| revision + 1);
@@ -133,7 +131,7 @@ impl Texture {
         Self(Rc::new(TextureData::new("the image", TextureContents::Pixels(Rc::new(image).into()))))
     }
 
-    pub(crate) fn of_file(path: &Path, image: Image, watch: Watch) -> Self {
+    pub(crate) fn of_file(path: &Path, image: Image, watch: FileWatch) -> Self {
         let data = TextureData::new(&path.display().to_string(), TextureContents::Pixels(Rc::new(image).into()));
         Self(Rc::new(TextureData { file: Some(path.to_owned()), watch, ..data }))
     }
@@ -258,7 +256,7 @@ impl TextureData {
             name: name.to_owned().into(),
             contents,
             file: None,
-            watch: Watch::default(),
+            watch: FileWatch::default(),
             dirty: RefCell::default(),
             is_dynamic: false.into(),
             revision: 0.into(),

@@ -1,13 +1,9 @@
 //! `Uniform`: a value for a uniform, and its conversion to the type that the shader declares.
 
-use super::texture::{RenderTexture, Texture};
-use crate::base::color::Color;
-use crate::base::error::{Error, Result};
+use crate::{Color, Error, RenderTexture, Result, Texture};
 use glam::{IVec2, IVec3, IVec4, Mat2, Mat3, Mat4, UVec2, Vec2, Vec3, Vec4};
 use husk2d_shaders::{Scalar, UniformBinding, UniformType, UniformWords};
 use smallvec::SmallVec;
-
-pub(crate) use UniformValue as Value;
 
 /// A value up to a `mat4` needs no allocation.
 type Numbers = SmallVec<[f64; 16]>;

@@ -1,6 +1,6 @@
 //! The one way to limit work that adds up, such as the pixels of all the images that a file names.
 
-use super::error::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// A running total with a limit. It stops a small file from asking for unbounded time or memory.
 #[derive(Clone, Copy)]

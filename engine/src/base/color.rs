@@ -1,6 +1,7 @@
 //! The colour type, which has straight alpha, and its conversions.
 
-use super::error::{Error, Result, excerpt};
+use super::excerpt;
+use crate::{Error, Result};
 use glam::Vec4;
 use serde::{Deserialize, Serialize};
 use std::str::FromStr;

@@ -48,12 +48,12 @@ impl Rect {
         Self { origin: Vec2::ZERO, size }
     }
 
-    pub(crate) fn corners_under(self, transform: Affine2) -> [Vec2; 4] {
+    pub(crate) fn transformed_corners(self, transform: Affine2) -> [Vec2; 4] {
         self.corners().map(|corner| transform.transform_point2(corner))
     }
 
-    pub(crate) fn bounds_under(self, transform: Affine2) -> Self {
-        Bounds::around(self.corners_under(transform)).rect()
+    pub(crate) fn transformed_bounds(self, transform: Affine2) -> Self {
+        Bounds::around(self.transformed_corners(transform)).rect()
     }
 }
 
@@ -108,7 +108,7 @@ impl PixelRect {
 
     /// Converts a rectangle in fractions of `target` to pixels. It rounds the edges, not the size, so that neighbouring
     /// rectangles meet with no gap or overlap.
-    pub(crate) fn share_of(target: UVec2, fractions: Rect) -> Self {
+    pub(crate) fn from_fractions(target: UVec2, fractions: Rect) -> Self {
         let edge = |fraction: Vec2| (fraction * target.as_vec2()).round().as_uvec2().min(target);
         let origin = edge(fractions.origin);
         Self { origin, size: edge(fractions.max()).saturating_sub(origin) }
@@ -172,8 +172,8 @@ impl Bounds {
     }
 
     /// Returns the bounding box of the transformed corners.
-    pub fn under(self, transform: Affine2) -> Self {
-        if self.is_empty() { Self::EMPTY } else { Self::around(self.rect().corners_under(transform)) }
+    pub fn transformed(self, transform: Affine2) -> Self {
+        if self.is_empty() { Self::EMPTY } else { Self::around(self.rect().transformed_corners(transform)) }
     }
 
     pub fn grown(self, margin: Vec2) -> Self {
@@ -196,12 +196,12 @@ impl Bounds {
 
 /// The smallest and largest factors by which a transform scales a length: its singular values.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Stretch {
+pub(crate) struct ScaleRange {
     pub least: f32,
     pub most: f32,
 }
 
-impl Stretch {
+impl ScaleRange {
     pub fn of(transform: Mat2) -> Self {
         let (x_axis, y_axis) = (transform.x_axis, transform.y_axis);
         // Any 2×2 matrix is the sum of a scaled rotation and a scaled reflection.

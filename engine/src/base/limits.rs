@@ -7,7 +7,7 @@
 // the pixels of all the images that a file names, is a `Budget` (see `budget.rs`), which the loader spends as it goes.
 // Add a private limit only if input could otherwise hang or crash the engine, and define it beside the code it guards.
 
-use super::error::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result};
 use glam::UVec2;
 use std::ops::RangeInclusive;
 

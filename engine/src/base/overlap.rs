@@ -1,6 +1,6 @@
 //! Overlap tests for rectangles and circles.
 
-use super::geometry::Rect;
+use crate::Rect;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 

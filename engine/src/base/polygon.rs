@@ -1,6 +1,6 @@
 //! Measuring, clipping and triangulating polygons.
 
-use super::geometry::edges;
+use super::edges;
 use glam::Vec2;
 
 /// Returns the signed area, which is positive if the points run counter-clockwise.
@@ -13,7 +13,7 @@ pub(crate) fn perimeter(points: &[Vec2]) -> f32 {
 }
 
 /// Clips a polygon to a half-plane. `distance` is a point's signed distance from the boundary, positive outside.
-pub(crate) fn cut(points: &[Vec2], distance: impl Fn(Vec2) -> f32) -> impl Iterator<Item = Vec2> {
+pub(crate) fn clip(points: &[Vec2], distance: impl Fn(Vec2) -> f32) -> impl Iterator<Item = Vec2> {
     edges(points).flat_map(move |(from, to)| {
         let (start, end) = (distance(from), distance(to));
         // Interpolating from the nearer end keeps precision, and yields the same point whichever side is kept.

@@ -1,6 +1,7 @@
 //! How a game's design resolution is fitted to a window.
 
-use super::geometry::{Rect, Screen};
+use super::Screen;
+use crate::Rect;
 use glam::{Affine2, IVec2, UVec2, Vec2};
 
 /// What happens when the window's shape is not the [design resolution](crate::Config::with_design_resolution)'s.
@@ -25,21 +26,21 @@ pub enum ResolutionPolicy {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Design {
+pub(crate) struct DesignResolution {
     pub size: UVec2,
     pub policy: ResolutionPolicy,
 }
 
 /// How the screen, which is the area that a game draws, is sized and centred in the window.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Fit {
+pub(crate) struct ScreenFit {
     pub window: Screen,
     pub screen: Screen,
 }
 
-impl Fit {
-    pub fn new(window: Screen, design: Option<Design>) -> Self {
-        let Some(Design { size, policy }) = design else { return Self { window, screen: window } };
+impl ScreenFit {
+    pub fn new(window: Screen, design: Option<DesignResolution>) -> Self {
+        let Some(DesignResolution { size, policy }) = design else { return Self { window, screen: window } };
         let size = size.as_vec2();
         let window_pixels = window.pixels.as_vec2();
         let ratio = window_pixels / size;

@@ -1,7 +1,6 @@
 //! Fades and slides between scenes, and how each mixes the two scenes' pictures over time.
 
-use super::color::Color;
-use super::ease::Ease;
+use crate::{Color, Ease};
 use glam::{Vec2, Vec4};
 use std::marker::PhantomData;
 use std::rc::Rc;
@@ -42,7 +41,7 @@ pub enum Edge {
 }
 
 /// One frame of a transition. The result is the old picture plus the new, each offset and weighted, plus `color`.
-pub(crate) struct Mix {
+pub(crate) struct TransitionMix {
     /// Offsets are in fractions of the screen's size.
     pub old_offset: Vec2,
     pub new_offset: Vec2,
@@ -95,9 +94,9 @@ impl Transition {
         elapsed >= self.seconds * (1.0 - 1e-5)
     }
 
-    pub(crate) fn mix_at(&self, elapsed: f32) -> Mix {
+    pub(crate) fn mix_at(&self, elapsed: f32) -> TransitionMix {
         let progress = self.ease.apply(elapsed / self.seconds).clamp(0.0, 1.0);
-        let cross_fade = Mix {
+        let cross_fade = TransitionMix {
             old_offset: Vec2::ZERO,
             new_offset: Vec2::ZERO,
             old_weight: 1.0 - progress,
@@ -110,7 +109,7 @@ impl Transition {
                 let old_weight = (1.0 - 2.0 * progress).max(0.0);
                 let new_weight = (2.0 * progress - 1.0).max(0.0);
                 let color = color.premultiplied() * (1.0 - old_weight - new_weight);
-                Mix { old_weight, new_weight, color, ..cross_fade }
+                TransitionMix { old_weight, new_weight, color, ..cross_fade }
             }
             TransitionStyle::Slide(from) => {
                 let side = match from {
@@ -120,7 +119,7 @@ impl Transition {
                     Edge::Bottom => Vec2::NEG_Y,
                 };
                 let (old_offset, new_offset) = (-side * progress, side - side * progress);
-                Mix { old_offset, new_offset, old_weight: 1.0, new_weight: 1.0, ..cross_fade }
+                TransitionMix { old_offset, new_offset, old_weight: 1.0, new_weight: 1.0, ..cross_fade }
             }
         }
     }

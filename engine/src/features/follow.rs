@@ -1,8 +1,6 @@
 //! A camera that keeps a node in view.
 
-use crate::base::geometry::Rect;
-use crate::runtime::nodes::{Camera, Node};
-use crate::runtime::{Ctx, Task};
+use crate::{Camera, Ctx, Node, Rect, Task};
 use glam::Vec2;
 
 /// What a [camera follows](Camera::follow), and how closely. A node converts into one that keeps it centred.
@@ -43,7 +41,7 @@ impl Follow {
         let view = camera.view(cx);
         // `reach` is half the size of the part of the world that shows. The window may cut some of the viewport off.
         let screen_to_clip = view.clip_to_screen(cx.tree.screen()).inverse();
-        let shown = cx.visible_rect().bounds_under(screen_to_clip);
+        let shown = cx.visible_rect().transformed_bounds(screen_to_clip);
         let reach = view.clip_to_world.matrix2.abs() * shown.max().max(-shown.origin).min(Vec2::ONE);
         let clamped = |point: Vec2| match self.bounds {
             Some(bounds) => {

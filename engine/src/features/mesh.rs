@@ -2,8 +2,10 @@
 
 use crate::runtime::nodes::drawing_kind;
 use crate::tree::NodeData;
-use crate::{Blend, Ctx, DrawContext, Drawing, Error, Filter, MeshSink, Node, PartStyle, Rect, Result};
-use crate::{SpriteFrame, Texture, Vertex};
+use crate::{
+    Blend, Ctx, DrawContext, Drawing, Error, Filter, MeshSink, Node, PartStyle, Rect, Result, SpriteFrame, Texture,
+    Vertex,
+};
 use glam::Vec2;
 use std::cell::OnceCell;
 
@@ -59,7 +61,7 @@ impl Mesh {
         let frame = frame.into();
         let [columns, rows] = [columns, rows].map(|count| u32::from(count.max(1)));
         let size = frame.natural_size().unwrap_or(cx.screen_size());
-        let untrimmed = frame.kept_share().unwrap_or(Rect::UNIT);
+        let untrimmed = frame.trimmed_fractions().unwrap_or(Rect::UNIT);
         let mut data = MeshData { texture: Some(frame.texture().clone()), ..MeshData::default() };
         for (row, column) in (0..=rows).flat_map(|row| (0..=columns).map(move |column| (row, column))) {
             let fraction = Vec2::new(column as f32 / columns as f32, row as f32 / rows as f32);

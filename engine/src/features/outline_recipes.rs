@@ -1,11 +1,6 @@
 //! One-call helpers for the outline recipes. Each is made of general parts, as the examples show.
 
-use crate::assets::{Material, Program, RenderTexture};
-use crate::base::color::Color;
-use crate::base::error::Result;
-use crate::runtime::Ctx;
-use crate::runtime::nodes::{Camera, Sprite};
-use crate::tree::Layer;
+use crate::{Camera, Color, Ctx, Layer, Material, Program, RenderTexture, Result, Sprite};
 use glam::{UVec2, Vec2};
 use std::cell::Cell;
 use std::ops::ControlFlow;

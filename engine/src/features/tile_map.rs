@@ -14,7 +14,7 @@ pub use data::{MapObject, MapOrientation, MapProperties, MapShape, MapValue, Til
 pub use handle::{TileLayer, TileMap};
 pub(crate) use scene_keys::NODE_TYPE;
 
-use crate::base::error::{Error, ErrorKind};
+use crate::{Error, ErrorKind};
 use std::fmt::Display;
 
 fn past_limit(limit: impl Display, unit: &str) -> Error {

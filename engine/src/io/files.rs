@@ -6,10 +6,9 @@ mod watch;
 
 pub use assets::Assets;
 
-pub(crate) use watch::{Inputs, Watch, WatchId};
+pub(crate) use watch::{FileWatch, WatchId, WatchedFiles};
 
-use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::limits;
+use crate::{Error, ErrorKind, Result, limits};
 use std::fs::{self, File, Permissions};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
@@ -40,7 +39,7 @@ pub(crate) fn folder_of(file: &Path) -> PathBuf {
 }
 
 /// Finds a file that the file `owner` refers to as `name`. Returns the path as written if the file is nowhere.
-pub(crate) fn place_of(name: &str, owner: &Path, exists: impl Fn(&Path) -> bool) -> PathBuf {
+pub(crate) fn find_referenced_file(name: &str, owner: &Path, exists: impl Fn(&Path) -> bool) -> PathBuf {
     let [as_written, beside] = candidate_paths(name, owner);
     if as_written != beside && !exists(&as_written) && exists(&beside) { beside } else { as_written }
 }

@@ -1,9 +1,8 @@
 //! Apple property lists, XML and binary, read as leniently as Cocos reads them.
 
 use super::text;
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result, excerpt};
-use crate::base::limits;
+use crate::base::{Budget, excerpt};
+use crate::{Error, Result, limits};
 use plist::{Dictionary, Value};
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
@@ -19,8 +18,8 @@ impl PropertyList {
         top.into_dictionary().map(Self).ok_or_else(|| Error::malformed("the property list is not a dictionary"))
     }
 
-    pub fn top(&self) -> Table<'_> {
-        Table(&self.0)
+    pub fn top(&self) -> PlistDict<'_> {
+        PlistDict(&self.0)
     }
 }
 
@@ -84,9 +83,9 @@ impl Seek for BudgetedReader<'_> {
 
 /// A dictionary with typed getters. A missing or blank value reads as `None`, and a wrong type is an error.
 #[derive(Clone, Copy)]
-pub(crate) struct Table<'a>(&'a Dictionary);
+pub(crate) struct PlistDict<'a>(&'a Dictionary);
 
-impl<'a> Table<'a> {
+impl<'a> PlistDict<'a> {
     fn read<T>(self, key: &str, wanted: &str, convert: impl FnOnce(&'a Value) -> Option<T>) -> Result<Option<T>> {
         let value = self.0.get(key).filter(|value| !value.as_string().is_some_and(|text| text.trim().is_empty()));
         value.map(|value| convert(value).ok_or_else(|| expected(key, wanted, value))).transpose()

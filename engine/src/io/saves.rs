@@ -12,7 +12,8 @@ pub use envelope::OldSave;
 pub(crate) use envelope::SaveSchema;
 
 use super::files;
-use crate::base::error::{Error, ErrorKind, Result, warn};
+use crate::base::warn;
+use crate::{Error, ErrorKind, Result};
 use envelope::UnusableSave;
 use file::SaveFile;
 use serde::Serialize;

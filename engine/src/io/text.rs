@@ -4,23 +4,23 @@
 //! comments and labels in legacy encodings, where they do no harm. Where the exact text matters, the format's reader
 //! refuses such bytes with [`not_utf8`].
 
-use crate::base::error::{Error, Result};
+use crate::{Error, Result};
 use std::borrow::Cow;
 
-pub(crate) struct Decoded<'a> {
+pub(crate) struct DecodedText<'a> {
     pub text: Cow<'a, str>,
     /// Whether any bytes were replaced. If not, a U+FFFD in `text` is one that the author wrote.
     pub is_lossy: bool,
 }
 
-pub(crate) fn decode(bytes: &[u8]) -> Decoded<'_> {
+pub(crate) fn decode(bytes: &[u8]) -> DecodedText<'_> {
     let (text, _, is_lossy) = encoding_rs::UTF_8.decode(bytes);
-    Decoded { text, is_lossy }
+    DecodedText { text, is_lossy }
 }
 
 /// Decodes a file in which every byte matters, such as a scene or a save.
 pub(crate) fn decode_exactly(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let Decoded { text, is_lossy } = decode(bytes);
+    let DecodedText { text, is_lossy } = decode(bytes);
     if is_lossy { Err(not_utf8()) } else { Ok(text) }
 }
 

@@ -15,7 +15,7 @@ pub(crate) use offscreen::offscreen_device;
 pub(crate) use speakers::speakers;
 pub(crate) use window::{Game, WindowOptions, run_window};
 
-use crate::base::error::{Error, ErrorKind};
+use crate::{Error, ErrorKind};
 use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, Version};
 use std::fmt::Display;
 

@@ -3,9 +3,9 @@
 use super::atlas_page::{AtlasPage, AtlasPages, AtlasSlot, PAGE_SIDE};
 use super::gl::{Gl, PlainVertex, TexelFormat, VertexQuad};
 use super::weak_map::WeakKeyMap;
-use crate::assets::{Filter, Image, Texture, TextureData};
-use crate::base::error::Result;
-use crate::base::geometry::{Bounds, PixelRect, Rect};
+use crate::assets::TextureData;
+use crate::base::Bounds;
+use crate::{Filter, Image, PixelRect, Rect, Result, Texture};
 use glam::{Mat2, UVec2, Vec2};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -149,7 +149,7 @@ impl AtlasEntry {
         let part = if may_scan || self.trimmed.contains_key(&frame) { frame } else { PixelRect::of_size(image.size()) };
         *self.trimmed.entry(part).or_insert_with(|| {
             self.scanned_texels += area(part.size);
-            image.inked_part(part)
+            image.visible_bounds(part)
         })
     }
 }

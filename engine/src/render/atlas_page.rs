@@ -1,7 +1,7 @@
 //! Large textures that are shared out in rectangles, to small images or to distance fields.
 
 use super::gl::{Gl, GlTexture, TexelFormat};
-use crate::base::error::Result;
+use crate::Result;
 use etagere::{Allocation, AtlasAllocator, Size};
 use glam::UVec2;
 use std::cell::RefCell;

@@ -2,8 +2,7 @@
 
 use super::atlas::TextureSource;
 use super::atlas_page::AtlasPage;
-use super::stats::BatchBreak;
-use crate::assets::{Blend, Filter, Material};
+use crate::{BatchBreak, Blend, Filter, Material};
 use glam::Affine2;
 use std::ops::Range;
 use std::rc::Rc;

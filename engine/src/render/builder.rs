@@ -15,11 +15,10 @@ use super::draw_list::DrawList;
 use super::node_quad;
 use super::outline::{GroupContents, OutlineVertex};
 use super::quad_cache::QuadCache;
-use crate::assets::{Blend, Filter, Material, SpriteFrame, Texture};
-use crate::base::color::Color;
-use crate::base::geometry::{Bounds, Rect};
-use crate::shader::Translation;
-use crate::tree::{CameraData, Content, DrawItem, DrawOrder, Layers, NodeData, NodeId, Outline, Tree, View};
+use crate::assets::shader::Translation;
+use crate::base::Bounds;
+use crate::tree::{CameraData, Content, DrawItem, DrawOrder, NodeData, NodeId, Tree, View};
+use crate::{Blend, Color, Filter, Layers, Material, Outline, Rect, SpriteFrame, Texture};
 use glam::{Affine2, Mat2, UVec2, Vec2};
 use outlines::GroupOutline;
 use scope::BuildScope;
@@ -148,7 +147,7 @@ impl DrawListBuilder<'_> {
         let material = node.material().map(Material::current);
         let translation = material.as_ref().map(|material| &*material.translation);
         let content = node.quad_rect(self.tree.screen());
-        let corners = content.corners_under(transform);
+        let corners = content.transformed_corners(transform);
         let positions = if translation.is_some_and(|it| it.local_positions) { content.corners() } else { corners };
         let quad = node_quad::quad(node, positions, color, opacity, translation.is_some_and(Translation::is_straight));
         // As in Cocos, a material may draw even when the node's colour is transparent.
@@ -195,7 +194,7 @@ impl DrawListBuilder<'_> {
         let node = self.tree.get(id);
         let screen = self.tree.screen();
         let is_fill =
-            matches!(&node.content, Content::Sprite(it) if it.frame.cut(screen).size.max_element() <= FILL_TEXELS);
+            matches!(&node.content, Content::Sprite(it) if it.frame.region(screen).size.max_element() <= FILL_TEXELS);
         let texel_to_node = node.texel_to_node(screen).filter(|_| !is_fill).map(|it| it.matrix2);
         self.contents_within(id, node.quad_rect(screen), texel_to_node, blend)
     }
@@ -205,7 +204,7 @@ impl DrawListBuilder<'_> {
         let material = self.tree.material_of(id).map(Material::current);
         let translation = material.as_ref().map(|material| &*material.translation);
         let node_to_pixel = self.world_to_pixel * self.tree.world(id).transform;
-        let bounds = Bounds::around(covered.corners_under(node_to_pixel));
+        let bounds = Bounds::around(covered.transformed_corners(node_to_pixel));
         let may_move = material.as_ref().is_some_and(|it| it.may_move_vertices());
         let room = if may_move { bounds.size().max_element().max(LEAST_ROOM_TO_MOVE) } else { 0.0 };
         GroupContents {

@@ -1,6 +1,6 @@
 //! The values of the uniforms that the engine supplies to shaders, such as `CC_Time` and `cc_matViewProj`.
 
-use crate::shader::{AlphaMode, Feed, Transform, UniformType, Words};
+use crate::assets::shader::{AlphaMode, BuiltinMatrix, BuiltinValue, UniformType, UniformWords};
 use glam::{Affine2, Mat3, Mat4, UVec2, Vec4};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
@@ -32,48 +32,48 @@ pub(super) struct BuiltinUniforms {
 
 impl BuiltinUniforms {
     /// The bits of each of the uniform's numbers.
-    pub fn words(&self, uniform: Feed, ty: UniformType) -> Words {
+    pub fn words(&self, uniform: BuiltinValue, ty: UniformType) -> UniformWords {
         let t = self.time;
         let floats = |parts: &[f32]| parts.iter().copied().map(f32::to_bits).collect();
         let vector = |parts: [f64; 4]| floats(&parts.map(|part| part as f32));
         match uniform {
-            Feed::Matrix(transform) => floats(&self.matrix(transform).to_cols_array()),
-            Feed::InverseMatrix(transform) => floats(&self.matrix(transform).inverse().to_cols_array()),
-            Feed::NormalMatrix => {
+            BuiltinValue::Matrix(transform) => floats(&self.matrix(transform).to_cols_array()),
+            BuiltinValue::InverseMatrix(transform) => floats(&self.matrix(transform).inverse().to_cols_array()),
+            BuiltinValue::NormalMatrix => {
                 let normals = Mat3::from_mat2(self.transforms.node_to_world.matrix2.inverse().transpose());
                 match ty {
                     UniformType::Matrix(3) => floats(&normals.to_cols_array()),
                     _ => floats(&Mat4::from_mat3(normals).to_cols_array()),
                 }
             }
-            Feed::Time => vector([t / 10.0, t, t * 2.0, t * 4.0]),
+            BuiltinValue::Time => vector([t / 10.0, t, t * 2.0, t * 4.0]),
             // Only the last part is a sine or a cosine in cocos2d-x, and shaders were tuned to that.
-            Feed::SinTime => vector([t / 8.0, t / 4.0, t / 2.0, t.sin()]),
-            Feed::CosTime => vector([t / 8.0, t / 4.0, t / 2.0, t.cos()]),
-            Feed::CreatorTime => vector([t, FRAME_RATE.recip(), (t * FRAME_RATE).round(), t.fract()]),
-            Feed::Random => vector([0, 1, 2, 3].map(|part| self.random(part))),
-            Feed::ViewportSize => {
+            BuiltinValue::SinTime => vector([t / 8.0, t / 4.0, t / 2.0, t.sin()]),
+            BuiltinValue::CosTime => vector([t / 8.0, t / 4.0, t / 2.0, t.cos()]),
+            BuiltinValue::CreatorTime => vector([t, FRAME_RATE.recip(), (t * FRAME_RATE).round(), t.fract()]),
+            BuiltinValue::Random => vector([0, 1, 2, 3].map(|part| self.random(part))),
+            BuiltinValue::ViewportSize => {
                 let size = self.viewport.to_array().map(f64::from);
                 vector([size[0], size[1], size[0].recip(), size[1].recip()])
             }
-            Feed::TextureSize => floats(&self.texture.as_vec2().to_array()),
-            Feed::CameraPosition => {
+            BuiltinValue::TextureSize => floats(&self.texture.as_vec2().to_array()),
+            BuiltinValue::CameraPosition => {
                 floats(&self.transforms.camera_to_world.translation.extend(EYE_HEIGHT).extend(GL_FLIP_CODE).to_array())
             }
-            Feed::Constant(parts) => vector(parts.map(f64::from)),
-            Feed::AlphaMode => Words::from_slice(&[self.alpha_mode as u32]),
+            BuiltinValue::Constant(parts) => vector(parts.map(f64::from)),
+            BuiltinValue::AlphaMode => UniformWords::from_slice(&[self.alpha_mode as u32]),
         }
     }
 
-    fn matrix(&self, transform: Transform) -> Mat4 {
+    fn matrix(&self, transform: BuiltinMatrix) -> Mat4 {
         let DrawTransforms { node_to_world, camera_to_world, world_to_clip } = self.transforms;
         let to_clip = -EYE_HEIGHT.recip();
         let (Affine2 { matrix2, translation }, depth_scale, depth_shift) = match transform {
-            Transform::NodeToWorld => (node_to_world, 1.0, 0.0),
-            Transform::NodeToClip => (world_to_clip * node_to_world, to_clip, 0.0),
-            Transform::WorldToClip => (world_to_clip, to_clip, 0.0),
-            Transform::WorldToView => (camera_to_world.inverse(), 1.0, -EYE_HEIGHT),
-            Transform::ViewToClip => (world_to_clip * camera_to_world, to_clip, -1.0),
+            BuiltinMatrix::NodeToWorld => (node_to_world, 1.0, 0.0),
+            BuiltinMatrix::NodeToClip => (world_to_clip * node_to_world, to_clip, 0.0),
+            BuiltinMatrix::WorldToClip => (world_to_clip, to_clip, 0.0),
+            BuiltinMatrix::WorldToView => (camera_to_world.inverse(), 1.0, -EYE_HEIGHT),
+            BuiltinMatrix::ViewToClip => (world_to_clip * camera_to_world, to_clip, -1.0),
         };
         let [x, y] = [matrix2.x_axis, matrix2.y_axis].map(|axis| axis.extend(0.0).extend(0.0));
         Mat4::from_cols(x, y, Vec4::Z * depth_scale, translation.extend(depth_shift).extend(1.0))

@@ -4,11 +4,7 @@ use super::builder::DrawListBuilder;
 use super::executor::DrawListExecutor;
 use super::gl::{Gl, RenderTarget};
 use super::pipeline::{BlendRule, Destination, DrawCall, Pipeline, passes_of};
-use super::stats::{BatchBreak, DrawStats};
-use crate::assets::Material;
-use crate::base::color::Color;
-use crate::base::error::Result;
-use crate::tree::Outline;
+use crate::{BatchBreak, Color, DrawStats, Material, Outline, Result};
 use glam::{UVec2, Vec4};
 use smallvec::SmallVec;
 
@@ -80,7 +76,7 @@ impl<'a> CameraPass<'a> {
     fn draw_nodes(&mut self, to: Destination<'_>, mut clear: Option<Vec4>) -> Result<DrawStats> {
         let DrawListBuilder { order, view, .. } = self.builder;
         let mut stats = DrawStats::default();
-        let mut items = &order.turns[..];
+        let mut items = &order.items[..];
         self.builder.viewport_origin = to.viewport.origin;
         self.builder.list.restart(None);
         loop {

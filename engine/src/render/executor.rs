@@ -6,10 +6,9 @@ use super::builtin_uniforms::DrawTransforms;
 use super::draw_list::{ClipMask, ClipRegion, DrawCommand, DrawList};
 use super::gl::{Gl, QUADS_PER_DRAW, RenderTarget, TexelFormat};
 use super::pipeline::{BlendRule, Destination, DrawCall, MainTexture, Pipeline, PlacedClip, passes_of};
-use super::stats::{BatchBreak, DrawStats};
-use crate::base::error::Result;
-use crate::base::geometry::{Bounds, PixelRect};
+use crate::base::Bounds;
 use crate::tree::View;
+use crate::{BatchBreak, DrawStats, PixelRect, Result};
 use glam::{Affine2, UVec2, Vec2, Vec4};
 use std::rc::Rc;
 

@@ -1,7 +1,7 @@
 //! What the renderer is given for one frame, and what it hands back.
 
-use super::stats::DrawStats;
-use crate::base::resolution::Fit;
+use crate::DrawStats;
+use crate::base::ScreenFit;
 use crate::tree::{DrawOrder, NodeId, Tree};
 use slotmap::SparseSecondaryMap;
 
@@ -10,7 +10,7 @@ pub(crate) struct FrameInput<'a> {
     /// Up to date with `tree`.
     pub order: &'a DrawOrder,
     pub changes: &'a TreeChanges,
-    pub fit: Fit,
+    pub fit: ScreenFit,
     pub shader_time: f64,
     /// Whether to wait for the driver after each camera, and time it.
     pub is_profiling: bool,

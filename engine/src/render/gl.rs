@@ -22,8 +22,7 @@ pub(crate) use quads::{
 pub(crate) use target::RenderTarget;
 pub(crate) use texture::{GlTexture, Samplers, TexelFormat};
 
-use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::limits;
+use crate::{Error, ErrorKind, Result, limits};
 use debug_log::DebugLog;
 use faults::Faults;
 use glow::HasContext;

@@ -3,13 +3,10 @@
 use super::Renderer;
 use super::gl::{Gl, QuadBuffer, RenderTarget, Samplers, TexelFormat};
 use super::outline::FieldSprite;
-use super::stats::OutlineCache;
-use crate::assets::{Image, Texture};
-use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::geometry::{PixelRect, Screen};
-use crate::base::limits;
-use crate::shader::Translation;
-use crate::tree::{NodeId, Outline, Tree, View};
+use crate::assets::shader::Translation;
+use crate::base::Screen;
+use crate::tree::{NodeId, Tree, View};
+use crate::{Error, ErrorKind, Image, Outline, OutlineCache, PixelRect, Result, Texture, limits};
 use std::cell::{RefCell, RefMut};
 use std::ffi::{CStr, c_void};
 use std::rc::Rc;

@@ -2,9 +2,9 @@
 
 use super::draw_list::TintedQuad;
 use super::gl::{PlainVertex, Tint, VertexQuad};
-use crate::base::color::{Color, to_bytes};
-use crate::base::geometry::Rect;
+use crate::base::color::to_bytes;
 use crate::tree::{Content, NodeData};
+use crate::{Color, Rect};
 use glam::{Vec2, Vec4};
 
 /// Texture coordinates over a whole image, whose top row is v = 0.
@@ -25,7 +25,7 @@ fn corner_colors(node: &NodeData, color: Color, opacity: f32, straight: bool) ->
     match &node.content {
         Content::Gradient(gradient) => {
             let end = faded(gradient.end_color);
-            gradient.end_shares().map(|fraction| to_bytes(start.lerp(end, fraction)))
+            gradient.end_weights().map(|fraction| to_bytes(start.lerp(end, fraction)))
         }
         _ => [to_bytes(start); 4],
     }

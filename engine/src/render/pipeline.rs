@@ -12,17 +12,16 @@ use super::gl::{
     Gl, InternalProgram, LinkedProgram, QuadBuffer, RenderTarget, Samplers, Tint, VertexStream, ViewportQuad,
 };
 use super::outline::{FloodProgramCache, FloodedGroup};
-use super::stats::DrawStats;
 use super::target_pool::TargetPool;
 use super::textures::{AlphaFormat, GpuTextures, SampledTexture};
 use super::weak_map::WeakKeyMap;
-use crate::assets::{Blend, Filter, Material, Program, ProgramSource, Value};
-use crate::base::error::{Error, Result, excerpt};
-use crate::base::geometry::{PixelRect, Screen};
-use crate::io::files::{Inputs, Watch};
-use crate::shader::{
-    AlphaMode, BlendFactor, BlendState, Pass, Sampling, Translation, UniformSlot, UniformType, Words, Wrap,
+use crate::assets::UniformValue;
+use crate::assets::shader::{
+    AlphaMode, BlendState, Sampling, ShaderPass, Translation, UniformSlot, UniformType, UniformWords, Wrap,
 };
+use crate::base::{Screen, excerpt};
+use crate::io::files::{FileWatch, WatchedFiles};
+use crate::{Blend, BlendFactor, DrawStats, Error, Filter, Material, PixelRect, Program, ProgramSource, Result};
 use glam::UVec2;
 use outlines::OutlinedSpriteProgram;
 use smallvec::SmallVec;
@@ -132,8 +131,8 @@ impl Pipeline {
     pub fn new(gl: Gl<'_>, screen: Screen) -> Result<Self> {
         let material = |name, text| {
             let source = ProgramSource::text(name, text);
-            let translation = source.compile(&mut Inputs::default(), |_| Ok(()))?;
-            Result::<_>::Ok(Material::new(&Program::new(source, translation, Watch::default())))
+            let translation = source.compile(&mut WatchedFiles::default(), |_| Ok(()))?;
+            Result::<_>::Ok(Material::new(&Program::new(source, translation, FileWatch::default())))
         };
         Ok(Self {
             textures: GpuTextures::new(screen),
@@ -199,7 +198,7 @@ impl Pipeline {
         for uniform in program.uniforms.iter().filter(|uniform| uniform.ty == UniformType::Sampler) {
             let Sampling { default_texel, nearest, wrap } = translation.uniforms[uniform.slot].sampling;
             let (mut texture, filter) = match (&material.values[uniform.slot], default_texel, call.texture) {
-                (Some(Value::Texture(set)), ..) => (self.textures.get(gl, set, alpha)?, Filter::Linear),
+                (Some(UniformValue::Texture(set)), ..) => (self.textures.get(gl, set, alpha)?, Filter::Linear),
                 (_, Some(rgba), _) => (self.textures.solid_color(gl, rgba)?, Filter::Linear),
                 (.., MainTexture::Sprite(own)) => (self.textures.of_source(gl, own, alpha)?, call.filter),
                 (.., MainTexture::Rendered(target)) => (SampledTexture::Rendered(target.clone()), call.filter),
@@ -231,9 +230,9 @@ impl Pipeline {
         let mut units = 0..;
         for uniform in &program.uniforms {
             let slot = &translation.uniforms[uniform.slot];
-            let mut words: Words = match (&material.values[uniform.slot], slot.feed) {
+            let mut words: UniformWords = match (&material.values[uniform.slot], slot.builtin) {
                 _ if slot.ty == UniformType::Sampler => units.next().into_iter().collect(),
-                (Some(Value::Words(words)), _) => words.as_slice().into(),
+                (Some(UniformValue::Words(words)), _) => words.as_slice().into(),
                 (_, Some(builtin)) => builtins.words(builtin, slot.ty),
                 _ => {
                     warn_if_zero_matrix(&handle, slot);
@@ -278,7 +277,7 @@ pub(super) fn blend_state(blend: Blend) -> BlendState {
 }
 
 /// GL's blend state, where `None` turns blending off, and what an effect's shader must do with its output's alpha.
-fn resolve_blend(pass: &Pass, rule: BlendRule) -> (Option<BlendState>, AlphaMode) {
+fn resolve_blend(pass: &ShaderPass, rule: BlendRule) -> (Option<BlendState>, AlphaMode) {
     match (rule, pass.blend) {
         (BlendRule::Replace, _) => (None, AlphaMode::Keep),
         (BlendRule::Over, _) => (Some(blend_state(Blend::Normal)), AlphaMode::Keep),

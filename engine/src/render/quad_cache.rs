@@ -7,10 +7,10 @@ pub(super) use run_summary::RunSummary;
 use super::atlas::SpriteAtlas;
 use super::frame::FrameInput;
 use super::gl::{PlainVertex, Tint, VertexQuad};
-use crate::assets::{Blend, Filter};
 use crate::base::color::to_bytes;
-use crate::base::geometry::{Bounds, Screen};
-use crate::tree::{Column, Content, Layer, NodeData, NodeId, Tree};
+use crate::base::{Bounds, Screen};
+use crate::tree::{Column, Content, NodeData, NodeId, Tree};
+use crate::{Blend, Filter, Layer};
 use glam::{Vec2, Vec4};
 
 #[derive(Default)]
@@ -116,7 +116,7 @@ fn classify(node: &NodeData, screen: &Screen, atlas: &mut SpriteAtlas) -> (Sprit
     }
 
     let location = atlas.locate(texture, sprite.filter);
-    let stored = sprite.frame.cut(screen).stored;
+    let stored = sprite.frame.region(screen).stored;
     let frame = Bounds { min: stored.origin, max: stored.max() };
     // With custom blend factors even a transparent texel may change the target, so nothing is trimmed.
     let shown = if let Blend::Factors(..) = sprite.blend { frame } else { atlas.trim(texture, frame) };

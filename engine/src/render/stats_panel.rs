@@ -2,11 +2,10 @@
 
 use super::gl::{Gl, RenderTarget, TexelFormat};
 use super::pipeline::{BlendRule, Destination, DrawCall, Pipeline};
-use super::stats::{BatchBreak, DrawStats, FrameTimes};
-use crate::base::color::{Color, to_bytes};
-use crate::base::error::Result;
-use crate::base::geometry::PixelRect;
-use crate::base::resolution::Fit;
+use super::stats::FrameTimes;
+use crate::base::ScreenFit;
+use crate::base::color::to_bytes;
+use crate::{BatchBreak, Color, DrawStats, PixelRect, Result};
 use glam::{IVec2, UVec2, Vec4};
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 use std::fmt::{self, Write};
@@ -42,7 +41,7 @@ pub(super) struct StatsPanel {
 
 impl StatsPanel {
     /// Reuses `old` if its font suits the window's pixel ratio.
-    pub fn for_window(gl: Gl<'_>, old: Option<Self>, fit: &Fit) -> Result<Self> {
+    pub fn for_window(gl: Gl<'_>, old: Option<Self>, fit: &ScreenFit) -> Result<Self> {
         let font = if fit.window.pixel_ratio < 1.5 { RasterHeight::Size16 } else { RasterHeight::Size32 };
         if let Some(old) = old.filter(|old| old.font.val() == font.val()) {
             return Ok(old);
@@ -65,7 +64,7 @@ impl StatsPanel {
     }
 
     /// Draws at the lower left of the window, as Cocos does. A draw list must have been uploaded, for its first quad.
-    pub fn draw(&self, gl: Gl<'_>, pipeline: &mut Pipeline, screen: &RenderTarget, fit: &Fit) -> Result {
+    pub fn draw(&self, gl: Gl<'_>, pipeline: &mut Pipeline, screen: &RenderTarget, fit: &ScreenFit) -> Result {
         let origin = (-fit.origin()).max(IVec2::ZERO).as_uvec2();
         let viewport = PixelRect { origin, size: self.target.texture.size };
         let call = DrawCall::full_viewport(None, 0, &self.target, BlendRule::Over);

@@ -1,7 +1,7 @@
 //! A pool of offscreen targets, which post passes, outlines and clips borrow.
 
 use super::gl::{Gl, RenderTarget, TexelFormat};
-use crate::base::error::Result;
+use crate::Result;
 use glam::UVec2;
 use std::rc::Rc;
 

@@ -3,9 +3,9 @@
 use super::atlas::TextureSource;
 use super::gl::{Gl, GlTexture, RenderTarget, TexelFormat};
 use super::weak_map::WeakKeyMap;
-use crate::assets::{Image, Texture, TextureContents, TextureData};
-use crate::base::error::Result;
-use crate::base::geometry::Screen;
+use crate::assets::{TextureContents, TextureData};
+use crate::base::Screen;
+use crate::{Image, Result, Texture};
 use glam::{UVec2, Vec2, Vec4};
 use std::borrow::Cow;
 use std::collections::hash_map::{Entry, HashMap};
@@ -87,7 +87,7 @@ impl GpuTextures {
         let copy = match dirty.as_ref().and_then(|dirty| Some((copies.remove(&dirty.since)?, &dirty.regions))) {
             Some((outdated, regions)) => {
                 for &region in regions {
-                    outdated.write_colors(gl, region, &alpha.bytes_of(&image.part(region)))?;
+                    outdated.write_colors(gl, region, &alpha.bytes_of(&image.cropped(region)))?;
                 }
                 outdated
             }

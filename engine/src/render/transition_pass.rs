@@ -2,9 +2,9 @@
 
 use super::gl::{Gl, InternalProgram, RenderTarget, TexelFormat, UniformInput};
 use super::pipeline::Pipeline;
-use crate::base::error::Result;
-use crate::base::transition::Mix;
-use crate::shader::Wrap;
+use crate::Result;
+use crate::assets::shader::Wrap;
+use crate::base::TransitionMix;
 use glam::Vec2;
 use std::mem;
 
@@ -26,7 +26,13 @@ impl TransitionPass {
     }
 
     /// `screen` holds the new scene before the call, and the mix after it.
-    pub fn mix_into(&mut self, gl: Gl<'_>, pipeline: &mut Pipeline, screen: &mut RenderTarget, mix: &Mix) -> Result {
+    pub fn mix_into(
+        &mut self,
+        gl: Gl<'_>,
+        pipeline: &mut Pipeline,
+        screen: &mut RenderTarget,
+        mix: &TransitionMix,
+    ) -> Result {
         let size = screen.texture.size;
         let mixed = match self.spare.take().filter(|spare| spare.texture.size == size) {
             Some(spare) => spare,

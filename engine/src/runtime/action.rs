@@ -15,8 +15,7 @@ mod run;
 pub use calls::Lerp;
 
 use super::callbacks::StateType;
-use super::nodes::Node;
-use crate::base::ease::Ease;
+use crate::{Ease, Node};
 use change::Change;
 use std::fmt;
 use std::rc::Rc;

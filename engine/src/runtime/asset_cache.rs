@@ -1,12 +1,11 @@
 //! Loads each texture and program once, shares it while it is in use, and reloads it when its files change.
 
-use crate::assets::{Image, Program, ProgramData, ProgramSource, Texture, TextureData};
-use crate::base::budget::Budget;
-use crate::base::error::{Result, warn};
-use crate::base::limits;
-use crate::io::files::{Assets, Inputs, Watch};
+use crate::assets::shader::Translation;
+use crate::assets::{ProgramData, TextureData};
+use crate::base::{Budget, warn};
+use crate::io::files::{FileWatch, WatchedFiles};
 use crate::render::Gpu;
-use crate::shader::Translation;
+use crate::{Assets, Image, Program, ProgramSource, Result, Texture, limits};
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
@@ -30,9 +29,9 @@ pub(super) struct AssetCache {
 
 pub(super) struct AskedFor {
     /// The files of textures and programs, which reload in place.
-    pub reloading: Inputs,
+    pub reloading: WatchedFiles,
     /// The files of other assets, which follow a change only by being loaded again.
-    pub read_once: Inputs,
+    pub read_once: WatchedFiles,
 }
 
 /// Finds the assets that are still in use, and keeps none alive.
@@ -70,7 +69,7 @@ impl AssetCache {
         }
     }
 
-    fn note_reloading(&self, inputs: impl FnOnce() -> Inputs) {
+    fn note_reloading(&self, inputs: impl FnOnce() -> WatchedFiles) {
         if let Some(asked_for) = &mut *self.asked_for.borrow_mut() {
             asked_for.reloading.extend(inputs());
         }
@@ -91,13 +90,13 @@ impl AssetCache {
     }
 
     pub fn texture(&self, path: &Path) -> Result<Texture> {
-        self.note_reloading(|| Inputs::of(&self.assets, [path]));
+        self.note_reloading(|| WatchedFiles::of(&self.assets, [path]));
         let key = self.assets.identity(path);
         if let Some(found) = key.as_ref().ok().and_then(|key| self.textures.find(key)) {
             return Ok(Texture(found));
         }
         // The watch starts before the read, so that it notices a save during the read.
-        let watch = Watch::new(Inputs::of(&self.assets, [path]));
+        let watch = FileWatch::new(WatchedFiles::of(&self.assets, [path]));
         let texture = Texture::of_file(path, self.read_image(path)?, watch);
         self.textures.add(key?, &texture.0);
         Ok(texture)
@@ -105,7 +104,7 @@ impl AssetCache {
 
     pub fn reload_texture(&self, texture: &Texture) -> Result {
         let Some(path) = texture.file() else { return Ok(()) };
-        texture.0.watch.replace(Inputs::of(&self.assets, [path]));
+        texture.0.watch.replace(WatchedFiles::of(&self.assets, [path]));
         self.read_image(path).map(|image| texture.replace_image(image))
     }
 
@@ -137,23 +136,23 @@ impl AssetCache {
             self.note_reloading(|| found.watch.inputs());
             return Ok(Program(found));
         }
-        let mut inputs = Inputs::none(&self.assets);
+        let mut inputs = WatchedFiles::none(&self.assets);
         let translation = self.compile(source, &mut inputs);
         self.note_reloading(|| inputs.clone());
-        let program = Program::new(source.clone(), translation?, Watch::new(inputs));
+        let program = Program::new(source.clone(), translation?, FileWatch::new(inputs));
         self.programs.add(key, &program.0);
         Ok(program)
     }
 
     pub fn reload_program(&self, program: &Program) -> Result {
-        let mut inputs = Inputs::none(&self.assets);
+        let mut inputs = WatchedFiles::none(&self.assets);
         let translation = self.compile(program.source(), &mut inputs);
         program.0.watch.replace(inputs);
         program.0.translation.replace(translation?);
         Ok(())
     }
 
-    fn compile(&self, source: &ProgramSource, inputs: &mut Inputs) -> Result<Rc<Translation>> {
+    fn compile(&self, source: &ProgramSource, inputs: &mut WatchedFiles) -> Result<Rc<Translation>> {
         let translation = source.compile(inputs, |translation| self.gpu.link(translation))?;
         let mut shown = self.shown_warnings.borrow_mut();
         translation.warnings.iter().filter(|warning| shown.insert(warning.to_string())).for_each(warn);

@@ -21,7 +21,7 @@ pub(super) use clip::SoundClip;
 pub(crate) use device::DeviceFeed;
 pub(super) use playback::{Playback, VoiceId, VoiceParam};
 
-use crate::base::error::Result;
+use crate::Result;
 use device::SoundDevice;
 use mixer::Mixer;
 use std::cell::{Cell, RefCell};

@@ -1,12 +1,8 @@
 //! Keeping and calling the game's callbacks.
 
-use super::Ctx;
-use super::canvas::Canvas;
-use super::input::{Drag, Event, Pointer};
 use super::messages::PendingMessage;
-use super::tasks::Task;
-use crate::base::error::Result;
 use crate::tree::NodeId;
+use crate::{Canvas, Ctx, Drag, Event, Pointer, Result, Task};
 use std::any::{Any, TypeId, type_name};
 use std::mem;
 use std::ops::ControlFlow;

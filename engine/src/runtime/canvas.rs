@@ -1,9 +1,7 @@
 //! An overlay's access to the finished frame.
 
-use crate::assets::Image;
-use crate::base::error::Result;
-use crate::base::geometry::PixelRect;
 use crate::render::Gpu;
+use crate::{Image, PixelRect, Result};
 use std::ffi::{CStr, c_void};
 use std::fmt;
 

@@ -1,9 +1,7 @@
 //! The settings that a game starts with: its window, its assets and where it saves.
 
-use crate::base::error::{Error, Result};
-use crate::base::geometry::Screen;
-use crate::base::resolution::{Design, ResolutionPolicy};
-use crate::io::files::Assets;
+use crate::base::{DesignResolution, Screen};
+use crate::{Assets, Error, ResolutionPolicy, Result};
 use glam::UVec2;
 use std::path::PathBuf;
 
@@ -15,7 +13,7 @@ pub struct Config {
     pub(crate) min_size: UVec2,
     pub(crate) resizable: bool,
     pub(crate) fullscreen: bool,
-    pub(crate) design: Option<Design>,
+    pub(crate) design: Option<DesignResolution>,
     pub(crate) assets: Assets,
     pub(crate) id: Option<String>,
     pub(crate) save_folder: Option<PathBuf>,
@@ -65,7 +63,7 @@ impl Config {
     #[must_use]
     #[doc(alias = "setDesignResolutionSize")]
     pub fn with_design_resolution(self, width: u32, height: u32, policy: ResolutionPolicy) -> Self {
-        Self { design: Some(Design { size: UVec2::new(width, height).max(UVec2::ONE), policy }), ..self }
+        Self { design: Some(DesignResolution { size: UVec2::new(width, height).max(UVec2::ONE), policy }), ..self }
     }
 
     /// Sets where the game's files come from. With [`embed!`](crate::embed), a game ships as one executable.

@@ -1,7 +1,6 @@
 //! The game's own typed data, on the whole game and on nodes.
 
-use super::Ctx;
-use super::nodes::Node;
+use crate::{Ctx, Node};
 use rustc_hash::FxHashMap;
 use std::any::{Any, TypeId};
 use std::cell::RefCell;

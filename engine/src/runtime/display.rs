@@ -1,16 +1,12 @@
 //! The screen's size, the window that shows it, and screenshots.
 
-use super::Ctx;
-use crate::assets::Image;
-use crate::base::error::Result;
-use crate::base::geometry::{Rect, Screen};
-use crate::base::limits;
-use crate::base::resolution::{Design, Fit};
+use crate::base::{DesignResolution, Screen, ScreenFit};
+use crate::{Ctx, Image, Rect, Result, limits};
 use glam::{UVec2, Vec2};
 
 pub(crate) struct Display {
-    pub fit: Fit,
-    pub design: Option<Design>,
+    pub fit: ScreenFit,
+    pub design: Option<DesignResolution>,
     pub is_fullscreen: bool,
 }
 
@@ -67,7 +63,7 @@ impl Ctx {
 
     pub(crate) fn set_window(&mut self, window: Screen) -> Result {
         limits::check_size("screen", window.pixels, self.longest_texture_side())?;
-        let fit = Fit::new(window, self.display.design);
+        let fit = ScreenFit::new(window, self.display.design);
         limits::check_size("screen", fit.screen.pixels, self.longest_texture_side())?;
         self.display.fit = fit;
         self.tree.set_screen(fit.screen);

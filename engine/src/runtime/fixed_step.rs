@@ -1,10 +1,8 @@
 //! Updates at a fixed rate, whatever the frame rate.
 
-use super::Ctx;
-use super::callbacks::{CallbackArg, Outcome, Phase};
-use super::tasks::Task;
-use crate::base::error::{Result, warn};
-use crate::base::limits;
+use super::callbacks::{CallbackArg, Phase};
+use crate::base::warn;
+use crate::{Ctx, Outcome, Result, Task, limits};
 use std::any::Any;
 use std::mem;
 

@@ -1,10 +1,7 @@
 //! The steps of a frame, in the order in which the loop takes them.
 
-use super::Ctx;
 use super::callbacks::{CallbackArg, Phase};
-use super::canvas::Canvas;
-use super::input::Event;
-use crate::base::error::Result;
+use crate::{Canvas, Ctx, Event, Result};
 use std::any::Any;
 use std::mem;
 

@@ -1,10 +1,8 @@
 //! From pointer events to the presses, drags, taps and hovers of nodes.
 
-use super::Ctx;
 use super::callbacks::{CallbackArg, Phase};
-use super::input::{Drag, DragPhase, Event, Finger, MouseButton, Pointer};
-use crate::base::error::Result;
 use crate::tree::{Depth, Hit, Hits, NodeId};
+use crate::{Ctx, Drag, DragPhase, Event, Finger, MouseButton, Pointer, Result};
 use glam::Vec2;
 use std::any::Any;
 use std::mem;

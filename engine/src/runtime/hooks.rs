@@ -4,12 +4,9 @@ mod game_wide;
 
 pub use game_wide::GameWide;
 
-use super::Ctx;
-use super::callbacks::{CallbackArg, Outcome, Phase};
-use super::canvas::Canvas;
-use super::input::Event;
-use super::tasks::Task;
+use super::callbacks::{CallbackArg, Phase};
 use crate::tree::NodeId;
+use crate::{Canvas, Ctx, Event, Outcome, Task};
 
 /// # Callbacks
 ///

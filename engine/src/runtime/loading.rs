@@ -4,13 +4,11 @@ mod sheet;
 
 pub use sheet::SpriteSheet;
 
-use super::Ctx;
-use crate::assets::{Image, Material, Program, ProgramSource, RenderTexture, Texture};
-use crate::base::budget::Budget;
-use crate::base::error::{Error, ErrorKind, Result, excerpt};
-use crate::base::limits;
-use crate::io::files::place_of;
-use crate::shader::Define;
+use crate::base::{Budget, excerpt};
+use crate::io::files::find_referenced_file;
+use crate::{
+    Ctx, Define, Error, ErrorKind, Image, Material, Program, ProgramSource, RenderTexture, Result, Texture, limits,
+};
 use glam::UVec2;
 use std::path::{Path, PathBuf};
 
@@ -44,8 +42,8 @@ impl Ctx {
     }
 
     /// Resolves a file name that the file `owner` refers to. If it is missing, returns where it was expected.
-    pub(crate) fn place_of(&self, name: &str, owner: &Path) -> PathBuf {
-        place_of(name, owner, |place| self.has_file(place))
+    pub(crate) fn find_referenced_file(&self, name: &str, owner: &Path) -> PathBuf {
+        find_referenced_file(name, owner, |place| self.has_file(place))
     }
 
     pub(crate) fn has_file(&self, path: &Path) -> bool {

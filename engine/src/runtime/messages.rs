@@ -1,11 +1,8 @@
 //! Typed messages that nodes send to their listeners.
 
-use super::Ctx;
-use super::callbacks::{CallbackArg, Outcome, Phase, StateType, with_state};
-use super::nodes::Node;
-use super::tasks::Task;
-use crate::base::error::Result;
+use super::callbacks::{CallbackArg, Phase, StateType, with_state};
 use crate::tree::NodeId;
+use crate::{Ctx, Node, Outcome, Result, Task};
 use std::any::Any;
 use std::mem;
 

@@ -21,7 +21,7 @@ pub use sprite::Sprite;
 
 pub(crate) use kinds::{drawing_kind, node_kind};
 
-use super::Ctx;
+use crate::Ctx;
 use crate::tree::{Content, NodeData, NodeId};
 
 /// A handle to a node in the scene's tree. It is `Copy`, and its methods take `cx` first.

@@ -1,7 +1,6 @@
 //! The input as it stands in this frame.
 
-use super::Ctx;
-use super::input::{Finger, Gamepad, Key, MouseButton};
+use crate::{Ctx, Finger, Gamepad, Key, MouseButton};
 use glam::Vec2;
 
 /// # Input

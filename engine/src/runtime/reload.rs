@@ -1,19 +1,17 @@
 //! Hot reload: loading files again when they change while the game runs.
 
-use super::Ctx;
 use super::asset_cache::AskedFor;
-use super::callbacks::{CallbackArg, Outcome, Phase};
-use super::tasks::Task;
-use crate::assets::Texture;
-use crate::base::error::{Error, Result, warn};
-use crate::io::files::{Inputs, Watch, WatchId};
+use super::callbacks::{CallbackArg, Phase};
+use crate::base::warn;
+use crate::io::files::{FileWatch, WatchId, WatchedFiles};
 use crate::tree::Content;
+use crate::{Ctx, Error, Outcome, Result, Task, Texture};
 use glam::Vec2;
 use std::any::Any;
 use std::path::{Path, PathBuf};
 
 /// The error from the latest reload of one texture, program or callback.
-pub(super) struct Failure {
+pub(super) struct ReloadFailure {
     watch: WatchId,
     error: Error,
 }
@@ -55,7 +53,7 @@ impl Ctx {
         mut callback: impl FnMut(&mut State, &mut Ctx) -> R + 'static,
     ) -> Task {
         let paths: Vec<PathBuf> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
-        let watch = Watch::new(Inputs::of(&self.asset_cache.assets, &paths));
+        let watch = FileWatch::new(WatchedFiles::of(&self.asset_cache.assets, &paths));
         self.reload_on_change(paths, watch, move |state, cx| callback(state, cx).into_result())
     }
 
@@ -66,7 +64,7 @@ impl Ctx {
         mut load: impl FnMut(&mut Ctx) -> Result + 'static,
     ) -> Result<Task> {
         let paths = vec![path.to_owned()];
-        let watch = Watch::default();
+        let watch = FileWatch::default();
         self.load_and_watch(&paths, &watch, &mut load)?;
         Ok(self.reload_on_change(paths, watch, move |_: &mut (), cx| load(cx)))
     }
@@ -75,7 +73,7 @@ impl Ctx {
     fn reload_on_change<State: 'static>(
         &mut self,
         paths: Vec<PathBuf>,
-        watch: Watch,
+        watch: FileWatch,
         mut load: impl FnMut(&mut State, &mut Ctx) -> Result + 'static,
     ) -> Task {
         self.register_plain(self.tree.root(), Phase::FileCheck, move |state, cx| {
@@ -87,9 +85,14 @@ impl Ctx {
     }
 
     /// Calls `load`, then makes `watch` cover `paths` and the files that `load` read.
-    fn load_and_watch(&mut self, paths: &[PathBuf], watch: &Watch, load: impl FnOnce(&mut Ctx) -> Result) -> Result {
+    fn load_and_watch(
+        &mut self,
+        paths: &[PathBuf],
+        watch: &FileWatch,
+        load: impl FnOnce(&mut Ctx) -> Result,
+    ) -> Result {
         let assets = &self.asset_cache.assets;
-        let asked_for = AskedFor { reloading: Inputs::none(assets), read_once: Inputs::of(assets, paths) };
+        let asked_for = AskedFor { reloading: WatchedFiles::none(assets), read_once: WatchedFiles::of(assets, paths) };
         let outer = self.asset_cache.asked_for.replace(Some(asked_for));
         let result = load(self);
         if let Some(AskedFor { reloading, mut read_once }) = self.asset_cache.asked_for.replace(outer) {
@@ -118,11 +121,11 @@ impl Ctx {
         self.call(state, Phase::FileCheck, CallbackArg::Nothing)
     }
 
-    fn record_reload(&mut self, watch: &Watch, result: Result) {
+    fn record_reload(&mut self, watch: &FileWatch, result: Result) {
         self.reload_failures.retain(|failure| failure.watch.is_alive() && !failure.watch.is(watch));
         if let Err(error) = result {
             warn(format!("the last good version stays: {error}"));
-            self.reload_failures.push(Failure { watch: watch.id(), error });
+            self.reload_failures.push(ReloadFailure { watch: watch.id(), error });
         }
     }
 

@@ -1,9 +1,8 @@
 //! The public API for saves. `io/saves.rs` does the reading and writing.
 
-use super::Ctx;
-use super::config::Config;
-use crate::base::error::{Result, warn};
-use crate::io::saves::{OldSave, SaveSchema, Saves};
+use crate::base::warn;
+use crate::io::saves::{SaveSchema, Saves};
+use crate::{Config, Ctx, OldSave, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::borrow::Cow;
@@ -143,13 +142,13 @@ impl<T> fmt::Debug for Save<T> {
 
 impl Saves {
     /// The saves of a game in a window.
-    pub(crate) fn of_player(config: &Config) -> Self {
+    pub(crate) fn for_window(config: &Config) -> Self {
         let game_id = config.id.as_ref().unwrap_or(&config.title);
         config.save_folder.as_deref().map_or_else(|| Self::in_data_folder(game_id), Self::in_folder)
     }
 
     /// The saves of a headless game.
-    pub(crate) fn of_test(config: &Config) -> Self {
+    pub(crate) fn for_headless(config: &Config) -> Self {
         config.save_folder.as_deref().map_or_else(Self::temporary, Self::in_folder)
     }
 }
@@ -160,7 +159,7 @@ mod tests {
 
     #[test]
     fn a_players_saves_are_in_the_data_folder_under_the_id_or_else_the_title() {
-        let path = |config| Saves::of_player(&config).file("best").ok().map(|file| file.path);
+        let path = |config| Saves::for_window(&config).file("best").ok().map(|file| file.path);
         let within = |folder: &str| dirs::data_dir().map(|data| data.join(folder).join("best.json"));
         let config = Config::new("Fox & Coins!", 1, 1);
         assert_eq!(path(config.clone()), within("fox-coins"));

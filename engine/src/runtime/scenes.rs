@@ -1,14 +1,10 @@
 //! The stack of scenes.
 
-use super::Ctx;
-use super::callbacks::{CallbackArg, Outcome, Phase, StateType};
+use super::callbacks::{CallbackArg, Phase, StateType};
 use super::fixed_step::FixedClock;
-use super::input::Event;
-use super::tasks::Task;
-use crate::base::error::Result;
-use crate::base::geometry::Screen;
-use crate::base::transition::Transition;
+use crate::base::Screen;
 use crate::tree::Roots;
+use crate::{Ctx, Event, Outcome, Result, Task, Transition};
 use std::any::Any;
 use std::mem;
 
@@ -181,7 +177,7 @@ impl Ctx {
                 SceneRequest::Pop if self.scenes.suspended.is_empty() => self.quit(),
                 SceneRequest::PopToFirst if self.scenes.suspended.is_empty() => {}
                 request => {
-                    self.leave_scene(&mut **state)?;
+                    self.exit_scene(&mut **state)?;
                     self.scenes.transition =
                         transition.clone().map(|transition| RunningTransition { transition, elapsed: 0.0 });
                     self.switch(request, state)?;
@@ -204,12 +200,12 @@ impl Ctx {
     }
 
     /// Called once, when the window closes.
-    pub(crate) fn exit_scene(&mut self, state: &mut dyn Any) -> Result {
-        self.leave_scene(state)?;
+    pub(crate) fn end_game(&mut self, state: &mut dyn Any) -> Result {
+        self.exit_scene(state)?;
         self.call(state, Phase::Quit, CallbackArg::Nothing)
     }
 
-    fn leave_scene(&mut self, state: &mut dyn Any) -> Result {
+    fn exit_scene(&mut self, state: &mut dyn Any) -> Result {
         self.callbacks.admit_new();
         self.scenes.running.screen_at_exit = Some(*self.tree.screen());
         self.cancel_gestures(state)?;

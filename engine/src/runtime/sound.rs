@@ -4,10 +4,9 @@ mod voice;
 
 pub use voice::Voice;
 
-use super::Ctx;
-use super::audio::{PlayOptions, Playback, SoundClip, SoundGroup};
-use crate::base::error::Result;
+use super::audio::{Playback, SoundClip};
 use crate::base::limits::SOUND_FILE_BYTES;
+use crate::{Ctx, PlayOptions, Result, SoundGroup};
 use std::fmt;
 use std::marker::PhantomData;
 use std::path::Path;

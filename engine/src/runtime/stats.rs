@@ -1,7 +1,7 @@
 //! The game's view of what drawing costs, and the budget for outlines.
 
-use super::Ctx;
-use crate::render::{DrawStats, FrameReport, OutlineCache};
+use crate::render::FrameReport;
+use crate::{Ctx, DrawStats, OutlineCache};
 use std::ops::Add;
 
 #[derive(Default)]

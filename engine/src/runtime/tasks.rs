@@ -1,7 +1,7 @@
 //! The handles of callbacks, timers and actions, and the nodes that own them.
 
-use super::Ctx;
 use super::callbacks::Phase;
+use crate::Ctx;
 use crate::tree::{NodeId, Tree};
 use slotmap::{SecondaryMap, SlotMap};
 use smallvec::SmallVec;

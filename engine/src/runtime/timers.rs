@@ -1,10 +1,9 @@
 //! Timers, and the speed of a scene's time.
 
-use super::Ctx;
-use super::callbacks::{Outcome, Phase};
-use super::tasks::{Task, sane_rate};
-use crate::base::limits;
+use super::callbacks::Phase;
+use super::tasks::sane_rate;
 use crate::tree::NodeId;
+use crate::{Ctx, Outcome, Task, limits};
 
 /// Raises `elapsed` by its rounding error, because a sum of `f32` steps may fall just short of the time that was meant.
 pub(crate) fn rounded_up(elapsed: f64) -> f64 {

@@ -1,13 +1,12 @@
 //! Reads a node's `actions` list.
 
-use crate::base::error::Result;
-use crate::scene_reader::{Field, Json, Resources};
-use crate::{Action, Animation, Ctx, Ease, Node, SpriteFrame, SpriteSheet, limits};
+use crate::scene_reader::{Json, JsonField, SceneResources};
+use crate::{Action, Animation, Ctx, Ease, Node, Result, SpriteFrame, SpriteSheet, limits};
 use glam::Vec2;
 
 /// How to make one type of action from its JSON object: the keys that it takes, and the function that reads them.
 #[derive(Clone, Copy)]
-struct ActionType(&'static [&'static str], fn(&mut ActionReader<'_>, &Field<'_>) -> Result<Action>);
+struct ActionType(&'static [&'static str], fn(&mut ActionReader<'_>, &JsonField<'_>) -> Result<Action>);
 
 /// A type whose keys are `duration` and `$key`. `$read` converts the value of `$key`.
 macro_rules! timed {
@@ -17,15 +16,15 @@ macro_rules! timed {
 }
 
 const ACTION_TYPES: &[(&str, ActionType)] = &[
-    ("move_by", timed!(Action::move_by, "by", Field::point)),
-    ("move_to", timed!(Action::move_to, "to", Field::point)),
-    ("rotate_by", timed!(Action::rotate_by, "by", Field::number)),
-    ("rotate_to", timed!(Action::rotate_to, "to", Field::number)),
-    ("scale_by", timed!(Action::scale_by, "by", Field::scale)),
-    ("scale_to", timed!(Action::scale_to, "to", Field::scale)),
-    ("skew_by", timed!(Action::skew_by, "by", Field::point)),
-    ("skew_to", timed!(Action::skew_to, "to", Field::point)),
-    ("fade_to", timed!(Action::fade_to, "to", Field::fraction)),
+    ("move_by", timed!(Action::move_by, "by", JsonField::point)),
+    ("move_to", timed!(Action::move_to, "to", JsonField::point)),
+    ("rotate_by", timed!(Action::rotate_by, "by", JsonField::number)),
+    ("rotate_to", timed!(Action::rotate_to, "to", JsonField::number)),
+    ("scale_by", timed!(Action::scale_by, "by", JsonField::scale)),
+    ("scale_to", timed!(Action::scale_to, "to", JsonField::scale)),
+    ("skew_by", timed!(Action::skew_by, "by", JsonField::point)),
+    ("skew_to", timed!(Action::skew_to, "to", JsonField::point)),
+    ("fade_to", timed!(Action::fade_to, "to", JsonField::fraction)),
     ("tint_to", ActionType(&["duration", "to"], |_, object| tint(object))),
     ("blink", timed!(Action::blink, "times", count)),
     ("jump_by", ActionType(&["duration", "by", "height", "jumps"], |_, object| jump(object, "by", Action::jump_by))),
@@ -61,14 +60,14 @@ const EASES: &[(&str, Ease)] = {
 
 struct ActionReader<'a> {
     cx: &'a Ctx,
-    resources: &'a mut Resources,
+    resources: &'a mut SceneResources,
     node: Node,
     /// The node's JSON object.
-    owner: &'a Field<'a>,
+    owner: &'a JsonField<'a>,
     depth: usize,
 }
 
-pub(super) fn start_all(cx: &mut Ctx, resources: &mut Resources, node: Node, owner: &Field<'_>) -> Result {
+pub(super) fn start_all(cx: &mut Ctx, resources: &mut SceneResources, node: Node, owner: &JsonField<'_>) -> Result {
     if owner.get_unless_null("actions").is_none() {
         return Ok(());
     }
@@ -79,15 +78,15 @@ pub(super) fn start_all(cx: &mut Ctx, resources: &mut Resources, node: Node, own
 }
 
 impl ActionReader<'_> {
-    fn parts(&mut self, object: &Field<'_>) -> Result<Vec<Action>> {
+    fn parts(&mut self, object: &JsonField<'_>) -> Result<Vec<Action>> {
         object.require("actions")?.items()?.map(|part| self.action(&part)).collect()
     }
 
-    fn inner(&mut self, object: &Field<'_>) -> Result<Action> {
+    fn inner(&mut self, object: &JsonField<'_>) -> Result<Action> {
         self.action(&object.require("action")?)
     }
 
-    fn action(&mut self, object: &Field<'_>) -> Result<Action> {
+    fn action(&mut self, object: &JsonField<'_>) -> Result<Action> {
         if self.depth == limits::SCENE_FILE_DEPTH {
             return Err(object.past_limit(format!("actions nest deeper than the limit of {}", self.depth)));
         }
@@ -105,11 +104,11 @@ impl ActionReader<'_> {
         }
     }
 
-    fn repeat(&mut self, object: &Field<'_>) -> Result<Action> {
+    fn repeat(&mut self, object: &JsonField<'_>) -> Result<Action> {
         Ok(self.inner(object)?.repeat(count(&object.require("times")?)?))
     }
 
-    fn animate(&mut self, object: &Field<'_>) -> Result<Action> {
+    fn animate(&mut self, object: &JsonField<'_>) -> Result<Action> {
         let cx = self.cx;
         let list = object.require("frames")?;
         let sprite = self.node.as_sprite(cx).ok_or_else(|| object.error("only a sprite can be animated"))?;
@@ -131,29 +130,29 @@ impl ActionReader<'_> {
     }
 }
 
-fn duration(object: &Field<'_>) -> Result<f32> {
-    object.require("duration")?.number_that("a number of seconds, 0 or more", |seconds| seconds >= 0.0)
+fn duration(object: &JsonField<'_>) -> Result<f32> {
+    object.require("duration")?.number_where("a number of seconds, 0 or more", |seconds| seconds >= 0.0)
 }
 
-fn count(field: &Field<'_>) -> Result<u32> {
+fn count(field: &JsonField<'_>) -> Result<u32> {
     field.integer()?.try_into().map_err(|_| field.expected("a whole number, 0 or more"))
 }
 
 /// The node keeps its alpha, unless the colour is written with one.
-fn tint(object: &Field<'_>) -> Result<Action> {
+fn tint(object: &JsonField<'_>) -> Result<Action> {
     let to = object.require("to")?;
     let color = to.color()?;
     let has_alpha = to.text()?.len() == "#rrggbbaa".len();
     Ok(if has_alpha { Action::color_to } else { Action::tint_to }(duration(object)?, color))
 }
 
-fn jump(object: &Field<'_>, goal: &str, make: fn(f32, Vec2, f32, u32) -> Action) -> Result<Action> {
+fn jump(object: &JsonField<'_>, goal: &str, make: fn(f32, Vec2, f32, u32) -> Action) -> Result<Action> {
     let height = object.require("height")?.number()?;
     let jumps = object.read("jumps", count)?.unwrap_or(1);
     Ok(make(duration(object)?, object.require(goal)?.point()?, height, jumps))
 }
 
-fn bezier(object: &Field<'_>, goal: &str, make: fn(f32, Vec2, [Vec2; 2]) -> Action) -> Result<Action> {
+fn bezier(object: &JsonField<'_>, goal: &str, make: fn(f32, Vec2, [Vec2; 2]) -> Action) -> Result<Action> {
     let list = object.require("controls")?;
     let points = list.items()?.map(|item| item.point()).collect::<Result<Vec<_>>>()?;
     let controls = points.try_into().map_err(|_| list.expected("two points"))?;
@@ -161,7 +160,7 @@ fn bezier(object: &Field<'_>, goal: &str, make: fn(f32, Vec2, [Vec2; 2]) -> Acti
 }
 
 /// If the object has a duration, the removal waits that long.
-fn remove_self(object: &Field<'_>) -> Result<Action> {
+fn remove_self(object: &JsonField<'_>) -> Result<Action> {
     let wait = if object.get("duration").is_some() { duration(object)? } else { 0.0 };
     Ok(Action::delay(wait).then(Action::remove_self()))
 }

@@ -1,9 +1,8 @@
 //! Reads the `cameras` list.
 
 use super::outline;
-use crate::base::error::Result;
-use crate::scene_reader::{Field, Resources};
-use crate::{Camera, Ctx, Layers, Rect};
+use crate::scene_reader::{JsonField, SceneResources};
+use crate::{Camera, Ctx, Layers, Rect, Result};
 
 const KEYS: &[&str] = &[
     "name",
@@ -24,24 +23,24 @@ const VIEWPORT_TOLERANCE: f32 = 0.005;
 /// Applies one camera's keys. It runs once the whole file has been read, so that an error changes no camera.
 type CameraSetup = Box<dyn FnOnce(&mut Ctx, Camera)>;
 
-pub(super) fn read(cx: &Ctx, resources: &mut Resources, list: &Field<'_>) -> Result<Vec<CameraSetup>> {
+pub(super) fn read(cx: &Ctx, resources: &mut SceneResources, list: &JsonField<'_>) -> Result<Vec<CameraSetup>> {
     list.items()?.map(|object| read_camera(cx, resources, &object)).collect()
 }
 
-fn read_camera(cx: &Ctx, resources: &mut Resources, object: &Field<'_>) -> Result<CameraSetup> {
+fn read_camera(cx: &Ctx, resources: &mut SceneResources, object: &JsonField<'_>) -> Result<CameraSetup> {
     object.allow_keys(&[KEYS])?;
     let visibility = object.read("visibility", |list| list.items()?.map(|name| resources.layer(&name)).collect())?;
     let post =
         object.read_nullable("post", |list| list.items()?.map(|pass| resources.material(cx, &pass)).collect())?;
     let post: Vec<_> = post.unwrap_or_default();
-    let name = object.read_nullable("name", Field::text)?.map(str::to_owned);
-    let priority = object.read("priority", Field::integer)?;
-    let clear = object.read_nullable("clear", Field::color)?;
+    let name = object.read_nullable("name", JsonField::text)?.map(str::to_owned);
+    let priority = object.read("priority", JsonField::integer)?;
+    let clear = object.read_nullable("clear", JsonField::color)?;
     let target = object.read_nullable("target", |name| resources.render_texture(name))?;
     let viewport = object.read("viewport", viewport)?;
-    let position = object.read("position", Field::point)?;
-    let zoom = object.read("zoom", |zoom| zoom.number_that("a number above 0", |zoom| zoom > 0.0))?;
-    let rotation = object.read("rotation", Field::number)?;
+    let position = object.read("position", JsonField::point)?;
+    let zoom = object.read("zoom", |zoom| zoom.number_where("a number above 0", |zoom| zoom > 0.0))?;
+    let rotation = object.read("rotation", JsonField::number)?;
     let outline = object.read_nullable("outline", outline::read)?;
     Ok(Box::new(move |cx, camera| {
         if let Some(name) = name {
@@ -64,7 +63,7 @@ fn read_camera(cx: &Ctx, resources: &mut Resources, object: &Field<'_>) -> Resul
     }))
 }
 
-fn viewport(field: &Field<'_>) -> Result<Rect> {
+fn viewport(field: &JsonField<'_>) -> Result<Rect> {
     let parts = field.numbers("[x, y, width, height]")?;
     let rect = Rect::from(parts);
     if rect.origin.min(rect.size).min_element() < 0.0 || rect.max().max_element() > 1.0 + VIEWPORT_TOLERANCE {

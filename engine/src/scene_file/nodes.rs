@@ -1,10 +1,9 @@
 //! Reads the `nodes` list: the table of node types, and the keys that every node has.
 
 use super::{actions, outline, sprite};
-use crate::base::error::Result;
 use crate::features::particles;
-use crate::scene_reader::{Field, Json, NodeType, Resources};
-use crate::{Color, Ctx, LayerColor, LayerGradient, Node, limits};
+use crate::scene_reader::{Json, JsonField, NodeType, SceneResources};
+use crate::{Color, Ctx, LayerColor, LayerGradient, Node, Result, limits};
 
 #[rustfmt::skip]
 const COMMON_KEYS: &[&str] = &[
@@ -26,7 +25,13 @@ const NODE_TYPES: &[(&str, NodeType)] = &[
     ("particles", particles::NODE_TYPE),
 ];
 
-pub(super) fn add_all(cx: &mut Ctx, resources: &mut Resources, list: &Field<'_>, parent: Node, depth: usize) -> Result {
+pub(super) fn add_all(
+    cx: &mut Ctx,
+    resources: &mut SceneResources,
+    list: &JsonField<'_>,
+    parent: Node,
+    depth: usize,
+) -> Result {
     for object in list.items()? {
         if depth > limits::SCENE_FILE_DEPTH {
             return Err(object.past_limit(format!("nodes nest deeper than the limit of {}", limits::SCENE_FILE_DEPTH)));
@@ -47,7 +52,7 @@ pub(super) fn add_all(cx: &mut Ctx, resources: &mut Resources, list: &Field<'_>,
 }
 
 /// Refuses unknown keys. A key that belongs to another type probably means a forgotten `type`, so the error says that.
-fn check_keys(object: &Field<'_>, kind: NodeType) -> Result {
+fn check_keys(object: &JsonField<'_>, kind: NodeType) -> Result {
     object.allow_keys(&[COMMON_KEYS, kind.own_keys]).map_err(|unknown| {
         let mut others = NODE_TYPES.iter().flat_map(|(name, other)| other.own_keys.iter().map(move |key| (name, key)));
         let misplaced = others.find_map(|(name, key)| {
@@ -59,7 +64,7 @@ fn check_keys(object: &Field<'_>, kind: NodeType) -> Result {
 }
 
 /// The caller handles `type`, `actions` and `children`.
-fn apply_common_key(cx: &mut Ctx, resources: &mut Resources, node: Node, field: &Field<'_>) -> Result {
+fn apply_common_key(cx: &mut Ctx, resources: &mut SceneResources, node: Node, field: &JsonField<'_>) -> Result {
     match (field.key(), field.json) {
         ("name" | "layer" | "material" | "outline", Json::Null) => {}
         ("name", _) => node.set_name(cx, field.text()?),
@@ -82,10 +87,10 @@ fn apply_common_key(cx: &mut Ctx, resources: &mut Resources, node: Node, field: 
     Ok(())
 }
 
-fn gradient(cx: &mut Ctx, _: &mut Resources, object: &Field<'_>) -> Result<Node> {
-    let end = object.read("end_color", Field::color)?.unwrap_or(Color::BLACK);
+fn gradient(cx: &mut Ctx, _: &mut SceneResources, object: &JsonField<'_>) -> Result<Node> {
+    let end = object.read("end_color", JsonField::color)?.unwrap_or(Color::BLACK);
     let gradient = LayerGradient::new(cx, Color::WHITE, end);
-    if let Some(direction) = object.read("direction", Field::point)? {
+    if let Some(direction) = object.read("direction", JsonField::point)? {
         gradient.set_direction(cx, direction);
     }
     Ok(*gradient)

@@ -1,20 +1,19 @@
 //! Typed reading of JSON values, with errors that name the line and the key.
 
 use super::json::{Json, JsonDocument, JsonMember};
-use crate::base::color::Color;
-use crate::base::error::{Error, ErrorKind, Result, excerpt, suggest};
-use crate::base::limits;
+use crate::base::{excerpt, suggest};
 use crate::io::files;
+use crate::{Color, Error, ErrorKind, Result, limits};
 use glam::{UVec2, Vec2};
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 
 /// A JSON value with its location in the file. The chain of parents makes a path such as `nodes[2].position`.
 #[derive(Clone, Copy)]
-pub(crate) struct Field<'a> {
+pub(crate) struct JsonField<'a> {
     pub json: &'a Json,
     document: &'a JsonDocument,
-    parent: Option<&'a Field<'a>>,
+    parent: Option<&'a JsonField<'a>>,
     segment: PathSegment<'a>,
     /// In bytes from the start of the text, for the line number.
     offset: usize,
@@ -27,7 +26,7 @@ enum PathSegment<'a> {
     Index(usize),
 }
 
-impl<'a> Field<'a> {
+impl<'a> JsonField<'a> {
     pub fn top(document: &'a JsonDocument) -> Self {
         Self { json: &document.top, document, parent: None, segment: PathSegment::Top, offset: 0 }
     }
@@ -131,11 +130,11 @@ impl<'a> Field<'a> {
 
     pub fn number(&self) -> Result<f32> {
         let wanted = if matches!(self.json, Json::Number(_)) { "a number within ±3.4e38" } else { "a number" };
-        self.number_that(wanted, |_| true)
+        self.number_where(wanted, |_| true)
     }
 
     /// Reads a finite number for which `fits` is true. `wanted` describes such a number, for the error.
-    pub fn number_that(&self, wanted: &str, fits: impl Fn(f32) -> bool) -> Result<f32> {
+    pub fn number_where(&self, wanted: &str, fits: impl Fn(f32) -> bool) -> Result<f32> {
         match *self.json {
             Json::Number(value) if (value as f32).is_finite() && fits(value as f32) => Ok(value as f32),
             _ => Err(self.expected(wanted)),
@@ -143,7 +142,7 @@ impl<'a> Field<'a> {
     }
 
     pub fn fraction(&self) -> Result<f32> {
-        self.number_that("a number from 0 to 1", |fraction| (0.0..=1.0).contains(&fraction))
+        self.number_where("a number from 0 to 1", |fraction| (0.0..=1.0).contains(&fraction))
     }
 
     pub fn integer(&self) -> Result<i32> {
@@ -217,7 +216,7 @@ impl<'a> Field<'a> {
 }
 
 /// Writes the value's path, as in `nodes[2].material.shader`.
-impl Display for Field<'_> {
+impl Display for JsonField<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let parent = self.parent.map(ToString::to_string).unwrap_or_default();
         match self.segment {

@@ -1,8 +1,8 @@
 //! Parses JSON into a tree that records where each key is in the text, so that errors can name the line.
 
-use crate::base::budget::Budget;
-use crate::base::error::{Error, ErrorKind, Result, excerpt};
 use crate::base::limits::{SCENE_FILE_DEPTH, SCENE_FILE_NODES};
+use crate::base::{Budget, excerpt};
+use crate::{Error, ErrorKind, Result};
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use std::path::PathBuf;
 use std::{fmt, mem};

@@ -3,7 +3,7 @@
 //! To add a type, define a [`NodeType`] in the feature's `scene_keys.rs`, and add a row to `NODE_TYPES` in
 //! `scene_file/nodes.rs`. `features/particles/scene_keys.rs` is a short example.
 
-use super::{Field, Resources};
+use super::{JsonField, SceneResources};
 use crate::{Blend, Ctx, Filter, Node, Result};
 
 /// The values of a `filter` key.
@@ -18,5 +18,5 @@ pub(crate) struct NodeType {
     /// The keys that `make` reads. Listing a common key, such as `size`, stops the loader from applying it.
     pub own_keys: &'static [&'static str],
     /// Creates the node. The loader then gives it its parent, and applies the common keys, actions and children.
-    pub make: fn(&mut Ctx, &mut Resources, &Field<'_>) -> Result<Node>,
+    pub make: fn(&mut Ctx, &mut SceneResources, &JsonField<'_>) -> Result<Node>,
 }

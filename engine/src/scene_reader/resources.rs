@@ -1,17 +1,16 @@
 //! The things that a scene file's nodes and cameras share: layers, render textures, loaded files and programs.
 
-use super::field::Field;
+use super::field::JsonField;
 use super::json::Json;
-use crate::base::error::Result;
 use crate::tree::LayerNames;
-use crate::{Ctx, Define, Layer, Material, Program, ProgramSource, RenderTexture, Texture, Uniform};
+use crate::{Ctx, Define, Layer, Material, Program, ProgramSource, RenderTexture, Result, Texture, Uniform};
 use std::any::{Any, TypeId};
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 const BUILTIN: &str = "builtin:";
 
-pub(crate) struct Resources {
+pub(crate) struct SceneResources {
     layers: BTreeMap<String, Layer>,
     render_textures: BTreeMap<String, RenderTexture>,
     /// Keyed by the loaded type and the path. The asset cache shares textures too, but each lookup there hits the disk.
@@ -19,9 +18,9 @@ pub(crate) struct Resources {
     programs: HashMap<ProgramSource, Program>,
 }
 
-impl Resources {
+impl SceneResources {
     /// Creates the `layers` and `render_textures` that the top of the file declares.
-    pub fn declare(cx: &mut Ctx, top: &Field<'_>) -> Result<Self> {
+    pub fn declare(cx: &mut Ctx, top: &JsonField<'_>) -> Result<Self> {
         let mut layers = BTreeMap::from([(LayerNames::DEFAULT.to_owned(), Layer::DEFAULT)]);
         if let Some(list) = top.get("layers") {
             for item in list.items()? {
@@ -38,16 +37,20 @@ impl Resources {
         Ok(Self { layers, render_textures, files: HashMap::new(), programs: HashMap::new() })
     }
 
-    pub fn layer(&self, name: &Field<'_>) -> Result<Layer> {
+    pub fn layer(&self, name: &JsonField<'_>) -> Result<Layer> {
         look_up(&self.layers, name, "layer")
     }
 
-    pub fn render_texture(&self, name: &Field<'_>) -> Result<RenderTexture> {
+    pub fn render_texture(&self, name: &JsonField<'_>) -> Result<RenderTexture> {
         look_up(&self.render_textures, name, "render texture")
     }
 
     /// Loads the file whose path is in `field`. `load` is called only the first time that the scene uses the file.
-    pub fn file<T: Clone + 'static>(&mut self, field: &Field<'_>, load: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
+    pub fn file<T: Clone + 'static>(
+        &mut self,
+        field: &JsonField<'_>,
+        load: impl FnOnce(&Path) -> Result<T>,
+    ) -> Result<T> {
         let key = (TypeId::of::<T>(), field.path()?);
         if let Some(loaded) = self.files.get(&key).and_then(|loaded| loaded.downcast_ref::<T>()) {
             return Ok(loaded.clone());
@@ -57,11 +60,11 @@ impl Resources {
         Ok(loaded)
     }
 
-    pub fn image(&mut self, cx: &Ctx, field: &Field<'_>) -> Result<Texture> {
+    pub fn image(&mut self, cx: &Ctx, field: &JsonField<'_>) -> Result<Texture> {
         self.file(field, |path| Texture::load(cx, path))
     }
 
-    pub fn material(&mut self, cx: &Ctx, object: &Field<'_>) -> Result<Material> {
+    pub fn material(&mut self, cx: &Ctx, object: &JsonField<'_>) -> Result<Material> {
         object.allow_keys(&[&["shader", "vertex", "uniforms", "defines", "technique"]])?;
         let material = Material::new(&self.program(cx, object)?);
         if let Some(uniforms) = object.get("uniforms") {
@@ -74,7 +77,7 @@ impl Resources {
         Ok(material)
     }
 
-    fn program(&mut self, cx: &Ctx, material: &Field<'_>) -> Result<Program> {
+    fn program(&mut self, cx: &Ctx, material: &JsonField<'_>) -> Result<Program> {
         let source = program_source(material)?;
         if let Some(program) = self.programs.get(&source) {
             return Ok(program.clone());
@@ -84,7 +87,7 @@ impl Resources {
         Ok(program)
     }
 
-    fn uniform(&mut self, cx: &Ctx, field: &Field<'_>) -> Result<Uniform> {
+    fn uniform(&mut self, cx: &Ctx, field: &JsonField<'_>) -> Result<Uniform> {
         Ok(match field.json {
             Json::Number(number) => (*number).into(),
             Json::Bool(on) => (*on).into(),
@@ -110,7 +113,7 @@ impl Resources {
     }
 }
 
-fn program_source(material: &Field<'_>) -> Result<ProgramSource> {
+fn program_source(material: &JsonField<'_>) -> Result<ProgramSource> {
     let shader = material.require("shader")?;
     let builtin =
         shader.text()?.split_at_checked(BUILTIN.len()).filter(|(start, _)| start.eq_ignore_ascii_case(BUILTIN));
@@ -136,7 +139,7 @@ fn program_source(material: &Field<'_>) -> Result<ProgramSource> {
     Ok(source)
 }
 
-fn define(field: &Field<'_>) -> Result<Define> {
+fn define(field: &JsonField<'_>) -> Result<Define> {
     match field.json {
         Json::Bool(on) => Ok((*on).into()),
         Json::Number(_) => field.integer().map(Define::from).or_else(|_| field.number().map(Define::from)),
@@ -145,7 +148,7 @@ fn define(field: &Field<'_>) -> Result<Define> {
     }
 }
 
-fn render_texture(cx: &Ctx, object: &Field<'_>) -> Result<RenderTexture> {
+fn render_texture(cx: &Ctx, object: &JsonField<'_>) -> Result<RenderTexture> {
     object.allow_keys(&[&["size"]])?;
     let texture = RenderTexture::new(cx);
     texture.set_name(object.key());
@@ -155,6 +158,6 @@ fn render_texture(cx: &Ctx, object: &Field<'_>) -> Result<RenderTexture> {
     Ok(texture)
 }
 
-fn look_up<T: Clone>(known: &BTreeMap<String, T>, name: &Field<'_>, what: &str) -> Result<T> {
+fn look_up<T: Clone>(known: &BTreeMap<String, T>, name: &JsonField<'_>, what: &str) -> Result<T> {
     known.get(name.text()?).cloned().ok_or_else(|| name.unknown_name(what, known.keys().map(String::as_str)))
 }

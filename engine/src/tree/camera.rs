@@ -1,11 +1,9 @@
 //! A camera's settings, and the part of the world that they show.
 
-use super::layers::Layers;
 use super::node::Content;
 use super::storage::{NodeId, Tree};
-use crate::assets::{Material, RenderTexture};
-use crate::base::color::Color;
-use crate::base::geometry::{PixelRect, Rect, Screen};
+use crate::base::Screen;
+use crate::{Color, Layers, Material, PixelRect, Rect, RenderTexture};
 use glam::{Affine2, UVec2, Vec2};
 use smallvec::SmallVec;
 
@@ -49,7 +47,7 @@ pub(crate) struct View {
 impl CameraData {
     pub fn view(&self, camera_to_world: Affine2, screen: &Screen) -> View {
         let target_pixels = self.target.as_ref().map_or(screen.pixels, |target| target.pixels(screen));
-        let viewport = PixelRect::share_of(target_pixels, self.viewport);
+        let viewport = PixelRect::from_fractions(target_pixels, self.viewport);
         let span = self.view_size.unwrap_or(screen.size) * viewport.size.as_vec2() / target_pixels.as_vec2();
         let clip_to_world = camera_to_world * Affine2::from_scale(span / self.zoom / 2.0);
         View { target_pixels, viewport, span, camera_to_world, clip_to_world }

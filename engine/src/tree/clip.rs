@@ -2,7 +2,7 @@
 
 use super::node::Content;
 use super::storage::{NodeId, Tree};
-use crate::base::geometry::Rect;
+use crate::Rect;
 use crate::base::limits::CLIP_DEPTH;
 use glam::Vec2;
 use smallvec::{SmallVec, smallvec};
@@ -23,7 +23,7 @@ impl Tree {
 
     /// The opacity that a stencil inherits from its clipping node. The clipped nodes inherit it too, so it is divided
     /// out of the stencil, or they would be faded twice.
-    pub fn opacity_lent_to_stencil(&self, id: NodeId) -> f32 {
+    pub fn opacity_inherited_by_stencil(&self, id: NodeId) -> f32 {
         if self.get(id).cascades_opacity { self.world(id).opacity } else { 1.0 }
     }
 
@@ -38,7 +38,7 @@ impl Tree {
             return true;
         }
         let Some(stencil) = self.stencil(id) else { return self.box_contains(id, point) != clip.is_inverted };
-        let inherited_opacity = self.opacity_lent_to_stencil(id);
+        let inherited_opacity = self.opacity_inherited_by_stencil(id);
         let mut transparency = 1.0;
         let mut waiting: SmallVec<[NodeId; 16]> = smallvec![stencil];
         while let Some(part) = waiting.pop() {

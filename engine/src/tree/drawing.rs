@@ -1,8 +1,7 @@
 //! The trait by which a kind of node draws itself.
 
-use super::mesh_sink::MeshSink;
-use crate::assets::Blend;
-use crate::base::geometry::{Bounds, Rect, Screen};
+use crate::base::{Bounds, Screen};
+use crate::{Blend, MeshSink, Rect};
 use glam::{Affine2, Vec2};
 use std::any::Any;
 use std::ops::ControlFlow;

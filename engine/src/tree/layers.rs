@@ -1,7 +1,7 @@
 //! Visibility layers: which camera sees which node.
 
-use crate::base::error::{Error, ErrorKind, Result, excerpt};
-use crate::base::limits;
+use crate::base::excerpt;
+use crate::{Error, ErrorKind, Result, limits};
 use std::ops::BitOr;
 
 /// A visibility layer, as in Cocos Creator. Each node is on one, and each camera sees a set of them.

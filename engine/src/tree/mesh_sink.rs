@@ -1,8 +1,6 @@
 //! What a [`Drawing`](super::Drawing) gives its triangles to, and the types that describe them.
 
-use crate::assets::{Blend, Filter, Texture};
-use crate::base::color::Color;
-use crate::base::geometry::Rect;
+use crate::{Blend, Color, Filter, Rect, Texture};
 use glam::{Vec2, Vec4};
 use std::fmt;
 

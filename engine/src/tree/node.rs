@@ -2,13 +2,9 @@
 
 use super::camera::CameraData;
 use super::clip::ClipData;
-use super::drawing::Drawing;
-use super::layers::Layer;
-use super::outline::Outline;
 use super::placement::Placement;
-use crate::assets::{Blend, Filter, Material, SpriteFrame};
-use crate::base::color::Color;
-use crate::base::geometry::{Rect, Screen};
+use crate::base::Screen;
+use crate::{Blend, Color, Drawing, Filter, Layer, Material, Outline, Rect, SpriteFrame};
 use glam::{Affine2, BVec2, Mat2, Vec2};
 
 pub(crate) struct NodeData {
@@ -21,12 +17,12 @@ pub(crate) struct NodeData {
     pub layer: Option<Layer>,
     pub content: Content,
     pub role: DrawingRole,
-    rare: Option<Box<Rare>>,
+    rare: Option<Box<RareFields>>,
 }
 
 /// Fields that few nodes use. They are boxed, so that the other nodes stay small.
 #[derive(Default)]
-pub(crate) struct Rare {
+pub(crate) struct RareFields {
     pub name: Option<Box<str>>,
     pub material: Option<Material>,
     /// Set it through the tree, because it affects the draw order.
@@ -139,7 +135,7 @@ impl NodeData {
         self.rare.as_ref()?.outline.as_ref()
     }
 
-    pub fn rare_mut(&mut self) -> &mut Rare {
+    pub fn rare_mut(&mut self) -> &mut RareFields {
         self.rare.get_or_insert_default()
     }
 
@@ -162,7 +158,7 @@ impl NodeData {
     pub fn quad_rect(&self, screen: &Screen) -> Rect {
         let size = self.placement.size(screen.size);
         let Content::Sprite(sprite) = &self.content else { return Rect::of_size(size) };
-        let Some(kept) = sprite.frame.kept_share() else { return Rect::of_size(size) };
+        let Some(kept) = sprite.frame.trimmed_fractions() else { return Rect::of_size(size) };
         let origin = Vec2::select(BVec2::new(sprite.flip_x, sprite.flip_y), 1.0 - kept.max(), kept.origin);
         Rect { origin: origin * size, size: kept.size * size }
     }
@@ -172,7 +168,7 @@ impl NodeData {
         let Content::Sprite(sprite) = &self.content else { return None };
         let size = self.placement.size(screen.size);
         let mirrored = BVec2::new(sprite.flip_x, sprite.flip_y);
-        let cut = sprite.frame.cut(screen);
+        let cut = sprite.frame.region(screen);
         let scale = Mat2::from_diagonal(Vec2::select(mirrored, -size, size) / cut.size);
         Some(Affine2::from_mat2_translation(scale, Vec2::select(mirrored, size, Vec2::ZERO)) * cut.texel_to_picture())
     }
@@ -186,7 +182,7 @@ impl NodeData {
 
 impl Gradient {
     /// The end colour's weight at each corner. As in cocos2d-x, both colours are reached whatever the direction.
-    pub fn end_shares(&self) -> [f32; 4] {
+    pub fn end_weights(&self) -> [f32; 4] {
         let reach = self.direction.abs().element_sum();
         let along = if reach > 0.0 { self.direction / reach } else { Vec2::ZERO };
         [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|corner| 0.5 + along.dot(corner.into()) / 2.0)

@@ -3,9 +3,9 @@
 use super::column::reserve_sparingly;
 use super::node::Content;
 use super::storage::{NodeId, Tree};
-use crate::base::error::warn;
-use crate::base::limits;
 use crate::base::limits::CLIP_DEPTH;
+use crate::base::warn;
+use crate::limits;
 use std::ops::Range;
 
 /// A run is culled as a whole, and summarised again when any of its sprites is edited. So it must not be too long.
@@ -16,7 +16,7 @@ const KEPT_CHILDREN: usize = 4096;
 /// The nodes that draw something, back to front. It is rebuilt only after the tree's shape changes.
 #[derive(Default)]
 pub(crate) struct DrawOrder {
-    pub turns: Vec<DrawItem>,
+    pub items: Vec<DrawItem>,
     pub runs: Vec<Run>,
     sprites: Vec<NodeId>,
     /// Set at the end of a group or a stencil, so that the next sprite starts a new run.
@@ -99,12 +99,12 @@ impl DrawOrder {
         &self.sprites[run.sprites.start as usize..run.sprites.end as usize]
     }
 
-    pub fn count_sprites(&self, turn: DrawItem) -> usize {
-        if let DrawItem::Sprites(run) = turn { self.runs[run as usize].sprites.len() } else { 0 }
+    pub fn count_sprites(&self, item: DrawItem) -> usize {
+        if let DrawItem::Sprites(run) = item { self.runs[run as usize].sprites.len() } else { 0 }
     }
 
     fn rebuild(&mut self, tree: &Tree) {
-        self.turns.clear();
+        self.items.clear();
         self.runs.clear();
         self.sprites.clear();
         self.open(tree, tree.root());
@@ -114,18 +114,18 @@ impl DrawOrder {
                 TraversalStep::OpenChildren(count) => self.open_children(tree, count),
                 TraversalStep::Draw(id) => self.add(tree, id),
                 TraversalStep::CloseGroup { id, start } => {
-                    self.turns[start] = DrawItem::Group { id, length: (self.turns.len() - start - 1) as u32 };
+                    self.items[start] = DrawItem::Group { id, length: (self.items.len() - start - 1) as u32 };
                     self.groups.depth -= 1;
                     self.has_run_ended = true;
                 }
                 TraversalStep::CloseStencil { start } => {
-                    if let [DrawItem::Clip { stencil, .. }, since @ ..] = &mut self.turns[start..] {
+                    if let [DrawItem::Clip { stencil, .. }, since @ ..] = &mut self.items[start..] {
                         *stencil = since.len() as u32;
                     }
                     self.has_run_ended = true;
                 }
                 TraversalStep::CloseClip { start } => {
-                    if let [DrawItem::Clip { stencil, members, .. }, since @ ..] = &mut self.turns[start..] {
+                    if let [DrawItem::Clip { stencil, members, .. }, since @ ..] = &mut self.items[start..] {
                         *members = since.len() as u32 - *stencil;
                     }
                     self.clips.depth -= 1;
@@ -149,16 +149,16 @@ impl DrawOrder {
         if tree.get(id).is_outlined_group()
             && self.groups.enter(limits::OUTLINED_GROUP_DEPTH, "outlined groups", "have no outline")
         {
-            self.steps.push(TraversalStep::CloseGroup { id, start: self.turns.len() });
-            self.turns.push(DrawItem::Group { id, length: 0 });
+            self.steps.push(TraversalStep::CloseGroup { id, start: self.items.len() });
+            self.items.push(DrawItem::Group { id, length: 0 });
         }
-        let start = self.turns.len();
+        let start = self.items.len();
         let stencil = tree.stencil(id);
         let clips = matches!(tree.get(id).content, Content::Clip(_))
             && self.clips.enter(CLIP_DEPTH, "clipping nodes", "clip nothing");
         if clips {
             self.steps.push(TraversalStep::CloseClip { start });
-            self.turns.push(DrawItem::Clip { id, stencil: 0, members: 0 });
+            self.items.push(DrawItem::Clip { id, stencil: 0, members: 0 });
         }
 
         let first = self.children.len();
@@ -181,19 +181,19 @@ impl DrawOrder {
 
     fn add(&mut self, tree: &Tree, id: NodeId) {
         let (Content::Sprite(_), Some(parent)) = (&tree.get(id).content, tree.parent(id)) else {
-            return self.turns.extend(tree.get(id).is_drawn().then_some(DrawItem::Draw(id)));
+            return self.items.extend(tree.get(id).is_drawn().then_some(DrawItem::Draw(id)));
         };
         let index = self.sprites.len();
         reserve_sparingly(&mut self.sprites, index + 1);
         self.sprites.push(id);
-        match (self.turns.last(), self.runs.last_mut()) {
+        match (self.items.last(), self.runs.last_mut()) {
             (Some(DrawItem::Sprites(_)), Some(run))
                 if !self.has_run_ended && run.parent == parent && run.sprites.len() < LONGEST_RUN =>
             {
                 run.sprites.end += 1;
             }
             _ => {
-                self.turns.push(DrawItem::Sprites(self.runs.len() as u32));
+                self.items.push(DrawItem::Sprites(self.runs.len() as u32));
                 self.runs.push(Run { parent, sprites: index as u32..index as u32 + 1 });
                 self.has_run_ended = false;
             }

@@ -1,8 +1,6 @@
 //! How a node is outlined.
 
-use crate::base::color::Color;
-use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::limits;
+use crate::{Color, Error, ErrorKind, Result, limits};
 use std::marker::PhantomData;
 use std::rc::Rc;
 

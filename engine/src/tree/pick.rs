@@ -3,9 +3,7 @@
 use super::camera::CameraData;
 use super::node::Content;
 use super::storage::{NodeId, Tree};
-use crate::assets::Texture;
-use crate::base::geometry::Rect;
-use crate::base::overlap::Circle;
+use crate::{Circle, Rect, Texture};
 use glam::{Affine2, Vec2};
 use smallvec::SmallVec;
 
@@ -120,7 +118,7 @@ impl Search<'_> {
         let listening = tree.hit_rules.iter().filter(|(id, rule)| rule.blocks || (self.listens)(*id));
         let hit = listening.filter(|(id, rule)| !tree.world(*id).paused && is_hit(*id, rule.area));
         found.extend(hit.map(|(id, rule)| (id, Some(*rule))));
-        found.sort_by(|a, b| tree.compare_turns(b.0, a.0));
+        found.sort_by(|a, b| tree.compare_draw_order(b.0, a.0));
 
         found.into_iter().any(|(node, rule)| match (rule, tree.texel_to_world(node)) {
             (Some(rule), _) => {

@@ -1,11 +1,10 @@
 //! The alpha of a node's own art at a point, worked out on the CPU.
 
-use super::drawing::DrawContext;
-use super::mesh_sink::{MeshSink, PartStyle, Quad, QuadConsumer};
+use super::mesh_sink::QuadConsumer;
 use super::node::Content;
 use super::storage::{NodeId, Tree};
-use crate::assets::Texture;
-use crate::base::geometry::{Bounds, Rect};
+use crate::base::Bounds;
+use crate::{DrawContext, MeshSink, PartStyle, Quad, Rect, Texture};
 use glam::{Affine2, Vec2, Vec3, Vec4};
 
 /// Finds the alpha that quads add up to at one point.
@@ -43,14 +42,14 @@ impl Tree {
                     None,
                     Rect::of_size(size),
                     [Vec2::ZERO; 4],
-                    gradient.end_shares().map(|it| alpha + rise * it),
+                    gradient.end_weights().map(|it| alpha + rise * it),
                 );
             }
             Content::Drawing(drawing) => {
                 let node_to_pixel = Affine2::from_scale(Vec2::splat(screen.pixel_ratio))
                     * Affine2::from_translation(-world_point)
                     * node_to_world;
-                let visible = Bounds::of_size(Vec2::ZERO).grown(Vec2::ONE).under(node_to_pixel.inverse());
+                let visible = Bounds::of_size(Vec2::ZERO).grown(Vec2::ONE).transformed(node_to_pixel.inverse());
                 let context = DrawContext { size, node_to_world, node_to_pixel, visible, screen, is_opaque: false };
                 if !context.culls(&**drawing) {
                     drawing.draw(&context, &mut MeshSink(&mut probe));

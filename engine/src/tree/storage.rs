@@ -7,13 +7,13 @@ mod scenes;
 mod world;
 
 pub(crate) use scenes::Roots;
-pub(crate) use world::World;
+pub(crate) use world::WorldState;
 
 use super::column::Column;
 use super::node::{Content, NodeData};
 use super::pick::HitRule;
-use crate::base::geometry::Screen;
-use changes::Spot;
+use crate::base::Screen;
+use changes::PositionSlot;
 use data::AttachedData;
 use slotmap::{SlotMap, SparseSecondaryMap};
 use std::cell::{Cell, RefCell};
@@ -53,7 +53,7 @@ struct NodeSlot {
 /// The nodes of every scene on the stack, so that a handle never names another scene's node.
 pub(crate) struct Tree {
     /// Each node's position. This map also issues the ids.
-    spots: SlotMap<NodeId, Spot>,
+    positions: SlotMap<NodeId, PositionSlot>,
     /// Everything else about each node.
     slots: Column<NodeSlot>,
     worlds: RefCell<Worlds>,
@@ -77,7 +77,7 @@ pub(crate) struct Tree {
 impl Tree {
     pub fn new(screen: Screen) -> Self {
         let mut tree = Self {
-            spots: SlotMap::with_key(),
+            positions: SlotMap::with_key(),
             slots: Column::default(),
             worlds: RefCell::default(),
             changed: Vec::new(),
@@ -118,7 +118,7 @@ impl Tree {
 
     pub fn set_screen(&mut self, screen: Screen) {
         self.screen = screen;
-        self.forget_all_worlds();
+        self.invalidate_all_worlds();
     }
 
     /// Puts a new node under the root.
@@ -133,37 +133,37 @@ impl Tree {
     }
 
     fn insert(&mut self, slot: NodeSlot) -> NodeId {
-        let id = self.spots.insert(Spot::new());
+        let id = self.positions.insert(PositionSlot::new());
         self.slots.set(id, slot);
         id
     }
 
     /// Every node, including those of scenes under the running one.
     pub fn all(&self) -> impl Iterator<Item = NodeId> {
-        self.spots.keys()
+        self.positions.keys()
     }
 
     pub fn contains(&self, id: NodeId) -> bool {
-        self.spots.contains_key(id)
+        self.positions.contains_key(id)
     }
 
     #[inline]
     #[track_caller]
     pub fn assert_exists(&self, id: NodeId) {
-        self.spot(id);
+        self.position_slot(id);
     }
 
     #[inline]
     #[track_caller]
-    fn spot(&self, id: NodeId) -> &Spot {
-        let Some(spot) = self.spots.get(id) else { no_such_node() };
-        spot
+    fn position_slot(&self, id: NodeId) -> &PositionSlot {
+        let Some(slot) = self.positions.get(id) else { no_such_node() };
+        slot
     }
 
     #[inline]
     #[track_caller]
     fn slot(&self, id: NodeId) -> &NodeSlot {
-        self.spot(id);
+        self.position_slot(id);
         &self.slots[id]
     }
 
@@ -206,7 +206,7 @@ impl Tree {
     }
 
     /// Which of two nodes is drawn first.
-    pub fn compare_turns(&self, a: NodeId, b: NodeId) -> Ordering {
+    pub fn compare_draw_order(&self, a: NodeId, b: NodeId) -> Ordering {
         // Climb from both nodes to their common ancestor, and compare the (z, arrival) of the two children by which
         // it was reached. The ancestor itself counts as (0, 0): after its children below 0, and before the rest.
         let climb = |id| {
@@ -240,14 +240,14 @@ impl Tree {
         assert!(!makes_cycle, "a node cannot become a child of itself or of one of its descendants");
         self.unlink(child);
         self.link(child, parent);
-        self.forget_worlds(child);
+        self.invalidate_subtree(child);
     }
 
     #[track_caller]
     pub fn remove(&mut self, id: NodeId) {
         assert!(id != self.root, "the root cannot be removed; `remove_children` empties it");
         if self.contains(id) && self.unlink(id).is_some() {
-            self.forget_worlds(id);
+            self.invalidate_subtree(id);
             self.removed.push(id);
         }
     }
@@ -270,8 +270,8 @@ impl Tree {
                 self.free_subtree(top);
             }
         }
-        self.cameras.retain(|id| self.spots.contains_key(*id));
-        self.animated.retain(|id| self.spots.contains_key(*id));
+        self.cameras.retain(|id| self.positions.contains_key(*id));
+        self.animated.retain(|id| self.positions.contains_key(*id));
     }
 
     /// Frees the leaves first, so that it needs no stack.
@@ -280,9 +280,9 @@ impl Tree {
         while let Some(id) = next {
             next = self.slots[id].links.first_child.or_else(|| {
                 let parent = self.unlink(id);
-                self.forget_world(id);
+                self.invalidate_world(id);
                 self.slots[id] = NodeSlot::default();
-                self.spots.remove(id);
+                self.positions.remove(id);
                 self.hit_rules.remove(id);
                 self.data.forget(id);
                 parent

@@ -3,20 +3,23 @@
 use crate::{files_in, in_repository, read};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
 
-/// Each word, and the only modules that may write it.
-const CONFINED: [(&str, &[&str]); 5] = [
-    ("glow", &["render"]),
+/// Each word, and the only paths within `engine/src` whose files may use it.
+const CONFINED: [(&str, &[&str]); 7] = [
+    ("glow", &["render/gl"]),
     ("winit", &["platform"]),
     ("glutin", &["platform"]),
     ("glutin_winit", &["platform"]),
-    ("unsafe", &["render", "platform"]),
+    ("unsafe", &["render/gl", "platform"]),
+    ("encoding_rs", &["io/text"]),
+    ("from_utf8_lossy", &[]),
 ];
 
 struct Floors {
     /// The lowest first.
     modules: Vec<String>,
-    /// By the name that `lib.rs` gives it.
+    /// The module of each name that can follow `crate::`, including those that `lib.rs` re-exports.
     module_of: HashMap<String, String>,
 }
 
@@ -43,8 +46,9 @@ impl Floors {
         Self { modules, module_of }
     }
 
-    /// `depth` is how many `super`s lead from the file to the crate's root.
-    fn faults(&self, module: &str, depth: usize, source: &str) -> BTreeSet<String> {
+    /// `path` is the file's path within `engine/src`, with no extension.
+    fn faults(&self, path: &Path, source: &str) -> BTreeSet<String> {
+        let (module, depth) = module_and_depth(path);
         let height = |name: &str| self.modules.iter().position(|it| it == name);
         let own_height = height(module).unwrap_or_else(|| panic!("`{module}` has no floor in docs/architecture.md"));
         // Unit tests may use the whole API.
@@ -52,9 +56,17 @@ impl Floors {
 
         let used = names_from_root(code.clone(), depth).into_iter().filter_map(|name| self.module_of.get(&name));
         let upward = used.filter(|used| height(used) > Some(own_height)).cloned();
-        let is_barred = |word: &String| CONFINED.iter().any(|(it, homes)| it == word && !homes.contains(&module));
+        let is_barred = |word: &String| {
+            CONFINED.iter().any(|(it, homes)| it == word && !homes.iter().any(|home| path.starts_with(home)))
+        };
         upward.chain(words(code).into_iter().filter(is_barred)).collect()
     }
+}
+
+/// A feature counts as a module of its own. The depth is how many `super`s lead from the file out of its module.
+fn module_and_depth(path: &Path) -> (&str, usize) {
+    let path = path.strip_prefix("features").ok().filter(|rest| rest.iter().count() > 0).unwrap_or(path);
+    (path.iter().next().unwrap().to_str().unwrap(), path.iter().count())
 }
 
 fn words(code: TokenStream) -> Vec<String> {
@@ -75,6 +87,10 @@ fn names_from_root(code: TokenStream, depth: usize) -> Vec<String> {
         match &token {
             TokenTree::Punct(mark) if mark.as_char() == ':' => after_colons = true,
             TokenTree::Ident(word) if word == "crate" => (steps_up, after_colons) = (depth, false),
+            TokenTree::Ident(word) if word == "features" && is_from_root => {
+                names.push(word.to_string());
+                after_colons = false;
+            }
             TokenTree::Ident(word) if word == "super" => (steps_up, after_colons) = (steps_up + 1, false),
             other => {
                 match other {
@@ -100,10 +116,10 @@ fn no_module_uses_one_above_it() {
     let (mut seen, mut faults) = (BTreeSet::new(), Vec::new());
     for file in files_in("engine/src", "rs") {
         let path = file.strip_prefix(in_repository("engine/src")).unwrap().with_extension("");
-        let module = path.iter().next().unwrap().to_str().unwrap();
+        let (module, _) = module_and_depth(&path);
         if module != "lib" && !path.ends_with("tests") {
             seen.insert(module.to_owned());
-            let found = floors.faults(module, path.iter().count(), &read(&file));
+            let found = floors.faults(&path, &read(&file));
             faults.extend(found.iter().map(|name| format!("{} uses `{name}`", file.display())));
         }
     }
@@ -114,16 +130,33 @@ fn no_module_uses_one_above_it() {
 #[test]
 fn an_upward_import_is_found_however_it_is_written() {
     let floors = Floors::read();
-    for (source, fault) in [
-        ("use crate::render::Renderer;", Some("render")),
-        ("use crate::{error::Result, ctx::{Phase, Task}};", Some("ctx")),
-        ("fn f(sprite: crate::Sprite) {}", Some("nodes")),
-        ("fn f() { let _ = crate::Label::new; }", Some("nodes")),
-        ("use super::super::app::run;", Some("app")),
-        ("use crate::input::Key;", Some("input")),
-        ("use glow::HasContext;", Some("glow")),
-        ("use super::app; use crate::{Color, asset::Image}; /// [`crate::Ctx`]\n pub(crate) fn f() {}", None),
+    for (path, source, fault) in [
+        ("tree/node", "use crate::render::Renderer;", Some("render")),
+        ("tree/node", "use crate::{base::Result, runtime::{Phase, Task}};", Some("runtime")),
+        ("render/gpu", "fn f(cx: &crate::Ctx) {}", Some("runtime")),
+        ("runtime/frame", "fn f() { let _ = crate::Label::new; }", Some("label")),
+        ("tree/node", "use super::super::app::run;", Some("app")),
+        ("features/label/handle", "use crate::features::ui::Button;", Some("ui")),
+        ("features/label/handle", "use super::super::shape::Shape;", Some("shape")),
+        ("render/atlas", "use glow::HasContext;", Some("glow")),
+        ("tree/node", "use super::app; use crate::{Color, assets::Image}; /// [`crate::Ctx`]\n fn f() {}", None),
     ] {
-        assert_eq!(Vec::from_iter(floors.faults("scene", 2, source)), Vec::from_iter(fault), "{source}");
+        assert_eq!(Vec::from_iter(floors.faults(Path::new(path), source)), Vec::from_iter(fault), "{source}");
     }
+}
+
+#[test]
+fn no_type_name_is_defined_twice() {
+    let mut files_of: HashMap<String, Vec<_>> = HashMap::new();
+    for file in [files_in("engine/src", "rs"), files_in("shaders/src", "rs")].concat() {
+        let words = words(read(&file).parse().unwrap());
+        for [keyword, name] in words.array_windows() {
+            if ["struct", "enum", "trait"].contains(&keyword.as_str()) && name.starts_with(char::is_uppercase) {
+                files_of.entry(name.clone()).or_default().push(file.clone());
+            }
+        }
+    }
+    assert!(files_of.len() > 300);
+    files_of.retain(|_, files| files.len() > 1);
+    assert!(files_of.is_empty(), "{files_of:#?}");
 }

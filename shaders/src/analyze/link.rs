@@ -18,7 +18,7 @@ impl Translation {
         check_varyings(&vertex, &fragment)?;
         let start = self.uniforms.len();
         for slot in [uniform_slots::list(&vertex)?, uniform_slots::list(&fragment)?].into_iter().flatten() {
-            self.reads_node_matrix |= slot.feed.is_some_and(BuiltinValue::depends_on_node)
+            self.reads_node_matrix |= slot.builtin.is_some_and(BuiltinValue::depends_on_node)
                 && (vertex.reads(&slot.name) || fragment.reads(&slot.name));
             match self.uniforms[start..].iter_mut().find(|known| known.name == slot.name) {
                 Some(known) => known.has_initialiser |= slot.has_initialiser,
@@ -27,7 +27,7 @@ impl Translation {
         }
         if fragment.entry.is_some() {
             let slot = UniformSlot::new(ALPHA_MODE.to_owned(), UniformType::Vector(Scalar::Int, 1));
-            self.uniforms.push(UniformSlot { feed: Some(BuiltinValue::AlphaMode), ..slot });
+            self.uniforms.push(UniformSlot { builtin: Some(BuiltinValue::AlphaMode), ..slot });
         }
         self.local_positions |= expects_local_positions(&vertex);
         self.reads_frag_coord |= fragment.reads("gl_FragCoord");

@@ -28,7 +28,7 @@ pub(super) fn list(stage: &ParsedStage) -> ShaderResult<Vec<UniformSlot>> {
         }
     }
     for slot in &mut slots {
-        slot.feed = builtin_uniforms::builtin_value_of(slot);
+        slot.builtin = builtin_uniforms::builtin_value_of(slot);
     }
     Ok(slots)
 }

@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 /// Follows the assignments that can affect `gl_Position`, and looks for arithmetic or a uniform that is not a built-in
 /// matrix. When in doubt it returns `true`.
 pub(super) fn may_move_vertices(tokens: &[Token], uniforms: &[UniformSlot]) -> bool {
-    let is_matrix = |slot: &&UniformSlot| matches!(slot.feed, Some(BuiltinValue::Matrix(_)));
+    let is_matrix = |slot: &&UniformSlot| matches!(slot.builtin, Some(BuiltinValue::Matrix(_)));
     let other_uniforms: HashSet<&str> =
         uniforms.iter().filter(|slot| !is_matrix(slot)).filter_map(|slot| slot.name.split(['.', '[']).next()).collect();
     let moves = |token: &Token| match token.kind {

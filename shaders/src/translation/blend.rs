@@ -13,6 +13,7 @@ pub struct BlendState {
 
 /// One of OpenGL's blend factors, for [`Blend::Factors`](../husk2d/enum.Blend.html#variant.Factors).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum BlendFactor {
     /// 0.
     Zero,

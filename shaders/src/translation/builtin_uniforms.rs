@@ -44,7 +44,7 @@ pub(crate) struct BuiltinUniform {
     pub ty: UniformType,
     /// A shader may use the uniform without declaring it, because Cocos does so in a prelude or a chunk.
     pub implicit: bool,
-    feed: Option<BuiltinValue>,
+    builtin: Option<BuiltinValue>,
 }
 
 /// The uniform that holds [`BuiltinValue::AlphaMode`]. Renaming keeps the user's names from colliding with it.
@@ -95,19 +95,19 @@ pub(crate) const ALL: &[BuiltinUniform] = &[
 pub(crate) const LIGHTING_PREFIXES: [&str; 6] =
     ["cc_mainLit", "cc_ambient", "cc_fog", "cc_light", "cc_shadow", "cc_matLight"];
 
-const fn implicit(name: &'static str, ty: UniformType, feed: BuiltinValue) -> BuiltinUniform {
-    BuiltinUniform { name, ty, implicit: true, feed: Some(feed) }
+const fn implicit(name: &'static str, ty: UniformType, builtin: BuiltinValue) -> BuiltinUniform {
+    BuiltinUniform { name, ty, implicit: true, builtin: Some(builtin) }
 }
 
-const fn declared(name: &'static str, ty: UniformType, feed: BuiltinValue) -> BuiltinUniform {
-    BuiltinUniform { name, ty, implicit: false, feed: Some(feed) }
+const fn declared(name: &'static str, ty: UniformType, builtin: BuiltinValue) -> BuiltinUniform {
+    BuiltinUniform { name, ty, implicit: false, builtin: Some(builtin) }
 }
 
 const fn sampler(name: &'static str) -> BuiltinUniform {
-    BuiltinUniform { name, ty: UniformType::Sampler, implicit: true, feed: None }
+    BuiltinUniform { name, ty: UniformType::Sampler, implicit: true, builtin: None }
 }
 
 pub(crate) fn builtin_value_of(slot: &UniformSlot) -> Option<BuiltinValue> {
     let known = ALL.iter().find(|uniform| uniform.name == slot.name && uniform.ty == slot.ty)?;
-    known.feed.filter(|_| slot.array_length.is_none() && !slot.has_initialiser)
+    known.builtin.filter(|_| slot.array_length.is_none() && !slot.has_initialiser)
 }

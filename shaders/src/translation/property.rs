@@ -66,7 +66,8 @@ impl Property {
             components: binding.ty.components(),
             default: (0..binding.capacity()).filter(|_| kind != PropertyKind::Texture).map(number).collect(),
             hints: binding.hints.clone(),
-            is_supplied: slot.feed.is_some() || kind == PropertyKind::Texture && slot.sampling.default_texel.is_none(),
+            is_supplied: slot.builtin.is_some()
+                || kind == PropertyKind::Texture && slot.sampling.default_texel.is_none(),
         }
     }
 

@@ -17,7 +17,7 @@ pub struct UniformSlot {
     pub array_length: Option<usize>,
     pub has_initialiser: bool,
     /// The value that the renderer supplies while the material leaves the uniform unset.
-    pub feed: Option<BuiltinValue>,
+    pub builtin: Option<BuiltinValue>,
     /// The value while unset. It comes from the effect's properties, or else from the driver after linking.
     pub default: OnceCell<Vec<u32>>,
     pub sampling: Sampling,
@@ -42,8 +42,8 @@ pub enum Wrap {
 
 impl UniformSlot {
     pub(crate) fn new(name: String, ty: UniformType) -> Self {
-        let (array_length, has_initialiser, feed, default, sampling) = Default::default();
-        Self { glsl_name: name.clone(), name, ty, array_length, has_initialiser, feed, default, sampling }
+        let (array_length, has_initialiser, builtin, default, sampling) = Default::default();
+        Self { glsl_name: name.clone(), name, ty, array_length, has_initialiser, builtin, default, sampling }
     }
 
     /// How many scalars the uniform holds.

@@ -4,8 +4,8 @@
 
 use super::Image;
 use super::exif::apply_orientation;
-use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::limits::{self, PIXELS_PER_BYTE, SMALL_FILE_PIXELS};
+use crate::base::limits::{PIXELS_PER_BYTE, SMALL_FILE_PIXELS};
+use crate::{Error, ErrorKind, Result, limits};
 use glam::UVec2;
 use std::fmt::Display;
 use std::io::Cursor;

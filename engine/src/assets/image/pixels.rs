@@ -1,7 +1,8 @@
 //! The engine's own operations on an image's pixels: cropping, borders and alpha conversion.
 
 use super::Image;
-use crate::base::geometry::{Bounds, PixelRect};
+use crate::PixelRect;
+use crate::base::Bounds;
 use glam::UVec2;
 use std::ops::Range;
 
@@ -23,13 +24,13 @@ impl Image {
     }
 
     /// Returns a copy of `region`.
-    pub(crate) fn part(&self, region: PixelRect) -> Self {
+    pub(crate) fn cropped(&self, region: PixelRect) -> Self {
         let rows = self.rows_of(region).map(|row| &self.bytes[row.start * 4..row.end * 4]);
         Self { size: region.size, bytes: rows.collect::<Vec<_>>().concat() }
     }
 
     /// The bounding box of the pixels in `region` that are not fully transparent. It scans each row from both ends.
-    pub(crate) fn inked_part(&self, region: PixelRect) -> Bounds {
+    pub(crate) fn visible_bounds(&self, region: PixelRect) -> Bounds {
         let pixels = self.bytes.as_chunks::<4>().0;
         let is_visible = |pixel: &[u8; 4]| pixel[3] > 0;
         let rows = (region.origin.y..).zip(self.rows_of(region)).filter_map(|(y, row)| {

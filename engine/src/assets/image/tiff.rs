@@ -2,8 +2,7 @@
 
 use super::Image;
 use super::decode::damaged;
-use crate::base::error::Result;
-use crate::base::limits;
+use crate::{Result, limits};
 use glam::UVec2;
 use std::io::Cursor;
 use tiff::ColorType;

@@ -1,9 +1,8 @@
 //! Sheets with no file: an image that is divided into equal cells.
 
 use super::{SheetEntry, SheetLayout, check_count};
-use crate::assets::frame::Cut;
-use crate::base::error::{Error, Result};
-use crate::base::geometry::Rect;
+use crate::assets::frame::FrameRegion;
+use crate::{Error, Rect, Result};
 use glam::UVec2;
 
 /// How [`SpriteSheet::from_grid`](crate::SpriteSheet::from_grid) cuts an image into equal cells. Lengths are in pixels.
@@ -44,7 +43,10 @@ impl SheetGrid {
         check_count(counts.element_product() as usize)?;
         let entry = |index: u32| {
             let origin = margin + UVec2::new(index % counts.x, index / counts.x) * stride;
-            SheetEntry::new(&index.to_string(), Cut::plain(Rect { origin: origin.as_vec2(), size: cell.as_vec2() }))
+            SheetEntry::new(
+                &index.to_string(),
+                FrameRegion::plain(Rect { origin: origin.as_vec2(), size: cell.as_vec2() }),
+            )
         };
         Ok(SheetLayout { entries: (0..counts.element_product()).map(entry).collect(), ..SheetLayout::default() })
     }

@@ -2,9 +2,9 @@
 
 use super::polygons::PolygonMesh;
 use super::{AnimationTag, SheetEntry, SheetLayout, frame_error, stored_rect};
-use crate::assets::frame::Cut;
-use crate::base::error::{Error, Result, excerpt};
-use crate::base::geometry::Rect;
+use crate::assets::frame::FrameRegion;
+use crate::base::excerpt;
+use crate::{Error, Rect, Result};
 use glam::Vec2;
 use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
@@ -88,7 +88,7 @@ fn entry(index: usize, frame: JsonFrame) -> Result<SheetEntry> {
     let size = size.unwrap_or(Vec2::new(w, h));
     let offset = frame.sprite_source_size.map_or(Vec2::ZERO, |trimmed| Vec2::new(trimmed.x, size.y - trimmed.y - h));
     let anchor = frame.pivot.or(frame.anchor).map(|pivot| Vec2::new(pivot.x, 1.0 - pivot.y));
-    let region = Cut { stored: stored_rect(Rect::new(x, y, w, h), rotated), rotated, size, offset, anchor };
+    let region = FrameRegion { stored: stored_rect(Rect::new(x, y, w, h), rotated), rotated, size, offset, anchor };
 
     let name = frame.filename.unwrap_or_else(|| index.to_string());
     let mesh = frame.vertices.map(|vertices| {

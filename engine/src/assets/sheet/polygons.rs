@@ -4,13 +4,9 @@
 //! texels are therefore copied into a rectangle of a new atlas.
 
 use super::SheetEntry;
-use crate::assets::frame::{Cut, SpriteFrame};
-use crate::assets::image::Image;
-use crate::assets::texture::Texture;
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result};
-use crate::base::geometry::{Bounds, Rect};
-use crate::base::{limits, shelf_packing};
+use crate::assets::frame::FrameRegion;
+use crate::base::{Bounds, Budget, shelf_packing};
+use crate::{Error, Image, Rect, Result, SpriteFrame, Texture, limits};
 use glam::{Mat2, UVec2, Vec2};
 use std::collections::HashMap;
 
@@ -144,10 +140,13 @@ pub(super) fn repack(entries: &[SheetEntry], packed: &Image, longest_side: u32) 
     pieces.iter().for_each(|piece| piece.copy(packed, &mut atlas));
 
     let texture = Texture::of_image(atlas);
-    let frame = |PolygonPiece { bounds, top_left, .. }: &PolygonPiece<'_>, Cut { size, anchor, .. }| {
+    let frame = |PolygonPiece { bounds, top_left, .. }: &PolygonPiece<'_>, FrameRegion { size, anchor, .. }| {
         let stored = Rect { origin: (top_left + BORDER).as_vec2(), size: bounds.size() };
         let offset = Vec2::new(bounds.min.x, size.y - bounds.max.y);
-        SpriteFrame::from_region(&texture, Cut { stored, rotated: false, offset, size: size.max(Vec2::ONE), anchor })
+        SpriteFrame::from_region(
+            &texture,
+            FrameRegion { stored, rotated: false, offset, size: size.max(Vec2::ONE), anchor },
+        )
     };
     let frames = entries.iter().zip(piece_indices).map(|(entry, index)| Some(frame(&pieces[index?], entry.region)));
     frames.map(Option::transpose).collect()

@@ -2,8 +2,7 @@
 
 use super::fnt::{BitmapGlyph, FntCommon, FntFile};
 use super::font::{FontMetrics, damaged};
-use crate::base::budget::Budget;
-use crate::base::error::warn;
+use crate::base::{Budget, warn};
 use crate::limits::TEXTURE_SIDE;
 use crate::{Error, Image, Rect, Result, Texture, Vec2};
 use std::collections::{BTreeMap, HashMap};

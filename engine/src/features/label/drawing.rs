@@ -4,7 +4,7 @@ use super::glyph_atlas::GlyphAtlas;
 use super::layout::{TextLayout, TextStyle};
 use super::pixel_grid::PixelGrid;
 use super::shaping::GlyphArt;
-use crate::base::error::warn;
+use crate::base::warn;
 use crate::{Blend, DrawContext, Drawing, Filter, MeshSink, PartStyle, Quad, Rect, Vec2};
 use std::cell::RefCell;
 use std::ops::RangeInclusive;

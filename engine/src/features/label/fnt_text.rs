@@ -4,7 +4,7 @@
 
 use super::fnt::{BitmapGlyph, FntCommon, FntFile};
 use super::font::{cut_short, damaged};
-use crate::base::error::excerpt;
+use crate::base::excerpt;
 use crate::{Error, Rect, Result, Vec2};
 
 /// The largest length that the binary form can hold.

@@ -3,7 +3,8 @@
 use super::bitmap_face::BitmapFace;
 use super::shaping::Shaper;
 use super::vector_face::VectorFace;
-use crate::base::error::{Error, warn};
+use crate::Error;
+use crate::base::warn;
 use std::cell::{OnceCell, RefCell, RefMut};
 use std::collections::HashSet;
 use std::fmt;

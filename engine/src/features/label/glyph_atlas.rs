@@ -7,7 +7,7 @@ use super::pixel_grid::MAX_RASTER_SIZE;
 use super::rasterizer::{GlyphRaster, GlyphRasterizer, RasterRequest};
 use super::vector_face::VectorFace;
 use crate::assets::TextureData;
-use crate::{Image, PixelRect, Rect, Texture, UVec2, Vec2};
+use crate::{Image, Rect, Texture, UVec2, Vec2};
 use etagere::{AtlasAllocator, size2};
 use rustc_hash::FxHashMap;
 use std::rc::{Rc, Weak};
@@ -102,7 +102,7 @@ impl GlyphPage {
         let bordered = raster.size + 2;
         let corner = self.allocator.allocate(size2(bordered.x as i32, bordered.y as i32))?.rectangle.min;
         let corner = UVec2::new(corner.x as u32, corner.y as u32);
-        self.texture.paste(PixelRect { origin: corner + 1, size: raster.size }, &raster.pixels);
+        self.texture.set_pixels_in(corner + 1, raster.size, raster.pixels.as_flattened()).ok()?;
         let scale = requested_size / raster.pixels_per_em;
         Some(PackedGlyph {
             uvs: Rect { origin: corner.as_vec2() / self.side as f32, size: bordered.as_vec2() / self.side as f32 },

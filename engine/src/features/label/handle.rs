@@ -3,7 +3,7 @@
 use super::drawing::{LabelDrawing, check_range};
 use super::layout::{TextLayout, TextStyle};
 use super::loading::FontCache;
-use crate::base::error::warn;
+use crate::base::warn;
 use crate::limits::{FONT_SIZE, LABEL_BYTES};
 use crate::runtime::nodes::drawing_kind;
 use crate::tree::NodeData;

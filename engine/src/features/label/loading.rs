@@ -5,8 +5,8 @@ use super::fnt::FntFile;
 use super::font::FontFace;
 use super::glyph_atlas::GlyphAtlas;
 use super::vector_face::VectorFace;
-use crate::limits::{self, FONT_FILE_BYTES};
-use crate::{Ctx, Font, Result, Texture};
+use crate::limits::FONT_FILE_BYTES;
+use crate::{Ctx, Font, Result, Texture, limits};
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::path::Path;
@@ -35,7 +35,7 @@ impl Font {
         let font = if VectorFace::has_signature(&file) {
             cache.vector_font(file.into(), 0, name)
         } else {
-            let load_page = |page: &str| Texture::load(cx, cx.place_of(page, path));
+            let load_page = |page: &str| Texture::load(cx, cx.find_referenced_file(page, path));
             let face = FntFile::parse(&file).and_then(|fnt| BitmapFace::new(fnt, name, load_page));
             face.map(|face| cache.font_of(FontFace::Bitmap(Rc::new(face))))
         };

@@ -3,7 +3,7 @@
 //! Both depend only on the current transform, so a label looks the same however it was animated into place.
 
 use super::rasterizer::RasterRequest;
-use crate::base::geometry::Stretch;
+use crate::base::ScaleRange;
 use glam::{Affine2, Vec2};
 
 /// Raster sizes are rounded to this many mantissa bits, so that a scale animation reuses glyphs: 32 sizes an octave.
@@ -40,7 +40,7 @@ struct PixelSnap {
 impl PixelGrid {
     /// `corner` is the text's top left. Returns `None` if the text has no size on screen.
     pub fn new(node_to_pixel: Affine2, corner: Vec2, font_size: f32) -> Option<Self> {
-        let Stretch { least, most } = Stretch::of(node_to_pixel.matrix2);
+        let ScaleRange { least, most } = ScaleRange::of(node_to_pixel.matrix2);
         let screen_size = Some(font_size * most).filter(|size| size.is_normal())?;
         let tolerance = most * 1e-4;
         if most - least > tolerance || node_to_pixel.matrix2.x_axis.abs().min_element() > tolerance {

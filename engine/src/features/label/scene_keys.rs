@@ -1,7 +1,7 @@
 //! Reads a node of `"type": "label"` from a scene file.
 
 use crate::limits::{FONT_SIZE, LABEL_BYTES};
-use crate::scene_reader::{BLENDS, FILTERS, Field, Json, NodeType, Resources};
+use crate::scene_reader::{BLENDS, FILTERS, Json, JsonField, NodeType, SceneResources};
 use crate::{Align, Ctx, Font, Label, Node, Result, VerticalAlign};
 
 /// The longest list of fonts. Building a chain of fallbacks takes quadratic time.
@@ -17,7 +17,7 @@ const ALIGNS: &[(&str, Align)] = &[("left", Align::Left), ("center", Align::Cent
 const VERTICAL_ALIGNS: &[(&str, VerticalAlign)] =
     &[("top", VerticalAlign::Top), ("center", VerticalAlign::Center), ("bottom", VerticalAlign::Bottom)];
 
-fn read_label(cx: &mut Ctx, resources: &mut Resources, object: &Field<'_>) -> Result<Node> {
+fn read_label(cx: &mut Ctx, resources: &mut SceneResources, object: &JsonField<'_>) -> Result<Node> {
     let text = object.read("text", text)?.unwrap_or_default();
     let font = object.get_unless_null("font").map_or(Ok(Font::builtin(cx)), |field| font(cx, resources, &field))?;
     let label = Label::with_font(cx, "", &font);
@@ -26,12 +26,12 @@ fn read_label(cx: &mut Ctx, resources: &mut Resources, object: &Field<'_>) -> Re
     }
     label.set_line_height(cx, object.get_unless_null("line_height").as_ref().map(positive_length).transpose()?);
     label.set_letter_spacing(cx, object.read("letter_spacing", length)?.unwrap_or(0.0));
-    if let Some(size) = object.read("size", Field::size)? {
+    if let Some(size) = object.read("size", JsonField::size)? {
         label.set_size(cx, size);
     }
     // After `size`, whose width this overrides.
     if let Some(field) = object.get_unless_null("wrap_width") {
-        label.set_wrap_width(cx, field.number_that("a number of 0 or more", |width| width >= 0.0)?);
+        label.set_wrap_width(cx, field.number_where("a number of 0 or more", |width| width >= 0.0)?);
     }
     label.set_align(cx, object.read("align", |field| field.choice(ALIGNS))?.unwrap_or_default());
     let vertical_align = object.read("vertical_align", |field| field.choice(VERTICAL_ALIGNS))?;
@@ -43,7 +43,7 @@ fn read_label(cx: &mut Ctx, resources: &mut Resources, object: &Field<'_>) -> Re
     Ok(*label)
 }
 
-fn text<'a>(field: &Field<'a>) -> Result<&'a str> {
+fn text<'a>(field: &JsonField<'a>) -> Result<&'a str> {
     let text = field.text()?;
     if text.len() > LABEL_BYTES {
         return Err(field.past_limit(format!("the text is longer than the limit of {} KiB", LABEL_BYTES >> 10)));
@@ -52,8 +52,8 @@ fn text<'a>(field: &Field<'a>) -> Result<&'a str> {
 }
 
 /// Reads a path, or a list of paths: the main font, then its fallbacks.
-fn font(cx: &Ctx, resources: &mut Resources, field: &Field<'_>) -> Result<Font> {
-    let mut load = |path: &Field<'_>| resources.file(path, |path| Font::load(cx, path));
+fn font(cx: &Ctx, resources: &mut SceneResources, field: &JsonField<'_>) -> Result<Font> {
+    let mut load = |path: &JsonField<'_>| resources.file(path, |path| Font::load(cx, path));
     if !matches!(field.json, Json::List(_)) {
         return load(field);
     }
@@ -65,7 +65,7 @@ fn font(cx: &Ctx, resources: &mut Resources, field: &Field<'_>) -> Result<Font> 
     paths.try_fold(first, |font, path| Ok(font.with_fallback(&load(&path)?)))
 }
 
-fn length(field: &Field<'_>) -> Result<f32> {
+fn length(field: &JsonField<'_>) -> Result<f32> {
     let length = field.number()?;
     if length.abs() > FONT_SIZE {
         return Err(field.past_limit(format!("{length:?} is past the limit of {FONT_SIZE}")));
@@ -73,6 +73,6 @@ fn length(field: &Field<'_>) -> Result<f32> {
     Ok(length)
 }
 
-fn positive_length(field: &Field<'_>) -> Result<f32> {
-    field.number_that("a number above 0", |length| length > 0.0).and_then(|_| length(field))
+fn positive_length(field: &JsonField<'_>) -> Result<f32> {
+    field.number_where("a number above 0", |length| length > 0.0).and_then(|_| length(field))
 }

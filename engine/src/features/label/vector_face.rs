@@ -1,7 +1,8 @@
 //! One TrueType or OpenType face: its validation, its metrics, and its entry in cosmic-text's font database.
 
 use super::font::{FontMetrics, cut_short, damaged};
-use crate::base::error::{Error, Result, warn};
+use crate::base::warn;
+use crate::{Error, Result};
 use cosmic_text::FontSystem;
 use cosmic_text::fontdb::{self, Database, FaceInfo, Language, Source, Weight};
 use cosmic_text::skrifa::instance::{LocationRef, Size};

@@ -2,7 +2,7 @@
 
 use super::emitter::Varied;
 use super::texture::EmitterTexture;
-use crate::io::property_list::{PropertyList, Table};
+use crate::io::property_list::{PlistDict, PropertyList};
 use crate::limits::{PARTICLES, PROPERTY_LIST_BYTES};
 use crate::{
     Blend, BlendFactor, Color, Ctx, Emitter, EmitterMode, Error, ErrorKind, Filter, PositionType, Result, Vec2,
@@ -54,7 +54,7 @@ impl Emitter {
         list.and_then(|list| Self::read(cx, path, list.top())).map_err(|error| error.in_file(path))
     }
 
-    fn read(cx: &Ctx, path: &Path, file: Table<'_>) -> Result<Self> {
+    fn read(cx: &Ctx, path: &Path, file: PlistDict<'_>) -> Result<Self> {
         // This comes first, so that another kind of `.plist` is reported as that, and not for its texture.
         let max_particles = max_particles(file)?;
         let EmitterTexture { texture, is_straight_in_cocos } = EmitterTexture::load(cx, path, file)?;
@@ -103,7 +103,7 @@ impl Emitter {
     }
 }
 
-fn max_particles(file: Table<'_>) -> Result<usize> {
+fn max_particles(file: PlistDict<'_>) -> Result<usize> {
     match file.number("maxParticles")? {
         None => Err(Error::malformed("this is not a particle emitter: it has no `maxParticles`")),
         Some(count) if count < 0.0 => Err(Error::malformed(format!("`maxParticles` is {count}, which is negative"))),
@@ -115,7 +115,7 @@ fn max_particles(file: Table<'_>) -> Result<usize> {
 }
 
 /// Picks the blend that shows the engine's premultiplied texture as the file's blend function does in Cocos.
-fn blend(file: Table<'_>, is_straight_in_cocos: bool) -> Result<Blend> {
+fn blend(file: PlistDict<'_>, is_straight_in_cocos: bool) -> Result<Blend> {
     let source = choice(file, "blendFuncSource", &FACTORS)?.unwrap_or(BlendFactor::One);
     // Creator does not premultiply its textures.
     let is_straight_in_cocos =
@@ -132,7 +132,7 @@ fn blend(file: Table<'_>, is_straight_in_cocos: bool) -> Result<Blend> {
 }
 
 /// Reads a key whose number stands for one of `choices`.
-fn choice<T: Copy>(file: Table<'_>, key: &str, choices: &[(u16, T)]) -> Result<Option<T>> {
+fn choice<T: Copy>(file: PlistDict<'_>, key: &str, choices: &[(u16, T)]) -> Result<Option<T>> {
     let Some(number) = file.number(key)? else { return Ok(None) };
     let chosen = choices.iter().find(|(known, _)| f32::from(*known) == number);
     chosen.map(|(_, value)| Some(*value)).ok_or_else(|| {

@@ -4,8 +4,9 @@
 //! world's space, the parent's or the node's own, and so decides which movements the particle follows.
 
 use super::particle::Particle;
-use crate::{AdvanceContext, DrawContext, Drawing, MeshSink, PartStyle, Quad};
-use crate::{Blend, BlendFactor, Emitter, PositionType, Rect};
+use crate::{
+    AdvanceContext, Blend, BlendFactor, DrawContext, Drawing, Emitter, MeshSink, PartStyle, PositionType, Quad, Rect,
+};
 use fastrand::Rng;
 use glam::{Affine2, Vec2, Vec4};
 use std::ops::ControlFlow;
@@ -135,7 +136,7 @@ impl Drawing for ParticleSystem {
         let style = PartStyle::textured(frame.texture()).with_filter(self.emitter.filter);
         let uvs = frame.corner_uvs();
         // A trimmed frame covers only a part of the particle's square.
-        let unit_corners = frame.kept_share().unwrap_or(Rect::UNIT).corners().map(|corner| corner - 0.5);
+        let unit_corners = frame.trimmed_fractions().unwrap_or(Rect::UNIT).corners().map(|corner| corner - 0.5);
         let simulation_to_node = inverse_or_identity(self.node_to_simulation(context.node_to_world()));
         // Cocos hands a custom blend function the particle's colour without premultiplying it.
         let is_straight = matches!(self.blend(), Blend::Factors(..));

@@ -1,6 +1,6 @@
 //! An emitter's texture: the image file that a `.plist` names, the image embedded in it, or the default dot.
 
-use crate::io::property_list::Table;
+use crate::io::property_list::PlistDict;
 use crate::{Ctx, Error, ErrorKind, Image, Result, Texture, UVec2, Vec2, limits};
 use flate2::read::{GzDecoder, ZlibDecoder};
 use std::io::Read;
@@ -18,8 +18,8 @@ pub(super) struct EmitterTexture {
 
 impl EmitterTexture {
     /// `file` is the content of the `.plist` at `path`.
-    pub fn load(cx: &Ctx, path: &Path, file: Table<'_>) -> Result<Self> {
-        let named = file.text("textureFileName")?.map(|name| load_named(cx, &cx.place_of(name, path)));
+    pub fn load(cx: &Ctx, path: &Path, file: PlistDict<'_>) -> Result<Self> {
+        let named = file.text("textureFileName")?.map(|name| load_named(cx, &cx.find_referenced_file(name, path)));
         if !matches!(named, Some(Ok(_)))
             && let Some(data) = file.data("textureImageData")?
         {

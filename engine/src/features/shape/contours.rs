@@ -1,6 +1,6 @@
 //! [`Contours`]: a list of closed polygons, in pixels.
 
-use crate::base::geometry::{Bounds, edges};
+use crate::base::{Bounds, edges};
 use glam::Vec2;
 
 /// Points closer than this are merged, so that every edge is long enough to have a direction.

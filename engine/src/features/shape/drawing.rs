@@ -3,7 +3,7 @@
 //! The antialiasing fringe is one pixel wide, so a mesh is valid for only one scale on screen.
 
 use super::mesher::{FigureMesher, FigurePaint, ShapeMesh};
-use crate::base::geometry::Bounds;
+use crate::base::Bounds;
 use crate::{Blend, DrawContext, Drawing, Figure, MeshSink, PartStyle, Quad};
 use glam::{Affine2, Mat2, Vec2};
 use std::cell::RefCell;
@@ -66,7 +66,7 @@ fn select_mesh(meshes: &mut Vec<ShapeMesh>, node_to_pixel: Affine2, visible: Bou
         // Translation, rotation and mirroring are orthogonal, and leave the fringe one pixel wide.
         let change = node_to_pixel.matrix2 * mesh.node_to_pixel.matrix2.inverse();
         let is_same_scale = (change.transpose() * change).abs_diff_eq(Mat2::IDENTITY, SCALE_TOLERANCE);
-        let covers_view = visible.under(mesh.node_to_pixel).union(mesh.clip) == mesh.clip;
+        let covers_view = visible.transformed(mesh.node_to_pixel).union(mesh.clip) == mesh.clip;
         let is_complete = !mesh.was_clipped && mesh.figure_count == figures;
         mesh.figure_count > 0 && is_same_scale && (covers_view || is_complete)
     };
@@ -74,7 +74,7 @@ fn select_mesh(meshes: &mut Vec<ShapeMesh>, node_to_pixel: Affine2, visible: Bou
         let index = meshes.iter().position(|mesh| mesh.figure_count == 0).unwrap_or(meshes.len().min(MAX_MESHES - 1));
         meshes.resize_with(meshes.len().max(index + 1), ShapeMesh::default);
         let limits = Bounds { min: Vec2::splat(-MAX_EXTENT), max: Vec2::splat(MAX_EXTENT) };
-        let clip = visible.under(node_to_pixel).grown(Vec2::splat(MARGIN)).intersection(limits);
+        let clip = visible.transformed(node_to_pixel).grown(Vec2::splat(MARGIN)).intersection(limits);
         let mut quads = std::mem::take(&mut meshes[index].quads);
         quads.clear();
         meshes[index] = ShapeMesh { node_to_pixel, clip, quads, ..ShapeMesh::default() };

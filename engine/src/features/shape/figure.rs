@@ -1,6 +1,6 @@
 //! [`Figure`]: a path of lines and curves, and how it is flattened into points.
 
-use crate::base::geometry::Stretch;
+use crate::base::ScaleRange;
 use crate::{Circle, Rect};
 use glam::{Affine2, Vec2};
 use smallvec::SmallVec;
@@ -167,7 +167,7 @@ impl Figure {
                 }
                 FigureSegment::Arc { center, radii, start, sweep } => {
                     let circle_to_pixel = to_pixel * Affine2::from_scale_angle_translation(radii, 0.0, center);
-                    let chords = arc_chord_count(Stretch::of(circle_to_pixel.matrix2).most + pen_radius, sweep);
+                    let chords = arc_chord_count(ScaleRange::of(circle_to_pixel.matrix2).most + pen_radius, sweep);
                     for angle in (0..=chords).map(|i| start + sweep * (i as f32 / chords as f32)) {
                         add(circle_to_pixel.transform_point2((angle % TAU).sin_cos().into()));
                     }

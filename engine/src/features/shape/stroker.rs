@@ -5,7 +5,7 @@
 
 use super::contours::Contours;
 use super::figure::arc_chord_count;
-use crate::base::geometry::Stretch;
+use crate::base::ScaleRange;
 use crate::{LineCap, LineJoin, Stroke};
 use glam::{Mat2, Vec2};
 use std::f32::consts::PI;
@@ -30,7 +30,7 @@ pub(super) struct Stroker<'a> {
 impl<'a> Stroker<'a> {
     pub fn new(stroke: &'a Stroke, node_to_pixel: Mat2) -> Self {
         let true_pen_to_pixel = node_to_pixel * (stroke.width / 2.0);
-        let Stretch { least, most } = Stretch::of(true_pen_to_pixel);
+        let ScaleRange { least, most } = ScaleRange::of(true_pen_to_pixel);
         let ellipse = node_to_pixel * node_to_pixel.transpose();
         let major_axis = (2.0 * ellipse.x_axis.y).atan2(ellipse.x_axis.x - ellipse.y_axis.y) / 2.0;
         let pen_to_pixel = Mat2::from_scale_angle(Vec2::new(most, least).max(Vec2::splat(MIN_PEN_RADIUS)), major_axis);

@@ -20,10 +20,8 @@ pub(super) use tile::GID_MASK;
 pub use tile::Tile;
 pub(super) use tilesets::{TileAnimationFrame, TileDetails, TileKind, Tileset, Tilesets};
 
-use crate::assets::{Blend, Image, Texture};
-use crate::base::color::Color;
-use crate::base::error::Result;
-use crate::base::geometry::Bounds;
+use crate::base::Bounds;
+use crate::{Blend, Color, Image, Result, Texture};
 use glam::{BVec2, IVec2, UVec2, Vec2};
 use std::rc::Rc;
 

@@ -5,11 +5,13 @@ mod picture;
 
 pub(super) use picture::{MapPicture, PictureSource};
 
-use super::data::{CellArea, Cells, MapData, MapProperties, Tile, TileKind};
-use crate::assets::{Blend, Filter, Texture};
-use crate::base::error::{Error, Result};
-use crate::base::geometry::Bounds;
-use crate::tree::{AdvanceContext, DrawContext, Drawing, MeshSink, NodeId, PartStyle, Quad};
+use super::data::{CellArea, Cells, MapData, TileKind};
+use crate::base::Bounds;
+use crate::tree::NodeId;
+use crate::{
+    AdvanceContext, Blend, DrawContext, Drawing, Error, Filter, MapProperties, MeshSink, PartStyle, Quad, Result,
+    Texture, Tile,
+};
 use glam::{IVec2, UVec2, Vec2};
 use std::ops::ControlFlow;
 use std::rc::Rc;

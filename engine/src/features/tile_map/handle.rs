@@ -5,13 +5,10 @@ mod layer;
 
 pub use layer::TileLayer;
 
-use super::data::{LayerContent, MapGrid, MapObject, MapOrientation, MapProperties, Tile, TileKind};
+use super::data::{LayerContent, MapGrid, TileKind};
 use super::drawing::{MapPicture, TileLayerDrawing, TileMapDrawing};
-use crate::assets::{Filter, SpriteFrame};
-use crate::base::color::Color;
-use crate::base::geometry::Rect;
-use crate::runtime::Ctx;
-use crate::runtime::nodes::{Node, drawing_kind};
+use crate::runtime::nodes::drawing_kind;
+use crate::{Color, Ctx, Filter, MapObject, MapOrientation, MapProperties, Node, Rect, SpriteFrame, Tile};
 use glam::{IVec2, UVec2, Vec2};
 
 /// A [`Node`] that shows a map from the [Tiled](https://www.mapeditor.org) editor. It is anchored at its lower left.

@@ -2,12 +2,9 @@
 
 use super::data::{MAP_PIXELS, MapData};
 use super::tmx::{self, XmlElement};
-use crate::assets::Image;
-use crate::base::budget::Budget;
-use crate::base::color::Color;
-use crate::base::error::{Error, Result};
+use crate::base::Budget;
 use crate::base::limits::MAP_BYTES;
-use crate::runtime::Ctx;
+use crate::{Color, Ctx, Error, Image, Result};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -56,7 +53,7 @@ pub(super) struct MapLoader<'a> {
 impl MapLoader<'_> {
     /// Finds the file that `link` names. If there is none at that path, it looks beside the file that holds `link`.
     pub fn locate(&self, link: XmlElement<'_>, name: &str) -> PathBuf {
-        self.cx.place_of(&name.replace('\\', "/"), link.file)
+        self.cx.find_referenced_file(&name.replace('\\', "/"), link.file)
     }
 
     /// Parses a TSX or TX file, and passes its root element to `read`. Errors name the file.

@@ -1,14 +1,13 @@
 //! Reads the `tile_map` node type of scene files.
 
 use super::data::MapData;
-use crate::base::error::Result;
-use crate::scene_reader::{FILTERS, Field, NodeType, Resources};
-use crate::{Ctx, Node, TileMap};
+use crate::scene_reader::{FILTERS, JsonField, NodeType, SceneResources};
+use crate::{Ctx, Node, Result, TileMap};
 use std::rc::Rc;
 
 pub(crate) const NODE_TYPE: NodeType = NodeType { own_keys: &["file", "filter"], make: tile_map };
 
-fn tile_map(cx: &mut Ctx, resources: &mut Resources, object: &Field<'_>) -> Result<Node> {
+fn tile_map(cx: &mut Ctx, resources: &mut SceneResources, object: &JsonField<'_>) -> Result<Node> {
     let filter = object.read("filter", |field| field.choice(FILTERS))?;
     let file = resources.file(&object.require("file")?, |path| MapData::load(cx, path).map(Rc::new))?;
     let map = TileMap::from_data(cx, &file);

@@ -12,9 +12,9 @@ mod xml;
 
 pub(super) use xml::{XmlElement, parse_xml};
 
-use super::data::{CellArea, MapData, MapGrid, MapOrientation};
+use super::data::{CellArea, MapData, MapGrid};
 use super::loading::MapLoader;
-use crate::base::error::Result;
+use crate::{MapOrientation, Result};
 use glam::IVec2;
 use properties::read_properties;
 use tilesets::TilesetReader;

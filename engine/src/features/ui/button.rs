@@ -1,12 +1,8 @@
 //! Nodes that are clicked.
 
-use super::button_style::{ButtonState, ButtonStyle, PlainArt};
-use super::menu::Menu;
-use super::nine_slice::NineSlice;
+use super::button_style::PlainArt;
 use super::widget_kind::widget_kind;
-use crate::features::label::Label;
-use crate::runtime::nodes::Node;
-use crate::runtime::{Ctx, Outcome, Task};
+use crate::{ButtonState, ButtonStyle, Ctx, Label, Menu, NineSlice, Node, Outcome, Task};
 use glam::Vec2;
 use std::fmt::Display;
 

@@ -1,9 +1,6 @@
 //! How a button looks.
 
-use super::nine_slice::Insets;
-use crate::assets::{Image, SpriteFrame, Texture};
-use crate::base::color::Color;
-use crate::features::label::Font;
+use crate::{Color, Font, Image, Insets, SpriteFrame, Texture};
 use glam::Vec2;
 
 const PLAIN_RADIUS: u32 = 8;

@@ -1,8 +1,7 @@
 //! What nine-slices and progress bars share: a sprite frame that is drawn in pieces.
 
-use crate::assets::{Blend, Filter, SpriteFrame};
-use crate::base::geometry::{Bounds, Screen};
-use crate::tree::PartStyle;
+use crate::base::{Bounds, Screen};
+use crate::{Blend, Filter, PartStyle, SpriteFrame};
 use glam::{Affine2, Vec2};
 
 pub(crate) struct FrameArt {
@@ -29,9 +28,9 @@ impl FrameArt {
     }
 
     pub fn upright(&self, screen: &Screen) -> Upright {
-        let cut = self.frame.cut(screen);
+        let cut = self.frame.region(screen);
         let [lower_left, lower_right, _, upper_left] = self.frame.corner_uvs();
-        let kept = cut.kept();
+        let kept = cut.trimmed_rect();
         let across = (lower_right - lower_left) / kept.size.x;
         let up = (upper_left - lower_left) / kept.size.y;
         let to_uv = Affine2::from_cols(across, up, lower_left) * Affine2::from_translation(-kept.origin);

@@ -1,10 +1,7 @@
 //! Buttons in a line, for the keyboard as well as the pointer.
 
-use super::button::Button;
 use super::widget_kind::widget_kind;
-use crate::runtime::Ctx;
-use crate::runtime::input::{Event, GamepadButton, Key, Stick};
-use crate::runtime::nodes::Node;
+use crate::{Button, Ctx, Event, GamepadButton, Key, Node, Stick};
 use glam::Vec2;
 
 const DEFAULT_GAP: f32 = 12.0;
@@ -220,7 +217,7 @@ impl Menu {
     fn is_in_front(self, cx: &Ctx) -> bool {
         let menus = cx.nodes_with::<MenuData>().into_iter().map(Menu);
         let listening = menus.filter(|menu| menu.is_shown(cx) && !menu.is_paused(cx) && menu.content(cx).takes_keys);
-        listening.max_by(|a, b| cx.tree.compare_turns(a.id(), b.id())) == Some(self)
+        listening.max_by(|a, b| cx.tree.compare_draw_order(a.id(), b.id())) == Some(self)
     }
 }
 

@@ -5,10 +5,9 @@ mod drawing;
 pub use drawing::Insets;
 
 use super::frame_art::{FrameArt, frame_art_methods};
-use crate::assets::{Blend, Filter, SpriteFrame};
-use crate::runtime::Ctx;
-use crate::runtime::nodes::{Node, drawing_kind};
+use crate::runtime::nodes::drawing_kind;
 use crate::tree::NodeData;
+use crate::{Blend, Ctx, Filter, Node, SpriteFrame};
 use drawing::NineSliceData;
 
 /// A [`Node`] that stretches a frame to its [size](Node::set_size), but not the frame's corners.
@@ -35,7 +34,7 @@ impl NineSlice {
     /// A panel of its frame's size, anchored at its centre.
     pub fn new(cx: &mut Ctx, frame: impl Into<SpriteFrame>, insets: Insets) -> Self {
         let art = FrameArt::new(frame.into());
-        let size = art.frame.cut(cx.tree.screen()).size;
+        let size = art.frame.region(cx.tree.screen()).size;
         Self(Node(cx.tree.add(NodeData::drawing(NineSliceData { art, insets }, size, [0.5, 0.5].into()))))
     }
 

@@ -5,10 +5,9 @@ mod drawing;
 pub use drawing::ProgressStyle;
 
 use super::frame_art::{FrameArt, frame_art_methods};
-use crate::assets::{Blend, Filter, SpriteFrame};
-use crate::runtime::Ctx;
-use crate::runtime::nodes::{Node, drawing_kind};
+use crate::runtime::nodes::drawing_kind;
 use crate::tree::NodeData;
+use crate::{Blend, Ctx, Filter, Node, SpriteFrame};
 use drawing::ProgressData;
 
 /// A [`Node`] that shows a fraction of a frame, as a bar or a dial. The picture is cropped, not squashed.
@@ -33,7 +32,7 @@ impl ProgressBar {
     /// A full bar of its frame's size, anchored at its centre, which fills from the left.
     pub fn new(cx: &mut Ctx, frame: impl Into<SpriteFrame>) -> Self {
         let data = ProgressData { art: FrameArt::new(frame.into()), style: ProgressStyle::default(), progress: 1.0 };
-        let size = data.art.frame.cut(cx.tree.screen()).size;
+        let size = data.art.frame.region(cx.tree.screen()).size;
         Self(Node(cx.tree.add(NodeData::drawing(data, size, [0.5, 0.5].into()))))
     }
 

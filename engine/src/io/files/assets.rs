@@ -1,8 +1,8 @@
 //! The root of a game's relative paths: a folder, or a set of files embedded in the executable.
 
 use super::file_error;
-use crate::base::error::{Result, excerpt, suggest};
-use crate::base::limits;
+use crate::base::{excerpt, suggest};
+use crate::{Result, limits};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;

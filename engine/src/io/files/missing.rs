@@ -1,6 +1,6 @@
 //! Explains a "file not found" error: where the engine looked, and what the user probably meant.
 
-use crate::base::error::did_you_mean;
+use crate::base::did_you_mean;
 use std::fs;
 use std::path::{self, Path};
 

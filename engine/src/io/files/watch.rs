@@ -3,7 +3,7 @@
 //! It polls each file's metadata. The system's change notifications would need special cases for editors that save by
 //! renaming, for links, for folders that do not exist yet, and for network or container mounts.
 
-use super::assets::Assets;
+use crate::Assets;
 use std::cell::RefCell;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,7 +12,7 @@ use std::time::SystemTime;
 
 /// The files that a load read, each stamped just before it was read. A missing file is listed too, in case it appears.
 #[derive(Clone, Default)]
-pub(crate) struct Inputs {
+pub(crate) struct WatchedFiles {
     pub assets: Assets,
     /// Embedded files never change, and are left out.
     on_disk: Vec<StampedFile>,
@@ -45,7 +45,7 @@ impl FileStamp {
     }
 }
 
-impl Inputs {
+impl WatchedFiles {
     pub fn none(assets: &Assets) -> Self {
         Self { assets: assets.clone(), on_disk: Vec::new() }
     }
@@ -71,21 +71,21 @@ impl Inputs {
 
 /// Watches the files of one texture, program or callback, which owns it.
 #[derive(Default)]
-pub(crate) struct Watch(Rc<RefCell<Inputs>>);
+pub(crate) struct FileWatch(Rc<RefCell<WatchedFiles>>);
 
-/// A weak reference to a [`Watch`]. It dies when the watch's owner is dropped.
-pub(crate) struct WatchId(Weak<RefCell<Inputs>>);
+/// A weak reference to a [`FileWatch`]. It dies when the watch's owner is dropped.
+pub(crate) struct WatchId(Weak<RefCell<WatchedFiles>>);
 
-impl Watch {
-    pub fn new(inputs: Inputs) -> Self {
+impl FileWatch {
+    pub fn new(inputs: WatchedFiles) -> Self {
         Self(Rc::new(RefCell::new(inputs)))
     }
 
-    pub fn replace(&self, inputs: Inputs) {
+    pub fn replace(&self, inputs: WatchedFiles) {
         self.0.replace(inputs);
     }
 
-    pub fn inputs(&self) -> Inputs {
+    pub fn inputs(&self) -> WatchedFiles {
         self.0.borrow().clone()
     }
 
@@ -116,7 +116,7 @@ impl WatchId {
         self.0.strong_count() > 0
     }
 
-    pub fn is(&self, watch: &Watch) -> bool {
+    pub fn is(&self, watch: &FileWatch) -> bool {
         self.0.as_ptr() == Rc::as_ptr(&watch.0)
     }
 }

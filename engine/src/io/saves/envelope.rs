@@ -1,9 +1,10 @@
 //! A save's JSON: `{"format": 1, "version": 1, "value": …}`. The engine sets `format`, and the game sets `version`.
 
 use super::finite;
-use crate::base::error::{Error, Result, excerpt};
-use crate::base::limits::{self, SAVE_BYTES};
+use crate::base::excerpt;
+use crate::base::limits::SAVE_BYTES;
 use crate::io::text;
+use crate::{Error, Result, limits};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::fmt::{self, Display};

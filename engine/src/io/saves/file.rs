@@ -1,9 +1,9 @@
 //! One save's file: locking, reading, atomic writing, and moving a damaged file aside.
 
 use super::names;
-use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::SAVE_BYTES;
 use crate::io::files;
+use crate::{Error, ErrorKind, Result};
 use std::fmt::Display;
 use std::fs::{self, File, TryLockError};
 use std::io::ErrorKind::{AlreadyExists, NotADirectory, NotFound};

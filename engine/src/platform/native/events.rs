@@ -1,7 +1,7 @@
 //! Converts winit's events to the engine's.
 
-use crate::base::geometry::Screen;
-use crate::runtime::input::{Event, Finger, Key, MouseButton};
+use crate::base::Screen;
+use crate::{Event, Finger, Key, MouseButton};
 use glam::Vec2;
 use winit::dpi::PhysicalPosition;
 use winit::event::{self, ElementState, KeyEvent, MouseScrollDelta, Touch, TouchPhase, WindowEvent};

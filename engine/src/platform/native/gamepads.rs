@@ -1,7 +1,7 @@
 //! Converts gilrs's events to the engine's.
 
-use crate::base::error::warn;
-use crate::runtime::input::{Event, GamepadButton, GamepadId, Stick};
+use crate::base::warn;
+use crate::{Event, GamepadButton, GamepadId, Stick};
 use gilrs::{Axis, Button, EventType, Gilrs};
 use glam::Vec2;
 

@@ -2,10 +2,9 @@
 
 use super::events;
 use super::window_context::WindowContext;
-use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::geometry::Screen;
+use crate::base::Screen;
 use crate::render::gl::Device;
-use crate::runtime::input::Event;
+use crate::{Error, ErrorKind, Event, Result};
 use glam::UVec2;
 use std::rc::Rc;
 use std::time::{Duration, Instant};

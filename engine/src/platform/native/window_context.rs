@@ -2,7 +2,7 @@
 
 use super::window::WindowOptions;
 use super::{core_3_3, lost_context, no_gl};
-use crate::base::error::Result;
+use crate::Result;
 use crate::render::gl::GlContext;
 use glam::UVec2;
 use glutin::config::{ColorBufferType, Config, ConfigTemplateBuilder};

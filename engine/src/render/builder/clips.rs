@@ -2,11 +2,11 @@
 
 use super::DrawListBuilder;
 use super::scope::{BuildScope, OffscreenPass};
-use crate::base::geometry::Bounds;
+use crate::base::Bounds;
 use crate::render::draw_list::{ClipMask, ClipRegion};
 use crate::render::outline::GroupContents;
-use crate::render::stats::BatchBreak;
-use crate::tree::{Content, DrawItem, Layers, NodeId};
+use crate::tree::{Content, DrawItem, NodeId};
+use crate::{BatchBreak, Layers};
 use glam::{Affine2, Vec2};
 
 /// A box counts as axis-aligned if no side strays from its axis by this many pixels.
@@ -46,7 +46,7 @@ impl DrawListBuilder<'_> {
 
     /// Returns the pixels that the stencil may cover.
     fn add_stencil(&mut self, id: NodeId, stencil: &[DrawItem], clip: Bounds) -> Bounds {
-        let opacity = self.tree.opacity_lent_to_stencil(id);
+        let opacity = self.tree.opacity_inherited_by_stencil(id);
         let offscreen = Some(OffscreenPass { owner: None, opacity, contents: GroupContents::NOTHING });
         let mut scope = BuildScope { clip, offscreen };
         // A camera that sees a member but not the stencil's layer must still clip that member.
@@ -59,7 +59,7 @@ impl DrawListBuilder<'_> {
 
 /// The mask for the unit square under `box_to_pixel`, if it needs one, and the pixels that it may cover.
 fn box_mask(box_to_pixel: Affine2, is_inverted: bool) -> (Option<ClipMask>, Bounds) {
-    let extent = Bounds::of_size(Vec2::ONE).under(box_to_pixel);
+    let extent = Bounds::of_size(Vec2::ONE).transformed(box_to_pixel);
     let pixel_to_box = box_to_pixel.inverse();
     let (x_axis, y_axis) = (box_to_pixel.x_axis.abs(), box_to_pixel.y_axis.abs());
     if !pixel_to_box.is_finite() {

@@ -2,16 +2,14 @@
 
 use super::scope::BuildScope;
 use super::{BuilderResources, DrawListBuilder, NodeStyle};
-use crate::assets::{Blend, Material, Texture};
 use crate::base::color::to_bytes;
-use crate::base::error::warn;
-use crate::base::geometry::{Bounds, Rect};
+use crate::base::{Bounds, warn};
 use crate::render::atlas::TextureLocation;
 use crate::render::batch::BatchState;
 use crate::render::draw_list::{DrawList, TintedQuad};
 use crate::render::gl::PlainVertex;
-use crate::shader::BlendFactor;
-use crate::tree::{DrawContext, Drawing, MeshSink, NodeId, PartStyle, Quad, QuadConsumer};
+use crate::tree::{NodeId, QuadConsumer};
+use crate::{Blend, BlendFactor, DrawContext, Drawing, Material, MeshSink, PartStyle, Quad, Rect, Texture};
 use glam::{Affine2, Mat2, Vec2, Vec4};
 
 /// What stands behind the [`MeshSink`] that one drawing is given.
@@ -52,7 +50,7 @@ impl DrawListBuilder<'_> {
         }
         let screen = self.tree.screen();
         let size = self.tree.get(id).placement.size(screen.size);
-        let visible = scope.clip.under(pixel_to_node);
+        let visible = scope.clip.transformed(pixel_to_node);
         let is_opaque = tint.w >= 1.0 && translation.is_none() && style.blend == Blend::Normal;
         let context = DrawContext { size, node_to_world, node_to_pixel, visible, screen, is_opaque };
         let can_cull = !material.as_ref().is_some_and(|it| it.may_move_vertices());

@@ -2,12 +2,11 @@
 
 use super::scope::{BuildScope, OffscreenPass};
 use super::{DrawListBuilder, NodeStyle};
-use crate::assets::Blend;
-use crate::base::geometry::Bounds;
+use crate::base::Bounds;
 use crate::render::batch::BatchState;
 use crate::render::outline::{FieldSprite, GroupContents, OutlineMetrics, OutlinedGroup};
-use crate::render::stats::BatchBreak;
-use crate::tree::{Content, NodeId, Outline, OutlinePlacement};
+use crate::tree::{Content, NodeId};
+use crate::{BatchBreak, Blend, Outline, OutlinePlacement};
 use glam::{Affine2, Vec2};
 
 /// How far outside the viewport a group's offscreen pass may extend, in pixels. Art beyond it casts no outline into

@@ -1,11 +1,12 @@
 //! What the draw list's builder keeps from frame to frame.
 
-use crate::assets::{Image, Texture, TextureData};
-use crate::base::error::{Result, excerpt, warn};
+use crate::assets::TextureData;
+use crate::base::{excerpt, warn};
 use crate::render::atlas::SpriteAtlas;
 use crate::render::gl::Gl;
 use crate::render::outline::FieldCache;
 use crate::render::weak_map::WeakKeyMap;
+use crate::{Image, Result, Texture};
 
 pub(in crate::render) struct BuilderResources {
     pub atlas: SpriteAtlas,

@@ -1,6 +1,6 @@
 //! Where the builder's quads will land: in the camera's viewport, or offscreen for an outlined group or a stencil.
 
-use crate::base::geometry::Bounds;
+use crate::base::Bounds;
 use crate::render::outline::GroupContents;
 use crate::tree::NodeId;
 

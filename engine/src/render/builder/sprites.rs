@@ -2,19 +2,19 @@
 
 use super::DrawListBuilder;
 use super::scope::BuildScope;
+use crate::base::Bounds;
 use crate::base::color::to_bytes;
-use crate::base::geometry::Bounds;
 use crate::render::batch::BatchState;
 use crate::render::gl::{Tint, VertexQuad};
 use crate::render::quad_cache::{RunSummary, SpriteKind};
-use crate::tree::{Content, NodeId, Tree, World};
+use crate::tree::{Content, NodeId, Tree, WorldState};
 use glam::{Mat2, Vec2, Vec4};
 
 /// How one camera sees a run.
 struct RunView<'a> {
     summary: &'a RunSummary,
     /// What the sprites inherit.
-    parent: World,
+    parent: WorldState,
     /// The positions, in the parent's space, at which a plain sprite may be in view.
     seen: Bounds,
 }
@@ -31,7 +31,7 @@ impl DrawListBuilder<'_> {
             return self.add_each(sprites, scope);
         }
         let summary = &self.quad_cache.summaries[index];
-        let seen = summary.positions_seen_in(scope.clip.grown(Vec2::ONE).under(pixel_to_parent));
+        let seen = summary.positions_seen_in(scope.clip.grown(Vec2::ONE).transformed(pixel_to_parent));
         if summary.has_no_sprite_in(seen) {
             return;
         } else if summary.may_overshoot(pixel_to_parent.matrix2) {

@@ -1,7 +1,8 @@
 //! How what is drawn combines with the target.
 
 use super::Gl;
-use crate::shader::{BlendFactor, BlendState, Equation};
+use crate::BlendFactor;
+use crate::assets::shader::{BlendEquation, BlendState};
 use glow::HasContext;
 
 impl Gl<'_> {
@@ -69,15 +70,16 @@ fn factor(factor: BlendFactor) -> u32 {
         BlendFactor::ConstantColor => glow::CONSTANT_COLOR,
         BlendFactor::OneMinusConstantColor => glow::ONE_MINUS_CONSTANT_COLOR,
         BlendFactor::SourceAlphaSaturate => glow::SRC_ALPHA_SATURATE,
+        _ => unreachable!("the shaders crate is pinned to this version, and has no other factor"),
     }
 }
 
-fn equation(equation: Equation) -> u32 {
+fn equation(equation: BlendEquation) -> u32 {
     match equation {
-        Equation::Add => glow::FUNC_ADD,
-        Equation::Subtract => glow::FUNC_SUBTRACT,
-        Equation::ReverseSubtract => glow::FUNC_REVERSE_SUBTRACT,
-        Equation::Min => glow::MIN,
-        Equation::Max => glow::MAX,
+        BlendEquation::Add => glow::FUNC_ADD,
+        BlendEquation::Subtract => glow::FUNC_SUBTRACT,
+        BlendEquation::ReverseSubtract => glow::FUNC_REVERSE_SUBTRACT,
+        BlendEquation::Min => glow::MIN,
+        BlendEquation::Max => glow::MAX,
     }
 }

@@ -2,7 +2,8 @@
 
 use super::debug_log::DebugLog;
 use super::{Gl, failure};
-use crate::base::error::{Result, warn};
+use crate::Result;
+use crate::base::warn;
 use glow::HasContext;
 use std::cell::Cell;
 use std::fmt::Display;

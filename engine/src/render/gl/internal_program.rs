@@ -2,7 +2,7 @@
 
 use super::program::{compile, link, locate};
 use super::{Gl, Owned, failure};
-use crate::base::error::Result;
+use crate::Result;
 use glam::{Affine2, IVec2, Mat2, Mat3, Vec2, Vec3, Vec4};
 use glow::HasContext;
 

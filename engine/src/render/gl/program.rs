@@ -1,8 +1,8 @@
 //! Compiled programs, and their uniforms.
 
 use super::{Gl, Owned};
-use crate::base::error::{Error, Result};
-use crate::shader::{ATTRIBUTES, Glsl, Pass, Scalar, UniformSlot, UniformType};
+use crate::assets::shader::{ATTRIBUTES, Glsl, Scalar, ShaderPass, UniformSlot, UniformType};
+use crate::{Error, Result};
 use bytemuck::{cast_slice, cast_slice_mut};
 use glow::HasContext;
 
@@ -20,7 +20,7 @@ pub(crate) struct LinkedUniform {
 }
 
 impl LinkedProgram {
-    pub fn new(gl: Gl<'_>, pass: &Pass, slots: &[UniformSlot]) -> Result<Self> {
+    pub fn new(gl: Gl<'_>, pass: &ShaderPass, slots: &[UniformSlot]) -> Result<Self> {
         let stage = |kind, glsl: &Glsl| compile(gl, kind, &glsl.text, |log| glsl.explain(log));
         let stages = [stage(glow::VERTEX_SHADER, &pass.vertex)?, stage(glow::FRAGMENT_SHADER, &pass.fragment)?];
         let program = link(gl, &stages, &ATTRIBUTES, |log| {

@@ -1,7 +1,7 @@
 //! Quads in a vertex buffer.
 
 use super::{Gl, Owned};
-use crate::base::error::Result;
+use crate::Result;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 use glow::HasContext;
@@ -54,7 +54,7 @@ pub(crate) trait VertexLayout: Pod {
     const ATTRIBUTES: &[Attribute];
 }
 
-/// The locations here and for a tint are those of [`crate::shader::ATTRIBUTES`].
+/// The locations here and for a tint are those of [`crate::assets::shader::ATTRIBUTES`].
 impl VertexLayout for PlainVertex {
     const ATTRIBUTES: &[Attribute] = &[
         Attribute::floats(0, 2, offset_of!(PlainVertex, position)),

@@ -2,9 +2,7 @@
 
 use super::texture::{GlTexture, TexelFormat};
 use super::{Gl, Owned, failure};
-use crate::assets::Image;
-use crate::base::error::Result;
-use crate::base::geometry::PixelRect;
+use crate::{Image, PixelRect, Result};
 use glam::{IVec2, UVec2, Vec4};
 use glow::HasContext;
 

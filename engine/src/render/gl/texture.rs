@@ -1,10 +1,8 @@
 //! Textures, and the samplers that say how they are read.
 
 use super::{Gl, Owned};
-use crate::base::error::Result;
-use crate::base::geometry::PixelRect;
-use crate::base::limits;
-use crate::shader::Wrap;
+use crate::assets::shader::Wrap;
+use crate::{PixelRect, Result, limits};
 use glam::UVec2;
 use glow::HasContext;
 

@@ -1,8 +1,8 @@
 //! An outline's style as the numbers that `band.glsl` takes.
 
-use crate::base::geometry::Stretch;
+use crate::base::ScaleRange;
 use crate::render::gl::UniformInput;
-use crate::tree::{Outline, OutlinePlacement};
+use crate::{Outline, OutlinePlacement};
 use glam::{Mat2, Vec2, Vec3, Vec4};
 
 /// How far the band laps past the edge, before its own anti-aliasing. A filtered edge is soft for about so far.
@@ -49,7 +49,7 @@ impl Band {
 
     /// In whole cells.
     pub fn pixel_art(outline: &Outline, unit_to_cell: Mat2) -> Self {
-        let width = outline.width() * Stretch::of(unit_to_cell).mean();
+        let width = outline.width() * ScaleRange::of(unit_to_cell).mean();
         let cells = if width > 0.0 { width.round().max(1.0) } else { 0.0 };
         let band = Self::new(outline, cells, (cells / 2.0).ceil());
         Self { reach: band.reach + band.laps * cells.min(1.0), laps: Vec2::ZERO, ..band }

@@ -7,8 +7,9 @@ mod steps;
 #[cfg(test)]
 mod tests;
 
-use crate::assets::{Cut, Image};
-use crate::base::geometry::{Bounds, PixelRect};
+use crate::assets::FrameRegion;
+use crate::base::Bounds;
+use crate::{Image, PixelRect};
 use glam::{UVec2, Vec2};
 use mask::Mask;
 
@@ -73,7 +74,7 @@ pub(crate) struct Rim {
 }
 
 impl Rim {
-    pub fn of(cut: &Cut) -> Self {
+    pub fn of(cut: &FrameRegion) -> Self {
         let (picture, texels) = (cut.picture_in_texels(), |room: Vec2| room.round().as_uvec2().min(UVec2::ONE));
         Self { before: texels(-picture.min), after: texels(picture.max - cut.stored.size) }
     }
@@ -101,7 +102,7 @@ impl FieldGrid {
 
 /// The texels of `frame` that are not clear, counted from its top left.
 pub(crate) fn art_bounds(image: &Image, frame: PixelRect) -> Bounds {
-    let Bounds { min, max } = image.inked_part(frame);
+    let Bounds { min, max } = image.visible_bounds(frame);
     Bounds { min: min - frame.origin.as_vec2(), max: max - frame.origin.as_vec2() }
 }
 

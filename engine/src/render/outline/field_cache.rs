@@ -1,12 +1,10 @@
 //! The cached distance fields. They share large pages, so that sprites with different ones still share a draw call.
 
 use super::distance_field::{FieldGrid, Silhouette, art_bounds, signed_distances};
-use crate::assets::Image;
-use crate::base::error::Result;
-use crate::base::geometry::{Bounds, PixelRect};
+use crate::base::Bounds;
 use crate::render::atlas_page::{AtlasPage, AtlasPages, AtlasSlot, PAGE_SIDE};
 use crate::render::gl::{Gl, TexelFormat};
-use crate::render::stats::OutlineCache;
+use crate::{Image, OutlineCache, PixelRect, Result};
 use glam::UVec2;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;

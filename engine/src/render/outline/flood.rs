@@ -1,12 +1,11 @@
 //! The passes that find the distance to the edge in a group's picture, and draw the band.
 
 use super::group::{FloodMethod, OutlinedGroup};
-use crate::base::error::Result;
-use crate::base::geometry::{Bounds, PixelRect, Stretch};
+use crate::assets::shader::Wrap;
+use crate::base::{Bounds, ScaleRange};
 use crate::render::gl::{Gl, InternalProgram, RenderTarget, Samplers, TexelFormat, UniformInput};
 use crate::render::pipeline::{Destination, Pipeline, blend_state};
-use crate::shader::Wrap;
-use crate::tree::PixelArt;
+use crate::{PixelArt, PixelRect, Result};
 use glam::UVec2;
 use husk2d_shaders::exact;
 use smallvec::{SmallVec, smallvec};
@@ -121,7 +120,7 @@ fn read(gl: Gl<'_>, samplers: &mut Samplers, unit: u32, target: &RenderTarget) -
 fn plan(group: &OutlinedGroup) -> (UVec2, SmallVec<[u32; 16]>, FloodUniforms) {
     let (cells, steps, mut inputs): (_, _, FloodUniforms) = match group.method {
         FloodMethod::Round { metric, lap } => {
-            let reach = (group.band.reach + group.band.laps * (Stretch::of(lap).most + 1.0)).max_element() + 0.5;
+            let reach = (group.band.reach + group.band.laps * (ScaleRange::of(lap).most + 1.0)).max_element() + 0.5;
             let steps = jumps((reach.ceil() as u32).min(group.pixels().max_element()));
             let units_per_pixel = LONGEST_WAY / (steps.iter().sum::<u32>() + 1) as f32;
             let inputs = smallvec![

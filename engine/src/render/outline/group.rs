@@ -2,9 +2,8 @@
 
 use super::band::{Band, LAP_TEXELS};
 use super::distance_field::Threshold;
-use crate::assets::Blend;
-use crate::base::geometry::{Bounds, Stretch};
-use crate::tree::{Outline, OutlineUnits, PixelArt};
+use crate::base::{Bounds, ScaleRange};
+use crate::{Blend, Outline, OutlineUnits, PixelArt};
 use glam::{Affine2, Mat2, UVec2, Vec2};
 
 /// A member magnified beyond this would fill translucent art beside it, for the sake of its own soft edge.
@@ -34,7 +33,7 @@ impl GroupContents {
         if self.bounds.is_empty() {
             self.texel = other.texel;
         } else if !ellipse(self.texel).abs_diff_eq(ellipse(other.texel), 0.1) {
-            self.texel = Mat2::IDENTITY * Stretch::of(self.texel).most.max(Stretch::of(other.texel).most);
+            self.texel = Mat2::IDENTITY * ScaleRange::of(self.texel).most.max(ScaleRange::of(other.texel).most);
         }
         self.bounds = self.bounds.union(other.bounds);
         self.reads_frag_coord |= other.reads_frag_coord;
@@ -110,13 +109,13 @@ impl<'a> OutlineMetrics<'a> {
         blend: Blend,
     ) -> Option<OutlinedGroup> {
         let mut band = self.band(self.cell_to_pixel);
-        let texel = contents.texel * (WIDEST_TEXEL_PIXELS / Stretch::of(contents.texel).most).min(1.0);
+        let texel = contents.texel * (WIDEST_TEXEL_PIXELS / ScaleRange::of(contents.texel).most).min(1.0);
         let lap = texel.transpose() * LAP_TEXELS;
         let shown = contents.bounds.grown(self.in_pixels(band.spill())).intersection(clip).intersection(limits);
         if shown.is_empty() {
             return None;
         }
-        let relevant = clip.grown(self.in_pixels(band.reach.max_element()) + Stretch::of(lap).most);
+        let relevant = clip.grown(self.in_pixels(band.reach.max_element()) + ScaleRange::of(lap).most);
         let art = contents.bounds.grown(Vec2::splat(BORDER_PIXELS)).intersection(relevant);
         let region = shown.union(art).intersection(limits).rounded_out();
 
@@ -129,7 +128,7 @@ impl<'a> OutlineMetrics<'a> {
                 cells,
             }
         } else {
-            let metric = self.unit_to_pixel.inverse() * Stretch::of(self.unit_to_pixel).most;
+            let metric = self.unit_to_pixel.inverse() * ScaleRange::of(self.unit_to_pixel).most;
             FloodMethod::Round { metric, lap }
         };
         let (threshold, band) = (Threshold::new(self.outline.threshold()), band.faded(opacity));
@@ -139,7 +138,7 @@ impl<'a> OutlineMetrics<'a> {
     fn band(&self, cell_to_pixel: Affine2) -> Band {
         match self.outline.pixel_art() {
             Some(_) => Band::pixel_art(self.outline, cell_to_pixel.matrix2.inverse() * self.unit_to_pixel),
-            None => Band::round(self.outline, self.outline.width() * Stretch::of(self.unit_to_pixel).most, 1.0),
+            None => Band::round(self.outline, self.outline.width() * ScaleRange::of(self.unit_to_pixel).most, 1.0),
         }
     }
 
@@ -149,7 +148,7 @@ impl<'a> OutlineMetrics<'a> {
             self.cell_to_pixel.matrix2.abs() * Vec2::splat(length + 1.0) + BORDER_PIXELS
         } else {
             let rows = self.unit_to_pixel.transpose();
-            let shares = Vec2::new(rows.x_axis.length(), rows.y_axis.length()) / Stretch::of(rows).most;
+            let shares = Vec2::new(rows.x_axis.length(), rows.y_axis.length()) / ScaleRange::of(rows).most;
             shares * length + BORDER_PIXELS
         }
     }
@@ -157,7 +156,7 @@ impl<'a> OutlineMetrics<'a> {
     /// Cells far smaller than a pixel are merged, or their number would have no limit.
     fn grid_over(&self, region: Bounds, limits: Bounds) -> (Affine2, UVec2) {
         let most_cells = SURE_CELLS.max(4.0 * region.size().element_product());
-        let cells = region.under(self.cell_to_pixel.inverse());
+        let cells = region.transformed(self.cell_to_pixel.inverse());
         let excess = (cells.size().element_product() / most_cells).sqrt();
         let merged = excess.max(cells.size().max_element() / (limits.size().max_element() - 2.0)).ceil().max(1.0);
         let cells = Bounds { min: cells.min / merged, max: cells.max / merged }.rounded_out();

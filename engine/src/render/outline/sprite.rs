@@ -4,12 +4,12 @@ use super::band::{Band, LAP_TEXELS};
 use super::distance_field::{FieldGrid, Metric, Rim, Silhouette, Threshold};
 use super::field_cache::{FieldCache, FieldLocation};
 use super::vertex::{self, OutlineVertex};
-use crate::assets::{Filter, Image};
 use crate::base::color::to_bytes;
-use crate::base::geometry::{Bounds, Rect, Stretch};
+use crate::base::{Bounds, ScaleRange};
 use crate::render::atlas_page::{AtlasPage, PAGE_SIDE};
 use crate::render::gl::VertexQuad;
-use crate::tree::{Content, NodeId, Outline, OutlineUnits, PixelArt, Tree};
+use crate::tree::{Content, NodeId, Tree};
+use crate::{Filter, Image, Outline, OutlineUnits, PixelArt, Rect};
 use glam::{Affine2, Mat2, Vec2, Vec4};
 use std::iter::successors;
 use std::rc::Rc;
@@ -57,8 +57,8 @@ impl FieldSprite {
             OutlineUnits::Screen => pixel_to_texel * Mat2::from_diagonal(pixel_ratio),
         };
 
-        let (unit, pixel) = (Stretch::of(unit_to_texel), Stretch::of(pixel_to_texel));
-        let magnification = Stretch::of(texel_to_pixel.matrix2).most;
+        let (unit, pixel) = (ScaleRange::of(unit_to_texel), ScaleRange::of(pixel_to_texel));
+        let magnification = ScaleRange::of(texel_to_pixel.matrix2).most;
         let metric = match (outline.pixel_art(), sprite.filter) {
             (Some(PixelArt::Square), _) => Metric::Chessboard,
             (Some(PixelArt::Diamond), _) => Metric::Taxicab,
@@ -76,14 +76,16 @@ impl FieldSprite {
 
         // The edge may lie half a texel outside the art's last one.
         let margin = band.spill() + pixel.y / 2.0 + 0.5;
-        let rim = Rim::of(&sprite.frame.cut(tree.screen()));
+        let rim = Rim::of(&sprite.frame.region(tree.screen()));
         let silhouette = Silhouette { frame, rim, threshold: Threshold::new(outline.threshold()), metric };
         let grid = grid_for(silhouette, magnification, margin)?;
         Some(Self { image, silhouette, grid, texel_to_world, texel_to_pixel, band, margin, pixel })
     }
 
     pub fn pixel_bounds(&self) -> Bounds {
-        Bounds::of_size(self.silhouette.frame.size.as_vec2()).grown(Vec2::splat(self.margin)).under(self.texel_to_pixel)
+        Bounds::of_size(self.silhouette.frame.size.as_vec2())
+            .grown(Vec2::splat(self.margin))
+            .transformed(self.texel_to_pixel)
     }
 
     pub fn reserve_field(&self, fields: &mut FieldCache) {

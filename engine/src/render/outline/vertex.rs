@@ -1,6 +1,6 @@
 //! The wide vertex of an outlined sprite.
 
-use crate::base::geometry::Rect;
+use crate::Rect;
 use crate::render::atlas::TextureLocation;
 use crate::render::draw_list::TintedQuad;
 use crate::render::gl::{Attribute, PlainVertex, VertexLayout, VertexQuad};

@@ -4,11 +4,10 @@
 //! saved first. Afterwards the result is multiplied by the mask, and the masked-out part of the backdrop is added back.
 
 use super::{Destination, Pipeline};
-use crate::base::error::Result;
-use crate::base::geometry::PixelRect;
+use crate::assets::shader::Wrap;
 use crate::render::draw_list::{ClipMask, ClipRegion};
 use crate::render::gl::{Gl, GlTexture, InternalProgram, RenderTarget, TexelFormat, UniformInput};
-use crate::shader::Wrap;
+use crate::{PixelRect, Result};
 use glam::{Affine2, Vec2};
 use husk2d_shaders::exact;
 use std::rc::Rc;

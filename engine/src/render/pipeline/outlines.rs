@@ -1,13 +1,12 @@
 //! Draws a batch of sprites whose outlines come from cached distance fields.
 
 use super::{Destination, Pipeline, blend_state};
-use crate::assets::Filter;
-use crate::base::error::Result;
+use crate::assets::shader::Wrap;
 use crate::render::batch::{Batch, BatchState, Shading};
 use crate::render::gl::{Gl, InternalProgram, QuadBuffer, UniformInput, VertexQuad};
 use crate::render::outline::OutlineVertex;
 use crate::render::textures::AlphaFormat;
-use crate::shader::Wrap;
+use crate::{Filter, Result};
 use glam::Affine2;
 use husk2d_shaders::exact;
 

@@ -1,7 +1,7 @@
 //! What the sprites of one run have in common, and what lets a camera cull the whole run.
 
 use super::{Parallelogram, SpriteKind, SpriteState};
-use crate::base::geometry::Bounds;
+use crate::base::Bounds;
 use crate::render::atlas::overshoot;
 use crate::render::gl::WHITE;
 use crate::tree::{Column, NodeId, Tree};

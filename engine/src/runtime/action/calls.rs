@@ -2,10 +2,8 @@
 
 use super::Action;
 use super::change::{Callback, Change};
-use crate::base::color::Color;
-use crate::runtime::Ctx;
-use crate::runtime::callbacks::{Outcome, StateType, with_state};
-use crate::runtime::nodes::Node;
+use crate::runtime::callbacks::{StateType, with_state};
+use crate::{Color, Ctx, Node, Outcome};
 use glam::{Vec2, Vec3, Vec4};
 use std::cell::RefCell;
 use std::rc::Rc;

@@ -2,13 +2,7 @@
 
 mod blink;
 
-use super::calls::Lerp;
-use crate::assets::Animation;
-use crate::base::color::Color;
-use crate::base::error::Result;
-use crate::runtime::Ctx;
-use crate::runtime::nodes::Node;
-use crate::runtime::tasks::Task;
+use crate::{Animation, Color, Ctx, Lerp, Node, Result, Task};
 use glam::Vec2;
 use std::any::Any;
 use std::cell::RefCell;
@@ -20,11 +14,11 @@ pub(super) type Callback = Rc<RefCell<dyn FnMut(&mut dyn Any, &mut Ctx, Node, f3
 pub(super) enum Change {
     Nothing,
     Move(Goal, Path),
-    Set(Property, Goal),
+    Set(AnimatedProperty, Goal),
     Tint { to: Color, keeps_alpha: bool },
     Blink(u32),
     Animate(Animation),
-    Switch(Switch, bool),
+    Switch(NodeFlag, bool),
     Remove,
     Call(Callback),
     Tween { callback: Callback, backwards: bool },
@@ -51,7 +45,7 @@ pub(super) enum Path {
 
 /// Each is handled as a `Vec2`. Rotation and opacity hold their one number in both x and y.
 #[derive(Clone, Copy)]
-pub(super) enum Property {
+pub(super) enum AnimatedProperty {
     Rotation,
     Scale,
     Skew,
@@ -60,7 +54,7 @@ pub(super) enum Property {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Switch {
+pub(super) enum NodeFlag {
     Visible,
     FlipX,
     FlipY,
@@ -151,9 +145,9 @@ impl Change {
                 }
             }
             (&Self::Switch(switch, on), _) => match (switch, node.as_sprite(cx)) {
-                (Switch::Visible, _) => node.set_visible(cx, on),
-                (Switch::FlipX, Some(sprite)) => sprite.set_flipped_x(cx, on),
-                (Switch::FlipY, Some(sprite)) => sprite.set_flipped_y(cx, on),
+                (NodeFlag::Visible, _) => node.set_visible(cx, on),
+                (NodeFlag::FlipX, Some(sprite)) => sprite.set_flipped_x(cx, on),
+                (NodeFlag::FlipY, Some(sprite)) => sprite.set_flipped_y(cx, on),
                 _ => {}
             },
             (Self::Remove, _) if node.parent(cx).is_some() => node.remove(cx),
@@ -169,12 +163,12 @@ impl Change {
     pub fn reverse(&self) -> Option<Self> {
         Some(match self {
             &Self::Move(Goal::By(by), ref path) => Self::Move(Goal::By(-by), path.reverse(by)),
-            Self::Set(Property::Scale, Goal::By(by)) => {
-                Self::Set(Property::Scale, Goal::By(Some(by.recip()).filter(|it| it.is_finite())?))
+            Self::Set(AnimatedProperty::Scale, Goal::By(by)) => {
+                Self::Set(AnimatedProperty::Scale, Goal::By(Some(by.recip()).filter(|it| it.is_finite())?))
             }
             Self::Set(property, Goal::By(by)) => Self::Set(*property, Goal::By(-by)),
-            Self::Set(Property::Opacity, Goal::To(to)) if [0.0, 1.0].contains(&to.x) => {
-                Self::Set(Property::Opacity, Goal::To(1.0 - to))
+            Self::Set(AnimatedProperty::Opacity, Goal::To(to)) if [0.0, 1.0].contains(&to.x) => {
+                Self::Set(AnimatedProperty::Opacity, Goal::To(1.0 - to))
             }
             Self::Move(Goal::To(_), _) | Self::Set(_, Goal::To(_)) | Self::Tint { .. } => return None,
             Self::Animate(animation) => Self::Animate(animation.reversed()),
@@ -225,7 +219,7 @@ fn bezier([a, b, c, d]: [Vec2; 4], t: f32) -> Vec2 {
     rest.powi(3) * a + 3.0 * rest * t * (rest * b + t * c) + t.powi(3) * d
 }
 
-impl Property {
+impl AnimatedProperty {
     fn get(self, cx: &Ctx, node: Node) -> Vec2 {
         match self {
             Self::Rotation => Vec2::splat(node.rotation(cx)),

@@ -1,10 +1,8 @@
 //! The constructors of the built-in actions that move, transform, colour or show a node.
 
 use super::Action;
-use super::change::{Change, Goal, Path, Property, Switch};
-use crate::assets::Animation;
-use crate::base::color::Color;
-use crate::base::geometry::Scale;
+use super::change::{AnimatedProperty, Change, Goal, NodeFlag, Path};
+use crate::{Animation, Color, Scale};
 use glam::Vec2;
 
 /// # Moving
@@ -70,55 +68,55 @@ impl Action {
     /// Rotates clockwise by `degrees`.
     #[doc(alias = "RotateBy")]
     pub fn rotate_by(seconds: f32, degrees: f32) -> Self {
-        Self::change(seconds, Change::Set(Property::Rotation, Goal::By(Vec2::splat(degrees))))
+        Self::change(seconds, Change::Set(AnimatedProperty::Rotation, Goal::By(Vec2::splat(degrees))))
     }
 
     /// Rotates to an angle, the short way. As in Cocos, an angle beyond ±360 may spin: from 0, 720 is one whole turn.
     #[doc(alias = "RotateTo")]
     pub fn rotate_to(seconds: f32, degrees: f32) -> Self {
-        Self::change(seconds, Change::Set(Property::Rotation, Goal::To(Vec2::splat(degrees))))
+        Self::change(seconds, Change::Set(AnimatedProperty::Rotation, Goal::To(Vec2::splat(degrees))))
     }
 
     /// Multiplies the scale, by one number or by a pair.
     #[doc(alias = "ScaleBy")]
     pub fn scale_by(seconds: f32, factor: impl Into<Scale>) -> Self {
-        Self::change(seconds, Change::Set(Property::Scale, Goal::By(factor.into().0)))
+        Self::change(seconds, Change::Set(AnimatedProperty::Scale, Goal::By(factor.into().0)))
     }
 
     /// Changes the scale to one number or to a pair.
     #[doc(alias = "ScaleTo")]
     pub fn scale_to(seconds: f32, scale: impl Into<Scale>) -> Self {
-        Self::change(seconds, Change::Set(Property::Scale, Goal::To(scale.into().0)))
+        Self::change(seconds, Change::Set(AnimatedProperty::Scale, Goal::To(scale.into().0)))
     }
 
     /// Adds to the [skew](crate::Node::skew).
     #[doc(alias = "SkewBy")]
     pub fn skew_by(seconds: f32, degrees: impl Into<Vec2>) -> Self {
-        Self::change(seconds, Change::Set(Property::Skew, Goal::By(degrees.into())))
+        Self::change(seconds, Change::Set(AnimatedProperty::Skew, Goal::By(degrees.into())))
     }
 
     /// Changes the [skew](crate::Node::skew) to `degrees`.
     #[doc(alias = "SkewTo")]
     pub fn skew_to(seconds: f32, degrees: impl Into<Vec2>) -> Self {
-        Self::change(seconds, Change::Set(Property::Skew, Goal::To(degrees.into())))
+        Self::change(seconds, Change::Set(AnimatedProperty::Skew, Goal::To(degrees.into())))
     }
 
     /// Adds to the content [size](crate::Node::size).
     #[doc(alias = "ResizeBy")]
     pub fn resize_by(seconds: f32, growth: impl Into<Vec2>) -> Self {
-        Self::change(seconds, Change::Set(Property::Size, Goal::By(growth.into())))
+        Self::change(seconds, Change::Set(AnimatedProperty::Size, Goal::By(growth.into())))
     }
 
     /// Changes the content [size](crate::Node::size) to `size`.
     #[doc(alias = "ResizeTo")]
     pub fn resize_to(seconds: f32, size: impl Into<Vec2>) -> Self {
-        Self::change(seconds, Change::Set(Property::Size, Goal::To(size.into())))
+        Self::change(seconds, Change::Set(AnimatedProperty::Size, Goal::To(size.into())))
     }
 
     /// Fades to an opacity from 0 to 1.
     #[doc(alias = "FadeTo")]
     pub fn fade_to(seconds: f32, opacity: f32) -> Self {
-        Self::change(seconds, Change::Set(Property::Opacity, Goal::To(Vec2::splat(opacity))))
+        Self::change(seconds, Change::Set(AnimatedProperty::Opacity, Goal::To(Vec2::splat(opacity))))
     }
 
     /// Fades from the current opacity to 1. Its reverse is [`fade_out`](Self::fade_out).
@@ -169,19 +167,19 @@ impl Action {
     /// Shows or hides the node, at once.
     #[doc(alias = "Show", alias = "Hide")]
     pub fn set_visible(visible: bool) -> Self {
-        Self::change(0.0, Change::Switch(Switch::Visible, visible))
+        Self::change(0.0, Change::Switch(NodeFlag::Visible, visible))
     }
 
     /// Sets whether a sprite is mirrored left to right, at once.
     #[doc(alias = "FlipX")]
     pub fn set_flipped_x(flip: bool) -> Self {
-        Self::change(0.0, Change::Switch(Switch::FlipX, flip))
+        Self::change(0.0, Change::Switch(NodeFlag::FlipX, flip))
     }
 
     /// Sets whether a sprite is mirrored top to bottom, at once.
     #[doc(alias = "FlipY")]
     pub fn set_flipped_y(flip: bool) -> Self {
-        Self::change(0.0, Change::Switch(Switch::FlipY, flip))
+        Self::change(0.0, Change::Switch(NodeFlag::FlipY, flip))
     }
 
     /// [Removes](crate::Node::remove) the node, unless it is the root.

@@ -3,13 +3,9 @@
 
 use super::change::{Change, Start};
 use super::{Action, Plan, Warp};
-use crate::base::error::{Error, Result};
-use crate::base::limits;
-use crate::runtime::Ctx;
 use crate::runtime::callbacks::{CallbackArg, Phase};
-use crate::runtime::nodes::Node;
-use crate::runtime::tasks::Task;
 use crate::runtime::timers::rounded_up;
+use crate::{Ctx, Error, Node, Result, Task, limits};
 use std::any::Any;
 use std::mem;
 use std::rc::Rc;

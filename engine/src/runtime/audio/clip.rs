@@ -2,7 +2,7 @@
 
 use super::StereoFrame;
 use super::decoder::{SoundDecoder, SoundStream};
-use crate::base::error::{Error, Result};
+use crate::{Error, Result};
 use std::iter;
 use std::sync::Arc;
 

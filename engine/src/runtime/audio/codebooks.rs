@@ -2,8 +2,8 @@
 //!
 //! Symphonia limits the size of each codebook, but not their sum, so a file of 7 KB could take 4 GB.
 
-use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::Result;
+use crate::base::Budget;
 
 /// An entry can take 1 KB of decoding tables. A typical file has under 12,000 entries, and under 64,000 values.
 const MAX_ENTRIES: usize = 1 << 18;

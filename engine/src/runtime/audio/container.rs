@@ -1,7 +1,7 @@
 //! Detects a sound file's format from its content, and opens a packet reader on it.
 
-use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::{SAMPLE_RATES, SOUND_CHANNELS};
+use crate::{Error, ErrorKind, Result};
 use std::fmt::Display;
 use std::io::{Cursor, Read};
 use std::ops::Range;

@@ -2,7 +2,7 @@
 
 use super::container::{SoundContainer, SoundFormat, check_rate_and_channels, undecodable};
 use super::{StereoFrame, codebooks};
-use crate::base::error::Result;
+use crate::Result;
 use std::f32::consts::FRAC_1_SQRT_2;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;

@@ -2,7 +2,7 @@
 
 use super::mixer::Mixer;
 use super::{StereoFrame, lock};
-use crate::base::error::warn;
+use crate::base::warn;
 use std::cell::Cell;
 use std::fmt::Display;
 use std::mem;

@@ -2,9 +2,9 @@
 
 use super::StereoFrame;
 use super::clip::SoundClip;
-use super::options::{PlayOptions, SoundGroup};
 use super::playback::{Playback, VoiceId, VoiceParam};
 use crate::base::limits::EFFECT_VOICES;
+use crate::{PlayOptions, SoundGroup};
 use std::sync::Arc;
 
 /// Bounds the mixing work, since stopped voices that are still fading out do not count toward `EFFECT_VOICES`.

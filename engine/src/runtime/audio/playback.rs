@@ -2,8 +2,8 @@
 
 use super::StereoFrame;
 use super::clip::{Playhead, SoundClip};
-use super::options::{PlayOptions, SoundGroup};
 use super::ramp::Ramp;
+use crate::{PlayOptions, SoundGroup};
 use std::sync::Arc;
 
 /// A change to an audible voice takes at least this long, because a sudden change clicks.

@@ -1,9 +1,7 @@
 //! The callbacks that belong to the whole game, and outlive scenes.
 
-use crate::runtime::callbacks::{Outcome, Phase};
-use crate::runtime::input::Event;
-use crate::runtime::tasks::Task;
-use crate::runtime::{Canvas, Ctx};
+use crate::runtime::callbacks::Phase;
+use crate::{Canvas, Ctx, Event, Outcome, Task};
 
 /// Registers callbacks that last until the game ends, or their [`Task`] is cancelled. Get it from [`Ctx::game_wide`].
 ///

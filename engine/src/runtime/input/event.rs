@@ -1,8 +1,6 @@
 //! What the player or the window system did.
 
-use super::gamepad::{GamepadButton, GamepadId, Stick};
-use super::key::Key;
-use super::pointer::Finger;
+use crate::{Finger, GamepadButton, GamepadId, Key, Stick};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;

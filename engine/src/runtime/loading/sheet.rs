@@ -1,11 +1,10 @@
 //! The public sprite sheet: loading one, and looking up its frames and animations. `assets/sheet.rs` has the parsers.
 
-use crate::assets::sheet::{SheetGrid, SheetLayout, natural_order};
-use crate::assets::{Animation, SpriteFrame, Texture};
-use crate::base::error::{Error, Result, excerpt, suggest, warn};
+use crate::assets::sheet::{SheetLayout, natural_order};
 use crate::base::limits::PROPERTY_LIST_BYTES;
+use crate::base::{excerpt, suggest, warn};
 use crate::io::files::candidate_paths;
-use crate::runtime::Ctx;
+use crate::{Animation, Ctx, Error, Result, SheetGrid, SpriteFrame, Texture};
 use glam::Vec2;
 use std::collections::BTreeMap;
 use std::fmt;
@@ -226,6 +225,6 @@ fn texture_path(cx: &Ctx, sheet: &Path, layout: &SheetLayout) -> Result<PathBuf>
             warn(format!("{}: `{}` is missing, so {} is used", sheet.display(), excerpt(name), default_path.display()));
             default_path
         }
-        None => cx.place_of(name, sheet),
+        None => cx.find_referenced_file(name, sheet),
     })
 }

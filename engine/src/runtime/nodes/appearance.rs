@@ -1,11 +1,7 @@
 //! Whether and how a node is drawn.
 
-use super::Node;
-use crate::assets::Material;
-use crate::base::color::Color;
-use crate::base::error::warn;
-use crate::runtime::Ctx;
-use crate::tree::Layer;
+use crate::base::warn;
+use crate::{Color, Ctx, Layer, Material, Node};
 use std::mem;
 
 /// # Appearance

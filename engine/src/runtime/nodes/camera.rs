@@ -1,13 +1,8 @@
 //! The `Camera` handle: a node that draws the scene to the screen or to a render texture.
 
-use super::Node;
 use super::kinds::content_kind;
-use crate::assets::{Material, RenderTexture};
-use crate::base::color::Color;
-use crate::base::geometry::{PixelRect, Rect};
-use crate::render::DrawStats;
-use crate::runtime::Ctx;
-use crate::tree::{CameraData, Layers, NodeData, View};
+use crate::tree::{CameraData, NodeData, View};
+use crate::{Color, Ctx, DrawStats, Layers, Material, Node, PixelRect, Rect, RenderTexture};
 use glam::Vec2;
 
 /// A [`Node`] that draws the layers it sees, to the screen or to a render texture.

@@ -1,9 +1,8 @@
 //! Nodes that show only a part of their descendants.
 
-use super::Node;
 use super::kinds::content_kind;
-use crate::runtime::Ctx;
 use crate::tree::{ClipData, NodeData};
+use crate::{Ctx, Node};
 use glam::Vec2;
 
 /// A [`Node`] whose descendants show only within its content box, or within a stencil.

@@ -1,8 +1,7 @@
 //! The handle of a node that shows a [`Drawing`] of the game's own.
 
-use super::Node;
-use crate::runtime::Ctx;
-use crate::tree::{Drawing, NodeData};
+use crate::tree::NodeData;
+use crate::{Ctx, Drawing, Node};
 use glam::Vec2;
 use std::fmt;
 use std::hash::{Hash, Hasher};

@@ -1,10 +1,8 @@
 //! cocos2d-x's colour and gradient layers.
 
-use super::Node;
 use super::kinds::{content_kind, node_kind};
-use crate::base::color::Color;
-use crate::runtime::Ctx;
 use crate::tree::{Content, Gradient, NodeData};
+use crate::{Color, Ctx, Node};
 use glam::Vec2;
 
 /// A [screen-sized](Node::screen_sized) node filled with its colour. Give it a size for a plain rectangle.

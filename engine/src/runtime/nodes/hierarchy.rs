@@ -1,7 +1,6 @@
 //! Parents, children, names and order.
 
-use super::Node;
-use crate::runtime::Ctx;
+use crate::{Ctx, Node};
 use std::rc::Rc;
 
 type ChildAddedHook = dyn Fn(&mut Ctx, Node);

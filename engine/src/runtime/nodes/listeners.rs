@@ -1,12 +1,8 @@
 //! The mouse and fingers on nodes.
 
-use super::Node;
-use crate::base::error::Result;
-use crate::runtime::Ctx;
-use crate::runtime::callbacks::{CallbackArg, Outcome, Phase};
-use crate::runtime::input::{Drag, Pointer};
-use crate::runtime::tasks::Task;
-use crate::tree::{Depth, HitArea, HitRule};
+use crate::runtime::callbacks::{CallbackArg, Phase};
+use crate::tree::{Depth, HitRule};
+use crate::{Ctx, Drag, HitArea, Node, Outcome, Pointer, Result, Task};
 use glam::Vec2;
 
 /// # The pointer

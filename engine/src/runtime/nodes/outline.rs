@@ -1,10 +1,7 @@
 //! Setting a node's outline, and building its distance field ahead of time.
 
-use super::Node;
-use super::sprite::Sprite;
-use crate::base::error::{Result, warn};
-use crate::runtime::Ctx;
-use crate::tree::Outline;
+use crate::base::warn;
+use crate::{Ctx, Node, Outline, Result, Sprite};
 use std::mem;
 
 /// # Outline

@@ -1,10 +1,7 @@
 //! A node's own updates and timers, and pausing it.
 
-use super::Node;
-use crate::runtime::Ctx;
-use crate::runtime::callbacks::{Outcome, Phase};
-use crate::runtime::input::Event;
-use crate::runtime::tasks::Task;
+use crate::runtime::callbacks::Phase;
+use crate::{Ctx, Event, Node, Outcome, Task};
 
 /// # Time
 ///

@@ -1,10 +1,8 @@
 //! Nodes that show a texture.
 
-use super::Node;
 use super::kinds::content_kind;
-use crate::assets::{Blend, Filter, SpriteFrame};
-use crate::runtime::Ctx;
 use crate::tree::{NodeData, SpriteData};
+use crate::{Blend, Ctx, Filter, Node, SpriteFrame};
 
 /// A [`Node`] that shows a texture, or a part of one.
 ///

@@ -1,9 +1,7 @@
 //! A node's transform, and conversions between spaces.
 
-use super::Node;
-use crate::base::geometry::{Rect, Scale};
-use crate::runtime::Ctx;
 use crate::tree::Content;
+use crate::{Ctx, Node, Rect, Scale};
 use glam::{Affine2, Vec2};
 
 /// # Transform
@@ -170,19 +168,19 @@ impl Node {
     #[track_caller]
     #[doc(alias = "getBoundingBox")]
     pub fn bounding_box(self, cx: &Ctx) -> Rect {
-        Rect::of_size(self.size(cx)).bounds_under(self.transform(cx))
+        Rect::of_size(self.size(cx)).transformed_bounds(self.transform(cx))
     }
 
     /// The upright box around its content, in the world. Children are left out.
     #[track_caller]
     pub fn world_bounding_box(self, cx: &Ctx) -> Rect {
-        Rect::of_size(self.size(cx)).bounds_under(self.world_transform(cx))
+        Rect::of_size(self.size(cx)).transformed_bounds(self.world_transform(cx))
     }
 
     /// Its content box in the world: lower left, lower right, upper right, upper left.
     #[track_caller]
     pub fn world_corners(self, cx: &Ctx) -> [Vec2; 4] {
-        Rect::of_size(self.size(cx)).corners_under(self.world_transform(cx))
+        Rect::of_size(self.size(cx)).transformed_corners(self.world_transform(cx))
     }
 
     /// Whether a point in the world is in its content box, however that is rotated.

@@ -1,9 +1,8 @@
 //! The handle of a sound that is playing.
 
-use crate::runtime::Ctx;
-use crate::runtime::audio::{Playback, SoundGroup, VoiceId, VoiceParam};
-use crate::runtime::callbacks::{Outcome, Phase};
-use crate::runtime::tasks::Task;
+use crate::runtime::audio::{Playback, VoiceId, VoiceParam};
+use crate::runtime::callbacks::Phase;
+use crate::{Ctx, Outcome, SoundGroup, Task};
 
 /// A handle to one playback of a [`Sound`](crate::Sound). Dropping the handle does not stop the sound.
 ///

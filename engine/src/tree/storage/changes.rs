@@ -3,38 +3,38 @@
 //! A move is not recorded, unless the sprite is [watched](Tree::watch_position): a cached quad leaves out the position.
 
 use super::{NodeId, Tree, no_such_node};
+use crate::Outline;
 use crate::tree::node::NodeData;
 use crate::tree::order::DrawOrder;
-use crate::tree::outline::Outline;
 use glam::Vec2;
 use std::cell::Cell;
 use std::mem;
 
 /// All that moving a plain sprite touches. It is stored apart from the node, so that a crowd fits in the CPU's cache.
-pub(super) struct Spot {
+pub(super) struct PositionSlot {
     pub position: Vec2,
-    /// Whether a move must do more than store the position: the node may be centred, watched, or have a cached `World`.
-    pub is_relied_on: Cell<bool>,
+    /// Whether a move must do more than store the position: the node may be centred, watched, or have a cached `WorldState`.
+    pub has_dependents: Cell<bool>,
     reports_moves: bool,
 }
 
-impl Spot {
+impl PositionSlot {
     pub fn new() -> Self {
-        Self { position: Vec2::ZERO, is_relied_on: true.into(), reports_moves: false }
+        Self { position: Vec2::ZERO, has_dependents: true.into(), reports_moves: false }
     }
 }
 
 impl Tree {
-    /// Borrows a node for any change. The cached `World`s of its subtree are invalidated.
+    /// Borrows a node for any change. The cached `WorldState`s of its subtree are invalidated.
     #[track_caller]
     pub fn edit(&mut self, id: NodeId) -> &mut NodeData {
-        self.forget_worlds(id);
+        self.invalidate_subtree(id);
         // The edit may centre the node, and the next move must then undo that.
-        self.spots[id].is_relied_on.set(true);
+        self.positions[id].has_dependents.set(true);
         self.edit_own(id)
     }
 
-    /// Borrows a node for a change that no `World` depends on.
+    /// Borrows a node for a change that no `WorldState` depends on.
     #[track_caller]
     pub fn edit_own(&mut self, id: NodeId) -> &mut NodeData {
         self.slot(id);
@@ -45,9 +45,9 @@ impl Tree {
     #[inline]
     #[track_caller]
     pub fn set_position(&mut self, id: NodeId, position: Vec2) {
-        let Some(spot) = self.spots.get_mut(id) else { no_such_node() };
-        spot.position = position;
-        if spot.is_relied_on.get() {
+        let Some(slot) = self.positions.get_mut(id) else { no_such_node() };
+        slot.position = position;
+        if slot.has_dependents.get() {
             self.invalidate_after_move(id);
         }
     }
@@ -55,9 +55,9 @@ impl Tree {
     #[cold]
     fn invalidate_after_move(&mut self, id: NodeId) {
         self.slots[id].data.placement.is_centered = false;
-        self.forget_worlds(id);
-        self.spots[id].is_relied_on.set(false);
-        if mem::take(&mut self.spots[id].reports_moves) {
+        self.invalidate_subtree(id);
+        self.positions[id].has_dependents.set(false);
+        if mem::take(&mut self.positions[id].reports_moves) {
             self.report_change(id);
         }
     }
@@ -73,7 +73,7 @@ impl Tree {
     /// Refills `edited` with the sprites that were edited since the last call, and have not been freed.
     pub fn drain_edited(&mut self, edited: &mut Vec<NodeId>) {
         edited.clear();
-        edited.extend(self.changed.drain(..).filter(|id| self.spots.contains_key(*id)));
+        edited.extend(self.changed.drain(..).filter(|id| self.positions.contains_key(*id)));
         edited.iter().for_each(|&id| self.slots[id].reports_edits = true);
     }
 
@@ -86,9 +86,9 @@ impl Tree {
 
     /// Makes the sprite's next move count as an edit.
     pub fn watch_position(&mut self, id: NodeId) {
-        let spot = &mut self.spots[id];
-        spot.reports_moves = true;
-        spot.is_relied_on.set(true);
+        let slot = &mut self.positions[id];
+        slot.reports_moves = true;
+        slot.has_dependents.set(true);
     }
 
     /// Clearing the flag keeps a sprite from being listed twice.

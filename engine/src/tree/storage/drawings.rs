@@ -1,9 +1,8 @@
 //! Reaching and advancing the nodes that draw themselves.
 
 use super::{NodeId, Tree};
-use crate::assets::Material;
-use crate::tree::drawing::{AdvanceContext, Drawing};
 use crate::tree::node::{Content, DrawingRole, NodeData};
+use crate::{AdvanceContext, Drawing, Material};
 use std::any::Any;
 
 impl Tree {

@@ -1,7 +1,7 @@
 //! Starting, switching and freeing whole scenes.
 
 use super::{NodeId, NodeSlot, Tree};
-use crate::base::color::Color;
+use crate::Color;
 use crate::tree::camera::CameraData;
 use crate::tree::node::{Content, NodeData};
 use std::mem;
@@ -27,7 +27,7 @@ impl Tree {
         self.free_removed();
         let root = mem::replace(&mut self.root, next.root);
         let default_camera = mem::replace(&mut self.default_camera, next.default_camera);
-        self.forget_all_worlds();
+        self.invalidate_all_worlds();
         if !self.contains(self.default_camera) {
             let camera = CameraData { clear: Some(Color::BLACK), ..CameraData::default() };
             self.default_camera = self.add(NodeData::camera(camera));

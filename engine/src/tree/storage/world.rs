@@ -1,11 +1,11 @@
 //! The transform cache: each node's world transform, and the other state that it inherits.
 //!
-//! A node's [`World`] is computed from its parent's when something first asks for it, and is then cached. Most sprites
-//! are drawn from their parent's `World` alone, and so never get one.
+//! A node's [`WorldState`] is computed from its parent's when something first asks for it, and is then cached. Most sprites
+//! are drawn from their parent's `WorldState` alone, and so never get one.
 //!
 //! # The invariant
 //!
-//! **If a node's `World` is cached, so is its parent's. Equally, if a node's cache is empty, so is every descendant's.**
+//! **If a node's `WorldState` is cached, so is its parent's. Equally, if a node's cache is empty, so is every descendant's.**
 //! The cached nodes therefore form a connected region at the top of the tree:
 //!
 //! ```text
@@ -29,13 +29,13 @@
 //!
 //! Two flags make edits cheaper still. Each may be set without need, but is never clear when it is needed:
 //!
-//! - `CacheEntry::has_cached_child` is set when a child's `World` is computed. While it is clear, emptying this node does
+//! - `CacheEntry::has_cached_child` is set when a child's `WorldState` is computed. While it is clear, emptying this node does
 //!   not look at its children. So editing `crowd` never visits its sprites.
-//! - `Spot::is_relied_on`, beside the node's position, is set when its `World` is computed. While it is clear, a move
+//! - `PositionSlot::has_dependents`, beside the node's position, is set when its `WorldState` is computed. While it is clear, a move
 //!   only stores the position, and does not touch this cache at all.
 
 use super::{NodeId, NodeSlot, Tree};
-use crate::tree::layers::Layer;
+use crate::Layer;
 use crate::tree::node::NodeData;
 use glam::{Affine2, Vec2};
 use slotmap::SlotMap;
@@ -52,13 +52,13 @@ pub(super) struct Worlds {
 }
 
 struct CacheEntry {
-    world: World,
+    world: WorldState,
     has_cached_child: bool,
 }
 
 /// A node's properties, combined with those of all its ancestors.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct World {
+pub(crate) struct WorldState {
     pub transform: Affine2,
     pub opacity: f32,
     pub layer: Layer,
@@ -84,28 +84,28 @@ impl Default for Pausing {
 }
 
 impl Pausing {
-    fn under(self, inherited: &World) -> bool {
+    fn under(self, inherited: &WorldState) -> bool {
         self.is_paused || self.inherits && inherited.paused
     }
 }
 
 impl Tree {
     #[track_caller]
-    pub(super) fn forget_worlds(&mut self, top: NodeId) {
+    pub(super) fn invalidate_subtree(&mut self, top: NodeId) {
         self.slot(top);
         let mut next = Some(top);
         while let Some(id) = next {
-            let first_child_to_forget = if self.forget_world(id) { self.slots[id].links.first_child } else { None };
+            let first_child_to_forget = if self.invalidate_world(id) { self.slots[id].links.first_child } else { None };
             next = first_child_to_forget.or_else(|| self.after_subtree(id, top));
         }
     }
 
     /// Empties one node's cache. Returns whether any of its children may be cached.
-    pub(super) fn forget_world(&mut self, id: NodeId) -> bool {
+    pub(super) fn invalidate_world(&mut self, id: NodeId) -> bool {
         self.worlds.get_mut().cache.remove(self.slots[id].world.take()).is_some_and(|entry| entry.has_cached_child)
     }
 
-    pub(super) fn forget_all_worlds(&mut self) {
+    pub(super) fn invalidate_all_worlds(&mut self) {
         self.worlds.get_mut().cache.clear();
     }
 
@@ -116,7 +116,7 @@ impl Tree {
 
     #[track_caller]
     pub fn edit_pausing(&mut self, id: NodeId) -> &mut Pausing {
-        self.forget_worlds(id);
+        self.invalidate_subtree(id);
         &mut self.slots[id].pausing
     }
 
@@ -124,7 +124,7 @@ impl Tree {
     #[track_caller]
     pub fn position(&self, id: NodeId) -> Vec2 {
         let parent_size = |parent| self.get(parent).placement.size(self.screen.size);
-        if self.spot(id).is_relied_on.get() && self.get(id).placement.is_centered {
+        if self.position_slot(id).has_dependents.get() && self.get(id).placement.is_centered {
             return self.parent(id).map_or(self.screen.size, parent_size) / 2.0;
         }
         self.given_position(id)
@@ -133,7 +133,7 @@ impl Tree {
     /// The stored position, which is the true one unless the node is centred in its parent.
     #[inline]
     pub fn given_position(&self, id: NodeId) -> Vec2 {
-        self.spot(id).position
+        self.position_slot(id).position
     }
 
     /// From the node's space to its parent's.
@@ -142,20 +142,20 @@ impl Tree {
         self.get(id).placement.to_parent(self.position(id), self.screen.size)
     }
 
-    /// `None` if the node is not in the running scene. It caches only the parent's `World`, so moves stay cheap.
+    /// `None` if the node is not in the running scene. It caches only the parent's `WorldState`, so moves stay cheap.
     pub fn is_paused_in_scene(&self, id: NodeId) -> Option<bool> {
         let NodeSlot { links, pausing, .. } = self.slot(id);
         let inherited = links.parent.map_or_else(|| self.inherited_by_top(id), |parent| self.world(parent));
         inherited.in_scene.then(|| pausing.under(&inherited))
     }
 
-    /// The `World` that this node's children inherit.
-    pub fn world_for_children(&self, id: NodeId) -> World {
+    /// The `WorldState` that this node's children inherit.
+    pub fn world_for_children(&self, id: NodeId) -> WorldState {
         self.get(id).inherited_by_children(self.world(id))
     }
 
     #[track_caller]
-    pub fn world(&self, id: NodeId) -> World {
+    pub fn world(&self, id: NodeId) -> WorldState {
         let Worlds { cache, uncached_ancestors } = &mut *self.worlds.borrow_mut();
         if let Some(entry) = cache.get(self.slot(id).world.get()) {
             return entry.world;
@@ -168,8 +168,8 @@ impl Tree {
         self.compute_world(id, cache)
     }
 
-    /// The parent's `World` must be cached already.
-    fn compute_world(&self, id: NodeId, cache: &mut SlotMap<WorldId, CacheEntry>) -> World {
+    /// The parent's `WorldState` must be cached already.
+    fn compute_world(&self, id: NodeId, cache: &mut SlotMap<WorldId, CacheEntry>) -> WorldState {
         let NodeSlot { data, links, world: cached, pausing, .. } = &self.slots[id];
         let inherited = links.parent.and_then(|parent| {
             let entry = cache.get_mut(self.slots[parent].world.get())?;
@@ -177,7 +177,7 @@ impl Tree {
             Some(self.slots[parent].data.inherited_by_children(entry.world))
         });
         let inherited = inherited.unwrap_or_else(|| self.inherited_by_top(id));
-        let world = World {
+        let world = WorldState {
             transform: inherited.transform * self.transform(id),
             opacity: data.opacity * inherited.opacity,
             layer: data.layer.unwrap_or(inherited.layer),
@@ -186,13 +186,13 @@ impl Tree {
             ..inherited
         };
         cached.set(cache.insert(CacheEntry { world, has_cached_child: false }));
-        self.spots[id].is_relied_on.set(true);
+        self.positions[id].has_dependents.set(true);
         world
     }
 
     /// What a node with no parent inherits: a scene's root, or a removed node.
-    fn inherited_by_top(&self, id: NodeId) -> World {
-        World {
+    fn inherited_by_top(&self, id: NodeId) -> WorldState {
+        WorldState {
             transform: Affine2::IDENTITY,
             opacity: 1.0,
             layer: Layer::DEFAULT,
@@ -205,7 +205,7 @@ impl Tree {
 }
 
 impl NodeData {
-    fn inherited_by_children(&self, world: World) -> World {
-        World { opacity: if self.cascades_opacity { world.opacity } else { 1.0 }, ..world }
+    fn inherited_by_children(&self, world: WorldState) -> WorldState {
+        WorldState { opacity: if self.cascades_opacity { world.opacity } else { 1.0 }, ..world }
     }
 }

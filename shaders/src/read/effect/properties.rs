@@ -68,7 +68,7 @@ pub(super) fn apply(properties: Option<&Yaml>, slots: Range<usize>, translation:
         translation.bind(binding);
     }
     for slot in &translation.uniforms[slots.clone()] {
-        if slot.ty == UniformType::Matrix(4) && slot.feed.is_none() {
+        if slot.ty == UniformType::Matrix(4) && slot.builtin.is_none() {
             slot.default.get_or_init(|| IDENTITY.map(f32::to_bits).repeat(slot.array_length.unwrap_or(1)));
         }
     }
@@ -113,7 +113,7 @@ fn set_default(value: &Yaml, binding: &UniformBinding, slot: &mut UniformSlot, w
     let mut words = slot.default.take().unwrap_or_default().into();
     binding.targets[0].write(&given, &mut words);
     slot.default = words.into_vec().into();
-    slot.feed.take_if(|feed| *feed == BuiltinValue::TextureSize);
+    slot.builtin.take_if(|builtin| *builtin == BuiltinValue::TextureSize);
 }
 
 impl<'a> PropertySettings<'a> {

@@ -3,12 +3,9 @@
 //! Each tile's edge pixels are repeated once around it, so that filtering never reads a neighbouring tile.
 
 use super::{TileDetails, TileKind, Tileset, Tilesets};
-use crate::assets::{Image, SpriteFrame, Texture};
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result, excerpt};
-use crate::base::geometry::Rect;
 use crate::base::limits::{MAP_TILES, check_size};
-use crate::base::shelf_packing;
+use crate::base::{Budget, excerpt, shelf_packing};
+use crate::{Error, Image, Rect, Result, SpriteFrame, Texture};
 use glam::UVec2;
 use std::collections::BTreeMap;
 use std::rc::Rc;

@@ -1,7 +1,7 @@
 //! A layer's tiles, by column and row.
 
 use super::Tile;
-use crate::base::error::Result;
+use crate::Result;
 use crate::base::limits::{MAP_CELLS, MAP_SIDE};
 use crate::features::tile_map::past_limit;
 use glam::{IVec2, UVec2};

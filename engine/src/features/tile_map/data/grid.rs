@@ -4,10 +4,10 @@
 //! Node space is the map node's: y points up, and the origin is the lower left of the map.
 
 use super::CellArea;
-use crate::base::error::{Error, Result};
-use crate::base::geometry::{Bounds, Rect};
+use crate::base::Bounds;
 use crate::base::limits::{MAP_SIDE, TEXTURE_SIDE};
 use crate::features::tile_map::past_limit;
+use crate::{Error, Rect, Result};
 use glam::{BVec2, IVec2, Vec2, Vec2Swizzles};
 use smallvec::SmallVec;
 

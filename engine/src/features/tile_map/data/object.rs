@@ -1,7 +1,8 @@
 //! The shapes and markers of object layers.
 
 use super::{MapProperties, Tile};
-use crate::base::geometry::{Bounds, Rect};
+use crate::Rect;
+use crate::base::Bounds;
 use glam::{Affine2, Vec2};
 use std::rc::Rc;
 

@@ -1,6 +1,6 @@
 //! Tiled's custom properties.
 
-use crate::base::color::Color;
+use crate::Color;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};

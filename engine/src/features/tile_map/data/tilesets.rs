@@ -1,8 +1,7 @@
 //! The tiles that a map can show, and how each one's art is placed in a cell.
 
 use super::{GID_MASK, MapGrid, MapObject, MapOrientation, MapProperties, Tile};
-use crate::assets::SpriteFrame;
-use crate::base::geometry::Rect;
+use crate::{Rect, SpriteFrame};
 use glam::{Affine2, Mat2, Vec2};
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -119,7 +118,7 @@ impl TileKind {
         if tile.flips() == 0 && !self.tileset.fills_cell {
             Rect { origin: self.tileset.offset, size: self.size }.corners()
         } else {
-            Rect::UNIT.corners_under(self.in_cell(tile, grid))
+            Rect::UNIT.transformed_corners(self.in_cell(tile, grid))
         }
     }
 

@@ -5,9 +5,9 @@
 //! meet, the cells' exact shapes are therefore drawn first, with colours sampled from a little margin inside the art.
 
 use super::TileLayerDrawing;
-use crate::base::geometry::{Bounds, edges};
-use crate::features::tile_map::data::{Tile, TileKind};
-use crate::tree::MeshSink;
+use crate::base::{Bounds, edges};
+use crate::features::tile_map::data::TileKind;
+use crate::{MeshSink, Tile};
 use glam::{IVec2, Vec2};
 use smallvec::SmallVec;
 

@@ -1,10 +1,8 @@
 //! The [`Drawing`] of image layers and tile objects.
 
 use super::{MAX_SUBPIXEL_QUADS, MapPart, corners_between};
-use crate::assets::{Blend, Filter, SpriteFrame, Texture};
-use crate::base::geometry::{Bounds, Rect};
-use crate::features::tile_map::data::Tile;
-use crate::tree::{AdvanceContext, DrawContext, Drawing, MeshSink};
+use crate::base::Bounds;
+use crate::{AdvanceContext, Blend, DrawContext, Drawing, Filter, MeshSink, Rect, SpriteFrame, Texture, Tile};
 use glam::{BVec2, IVec2, Vec2};
 use std::ops::ControlFlow;
 
@@ -23,7 +21,7 @@ impl MapPicture {
     fn draw_tile(&self, tile: Tile, context: &DrawContext<'_>, sink: &mut MeshSink<'_>) {
         let map = &self.part.map;
         let Some(kind) = map.tilesets.kind(tile) else { return };
-        let corners = Rect::UNIT.corners_under(kind.in_box(tile, context.size(), &map.grid));
+        let corners = Rect::UNIT.transformed_corners(kind.in_box(tile, context.size(), &map.grid));
         let art = self.part.current_art(kind);
         if !Bounds::around(corners).intersection(context.visible).is_empty() {
             self.part.quad(sink, art.frame.texture(), corners, art.uvs);

@@ -1,14 +1,11 @@
 //! The constructors of [`TileMap`], which build a node for the map and for each layer and tile object.
 
 use super::{TileLayer, TileMap};
-use crate::assets::{Blend, Filter, Texture};
-use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::geometry::Bounds;
-use crate::features::tile_map::data::{CellArea, Cells, LayerContent, MapData, MapLayer, MapObject, MapProperties};
+use crate::base::Bounds;
+use crate::features::tile_map::data::{CellArea, Cells, LayerContent, MapData, MapLayer};
 use crate::features::tile_map::drawing::{MapPart, MapPicture, PictureSource, TileLayerDrawing, TileMapDrawing};
-use crate::runtime::Ctx;
-use crate::runtime::nodes::Node;
-use crate::tree::{Drawing, DrawingRole, NodeData};
+use crate::tree::{DrawingRole, NodeData};
+use crate::{Blend, Ctx, Drawing, Error, ErrorKind, Filter, MapObject, MapProperties, Node, Result, Texture};
 use glam::{UVec2, Vec2};
 use std::collections::HashMap;
 use std::path::Path;

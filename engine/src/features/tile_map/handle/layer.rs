@@ -1,11 +1,9 @@
 //! The [`TileLayer`] handle, which reads and changes a layer's tiles.
 
-use crate::base::error::{Result, excerpt, warn};
-use crate::base::geometry::{Bounds, Rect};
-use crate::features::tile_map::data::{MapProperties, Tile};
+use crate::base::{Bounds, excerpt, warn};
 use crate::features::tile_map::drawing::TileLayerDrawing;
-use crate::runtime::Ctx;
-use crate::runtime::nodes::{Node, drawing_kind};
+use crate::runtime::nodes::drawing_kind;
+use crate::{Ctx, MapProperties, Node, Rect, Result, Tile};
 use glam::{IVec2, Vec2};
 
 /// A [`Node`] that shows one of a [map](crate::TileMap)'s grids of tiles.

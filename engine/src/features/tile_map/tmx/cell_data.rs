@@ -1,8 +1,8 @@
 //! Decodes a tile layer's `<data>`, in each encoding and compression.
 
 use super::XmlElement;
-use crate::base::budget::Budget;
-use crate::base::error::{Result, excerpt};
+use crate::Result;
+use crate::base::{Budget, excerpt};
 use crate::features::tile_map::data::{CellArea, Cells};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;

@@ -2,14 +2,11 @@
 
 use super::objects::{RawObject, Templates};
 use super::{XmlElement, cell_data, read_properties};
-use crate::assets::{Blend, Image, Texture};
-use crate::base::budget::Budget;
-use crate::base::color::Color;
-use crate::base::error::{Result, warn};
-use crate::base::geometry::Bounds;
 use crate::base::limits::{MAP_CELLS, check_size};
-use crate::features::tile_map::data::{CellArea, Cells, LayerContent, MapGrid, MapLayer, Tile, TileKind, Tilesets};
+use crate::base::{Bounds, Budget, warn};
+use crate::features::tile_map::data::{CellArea, Cells, LayerContent, MapGrid, MapLayer, TileKind, Tilesets};
 use crate::features::tile_map::loading::MapLoader;
+use crate::{Blend, Color, Image, Result, Texture, Tile};
 use glam::{BVec2, IVec2, Vec2};
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;

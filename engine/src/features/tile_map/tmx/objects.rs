@@ -2,12 +2,9 @@
 
 use super::xml::parse_number;
 use super::{TilesetReader, XmlElement, read_properties};
-use crate::base::error::Result;
-use crate::base::geometry::Rect;
-use crate::features::tile_map::data::{
-    GID_MASK, MapGrid, MapObject, MapOrientation, MapProperties, MapShape, ObjectDetails, Tile, TileKind,
-};
+use crate::features::tile_map::data::{GID_MASK, MapGrid, ObjectDetails, TileKind};
 use crate::features::tile_map::loading::MapLoader;
+use crate::{MapObject, MapOrientation, MapProperties, MapShape, Rect, Result, Tile};
 use glam::Vec2;
 use std::collections::HashMap;
 

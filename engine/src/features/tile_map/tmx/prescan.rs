@@ -1,7 +1,7 @@
 //! Prepares text for `roxmltree`, which refuses sloppy XML that Cocos loads, and sets no bound on its own work.
 
-use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::Result;
+use crate::base::Budget;
 use crate::features::tile_map::past_limit;
 
 /// Groups and class properties are read recursively, so deeper nesting could overflow the stack.

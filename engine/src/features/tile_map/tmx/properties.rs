@@ -1,8 +1,8 @@
 //! Reads `<properties>`.
 
 use super::XmlElement;
-use crate::base::error::Result;
-use crate::features::tile_map::data::{MapProperties, MapValue, parse_color};
+use crate::features::tile_map::data::parse_color;
+use crate::{MapProperties, MapValue, Result};
 
 /// The custom properties of `owner`: a map, layer, tileset, tile, object or class value.
 pub(super) fn read_properties(owner: XmlElement<'_>) -> Result<MapProperties> {

@@ -2,12 +2,12 @@
 
 use super::objects::RawObject;
 use super::{XmlElement, read_properties};
-use crate::assets::Image;
-use crate::base::error::{Result, excerpt};
+use crate::base::excerpt;
 use crate::features::tile_map::data::{
     GID_MASK, TileAnimationFrame, TileAtlasBuilder, TileDetails, TileRegion, Tileset,
 };
 use crate::features::tile_map::loading::MapLoader;
+use crate::{Image, Result};
 use glam::{UVec2, Vec2};
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Component, Path, PathBuf};

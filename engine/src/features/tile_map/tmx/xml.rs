@@ -1,11 +1,11 @@
 //! Parses an XML file, and reads typed attributes with errors that give the line.
 
 use super::prescan::{last_line, prescan};
-use crate::base::color::Color;
-use crate::base::error::{Error, Result, excerpt, suggest};
+use crate::base::{excerpt, suggest};
 use crate::features::tile_map::data::parse_color;
 use crate::io::files::folder_of;
 use crate::io::text;
+use crate::{Color, Error, Result};
 use glam::Vec2;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};

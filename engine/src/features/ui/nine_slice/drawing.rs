@@ -1,8 +1,7 @@
 //! A frame whose middle stretches while its corners do not.
 
-use crate::assets::{Blend, Filter};
 use crate::features::ui::frame_art::FrameArt;
-use crate::tree::{DrawContext, Drawing, MeshSink, Quad};
+use crate::{Blend, DrawContext, Drawing, Filter, MeshSink, Quad};
 use glam::Vec2;
 
 /// A width for each side of a box, measured inwards.

@@ -1,10 +1,9 @@
 //! Draws a fraction of a frame, as a bar or a dial.
 
-use crate::assets::Blend;
-use crate::base::geometry::Bounds;
-use crate::base::polygon::{cut, fan};
+use crate::base::Bounds;
+use crate::base::polygon::{clip, fan};
 use crate::features::ui::frame_art::FrameArt;
-use crate::tree::{DrawContext, Drawing, MeshSink, Quad};
+use crate::{Blend, DrawContext, Drawing, MeshSink, Quad};
 use glam::{Affine2, Vec2, Vec4};
 use smallvec::SmallVec;
 use std::f32::consts::FRAC_PI_2;
@@ -110,7 +109,7 @@ impl ProgressData {
             let fraction_per_pixel = (pixel_to_fraction.transpose() * forwards).length();
             let pixels_ahead = |point: Vec2| (point - CENTER).dot(forwards) / fraction_per_pixel;
             let part = |polygon: &[Vec2], side: f32, limit: f32| -> SmallVec<[Vec2; 8]> {
-                cut(polygon, |point| (pixels_ahead(point) - limit) * side).collect()
+                clip(polygon, |point| (pixels_ahead(point) - limit) * side).collect()
             };
             show(&part(&quarter, 1.0, -0.5), &|_| 1.0);
             show(&part(&part(&quarter, -1.0, -0.5), 1.0, 0.5), &|point| (0.5 - pixels_ahead(point)).clamp(0.0, 1.0));

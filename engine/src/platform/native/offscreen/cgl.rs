@@ -1,6 +1,6 @@
 //! On macOS: a bare CGL context. glutin's context would wait for the main thread, and tests do not run on it.
 
-use crate::base::error::Result;
+use crate::Result;
 use crate::platform::native::{lost_context, no_gl};
 use crate::render::gl::{Device, GlContext};
 use cgl::{CGLContextObj, CGLError, CGLPixelFormatAttribute};

@@ -1,8 +1,9 @@
 //! On Linux and the BSDs: an EGL device, which needs no display.
 
-use crate::base::error::{self, Error, Result};
+use crate::base::error;
 use crate::platform::native::{core_3_3, lost_context, no_gl};
 use crate::render::gl::{Device, GlContext};
+use crate::{Error, Result};
 use glutin::api::egl;
 use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
 use glutin::display::GetGlDisplay;

@@ -1,7 +1,7 @@
 //! On Windows: a window that is never shown, without which WGL gives no core profile. It is not winit's, because a
 //! process has only one of winit's loops.
 
-use crate::base::error::Result;
+use crate::Result;
 use crate::platform::native::{core_3_3, lost_context, no_gl};
 use crate::render::gl::{Device, GlContext};
 use glutin::api::wgl::{context::PossiblyCurrentContext, display::Display, surface::Surface};

@@ -1,8 +1,7 @@
 //! A frame's alpha at the centre of each cell, as the sprite's filter gives it.
 
 use super::{Metric, Silhouette};
-use crate::assets::Image;
-use crate::base::geometry::PixelRect;
+use crate::{Image, PixelRect};
 use glam::{FloatExt, UVec2};
 use std::slice::ChunksExact;
 

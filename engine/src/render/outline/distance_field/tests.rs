@@ -1,5 +1,5 @@
 use super::*;
-use crate::base::color::Color;
+use crate::Color;
 use glam::{IVec2, Vec2};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

@@ -1,8 +1,8 @@
 //! Restores a node's visibility when its last blink ends, even if that action is cancelled halfway.
 
-use crate::runtime::Ctx;
-use crate::runtime::tasks::{Cleanup, Task};
+use crate::runtime::tasks::Cleanup;
 use crate::tree::{NodeId, Tree};
+use crate::{Ctx, Task};
 
 /// Attached to a node while any action is blinking it.
 struct Blinking {

@@ -3,14 +3,13 @@
 pub use husk2d_shaders::{BlendFactor, Define, Dialect, Property, PropertyKind, ShaderStage, Switch, SwitchKind};
 
 pub(crate) use husk2d_shaders::{
-    ATTRIBUTES, AlphaMode, BlendEquation as Equation, BlendState, BuiltinMatrix as Transform, BuiltinValue as Feed,
-    Glsl, Sampling, Scalar, ShaderPass as Pass, Translation, UniformSlot, UniformType, UniformWords as Words, Wrap,
+    ATTRIBUTES, AlphaMode, BlendEquation, BlendState, BuiltinMatrix, BuiltinValue, Glsl, Sampling, Scalar, ShaderPass,
+    Translation, UniformSlot, UniformType, UniformWords, Wrap,
 };
 
-use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::limits;
-use crate::io::files::Inputs;
+use crate::io::files::WatchedFiles;
 use crate::io::text;
+use crate::{Error, ErrorKind, Result, limits};
 use husk2d_shaders::{IncludeFiles, ShaderError, ShaderErrorKind, ShaderResult};
 use std::path::{Path, PathBuf};
 
@@ -18,12 +17,12 @@ const _: () = assert!(limits::SHADER_BYTES == husk2d_shaders::SHADER_BYTES);
 const _: () = assert!(limits::EXPANDED_SHADER_BYTES == husk2d_shaders::EXPANDED_SHADER_BYTES);
 
 /// Reads a shader file, and records it for hot reload. The translator refuses undecodable bytes outside comments.
-pub(crate) fn read_text(path: &Path, inputs: &mut Inputs) -> Result<String> {
+pub(crate) fn read_text(path: &Path, inputs: &mut WatchedFiles) -> Result<String> {
     inputs.add(path);
     Ok(text::decode(&inputs.assets.read(path, limits::SHADER_BYTES)?).text.into_owned())
 }
 
-impl IncludeFiles for Inputs {
+impl IncludeFiles for WatchedFiles {
     fn is_file(&self, path: &Path) -> bool {
         self.assets.is_file(path)
     }
