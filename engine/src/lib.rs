@@ -99,6 +99,7 @@ pub use glam::{IVec2, UVec2, Vec2};
 pub use include_dir as __include_dir;
 pub use io::files::Assets;
 pub use io::saves::OldSave;
+pub use render::{BatchBreak, DrawStats, OutlineCache};
 pub use runtime::action::{Action, Lerp};
 pub use runtime::config::Config;
 pub use runtime::hooks::GameWide;
@@ -106,7 +107,7 @@ pub use runtime::input::{
     Drag, DragPhase, Event, Finger, Gamepad, GamepadButton, GamepadId, Key, MouseButton, Pointer, Stick,
 };
 pub use runtime::nodes::{Camera, ClippingNode, CustomNode, LayerColor, LayerGradient, Node, Sprite};
-pub use runtime::{BatchBreak, Canvas, Ctx, DrawStats, Outcome, OutlineCache, Save, SpriteSheet, Task};
+pub use runtime::{Canvas, Ctx, Outcome, Save, SpriteSheet, Task};
 pub use scene_file::SceneFile;
 pub use tree::{
     AdvanceContext, DrawContext, Drawing, HitArea, Layer, Layers, MeshSink, Outline, OutlinePlacement, OutlineUnits,

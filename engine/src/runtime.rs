@@ -27,7 +27,6 @@ mod stats;
 mod tasks;
 mod timers;
 
-pub use crate::render::{BatchBreak, DrawStats, OutlineCache};
 pub use callbacks::Outcome;
 pub use canvas::Canvas;
 pub use loading::SpriteSheet;

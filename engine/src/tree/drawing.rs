@@ -63,7 +63,7 @@ pub trait Drawing: Any {
         None
     }
 
-    /// Called when the node is [given a size](crate::Node::set_size), by the game or by an action. It returns the size
+    /// Called when the node is [given a finite size](crate::Node::set_size), by the game or by an action. It returns the size
     /// that the node takes. A label wraps its text again here.
     fn resize(&mut self, size: Vec2) -> Vec2 {
         size

@@ -7,7 +7,7 @@ use crate::base::warn;
 use crate::limits::{FONT_SIZE, LABEL_BYTES};
 use crate::runtime::nodes::drawing_kind;
 use crate::tree::NodeData;
-use crate::{Align, Blend, Ctx, Filter, Font, Node, Vec2, VerticalAlign};
+use crate::{Align, Blend, Ctx, Drawing, Filter, Font, Node, Vec2, VerticalAlign};
 use std::fmt::{Display, Write};
 
 /// A [`Node`] that shows text. It is white until [`set_color`](Node::set_color) tints it.
@@ -166,7 +166,9 @@ impl Label {
     /// text. [`Node::set_size`] and [`Action::resize_to`](crate::Action::resize_to) do the same to a label.
     #[track_caller]
     pub fn set_size(self, cx: &mut Ctx, size: impl Into<Vec2>) {
-        self.0.set_size(cx, size);
+        // Not `Node::set_size`, which would let a size that is not finite hide the label, and give no warning.
+        let size = self.content_mut(cx).resize(size.into());
+        cx.tree.edit(self.id()).placement.size = Some(size);
     }
 
     /// The fixed height of the label, or `None` if its height follows the text.

@@ -112,10 +112,12 @@ impl Node {
     #[track_caller]
     #[doc(alias = "setContentSize", alias = "set_content_size")]
     pub fn set_size(self, cx: &mut Ctx, size: impl Into<Vec2>) {
+        let size = size.into();
         let node = cx.tree.edit(self.0);
         node.placement.size = Some(match &mut node.content {
-            Content::Drawing(drawing) => drawing.resize(size.into()),
-            _ => size.into(),
+            // A size that is not finite hides any node, so drawings need not handle one.
+            Content::Drawing(drawing) if size.is_finite() => drawing.resize(size),
+            _ => size,
         });
     }
 
