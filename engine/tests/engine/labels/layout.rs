@@ -119,7 +119,7 @@ fn a_length_out_of_range_changes_nothing() {
         label.set_letter_spacing(cx, wrong);
         label.set_wrap_width(cx, wrong);
         label.set_box_height(cx, wrong);
-        Node::from(label).set_size(cx, [wrong; 2]);
+        label.set_size(cx, [wrong; 2]);
         assert_eq!(label.size(cx), Vec2::splat(10.0));
     }
 }
