@@ -80,9 +80,8 @@ pub use assets::{
 pub use base::color::Color;
 pub use base::ease::Ease;
 pub use base::error::{Error, ErrorKind, Result};
-pub use base::geometry::{PixelRect, Rect, Scale};
+pub use base::geometry::{Circle, PixelRect, Rect, Scale};
 pub use base::limits;
-pub use base::overlap::Circle;
 pub use base::resolution::ResolutionPolicy;
 pub use base::transition::{Edge, Transition};
 pub use features::follow::Follow;

@@ -1,18 +1,15 @@
 //! Builds a scene from a JSON file. `docs/scene-files.md` describes the format.
 //!
-//! This file reads the top level, and each submodule reads one kind of object, with the tools in `scene_reader`. A new
-//! type of node is a row of the table in `nodes.rs`, and a new action is a row of the table in `actions.rs`.
+//! This file reads the top level and the cameras. A new type of node is a row of the table in `nodes.rs`, and a new
+//! action is a row of the table in `actions.rs`.
 
 mod actions;
-mod cameras;
 mod nodes;
-mod outline;
-mod sprite;
 
 use crate::base::{Budget, warn};
 use crate::io::{files, text};
 use crate::scene_reader::{JsonDocument, JsonField, SceneResources};
-use crate::{Color, Config, Ctx, Error, Node, Result, Task, limits};
+use crate::{Camera, Color, Config, Ctx, Error, Layers, Node, Rect, Result, Task, limits};
 use glam::UVec2;
 use std::path::{Path, PathBuf};
 use std::{fmt, mem};
@@ -20,6 +17,21 @@ use std::{fmt, mem};
 /// The newest format that this engine reads.
 const VERSION: i32 = 1;
 const KEYS: &[&str] = &["version", "size", "clear", "layers", "render_textures", "cameras", "nodes"];
+const CAMERA_KEYS: &[&str] = &[
+    "name",
+    "priority",
+    "visibility",
+    "clear",
+    "target",
+    "viewport",
+    "position",
+    "zoom",
+    "rotation",
+    "post",
+    "outline",
+];
+/// Thirds that are written to a few decimals may add up to a little over 1.
+const VIEWPORT_TOLERANCE: f32 = 0.005;
 
 /// A scene described in JSON. The manual's page on scene files has the format.
 ///
@@ -68,7 +80,7 @@ impl SceneFile {
 
     fn parse(path: PathBuf, text: String) -> Result<Self> {
         let document = JsonDocument::parse(path, text)?;
-        let top = JsonField::top(&document);
+        let top = document.top();
         // Check the version before the keys, because a newer file is likely to have unknown keys.
         if let Some(field) = top.get("version") {
             match field.integer()? {
@@ -99,8 +111,7 @@ impl SceneFile {
     /// is [reset](crate::Camera::reset), so that the file looks the same whatever was shown before.
     ///
     /// # Errors
-    /// If a key or a value is wrong, or an image or a shader fails to load. The nodes and cameras then stay as they
-    /// were.
+    /// If a key or a value is wrong, or a file fails to load. The nodes and cameras then stay as they were.
     pub fn build(&self, cx: &mut Ctx) -> Result {
         self.build_nodes(cx).map(drop)
     }
@@ -139,17 +150,22 @@ impl SceneFile {
     }
 
     fn add_to(&self, cx: &mut Ctx) -> Result {
-        let top = JsonField::top(&self.document);
+        let top = self.document.top();
         let mut resources = SceneResources::declare(cx, &top)?;
-        let cameras = top.read("cameras", |list| cameras::read(cx, &mut resources, list))?;
+        let cameras: Option<Vec<_>> =
+            top.read("cameras", |list| list.items()?.map(|object| read_camera(cx, &mut resources, &object)).collect())?;
         let clear = if cameras.is_none() { top.read("clear", JsonField::color)? } else { None };
         if let Some(list) = top.get("nodes") {
             nodes::add_all(cx, &mut resources, &list, cx.root(), 1)?;
         }
         cx.camera().reset(cx);
-        match cameras {
-            Some(cameras) => cameras::set_up(cx, cameras),
+        match &cameras {
+            Some(cameras) => cx.camera().set_visible(cx, !cameras.is_empty()),
             None => cx.camera().set_clear_color(cx, clear.unwrap_or(Color::BLACK)),
+        }
+        for (index, set_up) in cameras.into_iter().flatten().enumerate() {
+            let camera = if index == 0 { cx.camera() } else { Camera::new(cx) };
+            set_up(cx, camera);
         }
         Ok(())
     }
@@ -159,4 +175,49 @@ impl fmt::Debug for SceneFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("SceneFile").field(&self.document.path).finish()
     }
+}
+
+/// Applies one camera's keys. It runs once the whole file has been read, so that an error changes no camera.
+type CameraSetup = Box<dyn FnOnce(&mut Ctx, Camera)>;
+
+fn read_camera(cx: &Ctx, resources: &mut SceneResources, object: &JsonField<'_>) -> Result<CameraSetup> {
+    object.allow_keys(&[CAMERA_KEYS])?;
+    let visibility = object.read("visibility", |list| list.items()?.map(|name| resources.layer(&name)).collect())?;
+    let post: Option<Vec<_>> =
+        object.read_nullable("post", |list| list.items()?.map(|pass| resources.material(cx, &pass)).collect())?;
+    let name = object.read_nullable("name", JsonField::text)?.map(str::to_owned);
+    let priority = object.read("priority", JsonField::integer)?;
+    let clear = object.read_nullable("clear", JsonField::color)?;
+    let target = object.read_nullable("target", |name| resources.render_texture(name))?;
+    let viewport = object.read("viewport", viewport)?;
+    let position = object.read("position", JsonField::point)?;
+    let zoom = object.read("zoom", |zoom| zoom.number_where("a number above 0", |zoom| zoom > 0.0))?;
+    let rotation = object.read("rotation", JsonField::number)?;
+    let outline = object.read_nullable("outline", nodes::outline)?;
+    Ok(Box::new(move |cx, camera| {
+        if let Some(name) = name {
+            camera.set_name(cx, name);
+        }
+        if let Some(position) = position {
+            camera.set_position(cx, position);
+        }
+        camera.set_priority(cx, priority.unwrap_or(0));
+        camera.set_visibility(cx, visibility.unwrap_or(Layers::ALL));
+        camera.set_clear_color(cx, clear);
+        camera.set_target(cx, target.as_ref());
+        camera.set_viewport(cx, viewport.unwrap_or(Rect::UNIT));
+        camera.set_zoom(cx, zoom.unwrap_or(1.0));
+        camera.set_rotation(cx, rotation.unwrap_or(0.0));
+        camera.set_outline(cx, outline);
+        post.iter().flatten().for_each(|pass| camera.add_post_pass(cx, pass));
+    }))
+}
+
+fn viewport(field: &JsonField<'_>) -> Result<Rect> {
+    let parts = field.numbers("[x, y, width, height]")?;
+    let rect = Rect::from(parts);
+    if rect.origin.min(rect.size).min_element() < 0.0 || rect.max().max_element() > 1.0 + VIEWPORT_TOLERANCE {
+        return Err(field.error(format!("{parts:?} is not within the target; the parts are fractions from 0 to 1")));
+    }
+    Ok(rect)
 }

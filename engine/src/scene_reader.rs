@@ -1,13 +1,176 @@
-//! Tools for reading a scene file's JSON: typed values, shared resources, and the entry that defines a node type.
+//! What a feature needs to read its own keys in a scene file. It cannot use `scene_file`, which uses the features.
 //!
-//! This is separate from `scene_file` so that features can use it, while `scene_file` uses the features.
+//! To add a `"type"` of node, define a [`NodeType`] in the feature's `scene_keys.rs`, and add a row to `NODE_TYPES` in
+//! `scene_file/nodes.rs`. `features/particles/scene_keys.rs` is a short example.
 
-mod field;
 mod json;
-mod node_type;
-mod resources;
 
-pub(crate) use field::JsonField;
-pub(crate) use json::{Json, JsonDocument};
-pub(crate) use node_type::{BLENDS, FILTERS, NodeType};
-pub(crate) use resources::SceneResources;
+pub(crate) use json::{Json, JsonDocument, JsonField};
+
+use crate::tree::LayerNames;
+use crate::{
+    Blend, Ctx, Define, Filter, Layer, Material, Node, Program, ProgramSource, RenderTexture, Result, Texture, Uniform,
+};
+use std::any::{Any, TypeId};
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+/// The values of a `filter` key.
+pub(crate) const FILTERS: &[(&str, Filter)] = &[("linear", Filter::Linear), ("nearest", Filter::Nearest)];
+/// The values of a `blend` key.
+pub(crate) const BLENDS: &[(&str, Blend)] =
+    &[("normal", Blend::Normal), ("add", Blend::Add), ("multiply", Blend::Multiply), ("screen", Blend::Screen)];
+
+/// How to make one type of node from its JSON object.
+#[derive(Clone, Copy)]
+pub(crate) struct NodeType {
+    /// The keys that `make` reads. Listing a common key, such as `size`, stops the loader from applying it.
+    pub own_keys: &'static [&'static str],
+    /// Creates the node. The loader then gives it its parent, and applies the common keys, actions and children.
+    pub make: fn(&mut Ctx, &mut SceneResources, &JsonField<'_>) -> Result<Node>,
+}
+
+/// What a scene's nodes and cameras share: its layers, render textures, loaded files and programs.
+pub(crate) struct SceneResources {
+    layers: BTreeMap<String, Layer>,
+    render_textures: BTreeMap<String, RenderTexture>,
+    /// Keyed by the loaded type and the path. The asset cache shares textures too, but each lookup there hits the disk.
+    files: HashMap<(TypeId, PathBuf), Box<dyn Any>>,
+    programs: HashMap<ProgramSource, Program>,
+}
+
+impl SceneResources {
+    /// Creates the `layers` and `render_textures` that the top of the file declares.
+    pub fn declare(cx: &mut Ctx, top: &JsonField<'_>) -> Result<Self> {
+        let mut layers = BTreeMap::from([(LayerNames::DEFAULT.to_owned(), Layer::DEFAULT)]);
+        if let Some(list) = top.get("layers") {
+            for item in list.items()? {
+                let name = item.text()?;
+                layers.insert(name.to_owned(), cx.layer(name).map_err(|cause| item.blame(cause))?);
+            }
+        }
+        let mut render_textures = BTreeMap::new();
+        if let Some(object) = top.get("render_textures") {
+            for member in object.members()? {
+                render_textures.insert(member.key().to_owned(), render_texture(cx, &member)?);
+            }
+        }
+        Ok(Self { layers, render_textures, files: HashMap::new(), programs: HashMap::new() })
+    }
+
+    pub fn layer(&self, name: &JsonField<'_>) -> Result<Layer> {
+        look_up(&self.layers, name, "layer")
+    }
+
+    pub fn render_texture(&self, name: &JsonField<'_>) -> Result<RenderTexture> {
+        look_up(&self.render_textures, name, "render texture")
+    }
+
+    /// Loads the file whose path is in `field`. `load` is called only the first time that the scene uses the file.
+    pub fn file<T: Clone + 'static>(
+        &mut self,
+        field: &JsonField<'_>,
+        load: impl FnOnce(&Path) -> Result<T>,
+    ) -> Result<T> {
+        let key = (TypeId::of::<T>(), field.path()?);
+        if let Some(loaded) = self.files.get(&key).and_then(|loaded| loaded.downcast_ref::<T>()) {
+            return Ok(loaded.clone());
+        }
+        let loaded = load(&key.1).map_err(|cause| field.blame(cause))?;
+        self.files.insert(key, Box::new(loaded.clone()));
+        Ok(loaded)
+    }
+
+    pub fn image(&mut self, cx: &Ctx, field: &JsonField<'_>) -> Result<Texture> {
+        self.file(field, |path| Texture::load(cx, path))
+    }
+
+    pub fn material(&mut self, cx: &Ctx, object: &JsonField<'_>) -> Result<Material> {
+        object.allow_keys(&[&["shader", "vertex", "uniforms", "defines", "technique"]])?;
+        let source = program_source(object)?;
+        if !self.programs.contains_key(&source) {
+            self.programs.insert(source.clone(), source.load(cx).map_err(|cause| object.blame(cause))?);
+        }
+        let material = Material::new(&self.programs[&source]);
+        if let Some(uniforms) = object.get("uniforms") {
+            for field in uniforms.members()? {
+                // An unknown name is only a warning: a shader being edited often loses a uniform for a while.
+                let blame = |cause| field.blame(cause);
+                material.set_or_keep(field.key(), self.uniform(cx, &field)?, blame).map_err(blame)?;
+            }
+        }
+        Ok(material)
+    }
+
+    fn uniform(&mut self, cx: &Ctx, field: &JsonField<'_>) -> Result<Uniform> {
+        Ok(match field.json {
+            Json::Number(number) => (*number).into(),
+            Json::Bool(on) => (*on).into(),
+            Json::Text(_) => field.color()?.into(),
+            Json::List(_) => {
+                let numbers = field.items()?.map(|item| match *item.json {
+                    Json::Number(number) => Ok(number),
+                    Json::Bool(on) => Ok(on.into()),
+                    _ => Err(item.expected("a number, in one flat list")),
+                });
+                numbers.collect::<Result<Vec<f64>>>()?.as_slice().into()
+            }
+            Json::Object(_) => {
+                field.allow_keys(&[&["image", "render_texture"]])?;
+                match (field.get("image"), field.get("render_texture")) {
+                    (Some(image), None) => self.image(cx, &image)?.into(),
+                    (None, Some(name)) => self.render_texture(&name)?.into(),
+                    _ => return Err(field.error("a texture needs either `image` or `render_texture`")),
+                }
+            }
+            Json::Null => return Err(field.expected("a number, a boolean, a list, a colour or a texture")),
+        })
+    }
+}
+
+fn program_source(material: &JsonField<'_>) -> Result<ProgramSource> {
+    let shader = material.require("shader")?;
+    let mut source = match shader.text()?.split_once(':') {
+        Some((prefix, name)) if prefix.eq_ignore_ascii_case("builtin") => ProgramSource::builtin(name),
+        _ => ProgramSource::file(shader.path()?),
+    };
+    if let Some(vertex) = material.get_unless_null("vertex") {
+        source = source.with_vertex_file(vertex.path()?);
+    }
+    if let Some(technique) = material.get_unless_null("technique") {
+        source = source.with_technique(&match technique.json {
+            Json::Number(index) if index.fract() == 0.0 => index.to_string(),
+            Json::Text(name) => name.to_string(),
+            _ => return Err(technique.expected("a technique's name or index")),
+        });
+    }
+    if let Some(defines) = material.get_unless_null("defines") {
+        for field in defines.members()? {
+            source = source.with_define(field.key(), define(&field)?);
+        }
+    }
+    Ok(source)
+}
+
+fn define(field: &JsonField<'_>) -> Result<Define> {
+    match field.json {
+        Json::Bool(on) => Ok((*on).into()),
+        Json::Number(_) => field.integer().map(Define::from).or_else(|_| field.number().map(Define::from)),
+        Json::Text(text) => Ok((&**text).into()),
+        _ => Err(field.expected("a number, a boolean or a string")),
+    }
+}
+
+fn render_texture(cx: &Ctx, object: &JsonField<'_>) -> Result<RenderTexture> {
+    object.allow_keys(&[&["size"]])?;
+    let texture = RenderTexture::new(cx);
+    texture.set_name(object.key());
+    if let Some(size) = object.get_unless_null("size") {
+        texture.resize(size.pixel_size("render texture")?).map_err(|cause| size.blame(cause))?;
+    }
+    Ok(texture)
+}
+
+fn look_up<T: Clone>(known: &BTreeMap<String, T>, name: &JsonField<'_>, what: &str) -> Result<T> {
+    known.get(name.text()?).cloned().ok_or_else(|| name.unknown_name(what, known.keys().map(String::as_str)))
+}

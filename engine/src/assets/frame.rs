@@ -72,16 +72,9 @@ impl SpriteFrame {
         };
         let image = Rect::of_size(whole.as_vec2());
         if !(size.cmpgt(Vec2::ZERO).all() && image.contains(origin) && image.contains(rect.max())) {
-            return Err(Error::invalid(format!(
-                "the rect [{}, {}, {}, {}] is empty or reaches outside the {}×{} px of {}",
-                origin.x,
-                origin.y,
-                size.x,
-                size.y,
-                whole.x,
-                whole.y,
-                texture.0.name.borrow()
-            )));
+            let rect = [origin.x, origin.y, size.x, size.y].map(|number| number.to_string()).join(", ");
+            let image = format!("the {}×{} px of {}", whole.x, whole.y, texture.0.name.borrow());
+            return Err(Error::invalid(format!("the rect [{rect}] is empty or reaches outside {image}")));
         }
         limits::check_size("frame", region.size.ceil().as_uvec2(), u32::MAX)?;
         Ok(Self { texture: texture.clone(), region: Some(Rc::new(region)) })
@@ -124,10 +117,8 @@ impl SpriteFrame {
     }
 
     pub(crate) fn region(&self, screen: &Screen) -> FrameRegion {
-        self.region
-            .as_deref()
-            .copied()
-            .unwrap_or_else(|| FrameRegion::plain(Rect::of_size(self.texture.pixels(screen).as_vec2())))
+        let whole = || FrameRegion::plain(Rect::of_size(self.texture.pixels(screen).as_vec2()));
+        self.region.as_deref().map_or_else(whole, |region| *region)
     }
 
     /// True unless hot reload has made the image too small for the frame.

@@ -1,11 +1,8 @@
-//! Sprite sheets as plain data. Each format's parser makes a [`SheetLayout`], which then cuts a texture into frames.
+//! Sprite sheets as plain data. A parser or a grid makes a [`SheetLayout`], which then cuts a texture into frames.
 
 mod cocos;
-mod grid;
 mod json;
 mod polygons;
-
-pub use grid::SheetGrid;
 
 use super::frame::FrameRegion;
 use crate::base::excerpt;
@@ -13,7 +10,7 @@ use crate::base::limits::SHEET_FRAMES;
 use crate::io::property_list::PropertyList;
 use crate::io::text;
 use crate::{Error, ErrorKind, Image, Rect, Result, SpriteFrame, Texture};
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 use polygons::PolygonMesh;
 use serde::Deserialize;
 use std::cmp::Ordering;
@@ -72,26 +69,22 @@ impl SheetLayout {
         let image = texture.image().ok_or_else(|| Error::invalid("a sheet cannot be cut from a render texture"))?;
         let polygon_frames = polygons::repack(&self.entries, &image, longest_side)?;
         let transparent = Texture::of_image(Image::texel([0; 4]));
-        let frame = |(SheetEntry { name, region, .. }, polygon_frame): (&SheetEntry, Option<SpriteFrame>)| {
-            match polygon_frame {
-                Some(frame) => Ok(frame),
-                // Packers trim a blank picture to nothing.
-                None if region.stored.size.min_element() == 0.0 => {
-                    let size = region.size.max(Vec2::ONE);
-                    SpriteFrame::from_region(
-                        &transparent,
-                        FrameRegion { stored: Rect::UNIT, size, offset: Vec2::ZERO, ..*region },
-                    )
-                }
-                None => SpriteFrame::from_region(texture, *region).map_err(|cause| frame_error(name, cause)),
+        let rectangle_frame = |SheetEntry { name, region, .. }: &SheetEntry| {
+            // Packers trim a blank picture to nothing.
+            if region.stored.size.min_element() == 0.0 {
+                let size = region.size.max(Vec2::ONE);
+                let blank = FrameRegion { stored: Rect::UNIT, size, offset: Vec2::ZERO, ..*region };
+                return SpriteFrame::from_region(&transparent, blank);
             }
+            SpriteFrame::from_region(texture, *region).map_err(|cause| frame_error(name, cause))
         };
-        self.entries.iter().zip(polygon_frames).map(frame).collect()
+        let entries = self.entries.iter().zip(polygon_frames);
+        entries.map(|(entry, polygon_frame)| polygon_frame.map_or_else(|| rectangle_frame(entry), Ok)).collect()
     }
 }
 
 impl SheetEntry {
-    /// The same as Aseprite's.
+    /// A frame's duration in a format that has none. It is Aseprite's default.
     const DEFAULT_SECONDS: f32 = 0.1;
 
     fn new(name: &str, region: FrameRegion) -> Self {
@@ -110,6 +103,49 @@ impl AnimationTag {
             TagDirection::Pingpong => forward.chain(between.rev()).collect(),
             TagDirection::PingpongReverse => forward.rev().chain(between).collect(),
         }
+    }
+}
+
+/// How [`SpriteSheet::from_grid`](crate::SpriteSheet::from_grid) cuts an image into equal cells. Lengths are in pixels.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct SheetGrid {
+    cell: UVec2,
+    margin: UVec2,
+    spacing: UVec2,
+}
+
+impl SheetGrid {
+    /// Cells of this width and height, with nothing around them.
+    pub fn new(cell: impl Into<UVec2>) -> Self {
+        Self { cell: cell.into(), margin: UVec2::ZERO, spacing: UVec2::ZERO }
+    }
+
+    /// The space to the left of the first column, and above the first row.
+    pub fn with_margin(self, margin: impl Into<UVec2>) -> Self {
+        Self { margin: margin.into(), ..self }
+    }
+
+    /// The space between two columns, and between two rows.
+    pub fn with_spacing(self, spacing: impl Into<UVec2>) -> Self {
+        Self { spacing: spacing.into(), ..self }
+    }
+
+    pub(crate) fn layout(&self, image: UVec2) -> Result<SheetLayout> {
+        let Self { cell, margin, spacing } = *self;
+        if cell.min_element() == 0 || margin.saturating_add(cell).cmpgt(image).any() {
+            let cause = format!("no cell of {}×{} px fits in the {}×{} px image", cell.x, cell.y, image.x, image.y);
+            return Err(Error::invalid(format!("{cause} after a margin of {margin}")));
+        }
+        let stride = cell.saturating_add(spacing);
+        let counts = (image - margin - cell) / stride + 1;
+        check_count(counts.element_product() as usize)?;
+        let entry = |index: u32| {
+            let origin = margin + UVec2::new(index % counts.x, index / counts.x) * stride;
+            let stored = Rect { origin: origin.as_vec2(), size: cell.as_vec2() };
+            SheetEntry::new(&index.to_string(), FrameRegion::plain(stored))
+        };
+        Ok(SheetLayout { entries: (0..counts.element_product()).map(entry).collect(), ..SheetLayout::default() })
     }
 }
 

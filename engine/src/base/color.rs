@@ -89,9 +89,9 @@ impl Color {
         to_bytes(Vec4::new(self.r, self.g, self.b, self.a))
     }
 
+    /// Each channel is first clamped between 0 and 1, with NaN as 0.
     pub(crate) fn premultiplied(self) -> Vec4 {
         let channels = Vec4::new(self.r, self.g, self.b, self.a);
-        // Clamps between 0 and 1, with NaN as 0.
         let channels = Vec4::select(channels.cmpgt(Vec4::ZERO), channels, Vec4::ZERO).min(Vec4::ONE);
         channels.with_w(1.0) * channels.w
     }

@@ -50,7 +50,7 @@ pub enum Ease {
     ElasticIn,
     ElasticOut,
     ElasticInOut,
-    /// The same, with the period of one swing as a fraction of the duration. The default is 0.3.
+    /// Elastic, with the period of one swing as a fraction of the duration. The default is 0.3.
     ElasticInWithPeriod(f32),
     ElasticOutWithPeriod(f32),
     ElasticInOutWithPeriod(f32),
@@ -77,11 +77,16 @@ impl Ease {
         } else if time.is_nan() || time <= 0.0 {
             return 0.0;
         }
+        // Each curve below is an `In`. These two derive its `Out` and its `InOut`.
         let out = |curve: &dyn Fn(f32) -> f32| 1.0 - curve(1.0 - time);
         let in_out = |curve: &dyn Fn(f32) -> f32| {
             if time < 0.5 { curve(time * 2.0) / 2.0 } else { 1.0 - curve(2.0 - time * 2.0) / 2.0 }
         };
         let power = |rate: f32| move |t: f32| t.powf(rate);
+        let sine = |t: f32| 1.0 - (t * FRAC_PI_2).cos();
+        let circle = |t: f32| 1.0 - (1.0 - t * t).sqrt();
+        let exponential = |t: f32| (10.0 * (t - 1.0)).exp2();
+        let elastic = |period: f32| move |t: f32| exponential(t) * ((t - 1.0) * TAU / period).cos();
         let back = |overshoot: f32| move |t: f32| t * t * ((overshoot + 1.0) * t - overshoot);
         let progress = match self {
             Self::Linear => time,
@@ -126,22 +131,6 @@ impl Ease {
         };
         if progress.is_finite() { progress } else { time }
     }
-}
-
-fn sine(time: f32) -> f32 {
-    1.0 - (time * FRAC_PI_2).cos()
-}
-
-fn exponential(time: f32) -> f32 {
-    (10.0 * (time - 1.0)).exp2()
-}
-
-fn circle(time: f32) -> f32 {
-    1.0 - (1.0 - time * time).sqrt()
-}
-
-fn elastic(period: f32) -> impl Fn(f32) -> f32 {
-    move |time| exponential(time) * ((time - 1.0) * TAU / period).cos()
 }
 
 /// Four parabolic arcs, each twice as wide as the one before. The last is cut off at its peak, where time is 1.

@@ -1,7 +1,11 @@
 //! Measuring, clipping and triangulating polygons.
 
-use super::edges;
 use glam::Vec2;
+
+/// Returns a polygon's edges: each point paired with the next, and the last with the first.
+pub(crate) fn edges(points: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
+    points.iter().copied().zip(points.iter().copied().cycle().skip(1))
+}
 
 /// Returns the signed area, which is positive if the points run counter-clockwise.
 pub(crate) fn area(points: &[Vec2]) -> f32 {

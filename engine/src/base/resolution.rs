@@ -1,6 +1,5 @@
-//! How a game's design resolution is fitted to a window.
+//! The screen's size, and how a game's design resolution is fitted to a window.
 
-use super::Screen;
 use crate::Rect;
 use glam::{Affine2, IVec2, UVec2, Vec2};
 
@@ -29,6 +28,16 @@ pub enum ResolutionPolicy {
 pub(crate) struct DesignResolution {
     pub size: UVec2,
     pub policy: ResolutionPolicy,
+}
+
+/// The size of a surface: the window, a headless picture, or the area that the game draws within either.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Screen {
+    /// In logical units.
+    pub size: Vec2,
+    pub pixels: UVec2,
+    /// Pixels per logical unit.
+    pub pixel_ratio: f32,
 }
 
 /// How the screen, which is the area that a game draws, is sized and centred in the window.
@@ -62,7 +71,7 @@ impl ScreenFit {
         (self.window.pixels.as_ivec2() - self.screen.pixels.as_ivec2()) / 2
     }
 
-    /// From the window's units to the screen's.
+    /// Maps the window's units to the screen's.
     pub fn window_to_screen(&self) -> Affine2 {
         if self.window == self.screen {
             return Affine2::IDENTITY;

@@ -90,6 +90,7 @@ impl Transition {
         self.seconds > 0.0 && self.seconds.is_finite()
     }
 
+    /// `elapsed` is a sum of steps, which may round to just short of the duration.
     pub(crate) fn is_over_at(&self, elapsed: f32) -> bool {
         elapsed >= self.seconds * (1.0 - 1e-5)
     }

@@ -62,22 +62,21 @@ struct ActionReader<'a> {
     cx: &'a Ctx,
     resources: &'a mut SceneResources,
     node: Node,
-    /// The node's JSON object.
+    /// The node's own JSON object.
     owner: &'a JsonField<'a>,
     depth: usize,
 }
 
 pub(super) fn start_all(cx: &mut Ctx, resources: &mut SceneResources, node: Node, owner: &JsonField<'_>) -> Result {
-    if owner.get_unless_null("actions").is_none() {
-        return Ok(());
-    }
-    for action in (ActionReader { cx, resources, node, owner, depth: 0 }).parts(owner)? {
+    let mut reader = ActionReader { cx, resources, node, owner, depth: 0 };
+    for action in owner.read_nullable("actions", |_| reader.parts(owner))?.unwrap_or_default() {
         node.run(cx, action);
     }
     Ok(())
 }
 
 impl ActionReader<'_> {
+    /// Reads the list under an object's `actions` key.
     fn parts(&mut self, object: &JsonField<'_>) -> Result<Vec<Action>> {
         object.require("actions")?.items()?.map(|part| self.action(&part)).collect()
     }

@@ -1,15 +1,25 @@
-//! Reads the `nodes` list: the table of node types, and the keys that every node has.
+//! Reads the `nodes` list: the table of node types, the keys that every node has, and the keys of the core's types.
 
-use super::{actions, outline, sprite};
-use crate::features::particles;
-use crate::scene_reader::{Json, JsonField, NodeType, SceneResources};
-use crate::{Color, Ctx, LayerColor, LayerGradient, Node, Result, limits};
+use super::actions;
+use crate::scene_reader::{BLENDS, FILTERS, Json, JsonField, NodeType, SceneResources};
+use crate::{
+    Color, Ctx, LayerColor, LayerGradient, Node, Outline, OutlinePlacement, OutlineUnits, PixelArt, Result, Sprite,
+    SpriteFrame, SpriteSheet, limits,
+};
 
 #[rustfmt::skip]
 const COMMON_KEYS: &[&str] = &[
     "type", "name", "position", "rotation", "scale", "skew", "anchor", "size", "z",
     "visible", "color", "opacity", "cascade_opacity", "layer", "material", "outline", "actions", "children",
 ];
+const SPRITE_KEYS: &[&str] =
+    &["image", "rect", "render_texture", "sheet", "frame", "flip_x", "flip_y", "filter", "blend"];
+const OUTLINE_KEYS: &[&str] =
+    &["width", "color", "placement", "units", "threshold", "softness", "pixel_art", "knockout", "group"];
+const PLACEMENTS: &[(&str, OutlinePlacement)] =
+    &[("outer", OutlinePlacement::Outer), ("inner", OutlinePlacement::Inner), ("center", OutlinePlacement::Center)];
+const UNITS: &[(&str, OutlineUnits)] = &[("local", OutlineUnits::Local), ("screen", OutlineUnits::Screen)];
+const SHAPES: &[(&str, PixelArt)] = &[("square", PixelArt::Square), ("diamond", PixelArt::Diamond)];
 
 const PLAIN: NodeType = NodeType { own_keys: &[], make: |cx, _, _| Ok(Node::new(cx)) };
 const NODE_TYPES: &[(&str, NodeType)] = &[
@@ -17,12 +27,12 @@ const NODE_TYPES: &[(&str, NodeType)] = &[
     ("layer", NodeType { own_keys: &[], make: |cx, _, _| Ok(Node::screen_sized(cx)) }),
     ("layer_color", NodeType { own_keys: &[], make: |cx, _, _| Ok(*LayerColor::new(cx, Color::WHITE)) }),
     ("layer_gradient", NodeType { own_keys: &["end_color", "direction"], make: gradient }),
-    ("sprite", sprite::NODE_TYPE),
+    ("sprite", NodeType { own_keys: SPRITE_KEYS, make: sprite }),
     #[cfg(feature = "labels")]
     ("label", crate::features::label::NODE_TYPE),
     #[cfg(feature = "tile-maps")]
     ("tile_map", crate::features::tile_map::NODE_TYPE),
-    ("particles", particles::NODE_TYPE),
+    ("particles", crate::features::particles::NODE_TYPE),
 ];
 
 pub(super) fn add_all(
@@ -81,10 +91,26 @@ fn apply_common_key(cx: &mut Ctx, resources: &mut SceneResources, node: Node, fi
         ("cascade_opacity", _) => node.set_cascades_opacity(cx, field.boolean()?),
         ("layer", _) => node.set_layer(cx, resources.layer(field)?),
         ("material", _) => node.set_material(cx, &resources.material(cx, field)?),
-        ("outline", _) => node.set_outline(cx, outline::read(field)?),
+        ("outline", _) => node.set_outline(cx, outline(field)?),
         _ => {}
     }
     Ok(())
+}
+
+pub(super) fn outline(object: &JsonField<'_>) -> Result<Outline> {
+    object.allow_keys(&[OUTLINE_KEYS])?;
+    let width = object.require("width")?;
+    let plain = Outline::new(width.number()?, object.read("color", JsonField::color)?.unwrap_or(Color::WHITE));
+    plain.check().map_err(|cause| width.blame(cause))?;
+    let threshold = object.read("threshold", JsonField::fraction)?.unwrap_or(plain.threshold());
+    Ok(plain
+        .with_placement(object.read("placement", |field| field.choice(PLACEMENTS))?.unwrap_or_default())
+        .with_units(object.read("units", |field| field.choice(UNITS))?.unwrap_or_default())
+        .with_threshold(threshold)
+        .with_softness(object.read("softness", JsonField::fraction)?.unwrap_or(0.0))
+        .with_pixel_art(object.read_nullable("pixel_art", |field| field.choice(SHAPES))?)
+        .with_knockout(object.read("knockout", JsonField::boolean)?.unwrap_or(false))
+        .with_group(object.read_nullable("group", JsonField::boolean)?))
 }
 
 fn gradient(cx: &mut Ctx, _: &mut SceneResources, object: &JsonField<'_>) -> Result<Node> {
@@ -94,4 +120,36 @@ fn gradient(cx: &mut Ctx, _: &mut SceneResources, object: &JsonField<'_>) -> Res
         gradient.set_direction(cx, direction);
     }
     Ok(*gradient)
+}
+
+fn sprite(cx: &mut Ctx, resources: &mut SceneResources, object: &JsonField<'_>) -> Result<Node> {
+    let frame = sprite_frame(cx, resources, object)?;
+    let sprite = Sprite::new(cx, frame);
+    sprite.set_flipped_x(cx, object.read("flip_x", JsonField::boolean)?.unwrap_or(false));
+    sprite.set_flipped_y(cx, object.read("flip_y", JsonField::boolean)?.unwrap_or(false));
+    sprite.set_filter(cx, object.read("filter", |field| field.choice(FILTERS))?.unwrap_or_default());
+    sprite.set_blend(cx, object.read("blend", |field| field.choice(BLENDS))?.unwrap_or_default());
+    Ok(*sprite)
+}
+
+fn sprite_frame(cx: &Ctx, resources: &mut SceneResources, object: &JsonField<'_>) -> Result<SpriteFrame> {
+    for (key, source) in [("rect", "image"), ("frame", "sheet")] {
+        if let (Some(field), None) = (object.get_unless_null(key), object.get(source)) {
+            return Err(field.error(format!("this key is only for a sprite that has `{source}`")));
+        }
+    }
+    match (object.get("image"), object.get("render_texture"), object.get("sheet")) {
+        (Some(image), None, None) => {
+            let texture = resources.image(cx, &image)?;
+            let Some(rect) = object.get_unless_null("rect") else { return Ok(texture.into()) };
+            SpriteFrame::new(&texture, rect.numbers("[x, y, width, height]")?).map_err(|cause| rect.blame(cause))
+        }
+        (None, Some(name), None) => Ok(resources.render_texture(&name)?.into()),
+        (None, None, Some(file)) => {
+            let sheet = resources.file(&file, |path| SpriteSheet::load(cx, path))?;
+            let name = object.require("frame")?;
+            sheet.frame(name.text()?).map_err(|cause| name.blame(cause))
+        }
+        _ => Err(object.error("a sprite needs either `image` or `render_texture`, or `sheet` with `frame`")),
+    }
 }

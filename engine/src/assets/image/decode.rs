@@ -1,17 +1,17 @@
-//! Decodes PNG, JPEG and WebP files to upright RGBA.
+//! Decodes PNG, JPEG and WebP files to upright RGBA; and TIFF, which Particle Designer embeds in its files.
 //!
 //! This calls each format's decoder directly. The `image` crate wraps the same decoders, but takes far longer to build.
 
 use super::Image;
-use super::exif::apply_orientation;
 use crate::base::limits::{PIXELS_PER_BYTE, SMALL_FILE_PIXELS};
 use crate::{Error, ErrorKind, Result, limits};
 use glam::UVec2;
 use std::fmt::Display;
 use std::io::Cursor;
-use zune_jpeg::zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options::DecoderOptions};
+use tiff::{ColorType, decoder::DecodingResult, tags::Tag};
+use zune_jpeg::zune_core::{bytestream::ZCursor, options::DecoderOptions};
 
-/// Is given the size in an image's header, and may refuse it before any pixels are decoded.
+/// Receives the size from an image's header, and may refuse it before any pixels are decoded.
 type SizeCheck<'a> = &'a dyn Fn(UVec2) -> Result;
 
 impl Image {
@@ -26,8 +26,23 @@ impl Image {
         }
     }
 
+    /// As in Cocos, the file's alpha counts as premultiplied unless it says otherwise.
+    pub(crate) fn decode_tiff(file: &[u8], check: SizeCheck<'_>) -> Result<Self> {
+        const UNASSOCIATED_ALPHA: u16 = 2;
+        let mut decoder = tiff::decoder::Decoder::new(Cursor::new(file)).map_err(damaged)?;
+        let size = decoder.dimensions().map_err(damaged)?.into();
+        check(size).and_then(|()| limits::check_size("image", size, u32::MAX))?;
+        let color = decoder.colortype().map_err(damaged)?;
+        let mut samples = DecodingResult::U8(Vec::new());
+        let is_planar = decoder.read_image_to_buffer(&mut samples).map_err(damaged)?.planes > 1;
+        let bytes = tiff_bytes(&samples, size, color, is_planar);
+        let image = Self::from_samples(size, bytes.ok_or_else(|| damaged(format!("{color:?} is not supported")))?)?;
+        let extra_samples = decoder.get_tag_u16_vec(Tag::ExtraSamples).unwrap_or_default();
+        Ok(if extra_samples.first() == Some(&UNASSOCIATED_ALPHA) { image } else { image.unpremultiplied() })
+    }
+
     /// `samples` has a byte for each channel of each pixel: grey, grey and alpha, RGB, or RGBA.
-    pub(super) fn from_samples(size: UVec2, samples: Vec<u8>) -> Result<Self> {
+    fn from_samples(size: UVec2, samples: Vec<u8>) -> Result<Self> {
         let bytes = match samples.len().checked_div(size.element_product() as usize) {
             Some(1) => expand(&samples, |[gray]| [gray, gray, gray, 255]),
             Some(2) => expand(&samples, |[gray, alpha]| [gray, gray, gray, alpha]),
@@ -65,21 +80,16 @@ fn decode_jpeg(file: &[u8], check: SizeCheck<'_>) -> Result<Image> {
         return Err(damaged("the file is cut short"));
     }
     let options = DecoderOptions::default().set_strict_mode(false).set_max_width(usize::MAX).set_max_height(usize::MAX);
-    let mut headers = zune_jpeg::JpegDecoder::new_with_options(ZCursor::new(file), options);
-    headers.decode_headers().map_err(damaged)?;
-    let size = headers.info().map_or(UVec2::ZERO, |info| UVec2::new(info.width.into(), info.height.into()));
+    // The decoder converts every colour space to RGB.
+    let mut decoder = zune_jpeg::JpegDecoder::new_with_options(ZCursor::new(file), options);
+    decoder.decode_headers().map_err(damaged)?;
+    let size = decoder.info().map_or(UVec2::ZERO, |info| UVec2::new(info.width.into(), info.height.into()));
     check(size)?;
     if size.element_product() as usize > file.len().saturating_mul(JPEG_PIXELS_PER_BYTE) {
         return Err(damaged(format!("no JPEG holds {}×{} px in {} bytes", size.x, size.y, file.len())));
     }
-    let output = match headers.input_colorspace() {
-        Some(same @ (ColorSpace::Luma | ColorSpace::LumaA | ColorSpace::RGBA)) => same,
-        _ => ColorSpace::RGB,
-    };
-    let mut decoder =
-        zune_jpeg::JpegDecoder::new_with_options(ZCursor::new(file), options.jpeg_set_out_colorspace(output));
-    let image = Image::from_samples(size, decoder.decode().map_err(damaged)?)?;
-    Ok(apply_orientation(image, headers.exif().map(Vec::as_slice)))
+    let exif = decoder.exif().cloned();
+    Ok(apply_orientation(Image::from_samples(size, decoder.decode().map_err(damaged)?)?, exif.as_deref()))
 }
 
 /// The JPEG decoder would silently fill in the rest of a truncated file.
@@ -111,6 +121,78 @@ fn decode_webp(file: &[u8], check: SizeCheck<'_>) -> Result<Image> {
     Ok(apply_orientation(Image::from_samples(size, samples)?, exif.as_deref()))
 }
 
+/// Returns a byte for each channel of each pixel, with CMYK converted to RGB.
+fn tiff_bytes(samples: &DecodingResult, size: UVec2, color: ColorType, is_planar: bool) -> Option<Vec<u8>> {
+    let width = size.x as usize;
+    let pixels = size.element_product() as usize;
+    let channels = usize::from(color.num_samples());
+    let max = if color.bit_depth() == 32 { 1.0 } else { f32::from(color.bit_depth()).exp2() - 1.0 };
+    let sample = |pixel: usize, channel: usize| {
+        let index = if is_planar { channel * pixels + pixel } else { pixel * channels + channel };
+        match (samples, color.bit_depth()) {
+            (DecodingResult::U8(bits), 1) if channels == 1 => {
+                // Each row starts on a byte.
+                let bit = pixel / width * width.next_multiple_of(8) + pixel % width;
+                bits.get(bit / 8).map(|byte| f32::from(byte >> (7 - bit % 8) & 1))
+            }
+            (DecodingResult::U8(values), 8) => values.get(index).copied().map(f32::from),
+            (DecodingResult::U16(values), 16) => values.get(index).copied().map(f32::from),
+            (DecodingResult::F32(values), 32) => values.get(index).copied(),
+            _ => None,
+        }
+    };
+    let is_cmyk = match color {
+        ColorType::Gray(_) | ColorType::GrayA(_) | ColorType::RGB(_) | ColorType::RGBA(_) => false,
+        ColorType::CMYK(_) => true,
+        _ => return None,
+    };
+    let byte = |pixel, channel| {
+        let value = sample(pixel, channel)?;
+        let value = if is_cmyk { ((max - value) * (1.0 - sample(pixel, 3)? / max)).floor() } else { value };
+        Some(((value / max).min(1.0) * 255.0).round() as u8)
+    };
+    let output_channels = if is_cmyk { 3 } else { channels };
+    (0..pixels * output_channels).map(|index| byte(index / output_channels, index % output_channels)).collect()
+}
+
+/// Rotates or mirrors a photo, as its EXIF orientation says.
+fn apply_orientation(image: Image, exif: Option<&[u8]>) -> Image {
+    let Some(orientation @ 2..=8) = exif.and_then(read_orientation) else { return image };
+    let is_transposed = orientation >= 5;
+    let flips_x = matches!(orientation, 2 | 3 | 7 | 8);
+    let flips_y = matches!(orientation, 3 | 4 | 6 | 7);
+    let Image { size, bytes } = image;
+    let mut upright = Image::blank(if is_transposed { UVec2::new(size.y, size.x) } else { size });
+    let pixels = upright.pixels_mut();
+    for (y, row) in (0..).zip(bytes.as_chunks().0.chunks_exact(size.x as usize)) {
+        let y = if flips_y { size.y - 1 - y } else { y };
+        for (x, pixel) in (0..).zip(row) {
+            let x = if flips_x { size.x - 1 - x } else { x };
+            pixels[if is_transposed { x * size.y + y } else { y * size.x + x } as usize] = *pixel;
+        }
+    }
+    upright
+}
+
+/// EXIF is a TIFF header, and a directory of 12-byte entries: a tag, a type, a count and a value.
+fn read_orientation(exif: &[u8]) -> Option<usize> {
+    const ORIENTATION: usize = 0x112;
+    const SHORT: usize = 3;
+    let is_big_endian = exif.starts_with(b"MM\0*");
+    if !is_big_endian && !exif.starts_with(b"II*\0") {
+        return None;
+    }
+    let append = |sum, byte: &u8| sum << 8 | usize::from(*byte);
+    let number = |offset: usize, length: usize| {
+        let bytes = exif.get(offset..)?.get(..length)?.iter();
+        Some(if is_big_endian { bytes.fold(0, append) } else { bytes.rfold(0, append) })
+    };
+    let directory = number(4, 4)?;
+    let mut entries = (0..number(directory, 2)?).map(|index| directory + 2 + 12 * index);
+    let header = |entry: usize| Some([number(entry, 2)?, number(entry + 2, 2)?, number(entry + 4, 4)?]);
+    number(entries.find(|entry| header(*entry) == Some([ORIENTATION, SHORT, 1]))? + 8, 2)
+}
+
 /// A few bytes of header can ask for gigabytes, so the declared size is compared with the file's length.
 fn check_declared_size(size: UVec2, file_bytes: usize) -> Result {
     limits::check_size("image", size, u32::MAX)?;
@@ -123,6 +205,6 @@ fn check_declared_size(size: UVec2, file_bytes: usize) -> Result {
     Ok(())
 }
 
-pub(super) fn damaged(cause: impl Display) -> Error {
+fn damaged(cause: impl Display) -> Error {
     Error::new(ErrorKind::Image, format!("the image is damaged: {cause}"))
 }

@@ -25,13 +25,12 @@ struct PolygonTriangle {
     in_atlas: [Vec2; 3],
 }
 
-/// One polygon's rectangle in the new atlas.
+/// One polygon to copy to the new atlas.
+#[derive(PartialEq)]
 struct PolygonPiece<'a> {
     mesh: &'a PolygonMesh,
     /// The part of the untrimmed picture that is copied, measured from its top left.
     bounds: Bounds,
-    /// The top left in the new atlas, including the border.
-    top_left: UVec2,
 }
 
 impl PolygonMesh {
@@ -66,13 +65,14 @@ impl PolygonTriangle {
         Bounds::around([a, b, c, c])
     }
 
-    /// About the number of steps that [`for_each_texel`](Self::for_each_texel) takes.
+    /// About the number of steps that [`draw`](Self::draw) takes.
     fn cost(&self) -> f32 {
         edge_matrix(self.in_picture).determinant().abs() / 2.0 + self.bounds().size().y
     }
 
-    /// Rasterises the triangle. `visit` receives each covered texel's centre, in the picture and in the packer's atlas.
-    fn for_each_texel(&self, mut visit: impl FnMut(Vec2, Vec2)) {
+    /// Copies the texels that the triangle covers from `packed` to `target`, whose top left is `origin` in the picture.
+    fn draw(&self, packed: &Image, target: &mut Image, origin: Vec2) {
+        let size = target.size();
         let [a, b, c] = self.in_picture;
         let bounds = self.bounds();
         let to_atlas = edge_matrix(self.in_atlas) * edge_matrix(self.in_picture).inverse();
@@ -86,7 +86,10 @@ impl PolygonTriangle {
             });
             let (left, right) = crossings.fold((f32::MAX, f32::MIN), |(left, right), x| (left.min(x), right.max(x)));
             for centre in centres(left, right).map(|x| Vec2::new(x, y)) {
-                visit(centre, self.in_atlas[0] + to_atlas * (centre - a));
+                let from = (self.in_atlas[0] + to_atlas * (centre - a)).as_uvec2();
+                let to = (centre - origin).as_uvec2().min(size - 1);
+                let color = packed.pixel(from.x, from.y).map_or([0; 4], |color| color.to_bytes());
+                target.pixels_mut()[(to.y * size.x + to.x) as usize] = color;
             }
         }
     }
@@ -96,60 +99,42 @@ fn edge_matrix([a, b, c]: [Vec2; 3]) -> Mat2 {
     Mat2::from_cols(b - a, c - a)
 }
 
-impl PolygonPiece<'_> {
-    fn size(&self) -> UVec2 {
-        self.bounds.size().as_uvec2() + 2 * BORDER
-    }
-
-    fn copy(&self, packed: &Image, atlas: &mut Image) {
-        let first = self.top_left + BORDER;
-        let last = first + self.bounds.size().as_uvec2() - 1;
-        let width = atlas.size().x;
-        let index = |texel: UVec2| (texel.y * width + texel.x) as usize;
-        let texels = atlas.pixels_mut();
-        for triangle in &self.mesh.0 {
-            triangle.for_each_texel(|in_picture, in_atlas| {
-                let color = packed.pixel(in_atlas.x as u32, in_atlas.y as u32);
-                let texel = (first + (in_picture - self.bounds.min).as_uvec2()).min(last);
-                texels[index(texel)] = color.map_or([0; 4], |color| color.to_bytes());
-            });
-        }
-        // Fill the border from the nearest texel inside it.
-        for y in self.top_left.y..=last.y + BORDER {
-            for texel in (self.top_left.x..=last.x + BORDER).map(|x| UVec2::new(x, y)) {
-                texels[index(texel)] = texels[index(texel.clamp(first, last))];
-            }
-        }
-    }
-}
-
 /// Returns a frame in the new atlas for each entry that is a polygon, and `None` for the other entries.
 pub(super) fn repack(entries: &[SheetEntry], packed: &Image, longest_side: u32) -> Result<Vec<Option<SpriteFrame>>> {
-    let (mut pieces, piece_indices) = distinct_pieces(entries);
+    let (pieces, piece_indices) = distinct_pieces(entries);
     if pieces.is_empty() {
         return Ok(vec![None; entries.len()]);
     }
-    let size = pack_into_square(&mut pieces);
+    let sizes: Vec<UVec2> = pieces.iter().map(|piece| piece.bounds.size().as_uvec2() + 2 * BORDER).collect();
+    let square_side = sizes.iter().map(|size| size.as_vec2().element_product()).sum::<f32>().sqrt() as u32;
+    let packing = shelf_packing::pack(&sizes, UVec2::new(square_side, u32::MAX));
+    let size = packing.pages[0];
     // A few huge triangles could otherwise take minutes to rasterise, or gigabytes to store.
     let limit = 16 * packed.size().element_product().max(512 * 512) as usize;
     let cost: f64 = pieces.iter().flat_map(|piece| &piece.mesh.0).map(|triangle| f64::from(triangle.cost())).sum();
     Budget::new("the polygon frames, which may cover 16 times their texture,", limit, "texels")
         .spend(cost.max(size.as_vec2().element_product().into()) as usize)?;
     limits::check_size("unpacked polygon atlas", size, longest_side)?;
-    let mut atlas = Image::blank(size);
-    pieces.iter().for_each(|piece| piece.copy(packed, &mut atlas));
 
+    let mut atlas = Image::blank(size);
+    for (PolygonPiece { mesh, bounds }, place) in pieces.iter().zip(&packing.places) {
+        let mut picture = Image::blank(bounds.size().as_uvec2());
+        mesh.0.iter().for_each(|triangle| triangle.draw(packed, &mut picture, bounds.min));
+        atlas.paste(&picture.with_edge_repeated(BORDER), place.top_left);
+    }
     let texture = Texture::of_image(atlas);
-    let frame = |PolygonPiece { bounds, top_left, .. }: &PolygonPiece<'_>, FrameRegion { size, anchor, .. }| {
-        let stored = Rect { origin: (top_left + BORDER).as_vec2(), size: bounds.size() };
+    let frame = |index: usize, FrameRegion { size, anchor, .. }| {
+        let bounds = pieces[index].bounds;
+        let stored = Rect { origin: (packing.places[index].top_left + BORDER).as_vec2(), size: bounds.size() };
         let offset = Vec2::new(bounds.min.x, size.y - bounds.max.y);
-        SpriteFrame::from_region(
-            &texture,
-            FrameRegion { stored, rotated: false, offset, size: size.max(Vec2::ONE), anchor },
-        )
+        let region = FrameRegion { stored, rotated: false, offset, size: size.max(Vec2::ONE), anchor };
+        SpriteFrame::from_region(&texture, region)
     };
-    let frames = entries.iter().zip(piece_indices).map(|(entry, index)| Some(frame(&pieces[index?], entry.region)));
-    frames.map(Option::transpose).collect()
+    entries
+        .iter()
+        .zip(piece_indices)
+        .map(|(entry, index)| index.map(|index| frame(index, entry.region)).transpose())
+        .collect()
 }
 
 /// Returns the pieces, and the index of each entry's piece. Identical pictures share a piece, as they do in the sheet.
@@ -158,23 +143,14 @@ fn distinct_pieces(entries: &[SheetEntry]) -> (Vec<PolygonPiece<'_>>, Vec<Option
     let mut by_origin = HashMap::new();
     let indices = entries.iter().map(|entry| {
         let mesh = entry.mesh.as_ref()?;
-        let bounds = Some(mesh.bounds(entry.region.size)).filter(|bounds| !bounds.is_empty())?;
+        let piece = PolygonPiece { mesh, bounds: Some(mesh.bounds(entry.region.size)).filter(|it| !it.is_empty())? };
         let index = by_origin.entry(entry.region.stored.origin.as_uvec2()).or_insert(pieces.len());
-        if !pieces.get(*index).is_some_and(|piece| piece.mesh == mesh && piece.bounds == bounds) {
+        if pieces.get(*index) != Some(&piece) {
             *index = pieces.len();
-            pieces.push(PolygonPiece { mesh, bounds, top_left: UVec2::ZERO });
+            pieces.push(piece);
         }
         Some(*index)
     });
     let indices = indices.collect();
     (pieces, indices)
-}
-
-/// Positions the pieces in a roughly square atlas, and returns its size.
-fn pack_into_square(pieces: &mut [PolygonPiece<'_>]) -> UVec2 {
-    let sizes: Vec<UVec2> = pieces.iter().map(PolygonPiece::size).collect();
-    let width = sizes.iter().map(|size| size.as_vec2().element_product()).sum::<f32>().sqrt() as u32;
-    let packing = shelf_packing::pack(&sizes, UVec2::new(width, u32::MAX));
-    pieces.iter_mut().zip(packing.places).for_each(|(piece, place)| piece.top_left = place.top_left);
-    packing.pages[0]
 }

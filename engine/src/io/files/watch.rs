@@ -1,7 +1,4 @@
-//! Detects changes to the files that an asset was loaded from, for hot reload.
-//!
-//! It polls each file's metadata. The system's change notifications would need special cases for editors that save by
-//! renaming, for links, for folders that do not exist yet, and for network or container mounts.
+//! Polls the metadata of the files that an asset was loaded from, for hot reload.
 
 use crate::Assets;
 use std::cell::RefCell;
@@ -51,14 +48,14 @@ impl WatchedFiles {
     }
 
     pub fn of(assets: &Assets, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
-        let mut inputs = Self::none(assets);
-        paths.into_iter().for_each(|path| inputs.add(path.as_ref()));
-        inputs
+        let mut files = Self::none(assets);
+        paths.into_iter().for_each(|path| files.add(path.as_ref()));
+        files
     }
 
     pub fn add(&mut self, path: &Path) {
-        if let Some(path) = self.assets.on_disk(path).filter(|path| self.on_disk.iter().all(|file| file.path != **path))
-        {
+        let Some(path) = self.assets.on_disk(path) else { return };
+        if self.on_disk.iter().all(|file| file.path != *path) {
             let stamp = FileStamp::of(&path);
             self.on_disk.push(StampedFile { path: path.into_owned(), when_read: stamp, when_polled: stamp });
         }
@@ -69,7 +66,7 @@ impl WatchedFiles {
     }
 }
 
-/// Watches the files of one texture, program or callback, which owns it.
+/// Watches the files of one texture, program or callback. That asset or callback owns the watch.
 #[derive(Default)]
 pub(crate) struct FileWatch(Rc<RefCell<WatchedFiles>>);
 
@@ -77,12 +74,12 @@ pub(crate) struct FileWatch(Rc<RefCell<WatchedFiles>>);
 pub(crate) struct WatchId(Weak<RefCell<WatchedFiles>>);
 
 impl FileWatch {
-    pub fn new(inputs: WatchedFiles) -> Self {
-        Self(Rc::new(RefCell::new(inputs)))
+    pub fn new(files: WatchedFiles) -> Self {
+        Self(Rc::new(RefCell::new(files)))
     }
 
-    pub fn replace(&self, inputs: WatchedFiles) {
-        self.0.replace(inputs);
+    pub fn replace(&self, files: WatchedFiles) {
+        self.0.replace(files);
     }
 
     pub fn inputs(&self) -> WatchedFiles {
@@ -90,7 +87,7 @@ impl FileWatch {
     }
 
     pub fn has_changed(&self) -> bool {
-        self.0.borrow().on_disk.iter().any(|input| FileStamp::of(&input.path) != input.when_read)
+        self.0.borrow().on_disk.iter().any(|file| FileStamp::of(&file.path) != file.when_read)
     }
 
     /// Returns true if a file has changed since it was read, and no file has changed since the last poll. The second
@@ -98,10 +95,10 @@ impl FileWatch {
     pub fn poll(&self) -> bool {
         let mut changed = false;
         let mut settled = true;
-        for input in &mut self.0.borrow_mut().on_disk {
-            let now = FileStamp::of(&input.path);
-            changed |= now != input.when_read;
-            settled &= now == std::mem::replace(&mut input.when_polled, now);
+        for file in &mut self.0.borrow_mut().on_disk {
+            let now = FileStamp::of(&file.path);
+            changed |= now != file.when_read;
+            settled &= now == std::mem::replace(&mut file.when_polled, now);
         }
         changed && settled
     }

@@ -5,10 +5,11 @@
 use serde::ser::{self, Error as _, Serialize};
 use serde_json::Error;
 
-type Checked = Result<(), Error>;
+type Checked = Result<FiniteCheck, Error>;
+type Str = &'static str;
 
-pub(super) fn check(value: &impl Serialize) -> Checked {
-    value.serialize(FiniteCheck { field: None })
+pub(super) fn check(value: &impl Serialize) -> Result<(), Error> {
+    value.serialize(FiniteCheck { field: None }).map(drop)
 }
 
 #[derive(Clone, Copy)]
@@ -17,28 +18,17 @@ struct FiniteCheck {
     field: Option<&'static str>,
 }
 
-/// Implements the methods for values that hold no float.
+/// Implements the methods that have nothing to check: those for other scalars, and those that begin a compound value.
 macro_rules! pass {
     ($($method:ident($($argument:ty),*))+) => {$(
         fn $method(self, $(_: $argument),*) -> Checked {
-            Ok(())
-        }
-    )+};
-}
-
-/// Implements the methods that begin a compound value.
-macro_rules! enter {
-    ($($method:ident($($argument:ty),*))+) => {$(
-        fn $method(self, $(_: $argument),*) -> Result<Self, Error> {
             Ok(self)
         }
     )+};
 }
 
-type Str = &'static str;
-
 impl ser::Serializer for FiniteCheck {
-    type Ok = ();
+    type Ok = Self;
     type Error = Error;
     type SerializeSeq = Self;
     type SerializeTuple = Self;
@@ -53,9 +43,6 @@ impl ser::Serializer for FiniteCheck {
         serialize_u8(u8) serialize_u16(u16) serialize_u32(u32) serialize_u64(u64) serialize_u128(u128)
         serialize_bool(bool) serialize_char(char) serialize_str(&str) serialize_bytes(&[u8])
         serialize_none() serialize_unit() serialize_unit_struct(Str) serialize_unit_variant(Str, u32, Str)
-    }
-
-    enter! {
         serialize_seq(Option<usize>) serialize_map(Option<usize>)
         serialize_tuple(usize) serialize_tuple_struct(Str, usize) serialize_tuple_variant(Str, u32, Str, usize)
         serialize_struct(Str, usize) serialize_struct_variant(Str, u32, Str, usize)
@@ -67,7 +54,7 @@ impl ser::Serializer for FiniteCheck {
 
     fn serialize_f64(self, number: f64) -> Checked {
         if number.is_finite() {
-            return Ok(());
+            return Ok(self);
         }
         let place = self.field.map_or("it".to_owned(), |field| format!("`{field}`"));
         Err(Error::custom(format!("{place} holds {number}, and JSON has no such number")))
@@ -90,16 +77,16 @@ impl ser::Serializer for FiniteCheck {
 macro_rules! descend {
     ($($kind:ident { $($method:ident($($field:ident)?)),+ })+) => {$(
         impl ser::$kind for FiniteCheck {
-            type Ok = ();
+            type Ok = Self;
             type Error = Error;
 
-            $(fn $method<T: Serialize + ?Sized>(&mut self, $($field: Str,)? value: &T) -> Checked {
+            $(fn $method<T: Serialize + ?Sized>(&mut self, $($field: Str,)? value: &T) -> Result<(), Error> {
                 $(self.field = Some($field);)?
-                value.serialize(*self)
+                value.serialize(*self).map(drop)
             })+
 
             fn end(self) -> Checked {
-                Ok(())
+                Ok(self)
             }
         }
     )+};
