@@ -1,10 +1,10 @@
 //! A camera that keeps a node in view.
 
-use crate::{Camera, Ctx, Node, Rect, Task};
-use glam::Vec2;
+use crate::{Camera, Ctx, Node, Rect, Task, Vec2};
 
 /// What a [camera follows](Camera::follow), and how closely. A node converts into one that keeps it centred.
 #[derive(Clone, Debug)]
+#[must_use]
 pub struct Follow {
     target: Node,
     bounds: Option<Rect>,
@@ -19,19 +19,16 @@ impl Follow {
     }
 
     /// Keeps the view within this part of the world. One that is smaller than the view is centred.
-    #[must_use]
     pub fn with_bounds(self, bounds: impl Into<Rect>) -> Self {
         Self { bounds: Some(bounds.into()), ..self }
     }
 
     /// Looks at the point that is this far from the target, in the world.
-    #[must_use]
     pub fn with_offset(self, offset: impl Into<Vec2>) -> Self {
         Self { offset: offset.into(), ..self }
     }
 
     /// Trails a steadily moving target by so many seconds, which smooths its starts and stops.
-    #[must_use]
     pub fn with_lag(self, seconds: f32) -> Self {
         Self { lag: seconds, ..self }
     }

@@ -1,12 +1,9 @@
 //! A node made of indexed triangles.
 
-use crate::runtime::nodes::drawing_kind;
+use crate::runtime::nodes::{drawing_kind, filter_and_blend_methods};
 use crate::tree::NodeData;
-use crate::{
-    Blend, Ctx, DrawContext, Drawing, Error, Filter, MeshSink, Node, PartStyle, Rect, Result, SpriteFrame, Texture,
-    Vertex,
-};
-use glam::Vec2;
+use crate::{Blend, Ctx, DrawContext, Drawing, Error, Filter, MeshSink, Node, PartStyle, Rect, Result, SpriteFrame};
+use crate::{Texture, Vec2, Vertex};
 use std::cell::OnceCell;
 
 /// A [`Node`] made of triangles, with a uv and a colour at each vertex: a flag, a rope, water or a cone of light.
@@ -20,8 +17,7 @@ use std::cell::OnceCell;
 /// let tip = Vertex::new([0.0, 40.0]).with_color(Color::YELLOW);
 /// let flame = Mesh::new(cx, [Vertex::new([-10.0, 0.0]), Vertex::new([10.0, 0.0]), tip], [[0, 1, 2]])?;
 /// flame.vertices_mut(cx)[2].position.x += 4.0;
-/// # Ok(()) })?;
-/// # Ok::<(), husk2d::Error>(())
+/// # Ok(()) }).unwrap();
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[doc(alias = "PolygonInfo", alias = "NodeGrid", alias = "UIMesh")]
@@ -55,17 +51,18 @@ impl Mesh {
 
     /// A picture cut into equal cells, ready to be bent. It has the size and anchor that a sprite of it would have.
     ///
-    /// The vertices run in rows of `columns + 1`, from the lower left. A count of 0 is taken as 1.
+    /// The vertices run in rows of `columns + 1`, from the lower left. A count of 0 is taken as 1. Unlike a sprite,
+    /// it does not stretch to a new [size](Node::set_size): scale it instead.
     #[doc(alias = "Grid3D")]
     pub fn grid(cx: &mut Ctx, frame: impl Into<SpriteFrame>, columns: u16, rows: u16) -> Self {
         let frame = frame.into();
         let [columns, rows] = [columns, rows].map(|count| u32::from(count.max(1)));
-        let size = frame.natural_size().unwrap_or(cx.screen_size());
-        let untrimmed = frame.trimmed_fractions().unwrap_or(Rect::UNIT);
+        let size = frame.size(cx);
+        let trimmed = frame.trimmed_part();
         let mut data = MeshData { texture: Some(frame.texture().clone()), ..MeshData::default() };
         for (row, column) in (0..=rows).flat_map(|row| (0..=columns).map(move |column| (row, column))) {
             let fraction = Vec2::new(column as f32 / columns as f32, row as f32 / rows as f32);
-            let position = (untrimmed.origin + untrimmed.size * fraction) * size;
+            let position = (trimmed.origin + trimmed.size * fraction) * size;
             data.vertices.push(Vertex::new(position).with_uv(frame.texture_uv([fraction.x, 1.0 - fraction.y])));
             if row < rows && column < columns {
                 let below = row * (columns + 1) + column;
@@ -122,30 +119,7 @@ impl Mesh {
         self.content_mut(cx).texture = texture.into().cloned();
     }
 
-    /// How its texture is read.
-    #[track_caller]
-    pub fn filter(self, cx: &Ctx) -> Filter {
-        self.content(cx).filter
-    }
-
-    /// Sets the [`filter`](Self::filter).
-    #[track_caller]
-    pub fn set_filter(self, cx: &mut Ctx, filter: Filter) {
-        self.content_mut(cx).filter = filter;
-    }
-
-    /// How it combines with what is under it.
-    #[track_caller]
-    pub fn blend(self, cx: &Ctx) -> Blend {
-        self.content(cx).blend
-    }
-
-    /// Sets the [`blend`](Self::blend).
-    #[track_caller]
-    #[doc(alias = "setBlendFunc")]
-    pub fn set_blend(self, cx: &mut Ctx, blend: Blend) {
-        self.content_mut(cx).blend = blend;
-    }
+    filter_and_blend_methods!();
 }
 
 fn check_indices(vertices: &[Vertex], triangles: &[[u32; 3]]) -> Result {

@@ -2,18 +2,20 @@
 //!
 //! This file uses only the public API, as a node kind in another crate would. A test compiles it outside the engine.
 
-use crate::{AdvanceContext, Blend, Color, Ctx, CustomNode, DrawContext, Drawing, MeshSink, Node, PartStyle, Quad};
-use crate::{SpriteFrame, Vec2};
+use crate::{AdvanceContext, Blend, Color, Ctx, CustomNode, DrawContext, Drawing, MeshSink, Node, PartStyle};
+use crate::{SpriteFrame, Vec2, Vertex, glam::Affine2};
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
 /// The most that a corner widens the ribbon by, as a factor. Without it, a sharp turn would grow a spike.
 const MITER_LIMIT: f32 = 2.0;
+/// The three strips between one cross-section, vertices 0 to 3, and the next, vertices 4 to 7.
+const SEGMENT_TRIANGLES: [[u32; 3]; 6] = [[0, 1, 5], [0, 5, 4], [1, 2, 6], [1, 6, 5], [2, 3, 7], [2, 7, 6]];
 
 /// A [`Node`] that leaves a fading ribbon wherever it goes. Move it, or add it to something that moves.
 ///
-/// The ribbon stays in the world, and its width is in the world's units, whatever the node's scale and rotation. It is
-/// white until [`set_color`](Node::set_color) tints it, and its edges are anti-aliased.
+/// The ribbon stays in the world, and its width is in the world's units, whatever the node's rotation, and at any
+/// scale but 0. It is white until [`set_color`](Node::set_color) tints it, and its edges are anti-aliased.
 ///
 /// ```
 /// # use husk2d::{Color, Config, Headless, MotionStreak, Node};
@@ -22,8 +24,7 @@ const MITER_LIMIT: f32 = 2.0;
 /// let tail = MotionStreak::new(cx, 0.5, 12.0).add_to(cx, comet);
 /// tail.set_color(cx, Color::YELLOW);
 /// tail.set_z(cx, -1);
-/// # Ok(()) })?;
-/// # Ok::<(), husk2d::Error>(())
+/// # Ok(()) }).unwrap();
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[doc(alias = "trail", alias = "ribbon")]
@@ -147,20 +148,14 @@ struct PathPoint {
     age: f32,
 }
 
-/// Four vertices across the ribbon, left to right. The outer two are clear, which anti-aliases its edges.
-struct CrossSection {
-    positions: [Vec2; 4],
-    uvs: [Vec2; 4],
-    colors: [Color; 4],
-}
-
 impl Ribbon {
+    fn segment_length(&self, end: usize) -> f32 {
+        self.path[end].position.distance(self.path[end - 1].position)
+    }
+
     fn move_head_to(&mut self, position: Vec2) {
-        let is_head_a_corner = match self.path.len().checked_sub(2) {
-            Some(last) => self.path[last].position.distance(self.path[last + 1].position) >= self.min_segment,
-            None => true,
-        };
-        if !is_head_a_corner {
+        // The old head stays as a corner only if the segment that it ends is long enough.
+        if self.path.len() >= 2 && self.segment_length(self.path.len() - 1) < self.min_segment {
             self.path.pop_back();
         }
         self.path.pop_back_if(|last| last.position == position);
@@ -194,8 +189,9 @@ impl Ribbon {
         }
     }
 
-    /// `v` runs from 0 at the tail to 1 at the node. `pixel` is a pixel's side. The positions are in the world.
-    fn cross_section(&self, index: usize, v: f32, pixel: f32) -> CrossSection {
+    /// Four vertices across the ribbon, left to right. The outer two are clear, which anti-aliases its edges.
+    /// `v` runs from 0 at the tail to 1 at the node, and `pixel` is a pixel's side in the world.
+    fn cross_section(&self, index: usize, v: f32, pixel: f32, world_to_node: Affine2) -> [Vertex; 4] {
         let PathPoint { position, age } = self.path[index];
         let faded = (age / self.fade_seconds).min(1.0);
         let half_width = (self.width * (1.0 - self.taper * faded) / 2.0).max(0.0);
@@ -203,14 +199,14 @@ impl Ribbon {
         let inner = (half_width - pixel / 2.0).max(0.0);
         // A ribbon thinner than a pixel is drawn fainter instead.
         let color = Color::WHITE.with_alpha((1.0 - faded) * (2.0 * half_width / outer).min(1.0));
-        let offsets = [outer, inner, -inner, -outer];
         let miter = self.miter(index);
-        let uvs = offsets.map(|offset| Vec2::new(0.5 - offset / outer / 2.0, v));
-        CrossSection {
-            positions: offsets.map(|offset| position + miter * offset),
-            uvs: self.frame.as_ref().map_or(uvs, |frame| uvs.map(|uv| frame.texture_uv(uv))),
-            colors: [Color::TRANSPARENT, color, color, Color::TRANSPARENT],
-        }
+        let vertex = |offset: f32, color: Color| {
+            let uv = Vec2::new(0.5 - offset / outer / 2.0, v);
+            let uv = self.frame.as_ref().map_or(uv, |frame| frame.texture_uv(uv));
+            Vertex::new(world_to_node.transform_point2(position + miter * offset)).with_uv(uv).with_color(color)
+        };
+        let clear = Color::TRANSPARENT;
+        [vertex(outer, clear), vertex(inner, color), vertex(-inner, color), vertex(-outer, clear)]
     }
 }
 
@@ -222,21 +218,14 @@ impl Drawing for Ribbon {
         let world_to_node = context.node_to_world().inverse();
         let pixel = (context.node_to_pixel() * world_to_node).matrix2.determinant().abs().sqrt().recip();
         let style = self.frame.as_ref().map_or(PartStyle::untextured(), |frame| PartStyle::textured(frame.texture()));
-        let segment_length = |end: usize| self.path[end].position.distance(self.path[end - 1].position);
-        let length: f32 = (1..self.path.len()).map(segment_length).sum();
+        let length: f32 = (1..self.path.len()).map(|end| self.segment_length(end)).sum();
 
         let mut distance = 0.0;
-        let mut back = self.cross_section(0, 0.0, pixel);
+        let mut back = self.cross_section(0, 0.0, pixel, world_to_node);
         for index in 1..self.path.len() {
-            distance += segment_length(index);
-            let front = self.cross_section(index, (distance / length).min(1.0), pixel);
-            for strip in 0..3 {
-                let corners = [(&back, strip), (&back, strip + 1), (&front, strip + 1), (&front, strip)];
-                let quad = Quad::new(corners.map(|(section, i)| world_to_node.transform_point2(section.positions[i])))
-                    .with_uvs(corners.map(|(section, i)| section.uvs[i]))
-                    .with_colors(corners.map(|(section, i)| section.colors[i]));
-                sink.quad(style, &quad);
-            }
+            distance += self.segment_length(index);
+            let front = self.cross_section(index, (distance / length).min(1.0), pixel, world_to_node);
+            sink.triangles(style, [back, front].as_flattened(), &SEGMENT_TRIANGLES);
             back = front;
         }
     }

@@ -56,8 +56,7 @@ impl Sprite {
 /// let outline = CameraOutline::new(cx, cx.camera(), 3.0, Color::GREEN)?;
 /// tree.set_layer(cx, outline.layer()); // outlined
 /// tree.set_layer(cx, None); // plain again
-/// # Ok(()) })?;
-/// # Ok::<(), husk2d::Error>(())
+/// # Ok(()) }).unwrap();
 /// ```
 #[derive(Clone, Debug)]
 pub struct CameraOutline {

@@ -1,22 +1,77 @@
 //! Buttons, menus, nine-slice panels and progress bars. Buttons show text, so they and menus need the label feature.
+//!
+//! This file has what nine-slices and progress bars share: a sprite frame that is drawn in pieces.
 
 #[cfg(feature = "labels")]
 mod button;
 #[cfg(feature = "labels")]
-mod button_style;
-mod frame_art;
-#[cfg(feature = "labels")]
 mod menu;
 mod nine_slice;
 mod progress_bar;
-#[cfg(feature = "labels")]
-mod widget_kind;
 
 #[cfg(feature = "labels")]
-pub use button::Button;
-#[cfg(feature = "labels")]
-pub use button_style::{ButtonState, ButtonStyle};
+pub use button::{Button, ButtonState, ButtonStyle};
 #[cfg(feature = "labels")]
 pub use menu::Menu;
 pub use nine_slice::{Insets, NineSlice};
 pub use progress_bar::{ProgressBar, ProgressStyle};
+
+use crate::base::{Bounds, Screen};
+use crate::{Blend, Filter, PartStyle, SpriteFrame};
+use glam::{Affine2, Vec2};
+
+struct FrameArt {
+    frame: SpriteFrame,
+    filter: Filter,
+    blend: Blend,
+}
+
+/// A frame's upright, untrimmed picture, in texels from its lower left.
+struct Upright {
+    size: Vec2,
+    /// The part that trimming kept. Sampling outside it would read the sheet's other frames.
+    kept: Bounds,
+    to_uv: Affine2,
+}
+
+impl FrameArt {
+    fn new(frame: SpriteFrame) -> Self {
+        Self { frame, filter: Filter::Linear, blend: Blend::Normal }
+    }
+
+    fn part_style(&self) -> PartStyle<'_> {
+        PartStyle::textured(self.frame.texture()).with_filter(self.filter)
+    }
+
+    fn upright(&self, screen: &Screen) -> Upright {
+        let cut = self.frame.region(screen);
+        let [lower_left, lower_right, _, upper_left] = self.frame.corner_uvs();
+        let kept = cut.trimmed_rect();
+        let across = (lower_right - lower_left) / kept.size.x;
+        let up = (upper_left - lower_left) / kept.size.y;
+        let to_uv = Affine2::from_cols(across, up, lower_left) * Affine2::from_translation(-kept.origin);
+        Upright { size: cut.size, kept: Bounds { min: kept.origin, max: kept.max() }, to_uv }
+    }
+}
+
+/// The methods of a handle whose drawing has a [`FrameArt`] in its field `art`.
+macro_rules! frame_art_methods {
+    () => {
+        /// What it shows.
+        #[track_caller]
+        pub fn frame(self, cx: &Ctx) -> SpriteFrame {
+            self.content(cx).art.frame.clone()
+        }
+
+        /// Shows something else, at the size that it has now.
+        #[track_caller]
+        #[doc(alias = "setSpriteFrame", alias = "loadTexture")]
+        pub fn set_frame(self, cx: &mut Ctx, frame: impl Into<SpriteFrame>) {
+            self.content_mut(cx).art.frame = frame.into();
+        }
+
+        $crate::runtime::nodes::filter_and_blend_methods!(art);
+    };
+}
+
+use frame_art_methods;

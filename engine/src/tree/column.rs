@@ -9,6 +9,7 @@ const GROWTH_DIVISOR: usize = 16;
 const LEAST_GROWTH: usize = 64;
 
 /// It does not check an id's generation. A new node that reuses a freed node's index finds the old item until `set`.
+#[derive(Default)]
 pub(crate) struct Column<T>(Vec<T>);
 
 impl<T: Default> Column<T> {
@@ -19,12 +20,6 @@ impl<T: Default> Column<T> {
             self.0.resize_with(index + 1, T::default);
         }
         self.0[index] = item;
-    }
-}
-
-impl<T> Default for Column<T> {
-    fn default() -> Self {
-        Self(Vec::new())
     }
 }
 

@@ -1,12 +1,13 @@
-//! The trait by which a kind of node draws itself.
+//! The trait by which a kind of node draws itself, and the vertices, quads and styles that it draws with.
 
 use crate::base::{Bounds, Screen};
-use crate::{Blend, MeshSink, Rect};
-use glam::{Affine2, Vec2};
+use crate::{Blend, Color, Filter, Rect, SpriteFrame, Texture};
+use glam::{Affine2, Vec2, Vec4};
 use std::any::Any;
+use std::fmt;
 use std::ops::ControlFlow;
 
-/// The content of a kind of node: something that gives triangles in the node's own space.
+/// The content of a kind of node: something that emits triangles in the node's own space.
 ///
 /// Labels, particles, shapes, tile layers and meshes are all drawings. Implement it for a type of your own, and put
 /// that in a [`CustomNode`](crate::CustomNode). The engine applies the node's transform, colour, opacity, material,
@@ -32,12 +33,11 @@ use std::ops::ControlFlow;
 /// let spike = CustomNode::new(cx, Spike { height: 20.0 });
 /// spike.set_color(cx, Color::RED);
 /// spike.get_mut(cx).height = 30.0;
-/// # Ok(()) })?;
-/// # Ok::<(), husk2d::Error>(())
+/// # Ok(()) }).unwrap();
 /// ```
 #[doc(alias = "CustomCommand", alias = "TrianglesCommand", alias = "UIRenderer", alias = "Assembler")]
 pub trait Drawing: Any {
-    /// Gives its triangles to `sink`, back to front.
+    /// Adds its triangles to `sink`, back to front.
     ///
     /// It is called once for each camera that sees the node, and again for outlines and hit tests. So it must not
     /// assume one call a frame: change things in [`advance`](Self::advance).
@@ -51,7 +51,7 @@ pub trait Drawing: Any {
         None
     }
 
-    /// The blend of the parts that [name none](crate::PartStyle::with_blend).
+    /// The blend of each part that has no [blend of its own](PartStyle::with_blend).
     fn blend(&self) -> Blend {
         Blend::Normal
     }
@@ -63,13 +63,14 @@ pub trait Drawing: Any {
         None
     }
 
-    /// Called when the node is [given a finite size](crate::Node::set_size), by the game or by an action. It returns the size
-    /// that the node takes. A label wraps its text again here.
+    /// Called when the node is [given a finite size](crate::Node::set_size), by the game or by an action.
+    /// It returns the size that the node takes. A label wraps its text again here.
     fn resize(&mut self, size: Vec2) -> Vec2 {
         size
     }
 
-    /// Whether it needs [`advance`](Self::advance). It is asked once, when the node is made.
+    /// Whether [`advance`](Self::advance) is to be called. It is asked only once, when the node is made.
+    #[doc(alias = "scheduleUpdate")]
     fn is_animated(&self) -> bool {
         false
     }
@@ -147,5 +148,189 @@ impl AdvanceContext {
     /// From the node's space to the world's.
     pub fn node_to_world(&self) -> Affine2 {
         self.node_to_world
+    }
+}
+
+/// One corner of a triangle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[doc(alias = "V3F_C4B_T2F", alias = "V2F_C4B_T2F")]
+#[must_use]
+pub struct Vertex {
+    /// In the node's space.
+    pub position: Vec2,
+    /// The point of the texture that it shows: (0, 0) is the top left, and (1, 1) the bottom right. A render
+    /// texture is upside down, which [`SpriteFrame::texture_uv`] allows for.
+    pub uv: Vec2,
+    /// It multiplies the texture, and the node's own colour multiplies it.
+    pub color: Color,
+}
+
+impl Vertex {
+    /// A white vertex whose uv is (0, 0).
+    pub fn new(position: impl Into<Vec2>) -> Self {
+        Self { position: position.into(), uv: Vec2::ZERO, color: Color::WHITE }
+    }
+
+    /// Sets the [`uv`](Self::uv).
+    pub fn with_uv(self, uv: impl Into<Vec2>) -> Self {
+        Self { uv: uv.into(), ..self }
+    }
+
+    /// Sets the [`color`](Self::color).
+    pub fn with_color(self, color: Color) -> Self {
+        Self { color, ..self }
+    }
+}
+
+/// Four corners, drawn as the triangles 0, 1, 2 and 0, 2, 3.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Quad {
+    pub(crate) corners: [Vec2; 4],
+    pub(crate) uvs: [Vec2; 4],
+    /// Premultiplied.
+    pub(crate) colors: [Vec4; 4],
+}
+
+impl Quad {
+    /// A white quad that shows a whole texture. The corners are in the node's space: the picture's lower left, lower
+    /// right, upper right and upper left.
+    pub fn new(corners: [Vec2; 4]) -> Self {
+        Self { corners, uvs: [Vec2::Y, Vec2::ONE, Vec2::X, Vec2::ZERO], colors: [Vec4::ONE; 4] }
+    }
+
+    /// A white quad that shows `frame` stretched over `area`, as a sprite would. Draw it with the frame's texture.
+    ///
+    /// It allows for a frame that a packer trimmed or rotated. A negative width or height mirrors the picture.
+    pub fn of_frame(frame: &SpriteFrame, area: impl Into<Rect>) -> Self {
+        let area = area.into();
+        let corners = frame.trimmed_part().corners().map(|fraction| area.origin + area.size * fraction);
+        Self::new(corners).with_uvs(frame.corner_uvs())
+    }
+
+    /// Moves its corners, as a bone moves its picture.
+    pub fn transformed(self, transform: Affine2) -> Self {
+        Self { corners: self.corners.map(|corner| transform.transform_point2(corner)), ..self }
+    }
+
+    /// Gives each corner its [uv](Vertex::uv).
+    pub fn with_uvs(self, uvs: [Vec2; 4]) -> Self {
+        Self { uvs, ..self }
+    }
+
+    /// Gives each corner its [colour](Vertex::color).
+    pub fn with_colors(self, colors: [Color; 4]) -> Self {
+        self.with_premultiplied_colors(colors.map(Color::premultiplied))
+    }
+
+    /// Gives each corner the RGBA that is blended, with red, green and blue already multiplied by alpha.
+    /// A colour whose alpha is 0 then adds light, even with the normal blend.
+    pub fn with_premultiplied_colors(self, colors: [Vec4; 4]) -> Self {
+        Self { colors, ..self }
+    }
+}
+
+impl From<Rect> for Quad {
+    fn from(rect: Rect) -> Self {
+        Self::new(rect.corners())
+    }
+}
+
+impl SpriteFrame {
+    /// The part of its picture that the texture holds, in fractions from the lower left. It is the whole picture,
+    /// unless a packer trimmed clear margins off. [`texture_uv`](Self::texture_uv) spans this part.
+    #[doc(alias = "getOffset")]
+    pub fn trimmed_part(&self) -> Rect {
+        self.trimmed_fractions().unwrap_or(Rect::UNIT)
+    }
+}
+
+/// The texture, filter and blend of one part of a drawing. Parts that follow each other in one style share a draw call.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct PartStyle<'a> {
+    /// `None` is white.
+    pub(crate) texture: Option<&'a Texture>,
+    pub(crate) filter: Filter,
+    /// `None` is the drawing's own.
+    pub(crate) blend: Option<Blend>,
+}
+
+impl<'a> PartStyle<'a> {
+    /// Shows `texture`, with the linear filter. A uv outside 0 to 1 reads the texture's edge.
+    pub fn textured(texture: &'a Texture) -> Self {
+        Self { texture: Some(texture), ..Self::untextured() }
+    }
+
+    /// Shows the vertices' colours alone.
+    pub fn untextured() -> Self {
+        Self { texture: None, filter: Filter::Linear, blend: None }
+    }
+
+    /// Sets how the texture is read.
+    pub fn with_filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// Gives this part a blend of its own, in place of [the drawing's](Drawing::blend).
+    pub fn with_blend(self, blend: Blend) -> Self {
+        Self { blend: Some(blend), ..self }
+    }
+}
+
+/// Takes the triangles of a [`Drawing`]. It drops any that has a corner that is not finite.
+pub struct MeshSink<'a>(pub(crate) &'a mut dyn QuadConsumer);
+
+/// What stands behind a [`MeshSink`]: the renderer's draw list, or a hit test.
+pub(crate) trait QuadConsumer {
+    fn quad(&mut self, style: PartStyle<'_>, quad: &Quad);
+
+    /// A triangle was dropped, because it names a vertex that is not there.
+    fn report_bad_index(&mut self) {}
+}
+
+impl MeshSink<'_> {
+    /// Adds one quad.
+    #[inline]
+    pub fn quad(&mut self, style: PartStyle<'_>, quad: &Quad) {
+        self.0.quad(style, quad);
+    }
+
+    /// Adds triangles, each given as three indices into `vertices`, wound either way.
+    ///
+    /// Two triangles in a row that share an edge cost as much as one. A triangle with an index past the end is dropped,
+    /// with a warning.
+    pub fn triangles(&mut self, style: PartStyle<'_>, vertices: &[Vertex], mut triangles: &[[u32; 3]]) {
+        let is_drawable = |index: u32| vertices.get(index as usize).is_some_and(|it| it.position.is_finite());
+        while let Some(&[a, b, c]) = triangles.split_off_first() {
+            if a.max(b).max(c) as usize >= vertices.len() {
+                self.0.report_bad_index();
+                continue;
+            }
+            let joined = triangles.first().and_then(|next| join([a, b, c], *next));
+            let joined = joined.filter(|corners| corners.iter().copied().all(is_drawable));
+            if joined.is_some() {
+                triangles = &triangles[1..];
+            }
+            // The renderer draws only quads, so a lone triangle repeats a corner.
+            let corners = joined.unwrap_or([a, b, c, c]).map(|index| &vertices[index as usize]);
+            let quad = Quad::new(corners.map(|it| it.position)).with_uvs(corners.map(|it| it.uv));
+            self.quad(style, &quad.with_colors(corners.map(|it| it.color)));
+        }
+    }
+}
+
+/// The corners of a [`Quad`] that is exactly these two triangles, if they share an edge. That edge is its diagonal.
+fn join([a, b, c]: [u32; 3], next: [u32; 3]) -> Option<[u32; 4]> {
+    let fourth = next.into_iter().find(|index| ![a, b, c].contains(index))?;
+    let shares_diagonal = |[start, _, end]: &[u32; 3]| start != end && next.contains(start) && next.contains(end);
+    let [start, own, end] = [[a, b, c], [b, c, a], [c, a, b]].into_iter().find(shares_diagonal)?;
+    Some([start, own, end, fourth])
+}
+
+impl fmt::Debug for MeshSink<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("MeshSink").finish_non_exhaustive()
     }
 }

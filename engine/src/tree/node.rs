@@ -1,8 +1,7 @@
 //! What one node holds.
 
 use super::camera::CameraData;
-use super::clip::ClipData;
-use super::placement::Placement;
+use super::storage::NodeId;
 use crate::base::Screen;
 use crate::{Blend, Color, Drawing, Filter, Layer, Material, Outline, Rect, SpriteFrame};
 use glam::{Affine2, BVec2, Mat2, Vec2};
@@ -13,11 +12,30 @@ pub(crate) struct NodeData {
     pub color: Color,
     pub opacity: f32,
     pub cascades_opacity: bool,
+    pub is_paused: bool,
+    pub inherits_pause: bool,
     /// `None` inherits.
     pub layer: Option<Layer>,
     pub content: Content,
     pub role: DrawingRole,
     rare: Option<Box<RareFields>>,
+}
+
+/// A node's size and local transform. Its position is stored separately, so that moves are cheap.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Placement {
+    /// The node stays at the centre of its parent's content box, even after a resize, until it is given a position.
+    pub is_centered: bool,
+    /// Degrees clockwise.
+    pub rotation: f32,
+    pub scale: Vec2,
+    /// Degrees.
+    pub skew: Vec2,
+    pub anchor: Vec2,
+    /// The position is that of the lower left, though the anchor is still the pivot.
+    pub ignores_anchor: bool,
+    /// `None` is the screen's size.
+    pub size: Option<Vec2>,
 }
 
 /// Fields that few nodes use. They are boxed, so that the other nodes stay small.
@@ -59,6 +77,13 @@ pub(crate) struct SpriteData {
     pub blend: Blend,
 }
 
+pub(crate) struct ClipData {
+    /// Read it through `Tree::stencil`, because it may have been moved or freed since.
+    pub stencil: Option<NodeId>,
+    pub is_inverted: bool,
+    pub is_clipping: bool,
+}
+
 /// Its start colour is the node's own colour.
 pub(crate) struct Gradient {
     pub end_color: Color,
@@ -88,12 +113,10 @@ impl NodeData {
         Self::new(Content::Clip(clip), Placement { size: Some(size), ..Placement::ORIGIN })
     }
 
-    /// A cocos2d-x layer.
+    /// Placed as a cocos2d-x `Layer` is.
     pub fn screen_sized(content: Content) -> Self {
-        Self::new(
-            content,
-            Placement { anchor: Vec2::splat(0.5), ignores_anchor: true, size: None, ..Placement::ORIGIN },
-        )
+        let placement = Placement { anchor: Vec2::splat(0.5), ignores_anchor: true, size: None, ..Placement::ORIGIN };
+        Self::new(content, placement)
     }
 
     pub fn camera(camera: CameraData) -> Self {
@@ -107,6 +130,8 @@ impl NodeData {
             color: Color::WHITE,
             opacity: 1.0,
             cascades_opacity: true,
+            is_paused: false,
+            inherits_pause: true,
             layer: None,
             content,
             role: DrawingRole::Whole,
@@ -140,10 +165,7 @@ impl NodeData {
     }
 
     pub fn is_drawn(&self) -> bool {
-        match &self.content {
-            Content::Drawing(_) => self.role != DrawingRole::Container,
-            content => matches!(content, Content::Sprite(_) | Content::Fill | Content::Gradient(_)),
-        }
+        !self.content.draws_nothing() && self.role != DrawingRole::Container
     }
 
     pub fn blend(&self) -> Blend {
@@ -154,7 +176,7 @@ impl NodeData {
         }
     }
 
-    /// The part of the content box that its quad covers: less than all for a trimmed frame.
+    /// The part of the content box that the node's quad covers. A trimmed frame does not cover all of it.
     pub fn quad_rect(&self, screen: &Screen) -> Rect {
         let size = self.placement.size(screen.size);
         let Content::Sprite(sprite) = &self.content else { return Rect::of_size(size) };
@@ -177,6 +199,37 @@ impl NodeData {
     pub fn is_outlined_group(&self) -> bool {
         self.outline().is_some_and(|outline| outline.group().unwrap_or(!self.is_drawn()))
             && !matches!(self.content, Content::Camera(_))
+    }
+}
+
+impl Placement {
+    pub const ORIGIN: Self = Self {
+        is_centered: false,
+        rotation: 0.0,
+        scale: Vec2::ONE,
+        skew: Vec2::ZERO,
+        anchor: Vec2::ZERO,
+        ignores_anchor: false,
+        size: Some(Vec2::ZERO),
+    };
+
+    pub fn size(&self, screen: Vec2) -> Vec2 {
+        self.size.unwrap_or(screen)
+    }
+
+    /// cocos2d-x's order: move the anchor to the origin, skew, scale, rotate, then move to the position.
+    pub fn to_parent(self, position: Vec2, screen: Vec2) -> Affine2 {
+        let mut linear = Mat2::from_diagonal(self.scale);
+        if self.rotation != 0.0 {
+            linear = Mat2::from_angle(-(self.rotation % 360.0).to_radians()) * linear;
+        }
+        if self.skew != Vec2::ZERO {
+            let lean = self.skew.map(|degrees| degrees.to_radians().tan());
+            linear *= Mat2::from_cols_array(&[1.0, lean.y, lean.x, 1.0]);
+        }
+        let pivot = self.anchor * self.size(screen);
+        let pivot_in_parent = position + if self.ignores_anchor { pivot } else { Vec2::ZERO };
+        Affine2::from_mat2_translation(linear, pivot_in_parent - linear * pivot)
     }
 }
 

@@ -1,8 +1,6 @@
 //! Which nodes are under a point on the screen.
 
-use super::camera::CameraData;
-use super::node::Content;
-use super::storage::{NodeId, Tree};
+use super::{CameraData, Content, NodeId, Tree};
 use crate::{Circle, Rect, Texture};
 use glam::{Affine2, Vec2};
 use smallvec::SmallVec;
@@ -56,7 +54,8 @@ pub(crate) enum Depth {
     All,
 }
 
-struct Search<'a> {
+/// One hit test in progress.
+struct HitSearch<'a> {
     depth: Depth,
     tree: &'a Tree,
     point: Vec2,
@@ -78,15 +77,48 @@ impl Tree {
         if self.hit_rules.is_empty() {
             return Hits::new();
         }
-        let mut search = Search { depth, tree: self, point, listens, hits: Hits::new() };
-        search.look_into(None, Affine2::from_scale(self.screen().size.recip()), &self.cameras_in_order());
+        let mut search = HitSearch { depth, tree: self, point, listens, hits: Hits::new() };
+        search.search_target(None, Affine2::from_scale(self.screen().size.recip()), &self.cameras_in_order());
         search.hits
+    }
+
+    fn rendered_texture(&self, id: NodeId) -> Option<&Texture> {
+        let Content::Sprite(sprite) = &self.get(id).content else { return None };
+        Some(sprite.frame.texture()).filter(|texture| texture.is_rendered())
+    }
+
+    /// For a sprite of a render texture. It also returns that texture's size in texels.
+    fn texel_to_world(&self, id: NodeId) -> Option<(Affine2, Vec2)> {
+        let texels = self.rendered_texture(id)?.pixels(self.screen()).as_vec2();
+        Some((self.world(id).transform * self.get(id).texel_to_node(self.screen())?, texels))
+    }
+
+    fn covers(&self, id: NodeId, area: HitArea, world_point: Vec2, is_seen: impl Fn(NodeId) -> bool) -> bool {
+        if area == HitArea::ContentBox && self.size(id) == Vec2::ZERO {
+            let mut members = self.subtree(id).filter(|member| !self.get(*member).content.draws_nothing());
+            members.any(|member| is_seen(member) && self.covers_alone(member, area, world_point))
+        } else {
+            self.covers_alone(id, area, world_point)
+        }
+    }
+
+    fn covers_alone(&self, id: NodeId, area: HitArea, world_point: Vec2) -> bool {
+        let point = self.world(id).transform.inverse().transform_point2(world_point);
+        let is_covered = match area {
+            _ if !point.is_finite() => false,
+            HitArea::ContentBox if self.size(id) == Vec2::ZERO => self.art_alpha(id, world_point, 1.0) > 0.0,
+            HitArea::ContentBox => Rect::of_size(self.size(id)).contains(point),
+            HitArea::Pixels => self.art_alpha(id, world_point, 1.0) >= 0.5,
+            HitArea::Rect(rect) => rect.contains(point),
+            HitArea::Circle(circle) => circle.contains(point),
+        };
+        is_covered && self.ancestry(id).skip(1).all(|ancestor| self.lets_through(ancestor, world_point))
     }
 }
 
-impl Search<'_> {
+impl HitSearch<'_> {
     /// Searches the cameras that draw into `target`, last drawn first. Returns whether a node swallowed the pointer.
-    fn look_into(&mut self, target: Option<&Texture>, screen_to_target: Affine2, mut cameras: &[NodeId]) -> bool {
+    fn search_target(&mut self, target: Option<&Texture>, screen_to_target: Affine2, mut cameras: &[NodeId]) -> bool {
         while let Some(&id) = cameras.split_off_last() {
             let Some((camera, view)) = self.tree.view(id) else { continue };
             let screen_to_clip = view.target_to_clip() * screen_to_target;
@@ -94,7 +126,7 @@ impl Search<'_> {
             if camera.target.as_deref() != target || !is_within {
                 continue;
             }
-            if self.look_through(Hit { node: id, camera: id, screen_to_target }, camera, cameras) {
+            if self.search_camera(Hit { node: id, camera: id, screen_to_target }, camera, cameras) {
                 return true;
             } else if camera.clear.is_some() {
                 return false;
@@ -103,7 +135,8 @@ impl Search<'_> {
         false
     }
 
-    fn look_through(&mut self, route: Hit, camera: &CameraData, earlier: &[NodeId]) -> bool {
+    /// `route` names the camera; its node is filled in for each hit. `earlier` are the cameras that drew before it.
+    fn search_camera(&mut self, route: Hit, camera: &CameraData, earlier: &[NodeId]) -> bool {
         let tree = self.tree;
         let Some(screen_to_world) = route.screen_to_world(tree) else { return false };
         let point = screen_to_world.transform_point2(self.point);
@@ -130,48 +163,9 @@ impl Search<'_> {
             (None, Some((texel_to_world, texels))) => {
                 let texel_to_fraction = Affine2::from_cols(Vec2::X / texels, Vec2::NEG_Y / texels, Vec2::Y);
                 let screen_to_target = texel_to_fraction * texel_to_world.inverse() * screen_to_world;
-                self.look_into(tree.rendered_texture(node), screen_to_target, earlier)
+                self.search_target(tree.rendered_texture(node), screen_to_target, earlier)
             }
             (None, None) => false,
         })
-    }
-}
-
-impl Tree {
-    fn rendered_texture(&self, id: NodeId) -> Option<&Texture> {
-        let Content::Sprite(sprite) = &self.get(id).content else { return None };
-        Some(sprite.frame.texture()).filter(|texture| texture.is_rendered())
-    }
-
-    /// For a sprite of a render texture. It also returns that texture's size in texels.
-    fn texel_to_world(&self, id: NodeId) -> Option<(Affine2, Vec2)> {
-        let texels = self.rendered_texture(id)?.pixels(self.screen()).as_vec2();
-        Some((self.world(id).transform * self.get(id).texel_to_node(self.screen())?, texels))
-    }
-
-    fn covers(&self, id: NodeId, area: HitArea, world_point: Vec2, is_seen: impl Fn(NodeId) -> bool) -> bool {
-        if area == HitArea::ContentBox && self.size(id) == Vec2::ZERO {
-            let mut members = self.subtree(id).filter(|member| !self.get(*member).content.draws_nothing());
-            members.any(|member| is_seen(member) && self.covers_alone(member, area, world_point))
-        } else {
-            self.covers_alone(id, area, world_point)
-        }
-    }
-
-    fn size(&self, id: NodeId) -> Vec2 {
-        self.get(id).placement.size(self.screen().size)
-    }
-
-    fn covers_alone(&self, id: NodeId, area: HitArea, world_point: Vec2) -> bool {
-        let point = self.world(id).transform.inverse().transform_point2(world_point);
-        let is_covered = match area {
-            _ if !point.is_finite() => false,
-            HitArea::ContentBox if self.size(id) == Vec2::ZERO => self.art_alpha(id, world_point, 1.0) > 0.0,
-            HitArea::ContentBox => Rect::of_size(self.size(id)).contains(point),
-            HitArea::Pixels => self.art_alpha(id, world_point, 1.0) >= 0.5,
-            HitArea::Rect(rect) => rect.contains(point),
-            HitArea::Circle(circle) => circle.contains(point),
-        };
-        is_covered && self.ancestry(id).skip(1).all(|ancestor| self.lets_through(ancestor, world_point))
     }
 }

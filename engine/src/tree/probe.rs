@@ -1,11 +1,11 @@
-//! The alpha of a node's own art at a point, worked out on the CPU.
+//! What shows at one point, worked out on the CPU: the alpha of a node's art, and what a clip lets through.
 
-use super::mesh_sink::QuadConsumer;
-use super::node::Content;
-use super::storage::{NodeId, Tree};
+use super::{Content, NodeId, QuadConsumer, Tree};
 use crate::base::Bounds;
+use crate::base::limits::CLIP_DEPTH;
 use crate::{DrawContext, MeshSink, PartStyle, Quad, Rect, Texture};
 use glam::{Affine2, Vec2, Vec3, Vec4};
+use smallvec::{SmallVec, smallvec};
 
 /// Finds the alpha that quads add up to at one point.
 struct Probe {
@@ -14,38 +14,30 @@ struct Probe {
 }
 
 impl Tree {
-    /// `alpha` is used in place of the alpha of the node's colour.
+    /// The alpha of the node's own art at a point, with `alpha` in place of the alpha of the node's colour.
     /// Materials and outlines are left out, and a render texture counts as opaque.
     pub fn art_alpha(&self, id: NodeId, world_point: Vec2, alpha: f32) -> f32 {
-        let node = self.get(id);
         let screen = self.screen();
+        let size = self.size(id);
         let node_to_world = self.world(id).transform;
-        let size = node.placement.size(screen.size);
-        let point = node_to_world.inverse().transform_point2(world_point);
-        let mut probe = Probe { point, alpha: 0.0 };
-        let mut probe_quad = |texture, rect: Rect, uvs, alphas: [f32; 4]| {
-            let quad = Quad { corners: rect.corners(), uvs, colors: alphas.map(Vec4::splat) };
-            probe.quad(PartStyle { texture, ..PartStyle::untextured() }, &quad);
-        };
-        match &node.content {
-            _ if !point.is_finite() => {}
+        let mut probe = Probe { point: node_to_world.inverse().transform_point2(world_point), alpha: 0.0 };
+        let content_box = Quad::from(Rect::of_size(size));
+        match &self.get(id).content {
+            _ if !probe.point.is_finite() => {}
             Content::Sprite(sprite) => {
-                let Rect { origin, size } = node.quad_rect(screen);
                 let flips = Vec2::new(sprite.flip_x.into(), sprite.flip_y.into());
-                let flipped = Rect { origin: origin + size * flips, size: size * (1.0 - flips * 2.0) };
-                probe_quad(Some(sprite.frame.texture()), flipped, sprite.frame.corner_uvs(), [alpha; 4]);
+                let flipped = Rect { origin: size * flips, size: size * (1.0 - flips * 2.0) };
+                probe.quad(PartStyle::textured(sprite.frame.texture()), &Quad::of_frame(&sprite.frame, flipped));
             }
-            Content::Fill => probe_quad(None, Rect::of_size(size), [Vec2::ZERO; 4], [alpha; 4]),
+            Content::Fill => probe.quad(PartStyle::untextured(), &content_box),
             Content::Gradient(gradient) => {
                 let rise = gradient.end_color.premultiplied().w - alpha;
-                probe_quad(
-                    None,
-                    Rect::of_size(size),
-                    [Vec2::ZERO; 4],
-                    gradient.end_weights().map(|it| alpha + rise * it),
-                );
+                let colors = gradient.end_weights().map(|weight| Vec4::splat(alpha + rise * weight));
+                probe.quad(PartStyle::untextured(), &content_box.with_premultiplied_colors(colors));
+                return probe.alpha;
             }
             Content::Drawing(drawing) => {
+                // The drawing sees a view two pixels wide, around the point.
                 let node_to_pixel = Affine2::from_scale(Vec2::splat(screen.pixel_ratio))
                     * Affine2::from_translation(-world_point)
                     * node_to_world;
@@ -54,11 +46,37 @@ impl Tree {
                 if !context.culls(&**drawing) {
                     drawing.draw(&context, &mut MeshSink(&mut probe));
                 }
-                return probe.alpha * alpha;
             }
             _ => {}
         }
-        probe.alpha
+        probe.alpha * alpha
+    }
+
+    /// Whether this node lets its descendants show at least half at a world point. Only a clipping node can say no.
+    pub fn lets_through(&self, id: NodeId, point: Vec2) -> bool {
+        self.lets_through_at_depth(id, point, 0)
+    }
+
+    fn lets_through_at_depth(&self, id: NodeId, point: Vec2, depth: usize) -> bool {
+        let Content::Clip(clip) = &self.get(id).content else { return true };
+        if !clip.is_clipping || depth == CLIP_DEPTH {
+            return true;
+        }
+        let Some(stencil) = self.stencil(id) else {
+            let fraction = self.world(id).transform.inverse().transform_point2(point) / self.size(id);
+            return Rect::UNIT.contains(fraction) != clip.is_inverted;
+        };
+        let inherited_opacity = self.opacity_inherited_by_stencil(id);
+        let mut transparency = 1.0;
+        let mut waiting: SmallVec<[NodeId; 16]> = smallvec![stencil];
+        while let Some(part) = waiting.pop() {
+            if self.get(part).visible && self.lets_through_at_depth(part, point, depth + 1) {
+                let opacity = (self.world(part).opacity / inherited_opacity).min(1.0);
+                transparency *= 1.0 - self.art_alpha(part, point, self.get(part).color.premultiplied().w) * opacity;
+                waiting.extend(self.children(part).filter(|child| Some(*child) != self.stencil(part)));
+            }
+        }
+        (transparency <= 0.5) != clip.is_inverted
     }
 }
 

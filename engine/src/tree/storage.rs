@@ -1,25 +1,24 @@
-//! Node storage. Nothing here recurses, so depth has no limit.
+//! [`Tree`], which stores the nodes and links them. Nothing here recurses, so the tree's depth has no limit.
 
 mod changes;
 mod data;
-mod drawings;
-mod scenes;
 mod world;
 
-pub(crate) use scenes::Roots;
 pub(crate) use world::WorldState;
 
-use super::column::Column;
-use super::node::{Content, NodeData};
-use super::pick::HitRule;
+use super::node::{Content, DrawingRole, NodeData};
+use super::{CameraData, Column, HitRule};
 use crate::base::Screen;
+use crate::{AdvanceContext, Color, Drawing, Material};
 use changes::PositionSlot;
 use data::AttachedData;
 use slotmap::{SlotMap, SparseSecondaryMap};
+use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::cmp::Ordering;
 use std::iter::successors;
-use world::{Pausing, WorldId, Worlds};
+use std::mem;
+use world::{CacheEntry, WorldId};
 
 slotmap::new_key_type! {
     pub(crate) struct NodeId;
@@ -42,7 +41,6 @@ struct NodeSlot {
     z: i32,
     /// Breaks ties of `z`: a sibling that was added later has a higher number.
     arrival: u64,
-    pausing: Pausing,
     is_root: bool,
     /// Whether its next edit is to be added to `Tree::changed`.
     reports_edits: bool,
@@ -56,7 +54,8 @@ pub(crate) struct Tree {
     positions: SlotMap<NodeId, PositionSlot>,
     /// Everything else about each node.
     slots: Column<NodeSlot>,
-    worlds: RefCell<Worlds>,
+    worlds: RefCell<SlotMap<WorldId, CacheEntry>>,
+    /// The sprites that were edited since the renderer last asked.
     changed: Vec<NodeId>,
     /// The root of the running scene.
     root: NodeId,
@@ -64,7 +63,7 @@ pub(crate) struct Tree {
     pub hit_rules: SparseSecondaryMap<NodeId, HitRule>,
     pub data: AttachedData,
     /// In order of creation.
-    cameras: Vec<NodeId>,
+    pub(super) cameras: Vec<NodeId>,
     /// The nodes whose drawing is advanced each frame.
     animated: Vec<NodeId>,
     /// To be freed when the frame's updates end, unless they have a parent again by then.
@@ -72,6 +71,12 @@ pub(crate) struct Tree {
     screen: Screen,
     /// Rises whenever the draw order may have changed.
     revision: u64,
+}
+
+/// The two nodes that every scene has.
+pub(crate) struct Roots {
+    root: NodeId,
+    default_camera: NodeId,
 }
 
 impl Tree {
@@ -104,10 +109,6 @@ impl Tree {
         self.default_camera
     }
 
-    pub fn cameras(&self) -> &[NodeId] {
-        &self.cameras
-    }
-
     pub fn revision(&self) -> u64 {
         self.revision
     }
@@ -118,23 +119,51 @@ impl Tree {
 
     pub fn set_screen(&mut self, screen: Screen) {
         self.screen = screen;
-        self.invalidate_all_worlds();
+        self.worlds.get_mut().clear();
+    }
+
+    pub fn add_scene(&mut self) -> Roots {
+        let root = self.insert(NodeData::screen_sized(Content::Nothing));
+        self.slots[root].is_root = true;
+        Roots { root, default_camera: NodeId::default() }
+    }
+
+    /// Returns the scene that was running.
+    pub fn switch_scene(&mut self, next: Roots) -> Roots {
+        self.free_removed();
+        let root = mem::replace(&mut self.root, next.root);
+        let default_camera = mem::replace(&mut self.default_camera, next.default_camera);
+        self.worlds.get_mut().clear();
+        if !self.contains(self.default_camera) {
+            let camera = CameraData { clear: Some(Color::BLACK), ..CameraData::default() };
+            self.default_camera = self.add(NodeData::camera(camera));
+        }
+        self.revision += 1;
+        Roots { root, default_camera }
+    }
+
+    /// `scene` must not be the running one.
+    pub fn free_scene(&mut self, scene: Roots) {
+        self.removed.push(scene.root);
+        self.free_removed();
     }
 
     /// Puts a new node under the root.
     pub fn add(&mut self, data: NodeData) -> NodeId {
         let is_camera = matches!(data.content, Content::Camera(_));
         let is_animated = matches!(&data.content, Content::Drawing(drawing) if drawing.is_animated());
-        let id = self.insert(NodeSlot { data, ..NodeSlot::default() });
+        let id = self.insert(data);
         self.animated.extend(is_animated.then_some(id));
         self.cameras.extend(is_camera.then_some(id));
         self.link(id, self.root);
         id
     }
 
-    fn insert(&mut self, slot: NodeSlot) -> NodeId {
-        let id = self.positions.insert(PositionSlot::new());
-        self.slots.set(id, slot);
+    fn insert(&mut self, data: NodeData) -> NodeId {
+        let id = self.positions.insert(PositionSlot::default());
+        // The node may start centred.
+        self.positions[id].has_dependents.set(true);
+        self.slots.set(id, NodeSlot { data, ..NodeSlot::default() });
         id
     }
 
@@ -163,7 +192,7 @@ impl Tree {
     #[inline]
     #[track_caller]
     fn slot(&self, id: NodeId) -> &NodeSlot {
-        self.position_slot(id);
+        self.assert_exists(id);
         &self.slots[id]
     }
 
@@ -171,6 +200,44 @@ impl Tree {
     #[track_caller]
     pub fn get(&self, id: NodeId) -> &NodeData {
         &self.slot(id).data
+    }
+
+    /// `None` if the node is of another kind.
+    #[track_caller]
+    pub fn drawing<D: Drawing>(&self, id: NodeId) -> Option<&D> {
+        let Content::Drawing(drawing) = &self.get(id).content else { return None };
+        (&**drawing as &dyn Any).downcast_ref()
+    }
+
+    #[track_caller]
+    pub fn drawing_mut<D: Drawing>(&mut self, id: NodeId) -> Option<&mut D> {
+        let Content::Drawing(drawing) = &mut self.edit_own(id).content else { return None };
+        (&mut **drawing as &mut dyn Any).downcast_mut()
+    }
+
+    #[track_caller]
+    pub fn stencil(&self, id: NodeId) -> Option<NodeId> {
+        let Content::Clip(clip) = &self.get(id).content else { return None };
+        clip.stencil.filter(|stencil| self.contains(*stencil) && self.parent(*stencil) == Some(id))
+    }
+
+    /// The opacity that a stencil inherits from its clipping node. The clipped nodes inherit it too, so it is divided
+    /// out of the stencil, or they would be faded twice.
+    pub fn opacity_inherited_by_stencil(&self, id: NodeId) -> f32 {
+        if self.get(id).cascades_opacity { self.world(id).opacity } else { 1.0 }
+    }
+
+    /// The node that a [part](DrawingRole::Part) draws for. `None` for any other node.
+    pub fn container_of(&self, id: NodeId) -> Option<&NodeData> {
+        if self.get(id).role != DrawingRole::Part {
+            return None;
+        }
+        self.ancestry(id).map(|id| self.get(id)).find(|node| node.role == DrawingRole::Container)
+    }
+
+    /// The node's own material, or else its container's.
+    pub fn material_of(&self, id: NodeId) -> Option<&Material> {
+        self.get(id).material().or_else(|| self.container_of(id)?.material())
     }
 
     #[track_caller]
@@ -187,7 +254,7 @@ impl Tree {
     /// The node, then its descendants, each before its own children.
     #[track_caller]
     pub fn subtree(&self, top: NodeId) -> impl Iterator<Item = NodeId> {
-        self.slot(top);
+        self.assert_exists(top);
         successors(Some(top), move |id| self.slots[*id].links.first_child.or_else(|| self.after_subtree(*id, top)))
     }
 
@@ -219,7 +286,7 @@ impl Tree {
         pairs.find(|(a, b)| a.0 == b.0).map_or(Ordering::Equal, |(a, b)| a.1.cmp(&b.1))
     }
 
-    /// As in cocos2d-x, a change counts as a new arrival.
+    /// As in cocos2d-x, a change of `z` counts as a new arrival.
     #[track_caller]
     pub fn set_z(&mut self, id: NodeId, z: i32) {
         if self.z(id) != z {
@@ -232,7 +299,7 @@ impl Tree {
 
     #[track_caller]
     pub fn set_parent(&mut self, child: NodeId, parent: NodeId) {
-        self.slot(parent);
+        self.assert_exists(parent);
         assert!(!self.slot(child).is_root, "the root cannot become a child");
         // If `child` is n steps above `parent`, its subtree has more than n nodes. So the search may stop when either
         // walk ends, which keeps it cheap both for a deep parent and for a large subtree.
@@ -287,6 +354,22 @@ impl Tree {
                 self.data.forget(id);
                 parent
             });
+        }
+    }
+
+    pub fn advance_drawings(&mut self, dt: f32) {
+        for index in 0..self.animated.len() {
+            let id = self.animated[index];
+            if self.is_paused_in_scene(id) != Some(false) {
+                continue;
+            }
+            let context =
+                AdvanceContext { dt, node_to_parent: self.transform(id), node_to_world: self.world(id).transform };
+            if let Content::Drawing(drawing) = &mut self.slots[id].data.content
+                && drawing.advance(&context).is_break()
+            {
+                self.remove(id);
+            }
         }
     }
 

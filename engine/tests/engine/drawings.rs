@@ -1,10 +1,10 @@
 //! A node kind written outside the engine gets all that the built-in kinds do.
 
 use crate::picture::{Picture, premultiplied};
-use crate::support::{black, config, draw, material, noise, place, solid, texture};
+use crate::support::{black, config, draw, empty_game, material, noise, place, place_frame, solid, texture};
 use husk2d::{Action, AdvanceContext, Blend, Camera, ClippingNode, Color, Ctx, CustomNode, DrawContext, Drawing};
 use husk2d::{Headless, HitArea, LayerColor, Layers, MeshSink, Node, Outline, PartStyle, PixelArt, Quad, Rect};
-use husk2d::{Texture, Vec2, Vertex};
+use husk2d::{SpriteFrame, Texture, Vec2, Vertex, glam::Affine2};
 use std::cell::Cell;
 use std::ops::ControlFlow;
 
@@ -211,4 +211,55 @@ fn it_advances_after_the_updates_hears_of_resizes_and_can_remove_itself() {
     fuse.resume(game.cx_mut());
     game.step(0.5).unwrap();
     assert!(!fuse.exists(game.cx()));
+}
+
+/// One picture on each bone, and each bone on the one before it.
+struct Skeleton {
+    frame: SpriteFrame,
+    area: Rect,
+    bones: Vec<Affine2>,
+}
+
+impl Drawing for Skeleton {
+    fn draw(&self, _: &DrawContext<'_>, sink: &mut MeshSink<'_>) {
+        let mut bone_to_node = Affine2::IDENTITY;
+        for bone in &self.bones {
+            bone_to_node *= *bone;
+            let quad = Quad::of_frame(&self.frame, self.area).transformed(bone_to_node);
+            sink.quad(PartStyle::textured(self.frame.texture()), &quad);
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Puppet(CustomNode<Skeleton>);
+
+husk2d::node_handle!(Puppet);
+
+#[test]
+fn a_skeleton_shows_trimmed_and_rotated_frames_as_sprites_do() {
+    for (index, is_mirrored) in [(0, false), (1, true), (2, false), (2, true)] {
+        let frame = |cx: &Ctx| crate::widgets::frames(cx)[index].0.clone();
+        let as_sprites = draw(|cx| {
+            let arm = place_frame(cx, frame(cx), 4, 6);
+            let hand = place_frame(cx, frame(cx), 30, 2).add_to(cx, arm);
+            hand.set_rotation(cx, -90.0);
+            [arm, hand].iter().for_each(|sprite| sprite.set_flipped_x(cx, is_mirrored));
+            Ok(())
+        });
+        let as_skeleton = draw(|cx| {
+            let Vec2 { x: width, y: height } = frame(cx).size(cx);
+            let area = if is_mirrored { [width, 0.0, -width, height] } else { [0.0, 0.0, width, height] };
+            let arm = Affine2::from_translation(Vec2::new(4.0, 6.0));
+            let hand = Affine2::from_angle_translation(90f32.to_radians(), Vec2::new(30.0, 2.0));
+            let skeleton = Skeleton { frame: frame(cx), area: area.into(), bones: vec![arm, hand] };
+            let parent = Node::new(cx);
+            let puppet = Puppet(CustomNode::new(cx, skeleton)).add_to(cx, parent);
+            assert!(parent.children(cx) == [puppet] && puppet.0 == *puppet);
+            Ok(())
+        });
+        Picture::of(&as_sprites).assert_is(&as_skeleton);
+    }
+    let parts = crate::widgets::frames(empty_game().cx()).map(|(frame, _)| frame.trimmed_part());
+    assert_eq!(parts, [Rect::UNIT, Rect::UNIT, Rect::new(0.25, 0.2, 0.5, 0.8)]);
 }

@@ -196,3 +196,14 @@ fn any_moves_leave_the_same_family_as_a_plain_list_of_lists() {
         prop_assert_eq!(nodes[0].descendants(cx).len(), 7);
     });
 }
+
+#[test]
+fn resetting_a_camera_leaves_it_paused() {
+    let mut game = crate::support::empty_game();
+    let cx = game.cx_mut();
+    let camera = husk2d::Camera::new(cx);
+    camera.pause(cx);
+    camera.set_inherits_pause(cx, false);
+    camera.reset(cx);
+    assert!(camera.is_paused(cx) && !camera.inherits_pause(cx));
+}

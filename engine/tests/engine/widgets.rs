@@ -15,7 +15,7 @@ fn art() -> Image {
 }
 
 /// Frames of 12×10 and their pictures: a whole texture, a part of an atlas, and a trimmed part stored turned.
-fn frames(cx: &Ctx) -> [(SpriteFrame, Picture); 3] {
+pub fn frames(cx: &Ctx) -> [(SpriteFrame, Picture); 3] {
     let (image, folder) = (noise(20, 20, 2), Folder::new());
     let (atlas, texels) = (texture(cx, &image), Picture::of(&image));
     let packed = r#"{"frames": {"a": {"frame": {"x": 7, "y": 5, "w": 6, "h": 8}, "rotated": true,

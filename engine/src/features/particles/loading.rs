@@ -1,45 +1,41 @@
-//! Reads an [`Emitter`] from a Cocos particle `.plist`. As in Cocos, a missing number is 0.
+//! Reads an [`Emitter`] and its texture from a Cocos particle `.plist`. As in Cocos, a missing number is 0.
 
-use super::emitter::Varied;
-use super::texture::EmitterTexture;
+use super::emitter::{Varied, soft_dot};
 use crate::io::property_list::{PlistDict, PropertyList};
-use crate::limits::{PARTICLES, PROPERTY_LIST_BYTES};
-use crate::{
-    Blend, BlendFactor, Color, Ctx, Emitter, EmitterMode, Error, ErrorKind, Filter, PositionType, Result, Vec2,
-};
+use crate::limits::{self, PARTICLES, PROPERTY_LIST_BYTES};
+use crate::{Blend, BlendFactor, Color, Ctx, Emitter, EmitterMode, Error, ErrorKind, Filter, Image, PositionType};
+use crate::{Result, Texture, UVec2, Vec2};
+use flate2::read::{GzDecoder, ZlibDecoder};
+use std::collections::BTreeSet;
+use std::io::Read;
 use std::path::Path;
+
+/// An embedded image is compressed twice, so a tiny `.plist` could ask for gigabytes. These are its limits.
+const MAX_INFLATED_BYTES: usize = 32 << 20;
+const MAX_EMBEDDED_SIDE: u32 = 2048;
 
 /// As a duration, this means "forever". As an end size or end radius, it means "the same as at the start".
 const UNSET: f32 = -1.0;
 
 const CREATOR_SOURCE_ALPHA: u16 = 2;
-/// Creator 3's numbers for the blend factors, then OpenGL's. Both use 0 and 1 alike.
-const FACTORS: [(u16, BlendFactor); 20] = [
-    (0, BlendFactor::Zero),
-    (1, BlendFactor::One),
-    (CREATOR_SOURCE_ALPHA, BlendFactor::SourceAlpha),
-    (3, BlendFactor::DestinationAlpha),
-    (4, BlendFactor::OneMinusSourceAlpha),
-    (5, BlendFactor::OneMinusDestinationAlpha),
-    (6, BlendFactor::SourceColor),
-    (7, BlendFactor::DestinationColor),
-    (8, BlendFactor::OneMinusSourceColor),
-    (9, BlendFactor::OneMinusDestinationColor),
-    (10, BlendFactor::SourceAlphaSaturate),
-    (768, BlendFactor::SourceColor),
-    (769, BlendFactor::OneMinusSourceColor),
-    (770, BlendFactor::SourceAlpha),
-    (771, BlendFactor::OneMinusSourceAlpha),
-    (772, BlendFactor::DestinationAlpha),
-    (773, BlendFactor::OneMinusDestinationAlpha),
-    (774, BlendFactor::DestinationColor),
-    (775, BlendFactor::OneMinusDestinationColor),
-    (776, BlendFactor::SourceAlphaSaturate),
+/// Each blend factor's number in Creator 3, and then in OpenGL.
+const FACTORS: [(&[u16], BlendFactor); 11] = [
+    (&[0], BlendFactor::Zero),
+    (&[1], BlendFactor::One),
+    (&[CREATOR_SOURCE_ALPHA, 770], BlendFactor::SourceAlpha),
+    (&[3, 772], BlendFactor::DestinationAlpha),
+    (&[4, 771], BlendFactor::OneMinusSourceAlpha),
+    (&[5, 773], BlendFactor::OneMinusDestinationAlpha),
+    (&[6, 768], BlendFactor::SourceColor),
+    (&[7, 774], BlendFactor::DestinationColor),
+    (&[8, 769], BlendFactor::OneMinusSourceColor),
+    (&[9, 775], BlendFactor::OneMinusDestinationColor),
+    (&[10, 776], BlendFactor::SourceAlphaSaturate),
 ];
-const MODES: [(u16, EmitterMode); 2] = [(0, EmitterMode::Gravity), (1, EmitterMode::Radius)];
+const MODES: [(&[u16], EmitterMode); 2] = [(&[0], EmitterMode::Gravity), (&[1], EmitterMode::Radius)];
 /// Only Creator writes `positionType` to the file. cocos2d-x sets it from code.
-const POSITION_TYPES: [(u16, PositionType); 3] =
-    [(0, PositionType::Free), (1, PositionType::Relative), (2, PositionType::Grouped)];
+const POSITION_TYPES: [(&[u16], PositionType); 3] =
+    [(&[0], PositionType::Free), (&[1], PositionType::Relative), (&[2], PositionType::Grouped)];
 
 impl Emitter {
     /// Loads a Cocos particle `.plist`, as written by Particle Designer and similar tools. Each call reads the file.
@@ -57,7 +53,7 @@ impl Emitter {
     fn read(cx: &Ctx, path: &Path, file: PlistDict<'_>) -> Result<Self> {
         // This comes first, so that another kind of `.plist` is reported as that, and not for its texture.
         let max_particles = max_particles(file)?;
-        let EmitterTexture { texture, is_straight_in_cocos } = EmitterTexture::load(cx, path, file)?;
+        let EmitterTexture { texture, is_straight_in_cocos } = load_texture(cx, path, file)?;
 
         let number = |key: &str| Result::<f32>::Ok(file.number(key)?.unwrap_or(0.0));
         let varied_by = |key: &str, variance: &str| Result::<Varied>::Ok(Varied::new(number(key)?, number(variance)?));
@@ -132,11 +128,69 @@ fn blend(file: PlistDict<'_>, is_straight_in_cocos: bool) -> Result<Blend> {
 }
 
 /// Reads a key whose number stands for one of `choices`.
-fn choice<T: Copy>(file: PlistDict<'_>, key: &str, choices: &[(u16, T)]) -> Result<Option<T>> {
+fn choice<T: Copy>(file: PlistDict<'_>, key: &str, choices: &[(&[u16], T)]) -> Result<Option<T>> {
     let Some(number) = file.number(key)? else { return Ok(None) };
-    let chosen = choices.iter().find(|(known, _)| f32::from(*known) == number);
+    let chosen = choices.iter().find(|(known, _)| known.iter().any(|known| f32::from(*known) == number));
     chosen.map(|(_, value)| Some(*value)).ok_or_else(|| {
-        let known: Vec<String> = choices.iter().map(|(known, _)| known.to_string()).collect();
+        let known: BTreeSet<_> = choices.iter().flat_map(|(known, _)| *known).collect();
+        let known: Vec<_> = known.into_iter().map(u16::to_string).collect();
         Error::malformed(format!("`{key}` is {number}; the choices are {}", known.join(", ")))
     })
+}
+
+struct EmitterTexture {
+    texture: Texture,
+    /// Whether Cocos would leave the image's alpha straight. It premultiplies every image but a greyscale PNG.
+    is_straight_in_cocos: bool,
+}
+
+/// `file` is the content of the `.plist` at `path`.
+fn load_texture(cx: &Ctx, path: &Path, file: PlistDict<'_>) -> Result<EmitterTexture> {
+    let named = file.text("textureFileName")?.map(|name| {
+        let path = cx.find_referenced_file(name, path);
+        let texture = Texture::load(cx, &path)?;
+        let is_straight_in_cocos = is_gray_png(&cx.read_within(&path, limits::IMAGE_FILE_BYTES)?);
+        Result::<_>::Ok(EmitterTexture { texture, is_straight_in_cocos })
+    });
+    if !matches!(named, Some(Ok(_)))
+        && let Some(data) = file.data("textureImageData")?
+    {
+        return decode_embedded(&data).map_err(|cause| cause.in_part("`textureImageData`"));
+    }
+    let default = || Ok(EmitterTexture { texture: soft_dot(), is_straight_in_cocos: false });
+    named.unwrap_or_else(default).map_err(|cause| cause.in_part("its texture"))
+}
+
+/// `data` is a PNG, JPEG or TIFF file, which may be compressed with gzip or zlib.
+fn decode_embedded(data: &[u8]) -> Result<EmitterTexture> {
+    let file = match data {
+        [0x1f, 0x8b, ..] => inflate(GzDecoder::new(data))?,
+        [method, ..] if method & 0x0f == 8 => inflate(ZlibDecoder::new(data))?,
+        _ => data.to_vec(),
+    };
+    let check = |size: UVec2| {
+        if size.max_element() > MAX_EMBEDDED_SIDE {
+            let message = format!("the image is {}×{} px; the limit is {MAX_EMBEDDED_SIDE} px a side", size.x, size.y);
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        Ok(())
+    };
+    let is_tiff = file.starts_with(b"II*\0") || file.starts_with(b"MM\0*");
+    let image = if is_tiff { Image::decode_tiff(&file, &check)? } else { Image::decode_checked(&file, &check)? };
+    Ok(EmitterTexture { texture: Texture::of_image(image), is_straight_in_cocos: is_gray_png(&file) })
+}
+
+fn is_gray_png(file: &[u8]) -> bool {
+    const COLOR_TYPE_OFFSET: usize = 25;
+    const GRAY_WITH_ALPHA: u8 = 4;
+    file.starts_with(b"\x89PNG") && file.get(COLOR_TYPE_OFFSET) == Some(&GRAY_WITH_ALPHA)
+}
+
+fn inflate(decoder: impl Read) -> Result<Vec<u8>> {
+    let mut file = Vec::new();
+    match decoder.take(MAX_INFLATED_BYTES as u64 + 1).read_to_end(&mut file) {
+        Ok(..=MAX_INFLATED_BYTES) => Ok(file),
+        Ok(_) => Err(limits::too_many_bytes("the inflated image", MAX_INFLATED_BYTES)),
+        Err(cause) => Err(Error::malformed(format!("the compressed image is damaged: {cause}"))),
+    }
 }

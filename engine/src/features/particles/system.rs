@@ -1,12 +1,11 @@
-//! Emits, steps and draws the particles of one node.
+//! Emits, moves and draws the particles of one node, by cocos2d-x's formulas.
 //!
 //! Each particle remembers where it was emitted, in *simulation space*. The emitter's [`PositionType`] makes that the
 //! world's space, the parent's or the node's own, and so decides which movements the particle follows.
 
-use super::particle::Particle;
-use crate::{
-    AdvanceContext, Blend, BlendFactor, DrawContext, Drawing, Emitter, MeshSink, PartStyle, PositionType, Quad, Rect,
-};
+use super::emitter::Varied;
+use crate::{AdvanceContext, Blend, BlendFactor, Color, DrawContext, Drawing, Emitter, EmitterMode, MeshSink};
+use crate::{PartStyle, PositionType, Quad};
 use fastrand::Rng;
 use glam::{Affine2, Vec2, Vec4};
 use std::ops::ControlFlow;
@@ -52,9 +51,9 @@ impl ParticleSystem {
         let old = std::mem::replace(&mut self.emitter, emitter);
         if old.position_type != self.emitter.position_type {
             let old_to_new = self.node_to_simulation(self.node_to_world) * inverse_or_identity(old_space);
-            self.particles
-                .iter_mut()
-                .for_each(|particle| particle.origin = old_to_new.transform_point2(particle.origin));
+            for particle in &mut self.particles {
+                particle.origin = old_to_new.transform_point2(particle.origin);
+            }
         }
         if old.emission_rate() != self.emitter.emission_rate() {
             self.pending = self.pending.fract();
@@ -134,9 +133,7 @@ impl Drawing for ParticleSystem {
     fn draw(&self, context: &DrawContext<'_>, sink: &mut MeshSink<'_>) {
         let frame = &self.emitter.frame;
         let style = PartStyle::textured(frame.texture()).with_filter(self.emitter.filter);
-        let uvs = frame.corner_uvs();
-        // A trimmed frame covers only a part of the particle's square.
-        let unit_corners = frame.trimmed_fractions().unwrap_or(Rect::UNIT).corners().map(|corner| corner - 0.5);
+        let unit_square = Quad::of_frame(frame, [-0.5, -0.5, 1.0, 1.0]);
         let simulation_to_node = inverse_or_identity(self.node_to_simulation(context.node_to_world()));
         // Cocos hands a custom blend function the particle's colour without premultiplying it.
         let is_straight = matches!(self.blend(), Blend::Factors(..));
@@ -145,8 +142,8 @@ impl Drawing for ParticleSystem {
             let x_axis = Vec2::from_angle(-particle.rotation.value.to_radians()) * particle.size.value;
             let color = particle.color.value.clamp(Vec4::ZERO, Vec4::ONE);
             let color = if is_straight { color } else { color.with_w(1.0) * color.w };
-            let quad = Quad::new(unit_corners.map(|corner| center + x_axis.rotate(corner)));
-            sink.quad(style, &quad.with_uvs(uvs).with_premultiplied_colors([color; 4]));
+            let quad = unit_square.transformed(Affine2::from_cols(x_axis, x_axis.perp(), center));
+            sink.quad(style, &quad.with_premultiplied_colors([color; 4]));
         }
     }
 
@@ -167,4 +164,105 @@ impl Drawing for ParticleSystem {
         self.simulate(context.dt());
         if self.is_auto_removed && self.is_finished() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
+}
+
+pub(super) struct Particle {
+    /// Where the node was when the particle was born, in simulation space.
+    origin: Vec2,
+    /// The offset from `origin`, along the node's axes.
+    position: Vec2,
+    seconds_left: f32,
+    /// Straight alpha.
+    color: Linear<Vec4>,
+    size: Linear,
+    /// In degrees clockwise.
+    rotation: Linear,
+    motion: ParticleMotion,
+}
+
+/// A value that changes at a constant rate.
+struct Linear<T = f32> {
+    value: T,
+    per_second: T,
+}
+
+enum ParticleMotion {
+    Gravity { velocity: Vec2, radial: f32, tangential: f32 },
+    Radius { angle: Linear, radius: Linear },
+}
+
+impl Particle {
+    /// Returns `None` if the random lifespan is not positive. Reordering the samples would change what a seed shows.
+    fn new(emitter: &Emitter, origin: Vec2, rng: &mut Rng) -> Option<Self> {
+        let life = Some(emitter.lifespan.sample(rng)).filter(|life| *life > 0.0)?;
+        let over_life =
+            |value: f32, end: Option<f32>| Linear { value, per_second: (end.unwrap_or(value) - value) / life };
+        let mut position = emitter.position_variance * Vec2::new(random_signed(rng), random_signed(rng));
+        let start_color = emitter.start_color.sample(rng);
+        let color = Linear { value: start_color, per_second: (emitter.end_color.sample(rng) - start_color) / life };
+        let start_size = emitter.start_size.sample(rng).max(0.0);
+        let size = over_life(start_size, emitter.end_size.map(|end| end.sample(rng).max(0.0)));
+        let mut rotation = over_life(emitter.start_spin.sample(rng), Some(emitter.end_spin.sample(rng)));
+        let angle = emitter.angle.sample(rng).to_radians();
+        let motion = match emitter.mode {
+            EmitterMode::Gravity => {
+                let velocity = Vec2::from_angle(angle) * emitter.speed.sample(rng);
+                if emitter.rotation_is_direction {
+                    rotation.value = -velocity.to_angle().to_degrees();
+                }
+                let radial = emitter.radial_acceleration.sample(rng);
+                ParticleMotion::Gravity { velocity, radial, tangential: emitter.tangential_acceleration.sample(rng) }
+            }
+            EmitterMode::Radius => {
+                let radius = emitter.start_radius.sample(rng);
+                position = orbit_position(emitter, angle, radius);
+                ParticleMotion::Radius {
+                    angle: Linear { value: angle, per_second: emitter.rotate_per_second.sample(rng).to_radians() },
+                    radius: over_life(radius, emitter.end_radius.map(|end| end.sample(rng))),
+                }
+            }
+        };
+        Some(Self { origin, position, seconds_left: life, color, size, rotation, motion })
+    }
+
+    fn step(&mut self, emitter: &Emitter, dt: f32) {
+        match &mut self.motion {
+            ParticleMotion::Gravity { velocity, radial, tangential } => {
+                let outward = self.position.normalize_or_zero();
+                *velocity += (outward * *radial + outward.perp() * *tangential + emitter.gravity) * dt;
+                self.position += *velocity * if emitter.is_flipped_y { -dt } else { dt };
+            }
+            ParticleMotion::Radius { angle, radius } => {
+                angle.value += angle.per_second * dt;
+                radius.value += radius.per_second * dt;
+                self.position = orbit_position(emitter, angle.value, radius.value);
+            }
+        }
+        self.seconds_left -= dt;
+        self.color.value += self.color.per_second * dt;
+        self.size.value += self.size.per_second * dt;
+        self.rotation.value += self.rotation.per_second * dt;
+    }
+}
+
+fn orbit_position(emitter: &Emitter, radians: f32, radius: f32) -> Vec2 {
+    Vec2::from_angle(radians) * Vec2::new(-radius, if emitter.is_flipped_y { radius } else { -radius })
+}
+
+impl Varied {
+    fn sample(self, rng: &mut Rng) -> f32 {
+        self.value + self.variance * random_signed(rng)
+    }
+}
+
+impl Varied<Color> {
+    fn sample(self, rng: &mut Rng) -> Vec4 {
+        let [value, variance] = [self.value, self.variance].map(|Color { r, g, b, a }| Vec4::new(r, g, b, a));
+        (value + variance * Vec4::from_array(std::array::from_fn(|_| random_signed(rng)))).clamp(Vec4::ZERO, Vec4::ONE)
+    }
+}
+
+/// A uniform random number from -1 to 1.
+fn random_signed(rng: &mut Rng) -> f32 {
+    rng.f32() * 2.0 - 1.0
 }

@@ -1,9 +1,7 @@
-//! Nodes that are clicked.
+//! Nodes that are clicked, and the styles that they are drawn in.
 
-use super::button_style::PlainArt;
-use super::widget_kind::widget_kind;
-use crate::{ButtonState, ButtonStyle, Ctx, Label, Menu, NineSlice, Node, Outcome, Task};
-use glam::Vec2;
+use crate::runtime::nodes::node_kind;
+use crate::{Color, Ctx, Font, Image, Insets, Label, Menu, NineSlice, Node, Outcome, SpriteFrame, Task, Texture, Vec2};
 use std::fmt::Display;
 
 /// A [`Node`] with a background and a label, which calls back when it is clicked or tapped. In a [`Menu`] it answers
@@ -27,34 +25,33 @@ struct ButtonData {
 /// The message that a clicked button emits.
 struct Click;
 
-widget_kind!(Button, as_button, ButtonData);
+node_kind!(Button, as_button, ButtonData, |tree, id| tree.data.get::<ButtonData>(id), tree.data.get_mut(id));
 
 impl Button {
     /// A button in the plain style.
     pub fn new(cx: &mut Ctx, text: impl Display) -> Self {
-        let art = cx.shared::<PlainArt>().0.clone();
-        Self::with_style(cx, text, &ButtonStyle::plain(art))
+        // Plain buttons share one texture, so that they batch.
+        Self::with_style(cx, text, &cx.shared::<ButtonStyle>())
     }
 
     /// A button in a style of your own.
     pub fn with_style(cx: &mut Ctx, text: impl Display, style: &ButtonStyle) -> Self {
         let button = Self(*NineSlice::new(cx, style.frame(ButtonState::Normal), style.insets));
-        let label = Label::new(cx, "");
+        let label = Label::new(cx, "").add_to(cx, button);
         style.font.as_ref().inspect(|font| label.set_font(cx, font));
         style.font_size.inspect(|size| label.set_font_size(cx, *size));
         label.set_color(cx, style.text_color);
-        button.add_child(cx, label);
         // With no position it stays at the centre, whatever size the button is given.
         cx.tree.edit(label.id()).placement.is_centered = true;
 
+        button.set_size(cx, style.min_size);
         let style = style.clone();
         let data =
             ButtonData { style, label, is_enabled: true, is_hovered: false, presses: 0, is_held_by_mouse: false };
         button.set_data(cx, data);
-        button.set_size(cx, button.content(cx).style.min_size);
         button.set_text(cx, text);
         button.refresh(cx);
-        button.answer_pointer(cx);
+        button.add_pointer_callbacks(cx);
         button
     }
 
@@ -69,7 +66,7 @@ impl Button {
         self.on_message(cx, move |state, cx, Click| callback(state, cx))
     }
 
-    /// Clicks it, if it is enabled. Its callbacks are called after the event that is being handled, or else in the next frame.
+    /// Clicks it, if it is enabled. Its callbacks run after the current input event, or else in the next frame.
     #[track_caller]
     #[doc(alias = "activate")]
     pub fn click(self, cx: &mut Ctx) {
@@ -93,9 +90,8 @@ impl Button {
             return;
         }
         label.set_text(cx, text);
-        let text = label.text(cx);
-        let needed =
-            if text.is_empty() { Vec2::ZERO } else { (label.size(cx) + 2.0 * self.content(cx).style.padding).ceil() };
+        let padded = (label.size(cx) + 2.0 * self.content(cx).style.padding).ceil();
+        let needed = if label.text(cx).is_empty() { Vec2::ZERO } else { padded };
         self.set_size(cx, self.size(cx).max(needed));
     }
 
@@ -133,10 +129,11 @@ impl Button {
     }
 
     pub(super) fn refresh(self, cx: &mut Ctx) {
-        let (state, data) = (self.state(cx), self.content(cx));
-        let (frame, tint, label) = (data.style.frame(state).clone(), data.style.tint(state), data.label);
+        let state = self.state(cx);
+        let frame = self.content(cx).style.frame(state).clone();
         self.as_nine_slice(cx).inspect(|background| background.set_frame(cx, frame));
-        self.set_color(cx, tint);
+        self.set_color(cx, self.content(cx).style.tint(state));
+        let label = self.label(cx);
         if label.exists(cx) {
             label.set_opacity(cx, if state == ButtonState::Disabled { 0.45 } else { 1.0 });
         }
@@ -146,12 +143,12 @@ impl Button {
         self.parent(cx)?.as_menu(cx)
     }
 
-    fn answer_pointer(self, cx: &mut Ctx) {
-        self.on_hover(cx, move |_: &mut (), cx, is_hovered| {
+    fn add_pointer_callbacks(self, cx: &mut Ctx) {
+        self.on_hover(cx, move |(), cx, is_hovered| {
             self.content_mut(cx).is_hovered = is_hovered;
             self.refresh(cx);
         });
-        self.on_press(cx, move |_: &mut (), cx, pointer| {
+        self.on_press(cx, move |(), cx, pointer| {
             let data = self.content_mut(cx);
             data.presses += 1;
             data.is_held_by_mouse |= pointer.finger.is_none();
@@ -160,12 +157,134 @@ impl Button {
             }
             self.refresh(cx);
         });
-        self.on_release(cx, move |_: &mut (), cx, pointer| {
+        self.on_release(cx, move |(), cx, pointer| {
             let data = self.content_mut(cx);
             data.presses = data.presses.saturating_sub(1);
             data.is_held_by_mouse &= pointer.finger.is_some();
             self.refresh(cx);
         });
-        self.on_tap(cx, move |_: &mut (), cx, _| self.click(cx));
+        self.on_tap(cx, move |(), cx, _| self.click(cx));
+    }
+}
+
+const PLAIN_RADIUS: u32 = 8;
+const PLAIN_TINTS: [Color; 4] =
+    [Color::hex(0x3d4663), Color::hex(0x5673c4), Color::hex(0x2c3b6b), Color::hex(0x33363f)];
+
+/// What a [`Button`] is showing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ButtonState {
+    /// None of the others.
+    Normal,
+    /// Under the mouse, or chosen in its menu.
+    Highlighted,
+    /// Held, with the pointer on it.
+    Pressed,
+    /// Not [enabled](Button::set_enabled).
+    Disabled,
+}
+
+/// The frames, colours and font of [`Button`]s. The default is a plain rounded one.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct ButtonStyle {
+    /// Indexed by [`ButtonState`].
+    frames: [Option<SpriteFrame>; 4],
+    tints: [Option<Color>; 4],
+    normal_frame: SpriteFrame,
+    insets: Insets,
+    font: Option<Font>,
+    font_size: Option<f32>,
+    text_color: Color,
+    min_size: Vec2,
+    padding: Vec2,
+}
+
+impl ButtonStyle {
+    /// A [nine-slice](NineSlice) background. States that get no frame of their own are shades of this one.
+    ///
+    /// A button is as large as the frame, or as its text needs. With no text, it is an image button.
+    pub fn new(frame: impl Into<SpriteFrame>, insets: Insets) -> Self {
+        let normal_frame = frame.into();
+        Self {
+            frames: Default::default(),
+            tints: [None; 4],
+            min_size: normal_frame.natural_size().unwrap_or_default(),
+            normal_frame,
+            insets,
+            font: None,
+            font_size: None,
+            text_color: Color::WHITE,
+            padding: Vec2::new(20.0, 8.0),
+        }
+    }
+
+    /// Shows another frame in one state.
+    #[doc(alias = "loadTexturePressed", alias = "loadTextureDisabled")]
+    pub fn with_frame(mut self, state: ButtonState, frame: impl Into<SpriteFrame>) -> Self {
+        self.frames[state as usize] = Some(frame.into());
+        self
+    }
+
+    /// Tints the background in one state.
+    pub fn with_tint(mut self, state: ButtonState, tint: Color) -> Self {
+        self.tints[state as usize] = Some(tint);
+        self
+    }
+
+    /// Sets the text's font.
+    pub fn with_font(self, font: &Font) -> Self {
+        Self { font: Some(font.clone()), ..self }
+    }
+
+    /// Sets the text's size.
+    pub fn with_font_size(self, size: f32) -> Self {
+        Self { font_size: Some(size), ..self }
+    }
+
+    /// Sets the text's colour.
+    pub fn with_text_color(self, text_color: Color) -> Self {
+        Self { text_color, ..self }
+    }
+
+    /// Sets the minimum size, in place of the frame's, so that the buttons of a menu are alike.
+    pub fn with_min_size(self, size: impl Into<Vec2>) -> Self {
+        Self { min_size: size.into(), ..self }
+    }
+
+    /// Sets the minimum space on each side of the text.
+    pub fn with_padding(self, padding: impl Into<Vec2>) -> Self {
+        Self { padding: padding.into(), ..self }
+    }
+
+    fn frame(&self, state: ButtonState) -> &SpriteFrame {
+        self.frames[state as usize].as_ref().unwrap_or(&self.normal_frame)
+    }
+
+    fn tint(&self, state: ButtonState) -> Color {
+        let has_frame = |state: ButtonState| self.frames[state as usize].is_some();
+        let shade = match state {
+            // A tint cannot brighten, so the normal state leaves room for the highlight.
+            ButtonState::Normal if !has_frame(ButtonState::Highlighted) => 0.86,
+            ButtonState::Pressed if !has_frame(state) => 0.68,
+            ButtonState::Disabled if !has_frame(state) => 0.5,
+            _ => 1.0,
+        };
+        self.tints[state as usize].unwrap_or(Color::new(shade, shade, shade, 1.0))
+    }
+}
+
+impl Default for ButtonStyle {
+    /// Each call paints a new texture, so for many buttons make one style.
+    fn default() -> Self {
+        let side = 2 * PLAIN_RADIUS + 2;
+        let radius = PLAIN_RADIUS as f32;
+        let rounded = Image::from_fn(side, side, |x, y| {
+            let from_middle = (Vec2::new(x as f32, y as f32) + 0.5 - side as f32 / 2.0).abs();
+            Color::WHITE.with_alpha((radius + 0.5 - (from_middle - 1.0).max(Vec2::ZERO).length()).clamp(0.0, 1.0))
+        });
+        let art = Texture::of_image(rounded.expect("the size is within the limits"));
+        Self { tints: PLAIN_TINTS.map(Some), ..Self::new(art, Insets::all(radius)).with_min_size([180.0, 48.0]) }
     }
 }

@@ -1,8 +1,7 @@
 //! Buttons in a line, for the keyboard as well as the pointer.
 
-use super::widget_kind::widget_kind;
-use crate::{Button, Ctx, Event, GamepadButton, Key, Node, Stick};
-use glam::Vec2;
+use crate::runtime::nodes::node_kind;
+use crate::{Button, Ctx, Event, GamepadButton, Key, Node, Stick, Vec2};
 
 const DEFAULT_GAP: f32 = 12.0;
 /// A stick moves the focus once it is tilted this far.
@@ -34,17 +33,18 @@ const STICK_RELEASE_TILT: f32 = 0.3;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Menu(Node);
 
+#[derive(Default)]
 struct MenuData {
     /// The unit vector from one button to the next.
     direction: Vec2,
     gap: f32,
     chosen: Option<Button>,
-    is_stick_out: bool,
+    is_stick_tilted: bool,
     takes_keys: bool,
     last_pointer: Option<Vec2>,
 }
 
-widget_kind!(Menu, as_menu, MenuData);
+node_kind!(Menu, as_menu, MenuData, |tree, id| tree.data.get::<MenuData>(id), tree.data.get_mut(id));
 
 impl Menu {
     /// A menu that runs from top to bottom.
@@ -114,25 +114,21 @@ impl Menu {
 
     fn along(cx: &mut Ctx, direction: Vec2) -> Self {
         let menu = Self(Node::new(cx));
-        let data = MenuData {
-            direction,
-            gap: DEFAULT_GAP,
-            chosen: None,
-            is_stick_out: false,
-            takes_keys: true,
-            last_pointer: cx.pointer(),
-        };
-        menu.set_data(cx, data);
+        let last_pointer = cx.pointer();
+        menu.set_data(
+            cx,
+            MenuData { direction, gap: DEFAULT_GAP, takes_keys: true, last_pointer, ..Default::default() },
+        );
         menu.on_child_added(cx, move |cx, child| {
             if child.as_button(cx).is_some() {
                 menu.line_up(cx);
                 menu.refresh(cx);
             }
         });
-        menu.on_event(cx, move |_: &mut (), cx, event| menu.handle(cx, event));
+        menu.on_event(cx, move |(), cx, event| menu.handle_event(cx, event));
         // Nothing tells the menu when its focused button is hidden or removed, so it checks each frame.
         let mut highlighted = None;
-        menu.on_late_update(cx, move |_: &mut (), cx| {
+        menu.on_late_update(cx, move |(), cx| {
             if std::mem::replace(&mut highlighted, menu.focused(cx)) != highlighted {
                 menu.refresh(cx);
             }
@@ -161,7 +157,7 @@ impl Menu {
         }
     }
 
-    fn handle(self, cx: &mut Ctx, event: &Event) {
+    fn handle_event(self, cx: &mut Ctx, event: &Event) {
         // A mouse that merely lies where a menu or a window opens must not change what Enter does.
         if let Event::PointerMoved(point) = event
             && self.content_mut(cx).last_pointer.replace(*point).is_some_and(|last| last != *point)
@@ -173,21 +169,20 @@ impl Menu {
         let Some(focused) = self.focused(cx) else { return };
         let choices: Vec<_> = self.choices(cx).collect();
         cx.swallow_event();
+        let index = choices.iter().position(|button| *button == focused).unwrap_or(0);
         match command {
-            Command::Click => focused.click(cx),
-            Command::Step(forward) => {
-                let index = choices.iter().position(|button| *button == focused).unwrap_or(0);
-                self.focus(cx, choices[(index + if forward { 1 } else { choices.len() - 1 }) % choices.len()]);
-            }
+            MenuCommand::Click => focused.click(cx),
+            MenuCommand::Next => self.focus(cx, choices[(index + 1) % choices.len()]),
+            MenuCommand::Previous => self.focus(cx, choices[(index + choices.len() - 1) % choices.len()]),
         }
     }
 
-    fn command(self, cx: &mut Ctx, event: &Event) -> Option<Command> {
+    fn command(self, cx: &mut Ctx, event: &Event) -> Option<MenuCommand> {
         let direction = self.content(cx).direction;
         let pressed_direction = match *event {
             Event::KeyDown(Key::Enter | Key::NumpadEnter | Key::Space)
             | Event::GamepadDown(_, GamepadButton::South) => {
-                return Some(Command::Click);
+                return Some(MenuCommand::Click);
             }
             Event::KeyDown(Key::Tab) if cx.key_down(Key::ShiftLeft) || cx.key_down(Key::ShiftRight) => -direction,
             Event::KeyDown(Key::Tab) => direction,
@@ -204,14 +199,15 @@ impl Menu {
             Event::GamepadDown(_, GamepadButton::Right) => Vec2::X,
             Event::StickMoved(_, Stick::Left, tilt) => {
                 let data = self.content_mut(cx);
-                let was_out = data.is_stick_out;
-                data.is_stick_out =
-                    tilt.dot(direction).abs() > if was_out { STICK_RELEASE_TILT } else { STICK_PRESS_TILT };
-                if data.is_stick_out && !was_out { tilt } else { return None }
+                let was_tilted = data.is_stick_tilted;
+                data.is_stick_tilted =
+                    tilt.dot(direction).abs() > if was_tilted { STICK_RELEASE_TILT } else { STICK_PRESS_TILT };
+                if data.is_stick_tilted && !was_tilted { tilt } else { return None }
             }
             _ => return None,
         };
-        Some(pressed_direction.dot(direction)).filter(|along| *along != 0.0).map(|along| Command::Step(along > 0.0))
+        let along = pressed_direction.dot(direction);
+        (along != 0.0).then_some(if along > 0.0 { MenuCommand::Next } else { MenuCommand::Previous })
     }
 
     fn is_in_front(self, cx: &Ctx) -> bool {
@@ -221,9 +217,8 @@ impl Menu {
     }
 }
 
-#[derive(Clone, Copy)]
-enum Command {
+enum MenuCommand {
     Click,
-    /// Whether it is to the next button, and not the one before.
-    Step(bool),
+    Next,
+    Previous,
 }

@@ -1,27 +1,16 @@
 //! Health bars, loading bars and cool-down dials.
 
-mod drawing;
-
-pub use drawing::ProgressStyle;
-
-use super::frame_art::{FrameArt, frame_art_methods};
+use super::{FrameArt, frame_art_methods};
+use crate::base::Bounds;
+use crate::base::polygon::{clip, fan};
 use crate::runtime::nodes::drawing_kind;
 use crate::tree::NodeData;
-use crate::{Blend, Ctx, Filter, Node, SpriteFrame};
-use drawing::ProgressData;
+use crate::{Blend, Ctx, DrawContext, Drawing, MeshSink, Node, Quad, SpriteFrame};
+use glam::{Affine2, Vec2, Vec4};
+use smallvec::SmallVec;
+use std::f32::consts::FRAC_PI_2;
 
 /// A [`Node`] that shows a fraction of a frame, as a bar or a dial. The picture is cropped, not squashed.
-///
-/// ```
-/// # use husk2d::{Color, Config, Headless, Image, ProgressBar, ProgressStyle, Texture};
-/// # Headless::new(Config::new("", 8, 8), |cx| {
-/// # let frame = Texture::from_image(cx, Image::from_fn(64, 64, |_, _| Color::WHITE)?)?;
-/// let cool_down = ProgressBar::new(cx, frame);
-/// cool_down.set_style(cx, ProgressStyle::Clockwise);
-/// cool_down.set_progress(cx, 0.25);
-/// # Ok(()) })?;
-/// # Ok::<(), husk2d::Error>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[doc(alias = "ProgressTimer", alias = "LoadingBar", alias = "FILLED")]
 pub struct ProgressBar(Node);
@@ -64,4 +53,113 @@ impl ProgressBar {
     }
 
     frame_art_methods!();
+}
+
+const CENTER: Vec2 = Vec2::splat(0.5);
+
+/// How a [`ProgressBar`] fills.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[doc(alias = "setMidpoint", alias = "setBarChangeRate", alias = "FillType")]
+pub enum ProgressStyle {
+    /// Rightwards.
+    #[default]
+    FromLeft,
+    /// Leftwards.
+    FromRight,
+    /// Upwards.
+    FromBottom,
+    /// Downwards.
+    FromTop,
+    /// Outwards on all four sides. The progress is the fraction of the width and of the height.
+    FromCenter,
+    /// Outwards to the left and the right.
+    FromCenterHorizontally,
+    /// Outwards to the top and the bottom.
+    FromCenterVertically,
+    /// Around the centre, from the top.
+    #[doc(alias = "RADIAL")]
+    Clockwise,
+    /// Around the centre the other way, from the top.
+    #[doc(alias = "setReverseDirection")]
+    CounterClockwise,
+}
+
+struct ProgressData {
+    art: FrameArt,
+    style: ProgressStyle,
+    /// From 0 to 1.
+    progress: f32,
+}
+
+impl Drawing for ProgressData {
+    /// It works in fractions of the picture, from 0 to 1.
+    fn draw(&self, context: &DrawContext<'_>, sink: &mut MeshSink<'_>) {
+        let picture = self.art.upright(context.screen);
+        let kept = Bounds { min: picture.kept.min / picture.size, max: picture.kept.max / picture.size };
+        let mut show = |polygon: &[Vec2], alpha: &dyn Fn(Vec2) -> f32| {
+            for quad in fan(polygon) {
+                let uvs = quad.map(|fraction| picture.to_uv.transform_point2(fraction * picture.size));
+                let corners = quad.map(|fraction| fraction * context.size());
+                let colors = quad.map(|point| Vec4::splat(alpha(point)));
+                sink.quad(self.art.part_style(), &Quad::new(corners).with_uvs(uvs).with_premultiplied_colors(colors));
+            }
+        };
+
+        let progress = self.progress;
+        let (source, size) = match self.style {
+            ProgressStyle::FromLeft => (Vec2::ZERO, Vec2::new(progress, 1.0)),
+            ProgressStyle::FromRight => (Vec2::ONE, Vec2::new(progress, 1.0)),
+            ProgressStyle::FromBottom => (Vec2::ZERO, Vec2::new(1.0, progress)),
+            ProgressStyle::FromTop => (Vec2::ONE, Vec2::new(1.0, progress)),
+            ProgressStyle::FromCenter => (CENTER, Vec2::splat(progress)),
+            ProgressStyle::FromCenterHorizontally => (CENTER, Vec2::new(progress, 1.0)),
+            ProgressStyle::FromCenterVertically => (CENTER, Vec2::new(1.0, progress)),
+            ProgressStyle::Clockwise | ProgressStyle::CounterClockwise => return self.sweep(context, kept, show),
+        };
+        let min = source * (1.0 - size);
+        let shown = Bounds { min, max: min + size }.intersection(kept);
+        if !shown.is_empty() {
+            show(&shown.rect().corners(), &|_| 1.0);
+        }
+    }
+
+    fn blend(&self) -> Blend {
+        self.art.blend
+    }
+
+    fn texel_size(&self) -> Option<Vec2> {
+        Some(Vec2::ONE)
+    }
+}
+
+impl ProgressData {
+    /// Draws a dial: each finished quadrant whole, and then the current one up to the dial's hand, anti-aliased.
+    fn sweep(&self, context: &DrawContext<'_>, kept: Bounds, mut show: impl FnMut(&[Vec2], &dyn Fn(Vec2) -> f32)) {
+        let sense = if self.style == ProgressStyle::Clockwise { 1.0 } else { -1.0 };
+        let quarters = self.progress * 4.0;
+        let corners = [[1.0, 1.0], [1.0, -1.0], [-1.0, -1.0], [-1.0, 1.0]];
+        for (index, [x, y]) in corners.into_iter().enumerate().take(quarters.ceil() as usize) {
+            let corner = CENTER + Vec2::new(x * sense, y) / 2.0;
+            let quarter = Bounds { min: corner.min(CENTER), max: corner.max(CENTER) }.intersection(kept);
+            if quarter.is_empty() {
+                continue;
+            }
+            let quarter = quarter.rect().corners();
+            if index < quarters as usize {
+                show(&quarter, &|_| 1.0);
+                continue;
+            }
+            let (sine, cosine) = (quarters * FRAC_PI_2).sin_cos();
+            let forwards = Vec2::new(cosine * sense, -sine);
+            let pixel_to_fraction = (context.node_to_pixel() * Affine2::from_scale(context.size())).matrix2.inverse();
+            let fraction_per_pixel = (pixel_to_fraction.transpose() * forwards).length();
+            let pixels_ahead = |point: Vec2| (point - CENTER).dot(forwards) / fraction_per_pixel;
+            let part = |polygon: &[Vec2], side: f32, limit: f32| -> SmallVec<[Vec2; 8]> {
+                clip(polygon, |point| (pixels_ahead(point) - limit) * side).collect()
+            };
+            show(&part(&quarter, 1.0, -0.5), &|_| 1.0);
+            show(&part(&part(&quarter, -1.0, -0.5), 1.0, 0.5), &|point| (0.5 - pixels_ahead(point)).clamp(0.0, 1.0));
+        }
+    }
 }

@@ -1,7 +1,7 @@
-//! Whether and how a node is drawn.
+//! Whether and how a node is drawn: its visibility, colour, layer, material and outline.
 
 use crate::base::warn;
-use crate::{Color, Ctx, Layer, Material, Node};
+use crate::{Color, Ctx, Layer, Material, Node, Outline, Result};
 use std::mem;
 
 /// # Appearance
@@ -110,6 +110,46 @@ impl Node {
             );
         }
         cx.tree.edit_own(self.0).rare_mut().material = material;
+    }
+}
+
+/// # Outline
+impl Node {
+    /// Its outline, if it has one.
+    #[track_caller]
+    pub fn outline(self, cx: &Ctx) -> Option<Outline> {
+        cx.tree.get(self.0).outline().cloned()
+    }
+
+    /// Sets its outline, or removes it with `None`. It is cheap enough to call every frame.
+    ///
+    /// The outline is drawn at the node's place in the draw order, and the two fade as one picture. A node that draws
+    /// nothing itself gets one outline around its descendants, and a [`Camera`](crate::Camera) one around all that it
+    /// draws. A node with a material is outlined by what the material draws.
+    ///
+    /// An outline that [`try_set_outline`](Self::try_set_outline) would refuse changes nothing. The error is logged as
+    /// a warning, once for each node.
+    #[track_caller]
+    #[doc(alias = "enableOutline", alias = "enableGlow")]
+    pub fn set_outline(self, cx: &mut Ctx, outline: impl Into<Option<Outline>>) {
+        if let Err(fault) = self.try_set_outline(cx, outline)
+            && !mem::replace(&mut cx.tree.edit_own(self.0).rare_mut().was_warned_of_outline, true)
+        {
+            warn(format!("{}: {fault}", std::panic::Location::caller()));
+        }
+    }
+
+    /// As [`set_outline`](Self::set_outline), for values from outside the program.
+    ///
+    /// # Errors
+    /// If the width is negative, not finite or past the [limit](crate::limits::OUTLINE_WIDTH), the colour is not finite,
+    /// or the threshold or softness is not from 0 to 1. Nothing then changes.
+    #[track_caller]
+    pub fn try_set_outline(self, cx: &mut Ctx, outline: impl Into<Option<Outline>>) -> Result {
+        let outline = outline.into();
+        outline.as_ref().map_or(Ok(()), Outline::check)?;
+        cx.tree.set_outline(self.0, outline);
+        Ok(())
     }
 }
 

@@ -2,8 +2,7 @@
 
 use super::kinds::content_kind;
 use crate::tree::{CameraData, NodeData, View};
-use crate::{Color, Ctx, DrawStats, Layers, Material, Node, PixelRect, Rect, RenderTexture};
-use glam::Vec2;
+use crate::{Color, Ctx, DrawStats, Layers, Material, Node, PixelRect, Rect, RenderTexture, Vec2};
 
 /// A [`Node`] that draws the layers it sees, to the screen or to a render texture.
 ///
@@ -32,10 +31,14 @@ impl Camera {
         Self(Node(cx.tree.add(NodeData::camera(CameraData::default()))))
     }
 
-    /// Puts it back under the root, with every property as [`new`](Self::new) leaves it. Its children stay.
+    /// Puts it back under the root, with every property as [`new`](Self::new) leaves it. Its children stay,
+    /// and so does any pause.
     #[track_caller]
     pub fn reset(self, cx: &mut Ctx) {
-        *cx.tree.edit(self.0.0) = NodeData::camera(CameraData::default());
+        let node = cx.tree.edit(self.id());
+        let old = std::mem::replace(node, NodeData::camera(CameraData::default()));
+        node.is_paused = old.is_paused;
+        node.inherits_pause = old.inherits_pause;
         self.set_z(cx, 0);
         if self.parent(cx) != Some(cx.root()) {
             cx.root().add_child(cx, self);
@@ -162,7 +165,7 @@ impl Camera {
         self.content_mut(cx).post.retain(|pass| pass != material);
     }
 
-    /// Converts a point on the screen, such as [`Ctx::pointer`], to the point in the world that this camera shows there.
+    /// Converts a point on the screen, such as [`Ctx::pointer`], to the world point that this camera shows there.
     ///
     /// A render texture counts as stretched over the screen.
     #[track_caller]
@@ -182,7 +185,7 @@ impl Camera {
 
     /// What it cost in the last frame, its post passes included.
     pub fn stats(self, cx: &Ctx) -> DrawStats {
-        cx.stats.last_frame.camera_stats.get(self.0.0).copied().unwrap_or_default()
+        cx.stats.last_frame.camera_stats.get(self.id()).copied().unwrap_or_default()
     }
 
     #[track_caller]

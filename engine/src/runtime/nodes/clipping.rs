@@ -2,8 +2,7 @@
 
 use super::kinds::content_kind;
 use crate::tree::{ClipData, NodeData};
-use crate::{Ctx, Node};
-use glam::Vec2;
+use crate::{Ctx, Node, Vec2};
 
 /// A [`Node`] whose descendants show only within its content box, or within a stencil.
 ///
@@ -18,8 +17,7 @@ use glam::Vec2;
 /// disc.fill(cx, Circle::new([0.0, 0.0], 40.0), Color::WHITE);
 /// let avatar = ClippingNode::from_stencil(cx, disc);
 /// avatar.add_child(cx, portrait);
-/// # Ok(()) })?;
-/// # Ok::<(), husk2d::Error>(())
+/// # Ok(()) }).unwrap();
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[doc(alias = "ClippingRectangleNode", alias = "Mask")]

@@ -1,13 +1,13 @@
-//! Nodes that show a texture.
+//! The nodes that draw one quad: sprites, and cocos2d-x's colour and gradient layers.
 
-use super::kinds::content_kind;
-use crate::tree::{NodeData, SpriteData};
-use crate::{Blend, Ctx, Filter, Node, SpriteFrame};
+use super::kinds::{content_kind, filter_and_blend_methods};
+use crate::tree::{Content, Gradient, NodeData, SpriteData};
+use crate::{Color, Ctx, Node, Outline, Result, SpriteFrame, Vec2};
 
 /// A [`Node`] that shows a texture, or a part of one.
 ///
 /// Sprites that follow each other in the draw order share a draw call while their texture, filter, blend and material
-/// values are equal. Without a material, images of up to 512×512 are packed into shared pages, which count as one texture.
+/// values are equal. Without a material, images of up to 512×512 share atlas pages, which count as one texture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Sprite(Node);
 
@@ -33,7 +33,7 @@ impl Sprite {
     #[doc(alias = "setSpriteFrame", alias = "setTexture")]
     pub fn set_frame(self, cx: &mut Ctx, frame: impl Into<SpriteFrame>) {
         let frame = frame.into();
-        let placement = &mut cx.tree.edit(self.0.0).placement;
+        let placement = &mut cx.tree.edit(self.id()).placement;
         placement.size = frame.natural_size();
         placement.anchor = frame.anchor().unwrap_or(placement.anchor);
         self.content_mut(cx).frame = frame;
@@ -78,28 +78,80 @@ impl Sprite {
         self.content_mut(cx).flip_y = flip;
     }
 
-    /// How its texture is read.
+    filter_and_blend_methods!();
+
+    /// Builds the distance field that `outline` would need on this sprite now, so that no later frame stalls on it.
+    ///
+    /// The field is for the sprite's current frame and filter, at the size that the [default camera](Ctx::camera) shows.
+    /// Other sprites of that frame share it, in any colour, if their threshold and pixel-art shape are the same, they
+    /// are no more magnified, and their outline is no wider in texels. So for an outline that grows, pass its widest.
+    /// Nothing is built for a sprite that would use no field, such as one with a material.
+    ///
+    /// # Errors
+    /// As for [`try_set_outline`](Node::try_set_outline), or if the driver is out of memory.
     #[track_caller]
-    pub fn filter(self, cx: &Ctx) -> Filter {
-        self.content(cx).filter
+    pub fn prepare_outline(self, cx: &Ctx, outline: &Outline) -> Result {
+        outline.check()?;
+        cx.gpu.prepare_outline(&cx.tree, self.id(), outline, &cx.camera().view(cx))
+    }
+}
+
+/// A [screen-sized](Node::screen_sized) node filled with its colour. Give it a size for a plain rectangle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct LayerColor(Node);
+
+crate::node_handle!(LayerColor);
+
+impl Node {
+    /// This node as a [`LayerColor`], if it is one.
+    #[track_caller]
+    pub fn as_layer_color(self, cx: &Ctx) -> Option<LayerColor> {
+        matches!(cx.tree.get(self.0).content, Content::Fill).then_some(LayerColor(self))
+    }
+}
+
+impl LayerColor {
+    /// A layer that fills the screen with `color`.
+    pub fn new(cx: &mut Ctx, color: Color) -> Self {
+        Self(Node(cx.tree.add(NodeData::screen_sized(Content::Fill).with_color(color))))
+    }
+}
+
+/// A [screen-sized](Node::screen_sized) node that fades from its [colour](Node::color) to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct LayerGradient(Node);
+
+content_kind!(LayerGradient, as_layer_gradient, Gradient, Gradient);
+
+impl LayerGradient {
+    /// A layer that fills the screen, from `start` at the top to `end` at the bottom.
+    pub fn new(cx: &mut Ctx, start: Color, end: Color) -> Self {
+        let gradient = Content::Gradient(Box::new(Gradient { end_color: end, direction: Vec2::NEG_Y }));
+        Self(Node(cx.tree.add(NodeData::screen_sized(gradient).with_color(start))))
     }
 
-    /// Sets the filter for this sprite alone. Others that share the texture keep theirs.
+    /// The colour that it fades to.
     #[track_caller]
-    pub fn set_filter(self, cx: &mut Ctx, filter: Filter) {
-        self.content_mut(cx).filter = filter;
+    pub fn end_color(self, cx: &Ctx) -> Color {
+        self.content(cx).end_color
     }
 
-    /// How it combines with what is under it.
+    /// Sets the [`end_color`](Self::end_color).
     #[track_caller]
-    pub fn blend(self, cx: &Ctx) -> Blend {
-        self.content(cx).blend
+    pub fn set_end_color(self, cx: &mut Ctx, color: Color) {
+        self.content_mut(cx).end_color = color;
     }
 
-    /// Sets the [`blend`](Self::blend).
+    /// The direction from the start colour to the end colour. Its length does not matter.
     #[track_caller]
-    #[doc(alias = "setBlendFunc")]
-    pub fn set_blend(self, cx: &mut Ctx, blend: Blend) {
-        self.content_mut(cx).blend = blend;
+    pub fn direction(self, cx: &Ctx) -> Vec2 {
+        self.content(cx).direction
+    }
+
+    /// Sets the [`direction`](Self::direction). Zero gives an even mix.
+    #[track_caller]
+    #[doc(alias = "setVector")]
+    pub fn set_direction(self, cx: &mut Ctx, direction: impl Into<Vec2>) {
+        self.content_mut(cx).direction = direction.into();
     }
 }

@@ -105,7 +105,7 @@ impl Node {
     #[track_caller]
     #[doc(alias = "getContentSize")]
     pub fn size(self, cx: &Ctx) -> Vec2 {
-        cx.tree.get(self.0).placement.size(cx.screen_size())
+        cx.tree.size(self.0)
     }
 
     /// Sets the [`size`](Self::size). A sprite stretches to fill it, and a label wraps to it. Children do not change.

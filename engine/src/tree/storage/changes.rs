@@ -3,25 +3,18 @@
 //! A move is not recorded, unless the sprite is [watched](Tree::watch_position): a cached quad leaves out the position.
 
 use super::{NodeId, Tree, no_such_node};
-use crate::Outline;
-use crate::tree::node::NodeData;
-use crate::tree::order::DrawOrder;
-use glam::Vec2;
+use crate::tree::{DrawOrder, NodeData};
+use crate::{Outline, Vec2};
 use std::cell::Cell;
 use std::mem;
 
 /// All that moving a plain sprite touches. It is stored apart from the node, so that a crowd fits in the CPU's cache.
+#[derive(Default)]
 pub(super) struct PositionSlot {
     pub position: Vec2,
-    /// Whether a move must do more than store the position: the node may be centred, watched, or have a cached `WorldState`.
+    /// Set if a move must do more than store the position: the node may be centred, watched or in the transform cache.
     pub has_dependents: Cell<bool>,
     reports_moves: bool,
-}
-
-impl PositionSlot {
-    pub fn new() -> Self {
-        Self { position: Vec2::ZERO, has_dependents: true.into(), reports_moves: false }
-    }
 }
 
 impl Tree {
@@ -37,8 +30,15 @@ impl Tree {
     /// Borrows a node for a change that no `WorldState` depends on.
     #[track_caller]
     pub fn edit_own(&mut self, id: NodeId) -> &mut NodeData {
-        self.slot(id);
+        self.assert_exists(id);
         self.report_change(id);
+        &mut self.slots[id].data
+    }
+
+    /// Borrows a node to change only its pause, which does not affect a sprite's cached quad.
+    #[track_caller]
+    pub fn edit_pausing(&mut self, id: NodeId) -> &mut NodeData {
+        self.invalidate_subtree(id);
         &mut self.slots[id].data
     }
 

@@ -1,12 +1,12 @@
 //! The transform cache: each node's world transform, and the other state that it inherits.
 //!
-//! A node's [`WorldState`] is computed from its parent's when something first asks for it, and is then cached. Most sprites
-//! are drawn from their parent's `WorldState` alone, and so never get one.
+//! A node's [`WorldState`] is computed from its parent's when something first asks for it, and is then cached.
+//! Most sprites are drawn from their parent's `WorldState` alone, and so never get one.
 //!
 //! # The invariant
 //!
-//! **If a node's `WorldState` is cached, so is its parent's. Equally, if a node's cache is empty, so is every descendant's.**
-//! The cached nodes therefore form a connected region at the top of the tree:
+//! **If a node's `WorldState` is cached, so is its parent's. Equally, if a node's cache is empty, so is every
+//! descendant's.** The cached nodes therefore form a connected region at the top of the tree:
 //!
 //! ```text
 //!   before                   after `arm` is edited      after `hand` is read
@@ -29,29 +29,25 @@
 //!
 //! Two flags make edits cheaper still. Each may be set without need, but is never clear when it is needed:
 //!
-//! - `CacheEntry::has_cached_child` is set when a child's `WorldState` is computed. While it is clear, emptying this node does
-//!   not look at its children. So editing `crowd` never visits its sprites.
-//! - `PositionSlot::has_dependents`, beside the node's position, is set when its `WorldState` is computed. While it is clear, a move
-//!   only stores the position, and does not touch this cache at all.
+//! - `CacheEntry::has_cached_child` is set when a child's `WorldState` is computed. While it is clear, emptying this
+//!   node does not look at its children. So editing `crowd` does not visit its sprites, unless one of them was read.
+//! - `PositionSlot::has_dependents`, beside the node's position, is set when the node's `WorldState` is computed. While
+//!   it is clear, a move only stores the position. The node's cache is empty then, and so are its descendants'.
+//!
+//! So whatever changes an input of `compute_world` must empty the cache: edit through [`Tree::edit`], not `edit_own`.
 
 use super::{NodeId, NodeSlot, Tree};
 use crate::Layer;
 use crate::tree::node::NodeData;
 use glam::{Affine2, Vec2};
 use slotmap::SlotMap;
+use smallvec::SmallVec;
 
 slotmap::new_key_type! {
     pub(super) struct WorldId;
 }
 
-#[derive(Default)]
-pub(super) struct Worlds {
-    cache: SlotMap<WorldId, CacheEntry>,
-    /// Scratch space for a read, kept so that reads do not allocate.
-    uncached_ancestors: Vec<NodeId>,
-}
-
-struct CacheEntry {
+pub(super) struct CacheEntry {
     world: WorldState,
     has_cached_child: bool,
 }
@@ -71,61 +67,27 @@ pub(crate) struct WorldState {
     pub paused: bool,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Pausing {
-    pub is_paused: bool,
-    pub inherits: bool,
-}
-
-impl Default for Pausing {
-    fn default() -> Self {
-        Self { is_paused: false, inherits: true }
-    }
-}
-
-impl Pausing {
-    fn under(self, inherited: &WorldState) -> bool {
-        self.is_paused || self.inherits && inherited.paused
-    }
-}
-
 impl Tree {
     #[track_caller]
     pub(super) fn invalidate_subtree(&mut self, top: NodeId) {
-        self.slot(top);
+        self.assert_exists(top);
         let mut next = Some(top);
         while let Some(id) = next {
-            let first_child_to_forget = if self.invalidate_world(id) { self.slots[id].links.first_child } else { None };
-            next = first_child_to_forget.or_else(|| self.after_subtree(id, top));
+            let child_to_visit = if self.invalidate_world(id) { self.slots[id].links.first_child } else { None };
+            next = child_to_visit.or_else(|| self.after_subtree(id, top));
         }
     }
 
     /// Empties one node's cache. Returns whether any of its children may be cached.
     pub(super) fn invalidate_world(&mut self, id: NodeId) -> bool {
-        self.worlds.get_mut().cache.remove(self.slots[id].world.take()).is_some_and(|entry| entry.has_cached_child)
-    }
-
-    pub(super) fn invalidate_all_worlds(&mut self) {
-        self.worlds.get_mut().cache.clear();
-    }
-
-    #[track_caller]
-    pub fn pausing(&self, id: NodeId) -> Pausing {
-        self.slot(id).pausing
-    }
-
-    #[track_caller]
-    pub fn edit_pausing(&mut self, id: NodeId) -> &mut Pausing {
-        self.invalidate_subtree(id);
-        &mut self.slots[id].pausing
+        self.worlds.get_mut().remove(self.slots[id].world.take()).is_some_and(|entry| entry.has_cached_child)
     }
 
     #[inline]
     #[track_caller]
     pub fn position(&self, id: NodeId) -> Vec2 {
-        let parent_size = |parent| self.get(parent).placement.size(self.screen.size);
         if self.position_slot(id).has_dependents.get() && self.get(id).placement.is_centered {
-            return self.parent(id).map_or(self.screen.size, parent_size) / 2.0;
+            return self.parent(id).map_or(self.screen.size, |parent| self.size(parent)) / 2.0;
         }
         self.given_position(id)
     }
@@ -136,6 +98,11 @@ impl Tree {
         self.position_slot(id).position
     }
 
+    #[track_caller]
+    pub fn size(&self, id: NodeId) -> Vec2 {
+        self.get(id).placement.size(self.screen.size)
+    }
+
     /// From the node's space to its parent's.
     #[track_caller]
     pub fn transform(&self, id: NodeId) -> Affine2 {
@@ -144,9 +111,9 @@ impl Tree {
 
     /// `None` if the node is not in the running scene. It caches only the parent's `WorldState`, so moves stay cheap.
     pub fn is_paused_in_scene(&self, id: NodeId) -> Option<bool> {
-        let NodeSlot { links, pausing, .. } = self.slot(id);
+        let NodeSlot { data, links, .. } = self.slot(id);
         let inherited = links.parent.map_or_else(|| self.inherited_by_top(id), |parent| self.world(parent));
-        inherited.in_scene.then(|| pausing.under(&inherited))
+        inherited.in_scene.then(|| data.is_paused_under(&inherited))
     }
 
     /// The `WorldState` that this node's children inherit.
@@ -156,13 +123,13 @@ impl Tree {
 
     #[track_caller]
     pub fn world(&self, id: NodeId) -> WorldState {
-        let Worlds { cache, uncached_ancestors } = &mut *self.worlds.borrow_mut();
+        let cache = &mut *self.worlds.borrow_mut();
         if let Some(entry) = cache.get(self.slot(id).world.get()) {
             return entry.world;
         }
         let is_uncached = |id: &NodeId| !cache.contains_key(self.slots[*id].world.get());
-        uncached_ancestors.extend(self.ancestry(id).skip(1).take_while(is_uncached));
-        while let Some(ancestor) = uncached_ancestors.pop() {
+        let uncached: SmallVec<[NodeId; 32]> = self.ancestry(id).skip(1).take_while(is_uncached).collect();
+        for &ancestor in uncached.iter().rev() {
             self.compute_world(ancestor, cache);
         }
         self.compute_world(id, cache)
@@ -170,7 +137,7 @@ impl Tree {
 
     /// The parent's `WorldState` must be cached already.
     fn compute_world(&self, id: NodeId, cache: &mut SlotMap<WorldId, CacheEntry>) -> WorldState {
-        let NodeSlot { data, links, world: cached, pausing, .. } = &self.slots[id];
+        let NodeSlot { data, links, world: cached, .. } = &self.slots[id];
         let inherited = links.parent.and_then(|parent| {
             let entry = cache.get_mut(self.slots[parent].world.get())?;
             entry.has_cached_child = true;
@@ -182,7 +149,7 @@ impl Tree {
             opacity: data.opacity * inherited.opacity,
             layer: data.layer.unwrap_or(inherited.layer),
             shown: data.visible && inherited.shown,
-            paused: pausing.under(&inherited),
+            paused: data.is_paused_under(&inherited),
             ..inherited
         };
         cached.set(cache.insert(CacheEntry { world, has_cached_child: false }));
@@ -205,6 +172,10 @@ impl Tree {
 }
 
 impl NodeData {
+    fn is_paused_under(&self, inherited: &WorldState) -> bool {
+        self.is_paused || self.inherits_pause && inherited.paused
+    }
+
     fn inherited_by_children(&self, world: WorldState) -> WorldState {
         WorldState { opacity: if self.cascades_opacity { world.opacity } else { 1.0 }, ..world }
     }
