@@ -52,7 +52,7 @@ impl SceneResources {
         let mut render_textures = BTreeMap::new();
         if let Some(object) = top.get("render_textures") {
             for member in object.members()? {
-                render_textures.insert(member.key().to_owned(), render_texture(cx, &member)?);
+                render_textures.insert(member.key.to_owned(), render_texture(cx, &member)?);
             }
         }
         Ok(Self { layers, render_textures, files: HashMap::new(), programs: HashMap::new() })
@@ -96,7 +96,7 @@ impl SceneResources {
             for field in uniforms.members()? {
                 // An unknown name is only a warning: a shader being edited often loses a uniform for a while.
                 let blame = |cause| field.blame(cause);
-                material.set_or_keep(field.key(), self.uniform(cx, &field)?, blame).map_err(blame)?;
+                material.set_or_keep(field.key, self.uniform(cx, &field)?, blame).map_err(blame)?;
             }
         }
         Ok(material)
@@ -146,7 +146,7 @@ fn program_source(material: &JsonField<'_>) -> Result<ProgramSource> {
     }
     if let Some(defines) = material.get_unless_null("defines") {
         for field in defines.members()? {
-            source = source.with_define(field.key(), define(&field)?);
+            source = source.with_define(field.key, define(&field)?);
         }
     }
     Ok(source)
@@ -164,7 +164,7 @@ fn define(field: &JsonField<'_>) -> Result<Define> {
 fn render_texture(cx: &Ctx, object: &JsonField<'_>) -> Result<RenderTexture> {
     object.allow_keys(&[&["size"]])?;
     let texture = RenderTexture::new(cx);
-    texture.set_name(object.key());
+    texture.set_name(object.key);
     if let Some(size) = object.get_unless_null("size") {
         texture.resize(size.pixel_size("render texture")?).map_err(|cause| size.blame(cause))?;
     }

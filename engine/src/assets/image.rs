@@ -113,10 +113,9 @@ impl Image {
         Self { size: region.size, bytes: rows.collect::<Vec<_>>().concat() }
     }
 
-    /// Overwrites pixels with those of `source`, which must fit.
-    pub(crate) fn paste(&mut self, source: &Self, top_left: UVec2) {
-        let rows = self.rows_of(PixelRect { origin: top_left, size: source.size });
-        for (row, pixels) in rows.zip(source.bytes.as_chunks().0.chunks_exact(source.size.x as usize)) {
+    /// Overwrites `region`, which must be within the image and not empty.
+    pub(crate) fn paste(&mut self, region: PixelRect, pixels: &[[u8; 4]]) {
+        for (row, pixels) in self.rows_of(region).zip(pixels.chunks_exact(region.size.x as usize)) {
             self.pixels_mut()[row].copy_from_slice(pixels);
         }
     }

@@ -1,19 +1,19 @@
-//! Sprite sheets as plain data. A parser or a grid makes a [`SheetLayout`], which then cuts a texture into frames.
+//! Sprite sheets as plain data. A `.plist`, JSON or a grid becomes a [`SheetLayout`], which cuts a texture into frames.
 
-mod cocos;
-mod json;
 mod polygons;
 
 use super::frame::FrameRegion;
 use crate::base::excerpt;
 use crate::base::limits::SHEET_FRAMES;
-use crate::io::property_list::PropertyList;
+use crate::io::property_list::{PlistDict, PropertyList};
 use crate::io::text;
 use crate::{Error, ErrorKind, Image, Rect, Result, SpriteFrame, Texture};
 use glam::{UVec2, Vec2};
 use polygons::PolygonMesh;
 use serde::Deserialize;
+use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use std::cmp::Ordering;
+use std::fmt;
 
 #[derive(Default)]
 pub(crate) struct SheetLayout {
@@ -60,7 +60,7 @@ impl SheetLayout {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let text = text::decode(bytes).text;
         let is_json = text.trim_start().starts_with(['{', '[']);
-        let layout = if is_json { json::read(&text)? } else { cocos::read(PropertyList::parse(bytes)?.top())? };
+        let layout = if is_json { read_json(&text)? } else { read_plist(PropertyList::parse(bytes)?.top())? };
         check_count(layout.entries.len()).map(|()| layout)
     }
 
@@ -147,6 +147,194 @@ impl SheetGrid {
         };
         Ok(SheetLayout { entries: (0..counts.element_product()).map(entry).collect(), ..SheetLayout::default() })
     }
+}
+
+/// Reads Cocos's formats 0 to 3.
+fn read_plist(top: PlistDict<'_>) -> Result<SheetLayout> {
+    let frames =
+        top.table("frames")?.ok_or_else(|| Error::malformed("this is not a sprite sheet: it has no `frames`"))?;
+    let mut layout = SheetLayout::default();
+    let mut format = 0.0;
+    if let Some(metadata) = top.table("metadata")? {
+        format = metadata.number("format")?.unwrap_or(0.0);
+        layout.texture = metadata.text("textureFileName")?.map(str::to_owned);
+        layout.real_texture = metadata.text("realTextureFileName")?.map(str::to_owned);
+        layout.is_premultiplied = metadata.flag("premultiplyAlpha")?.unwrap_or(false);
+    }
+    let read_region = match format {
+        0.0 => format_0,
+        1.0 | 2.0 => format_2,
+        3.0 => format_3,
+        _ => return Err(Error::malformed(format!("the sheet's format is {format}; only 0 to 3 are known"))),
+    };
+    for frame in frames.tables() {
+        let (name, frame) = frame?;
+        let entry = read_region(frame).and_then(|region| plist_entry(name, frame, region));
+        layout.entries.push(entry.map_err(|cause| frame_error(name, cause))?);
+    }
+    Ok(layout)
+}
+
+fn plist_entry(name: &str, frame: PlistDict<'_>, region: FrameRegion) -> Result<SheetEntry> {
+    let mut entry = SheetEntry::new(name, FrameRegion { anchor: frame.braced("anchor")?.map(Vec2::from), ..region });
+    entry.aliases = frame.texts("aliases")?.into_iter().flatten().map(str::to_owned).collect();
+    if let Some(vertices) = frame.numbers("vertices")? {
+        let uvs = frame.require("verticesUV", PlistDict::numbers)?;
+        let indices = frame.require("triangles", PlistDict::numbers)?;
+        entry.mesh = Some(PolygonMesh::new(&vertices, &uvs, &indices)?);
+    }
+    Ok(entry)
+}
+
+fn format_0(frame: PlistDict<'_>) -> Result<FrameRegion> {
+    let pair = |x, y| Result::<_>::Ok(Vec2::new(frame.number(x)?.unwrap_or(0.0), frame.number(y)?.unwrap_or(0.0)));
+    let size = Vec2::new(frame.require("width", PlistDict::number)?, frame.require("height", PlistDict::number)?);
+    let upright = Rect { origin: pair("x", "y")?, size };
+    Ok(cocos_region(upright, false, pair("offsetX", "offsetY")?, pair("originalWidth", "originalHeight")?.abs()))
+}
+
+/// Format 1 is the same, but never rotates a frame.
+fn format_2(frame: PlistDict<'_>) -> Result<FrameRegion> {
+    let upright = frame.require("frame", PlistDict::braced)?.into();
+    let rotated = frame.flag("rotated")?.unwrap_or(false);
+    Ok(cocos_region(upright, rotated, pair(frame, "offset")?, pair(frame, "sourceSize")?))
+}
+
+fn format_3(frame: PlistDict<'_>) -> Result<FrameRegion> {
+    let rect: Rect = frame.require("textureRect", PlistDict::braced)?.into();
+    let upright = Rect { size: frame.braced("spriteSize")?.map_or(rect.size, Vec2::from), ..rect };
+    let rotated = frame.flag("textureRotated")?.unwrap_or(false);
+    Ok(cocos_region(upright, rotated, pair(frame, "spriteOffset")?, pair(frame, "spriteSourceSize")?))
+}
+
+fn pair(frame: PlistDict<'_>, key: &str) -> Result<Vec2> {
+    Ok(frame.braced(key)?.unwrap_or_default().into())
+}
+
+/// `shift` runs from the untrimmed picture's centre to the trimmed picture's. Old tools omit the untrimmed `size`.
+fn cocos_region(upright: Rect, rotated: bool, shift: Vec2, size: Vec2) -> FrameRegion {
+    let size = if size.min_element() > 0.0 { size } else { upright.size };
+    let offset = shift + (size - upright.size) / 2.0;
+    FrameRegion { stored: stored_rect(upright, rotated), rotated, size, offset, anchor: None }
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with `frames`")]
+struct JsonSheet {
+    #[serde(deserialize_with = "hash_or_array")]
+    frames: Vec<JsonFrame>,
+    #[serde(default)]
+    meta: JsonSheetMeta,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", expecting = "an object")]
+struct JsonSheetMeta {
+    image: Option<String>,
+    frame_tags: Vec<AnimationTag>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "an object with a `frame`")]
+struct JsonFrame {
+    filename: Option<String>,
+    frame: JsonRect,
+    #[serde(default)]
+    rotated: bool,
+    sprite_source_size: Option<JsonPoint>,
+    source_size: Option<JsonSize>,
+    pivot: Option<JsonPoint>,
+    /// PixiJS's word for the pivot.
+    anchor: Option<JsonPoint>,
+    /// In milliseconds.
+    duration: Option<f32>,
+    vertices: Option<Vec<[f32; 2]>>,
+    #[serde(default, rename = "verticesUV")]
+    uvs: Vec<[f32; 2]>,
+    #[serde(default)]
+    triangles: Vec<[f32; 3]>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with `x`, `y`, `w` and `h`")]
+struct JsonRect {
+    x: f32,
+    y: f32,
+    w: f32,
+    h: f32,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with `x` and `y`")]
+struct JsonPoint {
+    x: f32,
+    y: f32,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with `w` and `h`")]
+struct JsonSize {
+    w: f32,
+    h: f32,
+}
+
+/// Reads TexturePacker's format, and Aseprite's, which adds durations and tags. In both, y points down.
+fn read_json(text: &str) -> Result<SheetLayout> {
+    let JsonSheet { frames, meta } = serde_json::from_str(text).map_err(|cause| {
+        let message = excerpt(&cause.to_string().replace(&format!(" line {}", cause.line()), ""));
+        Error::malformed(format!("this is not a TexturePacker or Aseprite sheet: {message}"))
+            .on_line(cause.line() as u32)
+    })?;
+    if let Some(tag) = meta.frame_tags.iter().find(|tag| tag.from > tag.to || tag.to >= frames.len()) {
+        let range = format!("the tag `{}` runs from {} to {}", excerpt(&tag.name), tag.from, tag.to);
+        return Err(Error::malformed(format!("{range}, but there are {} frames", frames.len())));
+    }
+    let entries = frames.into_iter().enumerate().map(|(i, frame)| json_entry(i, frame)).collect::<Result<_>>()?;
+    let texture = meta.image.filter(|name| !name.is_empty());
+    Ok(SheetLayout { texture, entries, tags: meta.frame_tags, ..SheetLayout::default() })
+}
+
+fn json_entry(index: usize, frame: JsonFrame) -> Result<SheetEntry> {
+    let JsonFrame { frame: JsonRect { x, y, w, h }, rotated, .. } = frame;
+    let size = frame.source_size.map(|size| Vec2::new(size.w, size.h)).filter(|size| size.min_element() > 0.0);
+    let size = size.unwrap_or(Vec2::new(w, h));
+    let offset = frame.sprite_source_size.map_or(Vec2::ZERO, |trimmed| Vec2::new(trimmed.x, size.y - trimmed.y - h));
+    let anchor = frame.pivot.or(frame.anchor).map(|pivot| Vec2::new(pivot.x, 1.0 - pivot.y));
+    let region = FrameRegion { stored: stored_rect(Rect::new(x, y, w, h), rotated), rotated, size, offset, anchor };
+
+    let name = frame.filename.unwrap_or_else(|| index.to_string());
+    let mesh = frame.vertices.map(|vertices| {
+        PolygonMesh::new(vertices.as_flattened(), frame.uvs.as_flattened(), frame.triangles.as_flattened())
+    });
+    Ok(SheetEntry {
+        seconds: frame.duration.map_or(SheetEntry::DEFAULT_SECONDS, |milliseconds| milliseconds / 1000.0),
+        mesh: mesh.transpose().map_err(|cause| frame_error(&name, cause))?,
+        ..SheetEntry::new(&name, region)
+    })
+}
+
+/// Reads `frames` from an object or a list. Tags refer to frames by their order in the file, which a map would lose.
+fn hash_or_array<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<JsonFrame>, D::Error> {
+    struct FramesVisitor;
+
+    impl<'de> Visitor<'de> for FramesVisitor {
+        type Value = Vec<JsonFrame>;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("an object or a list of frames")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Vec<JsonFrame>, A::Error> {
+            std::iter::from_fn(|| list.next_element().transpose()).collect()
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<Vec<JsonFrame>, A::Error> {
+            let members = std::iter::from_fn(|| object.next_entry().transpose());
+            members.map(|member| member.map(|(name, frame)| JsonFrame { filename: Some(name), ..frame })).collect()
+        }
+    }
+
+    deserializer.deserialize_any(FramesVisitor)
 }
 
 /// Every format describes a rotated frame by its position in the texture and its size before rotation.

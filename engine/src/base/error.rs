@@ -71,7 +71,7 @@ impl Error {
     }
 
     pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
-        Self(Box::new(ErrorDetails { kind, file: None, line: None, cause: message.to_string().into() }))
+        Self::other(message.to_string()).of_kind(kind)
     }
 
     pub(crate) fn invalid(message: impl fmt::Display) -> Self {
@@ -158,7 +158,7 @@ pub(crate) fn excerpt(text: &str) -> String {
 pub(crate) fn closest_name<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let wrong = excerpt(wrong).to_lowercase();
     let distances = known.into_iter().map(|name| (strsim::osa_distance(&wrong, &excerpt(name).to_lowercase()), name));
-    distances.min().filter(|(distance, _)| *distance <= wrong.len() / 3).map(|(_, name)| name)
+    distances.min().filter(|(distance, _)| *distance <= wrong.chars().count() / 3).map(|(_, name)| name)
 }
 
 /// Returns "did you mean `name`?" if a known name is near, and otherwise lists the choices.

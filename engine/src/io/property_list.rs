@@ -10,6 +10,7 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 /// Without it, 60 arrays that each refer to the next one twice would expand to 2^60 values.
 const BINARY_BYTES: usize = 2 << 20;
 
+/// A parsed file, whose top level is a dictionary.
 pub(crate) struct PropertyList(Dictionary);
 
 impl PropertyList {
@@ -35,7 +36,9 @@ fn parse_xml(bytes: &[u8]) -> Result<Value> {
     }
     Value::from_reader_xml(text.as_bytes()).map_err(|cause| {
         let error = Error::malformed(format!("this is not a valid property list: {}", error_reason(&cause)));
-        match error_offset(&cause).and_then(|offset| text.get(..offset)) {
+        // The parser's position is only in its message, as in `UnexpectedEof (offset 7)`.
+        let offset = cause.to_string().rsplit_once("(offset ").and_then(|(_, n)| n.trim_end_matches(')').parse().ok());
+        match offset.and_then(|offset: usize| text.get(..offset)) {
             Some(before) => error.on_line(before.matches('\n').count() as u32 + 1),
             None => error,
         }
@@ -51,16 +54,12 @@ fn parse_binary(bytes: &[u8]) -> Result<Value> {
     })
 }
 
-/// The parser describes an error only in a message like `UnexpectedEof (offset 7)`. This turns the name into words.
+/// Turns the parser's name for an error, such as `UnclosedXmlElement`, into words.
 fn error_reason(cause: &plist::Error) -> String {
     let name = if cause.is_io() || cause.is_eof() { "UnexpectedEnd".to_owned() } else { cause.to_string() };
     let letters = name.chars().take_while(char::is_ascii_alphanumeric);
     let spaced = letters.flat_map(|letter| letter.is_ascii_uppercase().then_some(' ').into_iter().chain([letter]));
     spaced.collect::<String>().trim().to_lowercase()
-}
-
-fn error_offset(cause: &plist::Error) -> Option<usize> {
-    cause.to_string().rsplit_once("(offset ")?.1.trim_end_matches(')').parse().ok()
 }
 
 struct BudgetedReader<'a> {

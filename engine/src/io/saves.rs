@@ -191,14 +191,16 @@ impl SaveFile {
     }
 }
 
-#[derive(Serialize)]
-struct Envelope<'a, T> {
+#[derive(Serialize, Deserialize)]
+struct Envelope<T> {
     format: u64,
     version: u32,
-    value: &'a T,
+    // Without this, a missing value would be read as `None`.
+    #[serde(deserialize_with = "T::deserialize", bound(deserialize = "T: Deserialize<'de>"))]
+    value: T,
 }
 
-// Each key is parsed in a pass of its own: the format decides the other keys, and the version decides the value's type.
+// These two keys are parsed first: the format decides the other keys, and the version decides the value's type.
 #[derive(Deserialize)]
 #[serde(expecting = "a save")]
 struct FormatKey {
@@ -208,13 +210,6 @@ struct FormatKey {
 #[derive(Deserialize)]
 struct VersionKey {
     version: u32,
-}
-
-#[derive(Deserialize)]
-struct ValueKey<T> {
-    // Without this, a missing value would be read as `None`.
-    #[serde(deserialize_with = "T::deserialize", bound = "T: Deserialize<'de>")]
-    value: T,
 }
 
 /// A save from an earlier version of the game, which is passed to a [migration](crate::Save::with_version).
@@ -303,7 +298,7 @@ impl<T: DeserializeOwned> SaveSchema<T> {
 }
 
 fn parse_value<T: DeserializeOwned>(text: &str) -> Result<T, String> {
-    parse(text).map(|ValueKey { value }| value)
+    parse(text).map(|Envelope { value, .. }| value)
 }
 
 fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {

@@ -50,7 +50,7 @@ pub(super) fn add_all(
         check_keys(&object, kind)?;
         let node = (kind.make)(cx, resources, &object)?;
         parent.add_child(cx, node);
-        for field in object.members()?.filter(|field| !kind.own_keys.contains(&field.key())) {
+        for field in object.members()?.filter(|field| !kind.own_keys.contains(&field.key)) {
             apply_common_key(cx, resources, node, &field)?;
         }
         actions::start_all(cx, resources, node, &object)?;
@@ -75,7 +75,7 @@ fn check_keys(object: &JsonField<'_>, kind: NodeType) -> Result {
 
 /// The caller handles `type`, `actions` and `children`.
 fn apply_common_key(cx: &mut Ctx, resources: &mut SceneResources, node: Node, field: &JsonField<'_>) -> Result {
-    match (field.key(), field.json) {
+    match (field.key, field.json) {
         ("name" | "layer" | "material" | "outline", Json::Null) => {}
         ("name", _) => node.set_name(cx, field.text()?),
         ("position", _) => node.set_position(cx, field.point()?),

@@ -78,8 +78,8 @@ pub(crate) struct JsonField<'a> {
     pub json: &'a Json,
     document: &'a JsonDocument,
     parent: Option<&'a JsonField<'a>>,
-    /// The value's key in its object, or else its index in its list.
-    key: &'a str,
+    /// The value's key in its object. An item of a list has an empty key, and an index instead.
+    pub key: &'a str,
     index: Option<usize>,
     /// In bytes from the start of the text, for the line number.
     offset: usize,
@@ -97,9 +97,8 @@ impl<'a> JsonField<'a> {
     /// Reports `cause` at this value's line and path. Any file and line that `cause` has become part of the message.
     pub fn blame(&self, cause: Error) -> Error {
         let message = if self.parent.is_some() { format!("{self}: {cause}") } else { cause.to_string() };
-        Error::new(cause.kind(), message)
-            .in_file(&self.document.path)
-            .on_line(line_at(&self.document.text, self.offset))
+        let JsonDocument { path, text, .. } = self.document;
+        Error::new(cause.kind(), message).in_file(path).on_line(line_at(text, self.offset))
     }
 
     pub fn expected(&self, wanted: &str) -> Error {
@@ -112,11 +111,6 @@ impl<'a> JsonField<'a> {
             Json::Object(_) => "an object".to_owned(),
         };
         self.error(format!("expected {wanted}, found {found}"))
-    }
-
-    /// The key of this value in its object. It is empty for an item of a list.
-    pub fn key(&self) -> &'a str {
-        self.key
     }
 
     fn member(&'a self, JsonMember { key, offset, value }: &'a JsonMember) -> Self {
@@ -141,9 +135,9 @@ impl<'a> JsonField<'a> {
     /// Checks that this is an object, and that each of its keys is in one of the groups.
     pub fn allow_keys(&'a self, groups: &[&[&str]]) -> Result {
         let known = || groups.iter().copied().flatten().copied();
-        let unknown = self.members()?.filter(|member| !known().any(|key| key == member.key()));
+        let unknown = self.members()?.filter(|member| !known().any(|key| key == member.key));
         unknown.min_by_key(|member| member.offset).map_or(Ok(()), |first| {
-            Err(first.error(format!("this key is unknown here; {}", suggest(first.key(), known()))))
+            Err(first.error(format!("this key is unknown here; {}", suggest(first.key, known()))))
         })
     }
 
@@ -256,7 +250,7 @@ impl<'a> JsonField<'a> {
         let text = self.text()?;
         let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
         let names = choices.iter().map(|(name, _)| *name);
-        chosen.map(|(_, value)| *value).ok_or_else(|| self.unknown_name(self.key(), names))
+        chosen.map(|(_, value)| *value).ok_or_else(|| self.unknown_name(self.key, names))
     }
 
     /// The error for a string that is not among the `known` names of a `what`, such as a layer.

@@ -38,6 +38,12 @@ fn every_depth_and_format_gives_the_same_rgba() {
 }
 
 #[test]
+fn a_grey_jpeg_gives_the_same_rgba() {
+    let file = encoded(&sample().to_luma8().into(), ImageFormat::Jpeg);
+    assert_eq!(Image::decode(&file).unwrap().bytes(), image::load_from_memory(&file).unwrap().to_rgba8().as_raw());
+}
+
+#[test]
 fn every_exif_orientation_is_applied_in_every_format() {
     fn write(mut encoder: impl ImageEncoder, exif: &[u8]) {
         encoder.set_exif_metadata(exif.to_vec()).unwrap();

@@ -24,6 +24,7 @@ fn an_error_names_the_file_the_line_the_key_and_the_cause() {
         (r#""nodes": [{"children": [{"position": [1]}]}]"#, &["nodes[0].children[0].position", "[x, y]"]),
         (r#""nodes": [{"image": "a.png"}]"#, &["image", r#""type": "sprite""#]),
         (r#""nodes": [{"type": "sprit"}]"#, &["sprit", "`sprite`"]),
+        (r#""nodes": [{"type": "精灵图片节点"}]"#, &["the choices are node, layer"]),
         (r#""nodes": [{"type": "sprite"}]"#, &["`image` or `render_texture`"]),
         (r#""nodes": [{"type": "sprite", "image": "gone.png"}]"#, &["image", "gone.png"]),
         (r#""nodes": [{"opacity": 255}]"#, &["opacity", "0 to 1", "255"]),

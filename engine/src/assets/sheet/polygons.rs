@@ -6,7 +6,7 @@
 use super::SheetEntry;
 use crate::assets::frame::FrameRegion;
 use crate::base::{Bounds, Budget, shelf_packing};
-use crate::{Error, Image, Rect, Result, SpriteFrame, Texture, limits};
+use crate::{Error, Image, PixelRect, Rect, Result, SpriteFrame, Texture, limits};
 use glam::{Mat2, UVec2, Vec2};
 use std::collections::HashMap;
 
@@ -79,6 +79,7 @@ impl PolygonTriangle {
         let centres = |from: f32, to: f32| {
             ((from - 0.5 - EPSILON).ceil() as i32..=(to - 0.5 + EPSILON).floor() as i32).map(|texel| texel as f32 + 0.5)
         };
+        // Each row is filled between the edges that cross it. A triangle with no area has no `to_atlas`.
         for y in centres(bounds.min.y, bounds.max.y).filter(|_| to_atlas.is_finite()) {
             let crossings = [(a, b), (b, c), (c, a)].into_iter().filter_map(|(from, to)| {
                 let fraction = (y - from.y) / (to.y - from.y);
@@ -120,7 +121,8 @@ pub(super) fn repack(entries: &[SheetEntry], packed: &Image, longest_side: u32) 
     for (PolygonPiece { mesh, bounds }, place) in pieces.iter().zip(&packing.places) {
         let mut picture = Image::blank(bounds.size().as_uvec2());
         mesh.0.iter().for_each(|triangle| triangle.draw(packed, &mut picture, bounds.min));
-        atlas.paste(&picture.with_edge_repeated(BORDER), place.top_left);
+        let bordered = picture.with_edge_repeated(BORDER);
+        atlas.paste(PixelRect { origin: place.top_left, size: bordered.size() }, bordered.bytes().as_chunks().0);
     }
     let texture = Texture::of_image(atlas);
     let frame = |index: usize, FrameRegion { size, anchor, .. }| {
@@ -130,11 +132,8 @@ pub(super) fn repack(entries: &[SheetEntry], packed: &Image, longest_side: u32) 
         let region = FrameRegion { stored, rotated: false, offset, size: size.max(Vec2::ONE), anchor };
         SpriteFrame::from_region(&texture, region)
     };
-    entries
-        .iter()
-        .zip(piece_indices)
-        .map(|(entry, index)| index.map(|index| frame(index, entry.region)).transpose())
-        .collect()
+    let frames = entries.iter().zip(piece_indices).map(|(entry, index)| Some(frame(index?, entry.region)));
+    frames.map(Option::transpose).collect()
 }
 
 /// Returns the pieces, and the index of each entry's piece. Identical pictures share a piece, as they do in the sheet.
@@ -143,7 +142,8 @@ fn distinct_pieces(entries: &[SheetEntry]) -> (Vec<PolygonPiece<'_>>, Vec<Option
     let mut by_origin = HashMap::new();
     let indices = entries.iter().map(|entry| {
         let mesh = entry.mesh.as_ref()?;
-        let piece = PolygonPiece { mesh, bounds: Some(mesh.bounds(entry.region.size)).filter(|it| !it.is_empty())? };
+        let bounds = Some(mesh.bounds(entry.region.size)).filter(|bounds| !bounds.is_empty())?;
+        let piece = PolygonPiece { mesh, bounds };
         let index = by_origin.entry(entry.region.stored.origin.as_uvec2()).or_insert(pieces.len());
         if pieces.get(*index) != Some(&piece) {
             *index = pieces.len();
