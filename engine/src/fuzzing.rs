@@ -1,9 +1,7 @@
 //! Runs the engine with no graphics driver, for the targets in `engine/fuzz`.
 
 use crate::base::{Bounds, ScreenFit};
-use crate::io::saves::Saves;
 use crate::render::Gpu;
-use crate::runtime::Host;
 use crate::tree::{Content, NodeId, QuadConsumer, Tree};
 use crate::{Assets, Config, Ctx, DrawContext, MeshSink, PartStyle, Quad, Result};
 
@@ -12,12 +10,7 @@ pub fn play(assets: Assets, scene: impl FnOnce(&mut Ctx) -> Result) -> Result {
     // Otherwise, printing warnings would take most of the time.
     log::set_max_level(log::LevelFilter::Error);
     let config = Config::new("", 64, 64).with_assets(assets);
-    let host = Host {
-        #[cfg(feature = "sound")]
-        audio: crate::runtime::audio::Audio::captured(),
-        saves: Saves::for_headless(&config),
-    };
-    let mut cx = Ctx::new::<()>(&config, ScreenFit::new(config.headless_window()?, None), Gpu(None), host);
+    let mut cx = Ctx::new(&config, ScreenFit::new(config.headless_window()?, None), Gpu(None));
     scene(&mut cx)?;
     cx.enter_scene(&mut ())?;
     for time in [0.02, 0.1, 1.5] {

@@ -102,11 +102,9 @@ pub use render::{BatchBreak, DrawStats, OutlineCache};
 pub use runtime::action::{Action, Lerp};
 pub use runtime::config::Config;
 pub use runtime::hooks::GameWide;
-pub use runtime::input::{
-    Drag, DragPhase, Event, Finger, Gamepad, GamepadButton, GamepadId, Key, MouseButton, Pointer, Stick,
-};
+pub use runtime::input::{Event, Finger, Gamepad, GamepadButton, GamepadId, Key, MouseButton, Stick};
 pub use runtime::nodes::{Camera, ClippingNode, CustomNode, LayerColor, LayerGradient, Node, Sprite};
-pub use runtime::{Canvas, Ctx, Outcome, Save, SpriteSheet, Task};
+pub use runtime::{Canvas, Ctx, Drag, DragPhase, Outcome, Pointer, Save, SpriteSheet, Task};
 pub use scene_file::SceneFile;
 pub use tree::{
     AdvanceContext, DrawContext, Drawing, HitArea, Layer, Layers, MeshSink, Outline, OutlinePlacement, OutlineUnits,
@@ -119,9 +117,7 @@ pub use features::label::{Align, Font, Label, VerticalAlign};
 pub use features::ui::{Button, ButtonState, ButtonStyle, Menu};
 
 #[cfg(feature = "sound")]
-pub use runtime::audio::{PlayOptions, SoundGroup};
-#[cfg(feature = "sound")]
-pub use runtime::{Sound, Voice};
+pub use runtime::{PlayOptions, Sound, SoundGroup, Voice};
 
 #[cfg(feature = "tile-maps")]
 pub use features::tile_map::{MapObject, MapOrientation, MapProperties, MapShape, MapValue, Tile, TileLayer, TileMap};

@@ -4,16 +4,18 @@
 mod events;
 #[cfg(feature = "gamepad")]
 mod gamepads;
+#[cfg_attr(target_os = "macos", path = "native/offscreen/cgl.rs")]
+#[cfg_attr(windows, path = "native/offscreen/wgl.rs")]
+#[cfg_attr(not(any(windows, target_os = "macos")), path = "native/offscreen/egl.rs")]
 mod offscreen;
 #[cfg(feature = "sound")]
 mod speakers;
 mod window;
-mod window_context;
 
 pub(crate) use offscreen::offscreen_device;
 #[cfg(feature = "sound")]
-pub(crate) use speakers::speakers;
-pub(crate) use window::{Game, WindowOptions, run_window};
+pub(crate) use speakers::connect_speakers;
+pub(crate) use window::run_window;
 
 use crate::{Error, ErrorKind};
 use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, Version};

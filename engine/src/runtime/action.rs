@@ -7,12 +7,11 @@
 //! `constructors.rs`. To use it in scene files, add a row to `scene_file/actions.rs`. A game makes its own actions from
 //! [`Action::tween`] and [`Action::call`].
 
-mod calls;
 mod change;
 mod constructors;
 mod run;
 
-pub use calls::Lerp;
+pub use constructors::Lerp;
 
 use super::callbacks::StateType;
 use crate::{Ease, Node};

@@ -1,11 +1,15 @@
-//! Loads each texture and program once, shares it while it is in use, and reloads it when its files change.
+//! Loads each texture and program once, shares it while it is in use, and hot-reloads it when its files change.
 
+use super::callbacks::{CallbackArg, Phase};
 use crate::assets::shader::Translation;
 use crate::assets::{ProgramData, TextureData};
 use crate::base::{Budget, warn};
-use crate::io::files::{FileWatch, WatchedFiles};
+use crate::io::files::{FileWatch, WatchId, WatchedFiles};
 use crate::render::Gpu;
-use crate::{Assets, Image, Program, ProgramSource, Result, Texture, limits};
+use crate::tree::Content;
+use crate::{Assets, Ctx, Error, Image, Outcome, Program, ProgramSource, Result, Task, Texture, limits};
+use glam::Vec2;
+use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
@@ -15,23 +19,30 @@ use std::rc::{Rc, Weak};
 pub(super) struct AssetCache {
     /// To link each program, and check each image's size, while it loads.
     gpu: Gpu,
-    pub hot_reload: bool,
+    hot_reload: bool,
     pub assets: Assets,
     /// While this is `Some`, it collects the files of every asset that is requested, whether or not it loads.
-    pub asked_for: RefCell<Option<AskedFor>>,
+    requested: RefCell<Option<RequestedFiles>>,
     /// While this is `Some`, every image that is read spends its pixels from it.
     pub pixel_budget: Cell<Option<Budget>>,
     textures: WeakRegistry<PathBuf, TextureData>,
     programs: WeakRegistry<ProgramSource, ProgramData>,
     /// Every variant of an effect has the same warnings, and each should be shown once.
     shown_warnings: RefCell<HashSet<String>>,
+    failures: Vec<ReloadFailure>,
 }
 
-pub(super) struct AskedFor {
+struct RequestedFiles {
     /// The files of textures and programs, which reload in place.
-    pub reloading: WatchedFiles,
+    reloading: WatchedFiles,
     /// The files of other assets, which follow a change only by being loaded again.
-    pub read_once: WatchedFiles,
+    read_once: WatchedFiles,
+}
+
+/// The error from the latest reload of one texture, program or callback.
+struct ReloadFailure {
+    watch: WatchId,
+    error: Error,
 }
 
 /// Finds the assets that are still in use, and keeps none alive.
@@ -61,64 +72,51 @@ impl AssetCache {
             gpu,
             assets,
             hot_reload: false,
-            asked_for: RefCell::default(),
+            requested: RefCell::default(),
             pixel_budget: Cell::new(None),
             textures: WeakRegistry(RefCell::default()),
             programs: WeakRegistry(RefCell::default()),
             shown_warnings: RefCell::default(),
+            failures: Vec::new(),
         }
     }
 
-    fn note_reloading(&self, inputs: impl FnOnce() -> WatchedFiles) {
-        if let Some(asked_for) = &mut *self.asked_for.borrow_mut() {
-            asked_for.reloading.extend(inputs());
+    fn record_reloading(&self, inputs: impl FnOnce() -> WatchedFiles) {
+        if let Some(requested) = &mut *self.requested.borrow_mut() {
+            requested.reloading.extend(inputs());
         }
     }
 
-    pub fn note_reading(&self, path: &Path) {
-        if let Some(asked_for) = &mut *self.asked_for.borrow_mut() {
-            asked_for.read_once.add(path);
+    pub fn record_read_once(&self, path: &Path) {
+        if let Some(requested) = &mut *self.requested.borrow_mut() {
+            requested.read_once.add(path);
         }
-    }
-
-    pub fn textures(&self) -> Vec<Texture> {
-        self.textures.all(Texture)
-    }
-
-    pub fn programs(&self) -> Vec<Program> {
-        self.programs.all(Program)
     }
 
     pub fn texture(&self, path: &Path) -> Result<Texture> {
-        self.note_reloading(|| WatchedFiles::of(&self.assets, [path]));
+        self.record_reloading(|| WatchedFiles::of(&self.assets, [path]));
         let key = self.assets.identity(path);
         if let Some(found) = key.as_ref().ok().and_then(|key| self.textures.find(key)) {
             return Ok(Texture(found));
         }
         // The watch starts before the read, so that it notices a save during the read.
         let watch = FileWatch::new(WatchedFiles::of(&self.assets, [path]));
-        let texture = Texture::of_file(path, self.read_image(path)?, watch);
+        let texture = Texture::of_file(path, self.texture_image(path)?, watch);
         self.textures.add(key?, &texture.0);
         Ok(texture)
     }
 
-    pub fn reload_texture(&self, texture: &Texture) -> Result {
-        let Some(path) = texture.file() else { return Ok(()) };
-        texture.0.watch.replace(WatchedFiles::of(&self.assets, [path]));
-        self.read_image(path).map(|image| texture.replace_image(image))
-    }
-
     pub fn image(&self, path: &Path) -> Result<Image> {
-        let image = Image::decode(&self.assets.read(path, limits::IMAGE_FILE_BYTES)?);
-        image.and_then(|image| self.spend_pixels(&image).and(Ok(image))).map_err(|error| error.in_file(path))
+        let file = self.assets.read(path, limits::IMAGE_FILE_BYTES)?;
+        let image = Image::decode(&file).map_err(|error| error.in_file(path))?;
+        if let Some(mut budget) = self.pixel_budget.get() {
+            budget.spend(image.size().element_product() as usize).map_err(|error| error.in_file(path))?;
+            self.pixel_budget.set(Some(budget));
+        }
+        Ok(image)
     }
 
-    fn spend_pixels(&self, image: &Image) -> Result {
-        let Some(mut budget) = self.pixel_budget.get() else { return Ok(()) };
-        budget.spend(image.size().element_product() as usize).map(|()| self.pixel_budget.set(Some(budget)))
-    }
-
-    fn read_image(&self, path: &Path) -> Result<Image> {
+    fn texture_image(&self, path: &Path) -> Result<Image> {
         let image = self.image(path)?;
         self.check_size(&image).map_err(|error| error.in_file(path))?;
         Ok(image)
@@ -133,23 +131,15 @@ impl AssetCache {
         // A program whose files have changed is compiled afresh, unless hot reload is about to update it in place.
         let is_current = |found: &Rc<ProgramData>| self.hot_reload || !found.watch.has_changed();
         if let Some(found) = self.programs.find(&key).filter(is_current) {
-            self.note_reloading(|| found.watch.inputs());
+            self.record_reloading(|| found.watch.inputs());
             return Ok(Program(found));
         }
         let mut inputs = WatchedFiles::none(&self.assets);
         let translation = self.compile(source, &mut inputs);
-        self.note_reloading(|| inputs.clone());
+        self.record_reloading(|| inputs.clone());
         let program = Program::new(source.clone(), translation?, FileWatch::new(inputs));
         self.programs.add(key, &program.0);
         Ok(program)
-    }
-
-    pub fn reload_program(&self, program: &Program) -> Result {
-        let mut inputs = WatchedFiles::none(&self.assets);
-        let translation = self.compile(program.source(), &mut inputs);
-        program.0.watch.replace(inputs);
-        program.0.translation.replace(translation?);
-        Ok(())
     }
 
     fn compile(&self, source: &ProgramSource, inputs: &mut WatchedFiles) -> Result<Rc<Translation>> {
@@ -157,5 +147,137 @@ impl AssetCache {
         let mut shown = self.shown_warnings.borrow_mut();
         translation.warnings.iter().filter(|warning| shown.insert(warning.to_string())).for_each(warn);
         Ok(translation)
+    }
+}
+
+/// # Hot reload
+impl Ctx {
+    /// Reloads each texture and program when its files change, including shader includes. It is off by default.
+    ///
+    /// They change in place, so sprites and materials stay valid, and uniforms keep their values. A sprite that had its
+    /// image's size takes the new size. If a file fails to load, the last good version stays, a warning is logged, and
+    /// the error is listed in [`reload_errors`](Self::reload_errors) until the file is fixed.
+    ///
+    /// A window polls the files ten times a second, and [`Headless`](crate::Headless) at each step. A changed file is
+    /// reloaded once two polls in a row agree, so that it is not read while it is being written.
+    pub fn set_hot_reload(&mut self, on: bool) {
+        self.asset_cache.hot_reload = on;
+    }
+
+    /// Whether [hot reload](Self::set_hot_reload) is on.
+    pub fn has_hot_reload(&self) -> bool {
+        self.asset_cache.hot_reload
+    }
+
+    /// The errors of files that failed to reload, oldest first, for showing on screen.
+    pub fn reload_errors(&self) -> impl Iterator<Item = &Error> {
+        self.asset_cache.failures.iter().filter(|failure| failure.watch.is_alive()).map(|failure| &failure.error)
+    }
+
+    /// While [hot reload](Self::set_hot_reload) is on, calls `callback` each time one of `paths` changes.
+    ///
+    /// An error from the callback goes to [`reload_errors`](Self::reload_errors), and does not end the game.
+    ///
+    /// After each call, the files of any sheet, font, map, emitter or sound that the callback loaded are watched too.
+    /// After a call that failed, so are the files of the textures and programs that it asked for.
+    #[track_caller]
+    pub fn on_file_change<State: 'static, R: Outcome>(
+        &mut self,
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+        mut callback: impl FnMut(&mut State, &mut Ctx) -> R + 'static,
+    ) -> Task {
+        let paths: Vec<PathBuf> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
+        let watch = FileWatch::new(WatchedFiles::of(&self.asset_cache.assets, &paths));
+        self.reload_on_change(paths, watch, move |state, cx| callback(state, cx).into_result())
+    }
+
+    /// Calls `load` now, and again whenever [`on_file_change`](Self::on_file_change) would.
+    pub(crate) fn load_live(
+        &mut self,
+        path: &Path,
+        mut load: impl FnMut(&mut Ctx) -> Result + 'static,
+    ) -> Result<Task> {
+        let paths = vec![path.to_owned()];
+        let watch = FileWatch::default();
+        self.load_and_watch(&paths, &watch, &mut load)?;
+        Ok(self.reload_on_change(paths, watch, move |_: &mut (), cx| load(cx)))
+    }
+
+    #[track_caller]
+    fn reload_on_change<State: 'static>(
+        &mut self,
+        paths: Vec<PathBuf>,
+        watch: FileWatch,
+        mut load: impl FnMut(&mut State, &mut Ctx) -> Result + 'static,
+    ) -> Task {
+        self.register_plain(self.tree.root(), Phase::FileCheck, move |state, cx| {
+            if watch.poll() {
+                let result = cx.load_and_watch(&paths, &watch, |cx| load(state, cx));
+                cx.record_reload(&watch, result);
+            }
+        })
+    }
+
+    /// Calls `load`, then makes `watch` cover `paths` and the files that `load` read.
+    fn load_and_watch(
+        &mut self,
+        paths: &[PathBuf],
+        watch: &FileWatch,
+        load: impl FnOnce(&mut Ctx) -> Result,
+    ) -> Result {
+        let assets = &self.asset_cache.assets;
+        let requested =
+            RequestedFiles { reloading: WatchedFiles::none(assets), read_once: WatchedFiles::of(assets, paths) };
+        let outer = self.asset_cache.requested.replace(Some(requested));
+        let result = load(self);
+        if let Some(RequestedFiles { reloading, mut read_once }) = self.asset_cache.requested.replace(outer) {
+            // Textures and programs reload themselves. But if the load failed, a change to one of them may be the fix.
+            if result.is_err() {
+                read_once.extend(reloading);
+            }
+            watch.replace(read_once);
+        }
+        result
+    }
+
+    /// Polls every watched file. Textures and programs reload first, so that a rebuilt scene uses the new ones.
+    pub(super) fn reload_changed(&mut self, state: &mut dyn Any) -> Result {
+        for texture in self.asset_cache.textures.all(Texture).into_iter().filter(|texture| texture.0.watch.poll()) {
+            let Some(path) = texture.file() else { continue };
+            let old_size = texture.size(self).as_vec2();
+            texture.0.watch.replace(WatchedFiles::of(&self.asset_cache.assets, [path]));
+            let result = self.asset_cache.texture_image(path).map(|image| texture.replace_image(image));
+            self.record_reload(&texture.0.watch, result);
+            self.resize_sprites(&texture, old_size);
+        }
+        for program in self.asset_cache.programs.all(Program).into_iter().filter(|program| program.0.watch.poll()) {
+            let mut inputs = WatchedFiles::none(&self.asset_cache.assets);
+            let translation = self.asset_cache.compile(program.source(), &mut inputs);
+            program.0.watch.replace(inputs);
+            self.record_reload(&program.0.watch, translation.map(|new| drop(program.0.translation.replace(new))));
+        }
+        self.callbacks.admit_new();
+        self.call(state, Phase::FileCheck, CallbackArg::Nothing)
+    }
+
+    fn record_reload(&mut self, watch: &FileWatch, result: Result) {
+        self.asset_cache.failures.retain(|failure| failure.watch.is_alive() && !failure.watch.is(watch));
+        if let Err(error) = result {
+            warn(format!("the last good version stays: {error}"));
+            self.asset_cache.failures.push(ReloadFailure { watch: watch.id(), error });
+        }
+    }
+
+    /// Resizes the sprites that showed all of `texture` at its old size.
+    fn resize_sprites(&mut self, texture: &Texture, old_size: Vec2) {
+        let tree = &self.tree;
+        let shows_whole = |id: &_| {
+            matches!(&tree.get(*id).content, Content::Sprite(sprite) if sprite.frame == texture.into())
+                && tree.get(*id).placement.size == Some(old_size)
+        };
+        let size = texture.size(self).as_vec2();
+        for id in tree.all().filter(shows_whole).collect::<Vec<_>>() {
+            self.tree.edit(id).placement.size = Some(size);
+        }
     }
 }

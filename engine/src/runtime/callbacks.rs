@@ -1,8 +1,7 @@
-//! Keeping and calling the game's callbacks.
+//! Keeps the game's callbacks, and calls them: in each phase of a frame, and for each message that a node emits.
 
-use super::messages::PendingMessage;
 use crate::tree::NodeId;
-use crate::{Canvas, Ctx, Drag, Event, Pointer, Result, Task};
+use crate::{Canvas, Ctx, Drag, Event, Node, Pointer, Result, Task};
 use std::any::{Any, TypeId, type_name};
 use std::mem;
 use std::ops::ControlFlow;
@@ -21,27 +20,18 @@ mod sealed {
     use super::{Result, Task};
 
     pub trait IntoResult {
-        fn into_result(self) -> Result;
-    }
-
-    impl IntoResult for () {
-        fn into_result(self) -> Result {
+        fn into_result(self) -> Result
+        where
+            Self: Sized,
+        {
             Ok(())
         }
     }
 
-    impl IntoResult for Task {
-        fn into_result(self) -> Result {
-            Ok(())
-        }
-    }
-
+    impl IntoResult for () {}
+    impl IntoResult for Task {}
     #[cfg(feature = "sound")]
-    impl IntoResult for crate::Voice {
-        fn into_result(self) -> Result {
-            Ok(())
-        }
-    }
+    impl IntoResult for crate::Voice {}
 
     impl IntoResult for Result {
         fn into_result(self) -> Result {
@@ -74,13 +64,14 @@ pub(crate) enum Phase {
     TransitionEnd,
     Exit,
     Quit,
+    PreDraw,
     Overlay,
 }
 
 impl Phase {
     const COUNT: usize = Self::Overlay as usize + 1;
 
-    /// The pointer's phases are not among these: a paused node cannot be pressed, but a press that had begun must end.
+    /// Whether a paused node's callbacks are skipped. The pointer's are not, because a press that had begun must end.
     pub fn stops_when_paused(self) -> bool {
         let is_update = matches!(self, Self::FixedUpdate | Self::Update | Self::LateUpdate | Self::PostUpdate);
         is_update || matches!(self, Self::NodeEvent | Self::Action | Self::Timer)
@@ -92,7 +83,7 @@ impl Phase {
 pub(crate) enum CallbackArg<'a> {
     Nothing,
     /// Asks each new action to read its node's starting values, before any action changes them.
-    Ready,
+    ReadStart,
     Event(&'a Event),
     Hover(bool),
     Pointer(&'a Pointer),
@@ -124,6 +115,7 @@ impl StateType {
         Some(Self::of::<State>()).filter(|state| state.id != TypeId::of::<()>())
     }
 
+    /// The state type that satisfies both. It panics if they differ.
     #[track_caller]
     pub fn common(a: Option<Self>, b: Option<Self>) -> Option<Self> {
         if let Some((a, b)) = a.zip(b) {
@@ -150,7 +142,12 @@ struct CallbackEntry {
 }
 
 type ErasedCallback = dyn FnMut(&mut dyn Any, &mut Ctx, Call<'_>) -> Result;
-pub(super) type PreDrawHook = dyn FnMut(&mut Ctx) -> Result<ControlFlow<()>>;
+
+/// A message whose listeners have not been called yet.
+struct PendingMessage {
+    node: NodeId,
+    message: Box<dyn Any>,
+}
 
 /// The callbacks of every scene on the stack, and the game-wide ones.
 #[derive(Default)]
@@ -158,8 +155,7 @@ pub(super) struct Callbacks {
     active: [Vec<CallbackEntry>; Phase::COUNT],
     /// Registered since the last `admit_new`. They wait, so that no list grows while it is being called.
     waiting: Vec<(Phase, CallbackEntry)>,
-    pub pre_draw_hooks: Vec<Box<PreDrawHook>>,
-    pub pending_messages: Vec<PendingMessage>,
+    pending_messages: Vec<PendingMessage>,
     pub event_swallowed: bool,
     pub has_new_actions: bool,
     /// The `dt` that game-wide callbacks see.
@@ -229,8 +225,13 @@ impl Ctx {
     }
 
     /// Calls `hook` just before each frame is drawn, in any scene, until it returns `Break`.
-    pub(crate) fn before_draw(&mut self, hook: impl FnMut(&mut Ctx) -> Result<ControlFlow<()>> + 'static) {
-        self.callbacks.pre_draw_hooks.push(Box::new(hook));
+    pub(crate) fn before_draw(&mut self, mut hook: impl FnMut(&mut Ctx) -> Result<ControlFlow<()>> + 'static) {
+        self.schedule(None, Phase::PreDraw, None, move |_, cx, call| {
+            if hook(cx)?.is_break() {
+                call.task.cancel(cx);
+            }
+            Ok(())
+        });
     }
 
     pub(super) fn has_due_callback(&self, phase: Phase) -> bool {
@@ -238,42 +239,40 @@ impl Ctx {
     }
 
     pub(super) fn call(&mut self, state: &mut dyn Any, phase: Phase, arg: CallbackArg<'_>) -> Result {
-        self.call_where(state, phase, arg, |_| true)
+        self.call_on(state, None, phase, arg)
     }
 
-    pub(super) fn call_node(
+    /// Calls the phase's callbacks that `node` owns, or all of them if it is `None`.
+    pub(super) fn call_on(
         &mut self,
         state: &mut dyn Any,
-        node: NodeId,
+        node: Option<NodeId>,
         phase: Phase,
-        arg: CallbackArg<'_>,
+        arg: CallbackArg,
     ) -> Result {
-        self.call_where(state, phase, arg, |owner| owner == Some(node))
-    }
-
-    /// The list is taken out of `self` meanwhile, so that each callback can have `&mut Ctx`.
-    fn call_where(
-        &mut self,
-        state: &mut dyn Any,
-        phase: Phase,
-        arg: CallbackArg<'_>,
-        is_selected: impl Fn(Option<NodeId>) -> bool,
-    ) -> Result {
+        // The list is taken out of `self` meanwhile, so that each callback can have `&mut Ctx`.
         let mut entries = mem::take(&mut self.callbacks.active[phase as usize]);
-        let result = entries.iter_mut().filter(|entry| is_selected(entry.owner)).try_for_each(|entry| {
+        let scene_dt = self.dt;
+        let result = entries.iter_mut().filter(|entry| node.is_none() || entry.owner == node).try_for_each(|entry| {
             if !entry.task.is_due(self) {
                 return Ok(());
             }
-            let scene_dt = self.dt;
-            if entry.owner.is_none() {
-                self.dt = self.callbacks.unscaled_dt;
-            }
-            let result = (entry.callback)(state, self, Call { task: entry.task, arg });
-            self.dt = scene_dt;
-            result
+            self.dt = if entry.owner.is_some() { scene_dt } else { self.callbacks.unscaled_dt };
+            (entry.callback)(state, self, Call { task: entry.task, arg })
         });
+        self.dt = scene_dt;
         self.callbacks.active[phase as usize] = entries;
         result
+    }
+
+    /// A message that a listener emits waits for the next delivery, so two listeners cannot hang the game.
+    pub(super) fn deliver_messages(&mut self, state: &mut dyn Any) -> Result {
+        for PendingMessage { node, message } in mem::take(&mut self.callbacks.pending_messages) {
+            if !self.is_changing_scene() {
+                self.call_on(state, Some(node), Phase::Message, CallbackArg::Message(&*message))?;
+            }
+        }
+        Ok(())
     }
 
     /// The GL context must be current: a cancelled overlay may own GL objects.
@@ -281,5 +280,38 @@ impl Ctx {
         for entries in &mut self.callbacks.active {
             entries.retain(|entry| self.tasks.keep(entry.task, &mut self.tree));
         }
+    }
+}
+
+/// # Messages
+///
+/// A message is a value of any type. It lets a node kind tell the game that something happened, without knowing the
+/// scene's state: a button's click is one. Sent on the [root](Ctx::root), messages make an event bus for the scene.
+impl Node {
+    /// Sends `message` to the callbacks that [listen](Self::on_message) on this node for its type.
+    ///
+    /// They are called after the input event that is being handled, or else before the next frame's actions and
+    /// updates. The message is dropped if, by then, this node has been removed or a change of scene has been asked
+    /// for. So announce a node's removal on its parent, or on the root.
+    #[track_caller]
+    #[doc(alias = "dispatchCustomEvent", alias = "dispatchEvent")]
+    pub fn emit<Message: 'static>(self, cx: &mut Ctx, message: Message) {
+        cx.tree.assert_exists(self.0);
+        cx.callbacks.pending_messages.push(PendingMessage { node: self.0, message: Box::new(message) });
+    }
+
+    /// Calls `callback` with each message of its type that this node [emits](Self::emit), even while it is paused.
+    /// Like any callback, it starts with the next frame.
+    #[track_caller]
+    #[doc(alias = "addCustomEventListener", alias = "EventListenerCustom")]
+    pub fn on_message<State: 'static, Message: 'static, R: Outcome>(
+        self,
+        cx: &mut Ctx,
+        mut callback: impl FnMut(&mut State, &mut Ctx, &Message) -> R + 'static,
+    ) -> Task {
+        cx.register(self.0, Phase::Message, move |state, cx, call| {
+            let CallbackArg::Message(message) = call.arg else { return Ok(()) };
+            message.downcast_ref().map_or(Ok(()), |message| callback(state, cx, message).into_result())
+        })
     }
 }

@@ -10,8 +10,7 @@ use std::rc::Rc;
 #[derive(Default)]
 pub(super) struct GameData {
     owned: FxHashMap<TypeId, Box<dyn Any>>,
-    /// Each box holds an `Rc<T>`.
-    shared: RefCell<FxHashMap<TypeId, Box<dyn Any>>>,
+    shared: RefCell<FxHashMap<TypeId, Rc<dyn Any>>>,
 }
 
 /// # Data for the whole game
@@ -62,8 +61,8 @@ impl Ctx {
     /// hold on to. Put what changes in a `RefCell`.
     pub fn shared<T: Default + 'static>(&self) -> Rc<T> {
         let mut shared = self.game_data.shared.borrow_mut();
-        let value = shared.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(Rc::<T>::default()));
-        value.downcast_ref::<Rc<T>>().expect("each value is kept under its own type").clone()
+        let value = shared.entry(TypeId::of::<T>()).or_insert_with(|| Rc::<T>::default());
+        value.clone().downcast().expect("each value is kept under its own type")
     }
 
     /// The running scene's nodes that [have](Node::set_data) a `T`. Their order is arbitrary, but the same on each run.

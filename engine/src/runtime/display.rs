@@ -1,14 +1,10 @@
-//! The screen's size, the window that shows it, and screenshots.
+//! The screen: its size, the window that shows it, and reading its pixels.
 
-use crate::base::{DesignResolution, Screen, ScreenFit};
-use crate::{Ctx, Image, Rect, Result, limits};
+use crate::render::Gpu;
+use crate::{Ctx, Image, PixelRect, Rect, Result};
 use glam::{UVec2, Vec2};
-
-pub(crate) struct Display {
-    pub fit: ScreenFit,
-    pub design: Option<DesignResolution>,
-    pub is_fullscreen: bool,
-}
+use std::ffi::{CStr, c_void};
+use std::fmt;
 
 /// # The screen
 impl Ctx {
@@ -23,7 +19,7 @@ impl Ctx {
     /// [policy](crate::ResolutionPolicy::NoBorder) cuts sides off.
     #[doc(alias = "getVisibleSize", alias = "getVisibleOrigin")]
     pub fn visible_rect(&self) -> Rect {
-        self.display.fit.visible()
+        self.fit.visible()
     }
 
     /// The screen's size in pixels.
@@ -39,13 +35,13 @@ impl Ctx {
 
     /// Whether the window fills its display, or is about to.
     pub fn is_fullscreen(&self) -> bool {
-        self.display.is_fullscreen
+        self.is_fullscreen
     }
 
     /// Makes the window fill its display, with no border and no change of video mode, or restores it.
     #[doc(alias = "setFullscreen", alias = "setWindowed")]
     pub fn set_fullscreen(&mut self, on: bool) {
-        self.display.is_fullscreen = on;
+        self.is_fullscreen = on;
     }
 
     /// The last frame that was drawn, at the window's size in pixels, with its overlays and any black bars.
@@ -60,13 +56,33 @@ impl Ctx {
     pub fn screenshot(&self) -> Result<Image> {
         self.gpu.read_window()
     }
+}
 
-    pub(crate) fn set_window(&mut self, window: Screen) -> Result {
-        limits::check_size("screen", window.pixels, self.longest_texture_side())?;
-        let fit = ScreenFit::new(window, self.display.design);
-        limits::check_size("screen", fit.screen.pixels, self.longest_texture_side())?;
-        self.display.fit = fit;
-        self.tree.set_screen(fit.screen);
-        Ok(())
+/// The frame that the cameras drew, for an [overlay](crate::Ctx::on_overlay) to read and to draw on with its own GL.
+///
+/// An OpenGL 3.3 core context is current, and the screen's framebuffer is bound, with premultiplied alpha. The overlay
+/// may change bindings, the viewport, blending and the scissor test. It must restore any other state that it changes.
+pub struct Canvas<'a>(pub(crate) &'a Gpu);
+
+impl Canvas<'_> {
+    /// The address of a GL function, or null. Pass this method to a loader such as glow's.
+    ///
+    /// The functions may be called in overlay callbacks, and while the scene's state and callbacks are dropped.
+    pub fn gl_function(&self, name: &CStr) -> *const c_void {
+        self.0.gl_function(name)
+    }
+
+    /// Reads the part of `region` that is on the screen. It waits for the driver to finish drawing.
+    ///
+    /// # Errors
+    /// If no part of `region` is on the screen, or the driver fails.
+    pub fn read(&self, region: PixelRect) -> Result<Image> {
+        self.0.read_screen(region)
+    }
+}
+
+impl fmt::Debug for Canvas<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Canvas").finish_non_exhaustive()
     }
 }

@@ -1,9 +1,169 @@
-//! The steps of a frame, in the order in which the loop takes them.
+//! One frame from start to end. `Engine` updates the game and then draws it, and `Ctx::update` orders the callbacks.
 
 use super::callbacks::{CallbackArg, Phase};
-use crate::{Canvas, Ctx, Event, Result};
+use super::stats::FrameTimer;
+use crate::base::{Screen, ScreenFit};
+use crate::render::gl::Device;
+use crate::render::{FrameInput, Gpu, Renderer, TreeChanges};
+use crate::tree::DrawOrder;
+use crate::{Canvas, Config, Ctx, Event, Result, limits};
 use std::any::Any;
+use std::cell::RefCell;
 use std::mem;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+/// After a stall the game slows down, rather than leaping through walls.
+const LONGEST_WINDOW_STEP: Duration = Duration::from_millis(100);
+/// A saved file is reloaded at the second check that finds it, so within twice this period and a frame.
+const FILE_CHECK_PERIOD: Duration = Duration::from_millis(100);
+/// The capacity that the list of added sprites keeps once the tree's shape has settled.
+const KEPT_ADDED_SPRITES: usize = 4096;
+
+/// A game and its renderer. The window and `Headless` both drive one.
+///
+/// Fields drop in order: the game's state and callbacks go first, while an overlay's GL context is still alive.
+pub(crate) struct Engine {
+    pub state: Box<dyn Any>,
+    pub cx: Ctx,
+    /// Shared with `cx`, which reaches it only through a [`Gpu`].
+    pub renderer: Rc<RefCell<Renderer>>,
+    order: DrawOrder,
+    changes: TreeChanges,
+    /// Input that waits for the next update. Positions are in the screen's units.
+    pub events: Vec<Event>,
+    last_file_check: Instant,
+    timer: FrameTimer,
+}
+
+impl Engine {
+    pub fn new<State: 'static>(
+        config: &Config,
+        device: &Rc<Device>,
+        window: Screen,
+        scene: impl FnOnce(&mut Ctx) -> Result<State>,
+    ) -> Result<Self> {
+        let fit = ScreenFit::new(window, config.design);
+        limits::check_size("screen", fit.screen.pixels.max(window.pixels), device.longest_texture_side())?;
+        let renderer = Rc::new(RefCell::new(Renderer::new(device, fit)?));
+        let mut cx = Ctx::new(config, fit, Gpu(Some(renderer.clone())));
+        let mut engine = Self {
+            state: cx.build_scene(scene)?,
+            cx,
+            renderer,
+            order: DrawOrder::default(),
+            changes: TreeChanges::default(),
+            events: Vec::new(),
+            last_file_check: Instant::now(),
+            timer: FrameTimer::default(),
+        };
+        engine.cx.enter_scene(&mut *engine.state)?;
+        Ok(engine)
+    }
+
+    pub fn check_files(&mut self) -> Result {
+        self.last_file_check = Instant::now();
+        if self.cx.has_hot_reload() { self.cx.reload_changed(&mut *self.state) } else { Ok(()) }
+    }
+
+    /// Runs the game up to `time`, and changes scenes if it asked to.
+    pub fn update(&mut self, time: f64) -> Result {
+        let start = Instant::now();
+        self.cx.update(&mut *self.state, time, self.events.drain(..).as_slice())?;
+        if self.cx.is_about_to_transition() {
+            // The transition needs a last picture of the old scene.
+            self.draw_scene()?;
+            self.renderer.borrow_mut().begin_transition()?;
+        }
+        // A scene that ends may drop GL objects of its overlay.
+        self.renderer.borrow().make_current()?;
+        self.cx.change_scenes(&mut self.state)?;
+        self.cx.drop_ended_callbacks();
+        self.timer.add_update(start.elapsed());
+        Ok(())
+    }
+
+    pub fn draw(&mut self) -> Result {
+        let start = Instant::now();
+        self.draw_scene()?;
+        let times = self.timer.end_frame(start, Instant::now());
+        if self.cx.has_stats_overlay() {
+            return self.renderer.borrow_mut().draw_stats_panel(times, self.cx.stats());
+        }
+        self.renderer.borrow_mut().free_stats_panel();
+        Ok(())
+    }
+
+    fn draw_scene(&mut self) -> Result {
+        self.cx.prepare_to_draw()?;
+        self.draw_cameras()?;
+        let gpu = self.cx.gpu.clone();
+        self.cx.call(&mut *self.state, Phase::Overlay, CallbackArg::Canvas(&Canvas(&gpu)))?;
+        let mix = self.cx.scenes.transition.as_ref().map(|running| running.mix_at(self.cx.scenes.transition_seconds));
+        self.renderer.borrow_mut().draw_transition(mix)
+    }
+
+    /// Drains the tree's changes, has the renderer draw from a read-only tree, and applies what it reports.
+    fn draw_cameras(&mut self) -> Result {
+        let Self { cx, order, changes, .. } = self;
+        changes.is_reordered = order.update(&cx.tree);
+        cx.tree.drain_edited(&mut changes.edited);
+        changes.added.clear();
+        if changes.is_reordered {
+            cx.tree.drain_added(order, &mut changes.added);
+        } else {
+            changes.added.shrink_to(KEPT_ADDED_SPRITES);
+        }
+
+        let frame = FrameInput {
+            tree: &cx.tree,
+            order,
+            changes,
+            fit: cx.fit,
+            shader_time: cx.shader_time(),
+            is_profiling: cx.is_profiling(),
+        };
+        let report = &mut cx.stats.last_frame;
+        let result = self.renderer.borrow_mut().draw(&frame, report);
+        report.still_sprites.drain(..).for_each(|id| cx.tree.watch_position(id));
+        result
+    }
+
+    pub fn resize(&mut self, window: Screen) -> Result {
+        limits::check_size("screen", window.pixels, self.cx.longest_texture_side())?;
+        let fit = ScreenFit::new(window, self.cx.design);
+        limits::check_size("screen", fit.screen.pixels, self.cx.longest_texture_side())?;
+        self.cx.fit = fit;
+        self.cx.tree.set_screen(fit.screen);
+        self.queue(Event::Resized);
+        Ok(())
+    }
+
+    /// The event's points are in the window's units.
+    pub fn queue(&mut self, mut event: Event) {
+        if let Some(point) = event.point_mut() {
+            *point = self.cx.fit.window_to_screen().transform_point2(*point);
+        }
+        self.events.push(event);
+    }
+
+    /// Updates, and draws into the window's back buffer.
+    pub fn window_frame(&mut self, elapsed: Duration) -> Result {
+        if self.last_file_check.elapsed() >= FILE_CHECK_PERIOD {
+            self.check_files()?;
+        }
+        self.update(self.cx.time() + elapsed.min(LONGEST_WINDOW_STEP).as_secs_f64())?;
+        self.draw()?;
+        self.renderer.borrow_mut().copy_to_window()
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        // If this fails the context is lost, and GL ignores the calls that follow.
+        let _ = self.renderer.borrow().make_current();
+    }
+}
 
 impl Ctx {
     /// Moves the clock to `time`, and runs the frame's events, actions, timers and updates.
@@ -15,7 +175,7 @@ impl Ctx {
         self.callbacks.admit_new();
         self.advance_transition(state, seconds)?;
         self.input.begin_frame();
-        events.iter().try_for_each(|event| self.deliver(state, event))?;
+        events.iter().try_for_each(|event| self.deliver_event(state, event))?;
         self.track_hover(state)?;
         self.deliver_messages(state)?;
         self.step_actions(state)?;
@@ -42,17 +202,24 @@ impl Ctx {
 
     fn step_actions(&mut self, state: &mut dyn Any) -> Result {
         if mem::take(&mut self.callbacks.has_new_actions) {
-            self.call(state, Phase::Action, CallbackArg::Ready)?;
+            self.call(state, Phase::Action, CallbackArg::ReadStart)?;
         }
         self.call(state, Phase::Action, CallbackArg::Nothing)
     }
 
-    pub(super) fn deliver(&mut self, state: &mut dyn Any, event: &Event) -> Result {
+    pub(crate) fn prepare_to_draw(&mut self) -> Result {
+        self.tree.rescue_default_camera();
+        self.callbacks.admit_new();
+        self.call(&mut (), Phase::PreDraw, CallbackArg::Nothing)
+    }
+
+    /// Passes one event to the callbacks, and then into the polled state unless one of them swallows it.
+    pub(super) fn deliver_event(&mut self, state: &mut dyn Any, event: &Event) -> Result {
         // A drag goes on outside the window.
         if !(*event == Event::PointerLeft && self.is_mouse_holding_a_node()) {
             self.input.observe(event);
         }
-        // While scenes change, a press only marks its key as down, so that a double click cannot land in the next scene.
+        // While scenes change, a press only marks its key as down, so a double click cannot land in the next scene.
         if (self.is_in_transition() || self.is_changing_scene()) && event.is_press() {
             self.input.hold(event);
             return Ok(());
@@ -67,20 +234,5 @@ impl Ctx {
             self.input.accept(event);
         }
         Ok(())
-    }
-
-    pub(crate) fn prepare_to_draw(&mut self) -> Result {
-        self.tree.rescue_default_camera();
-        let mut result = Ok(());
-        let mut hooks = mem::take(&mut self.callbacks.pre_draw_hooks);
-        hooks.retain_mut(|hook| !hook(self).map_err(|error| result = Err(error)).is_ok_and(|flow| flow.is_break()));
-        hooks.append(&mut self.callbacks.pre_draw_hooks);
-        self.callbacks.pre_draw_hooks = hooks;
-        result
-    }
-
-    pub(crate) fn draw_overlays(&mut self, state: &mut dyn Any, canvas: &Canvas<'_>) -> Result {
-        self.callbacks.admit_new();
-        self.call(state, Phase::Overlay, CallbackArg::Canvas(canvas))
     }
 }

@@ -1,15 +1,60 @@
-//! From pointer events to the presses, drags, taps and hovers of nodes.
+//! Turns pointer events into the presses, drags, taps and hovers of nodes.
 
 use super::callbacks::{CallbackArg, Phase};
 use crate::tree::{Depth, Hit, Hits, NodeId};
-use crate::{Ctx, Drag, DragPhase, Event, Finger, MouseButton, Pointer, Result};
+use crate::{Ctx, Event, Finger, MouseButton, Result};
 use glam::Vec2;
 use std::any::Any;
 use std::mem;
 
 const MOUSE_DRAG_THRESHOLD: f32 = 6.0;
 const FINGER_DRAG_THRESHOLD: f32 = 12.0;
-const LISTENING: [Phase; 5] = [Phase::Hover, Phase::Press, Phase::Drag, Phase::Release, Phase::Tap];
+/// A node with a callback in any of these phases can be hit.
+const POINTER_PHASES: [Phase; 5] = [Phase::Hover, Phase::Press, Phase::Drag, Phase::Release, Phase::Tap];
+
+/// Where the mouse or a finger is, as one node sees it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pointer {
+    /// On the screen.
+    pub screen: Vec2,
+    /// In the world, through the camera by which the node was pressed.
+    pub world: Vec2,
+    /// In the node's own space.
+    pub local: Vec2,
+    /// `None` for the mouse.
+    pub finger: Option<Finger>,
+    /// Whether it is still on the node, with nothing in front. It is `false` when a press is cancelled.
+    pub is_over: bool,
+}
+
+/// One step of a drag.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Drag {
+    /// Where the pointer now is.
+    pub pointer: Pointer,
+    /// How far it has gone since the last step, in the space of the node's parent. Add it to the node's position.
+    pub delta: Vec2,
+    /// The sum of the deltas so far, this one included: the vector of a swipe.
+    pub total: Vec2,
+    /// Which step this is.
+    pub phase: DragPhase,
+}
+
+/// A drag has one `Began`, any number of `Moved`, and one `Ended` or `Cancelled`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum DragPhase {
+    /// The pointer has gone far enough for the press not to be a tap. The delta is the whole movement so far.
+    Began,
+    /// The pointer, or the camera, has moved.
+    Moved,
+    /// It was released.
+    Ended,
+    /// The window lost the focus, the system took the touch, or the scene was left.
+    Cancelled,
+}
 
 #[derive(Default)]
 pub(super) struct Gestures {
@@ -28,8 +73,8 @@ struct Press {
     point: Vec2,
     /// The pointer's world position when the node's callback was last called.
     last_world: Vec2,
-    is_dragging: bool,
-    total: Vec2,
+    /// The sum of the deltas so far. `None` until the press becomes a drag.
+    dragged: Option<Vec2>,
 }
 
 impl Ctx {
@@ -49,7 +94,7 @@ impl Ctx {
     }
 
     pub(crate) fn pick_to(&self, point: Vec2, depth: Depth) -> Hits {
-        self.tree.pick(point, depth, &|node| LISTENING.iter().any(|phase| self.has_unpaused_task(node, *phase)))
+        self.tree.pick(point, depth, &|node| POINTER_PHASES.iter().any(|phase| self.has_unpaused_task(node, *phase)))
     }
 
     pub(super) fn is_mouse_holding_a_node(&self) -> bool {
@@ -57,11 +102,11 @@ impl Ctx {
     }
 
     pub(crate) fn is_hovered(&self, node: NodeId) -> bool {
-        self.input.pointer.is_some_and(|point| self.pick(point).iter().any(|hit| hit.node == node))
+        self.pointer().is_some_and(|point| self.pick(point).iter().any(|hit| hit.node == node))
     }
 
     pub(super) fn track_gestures(&mut self, state: &mut dyn Any, event: &Event) -> Result {
-        match (event, self.input.pointer) {
+        match (event, self.pointer()) {
             (Event::MouseDown(MouseButton::Left), Some(point)) => {
                 self.track_hover(state)?;
                 self.press(state, None, point)
@@ -69,13 +114,13 @@ impl Ctx {
             (&Event::TouchDown(finger, point), _) => self.press(state, Some(finger), point),
             (&Event::PointerMoved(point), _) => self.drag(state, None, point),
             (&Event::TouchMoved(finger, point), _) => self.drag(state, Some(finger), point),
-            (Event::MouseUp(MouseButton::Left), _) => self.release(state, |finger| finger.is_none(), true),
+            (Event::MouseUp(MouseButton::Left), _) => self.release(state, None, true),
             (&Event::TouchUp(lifted, point), _) => {
                 self.drag(state, Some(lifted), point)?;
-                self.release(state, |finger| finger == Some(lifted), true)
+                self.release(state, Some(lifted), true)
             }
-            (&Event::TouchCancelled(lost), _) => self.release(state, |finger| finger == Some(lost), false),
-            (Event::Focused(false), _) => self.release(state, |_| true, false),
+            (&Event::TouchCancelled(lost), _) => self.release(state, Some(lost), false),
+            (Event::Focused(false), _) => self.cancel_presses(state),
             _ => Ok(()),
         }
     }
@@ -85,7 +130,7 @@ impl Ctx {
         for index in 0..self.gestures.presses.len() {
             self.follow_press(state, index)?;
         }
-        let point = self.input.pointer.filter(|_| self.callbacks.has_any(Phase::Hover) && !self.is_in_transition());
+        let point = self.pointer().filter(|_| self.callbacks.has_any(Phase::Hover) && !self.is_in_transition());
         let mut hovered = point.map(|point| self.pick(point)).unwrap_or_default();
         // A node whose callback starts next frame does not count as hovered yet, or that callback would miss the entry.
         hovered.retain(|hit| self.callbacks.has_admitted(hit.node, Phase::Hover));
@@ -93,40 +138,39 @@ impl Ctx {
     }
 
     pub(super) fn cancel_gestures(&mut self, state: &mut dyn Any) -> Result {
-        self.release(state, |_| true, false)?;
+        self.cancel_presses(state)?;
         self.set_hovered(state, Hits::new())
+    }
+
+    fn cancel_presses(&mut self, state: &mut dyn Any) -> Result {
+        while let Some(&Press { finger, .. }) = self.gestures.presses.first() {
+            self.release(state, finger, false)?;
+        }
+        Ok(())
     }
 
     fn set_hovered(&mut self, state: &mut dyn Any, now: Hits) -> Result {
         let before = mem::replace(&mut self.gestures.hovered, now.clone());
         for (hits, others, is_hovered) in [(&before, &now, false), (&now, &before, true)] {
             for hit in hits.iter().filter(|hit| others.iter().all(|other| other.node != hit.node)) {
-                self.call_node(state, hit.node, Phase::Hover, CallbackArg::Hover(is_hovered))?;
+                self.call_on(state, Some(hit.node), Phase::Hover, CallbackArg::Hover(is_hovered))?;
             }
         }
         Ok(())
     }
 
     fn press(&mut self, state: &mut dyn Any, finger: Option<Finger>, point: Vec2) -> Result {
-        self.release(state, |held| held == finger, false)?;
+        self.release(state, finger, false)?;
         for hit in self.pick(point) {
             if self.callbacks.event_swallowed {
                 break;
             }
-            let mut press = Press {
-                hit,
-                finger,
-                start: point,
-                point,
-                last_world: Vec2::ZERO,
-                is_dragging: false,
-                total: Vec2::ZERO,
-            };
+            let mut press = Press { hit, finger, start: point, point, last_world: Vec2::ZERO, dragged: None };
             let Some(pointer) = self.pointer_of(&press, true) else { continue };
             press.last_world = pointer.world;
             self.gestures.presses.push(press);
             self.callbacks.event_swallowed = self.tree.hit_rules.get(hit.node).is_some_and(|rule| rule.swallows);
-            self.call_node(state, hit.node, Phase::Press, CallbackArg::Pointer(&pointer))?;
+            self.call_on(state, Some(hit.node), Phase::Press, CallbackArg::Pointer(&pointer))?;
         }
         Ok(())
     }
@@ -146,53 +190,44 @@ impl Ctx {
         let node = press.hit.node;
         let default_threshold = if press.finger.is_some() { FINGER_DRAG_THRESHOLD } else { MOUSE_DRAG_THRESHOLD };
         let threshold = self.gestures.drag_threshold.unwrap_or(default_threshold);
-        let has_strayed = press.is_dragging || press.point.distance(press.start) > threshold;
-        if !(has_strayed && self.has_unpaused_task(node, Phase::Drag) && self.is_awake(node)) {
+        let is_drag = press.dragged.is_some() || press.point.distance(press.start) > threshold;
+        let is_active = || self.tree.contains(node) && !self.tree.world(node).paused;
+        if !(is_drag && self.has_unpaused_task(node, Phase::Drag) && is_active()) {
             return Ok(());
         }
         let Some(pointer) = self.pointer_of(&press, self.is_over(&press)) else { return Ok(()) };
-        if press.is_dragging && pointer.world == press.last_world {
+        if press.dragged.is_some() && pointer.world == press.last_world {
             return Ok(());
         }
-        let parent_to_world =
-            self.tree.parent(node).map(|parent| self.tree.world(parent).transform).unwrap_or_default();
-        let delta =
-            Some(parent_to_world.matrix2.inverse() * (pointer.world - press.last_world)).filter(|it| it.is_finite());
-        let phase = if press.is_dragging { DragPhase::Moved } else { DragPhase::Began };
-        let delta = delta.unwrap_or_default();
-        let total = press.total + delta;
-        self.call_node(state, node, Phase::Drag, CallbackArg::Drag(&Drag { pointer, delta, total, phase }))?;
+        let parent_to_world = self.tree.parent(node).map(|parent| self.tree.world(parent).transform.matrix2);
+        let delta = parent_to_world.unwrap_or_default().inverse() * (pointer.world - press.last_world);
+        let delta = if delta.is_finite() { delta } else { Vec2::ZERO };
+        let phase = if press.dragged.is_some() { DragPhase::Moved } else { DragPhase::Began };
+        let total = press.dragged.unwrap_or_default() + delta;
+        self.call_on(state, Some(node), Phase::Drag, CallbackArg::Drag(&Drag { pointer, delta, total, phase }))?;
         // Read again, so that a drag that moves the camera does not count that move as the pointer's.
         let last_world = self.pointer_of(&press, false).map_or(pointer.world, |after| after.world);
-        self.gestures.presses[index] = Press { last_world, is_dragging: true, total, ..press };
+        self.gestures.presses[index] = Press { last_world, dragged: Some(total), ..press };
         Ok(())
     }
 
-    fn release(
-        &mut self,
-        state: &mut dyn Any,
-        is_selected: impl Fn(Option<Finger>) -> bool,
-        is_completed: bool,
-    ) -> Result {
+    /// Ends the presses of one finger, or of the mouse. A press that is not completed is cancelled.
+    fn release(&mut self, state: &mut dyn Any, finger: Option<Finger>, is_completed: bool) -> Result {
         let is_completed = is_completed && !self.callbacks.event_swallowed;
-        while let Some(index) = self.gestures.presses.iter().position(|press| is_selected(press.finger)) {
+        while let Some(index) = self.gestures.presses.iter().position(|press| press.finger == finger) {
             let press = self.gestures.presses.remove(index);
             let Some(pointer) = self.pointer_of(&press, is_completed && self.is_over(&press)) else { continue };
-            if press.is_dragging {
+            if let Some(total) = press.dragged {
                 let phase = if is_completed { DragPhase::Ended } else { DragPhase::Cancelled };
-                let end = Drag { pointer, delta: Vec2::ZERO, total: press.total, phase };
-                self.call_node(state, press.hit.node, Phase::Drag, CallbackArg::Drag(&end))?;
+                let end = Drag { pointer, delta: Vec2::ZERO, total, phase };
+                self.call_on(state, Some(press.hit.node), Phase::Drag, CallbackArg::Drag(&end))?;
             }
-            self.call_node(state, press.hit.node, Phase::Release, CallbackArg::Pointer(&pointer))?;
-            if pointer.is_over && !press.is_dragging {
-                self.call_node(state, press.hit.node, Phase::Tap, CallbackArg::Pointer(&pointer))?;
+            self.call_on(state, Some(press.hit.node), Phase::Release, CallbackArg::Pointer(&pointer))?;
+            if pointer.is_over && press.dragged.is_none() {
+                self.call_on(state, Some(press.hit.node), Phase::Tap, CallbackArg::Pointer(&pointer))?;
             }
         }
         Ok(())
-    }
-
-    fn is_awake(&self, node: NodeId) -> bool {
-        self.tree.contains(node) && !self.tree.world(node).paused
     }
 
     fn is_over(&self, press: &Press) -> bool {

@@ -1,8 +1,4 @@
-//! The callbacks that belong to a whole scene.
-
-mod game_wide;
-
-pub use game_wide::GameWide;
+//! Registers the event, update and overlay callbacks of a whole scene, or of the whole game.
 
 use super::callbacks::{CallbackArg, Phase};
 use crate::tree::NodeId;
@@ -10,8 +6,8 @@ use crate::{Canvas, Ctx, Event, Outcome, Task};
 
 /// # Callbacks
 ///
-/// A callback's first argument is the state that the scene function returns; `&mut ()` fits any scene. Naming another
-/// type panics on registering. Callbacks of one kind run in the order of registering, from the next frame on, while
+/// A callback's first argument is the state that the scene function returns; `&mut ()` fits any scene. Registering one
+/// that takes another type panics. Callbacks of one kind run in the order of registering, from the next frame on, while
 /// their scene is the running one. An overlay starts with the next frame that is drawn.
 /// For callbacks that outlive the scene, see [`game_wide`](Self::game_wide).
 impl Ctx {
@@ -72,6 +68,12 @@ impl Ctx {
         self.register_overlay(Some(self.tree.root()), callback)
     }
 
+    /// Registers callbacks for the whole game. Do that once, and not in a scene function that runs again.
+    #[doc(alias = "addPersistRootNode", alias = "AppDelegate", alias = "global")]
+    pub fn game_wide(&mut self) -> GameWide<'_> {
+        GameWide(self)
+    }
+
     #[track_caller]
     fn register_overlay<State: 'static, R: Outcome>(
         &mut self,
@@ -96,5 +98,84 @@ impl Ctx {
             CallbackArg::Event(event) if !cx.callbacks.event_swallowed => callback(state, cx, event).into_result(),
             _ => Ok(()),
         })
+    }
+}
+
+/// Registers callbacks that last until the game ends, or their [`Task`] is cancelled. Get it from [`Ctx::game_wide`].
+///
+/// They run in every scene, so they take no scene state: keep theirs in the closure or in [`Ctx::data`]. They go on
+/// while a scene is paused, and inside them [`Ctx::dt`] ignores the scene's time scale. Otherwise they behave as
+/// [`Ctx`]'s methods of the same names do, and run among those in the order of registering.
+///
+/// ```
+/// # use husk2d::{Config, Event, Headless, Key};
+/// # Headless::new(Config::new("", 8, 8), |cx| {
+/// cx.game_wide().on_event(|cx, event| {
+///     if *event == Event::KeyDown(Key::F11) {
+///         cx.set_fullscreen(!cx.is_fullscreen());
+///     }
+/// });
+/// # Ok(()) })?;
+/// # Ok::<(), husk2d::Error>(())
+/// ```
+#[derive(Debug)]
+#[must_use]
+pub struct GameWide<'a>(&'a mut Ctx);
+
+impl GameWide<'_> {
+    /// Calls `callback` once a frame.
+    pub fn on_update<R: Outcome>(self, callback: impl FnMut(&mut Ctx) -> R + 'static) -> Task {
+        self.register(Phase::Update, callback)
+    }
+
+    /// Calls `callback` once a frame, after every update.
+    pub fn on_late_update<R: Outcome>(self, callback: impl FnMut(&mut Ctx) -> R + 'static) -> Task {
+        self.register(Phase::LateUpdate, callback)
+    }
+
+    /// Calls `callback` for each input event that nothing has swallowed.
+    pub fn on_event<R: Outcome>(self, mut callback: impl FnMut(&mut Ctx, &Event) -> R + 'static) -> Task {
+        self.0.register_for_events(None, Phase::Event, move |(), cx, event| callback(cx, event))
+    }
+
+    /// Calls `callback` for each input event, before any node sees it.
+    pub fn on_early_event<R: Outcome>(self, mut callback: impl FnMut(&mut Ctx, &Event) -> R + 'static) -> Task {
+        self.0.register_for_events(None, Phase::EarlyEvent, move |(), cx, event| callback(cx, event))
+    }
+
+    /// Calls `callback` each time the cameras have drawn, so that a toolkit such as egui can paint on top.
+    pub fn on_overlay<R: Outcome>(self, mut callback: impl FnMut(&mut Ctx, &Canvas<'_>) -> R + 'static) -> Task {
+        self.0.register_overlay(None, move |(), cx, canvas| callback(cx, canvas))
+    }
+
+    /// Calls `callback` once, so many seconds from now.
+    pub fn after<R: Outcome>(self, seconds: f32, callback: impl FnOnce(&mut Ctx) -> R + 'static) -> Task {
+        self.0.start_single_timer(None, seconds, move |(), cx| callback(cx))
+    }
+
+    /// Calls `callback` each time so many seconds have passed.
+    pub fn every<R: Outcome>(self, seconds: f32, mut callback: impl FnMut(&mut Ctx) -> R + 'static) -> Task {
+        self.0.start_timer(None, seconds, move |(), cx| callback(cx))
+    }
+
+    /// Calls `callback` each time a scene starts, or comes back from under another.
+    #[doc(alias = "EVENT_AFTER_SCENE_LAUNCH")]
+    pub fn on_enter<R: Outcome>(self, callback: impl FnMut(&mut Ctx) -> R + 'static) -> Task {
+        self.register(Phase::Enter, callback)
+    }
+
+    /// Calls `callback` each time a scene is replaced, popped or covered, or its window closes.
+    pub fn on_exit<R: Outcome>(self, callback: impl FnMut(&mut Ctx) -> R + 'static) -> Task {
+        self.register(Phase::Exit, callback)
+    }
+
+    /// Calls `callback` when the game [quits](Ctx::quit) or its window closes, after the last scene's exit. It is not
+    /// called if an error ended the game, nor by [`Headless`](crate::Headless).
+    pub fn on_quit<R: Outcome>(self, callback: impl FnMut(&mut Ctx) -> R + 'static) -> Task {
+        self.register(Phase::Quit, callback)
+    }
+
+    fn register<R: Outcome>(self, phase: Phase, mut callback: impl FnMut(&mut Ctx) -> R + 'static) -> Task {
+        self.0.register_plain(None, phase, move |(), cx| callback(cx))
     }
 }

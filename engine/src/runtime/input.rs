@@ -1,93 +1,104 @@
-//! Input events, and the state that they add up to.
+//! The input state that events add up to, and the methods that poll it.
 
 mod event;
-mod gamepad;
-mod key;
-mod pointer;
 
-pub use event::{Event, MouseButton};
-pub use gamepad::{Gamepad, GamepadButton, GamepadId, Stick};
-pub use key::Key;
-pub use pointer::{Drag, DragPhase, Finger, Pointer};
+pub use event::{Event, Finger, GamepadButton, GamepadId, Key, MouseButton, Stick};
 
+use crate::Ctx;
 use glam::Vec2;
-use std::collections::HashSet;
-use std::hash::Hash;
+use rustc_hash::FxHashSet;
 use std::mem;
 
+/// Sticks rest a little off centre.
+const DEAD_ZONE: f32 = 0.15;
+
 #[derive(Default)]
-pub(crate) struct Input {
-    pub keys: ButtonStates<Key>,
-    pub buttons: ButtonStates<MouseButton>,
-    pub pointer: Option<Vec2>,
-    pub wheel: Vec2,
-    wheel_since_step: Vec2,
+pub(super) struct Input {
+    /// Those of the keyboard and the mouse.
+    buttons: ButtonStates,
+    pointer: Option<Vec2>,
     /// In the order in which they touched the screen.
-    pub touches: Vec<(Finger, Vec2)>,
-    pub gamepads: Vec<Gamepad>,
+    touches: Vec<(Finger, Vec2)>,
+    gamepads: Vec<Gamepad>,
 }
 
-/// The state of one device's keys or buttons.
-#[derive(Debug)]
-pub(crate) struct ButtonStates<T> {
-    pub down: HashSet<T>,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum InputButton {
+    Key(Key),
+    Mouse(MouseButton),
+    Gamepad(GamepadButton),
+}
+
+#[derive(Debug, Default)]
+struct ButtonStates {
+    down: FxHashSet<InputButton>,
     /// What the game polls: the edges of this frame, or of the fixed step that is running.
-    pub edges: Edges<T>,
-    edges_since_step: Edges<T>,
+    edges: Edges,
+    edges_since_step: Edges,
 }
 
-/// Presses and releases. They are kept apart from what is down, so that a tap within one frame is not lost.
-#[derive(Debug)]
-pub(crate) struct Edges<T> {
-    pub pressed: HashSet<T>,
-    pub released: HashSet<T>,
+/// What changed in a span of time. It is kept apart from what is down, so that a tap within one frame is not lost.
+#[derive(Debug, Default)]
+struct Edges {
+    pressed: FxHashSet<InputButton>,
+    released: FxHashSet<InputButton>,
+    wheel: Vec2,
+}
+
+impl ButtonStates {
+    fn press(&mut self, button: InputButton) {
+        if self.down.insert(button) {
+            self.edges.pressed.insert(button);
+            self.edges_since_step.pressed.insert(button);
+        }
+    }
+
+    fn release(&mut self, button: InputButton) {
+        if self.down.remove(&button) {
+            self.edges.released.insert(button);
+            self.edges_since_step.released.insert(button);
+        }
+    }
 }
 
 impl Input {
     pub fn begin_frame(&mut self) {
-        self.keys.edges.clear();
-        self.buttons.edges.clear();
-        self.gamepads.iter_mut().for_each(|pad| pad.buttons.edges.clear());
-        self.wheel = Vec2::ZERO;
+        self.devices().for_each(|buttons| buttons.edges = Edges::default());
     }
 
     /// Called before and after a fixed step, so that the step polls what happened since the previous one.
     pub fn swap_edges(&mut self) {
-        self.keys.swap_edges();
-        self.buttons.swap_edges();
-        self.gamepads.iter_mut().for_each(|pad| pad.buttons.swap_edges());
-        mem::swap(&mut self.wheel, &mut self.wheel_since_step);
+        self.devices().for_each(|buttons| mem::swap(&mut buttons.edges, &mut buttons.edges_since_step));
     }
 
     pub fn clear_step_edges(&mut self) {
-        self.keys.edges_since_step.clear();
-        self.buttons.edges_since_step.clear();
-        self.gamepads.iter_mut().for_each(|pad| pad.buttons.edges_since_step.clear());
-        self.wheel_since_step = Vec2::ZERO;
+        self.devices().for_each(|buttons| buttons.edges_since_step = Edges::default());
+    }
+
+    fn devices(&mut self) -> impl Iterator<Item = &mut ButtonStates> {
+        self.gamepads.iter_mut().map(|pad| &mut pad.buttons).chain([&mut self.buttons])
     }
 
     /// Records releases and moves, before any callback can swallow them: a swallowed release would leave a key stuck.
     pub fn observe(&mut self, event: &Event) {
+        let is_mouse_button = |button: &InputButton| matches!(button, InputButton::Mouse(_));
         match *event {
-            Event::KeyUp(key) => self.keys.release(key),
-            Event::MouseUp(button) => self.buttons.release(button),
+            Event::KeyUp(key) => self.buttons.release(InputButton::Key(key)),
+            Event::MouseUp(button) => self.buttons.release(InputButton::Mouse(button)),
             Event::PointerMoved(point) => self.pointer = Some(point),
             // A drag goes on outside the window.
-            Event::PointerLeft if self.buttons.down.is_empty() => self.pointer = None,
+            Event::PointerLeft if !self.buttons.down.iter().any(is_mouse_button) => self.pointer = None,
             Event::TouchMoved(moved, to) => {
                 self.touches.iter_mut().filter(|(finger, _)| *finger == moved).for_each(|(_, point)| *point = to);
             }
             Event::TouchUp(gone, _) | Event::TouchCancelled(gone) => self.touches.retain(|(finger, _)| *finger != gone),
-            Event::GamepadConnected(id) => {
-                self.gamepad(id);
-            }
+            Event::GamepadConnected(id) => _ = self.gamepad(id),
             Event::GamepadDisconnected(id) => self.gamepads.retain(|pad| pad.id() != id),
-            Event::GamepadUp(id, button) => self.gamepad(id).buttons.release(button),
+            Event::GamepadUp(id, button) => self.gamepad(id).buttons.release(InputButton::Gamepad(button)),
             Event::StickMoved(id, stick, tilt) => self.gamepad(id).sticks[stick as usize] = tilt,
             Event::Focused(false) => {
                 self.touches.clear();
-                self.keys.release_all();
-                self.buttons.release_all();
+                self.buttons.down.clone().into_iter().for_each(|button| self.buttons.release(button));
             }
             _ => {}
         }
@@ -96,19 +107,19 @@ impl Input {
     /// Records presses and the wheel, if no callback has swallowed them.
     pub fn accept(&mut self, event: &Event) {
         match *event {
-            Event::KeyDown(key) => self.keys.press(key),
+            Event::KeyDown(key) => self.buttons.press(InputButton::Key(key)),
             // A key may repeat although its press was swallowed, or came before the window had the focus.
             Event::KeyRepeat(_) => self.hold(event),
-            Event::MouseDown(button) => self.buttons.press(button),
+            Event::MouseDown(button) => self.buttons.press(InputButton::Mouse(button)),
             Event::Wheel(notches) => {
-                self.wheel += notches;
-                self.wheel_since_step += notches;
+                self.buttons.edges.wheel += notches;
+                self.buttons.edges_since_step.wheel += notches;
             }
             Event::TouchDown(landed, point) => {
                 self.touches.retain(|(finger, _)| *finger != landed);
                 self.touches.push((landed, point));
             }
-            Event::GamepadDown(id, button) => self.gamepad(id).buttons.press(button),
+            Event::GamepadDown(id, button) => self.gamepad(id).buttons.press(InputButton::Gamepad(button)),
             _ => {}
         }
     }
@@ -116,59 +127,109 @@ impl Input {
     /// Marks a key or a gamepad button as down, without recording a press.
     pub fn hold(&mut self, event: &Event) {
         match *event {
-            Event::KeyDown(key) | Event::KeyRepeat(key) => self.keys.down.insert(key),
-            Event::GamepadDown(id, button) => self.gamepad(id).buttons.down.insert(button),
+            Event::KeyDown(key) | Event::KeyRepeat(key) => self.buttons.down.insert(InputButton::Key(key)),
+            Event::GamepadDown(id, button) => self.gamepad(id).buttons.down.insert(InputButton::Gamepad(button)),
             _ => false,
         };
     }
 
     fn gamepad(&mut self, id: GamepadId) -> &mut Gamepad {
         let index = self.gamepads.iter().position(|pad| pad.id() == id).unwrap_or_else(|| {
-            self.gamepads.push(Gamepad::new(id));
+            self.gamepads.push(Gamepad { id, buttons: ButtonStates::default(), sticks: [Vec2::ZERO; 2] });
             self.gamepads.len() - 1
         });
         &mut self.gamepads[index]
     }
 }
 
-impl<T> Default for ButtonStates<T> {
-    fn default() -> Self {
-        Self { down: HashSet::new(), edges: Edges::new(), edges_since_step: Edges::new() }
+/// # Input
+impl Ctx {
+    /// Whether the key is held.
+    pub fn key_down(&self, key: Key) -> bool {
+        self.input.buttons.down.contains(&InputButton::Key(key))
+    }
+
+    /// Whether the key went down in this frame.
+    pub fn key_pressed(&self, key: Key) -> bool {
+        self.input.buttons.edges.pressed.contains(&InputButton::Key(key))
+    }
+
+    /// Whether the key came up in this frame.
+    pub fn key_released(&self, key: Key) -> bool {
+        self.input.buttons.edges.released.contains(&InputButton::Key(key))
+    }
+
+    /// Whether the button is held.
+    pub fn mouse_down(&self, button: MouseButton) -> bool {
+        self.input.buttons.down.contains(&InputButton::Mouse(button))
+    }
+
+    /// Whether the button went down in this frame.
+    pub fn mouse_pressed(&self, button: MouseButton) -> bool {
+        self.input.buttons.edges.pressed.contains(&InputButton::Mouse(button))
+    }
+
+    /// Whether the button came up in this frame.
+    pub fn mouse_released(&self, button: MouseButton) -> bool {
+        self.input.buttons.edges.released.contains(&InputButton::Mouse(button))
+    }
+
+    /// The pointer, in units from the screen's lower left. `None` while it is away from the window.
+    ///
+    /// [`Camera::screen_to_world`](crate::Camera::screen_to_world) tells what it points at.
+    pub fn pointer(&self) -> Option<Vec2> {
+        self.input.pointer
+    }
+
+    /// The notches that the wheel turned in this frame. Away from the player is positive y.
+    pub fn wheel(&self) -> Vec2 {
+        self.input.buttons.edges.wheel
+    }
+
+    /// Each finger on the screen that no node has swallowed, and where it is, oldest first.
+    pub fn touches(&self) -> impl ExactSizeIterator<Item = (Finger, Vec2)> {
+        self.input.touches.iter().copied()
+    }
+
+    /// The connected gamepads, oldest first. A window finds them only with the `gamepad` feature.
+    pub fn gamepads(&self) -> impl ExactSizeIterator<Item = &Gamepad> {
+        self.input.gamepads.iter()
     }
 }
 
-impl<T> Edges<T> {
-    fn new() -> Self {
-        Self { pressed: HashSet::new(), released: HashSet::new() }
-    }
-
-    fn clear(&mut self) {
-        self.pressed.clear();
-        self.released.clear();
-    }
+/// A connected gamepad, with its state in this frame.
+#[derive(Debug)]
+#[doc(alias = "Controller")]
+pub struct Gamepad {
+    id: GamepadId,
+    buttons: ButtonStates,
+    sticks: [Vec2; 2],
 }
 
-impl<T: Copy + Eq + Hash> ButtonStates<T> {
-    fn swap_edges(&mut self) {
-        mem::swap(&mut self.edges, &mut self.edges_since_step);
+impl Gamepad {
+    /// The id that its events carry.
+    pub fn id(&self) -> GamepadId {
+        self.id
     }
 
-    fn press(&mut self, button: T) {
-        if self.down.insert(button) {
-            self.edges.pressed.insert(button);
-            self.edges_since_step.pressed.insert(button);
-        }
+    /// Whether the button is held.
+    pub fn down(&self, button: GamepadButton) -> bool {
+        self.buttons.down.contains(&InputButton::Gamepad(button))
     }
 
-    fn release(&mut self, button: T) {
-        if self.down.remove(&button) {
-            self.edges.released.insert(button);
-            self.edges_since_step.released.insert(button);
-        }
+    /// Whether the button went down in this frame.
+    pub fn pressed(&self, button: GamepadButton) -> bool {
+        self.buttons.edges.pressed.contains(&InputButton::Gamepad(button))
     }
 
-    fn release_all(&mut self) {
-        self.edges_since_step.released.extend(&self.down);
-        self.edges.released.extend(self.down.drain());
+    /// Whether the button came up in this frame.
+    pub fn released(&self, button: GamepadButton) -> bool {
+        self.buttons.edges.released.contains(&InputButton::Gamepad(button))
+    }
+
+    /// The stick's tilt, with y up: zero near the centre, and growing smoothly from there to a length of 1.
+    pub fn stick(&self, stick: Stick) -> Vec2 {
+        let (direction, tilt) = self.sticks[stick as usize].normalize_and_length();
+        if tilt > DEAD_ZONE { direction * ((tilt - DEAD_ZONE) / (1.0 - DEAD_ZONE)).min(1.0) } else { Vec2::ZERO }
     }
 }

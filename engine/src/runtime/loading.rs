@@ -28,7 +28,7 @@ impl Ctx {
 
     /// Reads a file of at most `limit` bytes, for an asset that cannot reload in place.
     pub(crate) fn read_within(&self, path: &Path, limit: usize) -> Result<Vec<u8>> {
-        self.asset_cache.note_reading(path);
+        self.asset_cache.record_read_once(path);
         self.asset_cache.assets.read(path, limit)
     }
 
@@ -47,7 +47,7 @@ impl Ctx {
     }
 
     pub(crate) fn has_file(&self, path: &Path) -> bool {
-        self.asset_cache.note_reading(path);
+        self.asset_cache.record_read_once(path);
         self.asset_cache.assets.is_file(path)
     }
 }
@@ -58,7 +58,7 @@ impl Image {
     /// # Errors
     /// As for `open`.
     pub fn load(cx: &Ctx, path: impl AsRef<Path>) -> Result<Self> {
-        cx.asset_cache.note_reading(path.as_ref());
+        cx.asset_cache.record_read_once(path.as_ref());
         cx.asset_cache.image(path.as_ref())
     }
 }

@@ -146,11 +146,6 @@ impl Saves {
         let game_id = config.id.as_ref().unwrap_or(&config.title);
         config.save_folder.as_deref().map_or_else(|| Self::in_data_folder(game_id), Self::in_folder)
     }
-
-    /// The saves of a headless game.
-    pub(crate) fn for_headless(config: &Config) -> Self {
-        config.save_folder.as_deref().map_or_else(Self::temporary, Self::in_folder)
-    }
 }
 
 #[cfg(test)]

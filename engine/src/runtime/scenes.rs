@@ -1,60 +1,55 @@
 //! The stack of scenes.
 
 use super::callbacks::{CallbackArg, Phase, StateType};
-use super::fixed_step::FixedClock;
 use crate::base::Screen;
 use crate::tree::Roots;
 use crate::{Ctx, Event, Outcome, Result, Task, Transition};
 use std::any::Any;
 use std::mem;
 
-type SceneFn = Box<dyn FnOnce(&mut Ctx) -> Result<Box<dyn Any>>>;
+/// What a scene function returns.
+type SceneState = Box<dyn Any>;
+type SceneFn = Box<dyn FnOnce(&mut Ctx) -> Result<SceneState>>;
 
+#[derive(Default)]
 pub(super) struct Scenes {
     pub running: Scene,
     /// The scenes under the running one, oldest first.
     suspended: Vec<Suspended>,
     requests: Vec<SceneRequest>,
     wanted_transition: Option<Transition>,
-    transition: Option<RunningTransition>,
+    pub transition: Option<Transition>,
+    /// How long `transition` has run.
+    pub transition_seconds: f32,
 }
 
 pub(super) struct Scene {
     pub state_type: StateType,
     pub time_scale: f32,
-    pub fixed_clock: FixedClock,
+    pub fixed_step: f32,
+    /// The time that has passed since the last fixed step, in steps.
+    pub pending_steps: f64,
     /// The screen when this scene was covered. If it differs on return, the scene gets a resize event.
     screen_at_exit: Option<Screen>,
 }
 
 struct Suspended {
-    state: Box<dyn Any>,
+    state: SceneState,
     scene: Scene,
     roots: Roots,
 }
 
 enum SceneRequest {
-    Push(StateType, SceneFn),
-    Replace(StateType, SceneFn),
+    Push(SceneFn),
+    Replace(SceneFn),
     Pop,
     PopToFirst,
 }
 
-struct RunningTransition {
-    transition: Transition,
-    elapsed: f32,
-}
-
-impl Scene {
-    fn new(state_type: StateType) -> Self {
-        Self { state_type, time_scale: 1.0, fixed_clock: FixedClock::default(), screen_at_exit: None }
-    }
-}
-
-impl Scenes {
-    pub fn new(state_type: StateType) -> Self {
-        let running = Scene::new(state_type);
-        Self { running, suspended: Vec::new(), requests: Vec::new(), wanted_transition: None, transition: None }
+impl Default for Scene {
+    fn default() -> Self {
+        let state_type = StateType::of::<()>();
+        Self { state_type, time_scale: 1.0, fixed_step: 1.0 / 60.0, pending_steps: 0.0, screen_at_exit: None }
     }
 }
 
@@ -67,13 +62,13 @@ impl Ctx {
     /// Ends this scene and starts another. Assets that both scenes use stay loaded.
     #[doc(alias = "replaceScene", alias = "loadScene")]
     pub fn replace_scene<State: 'static>(&mut self, scene: impl FnOnce(&mut Ctx) -> Result<State> + 'static) {
-        self.scenes.requests.push(SceneRequest::Replace(StateType::of::<State>(), boxed(scene)));
+        self.scenes.requests.push(SceneRequest::Replace(Box::new(|cx| cx.build_scene(scene))));
     }
 
     /// Starts a scene over this one, which stands still and unseen until that one is popped.
     #[doc(alias = "pushScene")]
     pub fn push_scene<State: 'static>(&mut self, scene: impl FnOnce(&mut Ctx) -> Result<State> + 'static) {
-        self.scenes.requests.push(SceneRequest::Push(StateType::of::<State>(), boxed(scene)));
+        self.scenes.requests.push(SceneRequest::Push(Box::new(|cx| cx.build_scene(scene))));
     }
 
     /// Ends this scene and goes back to the one under it. With none, the game [quits](Self::quit).
@@ -137,9 +132,13 @@ impl Ctx {
     ) -> Task {
         self.register_plain(self.tree.root(), Phase::Exit, callback)
     }
-}
 
-impl Ctx {
+    /// Calls a scene function for the running scene, and returns its state.
+    pub(super) fn build_scene<T: 'static>(&mut self, scene: impl FnOnce(&mut Ctx) -> Result<T>) -> Result<SceneState> {
+        self.scenes.running.state_type = StateType::of::<T>();
+        Ok(Box::new(scene(self)?))
+    }
+
     pub(crate) fn state_name(&self) -> &'static str {
         self.scenes.running.state_type.name
     }
@@ -149,28 +148,20 @@ impl Ctx {
     }
 
     /// Whether the next [`change_scenes`](Self::change_scenes) needs a picture of the running scene.
-    pub(crate) fn is_about_to_transition(&self) -> bool {
+    pub(super) fn is_about_to_transition(&self) -> bool {
         self.is_changing_scene() && self.scenes.wanted_transition.as_ref().is_some_and(Transition::takes_time)
     }
 
-    /// The transition under way, and the seconds that it has run.
-    pub(crate) fn transition(&self) -> Option<(&Transition, f32)> {
-        self.scenes.transition.as_ref().map(|running| (&running.transition, running.elapsed))
-    }
-
     pub(super) fn advance_transition(&mut self, state: &mut dyn Any, seconds: f32) -> Result {
-        let has_ended = |running: &mut RunningTransition| {
-            running.elapsed += seconds;
-            running.transition.is_over_at(running.elapsed)
-        };
-        if self.scenes.transition.take_if(has_ended).is_none() {
+        self.scenes.transition_seconds += seconds;
+        if self.scenes.transition.take_if(|running| running.is_over_at(self.scenes.transition_seconds)).is_none() {
             return Ok(());
         }
         self.call(state, Phase::TransitionEnd, CallbackArg::Nothing)
     }
 
     /// The GL context must be current: a scene's state may own GL objects.
-    pub(crate) fn change_scenes(&mut self, state: &mut Box<dyn Any>) -> Result {
+    pub(super) fn change_scenes(&mut self, state: &mut SceneState) -> Result {
         let transition = self.scenes.wanted_transition.take().filter(Transition::takes_time);
         for request in mem::take(&mut self.scenes.requests) {
             match request {
@@ -178,9 +169,9 @@ impl Ctx {
                 SceneRequest::PopToFirst if self.scenes.suspended.is_empty() => {}
                 request => {
                     self.exit_scene(&mut **state)?;
-                    self.scenes.transition =
-                        transition.clone().map(|transition| RunningTransition { transition, elapsed: 0.0 });
-                    self.switch(request, state)?;
+                    self.scenes.transition = transition.clone();
+                    self.scenes.transition_seconds = 0.0;
+                    self.switch_scenes(request, state)?;
                     self.enter_scene(&mut **state)?;
                     self.start_actions(&mut **state)?;
                 }
@@ -191,8 +182,10 @@ impl Ctx {
 
     pub(crate) fn enter_scene(&mut self, state: &mut dyn Any) -> Result {
         self.callbacks.admit_new();
+        // The press that changed the scene must not reach a fixed step of this one.
+        self.input.clear_step_edges();
         if self.scenes.running.screen_at_exit.take().is_some_and(|screen| screen != *self.tree.screen()) {
-            self.deliver(state, &Event::Resized)?;
+            self.deliver_event(state, &Event::Resized)?;
         }
         self.call(state, Phase::Enter, CallbackArg::Nothing)?;
         self.callbacks.admit_new();
@@ -212,14 +205,13 @@ impl Ctx {
         self.call(state, Phase::Exit, CallbackArg::Nothing)
     }
 
-    fn switch(&mut self, request: SceneRequest, state: &mut Box<dyn Any>) -> Result {
+    fn switch_scenes(&mut self, request: SceneRequest, state: &mut SceneState) -> Result {
         match request {
-            SceneRequest::Push(state_type, build) => {
-                let covered = self.start(state_type, build, state)?;
-                self.scenes.suspended.push(covered);
-            }
-            SceneRequest::Replace(state_type, build) => {
-                let replaced = self.start(state_type, build, state)?;
+            SceneRequest::Push(build) => self.start_scene(build, state)?,
+            SceneRequest::Replace(build) => {
+                // The old scene is freed last, so that the assets that both use stay loaded.
+                self.start_scene(build, state)?;
+                let replaced = self.scenes.suspended.pop().expect("`start_scene` suspended it");
                 self.tree.free_scene(replaced.roots);
             }
             SceneRequest::Pop => self.go_back(state),
@@ -228,40 +220,30 @@ impl Ctx {
         Ok(())
     }
 
-    /// Returns the scene that was running. If the scene function fails, that scene keeps running.
-    fn start(&mut self, state_type: StateType, build: SceneFn, state: &mut Box<dyn Any>) -> Result<Suspended> {
+    /// Starts a scene over the running one. If the scene function fails, the covered scene runs again.
+    fn start_scene(&mut self, build: SceneFn, state: &mut SceneState) -> Result {
         let roots = self.tree.add_scene();
-        let earlier = self.swap_in(Suspended { state: Box::new(()), scene: Scene::new(state_type), roots }, state);
-        match build(self) {
-            Ok(built) => {
-                *state = built;
-                Ok(earlier)
-            }
-            Err(error) => {
-                let failed = self.swap_in(earlier, state);
-                self.tree.free_scene(failed.roots);
-                self.scenes.transition = None;
-                Err(error)
-            }
-        }
+        let covered = self.swap_in(Suspended { state: Box::new(()), scene: Scene::default(), roots }, state);
+        self.scenes.suspended.push(covered);
+        *state = build(self).inspect_err(|_| {
+            self.go_back(state);
+            self.scenes.transition = None;
+        })?;
+        Ok(())
     }
 
-    fn go_back(&mut self, state: &mut Box<dyn Any>) {
+    fn go_back(&mut self, state: &mut SceneState) {
         if let Some(under) = self.scenes.suspended.pop() {
             let popped = self.swap_in(under, state);
             self.tree.free_scene(popped.roots);
         }
     }
 
-    fn swap_in(&mut self, next: Suspended, state: &mut Box<dyn Any>) -> Suspended {
+    fn swap_in(&mut self, next: Suspended, state: &mut SceneState) -> Suspended {
         Suspended {
             state: mem::replace(state, next.state),
             scene: mem::replace(&mut self.scenes.running, next.scene),
             roots: self.tree.switch_scene(next.roots),
         }
     }
-}
-
-fn boxed<State: 'static>(scene: impl FnOnce(&mut Ctx) -> Result<State> + 'static) -> SceneFn {
-    Box::new(|cx| Ok(Box::new(scene(cx)?)))
 }

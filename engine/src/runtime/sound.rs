@@ -1,12 +1,9 @@
-//! The public API for loading sounds, playing them, and controlling music and groups.
+//! The public API for loading sounds, playing them, and controlling voices, music and groups. `audio.rs` does the work.
 
-mod voice;
-
-pub use voice::Voice;
-
-use super::audio::{Playback, SoundClip};
+use super::audio::{Playback, SoundClip, VoiceParam};
+use super::callbacks::Phase;
 use crate::base::limits::SOUND_FILE_BYTES;
-use crate::{Ctx, PlayOptions, Result, SoundGroup};
+use crate::{Ctx, Outcome, Result, Task};
 use std::fmt;
 use std::marker::PhantomData;
 use std::path::Path;
@@ -65,7 +62,7 @@ impl Sound {
     /// Like [`play`](Self::play), with a volume, pitch, pan, loop or fade-in.
     pub fn play_with(&self, cx: &mut Ctx, options: PlayOptions) -> Voice {
         cx.audio.wake();
-        Voice(cx.audio.mixer().play_effect(&self.clip, &options))
+        cx.audio.mixer().play_effect(&self.clip, &options)
     }
 }
 
@@ -94,13 +91,13 @@ impl Ctx {
     #[doc(alias = "playBackgroundMusic", alias = "playMusic")]
     pub fn play_music(&mut self, music: &Sound, fade: f32) -> Voice {
         self.audio.wake();
-        Voice(self.audio.mixer().play_music(&music.clip, fade))
+        self.audio.mixer().play_music(&music.clip, fade)
     }
 
     /// The voice of the current music, whether playing or paused.
     #[doc(alias = "isBackgroundMusicPlaying")]
     pub fn music(&self) -> Option<Voice> {
-        self.audio.mixer().live(SoundGroup::Music).next().map(|music| Voice(music.id))
+        self.audio.mixer().live(SoundGroup::Music).next().map(|music| music.id)
     }
 
     /// Fades the music out over `fade` seconds.
@@ -137,5 +134,224 @@ impl Ctx {
     #[doc(alias = "stopAll", alias = "stopAllEffects")]
     pub fn stop_sounds(&mut self, group: SoundGroup, fade: f32) {
         self.audio.mixer().members(group).for_each(|voice| voice.stop(fade));
+    }
+}
+
+/// How a [`Sound`](crate::Sound) starts. The default plays it once, as it was recorded.
+///
+/// A value out of range is clamped, and NaN is ignored.
+#[derive(Clone, Debug, PartialEq)]
+#[doc(alias = "AudioProfile")]
+pub struct PlayOptions {
+    pub(super) volume: f32,
+    pub(super) pitch: f32,
+    pub(super) pan: f32,
+    pub(super) looping: bool,
+    pub(super) fade_in: f32,
+}
+
+impl PlayOptions {
+    /// The default options.
+    pub fn new() -> Self {
+        Self { volume: 1.0, pitch: 1.0, pan: 0.0, looping: false, fade_in: 0.0 }
+    }
+
+    /// Sets the volume, which is linear from 0 to 1.
+    #[must_use]
+    #[doc(alias = "gain")]
+    pub fn with_volume(self, volume: f32) -> Self {
+        Self { volume: VoiceParam::Volume.clamp(volume).unwrap_or(self.volume), ..self }
+    }
+
+    /// Sets the pitch, from 1/16 to 16. At 2 the sound is an octave higher, and twice as fast.
+    #[must_use]
+    pub fn with_pitch(self, pitch: f32) -> Self {
+        Self { pitch: VoiceParam::Pitch.clamp(pitch).unwrap_or(self.pitch), ..self }
+    }
+
+    /// Sets the pan, from -1 (left only) to 1 (right only). The far speaker gets quieter, and the near one is unchanged.
+    #[must_use]
+    pub fn with_pan(self, pan: f32) -> Self {
+        Self { pan: VoiceParam::Pan.clamp(pan).unwrap_or(self.pan), ..self }
+    }
+
+    /// Sets whether the sound repeats until it is stopped.
+    #[must_use]
+    pub fn with_looping(self, looping: bool) -> Self {
+        Self { looping, ..self }
+    }
+
+    /// Fades the sound in from silence over `seconds`.
+    #[must_use]
+    pub fn with_fade_in(self, seconds: f32) -> Self {
+        Self { fade_in: seconds, ..self }
+    }
+}
+
+impl Default for PlayOptions {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// A set of sounds that share a volume, and can be paused or stopped together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum SoundGroup {
+    /// Every sound. This group's volume is the master volume, which multiplies those of the other two.
+    #[doc(alias = "master")]
+    All,
+    /// The sounds that [`Ctx::play_music`](crate::Ctx::play_music) starts.
+    Music,
+    /// The sounds that [`Sound::play`](crate::Sound::play) starts.
+    Effects,
+}
+
+/// A handle to one playback of a [`Sound`](crate::Sound). Dropping the handle does not stop the sound.
+///
+/// The handle is safe to use after the sound has ended: getters return `false` or `None`, and other methods do
+/// nothing. Ranges are those of [`PlayOptions`](crate::PlayOptions); a value out of range is clamped, and NaN is ignored.
+/// Each `_over` method makes its change linearly over `seconds`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(alias = "audioID", alias = "AudioSource")]
+pub struct Voice(pub(crate) u64);
+
+impl Voice {
+    /// False once the sound has ended, or has been told to stop or pause, even if it is still fading out.
+    #[doc(alias = "getState")]
+    pub fn is_playing(self, cx: &Ctx) -> bool {
+        self.with(cx, |voice| !voice.is_paused()).unwrap_or(false)
+    }
+
+    /// Whether the sound is paused, on its own or with its group.
+    pub fn is_paused(self, cx: &Ctx) -> bool {
+        self.with(cx, |voice| voice.is_paused()).unwrap_or(false)
+    }
+
+    /// Stops the sound for good.
+    #[doc(alias = "stopEffect")]
+    pub fn stop(self, cx: &mut Ctx) {
+        self.stop_over(cx, 0.0);
+    }
+
+    /// Fades the sound out, and then stops it.
+    #[doc(alias = "fade_out")]
+    pub fn stop_over(self, cx: &mut Ctx, seconds: f32) {
+        // Unlike `with`, this reaches a voice that is already fading out, to shorten the fade.
+        if let Some(voice) = cx.audio.mixer().members(SoundGroup::All).find(|voice| voice.id == self) {
+            voice.stop(seconds);
+        }
+    }
+
+    /// Pauses the sound, along with any fade or glide in progress.
+    #[doc(alias = "pauseEffect")]
+    pub fn pause(self, cx: &mut Ctx) {
+        self.pause_over(cx, 0.0);
+    }
+
+    /// Fades the sound out, and then pauses it.
+    pub fn pause_over(self, cx: &mut Ctx, seconds: f32) {
+        self.with(cx, |voice| voice.pause(seconds));
+    }
+
+    /// Continues from where the sound was paused.
+    #[doc(alias = "resumeEffect")]
+    pub fn resume(self, cx: &mut Ctx) {
+        self.resume_over(cx, 0.0);
+    }
+
+    /// Continues from where the sound was paused, fading in.
+    pub fn resume_over(self, cx: &mut Ctx, seconds: f32) {
+        self.with(cx, |voice| voice.resume(seconds));
+    }
+
+    /// The volume last set. During a fade, this is the target.
+    pub fn volume(self, cx: &Ctx) -> Option<f32> {
+        self.with(cx, |voice| voice.get(VoiceParam::Volume))
+    }
+
+    /// Sets the volume, linear from 0 to 1. The group's volume and the master volume multiply it.
+    pub fn set_volume(self, cx: &mut Ctx, volume: f32) {
+        self.set_volume_over(cx, volume, 0.0);
+    }
+
+    /// Fades to a volume.
+    pub fn set_volume_over(self, cx: &mut Ctx, volume: f32, seconds: f32) {
+        self.with(cx, |voice| voice.set(VoiceParam::Volume, volume, seconds));
+    }
+
+    /// The pitch last set. During a glide, this is the target.
+    pub fn pitch(self, cx: &Ctx) -> Option<f32> {
+        self.with(cx, |voice| voice.get(VoiceParam::Pitch))
+    }
+
+    /// Sets the pitch. At 2 the sound is an octave higher, and twice as fast.
+    pub fn set_pitch(self, cx: &mut Ctx, pitch: f32) {
+        self.set_pitch_over(cx, pitch, 0.0);
+    }
+
+    /// Glides to a pitch.
+    pub fn set_pitch_over(self, cx: &mut Ctx, pitch: f32, seconds: f32) {
+        self.with(cx, |voice| voice.set(VoiceParam::Pitch, pitch, seconds));
+    }
+
+    /// The pan last set. During a change, this is the target.
+    pub fn pan(self, cx: &Ctx) -> Option<f32> {
+        self.with(cx, |voice| voice.get(VoiceParam::Pan))
+    }
+
+    /// Sets the pan, from -1 (left only) to 1 (right only).
+    pub fn set_pan(self, cx: &mut Ctx, pan: f32) {
+        self.set_pan_over(cx, pan, 0.0);
+    }
+
+    /// Changes the pan gradually.
+    pub fn set_pan_over(self, cx: &mut Ctx, pan: f32, seconds: f32) {
+        self.with(cx, |voice| voice.set(VoiceParam::Pan, pan, seconds));
+    }
+
+    /// Whether the sound starts again when it reaches its end.
+    #[doc(alias = "isLoop")]
+    pub fn is_looping(self, cx: &Ctx) -> bool {
+        self.with(cx, |voice| voice.playhead.is_looping()).unwrap_or(false)
+    }
+
+    /// Makes the sound repeat, or lets it end after the current repetition.
+    #[doc(alias = "setLoop")]
+    pub fn set_looping(self, cx: &mut Ctx, looping: bool) {
+        self.with(cx, |voice| voice.playhead.set_looping(looping));
+    }
+
+    /// The position in the sound, in seconds. This is the mixer's position, which is a little ahead of what is heard.
+    #[doc(alias = "getCurrentTime")]
+    pub fn time(self, cx: &Ctx) -> Option<f32> {
+        self.with(cx, |voice| voice.playhead.time())
+    }
+
+    /// Jumps to a time. If that is past the end, a looping sound wraps around, and any other sound ends.
+    #[doc(alias = "setCurrentTime", alias = "seek", alias = "rewindBackgroundMusic")]
+    pub fn set_time(self, cx: &mut Ctx, seconds: f32) {
+        self.with(cx, |voice| voice.playhead.set_time(seconds));
+    }
+
+    /// Calls `callback` when the sound finishes or is stopped. Like a timer, the callback belongs to the running scene.
+    #[track_caller]
+    #[doc(alias = "setFinishCallback")]
+    pub fn on_end<State: 'static, R: Outcome>(
+        self,
+        cx: &mut Ctx,
+        callback: impl FnOnce(&mut State, &mut Ctx) -> R + 'static,
+    ) -> Task {
+        let mut callback = Some(callback);
+        cx.register(cx.tree.root(), Phase::Timer, move |state, cx, call| {
+            let Some(callback) = callback.take_if(|_| self.with(cx, |_| ()).is_none()) else { return Ok(()) };
+            call.task.cancel(cx);
+            callback(state, cx).into_result()
+        })
+    }
+
+    /// Returns `None` if the voice has ended or been stopped.
+    fn with<T>(self, cx: &Ctx, work: impl FnOnce(&mut Playback) -> T) -> Option<T> {
+        cx.audio.mixer().live(SoundGroup::All).find(|voice| voice.id == self).map(work)
     }
 }

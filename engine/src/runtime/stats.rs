@@ -1,8 +1,9 @@
-//! The game's view of what drawing costs, and the budget for outlines.
+//! What frames cost in time and memory, and the budget for outlines.
 
-use crate::render::FrameReport;
+use crate::render::{FrameReport, FrameTimes};
 use crate::{Ctx, DrawStats, OutlineCache};
 use std::ops::Add;
+use std::time::{Duration, Instant};
 
 #[derive(Default)]
 pub(crate) struct FrameStats {
@@ -61,5 +62,63 @@ impl Ctx {
     /// outlined as a group is, at the same cost.
     pub fn set_outline_budget(&mut self, bytes: usize) {
         self.gpu.set_outline_budget(bytes);
+    }
+}
+
+const AVERAGING_PERIOD: Duration = Duration::from_millis(500);
+
+/// Measures frame times for the stats overlay. It averages them, so that they change slowly enough to be read.
+#[derive(Default)]
+pub(super) struct FrameTimer {
+    last_period: Option<FrameTimes>,
+    totals: FrameTimes,
+    frames: u32,
+    last_end: Option<Instant>,
+}
+
+impl FrameTimer {
+    pub fn add_update(&mut self, time: Duration) {
+        self.totals.update += time;
+    }
+
+    /// Records a frame that was drawn from `start` to `end`. Returns the means of the last whole period, or of the
+    /// frames so far during the first period.
+    pub fn end_frame(&mut self, start: Instant, end: Instant) -> FrameTimes {
+        let totals = &mut self.totals;
+        let frame = self.last_end.replace(end).map_or(end - start + totals.update, |last_end| end - last_end);
+        totals.frame += frame;
+        totals.slowest_frame = totals.slowest_frame.max(frame);
+        totals.draw += end - start;
+        self.frames += 1;
+
+        let [frame, update, draw] = [totals.frame, totals.update, totals.draw].map(|total| total / self.frames);
+        let means = FrameTimes { frame, update, draw, ..*totals };
+        if totals.frame >= AVERAGING_PERIOD {
+            *self = Self { last_period: Some(means), last_end: Some(end), ..Self::default() };
+        }
+        self.last_period.unwrap_or(means)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_returns_the_means_of_the_last_whole_period() {
+        let (mut timer, mut now, ms) = (FrameTimer::default(), Instant::now(), Duration::from_millis);
+        let mut frame = |length, update, draw| {
+            now += ms(length);
+            timer.add_update(ms(update));
+            timer.end_frame(now - ms(draw), now)
+        };
+        assert_eq!(
+            frame(100, 60, 40),
+            FrameTimes { frame: ms(100), slowest_frame: ms(100), update: ms(60), draw: ms(40) }
+        );
+        let first = FrameTimes { frame: ms(250), slowest_frame: ms(400), update: ms(40), draw: ms(25) };
+        assert_eq!(frame(400, 20, 10), first);
+        assert_eq!(frame(300, 1, 2), first);
+        assert_eq!(frame(200, 3, 4), FrameTimes { frame: ms(250), slowest_frame: ms(300), update: ms(2), draw: ms(3) });
     }
 }

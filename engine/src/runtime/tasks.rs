@@ -24,7 +24,7 @@ struct TaskState {
     cleanups: Vec<Cleanup>,
 }
 
-/// Undoes a temporary change to a node, if the task that made it ends before it has undone it itself.
+/// Undoes a task's temporary change to a node, such as a blink's. It runs when the task ends, if not before.
 pub(super) struct Cleanup {
     pub node: NodeId,
     pub run: fn(&mut Tree, NodeId),
@@ -50,18 +50,9 @@ impl Tasks {
         task
     }
 
-    pub fn of(&self, owner: NodeId, phase: Phase) -> impl Iterator<Item = Task> {
+    fn of(&self, owner: NodeId, phase: Phase) -> impl Iterator<Item = Task> {
         let owned = self.by_owner.get(owner).into_iter().flatten().copied();
         owned.filter(move |task| self.states.get(task.0).is_some_and(|state| state.phase == phase))
-    }
-
-    /// Whether its callback should be called now: it is not paused, and its owner is active in the running scene.
-    pub fn is_due(&self, task: Task, tree: &Tree) -> bool {
-        self.states.get(task.0).is_some_and(|state| {
-            let allows_call = |is_paused: bool| !(is_paused && state.phase.stops_when_paused());
-            let is_active = |owner| tree.contains(owner) && tree.is_paused_in_scene(owner).is_some_and(allows_call);
-            !state.is_paused && state.owner.is_none_or(is_active)
-        })
     }
 
     fn remove(&mut self, task: Task, tree: &mut Tree) {
@@ -94,7 +85,7 @@ impl Task {
         self.state(cx).is_some_and(|state| state.owner.is_none_or(is_alive))
     }
 
-    /// Holds it where it is, until it is [resumed](Self::resume).
+    /// Pauses it where it is, until it is [resumed](Self::resume).
     pub fn pause(self, cx: &mut Ctx) {
         self.edit(cx, |state| state.is_paused = true);
     }
@@ -104,7 +95,7 @@ impl Task {
         self.edit(cx, |state| state.is_paused = false);
     }
 
-    /// Whether [`pause`](Self::pause) holds it. Its node's pause does not count.
+    /// Whether it was [paused](Self::pause) itself. Its node's pause does not count.
     pub fn is_paused(self, cx: &Ctx) -> bool {
         self.state(cx).is_some_and(|state| state.is_paused)
     }
@@ -117,14 +108,19 @@ impl Task {
     /// Sets the [`speed`](Self::speed). One that is negative or not a number counts as 0.
     #[doc(alias = "Speed")]
     pub fn set_speed(self, cx: &mut Ctx, speed: f32) {
-        self.edit(cx, |state| state.speed = sane_rate(speed));
+        self.edit(cx, |state| state.speed = clamp_rate(speed));
     }
 
-    pub(crate) fn is_due(self, cx: &Ctx) -> bool {
-        cx.tasks.is_due(self, &cx.tree)
+    /// Whether its callback should be called now: it is not paused, and its owner is active in the running scene.
+    pub(super) fn is_due(self, cx: &Ctx) -> bool {
+        self.state(cx).is_some_and(|state| {
+            let allows_call = |is_paused: bool| !(is_paused && state.phase.stops_when_paused());
+            let is_active = |id| cx.tree.contains(id) && cx.tree.is_paused_in_scene(id).is_some_and(allows_call);
+            !state.is_paused && state.owner.is_none_or(is_active)
+        })
     }
 
-    pub(crate) fn is_uncancelled(self, cx: &Ctx) -> bool {
+    pub(super) fn is_uncancelled(self, cx: &Ctx) -> bool {
         self.state(cx).is_some()
     }
 
@@ -135,7 +131,7 @@ impl Task {
         }
     }
 
-    /// Runs one of its cleanups for `node` now, in place of at its end.
+    /// Runs one of the task's cleanups for `node` early.
     pub(super) fn run_cleanup(self, cx: &mut Ctx, node: NodeId) {
         let Some(TaskState { cleanups, .. }) = cx.tasks.states.get_mut(self.0) else { return };
         if let Some(index) = cleanups.iter().position(|cleanup| cleanup.node == node) {
@@ -169,6 +165,6 @@ impl Ctx {
 }
 
 /// Clamps a speed or a time scale, so that even their product leaves an `f64` clock the precision to count a frame.
-pub(super) fn sane_rate(rate: f32) -> f32 {
+pub(super) fn clamp_rate(rate: f32) -> f32 {
     if rate > 0.0 { rate.min(1e6) } else { 0.0 }
 }

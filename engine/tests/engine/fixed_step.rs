@@ -102,3 +102,13 @@ fn no_step_follows_one_that_asks_for_another_scene() {
     game.step(0.1).unwrap();
     assert!(game.is_in::<()>() && !game.cx().is_quitting());
 }
+
+#[test]
+fn the_press_that_changes_the_scene_does_not_reach_a_step_of_the_next() {
+    let mut game = Headless::new(config(), counting).unwrap();
+    game.cx_mut().on_update(|(), cx| cx.push_scene(counting));
+    game.press(Key::Space);
+    game.step(0.001).unwrap();
+    game.step(0.1).unwrap();
+    assert_eq!((game.state::<Counts>().steps, game.state::<Counts>().presses_in_steps), (6, 0));
+}

@@ -4,7 +4,8 @@
 #[cfg_attr(not(target_os = "linux"), path = "speakers/cpal.rs")]
 mod backend;
 
-use crate::runtime::audio::{Audio, DeviceFeed};
+use crate::Ctx;
+use crate::runtime::audio::Audio;
 use std::thread;
 use std::time::Duration;
 
@@ -12,22 +13,20 @@ use std::time::Duration;
 const RETRY_PERIOD: Duration = Duration::from_secs(2);
 
 /// `title` is the game's name in the system's volume controls.
-pub(crate) fn speakers(title: &str) -> Audio {
+pub(crate) fn connect_speakers(cx: &mut Ctx, title: &str) {
     let title = title.to_owned();
-    Audio::with_device(move |feed| {
+    cx.audio = Audio::with_device(move |feed| {
         let thread_feed = feed.clone();
-        let spawned = thread::Builder::new().name("sound".into()).spawn(move || keep_playing(&thread_feed, &title));
+        let spawned = thread::Builder::new().name("sound".into()).spawn(move || {
+            while thread_feed.is_game_running() {
+                if let Err(cause) = backend::play(&thread_feed, &title) {
+                    thread_feed.fail(cause);
+                    thread::sleep(RETRY_PERIOD);
+                }
+            }
+        });
         if let Err(cause) = spawned {
             feed.fail(cause);
         }
-    })
-}
-
-fn keep_playing(feed: &DeviceFeed, title: &str) {
-    while feed.is_game_running() {
-        if let Err(cause) = backend::play(feed, title) {
-            feed.fail(cause);
-            thread::sleep(RETRY_PERIOD);
-        }
-    }
+    });
 }

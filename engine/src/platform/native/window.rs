@@ -1,55 +1,41 @@
-//! The window's event loop.
+//! Opens the window with a GL context, and runs the game from its event loop.
 
-use super::events;
-use super::window_context::WindowContext;
+use super::{core_3_3, events, lost_context, no_gl};
 use crate::base::Screen;
-use crate::render::gl::Device;
-use crate::{Error, ErrorKind, Event, Result};
+use crate::render::gl::{Device, GlContext};
+use crate::runtime::Engine;
+use crate::{Config, Ctx, Error, ErrorKind, Result};
 use glam::UVec2;
+use glutin::config::{ColorBufferType, Config as PixelFormat, ConfigTemplateBuilder};
+use glutin::context::PossiblyCurrentContext;
+use glutin::display::GetGlDisplay;
+use glutin::prelude::*;
+use glutin::surface::{Surface, SwapInterval, WindowSurface};
+use glutin_winit::{DisplayBuilder, GlWindow};
+use std::ffi::{CStr, c_void};
+use std::num::NonZeroU32;
+use std::panic::{self, AssertUnwindSafe};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
 use winit::error::EventLoopError;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::raw_window_handle::HasWindowHandle;
 use winit::window::{Fullscreen, Window, WindowId};
 
 const FALLBACK_MILLIHERTZ: u32 = 60_000;
 /// The loop waits a little less than the display's period, so that vsync sets the frame rate wherever it works.
 const PERIOD_FRACTION: f64 = 0.95;
 
-#[derive(Clone, Debug)]
-pub(crate) struct WindowOptions {
-    pub title: String,
-    pub size: UVec2,
-    pub min_size: UVec2,
-    pub resizable: bool,
-    pub fullscreen: bool,
-}
-
-/// The game, as the window's event loop sees it.
-pub(crate) trait Game {
-    fn resize(&mut self, screen: Screen) -> Result;
-    /// The event's points are in the window's units.
-    fn queue(&mut self, event: Event);
-    /// Updates, and draws into the window's back buffer.
-    fn frame(&mut self, elapsed: Duration) -> Result;
-    fn is_over(&self) -> bool;
-    fn fullscreen(&mut self) -> &mut bool;
-    /// Called once, unless the game failed.
-    fn end(&mut self) -> Result;
-}
-
-pub(crate) fn run_window<G: Game>(
-    options: WindowOptions,
-    start: impl FnOnce(Rc<Device>, Screen) -> Result<G>,
-) -> Result {
+pub(crate) fn run_window<State: 'static>(config: &Config, scene: impl FnOnce(&mut Ctx) -> Result<State>) -> Result {
     check_keyboard_libraries()?;
     let event_loop = EventLoop::new().map_err(|cause| match cause {
         EventLoopError::RecreationAttempt => Error::invalid("`run` can be called only once in a process"),
         _ => Error::new(ErrorKind::NoDisplay, format!("there is no display to open a window on: {}", reason(&cause))),
     })?;
-    let mut handler = Handler { options, start: Some(start), session: None, result: Ok(()) };
+    let mut handler = Handler { config, scene: Some(scene), session: None, result: Ok(()) };
     let ended = event_loop.run_app(&mut handler);
     handler.result?;
     ended.map_err(|cause| Error::new(ErrorKind::Graphics, format!("the window system failed: {}", reason(&cause))))
@@ -81,15 +67,17 @@ fn check_keyboard_libraries() -> Result {
     Ok(())
 }
 
-struct Handler<Start, G> {
-    options: WindowOptions,
-    start: Option<Start>,
-    session: Option<Session<G>>,
+struct Handler<'a, Scene> {
+    config: &'a Config,
+    /// The first scene's function, until the window opens.
+    scene: Option<Scene>,
+    session: Option<Session>,
     result: Result,
 }
 
-struct Session<G> {
-    game: G,
+/// An open window, and the game in it.
+struct Session {
+    engine: Engine,
     context: Rc<WindowContext>,
     screen: Screen,
     last_frame: Instant,
@@ -99,13 +87,10 @@ struct Session<G> {
     gamepads: super::gamepads::Gamepads,
 }
 
-impl<Start: FnOnce(Rc<Device>, Screen) -> Result<G>, G: Game> ApplicationHandler for Handler<Start, G> {
+impl<State: 'static, Scene: FnOnce(&mut Ctx) -> Result<State>> ApplicationHandler for Handler<'_, Scene> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some(start) = self.start.take() {
-            match Session::open(event_loop, &self.options, start) {
-                Ok(session) => self.session = Some(session),
-                Err(error) => self.result = Err(error),
-            }
+        if let Some(scene) = self.scene.take() {
+            self.result = Session::open(event_loop, self.config, scene).map(|session| self.session = Some(session));
         }
     }
 
@@ -113,15 +98,15 @@ impl<Start: FnOnce(Rc<Device>, Screen) -> Result<G>, G: Game> ApplicationHandler
         let Some(session) = self.session.as_mut().filter(|_| self.result.is_ok()) else { return };
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
-            WindowEvent::RedrawRequested if !session.game.is_over() => self.result = session.frame(),
+            WindowEvent::RedrawRequested if !session.engine.cx.is_quitting() => self.result = session.frame(),
             WindowEvent::Moved(_) => session.period = frame_period(&session.context.window),
-            event => events::translate(event, &session.screen, |event| session.game.queue(event)),
+            event => events::translate(event, &session.screen, |event| session.engine.queue(event)),
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         match &self.session {
-            Some(session) if self.result.is_ok() && !session.game.is_over() => {
+            Some(session) if self.result.is_ok() && !session.engine.cx.is_quitting() => {
                 let due = session.last_frame + session.period;
                 if Instant::now() < due {
                     event_loop.set_control_flow(ControlFlow::WaitUntil(due));
@@ -137,30 +122,30 @@ impl<Start: FnOnce(Rc<Device>, Screen) -> Result<G>, G: Game> ApplicationHandler
     /// GL objects must go while the connection to the display is still open.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         if let Some(mut session) = self.session.take().filter(|_| self.result.is_ok()) {
-            self.result = session.game.end();
+            self.result = session.engine.cx.end_game(&mut *session.engine.state);
         }
     }
 }
 
-impl<G: Game> Session<G> {
-    fn open(
+impl Session {
+    fn open<State: 'static>(
         event_loop: &ActiveEventLoop,
-        options: &WindowOptions,
-        start: impl FnOnce(Rc<Device>, Screen) -> Result<G>,
+        config: &Config,
+        scene: impl FnOnce(&mut Ctx) -> Result<State>,
     ) -> Result<Self> {
-        let context = Rc::new(WindowContext::open(event_loop, options)?);
-        let asked_for = Screen { size: options.size.as_vec2(), pixels: options.size, pixel_ratio: 1.0 };
+        let context = Rc::new(WindowContext::open(event_loop, config).map_err(no_gl)?);
+        let asked_for = Screen { size: config.size.as_vec2(), pixels: config.size, pixel_ratio: 1.0 };
         let screen = screen_of(&context.window).unwrap_or(asked_for);
         #[cfg_attr(not(feature = "gamepad"), expect(unused_mut))]
-        let mut game = start(Device::new(context.clone())?, screen)?;
+        let mut engine = Engine::new(config, &Device::new(context.clone())?, screen, scene)?;
         Ok(Self {
             #[cfg(feature = "gamepad")]
-            gamepads: super::gamepads::Gamepads::open(|event| game.queue(event)),
-            game,
+            gamepads: super::gamepads::Gamepads::open(|event| engine.queue(event)),
+            engine,
             screen,
             last_frame: Instant::now(),
             period: frame_period(&context.window),
-            was_fullscreen: options.fullscreen,
+            was_fullscreen: config.fullscreen,
             context,
         })
     }
@@ -171,25 +156,27 @@ impl<G: Game> Session<G> {
         let Some(screen) = screen_of(&self.context.window) else { return Ok(()) };
         if screen != self.screen {
             self.screen = screen;
-            self.context.resize()?;
-            self.game.resize(screen)?;
+            self.context.make_current()?;
+            self.context.window.resize_surface(&self.context.surface, &self.context.gl);
+            self.engine.resize(screen)?;
         }
         #[cfg(feature = "gamepad")]
-        self.gamepads.poll(|event| self.game.queue(event));
-        self.game.frame(elapsed)?;
+        self.gamepads.poll(|event| self.engine.queue(event));
+        self.engine.window_frame(elapsed)?;
         self.settle_fullscreen();
-        self.context.swap()
+        self.context.window.pre_present_notify();
+        self.context.surface.swap_buffers(&self.context.gl).map_err(lost_context)
     }
 
     /// Brings the window and the game into agreement on full screen. Either the game or the player may have changed it.
     fn settle_fullscreen(&mut self) {
-        let (wanted, window) = (self.game.fullscreen(), &self.context.window);
-        if *wanted == self.was_fullscreen {
-            *wanted = window.fullscreen().is_some();
+        let cx = &mut self.engine.cx;
+        if cx.is_fullscreen() == self.was_fullscreen {
+            cx.set_fullscreen(self.context.window.fullscreen().is_some());
         } else {
-            window.set_fullscreen(wanted.then_some(Fullscreen::Borderless(None)));
+            self.context.window.set_fullscreen(cx.is_fullscreen().then_some(Fullscreen::Borderless(None)));
         }
-        self.was_fullscreen = *wanted;
+        self.was_fullscreen = cx.is_fullscreen();
     }
 }
 
@@ -204,4 +191,60 @@ fn frame_period(window: &Window) -> Duration {
     let reported = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
     let millihertz = reported.filter(|rate| *rate > 0).unwrap_or(FALLBACK_MILLIHERTZ);
     Duration::from_secs_f64(PERIOD_FRACTION * 1000.0 / f64::from(millihertz))
+}
+
+/// A window with a GL context on it. The fields drop in this order, as they must.
+struct WindowContext {
+    gl: PossiblyCurrentContext,
+    surface: Surface<WindowSurface>,
+    window: Window,
+}
+
+impl WindowContext {
+    fn open(event_loop: &ActiveEventLoop, config: &Config) -> Result<Self, Box<dyn std::error::Error>> {
+        let logical = |size: UVec2| LogicalSize::new(size.x, size.y);
+        let attributes = Window::default_attributes()
+            // Under X11, winit panics on a NUL in the title.
+            .with_title(config.title.replace('\0', ""))
+            .with_inner_size(logical(config.size))
+            .with_min_inner_size(logical(config.min_size))
+            .with_resizable(config.resizable)
+            .with_fullscreen(config.fullscreen.then_some(Fullscreen::Borderless(None)));
+        let template = ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(0).with_stencil_size(0);
+        let builder = DisplayBuilder::new().with_window_attributes(Some(attributes));
+        // glutin's picker callback cannot return an error, so it unwinds if the driver offers no configuration.
+        let built = panic::catch_unwind(AssertUnwindSafe(|| builder.build(event_loop, template, choose_format)));
+        let (window, format) = built.map_err(|_| "the driver offers no pixel format")??;
+        let window = window.ok_or("the window did not open")?;
+
+        let context_attributes = core_3_3().build(Some(window.window_handle()?.as_raw()));
+        let surface_attributes = window.build_surface_attributes(Default::default())?;
+        // SAFETY: the handle is that of `window`, which outlives the context and the surface as a later field.
+        let (context, surface) = unsafe {
+            let display = format.display();
+            let context = display.create_context(&format, &context_attributes)?;
+            (context, display.create_window_surface(&format, &surface_attributes)?)
+        };
+        let gl = context.make_current(&surface)?;
+        // Where the driver has no vsync, the loop's own pacing holds the rate down.
+        let _ = surface.set_swap_interval(&gl, SwapInterval::Wait(NonZeroU32::MIN));
+        Ok(Self { gl, surface, window })
+    }
+}
+
+/// Prefers no multisampling, because each frame is blitted to the window, and a blit cannot write to such a target.
+fn choose_format(formats: Box<dyn Iterator<Item = PixelFormat> + '_>) -> PixelFormat {
+    let eight_bits = Some(ColorBufferType::Rgb { r_size: 8, g_size: 8, b_size: 8 });
+    let rank = |it: &PixelFormat| (it.num_samples(), !it.hardware_accelerated(), it.color_buffer_type() != eight_bits);
+    formats.min_by_key(rank).unwrap_or_else(|| panic::resume_unwind(Box::new(())))
+}
+
+impl GlContext for Rc<WindowContext> {
+    fn make_current(&self) -> Result {
+        if self.gl.is_current() { Ok(()) } else { self.gl.make_current(&self.surface).map_err(lost_context) }
+    }
+
+    fn function(&self, name: &CStr) -> *const c_void {
+        self.gl.display().get_proc_address(name)
+    }
 }

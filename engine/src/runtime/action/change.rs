@@ -1,14 +1,16 @@
-//! One change to a node, at any point of its progress.
+//! The leaves of an action: each kind of change to a node, with its start value, its effect and its reverse.
 
-mod blink;
-
+use super::run::SeekContext;
+use crate::runtime::tasks::Cleanup;
+use crate::tree::{NodeId, Tree};
 use crate::{Animation, Color, Ctx, Lerp, Node, Result, Task};
 use glam::Vec2;
 use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-pub(super) type Callback = Rc<RefCell<dyn FnMut(&mut dyn Any, &mut Ctx, Node, f32) -> Result>>;
+/// The last argument is the progress, from 0 to 1.
+type Callback = Rc<RefCell<dyn FnMut(&mut dyn Any, &mut Ctx, Node, f32) -> Result>>;
 
 #[derive(Clone)]
 pub(super) enum Change {
@@ -18,10 +20,9 @@ pub(super) enum Change {
     Tint { to: Color, keeps_alpha: bool },
     Blink(u32),
     Animate(Animation),
-    Switch(NodeFlag, bool),
+    Switch { set: fn(Node, &mut Ctx, bool), on: bool },
     Remove,
-    Call(Callback),
-    Tween { callback: Callback, backwards: bool },
+    Call { callback: Callback, backwards: bool },
 }
 
 #[derive(Clone, Copy)]
@@ -30,17 +31,13 @@ pub(super) enum Goal {
     By(Vec2),
 }
 
-/// Its points are absolute for `Goal::To`, and relative to the start for `Goal::By`.
+/// The route to a goal. Its points are absolute for `Goal::To`, and relative to the start for `Goal::By`.
 #[derive(Clone)]
 pub(super) enum Path {
     Line,
-    Jumps {
-        height: f32,
-        count: u32,
-    },
-    Bezier([Vec2; 2]),
-    /// The points between the start and the goal.
-    Spline(Vec<Vec2>),
+    Jumps { height: f32, count: u32 },
+    Bezier { controls: [Vec2; 2] },
+    Spline { waypoints: Vec<Vec2> },
 }
 
 /// Each is handled as a `Vec2`. Rotation and opacity hold their one number in both x and y.
@@ -53,30 +50,13 @@ pub(super) enum AnimatedProperty {
     Opacity,
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum NodeFlag {
-    Visible,
-    FlipX,
-    FlipY,
-}
-
 /// The node's state when a change began.
 #[derive(Clone, Copy)]
 pub(super) enum Start {
-    /// Moves add up, as in Cocos. `on_path` is this move's own last point, and `last` is the position that it last set.
-    /// `drift` is the difference: what other actions and the game have added.
-    Place {
-        from: Vec2,
-        last: Vec2,
-        on_path: Vec2,
-        drift: Vec2,
-    },
+    Place { from: Vec2, last: Vec2, on_path: Vec2, drift: Vec2 },
     Value(Vec2),
     Color(Color),
-    Blink {
-        is_blinking: bool,
-        has_advanced: bool,
-    },
+    Blink { is_blinking: bool, has_advanced: bool },
     Other,
 }
 
@@ -94,18 +74,12 @@ impl Change {
         }
     }
 
-    pub fn apply(
-        &self,
-        state: &mut dyn Any,
-        cx: &mut Ctx,
-        task: Task,
-        node: Node,
-        start: &mut Start,
-        progress: f32,
-    ) -> Result {
+    pub fn apply(&self, node: Node, start: &mut Start, progress: f32, context: &mut SeekContext<'_>) -> Result {
+        let SeekContext { state, cx, task, .. } = context;
         match (self, start) {
             (Self::Move(goal, path), Start::Place { from, last, on_path, drift }) => {
-                // The drift is measured afresh and not accumulated, so that one NaN position does not spoil it for good.
+                // Moves add up, as in Cocos. `on_path` is this move's own last point, `last` is the position that it
+                // last set, and `drift` is what others have added. That is measured afresh, so one NaN cannot spoil it.
                 let position = node.position(cx);
                 if position != *last && (position - *on_path).is_finite() {
                     *drift = position - *on_path;
@@ -129,7 +103,7 @@ impl Change {
                 let blinks = *times > 0 && progress < 1.0 && (progress > 0.0 || !*has_advanced);
                 *has_advanced |= progress > 0.0;
                 match (std::mem::replace(is_blinking, blinks), blinks) {
-                    (false, true) => blink::begin(cx, task, node.id()),
+                    (false, true) => begin_blink(cx, *task, node.id()),
                     (true, false) => task.run_cleanup(cx, node.id()),
                     _ => {}
                 }
@@ -138,22 +112,15 @@ impl Change {
                 }
             }
             (Self::Animate(animation), _) => {
-                if let Some((sprite, frame)) =
-                    node.as_sprite(cx).zip(animation.frame_at(progress * animation.duration()))
-                {
+                let frame = animation.frame_at(progress * animation.duration());
+                if let Some((sprite, frame)) = node.as_sprite(cx).zip(frame) {
                     sprite.show_animation_frame(cx, frame);
                 }
             }
-            (&Self::Switch(switch, on), _) => match (switch, node.as_sprite(cx)) {
-                (NodeFlag::Visible, _) => node.set_visible(cx, on),
-                (NodeFlag::FlipX, Some(sprite)) => sprite.set_flipped_x(cx, on),
-                (NodeFlag::FlipY, Some(sprite)) => sprite.set_flipped_y(cx, on),
-                _ => {}
-            },
+            (Self::Switch { set, on }, _) => set(node, cx, *on),
             (Self::Remove, _) if node.parent(cx).is_some() => node.remove(cx),
-            (Self::Call(callback), _) => callback.borrow_mut()(state, cx, node, progress)?,
-            (Self::Tween { callback, backwards }, _) => {
-                callback.borrow_mut()(state, cx, node, if *backwards { 1.0 - progress } else { progress })?;
+            (Self::Call { callback, backwards }, _) => {
+                callback.borrow_mut()(*state, cx, node, if *backwards { 1.0 - progress } else { progress })?;
             }
             _ => {}
         }
@@ -172,9 +139,9 @@ impl Change {
             }
             Self::Move(Goal::To(_), _) | Self::Set(_, Goal::To(_)) | Self::Tint { .. } => return None,
             Self::Animate(animation) => Self::Animate(animation.reversed()),
-            Self::Switch(switch, on) => Self::Switch(*switch, !on),
-            Self::Tween { callback, backwards } => Self::Tween { callback: callback.clone(), backwards: !backwards },
-            Self::Nothing | Self::Blink(_) | Self::Remove | Self::Call(_) => self.clone(),
+            &Self::Switch { set, on } => Self::Switch { set, on: !on },
+            Self::Call { callback, backwards } => Self::Call { callback: callback.clone(), backwards: !backwards },
+            Self::Nothing | Self::Blink(_) | Self::Remove => self.clone(),
         })
     }
 }
@@ -192,23 +159,25 @@ impl Path {
                 let hop = (t * *count as f32).fract();
                 from.lerp_to(&to, t) + Vec2::Y * 4.0 * height * hop * (1.0 - hop)
             }
-            Self::Bezier([first, second]) => bezier([from, origin + first, origin + second, to], t),
-            Self::Spline(between) => {
-                let along = t * (between.len() + 1) as f32;
-                let stretch = (along as usize).min(between.len());
-                let [a, b, c, d] = [0, 1, 2, 3].map(|step| match (stretch + step).checked_sub(2) {
-                    Some(index) => between.get(index).map_or(to, |point| origin + point),
+            Self::Bezier { controls: [first, second] } => bezier([from, origin + first, origin + second, to], t),
+            Self::Spline { waypoints } => {
+                let along = t * (waypoints.len() + 1) as f32;
+                let segment = (along as usize).min(waypoints.len());
+                let [a, b, c, d] = [0, 1, 2, 3].map(|step| match (segment + step).checked_sub(2) {
+                    Some(index) => waypoints.get(index).map_or(to, |point| origin + point),
                     None => from,
                 });
-                bezier([b, b + (c - a) / 6.0, c - (d - b) / 6.0, c], along - stretch as f32)
+                bezier([b, b + (c - a) / 6.0, c - (d - b) / 6.0, c], along - segment as f32)
             }
         }
     }
 
     fn reverse(&self, end: Vec2) -> Self {
         match self {
-            Self::Bezier([first, second]) => Self::Bezier([second - end, first - end]),
-            Self::Spline(between) => Self::Spline(between.iter().rev().map(|point| point - end).collect()),
+            Self::Bezier { controls: [first, second] } => Self::Bezier { controls: [second - end, first - end] },
+            Self::Spline { waypoints } => {
+                Self::Spline { waypoints: waypoints.iter().rev().map(|at| at - end).collect() }
+            }
             _ => self.clone(),
         }
     }
@@ -244,7 +213,7 @@ impl AnimatedProperty {
         match (self, goal) {
             (Self::Scale, Goal::By(by)) => [from, from * by],
             (_, Goal::By(by)) => [from, from + by],
-            // It takes the shorter way round. Whole turns are dropped from the start angle, where that does not show,
+            // It takes the shorter direction. Whole turns are dropped from the start angle, where that does not show,
             // so that it ends on exactly the angle that was asked for.
             (Self::Rotation, Goal::To(to)) => {
                 let turn = to.x - from.x % 360.0;
@@ -254,5 +223,27 @@ impl AnimatedProperty {
             }
             (_, Goal::To(to)) => [from, to],
         }
+    }
+}
+
+/// Attached to a node while any action is blinking it.
+struct Blinking {
+    action_count: u32,
+    was_visible: bool,
+}
+
+/// The node's visibility is restored when its last blink ends, even if that action is cancelled halfway.
+fn begin_blink(cx: &mut Ctx, task: Task, node: NodeId) {
+    let first = Blinking { action_count: 0, was_visible: cx.tree.get(node).visible };
+    let blinking = cx.tree.data.remove(node).unwrap_or(first);
+    cx.tree.data.insert(node, Blinking { action_count: blinking.action_count + 1, ..blinking });
+    task.add_cleanup(cx, Cleanup { node, run: end_blink });
+}
+
+fn end_blink(tree: &mut Tree, node: NodeId) {
+    match tree.data.remove::<Blinking>(node) {
+        Some(Blinking { action_count: 1, was_visible }) => tree.edit(node).visible = was_visible,
+        Some(blinking) => tree.data.insert(node, Blinking { action_count: blinking.action_count - 1, ..blinking }),
+        None => {}
     }
 }

@@ -1,9 +1,13 @@
-//! The constructors of the built-in actions that move, transform, colour or show a node.
+//! The constructors of the built-in actions, and the trait for values that a tween can interpolate.
 
 use super::Action;
-use super::change::{AnimatedProperty, Change, Goal, NodeFlag, Path};
-use crate::{Animation, Color, Scale};
-use glam::Vec2;
+use super::change::{AnimatedProperty, Change, Goal, Path};
+use crate::runtime::callbacks::{StateType, with_state};
+use crate::{Animation, Color, Ctx, Node, Outcome, Scale};
+use glam::{Vec2, Vec3, Vec4};
+use std::any::Any;
+use std::cell::RefCell;
+use std::rc::Rc;
 
 /// # Moving
 ///
@@ -36,13 +40,19 @@ impl Action {
     /// Moves by `offset`, along a cubic Bézier curve whose control points are relative to the start.
     #[doc(alias = "BezierBy")]
     pub fn bezier_by(seconds: f32, offset: impl Into<Vec2>, controls: [impl Into<Vec2>; 2]) -> Self {
-        Self::change(seconds, Change::Move(Goal::By(offset.into()), Path::Bezier(controls.map(Into::into))))
+        Self::change(
+            seconds,
+            Change::Move(Goal::By(offset.into()), Path::Bezier { controls: controls.map(Into::into) }),
+        )
     }
 
     /// Moves to `position`, along a cubic Bézier curve whose control points are positions too.
     #[doc(alias = "BezierTo")]
     pub fn bezier_to(seconds: f32, position: impl Into<Vec2>, controls: [impl Into<Vec2>; 2]) -> Self {
-        Self::change(seconds, Change::Move(Goal::To(position.into()), Path::Bezier(controls.map(Into::into))))
+        Self::change(
+            seconds,
+            Change::Move(Goal::To(position.into()), Path::Bezier { controls: controls.map(Into::into) }),
+        )
     }
 
     /// Moves smoothly through points that are relative to the start, with the same time for each segment.
@@ -59,7 +69,7 @@ impl Action {
 
     fn spline(seconds: f32, goal: fn(Vec2) -> Goal, mut points: Vec<Vec2>) -> Self {
         let Some(end) = points.pop() else { return Self::delay(seconds) };
-        Self::change(seconds, Change::Move(goal(end), Path::Spline(points)))
+        Self::change(seconds, Change::Move(goal(end), Path::Spline { waypoints: points }))
     }
 }
 
@@ -167,24 +177,119 @@ impl Action {
     /// Shows or hides the node, at once.
     #[doc(alias = "Show", alias = "Hide")]
     pub fn set_visible(visible: bool) -> Self {
-        Self::change(0.0, Change::Switch(NodeFlag::Visible, visible))
+        Self::change(0.0, Change::Switch { set: Node::set_visible, on: visible })
     }
 
     /// Sets whether a sprite is mirrored left to right, at once.
     #[doc(alias = "FlipX")]
     pub fn set_flipped_x(flip: bool) -> Self {
-        Self::change(0.0, Change::Switch(NodeFlag::FlipX, flip))
+        let set = |node: Node, cx: &mut Ctx, on| node.as_sprite(cx).map_or((), |sprite| sprite.set_flipped_x(cx, on));
+        Self::change(0.0, Change::Switch { set, on: flip })
     }
 
     /// Sets whether a sprite is mirrored top to bottom, at once.
     #[doc(alias = "FlipY")]
     pub fn set_flipped_y(flip: bool) -> Self {
-        Self::change(0.0, Change::Switch(NodeFlag::FlipY, flip))
+        let set = |node: Node, cx: &mut Ctx, on| node.as_sprite(cx).map_or((), |sprite| sprite.set_flipped_y(cx, on));
+        Self::change(0.0, Change::Switch { set, on: flip })
     }
 
     /// [Removes](crate::Node::remove) the node, unless it is the root.
     #[doc(alias = "RemoveSelf")]
     pub fn remove_self() -> Self {
         Self::change(0.0, Change::Remove)
+    }
+}
+
+/// # Calling
+///
+/// A callback's first argument is the scene's state, as for [`Ctx::on_update`].
+impl Action {
+    /// Calls `callback`, and takes no time.
+    #[doc(alias = "CallFunc")]
+    pub fn call<State: 'static, R: Outcome>(mut callback: impl FnMut(&mut State, &mut Ctx) -> R + 'static) -> Self {
+        Self::call_with_node(move |state: &mut State, cx, _| callback(state, cx))
+    }
+
+    /// Calls `callback` with the node that the action applies to.
+    #[doc(alias = "CallFuncN")]
+    pub fn call_with_node<State: 'static, R: Outcome>(
+        mut callback: impl FnMut(&mut State, &mut Ctx, Node) -> R + 'static,
+    ) -> Self {
+        Self::callback(0.0, move |state, cx, node, _| callback(state, cx, node))
+    }
+
+    /// Calls `callback` each frame with a value interpolated from `from` to `to`. Use it for a uniform, an outline's
+    /// width, a zoom, or a score that counts up. The last value is exactly `to`.
+    ///
+    /// ```
+    /// # use husk2d::{Action, Color, Config, Headless, LayerColor, Outline};
+    /// # Headless::new(Config::new("", 8, 8), |cx| {
+    /// # let hero = LayerColor::new(cx, Color::RED);
+    /// let swell = Action::tween(0.3, 2.0, 8.0, move |_: &mut (), cx, width| {
+    ///     hero.set_outline(cx, Outline::new(width, Color::RED));
+    /// });
+    /// hero.run(cx, swell.there_and_back().repeat_forever());
+    /// # Ok(()) })?;
+    /// # Ok::<(), husk2d::Error>(())
+    /// ```
+    #[doc(alias = "ActionFloat", alias = "ActionTween", alias = "ProgressFromTo")]
+    pub fn tween<Value: Lerp, State: 'static, R: Outcome>(
+        seconds: f32,
+        from: Value,
+        to: Value,
+        mut callback: impl FnMut(&mut State, &mut Ctx, Value) -> R + 'static,
+    ) -> Self {
+        Self::callback(seconds, move |state, cx, _, progress| callback(state, cx, from.lerp_to(&to, progress)))
+    }
+
+    fn callback<State: 'static, R: Outcome>(
+        seconds: f32,
+        mut callback: impl FnMut(&mut State, &mut Ctx, Node, f32) -> R + 'static,
+    ) -> Self {
+        let callback = Rc::new(RefCell::new(move |state: &mut dyn Any, cx: &mut Ctx, node, progress| {
+            with_state(state, |state| callback(state, cx, node, progress))
+        }));
+        let change = Change::Call { callback, backwards: false };
+        Self { state: StateType::needed::<State>(), ..Self::change(seconds, change) }
+    }
+}
+
+/// A value that [`Action::tween`] can interpolate.
+pub trait Lerp: Clone + 'static {
+    /// Interpolates from this value, at a `fraction` of 0, to `to` at 1. Some eases overshoot that range.
+    #[must_use]
+    fn lerp_to(&self, to: &Self, fraction: f32) -> Self;
+}
+
+macro_rules! lerp_by_arithmetic {
+    ($($ty:ty),+) => {$(
+        impl Lerp for $ty {
+            fn lerp_to(&self, to: &Self, fraction: f32) -> Self {
+                if fraction == 1.0 { *to } else { *self + (*to - *self) * fraction }
+            }
+        }
+    )+};
+}
+
+lerp_by_arithmetic!(f32, Vec2, Vec3, Vec4);
+
+macro_rules! lerp_by_rounding {
+    ($($ty:ty),+) => {$(
+        impl Lerp for $ty {
+            fn lerp_to(&self, to: &Self, fraction: f32) -> Self {
+                let (from, to) = (f64::from(*self), f64::from(*to));
+                (from + (to - from) * f64::from(fraction)).round() as Self
+            }
+        }
+    )+};
+}
+
+// `f64` is left out on purpose: with it, a bare `2.0` would no longer be inferred as `f32`.
+lerp_by_rounding!(i32, u32);
+
+impl Lerp for Color {
+    fn lerp_to(&self, to: &Self, fraction: f32) -> Self {
+        self.lerp(*to, fraction)
     }
 }

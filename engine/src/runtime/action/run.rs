@@ -4,7 +4,7 @@
 use super::change::{Change, Start};
 use super::{Action, Plan, Warp};
 use crate::runtime::callbacks::{CallbackArg, Phase};
-use crate::runtime::timers::rounded_up;
+use crate::runtime::time::rounded_up;
 use crate::{Ctx, Error, Node, Result, Task, limits};
 use std::any::Any;
 use std::mem;
@@ -40,14 +40,16 @@ struct Series {
 }
 
 /// What one frame's seek needs.
-struct SeekContext<'a> {
-    state: &'a mut dyn Any,
-    cx: &'a mut Ctx,
-    task: Task,
+pub(super) struct SeekContext<'a> {
+    pub state: &'a mut dyn Any,
+    pub cx: &'a mut Ctx,
+    pub task: Task,
     laps_left: u32,
     /// As in Cocos, a call that follows `remove_self` is still made.
     has_removed: bool,
 }
+
+type SeekResult = Result<(), Halt>;
 
 enum Halt {
     /// A callback stopped or paused the action, or removed its node.
@@ -67,15 +69,15 @@ impl Node {
         let mut run = RunningAction::new(&action, false);
         let mut elapsed = 0.0;
         cx.schedule(self.id(), Phase::Action, action.state, move |state, cx, call| {
-            if let CallbackArg::Ready = call.arg {
+            if let CallbackArg::ReadStart = call.arg {
                 run.read_start(cx, self);
                 return Ok(());
             }
             elapsed += f64::from(cx.dt()) * f64::from(call.task.speed(cx));
-            let mut step =
+            let mut context =
                 SeekContext { state, cx, task: call.task, laps_left: limits::REPEATS_PER_FRAME, has_removed: false };
             let time = rounded_up(elapsed).min(run.duration);
-            match run.seek(time, self, &mut step) {
+            match run.seek(time, self, &mut context) {
                 Err(Halt::Failed(error)) => return Err(error),
                 Ok(()) if time == run.duration => call.task.cancel(cx),
                 Ok(()) | Err(Halt::Stopped) => {}
@@ -147,42 +149,39 @@ impl RunningAction {
     }
 
     /// `time` is outside the duration only where an ease overshoots.
-    fn seek(&mut self, time: f64, node: Node, step: &mut SeekContext<'_>) -> Result<(), Halt> {
+    fn seek(&mut self, time: f64, node: Node, context: &mut SeekContext<'_>) -> SeekResult {
         // A part that has ended leaves the node alone while longer ones go on.
         let is_at_end = time == self.duration || self.duration == 0.0;
         if !(is_at_end && self.is_at_end) {
-            // A change is not made again when an action that it paused goes on.
+            // This is set first, so that a callback that pauses its own action is not called again on resuming.
             self.is_at_end = is_at_end && matches!(self.part, Part::Change { .. });
-            self.seek_part(time, node, step)?;
+            self.seek_part(time, node, context)?;
             self.is_at_end = is_at_end;
         }
         Ok(())
     }
 
-    fn seek_part(&mut self, time: f64, node: Node, step: &mut SeekContext<'_>) -> Result<(), Halt> {
+    fn seek_part(&mut self, time: f64, node: Node, context: &mut SeekContext<'_>) -> SeekResult {
         let duration = self.duration;
         let progress = if duration > 0.0 { (time / duration) as f32 } else { 1.0 };
         match &mut self.part {
-            Part::Change { .. } if !node.exists(step.cx) => Ok(()),
+            Part::Change { .. } if !node.exists(context.cx) => Ok(()),
             Part::Change { change, start } => {
-                let start = start.get_or_insert_with(|| change.start(step.cx, node));
-                change.apply(step.state, step.cx, step.task, node, start, progress).map_err(Halt::Failed)?;
+                let start = start.get_or_insert_with(|| change.start(context.cx, node));
+                change.apply(node, start, progress, context).map_err(Halt::Failed)?;
+                context.has_removed |= matches!(**change, Change::Remove);
                 let goes_on = match **change {
-                    Change::Remove => {
-                        step.has_removed = true;
-                        true
-                    }
-                    Change::Call(_) | Change::Tween { .. } if step.has_removed => step.task.is_uncancelled(step.cx),
-                    Change::Call(_) | Change::Tween { .. } => step.task.is_due(step.cx),
+                    Change::Call { .. } if context.has_removed => context.task.is_uncancelled(context.cx),
+                    Change::Call { .. } => context.task.is_due(context.cx),
                     _ => true,
                 };
                 if goes_on { Ok(()) } else { Err(Halt::Stopped) }
             }
-            Part::Series(series) => series.seek(time, time >= duration, node, step),
+            Part::Series(series) => series.seek(time, time >= duration, node, context),
             Part::Spawn(runs) => {
-                runs.iter_mut().for_each(|run| run.read_start(step.cx, node));
+                runs.iter_mut().for_each(|run| run.read_start(context.cx, node));
                 runs.iter_mut().try_for_each(|run| {
-                    run.seek(if run.duration < duration { time.min(run.duration) } else { time }, node, step)
+                    run.seek(if run.duration < duration { time.min(run.duration) } else { time }, node, context)
                 })
             }
             Part::Warped { inner, warp, has_reversed } => {
@@ -193,42 +192,42 @@ impl RunningAction {
                     Warp::Ease { ease, mirrored: true } => f64::from(1.0 - ease.apply(1.0 - progress)) * duration,
                     Warp::ThereAndBack => {
                         if time > inner.duration && !*has_reversed {
-                            inner.seek(inner.duration, node, step)?;
+                            inner.seek(inner.duration, node, context)?;
                             *has_reversed = true;
                         }
                         time.min(duration - time)
                     }
                 };
-                inner.seek(inner_time, node, step)
+                inner.seek(inner_time, node, context)
             }
-            Part::Targeted(inner, target) => inner.seek(time, *target, step),
+            Part::Targeted(inner, target) => inner.seek(time, *target, context),
         }
     }
 }
 
 impl Series {
     /// The caller says whether `time` is at or past the end, because comparing rounded sums here could disagree.
-    fn seek(&mut self, time: f64, is_past_end: bool, node: Node, step: &mut SeekContext<'_>) -> Result<(), Halt> {
+    fn seek(&mut self, time: f64, is_past_end: bool, node: Node, context: &mut SeekContext<'_>) -> SeekResult {
         let last_lap = self.laps.map_or(Some(u64::MAX), |laps| u64::from(laps).checked_sub(1));
         let Some(last_lap) = last_lap.filter(|_| !self.runs.is_empty()) else { return Ok(()) };
         if self.laps.is_none() && self.lap_seconds == 0.0 {
-            self.seek_in_lap(0.0, true, node, step)?;
+            self.seek_in_lap(0.0, true, node, context)?;
             self.start_next_lap();
             return Ok(());
         }
         let lap = if is_past_end { last_lap } else { ((time / self.lap_seconds) as u64).min(last_lap) };
         while self.lap < lap {
             // Past the limit of repeats for one frame, the laps in between are skipped.
-            let Some(left) = step.laps_left.checked_sub(1) else {
+            let Some(left) = context.laps_left.checked_sub(1) else {
                 (self.lap, self.earlier_laps) = (lap, None);
                 break;
             };
-            step.laps_left = left;
-            self.seek_in_lap(self.lap_seconds, true, node, step)?;
+            context.laps_left = left;
+            self.seek_in_lap(self.lap_seconds, true, node, context)?;
             self.start_next_lap();
         }
         while self.lap > lap && self.earlier_laps.is_some() {
-            self.seek_in_lap(0.0, false, node, step)?;
+            self.seek_in_lap(0.0, false, node, context)?;
             let Some(earlier) = self.earlier_laps.as_mut().and_then(Vec::pop) else { break };
             self.later_laps.push(mem::replace(&mut self.runs, earlier));
             self.lap -= 1;
@@ -236,7 +235,7 @@ impl Series {
             self.began = self.lap_seconds - self.runs[self.index].duration;
         }
         let in_lap = if self.lap == 0 { time } else { (time - self.lap as f64 * self.lap_seconds).max(0.0) };
-        self.seek_in_lap(in_lap, is_past_end, node, step)
+        self.seek_in_lap(in_lap, is_past_end, node, context)
     }
 
     fn start_next_lap(&mut self) {
@@ -253,25 +252,19 @@ impl Series {
         (self.lap, self.index, self.began) = (self.lap + 1, 0, 0.0);
     }
 
-    fn seek_in_lap(
-        &mut self,
-        time: f64,
-        is_past_end: bool,
-        node: Node,
-        step: &mut SeekContext<'_>,
-    ) -> Result<(), Halt> {
+    fn seek_in_lap(&mut self, time: f64, is_past_end: bool, node: Node, context: &mut SeekContext<'_>) -> SeekResult {
         while self.index > 0 && time < self.began && !is_past_end {
-            self.runs[self.index].seek(0.0, node, step)?;
+            self.runs[self.index].seek(0.0, node, context)?;
             self.index -= 1;
             self.began = if self.index == 0 { 0.0 } else { self.began - self.runs[self.index].duration };
         }
         while let [run, _, ..] = &mut self.runs[self.index..]
             && (is_past_end || time >= self.began + run.duration)
         {
-            run.seek(run.duration, node, step)?;
+            run.seek(run.duration, node, context)?;
             (self.index, self.began) = (self.index + 1, self.began + run.duration);
         }
         let run = &mut self.runs[self.index];
-        run.seek(if is_past_end { (time - self.began).max(run.duration) } else { time - self.began }, node, step)
+        run.seek(if is_past_end { (time - self.began).max(run.duration) } else { time - self.began }, node, context)
     }
 }

@@ -1,6 +1,5 @@
-//! What the player or the window system did.
+//! Input events, and the keys, buttons, fingers and gamepads that they name.
 
-use crate::{Finger, GamepadButton, GamepadId, Key, Stick};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -45,7 +44,7 @@ pub enum Event {
     GamepadUp(GamepadId, GamepadButton),
     /// A stick moved to this tilt, each part from -1 to 1 with y up.
     StickMoved(GamepadId, Stick, Vec2),
-    /// The window gained or lost the keyboard. Losing it lets go of every key and mouse button.
+    /// The window gained or lost the keyboard. Losing it releases every key and mouse button.
     Focused(bool),
     /// The screen's size or pixel ratio changed.
     Resized,
@@ -64,8 +63,9 @@ impl Event {
 
     pub(crate) fn point_mut(&mut self) -> Option<&mut Vec2> {
         match self {
-            Self::PointerMoved(point) | Self::TouchDown(_, point) | Self::TouchMoved(_, point) => Some(point),
-            Self::TouchUp(_, point) => Some(point),
+            Self::PointerMoved(at) | Self::TouchDown(_, at) | Self::TouchMoved(_, at) | Self::TouchUp(_, at) => {
+                Some(at)
+            }
             _ => None,
         }
     }
@@ -85,4 +85,110 @@ pub enum MouseButton {
     Back,
     /// The side button for going forward.
     Forward,
+}
+
+macro_rules! keys {
+    ($($key:ident)+) => {
+        /// A key, named for its place on a US keyboard, so that W, A, S and D are a cluster in every layout.
+        ///
+        /// For what the player typed, use [`Event::Text`](crate::Event::Text).
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[non_exhaustive]
+        #[doc(alias = "KeyCode")]
+        pub enum Key {
+            $(#[doc = concat!("The ", stringify!($key), " key.")] $key,)+
+        }
+
+        impl Key {
+            /// The variant's name, such as `"PageUp"`.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$key => stringify!($key),)+
+                }
+            }
+        }
+    };
+}
+
+keys! {
+    A B C D E F G H I J K L M N O P Q R S T U V W X Y Z
+    Digit0 Digit1 Digit2 Digit3 Digit4 Digit5 Digit6 Digit7 Digit8 Digit9
+    F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12
+    Left Right Up Down Home End PageUp PageDown Insert Delete
+    Space Enter Escape Tab Backspace CapsLock Pause
+    ShiftLeft ShiftRight ControlLeft ControlRight AltLeft AltRight SuperLeft SuperRight
+    Minus Equal BracketLeft BracketRight Backslash Semicolon Quote Backquote Comma Period Slash
+    Numpad0 Numpad1 Numpad2 Numpad3 Numpad4 Numpad5 Numpad6 Numpad7 Numpad8 Numpad9
+    NumpadAdd NumpadSubtract NumpadMultiply NumpadDivide NumpadDecimal NumpadEnter
+}
+
+/// One finger on a touch screen, from its landing to its lifting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(alias = "Touch")]
+pub struct Finger(pub(crate) u64);
+
+impl Finger {
+    /// A finger with a number of your choice, for sending events in a test.
+    pub const fn new(number: u64) -> Self {
+        Self(number)
+    }
+}
+
+/// One gamepad, for as long as it is connected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct GamepadId(pub(crate) u64);
+
+impl GamepadId {
+    /// An id with a number of your choice, for sending events in a test.
+    pub const fn new(number: u64) -> Self {
+        Self(number)
+    }
+}
+
+/// A gamepad's button, named for its place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum GamepadButton {
+    /// The lowest face button: A on an Xbox pad.
+    South,
+    /// The right face button.
+    East,
+    /// The left face button.
+    West,
+    /// The top face button.
+    North,
+    /// Up, on the D-pad.
+    Up,
+    /// Down, on the D-pad.
+    Down,
+    /// Left, on the D-pad.
+    Left,
+    /// Right, on the D-pad.
+    Right,
+    /// The left bumper.
+    LeftShoulder,
+    /// The right bumper.
+    RightShoulder,
+    /// The left trigger, pulled most of the way.
+    LeftTrigger,
+    /// The right trigger, pulled most of the way.
+    RightTrigger,
+    /// The left stick, pushed in.
+    LeftStick,
+    /// The right stick, pushed in.
+    RightStick,
+    /// Select, or Back.
+    Select,
+    /// Start, or Menu.
+    Start,
+}
+
+/// One of a gamepad's sticks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Stick {
+    /// The left one.
+    Left,
+    /// The right one.
+    Right,
 }

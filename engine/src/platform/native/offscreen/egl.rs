@@ -1,6 +1,5 @@
 //! On Linux and the BSDs: an EGL device, which needs no display.
 
-use crate::base::error;
 use crate::platform::native::{core_3_3, lost_context, no_gl};
 use crate::render::gl::{Device, GlContext};
 use crate::{Error, Result};
@@ -18,17 +17,15 @@ pub(crate) fn offscreen_device() -> Result<Rc<Device>> {
     for device in egl::device::Device::query_devices().map_err(|cause| no_gl(format!("EGL: {cause}")))? {
         match context_on(&device) {
             Ok(context) => return Device::new(EglOffscreen(context)),
-            Err(error) if error.error_kind() == ErrorKind::BadAccess => return Err(thread_is_taken()),
+            // GLX and EGL cannot both have a context current on one thread.
+            Err(error) if error.error_kind() == ErrorKind::BadAccess => {
+                let message = "a window is using OpenGL on this thread; make the `Headless` on another one";
+                return Err(Error::new(crate::ErrorKind::Graphics, message));
+            }
             Err(error) => cause = format!("EGL: {error}"),
         }
     }
     Err(no_gl(cause))
-}
-
-/// GLX and EGL cannot both have a context current on one thread.
-fn thread_is_taken() -> Error {
-    let message = "a window is using OpenGL on this thread; make the `Headless` on another one";
-    Error::new(error::ErrorKind::Graphics, message)
 }
 
 fn context_on(device: &egl::device::Device) -> glutin::error::Result<egl::context::PossiblyCurrentContext> {
