@@ -1,8 +1,8 @@
 //! The [`Label`] handle: the public getters and setters of a text node.
 
 use super::drawing::{LabelDrawing, check_range};
+use super::font::FontCache;
 use super::layout::{TextLayout, TextStyle};
-use super::loading::FontCache;
 use crate::base::warn;
 use crate::limits::{FONT_SIZE, LABEL_BYTES};
 use crate::runtime::nodes::drawing_kind;
@@ -44,7 +44,19 @@ impl Label {
     /// A label in this font, anchored at its centre.
     #[doc(alias = "createWithTTF", alias = "createWithBMFont")]
     pub fn with_font(cx: &mut Ctx, text: impl Display, font: &Font) -> Self {
-        let drawing = LabelDrawing::new(TextStyle::new(font.clone()), cx.shared::<FontCache>().atlas.clone());
+        let font = font.clone();
+        let style = TextStyle { font, size: None, line_height: None, letter_spacing: 0.0, wrap_width: None };
+        let drawing = LabelDrawing {
+            text: String::new(),
+            style,
+            layout: TextLayout::default(),
+            box_height: None,
+            align: Align::default(),
+            vertical_align: VerticalAlign::default(),
+            filter: Filter::default(),
+            blend: Blend::default(),
+            atlas: cx.shared::<FontCache>().atlas.clone(),
+        };
         let label = Self(Node(cx.tree.add(NodeData::drawing(drawing, Vec2::ZERO, Vec2::splat(0.5)))));
         label.set_text(cx, text);
         label

@@ -26,10 +26,11 @@ pub(super) struct VectorFace {
     has_warned: Cell<bool>,
 }
 
+#[derive(PartialEq)]
 pub(super) struct FaceFile {
-    bytes: Arc<Cow<'static, [u8]>>,
+    pub bytes: Arc<Cow<'static, [u8]>>,
     /// The index of the face within a TTC collection.
-    index: u32,
+    pub index: u32,
 }
 
 impl VectorFace {
@@ -38,10 +39,9 @@ impl VectorFace {
         matches!(file.first_chunk(), Some(b"\0\x01\0\0" | b"OTTO" | b"true" | b"ttcf" | b"wOFF" | b"wOF2"))
     }
 
-    pub fn new(bytes: Cow<'static, [u8]>, index: u32, name: String) -> Result<Self> {
+    pub fn new(file: FaceFile, name: String) -> Result<Self> {
         static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
-        validate(&bytes, index)?;
-        let file = FaceFile { bytes: Arc::new(bytes), index };
+        validate(&file.bytes, file.index)?;
         let (mut system, ids) = font_system([&file]);
         let font = catch_panic(|| system.get_font(ids[0], Weight::NORMAL)).flatten();
         let stated = *font.ok_or_else(|| damaged("its tables cannot be read"))?.metrics();
@@ -55,10 +55,6 @@ impl VectorFace {
         };
         let serial = NEXT_SERIAL.fetch_add(1, Ordering::Relaxed);
         Ok(Self { name, serial, metrics, file, system: system.into(), id: ids[0], has_warned: false.into() })
-    }
-
-    pub fn is_from(&self, bytes: &[u8], index: u32) -> bool {
-        self.file.index == index && **self.file.bytes == *bytes
     }
 
     pub fn tables(&self) -> Option<FontRef<'_>> {

@@ -1,15 +1,18 @@
-//! The [`TileMap`] handle, and its queries about the map's cells, layers, objects and tiles.
+//! The public handles, [`TileMap`] and [`TileLayer`], and the building of a map's nodes from its data.
 
-mod building;
-mod layer;
-
-pub use layer::TileLayer;
-
-use super::data::{LayerContent, MapGrid, TileKind};
-use super::drawing::{MapPicture, TileLayerDrawing, TileMapDrawing};
+use super::cells::{CellArea, Cells};
+use super::drawing::{MapPart, MapPicture, PictureSource, TileLayerDrawing, TileMapDrawing};
+use super::grid::{CellLayout, MapGrid};
+use super::tilesets::{TileAtlasBuilder, TileKind, Tileset};
+use super::{LayerContent, MapData, MapLayer, MapObject, MapOrientation, MapProperties, Tile};
+use crate::base::{Bounds, excerpt, warn};
 use crate::runtime::nodes::drawing_kind;
-use crate::{Color, Ctx, Filter, MapObject, MapOrientation, MapProperties, Node, Rect, SpriteFrame, Tile};
-use glam::{IVec2, UVec2, Vec2};
+use crate::tree::{DrawingRole, NodeData};
+use crate::{Blend, Color, Ctx, Drawing, Error, ErrorKind, Filter, Node, Rect, Result, SpriteFrame, Texture};
+use glam::{BVec2, IVec2, UVec2, Vec2};
+use std::collections::HashMap;
+use std::path::Path;
+use std::rc::Rc;
 
 /// A [`Node`] that shows a map from the [Tiled](https://www.mapeditor.org) editor. It is anchored at its lower left.
 ///
@@ -38,6 +41,143 @@ use glam::{IVec2, UVec2, Vec2};
 pub struct TileMap(Node);
 
 drawing_kind!(TileMap, as_tile_map, TileMapDrawing);
+
+/// # Creating a map
+impl TileMap {
+    /// Loads a TMX file, with its tilesets, templates and images.
+    ///
+    /// # Errors
+    /// If a file is missing or damaged, or the map is past one of the [limits](crate::limits). No node is left behind.
+    pub fn load(cx: &mut Ctx, path: impl AsRef<Path>) -> Result<Self> {
+        MapData::load(cx, path.as_ref()).map(|map| Self::from_data(cx, &map.into()))
+    }
+
+    /// Reads TMX from memory, as if it were the file at `path`, which need not exist.
+    ///
+    /// # Errors
+    /// As for [`load`](Self::load).
+    #[doc(alias = "createWithXML")]
+    pub fn from_text(cx: &mut Ctx, path: impl AsRef<Path>, text: &str) -> Result<Self> {
+        MapData::parse(cx, text.as_bytes(), path.as_ref()).map(|map| Self::from_data(cx, &map.into()))
+    }
+
+    /// An orthogonal map of `map_size` columns and rows, with no [layers](Self::add_tile_layer) yet.
+    ///
+    /// `tileset` is cut into tiles of `tile_size` pixels, which are numbered from 1, row by row from its top left.
+    ///
+    /// # Errors
+    /// If `tileset` is a render texture or is smaller than one tile, or the map is past a [limit](crate::limits).
+    pub fn new(
+        cx: &mut Ctx,
+        tileset: &Texture,
+        tile_size: impl Into<UVec2>,
+        map_size: impl Into<UVec2>,
+    ) -> Result<Self> {
+        let image = tileset.image().ok_or_else(|| Error::invalid("a render texture cannot be a tileset"))?;
+        // There is no file to be malformed, so the arguments are at fault.
+        let blame_caller = |error: Error| match error.kind() {
+            ErrorKind::Format => error.of_kind(ErrorKind::Invalid),
+            _ => error,
+        };
+        let tile_size = tile_size.into();
+        let area = CellArea::new(IVec2::ZERO, map_size.into())?;
+        let grid = MapGrid::new(MapOrientation::Orthogonal, CellLayout::Rows(BVec2::FALSE), tile_size.as_vec2(), area);
+        let grid = grid.map_err(blame_caller)?;
+        let mut atlas = TileAtlasBuilder::new();
+        let tileset = atlas.add_tileset(Tileset { first_gid: 1, ..Tileset::default() });
+        atlas.cut(&tileset, &image, tile_size, 0, 0).map_err(blame_caller)?;
+        let tilesets = atlas.finish(cx.longest_texture_side())?;
+        let properties = MapProperties::default();
+        let map = MapData { grid, is_infinite: false, tilesets, layers: Vec::new(), properties, background: None };
+        Ok(Self::from_data(cx, &Rc::new(map)))
+    }
+
+    /// Adds an empty layer, over the map's other children.
+    #[track_caller]
+    pub fn add_tile_layer(self, cx: &mut Ctx, name: impl Into<String>) -> TileLayer {
+        let map = self.content(cx).map.clone();
+        let cells = Rc::new(Cells::empty(if map.is_infinite { CellArea::EMPTY } else { map.grid.area }));
+        let part = self.new_part(cx, Blend::Normal);
+        let drawing = TileLayerDrawing { part, cells, properties: MapProperties::default() };
+        let layer = self.add_part(cx, drawing, map.grid.size);
+        let top = self.children(cx).into_iter().map(|child| child.z(cx)).max();
+        self.add_child(cx, layer);
+        layer.set_z(cx, top.map_or(0, |top| top.saturating_add(1)));
+        layer.set_name(cx, name);
+        TileLayer(layer)
+    }
+
+    pub(super) fn from_data(cx: &mut Ctx, map: &Rc<MapData>) -> Self {
+        let data = TileMapDrawing { map: map.clone(), filter: Filter::Nearest, parts: Vec::new() };
+        let node = NodeData::drawing(data, map.grid.size, Vec2::ZERO).with_role(DrawingRole::Container);
+        let this = Self(Node(cx.tree.add(node)));
+        let mut nodes = Vec::<Node>::new();
+        let mut next_z = HashMap::new();
+        for layer in &map.layers {
+            let node = this.layer_node(cx, layer);
+            let z = next_z.entry(layer.parent).or_insert(0);
+            layer.parent.map_or(*this, |group| nodes[group]).add_child(cx, node);
+            node.set_z(cx, std::mem::replace(z, *z + 1));
+            node.set_name(cx, &layer.name);
+            node.set_position(cx, node.position(cx) + layer.offset);
+            node.set_visible(cx, layer.is_visible);
+            node.set_opacity(cx, layer.opacity);
+            node.set_color(cx, layer.tint);
+            nodes.push(node);
+        }
+        this
+    }
+
+    fn layer_node(self, cx: &mut Ctx, layer: &MapLayer) -> Node {
+        let part = self.new_part(cx, layer.blend);
+        let size = self.size(cx);
+        match &layer.content {
+            LayerContent::Tiles(cells) => {
+                let drawing = TileLayerDrawing { part, cells: cells.clone(), properties: layer.properties.clone() };
+                self.add_part(cx, drawing, size)
+            }
+            LayerContent::Image { texture, lower_left, repeats } => {
+                let source = PictureSource::Image { texture: texture.clone(), repeats: *repeats };
+                let node = self.add_part(cx, MapPicture { part, source }, texture.size(cx).as_vec2());
+                node.set_position(cx, *lower_left);
+                node
+            }
+            LayerContent::Nothing => {
+                let group = Node::new(cx);
+                group.set_size(cx, size);
+                for (object, z) in &layer.objects {
+                    self.add_tile_object(cx, group, layer, object, *z);
+                }
+                group
+            }
+        }
+    }
+
+    fn add_tile_object(self, cx: &mut Ctx, group: Node, layer: &MapLayer, object: &MapObject, z: i32) {
+        let Some(tile) = object.tile() else { return };
+        let picture = MapPicture { part: self.new_part(cx, layer.blend), source: PictureSource::Tile(tile) };
+        let node = self.add_part(cx, picture, object.size());
+        group.add_child(cx, node);
+        node.set_z(cx, z);
+        node.set_name(cx, object.name());
+        node.set_position(cx, object.position() - layer.total_offset);
+        node.set_rotation(cx, object.rotation());
+        node.set_visible(cx, object.is_visible());
+        node.set_opacity(cx, object.0.opacity.clamp(0.0, 1.0));
+        node.set_color(cx, layer.tint);
+    }
+
+    fn add_part(self, cx: &mut Ctx, drawing: impl Drawing, size: Vec2) -> Node {
+        let id = cx.tree.add(NodeData::drawing(drawing, size, Vec2::ZERO).with_role(DrawingRole::Part));
+        self.content_mut(cx).parts.push(id);
+        Node(id)
+    }
+
+    fn new_part(self, cx: &Ctx, blend: Blend) -> MapPart {
+        let TileMapDrawing { map, filter, .. } = self.content(cx);
+        MapPart { map: map.clone(), filter: *filter, blend, seconds: 0.0 }
+    }
+}
 
 /// # The whole map
 impl TileMap {
@@ -87,18 +227,16 @@ impl TileMap {
     /// Sets the [`filter`](Self::filter) of every layer.
     #[track_caller]
     pub fn set_filter(self, cx: &mut Ctx, filter: Filter) {
-        let data = self.content_mut(cx);
-        data.filter = filter;
-        let mut parts = std::mem::take(&mut data.parts);
+        self.content_mut(cx).filter = filter;
+        let mut parts = self.content(cx).parts.clone();
         parts.retain(|part| cx.tree.contains(*part));
-        for part in &parts {
-            if let Some(layer) = cx.tree.drawing_mut::<TileLayerDrawing>(*part) {
+        for part in parts {
+            if let Some(layer) = cx.tree.drawing_mut::<TileLayerDrawing>(part) {
                 layer.part.filter = filter;
-            } else if let Some(picture) = cx.tree.drawing_mut::<MapPicture>(*part) {
+            } else if let Some(picture) = cx.tree.drawing_mut::<MapPicture>(part) {
                 picture.part.filter = filter;
             }
         }
-        self.content_mut(cx).parts = parts;
     }
 }
 
@@ -191,10 +329,7 @@ impl TileMap {
     #[track_caller]
     fn objects_of<'a>(self, cx: &'a Ctx, name: Option<&'a str>) -> impl Iterator<Item = &'a MapObject> {
         let layers = self.content(cx).map.layers.iter().filter(move |layer| name.is_none_or(|name| layer.name == name));
-        layers.flat_map(|layer| match &layer.content {
-            LayerContent::Objects { objects, .. } => objects.as_slice(),
-            _ => &[],
-        })
+        layers.flat_map(|layer| &layer.objects).map(|(object, _)| object)
     }
 }
 
@@ -205,14 +340,14 @@ impl TileMap {
     /// A tileset's tile, by the id that Tiled shows for it. Unlike a gid, this id survives adding tilesets.
     #[track_caller]
     pub fn tileset_tile(self, cx: &Ctx, tileset: &str, id: u32) -> Option<Tile> {
-        let tile = Tile::new(self.content(cx).map.tilesets.named(tileset)?.gid(id)?);
+        let tile = Tile::new(self.content(cx).map.tilesets.by_name.get(tileset)?.gid(id)?);
         self.kind(cx, tile).filter(|kind| kind.tileset.name == tileset).map(|_| tile)
     }
 
     /// A tileset's own custom properties. They are empty if no tileset has that name.
     #[track_caller]
     pub fn tileset_properties(self, cx: &Ctx, tileset: &str) -> MapProperties {
-        self.content(cx).map.tilesets.named(tileset).map(|set| set.properties.clone()).unwrap_or_default()
+        self.content(cx).map.tilesets.by_name.get(tileset).map(|set| set.properties.clone()).unwrap_or_default()
     }
 
     /// A tile's custom properties, which may be empty.
@@ -244,5 +379,79 @@ impl TileMap {
     #[track_caller]
     fn kind(self, cx: &Ctx, tile: Tile) -> Option<&TileKind> {
         self.content(cx).map.tilesets.kind(tile)
+    }
+}
+
+/// A [`Node`] that shows one of a [map](crate::TileMap)'s grids of tiles.
+///
+/// A cell is a column and a row, and rows count down from the top. Points are in the layer's own space, which is the
+/// same as the map's unless the layer has an offset.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(alias = "TMXLayer", alias = "FastTMXLayer", alias = "TiledLayer")]
+pub struct TileLayer(Node);
+
+drawing_kind!(TileLayer, as_tile_layer, TileLayerDrawing);
+
+impl TileLayer {
+    /// The tile in a cell, or `None` if the cell is empty or outside the layer.
+    #[track_caller]
+    #[doc(alias = "getTileGIDAt")]
+    pub fn tile(self, cx: &Ctx, cell: impl Into<IVec2>) -> Option<Tile> {
+        self.content(cx).cells.get(cell.into())
+    }
+
+    /// The tile in the cell that contains a point.
+    #[track_caller]
+    pub fn tile_at_point(self, cx: &Ctx, point: impl Into<Vec2>) -> Option<Tile> {
+        let data = self.content(cx);
+        let point = point.into();
+        data.cells.get(data.part.map.grid.cell_at(point)).filter(|_| point.is_finite())
+    }
+
+    /// Puts a tile of any of the map's tilesets in a cell, or empties the cell if given `None`.
+    ///
+    /// Where [`try_set_tile`](Self::try_set_tile) would fail, this logs a warning and changes nothing.
+    #[track_caller]
+    #[doc(alias = "setTileGID", alias = "removeTileAt")]
+    pub fn set_tile(self, cx: &mut Ctx, cell: impl Into<IVec2>, tile: impl Into<Option<Tile>>) {
+        let cell = cell.into();
+        if let Err(cause) = self.try_set_tile(cx, cell, tile) {
+            warn(format!("the cell {cell} of `{}` is not set: {cause}", excerpt(self.name(cx).unwrap_or_default())));
+        }
+    }
+
+    /// Like [`set_tile`](Self::set_tile), but returns an error in place of the warning.
+    ///
+    /// # Errors
+    /// If no tileset has the tile, or the cell is outside the layer. An infinite map's layer grows instead, up to
+    /// the [limits](crate::limits).
+    #[track_caller]
+    pub fn try_set_tile(self, cx: &mut Ctx, cell: impl Into<IVec2>, tile: impl Into<Option<Tile>>) -> Result {
+        self.content_mut(cx).set(cell.into(), tile.into())
+    }
+
+    /// Each cell that is not empty, with its tile, row by row.
+    #[track_caller]
+    #[doc(alias = "getTiles")]
+    pub fn tiles(self, cx: &Ctx) -> Vec<(IVec2, Tile)> {
+        self.content(cx).cells.iter().collect()
+    }
+
+    /// Each cell that is not empty and whose [box](crate::TileMap::cell_rect) overlaps `rect`, with its tile. Touching
+    /// is not overlapping. It allocates nothing, so it suits collision tests.
+    #[track_caller]
+    pub fn tiles_in(self, cx: &Ctx, rect: impl Into<Rect>) -> impl Iterator<Item = (IVec2, Tile)> {
+        let data = self.content(cx);
+        let corners = rect.into().corners();
+        let has_nan = corners.iter().any(|corner| corner.is_nan());
+        let bounds = if has_nan { Bounds::EMPTY } else { Bounds::around(corners) };
+        let cells = data.part.map.grid.cells_over(bounds, data.cells.area);
+        cells.filter_map(|cell| Some((cell, data.cells.get(cell)?)))
+    }
+
+    /// Its custom properties.
+    #[track_caller]
+    pub fn properties(self, cx: &Ctx) -> MapProperties {
+        self.content(cx).properties.clone()
     }
 }

@@ -1,6 +1,6 @@
 //! Reads the `tile_map` node type of scene files.
 
-use super::data::MapData;
+use super::MapData;
 use crate::scene_reader::{FILTERS, JsonField, NodeType, SceneResources};
 use crate::{Ctx, Node, Result, TileMap};
 use std::rc::Rc;

@@ -94,9 +94,9 @@ fn xml_that_is_not_well_formed_loads_as_tools_write_it() {
     let others = [
         format!("\n<!DOCTYPE font>{XML}\0"),
         XML.replace("&amp;", "&"),
-        XML.replace("</chars>", "<!-- -- <char id='65'/> --><![CDATA[ > <char/> ]]></chars >"),
+        XML.replace("</chars>", "<!-- -- <char id='65'/> --><!-- \" --><!-- > --></chars >"),
         XML.replace("x=\"1\" y=", "x = \"1\"y="),
-        XML.replace("</font>", ""),
+        XML.replace("</font>", "").replace("</pages>", "</page>"),
     ];
     for file in letters.iter().chain(&others) {
         assert!(show(file, "A😀", |_, _| {}) == wanted, "{file}");
@@ -178,7 +178,8 @@ fn a_bad_file_is_refused_with_its_name_and_the_cause() {
         (changed(" x=", " x=99"), ErrorKind::Format, "outside its 16×12 px page"),
         (changed("packed=0", "packed=1"), ErrorKind::Format, "colour channels"),
         (changed("second.png", "absent.png"), ErrorKind::File, "absent.png"),
-        (XML.replace("</pages>", "</page>").into(), ErrorKind::Format, "font.fnt:4:"),
+        (XML.replace("file='second.png'", "").into(), ErrorKind::Format, "font.fnt:4:"),
+        (XML[..XML.find("amount").unwrap()].into(), ErrorKind::Format, "cut short"),
         (many_pages.into(), ErrorKind::Limit, "256 pages"),
         (b"BMF\x02".into(), ErrorKind::Format, "version 2"),
         (b"BMF\x03\x04\xff\xff\xff\xff".into(), ErrorKind::Format, "cut short"),

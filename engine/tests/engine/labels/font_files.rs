@@ -35,7 +35,7 @@ fn a_bad_file_is_refused_with_its_name_and_the_cause() {
         (whole[..20].to_vec(), "damaged"),
         (Blocks { units_per_em: 0, ..Blocks::latin() }.file(), "0 units"),
         (b"wOF2 and more".into(), "WOFF"),
-        (b"<html><p>Not found</html>".into(), "font.ttf"),
+        (b"<html><p>Not found</html>".into(), "not a TTF"),
         (b"\x89PNG\r\n".into(), "not a TTF"),
     ];
     for (file, cause) in cases {

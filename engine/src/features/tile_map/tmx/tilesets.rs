@@ -1,17 +1,14 @@
 //! Reads `<tileset>`s, whether they are in the map or in TSX files.
 
-use super::objects::RawObject;
-use super::{XmlElement, read_properties};
+use super::objects::read_object;
+use super::{MapLoader, XmlElement, read_properties};
 use crate::base::excerpt;
-use crate::features::tile_map::data::{
-    GID_MASK, TileAnimationFrame, TileAtlasBuilder, TileDetails, TileRegion, Tileset,
-};
-use crate::features::tile_map::loading::MapLoader;
-use crate::{Image, Result};
+use crate::features::tile_map::cells::GID_MASK;
+use crate::features::tile_map::tilesets::{TileAnimationFrame, TileAtlasBuilder, TileDetails, Tileset};
+use crate::{PixelRect, Result};
 use glam::{UVec2, Vec2};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
-use std::rc::Rc;
 
 /// The [`Tileset::object_anchor`] for each `objectalignment`.
 const OBJECT_ANCHORS: &[(&str, Option<[f32; 2]>)] = &[
@@ -27,49 +24,41 @@ const OBJECT_ANCHORS: &[(&str, Option<[f32; 2]>)] = &[
     ("bottomright", Some([1.0, 0.0])),
 ];
 
-pub(super) struct TilesetReader {
-    pub atlas: TileAtlasBuilder,
-    /// The first gid of each TSX file, by its normalised path.
-    first_gids: HashMap<PathBuf, u32>,
-}
-
-impl TilesetReader {
-    /// Reads all the tilesets that `map` lists.
-    pub fn of_map(loader: &mut MapLoader<'_>, map: XmlElement<'_>) -> Result<Self> {
+impl MapLoader<'_> {
+    pub(super) fn read_tilesets(&mut self, map: XmlElement<'_>, atlas: &mut TileAtlasBuilder) -> Result {
         let numbered = map.children("tileset").map(|tileset| Ok((tileset.required("firstgid")?, tileset)));
         let mut numbered: Vec<(u32, _)> = numbered.collect::<Result<_>>()?;
         numbered.sort_by_key(|(first_gid, _)| *first_gid);
-        let mut reader = Self { atlas: TileAtlasBuilder::new(), first_gids: HashMap::new() };
-        numbered.into_iter().try_for_each(|(first_gid, tileset)| reader.add(loader, tileset, first_gid))?;
-        Ok(reader)
+        numbered.into_iter().try_for_each(|(first_gid, tileset)| self.add_tileset(tileset, first_gid, atlas))
     }
 
     /// Returns the map's first gid for a template's tileset, and adds that tileset if the map lacks it.
-    pub fn find_or_add(&mut self, loader: &mut MapLoader<'_>, element: XmlElement<'_>) -> Result<u32> {
-        let path = element.get("source").map(|source| normalize(&loader.locate(element, source)));
+    pub(super) fn find_or_add_tileset(&mut self, element: XmlElement<'_>, atlas: &mut TileAtlasBuilder) -> Result<u32> {
+        let path = element.get("source").map(|source| normalize(&self.locate(element, source)));
         if let Some(known) = path.and_then(|path| self.first_gids.get(&path)) {
             return Ok(*known);
         }
-        let first_gid = self.atlas.next_gid();
-        self.add(loader, element, first_gid).map(|()| first_gid)
+        let first_gid = atlas.tiles.last_key_value().map_or(1, |(last_gid, _)| last_gid + 1);
+        self.add_tileset(element, first_gid, atlas).map(|()| first_gid)
     }
 
-    fn add(&mut self, loader: &mut MapLoader<'_>, element: XmlElement<'_>, first_gid: u32) -> Result {
+    /// `element` either is the tileset, or links to a TSX file.
+    fn add_tileset(&mut self, element: XmlElement<'_>, first_gid: u32, atlas: &mut TileAtlasBuilder) -> Result {
         if !(1..=GID_MASK).contains(&first_gid) {
             return Err(element.bad_value("firstgid", "a tile's id"));
         }
-        let Some(source) = element.get("source") else { return self.read(loader, element, first_gid) };
-        let path = loader.locate(element, source);
+        let Some(source) = element.get("source") else { return self.read_tileset(element, first_gid, atlas) };
+        let path = self.locate(element, source);
         self.first_gids.insert(normalize(&path), first_gid);
-        loader.read_xml(&path, "tileset", |loader, root| self.read(loader, root, first_gid))
+        self.read_xml(&path, "tileset", |loader, root| loader.read_tileset(root, first_gid, atlas))
     }
 
     /// The tile count, columns and image size are ignored, because old files omit them or have them wrong.
-    fn read(&mut self, loader: &mut MapLoader<'_>, element: XmlElement<'_>, first_gid: u32) -> Result {
+    fn read_tileset(&mut self, element: XmlElement<'_>, first_gid: u32, atlas: &mut TileAtlasBuilder) -> Result {
         let tile_size = element.required_pair("tilewidth", "tileheight")?.into();
         let offset =
             element.child("tileoffset").map_or(Ok(Vec2::ZERO), |offset| offset.vector("x", "y", Vec2::ZERO))?;
-        let tileset = self.atlas.add_tileset(Tileset {
+        let tileset = atlas.add_tileset(Tileset {
             name: element.get("name").unwrap_or_default().to_owned(),
             first_gid,
             properties: read_properties(element)?,
@@ -78,20 +67,20 @@ impl TilesetReader {
             keeps_aspect: element.choice("fillmode", &[("stretch", false), ("preserve-aspect-fit", true)])?,
             object_anchor: element.choice("objectalignment", OBJECT_ANCHORS)?.map(Vec2::from),
         });
-        if let Some(image) = loader.image(element)? {
+        if let Some(image) = self.image(element)?.and_then(|texture| texture.image()) {
             let margin = element.integer("margin")?.unwrap_or(0);
             let spacing = element.integer("spacing")?.unwrap_or(0);
-            let result = self.atlas.cut_image(&tileset, &image, tile_size, margin, spacing);
-            result.map_err(|error| error.on_line(element.line()))?;
+            atlas.cut(&tileset, &image, tile_size, margin, spacing).map_err(|error| error.on_line(element.line()))?;
         }
         let tiles = element.children("tile").map(|tile| Ok((tile.required("id")?, tile)));
         for (id, tile) in tiles.collect::<Result<BTreeMap<u32, _>>>()? {
             let Some(gid) = tileset.gid(id) else { continue };
-            if let Some(image) = loader.image(tile)? {
+            if let Some(image) = self.image(tile)?.and_then(|texture| texture.image()) {
                 let outside = || tile.error(format!("{id} of `{}` lies outside its image", excerpt(&tileset.name)));
-                self.atlas.add_tile(&tileset, gid, read_region(tile, image)?.ok_or_else(outside)?)?;
+                let region = read_region(tile, image.size())?.ok_or_else(outside)?;
+                atlas.add_tile(&tileset, gid, image, region)?;
             }
-            if let Some(unpacked) = self.atlas.tile_mut(gid) {
+            if let Some(unpacked) = atlas.tiles.get_mut(&gid) {
                 unpacked.details = read_details(tile, &tileset, unpacked.region.size.y as f32)?;
             }
         }
@@ -100,20 +89,20 @@ impl TilesetReader {
 }
 
 /// The part of its own image that a `<tile>` shows, or `None` if that is empty. A side of 0 extends to the edge.
-fn read_region(tile: XmlElement<'_>, image: Rc<Image>) -> Result<Option<TileRegion>> {
+fn read_region(tile: XmlElement<'_>, image_size: UVec2) -> Result<Option<PixelRect>> {
     let pair = |x, y| -> Result<UVec2> { Ok(UVec2::new(tile.integer(x)?.unwrap_or(0), tile.integer(y)?.unwrap_or(0))) };
-    let top_left = pair("x", "y")?;
+    let origin = pair("x", "y")?;
     let size = pair("width", "height")?;
-    let room = image.size().saturating_sub(top_left);
+    let room = image_size.saturating_sub(origin);
     let size = UVec2::select(size.cmpeq(UVec2::ZERO), room, size.min(room));
-    Ok((size.min_element() > 0).then_some(TileRegion { image, top_left, size }))
+    Ok((size.min_element() > 0).then_some(PixelRect { origin, size }))
 }
 
 fn read_details(tile: XmlElement<'_>, tileset: &Tileset, height: f32) -> Result<TileDetails> {
     let class = tile.class().filter(|class| !class.is_empty()).map(Into::into);
     let mut details = TileDetails { class, properties: read_properties(tile)?, ..TileDetails::default() };
     for shape in tile.child("objectgroup").iter().flat_map(|group| group.children("object")) {
-        details.shapes.push(RawObject::read(shape, None)?.place_shape(|point| point.with_y(height - point.y)));
+        details.shapes.push(read_object(shape, None)?.place_shape(|point| point.with_y(height - point.y)));
     }
     let mut end = 0;
     for frame in tile.child("animation").iter().flat_map(|animation| animation.children("frame")) {

@@ -1,8 +1,7 @@
 //! Parses an XML file, and reads typed attributes with errors that give the line.
 
-use super::prescan::{last_line, prescan};
-use crate::base::{excerpt, suggest};
-use crate::features::tile_map::data::parse_color;
+use crate::base::{Budget, excerpt, suggest};
+use crate::features::tile_map::{past_limit, properties::parse_color};
 use crate::io::files::folder_of;
 use crate::io::text;
 use crate::{Color, Error, Result};
@@ -13,6 +12,14 @@ use std::str::FromStr;
 
 /// Sums and products of numbers up to this size stay finite.
 const LARGEST_NUMBER: f32 = 1e9;
+/// Class and list properties are read recursively, so deeper nesting could overflow the stack.
+const MAX_DEPTH: i32 = 64;
+/// The parser compares every pair of an element's attributes. Tiled writes at most 20.
+const MAX_ATTRIBUTES: usize = 64;
+/// Elements and comments in one file, apart from `<tile>`s. A few bytes of XML can cost hundreds in memory.
+const MAX_ELEMENTS: usize = 1_000_000;
+/// How markup that is not a tag starts and ends: CDATA, a comment, the XML declaration, and the DOCTYPE.
+const NON_TAGS: [(&str, &str); 4] = [("<![", "]]>"), ("<!--", "-->"), ("<?", "?>"), ("<!", ">")];
 
 /// Parses `bytes`, the content of `file`, and passes the root element to `read`.
 pub fn parse_xml<T>(
@@ -22,7 +29,8 @@ pub fn parse_xml<T>(
     read: impl FnOnce(XmlElement<'_>) -> Result<T>,
 ) -> Result<T> {
     let decoded = text::decode(bytes);
-    let xml = prescan(&decoded.text)?;
+    let mut xml = String::new();
+    copy_root(&decoded.text, &mut xml).map_err(|error| error.on_line(last_line(&xml)))?;
     // Comments are blank by now. Anywhere else, a misread character would silently change a name or a value.
     if decoded.is_lossy
         && let Some(position) = xml.find(char::REPLACEMENT_CHARACTER)
@@ -32,7 +40,7 @@ pub fn parse_xml<T>(
     let document = roxmltree::Document::parse(&xml).map_err(|cause| match cause {
         roxmltree::Error::NoRootNode => Error::malformed("the file holds no XML; save it from Tiled as TMX, TSX or TX"),
         roxmltree::Error::UnclosedRootNode | roxmltree::Error::UnexpectedEndOfStream => {
-            Error::malformed("the file is cut short").on_line(last_line(&xml))
+            Error::malformed("the file is cut short").on_line(last_line(&decoded.text))
         }
         _ => Error::malformed(format!("the XML is damaged: {}", excerpt(&cause.to_string()))).on_line(cause.pos().row),
     })?;
@@ -145,4 +153,68 @@ impl<'a> XmlElement<'a> {
 
 pub(super) fn parse_number(text: &str) -> Option<f32> {
     text.parse().ok().filter(|number: &f32| number.abs() <= LARGEST_NUMBER)
+}
+
+/// Copies the root element into `xml`, keeping each line's number, and checks the limits above. `roxmltree` sets no
+/// bound on its own work, and refuses sloppy XML that Cocos loads.
+///
+/// Text around the root is dropped. Comments, the XML declaration and the DOCTYPE become blank comments, so their
+/// content cannot be malformed, and no entity can be declared and then expanded without bound.
+fn copy_root(mut rest: &str, xml: &mut String) -> Result {
+    let mut element_budget = Budget::new("the file's contents", MAX_ELEMENTS, "XML elements");
+    let mut depth = 0;
+    while let Some(start) = rest.find('<') {
+        let (text, markup) = rest.split_at(start);
+        match depth {
+            0 => xml.extend(text.matches('\n')),
+            _ => xml.push_str(&text.replace('>', "&gt;")),
+        }
+        let is_end_tag = markup.starts_with("</");
+        element_budget.spend(usize::from(!is_end_tag && !markup.starts_with("<tile")))?;
+        if let Some((_, end)) = NON_TAGS.iter().find(|(start, _)| markup.starts_with(start)) {
+            let whole = markup.split_inclusive(end).next().unwrap_or(markup);
+            rest = &markup[whole.len()..];
+            match *end {
+                "]]>" => xml.push_str(whole),
+                _ => xml.extend(["<!--"].into_iter().chain(whole.matches('\n')).chain(["-->"])),
+            }
+            continue;
+        }
+        rest = copy_tag(markup, xml)?;
+        depth += if is_end_tag { -1 } else { i32::from(!xml.ends_with("/>")) };
+        match depth {
+            ..=0 => break,
+            1..=MAX_DEPTH => {}
+            _ => return Err(past_limit(MAX_DEPTH, "levels of nesting")),
+        }
+    }
+    Ok(())
+}
+
+/// Copies the tag at the start of `text`, and returns the text after it.
+fn copy_tag<'a>(text: &'a str, xml: &mut String) -> Result<&'a str> {
+    let mut open_quote = None;
+    let mut attributes = 0;
+    for (index, character) in text.char_indices() {
+        match (character, open_quote) {
+            // TMX has no namespaces. With no colon, a prefixed name is merely unknown, and needs no declaration.
+            (':', None) => xml.push('_'),
+            ('<', Some(_)) => xml.push_str("&lt;"),
+            // The space between two attributes is missing.
+            ('a'..='z' | 'A'..='Z', None) if xml.ends_with(['"', '\'']) => xml.extend([' ', character]),
+            _ => xml.push(character),
+        }
+        match (character, open_quote) {
+            ('>', None) => return Ok(&text[index + 1..]),
+            ('=', None) if attributes == MAX_ATTRIBUTES => return Err(past_limit(attributes, "attributes in a tag")),
+            ('=', None) => attributes += 1,
+            ('"' | '\'', None) => open_quote = Some(character),
+            _ => open_quote = open_quote.filter(|quote| *quote != character),
+        }
+    }
+    Ok("")
+}
+
+fn last_line(text: &str) -> u32 {
+    text.matches('\n').count() as u32 + 1
 }

@@ -111,12 +111,12 @@ impl MapProperties {
         self.own.iter().flat_map(|table| table.iter()).chain(inherited).map(|(name, value)| (name.as_str(), value))
     }
 
-    pub(crate) fn new(values: BTreeMap<String, MapValue>) -> Self {
+    pub(super) fn new(values: BTreeMap<String, MapValue>) -> Self {
         Self { own: (!values.is_empty()).then(|| Rc::new(values)), inherited: None }
     }
 
     /// Both sets in one table. Where both have a name, `overrides` wins.
-    pub(crate) fn merged(defaults: Self, overrides: Self) -> Self {
+    pub(super) fn merged(defaults: Self, overrides: Self) -> Self {
         let (Some(first), Some(second)) = (&defaults.own, &overrides.own) else {
             return Self { own: defaults.own.or(overrides.own), inherited: None };
         };
@@ -124,7 +124,7 @@ impl MapProperties {
     }
 
     /// Falls back on the properties of `tile`, without copying them.
-    pub(crate) fn inheriting(self, tile: &Self) -> Self {
+    pub(super) fn inheriting(self, tile: &Self) -> Self {
         Self { inherited: tile.own.clone(), ..self }
     }
 

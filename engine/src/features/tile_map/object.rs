@@ -11,10 +11,10 @@ use std::rc::Rc;
 /// Its geometry is in the map node's space, with y up and the layer's offset added. To cover the object with a node,
 /// anchor it at (0, 0) and copy the [position](Self::position), [size](Self::size) and [rotation](Self::rotation).
 #[derive(Clone, Debug, PartialEq)]
-pub struct MapObject(Rc<ObjectDetails>);
+pub struct MapObject(pub(super) Rc<ObjectDetails>);
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct ObjectDetails {
+pub(super) struct ObjectDetails {
     pub id: u32,
     pub name: String,
     pub class: Rc<str>,
@@ -126,14 +126,6 @@ impl MapObject {
     pub fn properties(&self) -> &MapProperties {
         &self.0.properties
     }
-
-    pub(crate) fn opacity(&self) -> f32 {
-        self.0.opacity
-    }
-
-    pub(crate) fn new(details: ObjectDetails) -> Self {
-        Self(Rc::new(details))
-    }
 }
 
 impl ObjectDetails {
@@ -145,27 +137,6 @@ impl ObjectDetails {
             for point in self.points.iter_mut().chain([&mut self.position]) {
                 *point = rotation.transform_point2(*point - pivot);
             }
-        }
-    }
-}
-
-/// Tiled's defaults.
-impl Default for ObjectDetails {
-    fn default() -> Self {
-        Self {
-            id: 0,
-            name: String::new(),
-            class: Rc::default(),
-            shape: MapShape::Rectangle,
-            text: None,
-            tile: None,
-            position: Vec2::ZERO,
-            size: Vec2::ZERO,
-            rotation: 0.0,
-            points: Vec::new(),
-            is_visible: true,
-            opacity: 1.0,
-            properties: MapProperties::default(),
         }
     }
 }

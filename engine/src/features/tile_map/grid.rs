@@ -3,10 +3,10 @@
 //! Two spaces are used. Editor space is Tiled's: y points down, and the origin is the top left of cell (0, 0)'s box.
 //! Node space is the map node's: y points up, and the origin is the lower left of the map.
 
-use super::CellArea;
+use super::cells::CellArea;
+use super::past_limit;
 use crate::base::Bounds;
 use crate::base::limits::{MAP_SIDE, TEXTURE_SIDE};
-use crate::features::tile_map::past_limit;
 use crate::{Error, Rect, Result};
 use glam::{BVec2, IVec2, Vec2, Vec2Swizzles};
 use smallvec::SmallVec;
@@ -39,7 +39,7 @@ pub struct MapGrid {
 }
 
 #[derive(Clone, Copy)]
-enum CellLayout {
+pub enum CellLayout {
     /// Holds whether columns (x) and rows (y) are drawn in reverse.
     Rows(BVec2),
     Diamonds,
@@ -49,7 +49,7 @@ enum CellLayout {
 /// The measures of a grid whose rows are shifted. When columns are shifted instead, x and y are swapped on the way
 /// into and out of each calculation.
 #[derive(Clone, Copy)]
-struct Stagger {
+pub struct Stagger {
     shifts_columns: bool,
     shifts_odd: bool,
     width: f32,
@@ -90,32 +90,32 @@ impl Stagger {
 }
 
 impl MapGrid {
-    /// `reversed` tells whether columns (x) and rows (y) are drawn in reverse.
-    pub fn orthogonal(tile: Vec2, reversed: BVec2, area: CellArea) -> Result<Self> {
-        Self::new(MapOrientation::Orthogonal, CellLayout::Rows(reversed), tile, area)
+    pub fn new(orientation: MapOrientation, layout: CellLayout, cell_size: Vec2, area: CellArea) -> Result<Self> {
+        if cell_size.min_element() < 1.0 {
+            return Err(Error::malformed(format!("the map's cells are empty: {}×{} px", cell_size.x, cell_size.y)));
+        }
+        if cell_size.max_element() > TEXTURE_SIDE as f32 {
+            return Err(past_limit(TEXTURE_SIDE, "px for a cell's side"));
+        }
+        let grid = Self { orientation, cell_size, area, size: Vec2::ZERO, origin: Vec2::ZERO, layout };
+        grid.check(area)?;
+        let bounds = grid.bounds(area);
+        Ok(Self { size: bounds.size(), origin: Vec2::new(bounds.min.x, -bounds.min.y), ..grid })
     }
 
-    pub fn isometric(tile: Vec2, area: CellArea) -> Result<Self> {
-        Self::new(MapOrientation::Isometric, CellLayout::Diamonds, tile, area)
-    }
-
-    /// Hexagons whose straight sides have the length `side`. Staggered diamonds are hexagons with a `side` of 0.
-    pub fn staggered(
-        orientation: MapOrientation,
-        tile: Vec2,
-        side: f32,
-        shifts_columns: bool,
-        shifts_odd: bool,
-        area: CellArea,
-    ) -> Result<Self> {
-        let upright = if shifts_columns { tile.yx() } else { tile };
+    /// Hexagons whose straight sides have the length `side`, or diamonds if `side` is `None`. `by_columns` shifts
+    /// columns in place of rows, and `odd` shifts the odd ones in place of the even ones.
+    pub fn staggered(tile: Vec2, side: Option<u32>, by_columns: bool, odd: bool, area: CellArea) -> Result<Self> {
+        let orientation = if side.is_some() { MapOrientation::Hexagonal } else { MapOrientation::Staggered };
+        let side = side.unwrap_or(0) as f32;
+        let upright = if by_columns { tile.yx() } else { tile };
         if side > upright.y {
             return Err(Error::malformed(format!("`hexsidelength` is {side}, more than the tile's {}", upright.y)));
         }
-        // Tiled rounds these down to whole pixels.
+        // Tiled rounds the width down to an even number, and the tip to a whole number.
         let width = (upright.x / 2.0).floor() * 2.0;
         let tip = ((upright.y - side) / 2.0).floor();
-        let stagger = Stagger { shifts_columns, shifts_odd, width, tip, pitch: tip + side };
+        let stagger = Stagger { shifts_columns: by_columns, shifts_odd: odd, width, tip, pitch: tip + side };
         Self::new(orientation, CellLayout::Staggered(stagger), stagger.swap(Vec2::new(width, tip * 2.0 + side)), area)
     }
 
@@ -128,19 +128,6 @@ impl MapGrid {
         let height = area.size().y as f32 * tile.y;
         let bottom = area.end.y as f32 * tile.y;
         Ok(Self { size: grid.size.with_y(height), origin: grid.origin.with_y(bottom), ..grid })
-    }
-
-    fn new(orientation: MapOrientation, layout: CellLayout, cell_size: Vec2, area: CellArea) -> Result<Self> {
-        if cell_size.min_element() < 1.0 {
-            return Err(Error::malformed(format!("the map's cells are empty: {}×{} px", cell_size.x, cell_size.y)));
-        }
-        if cell_size.max_element() > TEXTURE_SIDE as f32 {
-            return Err(past_limit(TEXTURE_SIDE, "px for a cell's side"));
-        }
-        let grid = Self { orientation, cell_size, area, size: Vec2::ZERO, origin: Vec2::ZERO, layout };
-        grid.check(area)?;
-        let bounds = grid.bounds(area);
-        Ok(Self { size: bounds.size(), origin: Vec2::new(bounds.min.x, -bounds.min.y), ..grid })
     }
 
     /// Fails if `area` reaches further than [`MAP_SIDE`] pixels from cell (0, 0).
