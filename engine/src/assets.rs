@@ -6,23 +6,19 @@ mod image;
 mod material;
 mod paint;
 mod program;
-mod program_source;
 pub(crate) mod shader;
 pub(crate) mod sheet;
 mod texture;
-mod uniform;
 
 pub use animation::Animation;
 pub use frame::SpriteFrame;
 pub use image::Image;
-pub use material::Material;
+pub use material::{Material, Uniform};
 pub use paint::{Blend, Filter};
-pub use program::{Program, TranslatedStage};
-pub use program_source::ProgramSource;
+pub use program::{Program, ProgramSource, TranslatedStage};
 pub use texture::{RenderTexture, Texture};
-pub use uniform::Uniform;
 
 pub(crate) use frame::FrameRegion;
+pub(crate) use material::UniformValue;
 pub(crate) use program::ProgramData;
 pub(crate) use texture::{TextureContents, TextureData};
-pub(crate) use uniform::UniformValue;

@@ -2,47 +2,36 @@
 //!
 //! Function bodies stay as tokens. Type checking is left to the driver.
 
-pub(crate) mod declarations;
-mod functions;
 mod link;
-mod qualifiers;
 pub(crate) mod syntax;
-mod uniform_slots;
-mod vertex_movement;
 
-use crate::error::excerpt;
-use crate::lexer::{Token, TokenLine};
-use crate::preprocess::guard::ExpansionGuard;
+use crate::lexer::{Token, TokenKind, TokenLine};
 use crate::preprocess::macros::MacroTable;
-use crate::preprocess::{pragmas, switches};
-use crate::source::SourceLine;
-use crate::translation::builtin_uniforms::{self, BuiltinUniform};
-use crate::{Defines, Dialect, ShaderResult, ShaderSource, ShaderStage, Switch, preprocess};
-use declarations::{Declarations, GlslVariable, StorageClass};
-use std::collections::HashMap;
+use crate::preprocess::{self, includes, switches};
+use crate::read::TranslationJob;
+use crate::source::{ShaderResult, ShaderSource, excerpt};
+use crate::{BUILTIN_UNIFORMS, Defines, ShaderStage, Switch, UniformSlot};
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
+use syntax::{Declarations, GlslVariable, StorageClass, bracketed, function_name};
 
 pub(crate) const MAIN: &str = "main";
+/// The prefixes of Creator's uniforms that describe a lit 3D scene.
+const LIGHTING_PREFIXES: [&str; 6] = ["cc_mainLit", "cc_ambient", "cc_fog", "cc_light", "cc_shadow", "cc_matLight"];
 
 /// One stage's lines, with includes expanded and no other preprocessing done.
 pub(crate) struct StageInput {
     pub source: Rc<ShaderSource>,
     pub stage: ShaderStage,
     pub lines: Vec<TokenLine>,
-    /// `None` for cocos2d-x, whose entry point is always `main`.
-    pub entry: Option<EntryPoint>,
-}
-
-/// The function that an effect's pass names, and the line that names it.
-pub(crate) struct EntryPoint {
-    pub name: String,
-    pub location: SourceLine,
+    /// The function that an effect's pass names. `None` for cocos2d-x, whose entry point is always `main`.
+    pub entry: Option<Token>,
 }
 
 pub(crate) struct ParsedStage {
     pub source: Rc<ShaderSource>,
     pub stage: ShaderStage,
-    pub entry: Option<EntryPoint>,
+    pub entry: Option<Token>,
     pub tokens: Vec<Token>,
     pub declarations: Declarations,
     pub switches: Vec<Switch>,
@@ -51,26 +40,25 @@ pub(crate) struct ParsedStage {
 }
 
 impl ParsedStage {
-    pub fn new(input: StageInput, dialect: Dialect, defines: &Defines, guard: &ExpansionGuard) -> ShaderResult<Self> {
+    pub fn new(input: StageInput, defines: &Defines, job: &TranslationJob<'_>) -> ShaderResult<Self> {
         let StageInput { source, stage, mut lines, entry } = input;
-        pragmas::drop_overridden_macros(&mut lines);
-        let switches = switches::find(&lines, dialect, defines);
-        let from_pipeline = pragmas::bound_by_pipeline(&lines);
-        let mut macros = MacroTable::new(guard);
+        includes::drop_overridden_macros(&mut lines);
+        let switches = switches::find(&lines, job.output.dialect(), defines);
+        let rates = lines.iter().filter_map(|line| preprocess::pragma(line, "rate"));
+        let from_pipeline: Vec<_> = rates.filter_map(<[Token]>::first).cloned().collect();
+        let mut macros = MacroTable::new(&job.guard);
         switches::define_all(&switches, defines, &mut macros)?;
-        pragmas::hoist_macros(&lines, &mut macros)?;
-        let flat = qualifiers::flatten_blocks(&qualifiers::strip(&preprocess::preprocess(lines, macros)?))?;
+        let flat = flatten_blocks(&strip_qualifiers(&preprocess::preprocess(lines, macros)?))?;
 
         // A stray quote can unbalance the brackets. The quote is then the more useful error.
         let mut statements = syntax::statements(&flat).or_else(|error| syntax::refuse_strays(&flat).and(Err(error)))?;
-        functions::drop_overridden(&mut statements);
+        drop_overridden(&mut statements);
         if let Some(entry) = &entry {
-            functions::drop_unreachable(&mut statements, &entry.name);
+            drop_unreachable(&mut statements, &entry.text);
         }
-        functions::check_inlined_size(&statements)?;
-        let declarations = declarations::scan(&statements, stage)?;
+        let declarations = Declarations::scan(&statements, stage)?;
         let mut tokens = Vec::with_capacity(flat.len());
-        statements.iter().for_each(|statement| functions::convert_returns(statement, &mut tokens));
+        statements.iter().for_each(|statement| convert_returns(statement, &mut tokens));
 
         let mut reads = HashMap::new();
         for token in tokens.iter().filter(|token| token.is_word()) {
@@ -87,7 +75,7 @@ impl ParsedStage {
 
     /// Checks that the entry point exists, and that the text is written for this stage and not the other.
     fn check_entry_point(&self) -> ShaderResult {
-        let name = self.entry.as_ref().map_or(MAIN, |entry| &entry.name);
+        let name = self.entry.as_ref().map_or(MAIN, |entry| &entry.text);
         let message = if !self.declarations.definitions.contains(name) {
             format!("the shader has no `{}` function", excerpt(name))
         } else if name != MAIN && self.tokens.array_windows().any(|[ty, word]| ty.is("void") && word.is(name)) {
@@ -99,13 +87,13 @@ impl ParsedStage {
         } else {
             return Ok(());
         };
-        Err(self.entry.as_ref().map_or_else(|| self.source.error(&message), |entry| entry.location.error(&message)))
+        Err(self.entry.as_ref().map_or_else(|| self.source.error(&message), |entry| entry.error(&message)))
     }
 
-    /// `from_pipeline` names the samplers that Creator's render pipeline would bind.
+    /// `from_pipeline` has the samplers that `#pragma rate NAME pass` asks Creator's render pipeline to bind.
     fn check_needs_no_3d(&self, from_pipeline: &[Token]) -> ShaderResult {
         let is_lighting = |name: &&Token| {
-            builtin_uniforms::LIGHTING_PREFIXES.iter().any(|start| name.text.starts_with(start))
+            LIGHTING_PREFIXES.iter().any(|start| name.text.starts_with(start))
                 && !self.declarations.globals.contains(&name.text)
         };
         let is_depth = |name: &&Token| name.text.to_lowercase().contains("depth") && self.reads(&name.text);
@@ -124,9 +112,123 @@ impl ParsedStage {
         self.declarations.variables.iter().filter(move |variable| variable.storage == storage)
     }
 
-    /// The built-in uniforms that this stage uses without declaring them.
-    pub fn implicit_uniforms(&self) -> impl Iterator<Item = &'static BuiltinUniform> {
-        let is_missing = |name| self.reads(name) && !self.declarations.globals.contains(name);
-        builtin_uniforms::ALL.iter().filter(move |uniform| uniform.implicit && is_missing(uniform.name))
+    /// The built-in uniforms that this stage uses without declaring them. Cocos declares its `CC_` and `cc_` names.
+    pub fn implicit_uniforms(&self) -> impl Iterator<Item = UniformSlot> {
+        let implicit = BUILTIN_UNIFORMS.iter().filter(|(name, ..)| name.starts_with("CC_") || name.starts_with("cc_"));
+        let missing = implicit.filter(|(name, ..)| self.reads(name) && !self.declarations.globals.contains(*name));
+        missing.map(|&(name, ty, builtin)| UniformSlot { builtin, ..UniformSlot::new(name.to_owned(), ty) })
+    }
+}
+
+/// Drops precision, which desktop GL ignores, and `layout(…)`, because everything is bound by name.
+fn strip_qualifiers(tokens: &[Token]) -> Vec<Token> {
+    let is_precision = |token: &Token| matches!(&*token.text, "lowp" | "mediump" | "highp");
+    let mut kept = Vec::with_capacity(tokens.len());
+    let mut rest = tokens;
+    while let [token, after @ ..] = rest {
+        rest = match after {
+            [level, _, end, after @ ..] if token.is("precision") && is_precision(level) && end.is(";") => after,
+            // A layout has no nested brackets. Stopping at the first `)` keeps this loop linear.
+            [open, inside @ ..] if token.is("layout") && open.is("(") => {
+                &inside[inside.iter().position(|it| it.is(")")).map_or(inside.len(), |close| close + 1)..]
+            }
+            _ => {
+                kept.extend((!is_precision(token)).then(|| token.clone()));
+                after
+            }
+        };
+    }
+    kept
+}
+
+/// Makes each member of a uniform block a plain uniform, so that it can be set by name with no buffer. A block with an
+/// instance name becomes a struct.
+fn flatten_blocks(tokens: &[Token]) -> ShaderResult<Vec<Token>> {
+    let mut flat = Vec::with_capacity(tokens.len());
+    let mut rest = tokens;
+    while let [token, after @ ..] = rest {
+        let block = after.split_first().filter(|(_, body)| body.first().is_some_and(|open| open.is("{")));
+        let Some((name, body)) = block.filter(|_| token.is("uniform")) else {
+            flat.push(token.clone());
+            rest = after;
+            continue;
+        };
+        let (members, following) = bracketed(body, "{").ok_or_else(|| name.error("this block is never closed"))?;
+        if matches!(following, [instance, next, ..] if instance.is_word() && (next.is(";") || next.is("["))) {
+            flat.extend([token.clone(), name.replaced_by("struct")]);
+            flat.extend_from_slice(&after[..after.len() - following.len()]);
+        } else {
+            for member in members.split_inclusive(|it| it.is(";")).filter(|member| !member[0].is(";")) {
+                let member = if member[0].is("uniform") && member.len() > 1 { &member[1..] } else { member };
+                flat.extend([member[0].replaced_by("uniform"), Token { starts_line: false, ..member[0].clone() }]);
+                flat.extend_from_slice(&member[1..]);
+            }
+        }
+        // Creator 2 needs no `;` after a block. If there is one, `syntax::statements` drops it.
+        rest = following;
+    }
+    Ok(flat)
+}
+
+/// Drops the functions that `entry` never calls. Creator does too, so an effect's unused helpers need not compile.
+fn drop_unreachable(statements: &mut Vec<&[Token]>, entry: &str) {
+    let mut unreached: HashMap<&str, Vec<&[Token]>> = HashMap::new();
+    let mut pending = Vec::new();
+    for &statement in statements.iter() {
+        match function_name(statement).filter(|name| !name.is(entry)) {
+            Some(name) => unreached.entry(&name.text).or_default().push(statement),
+            None => pending.push(statement),
+        }
+    }
+    while let Some(statement) = pending.pop() {
+        for [name, _] in statement.array_windows().filter(|[_, open]| open.is("(")) {
+            pending.extend(unreached.remove(&*name.text).unwrap_or_default());
+        }
+    }
+    statements.retain(|statement| function_name(statement).is_none_or(|name| !unreached.contains_key(&*name.text)));
+}
+
+/// Drops a built-in chunk's declaration if the effect has the same one. Older chunks lacked some helpers.
+fn drop_overridden(statements: &mut Vec<&[Token]>) {
+    let user_code: HashSet<_> =
+        statements.iter().filter(|it| !it[0].is_builtin()).filter_map(|it| signature(it)).collect();
+    statements
+        .retain(|it| !(it[0].is_builtin() && signature(it).is_some_and(|signature| user_code.contains(&signature))));
+}
+
+/// What identifies a declaration: a function's name and parameter types, or a struct's or variable's name.
+fn signature(statement: &[Token]) -> Option<Vec<&str>> {
+    let Some(name) = function_name(statement) else {
+        let declared = statement.split(|token| matches!(&*token.text, "=" | ";" | "{")).next()?.last()?;
+        return declared.is_word().then(|| vec![&*declared.text]);
+    };
+    let (parameters, _) = bracketed(&statement[statement.iter().position(|token| token.is("("))?..], "(")?;
+    let is_qualifier = |token: &&Token| matches!(&*token.text, "const" | "in" | "out" | "inout");
+    let types = parameters.split(|token| token.is(",")).filter_map(|it| it.iter().find(|token| !is_qualifier(token)));
+    Some([name].into_iter().chain(types).map(|token| &*token.text).collect())
+}
+
+/// Wraps an integer that a `float` function returns in `float(…)`. Most drivers convert it, but Mesa refuses it.
+fn convert_returns(statement: &[Token], output: &mut Vec<Token>) {
+    if !(statement[0].is("float") && function_name(statement).is_some()) {
+        return output.extend_from_slice(statement);
+    }
+    let declared = statement.array_windows().filter(|[ty, _]| ty.is("int"));
+    let integers: HashSet<&str> = declared.map(|[_, name]| &*name.text).collect();
+    let is_integer = |token: &Token| match token.kind {
+        TokenKind::Number => token.text.bytes().all(|byte| byte.is_ascii_digit()),
+        TokenKind::Word => integers.contains(&*token.text),
+        _ => !matches!(&*token.text, "{" | "}" | "<" | ">" | "<=" | ">=" | "==" | "!=" | "!"),
+    };
+    for part in statement.split_inclusive(|token| token.is(";")) {
+        match part.iter().position(|token| token.is("return")).map(|at| part.split_at(at + 1)) {
+            Some((before, [value @ .., end])) if !value.is_empty() && value.iter().all(is_integer) => {
+                output.extend_from_slice(before);
+                output.extend(["float", "("].map(|text| value[0].replaced_by(text)));
+                output.extend_from_slice(value);
+                output.extend([end.replaced_by(")"), end.clone()]);
+            }
+            _ => output.extend_from_slice(part),
+        }
     }
 }

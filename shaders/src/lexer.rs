@@ -1,8 +1,6 @@
 //! Splits GLSL text into lines of tokens.
 
-use crate::error::excerpt;
-use crate::source::{Snippet, SourceLine};
-use crate::{ShaderError, ShaderResult};
+use crate::source::{ShaderError, ShaderResult, Snippet, SourceLine, excerpt};
 use std::fmt;
 use std::rc::Rc;
 
@@ -15,6 +13,8 @@ pub(crate) enum TokenKind {
     Stray,
     /// An empty token on each side of a directive inside the body of a Creator macro.
     DirectiveFence,
+    /// Follows a macro's replacement while it is being expanded. Its text is the macro's name.
+    EndOfMacro,
 }
 
 #[derive(Clone)]
@@ -31,6 +31,10 @@ pub(crate) struct Token {
 }
 
 impl Token {
+    pub fn new(kind: TokenKind, text: &str, location: SourceLine) -> Self {
+        Self { kind, text: text.into(), location, follows_space: false, starts_line: false, no_expand: false }
+    }
+
     pub fn is(&self, text: &str) -> bool {
         &*self.text == text
     }
@@ -45,11 +49,6 @@ impl Token {
 
     pub fn error(&self, message: impl fmt::Display) -> ShaderError {
         self.location.error(message)
-    }
-
-    /// A number token with this token's position.
-    pub fn replaced_by_number(&self, value: i64) -> Self {
-        self.replaced_by(&value.to_string())
     }
 
     /// A new token with this token's position. `text` must be exactly one token.
@@ -113,14 +112,7 @@ pub(crate) fn lex(snippet: &Snippet) -> ShaderResult<Vec<TokenLine>> {
             (rest, follows_space) = (&rest[skipped..], true);
         } else {
             let (kind, text) = first_token(rest);
-            tokens.push(Token {
-                kind,
-                text: text.into(),
-                location: here(),
-                follows_space,
-                starts_line,
-                no_expand: false,
-            });
+            tokens.push(Token { follows_space, starts_line, ..Token::new(kind, text, here()) });
             (rest, follows_space, starts_line) = (&rest[text.len()..], false, false);
         }
     }
@@ -128,11 +120,12 @@ pub(crate) fn lex(snippet: &Snippet) -> ShaderResult<Vec<TokenLine>> {
     Ok(lines)
 }
 
-fn after_continuation(text: &str) -> Option<&str> {
+/// If `text` starts with a backslash that ends its line, returns the text from the next line on.
+pub(crate) fn after_continuation(text: &str) -> Option<&str> {
     text.strip_prefix('\\')?.trim_start_matches([' ', '\t']).strip_prefix('\n')
 }
 
-/// The token that `text` starts with. `text` must not be empty.
+/// The token that `text` starts with.
 pub(crate) fn first_token(text: &str) -> (TokenKind, &str) {
     let bytes = text.as_bytes();
     let in_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';

@@ -1,6 +1,6 @@
 //! husk2d's shaders, and its translator from Cocos's shader dialects to GLSL 330. Internal: depend on `husk2d` instead.
 //!
-//! [`translate`] needs no GL context, and reads files only through [`IncludeFiles`]. Each step has a folder:
+//! [`translate`] needs no GL context, and reads files only through [`IncludeFiles`]. Each step has a module:
 //!
 //! 1. `read` detects the dialect and finds each stage's text: a whole file, a string in C, JavaScript or Lua, or a
 //!    block of a Creator effect. It also reads an effect's YAML.
@@ -8,14 +8,13 @@
 //! 3. `analyze` parses the top-level declarations, checks the two stages against each other, and lists the uniforms.
 //! 4. `emit` writes the GLSL, renaming whatever GLSL 330 spells differently or reserves.
 //!
-//! `translation` holds the result's types. Every token keeps its file and line through all the steps, so that even a
-//! driver's error points into the user's own text.
+//! `translation` and `uniforms` hold the result's types. Every token keeps its file and line through all the steps,
+//! so that even a driver's error points into the user's own text.
 #![allow(missing_docs, missing_debug_implementations, reason = "most items are public only for husk2d to use")]
 
 mod analyze;
 mod embedded;
 mod emit;
-mod error;
 mod lexer;
 mod preprocess;
 mod read;
@@ -23,18 +22,14 @@ mod source;
 #[cfg(test)]
 mod tests;
 mod translation;
+mod uniforms;
 
 pub use embedded::*;
 pub use emit::{AlphaMode, Glsl};
-pub use error::{ShaderError, ShaderErrorKind, ShaderResult};
-pub use preprocess::guard::EXPANDED_SHADER_BYTES;
 pub use preprocess::includes::IncludeFiles;
+pub use preprocess::macros::EXPANDED_SHADER_BYTES;
 pub use preprocess::switches::{Define, Defines, Switch, SwitchKind};
 pub use read::{Dialect, TranslationRequest, translate};
-pub use source::{SHADER_BYTES, ShaderSource};
-pub use translation::blend::{BlendEquation, BlendFactor, BlendState};
-pub use translation::builtin_uniforms::{BuiltinMatrix, BuiltinValue};
-pub use translation::property::{Property, PropertyKind};
-pub use translation::uniform_type::{Scalar, UniformType};
-pub use translation::uniforms::{BindingTarget, Sampling, UniformBinding, UniformSlot, UniformWords, Wrap};
-pub use translation::{ATTRIBUTES, MissingAttribute, ShaderPass, ShaderStage, Translation};
+pub use source::{ShaderError, ShaderErrorKind, ShaderResult, ShaderSource};
+pub use translation::*;
+pub use uniforms::*;

@@ -1,18 +1,14 @@
-//! Step 2: the preprocessor. This file runs `#if`, `#define` and the other directives.
+//! Step 2: the preprocessor. This file runs the directives: C's, and Creator's `#pragma` extensions.
 //!
 //! The driver's own preprocessor will not do: which uniforms exist depends on which branches are taken.
 
-pub(crate) mod chunks;
 pub(crate) mod const_expr;
-pub(crate) mod guard;
 pub(crate) mod includes;
 pub(crate) mod macros;
-pub(crate) mod pragmas;
 pub(crate) mod switches;
 
-use crate::ShaderResult;
-use crate::error::excerpt;
 use crate::lexer::{self, Token, TokenKind, TokenLine};
+use crate::source::{ShaderResult, excerpt};
 use macros::MacroTable;
 
 /// An `#if` whose `#endif` has not been reached.
@@ -33,7 +29,13 @@ struct Preprocessor<'a> {
 }
 
 /// Runs the directives in `lines`, whose includes are already expanded. `macros` holds the predefined macros.
-pub(crate) fn preprocess(mut lines: Vec<TokenLine>, macros: MacroTable<'_>) -> ShaderResult<Vec<Token>> {
+pub(crate) fn preprocess(mut lines: Vec<TokenLine>, mut macros: MacroTable<'_>) -> ShaderResult<Vec<Token>> {
+    // A `#pragma define` macro applies to the whole stage, whatever line or branch it is in.
+    for line in &lines {
+        if let Some(PragmaDefinition::Macro(name, rest)) = pragma_definition(line) {
+            macros.define(name, rest)?;
+        }
+    }
     let mut state = Preprocessor { macros, conditionals: Vec::new(), unexpanded: Vec::new(), output: Vec::new() };
     lines.reverse();
     while let Some(line) = lines.pop() {
@@ -41,7 +43,7 @@ pub(crate) fn preprocess(mut lines: Vec<TokenLine>, macros: MacroTable<'_>) -> S
             state.flush()?;
             state.run(&line)?;
             if state.is_active() {
-                pragmas::unroll(&line, &mut lines, &mut state.macros)?;
+                state.unroll(&line, &mut lines)?;
             }
         } else if state.is_active() {
             state.unexpanded.extend(line);
@@ -73,10 +75,7 @@ impl Preprocessor<'_> {
     }
 
     fn run(&mut self, line: &[Token]) -> ShaderResult {
-        lexer::directive(line).map_or(Ok(()), |(name, arguments)| self.directive(name, arguments))
-    }
-
-    fn directive(&mut self, name: &Token, arguments: &[Token]) -> ShaderResult {
+        let Some((name, arguments)) = lexer::directive(line) else { return Ok(()) };
         match &*name.text {
             "if" | "ifdef" | "ifndef" => {
                 let reachable = self.is_active();
@@ -99,13 +98,12 @@ impl Preprocessor<'_> {
             _ if !self.is_active() => {}
             "define" => self.macros.define(macro_name(name, arguments)?, &arguments[1..])?,
             "undef" => self.macros.undefine(macro_name(name, arguments)?),
-            "pragma" if arguments.first().is_some_and(|kind| kind.is("error")) => {
-                return Err(name.error(format!("#pragma {}", excerpt(&lexer::to_text(arguments)))));
+            _ if name.is("error") || pragma(line, "error").is_some() => {
+                return Err(name.error(format!("#{name} {}", excerpt(&lexer::to_text(arguments)))));
             }
             // The output gets its own `#version`, and the extensions that 2D shaders ask for are core in GLSL 330.
             "version" | "extension" | "pragma" | "line" => {}
-            "error" => return Err(name.error(format!("#error {}", excerpt(&lexer::to_text(arguments))))),
-            "include" => return Err(name.error(chunks::why_missing(&includes::chunk_name(arguments)))),
+            "include" => return Err(name.error(includes::why_missing(&includes::chunk_name(arguments)))),
             _ => return Err(name.error(format!("#{name} is not a directive"))),
         }
         Ok(())
@@ -133,14 +131,91 @@ impl Preprocessor<'_> {
                 [name, after @ ..] if name.is_word() => (name, after),
                 _ => return Err(token.error("`defined` needs a macro's name")),
             };
-            resolved.push(token.replaced_by_number(self.macros.is_defined(name).into()));
+            resolved.push(token.replaced_by(if self.macros.is_defined(name) { "1" } else { "0" }));
         }
         let value = const_expr::evaluate(&self.macros.expand(resolved)?, &|name| Some((name == "true").into()));
         Ok(value.map_err(|message| directive.error(message))? != 0)
     }
+
+    /// If `line` is `#pragma for i in range(a, b)`, repeats the lines up to `#pragma endFor`, with `{i}` replaced by
+    /// each number in turn. `upcoming` holds the remaining lines in reverse order.
+    fn unroll(&mut self, line: &[Token], upcoming: &mut Vec<TokenLine>) -> ShaderResult {
+        let Some(header) = pragma(line, "for") else { return Ok(()) };
+        let malformed = || line[0].error("a loop is written `#pragma for NAME in range(FIRST, END)`");
+        let counter = macro_name(&line[1], header)?;
+        let [_, _, _, _, bounds @ .., _] = header else { return Err(malformed()) };
+        let bounds = self.macros.expand(bounds.to_vec())?;
+        let mut bounds = bounds.split(|token| token.is(",")).map(|bound| const_expr::evaluate(bound, &|_| None));
+        let mut bound = || bounds.next().ok_or_else(malformed)?.map_err(|message| counter.error(message));
+        let counts = bound()?..bound()?;
+
+        let mut depth = 1;
+        let end = upcoming.iter().rposition(|line| {
+            depth += i32::from(pragma(line, "for").is_some()) - i32::from(pragma(line, "endFor").is_some());
+            depth == 0
+        });
+        let body = upcoming.split_off(end.ok_or_else(|| counter.error("this loop has no `#pragma endFor`"))?);
+        self.macros.guard.charge(&counter.location, body.len())?;
+        for count in counts.rev() {
+            for line in &body {
+                // A line costs far more memory than its few bytes of text.
+                self.macros.guard.charge(&counter.location, 16 * macros::text_length(line))?;
+                upcoming.push(self.substitute_counter(line, counter, count)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// Replaces `{counter}` in one line. The number joins any words that touch it, as in `light_{i}`.
+    fn substitute_counter(&self, mut rest: &[Token], counter: &Token, count: i64) -> ShaderResult<TokenLine> {
+        let mut line = TokenLine::new();
+        let mut after_count = false;
+        while let [first, after @ ..] = rest {
+            let is_count =
+                matches!(after, [name, close, ..] if first.is("{") && name.text == counter.text && close.is("}"));
+            let token = if is_count { first.replaced_by(&count.to_string()) } else { first.clone() };
+            let touches = !token.follows_space && (is_count || after_count && token.is_word());
+            match line.last_mut() {
+                Some(word) if touches && word.is_word() => {
+                    word.text = format!("{}{}", word.text, token.text).into();
+                    self.macros.guard.charge(&counter.location, word.text.len())?;
+                }
+                _ => line.push(token),
+            }
+            (rest, after_count) = (if is_count { &after[2..] } else { after }, is_count);
+        }
+        Ok(line)
+    }
 }
 
-pub(crate) fn macro_name<'a>(directive: &Token, arguments: &'a [Token]) -> ShaderResult<&'a Token> {
+fn macro_name<'a>(directive: &Token, arguments: &'a [Token]) -> ShaderResult<&'a Token> {
     let name = arguments.first().filter(|name| name.is_word());
     name.ok_or_else(|| directive.error(format!("#{directive} needs a macro's name")))
+}
+
+/// What a `#pragma` line defines.
+enum PragmaDefinition<'a> {
+    /// The macro's name, then its parameters and body.
+    Macro(&'a Token, &'a [Token]),
+    /// The switch's name, then labels such as `range([0, 3])`.
+    Switch(&'a Token, &'a [Token]),
+}
+
+fn pragma_definition(line: &[Token]) -> Option<PragmaDefinition<'_>> {
+    let is_label = |word: &Token| matches!(&*word.text, "range" | "options" | "default" | "editor");
+    match pragma(line, "define")? {
+        [dash, meta, name, labels @ ..] if dash.is("-") && meta.is("meta") => {
+            Some(PragmaDefinition::Switch(name, labels))
+        }
+        // Before Creator 3.5, `#pragma define` declared a switch, as `#pragma define-meta` does now.
+        [name, labels @ ..] if labels.first().is_none_or(is_label) => Some(PragmaDefinition::Switch(name, labels)),
+        [name, rest @ ..] => Some(PragmaDefinition::Macro(name, rest)),
+        [] => None,
+    }
+}
+
+/// If `line` is `#pragma KIND …`, returns the tokens after KIND.
+pub(crate) fn pragma<'a>(line: &'a [Token], kind: &str) -> Option<&'a [Token]> {
+    let (directive, arguments) = lexer::directive(line)?;
+    arguments.split_first().filter(|(word, _)| directive.is("pragma") && word.is(kind)).map(|(_, rest)| rest)
 }

@@ -1,13 +1,19 @@
-//! Step 1: detects the dialect, and finds the text of each stage. The dialect's module then drives the other steps.
+//! Step 1: detects the dialect, finds the text of each stage, and drives the other steps.
+//!
+//! This file reads cocos2d-x and axmol shaders, and hands Creator's effects to `effect`.
 
-mod cocos2dx;
 mod effect;
 mod host_strings;
+mod properties;
+mod yaml;
 
-use crate::error::excerpt;
-use crate::preprocess::guard::ExpansionGuard;
-use crate::{Defines, IncludeFiles, ShaderResult, ShaderSource, Translation};
-use effect::EffectBlocks;
+use crate::analyze::{ParsedStage, StageInput};
+use crate::preprocess::includes::Includer;
+use crate::preprocess::macros::ExpansionGuard;
+use crate::source::{Snippet, excerpt};
+use crate::{Defines, IncludeFiles, ShaderResult, ShaderSource, ShaderStage, Translation, lexer};
+use host_strings::ShaderString;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// The family of Cocos that a shader was written for. It is detected from the text, never from the file's name.
@@ -32,9 +38,13 @@ pub struct TranslationRequest<'a> {
     pub technique: Option<&'a str>,
 }
 
+/// An effect's `CCProgram` blocks, by name.
+type ProgramBlocks = BTreeMap<String, Snippet>;
+
 /// One translation in progress.
 pub(crate) struct TranslationJob<'a> {
     request: &'a TranslationRequest<'a>,
+    pub programs: ProgramBlocks,
     pub files: &'a mut dyn IncludeFiles,
     pub guard: ExpansionGuard,
     pub output: Translation,
@@ -43,19 +53,73 @@ pub(crate) struct TranslationJob<'a> {
 /// Translates a shader of any dialect. `files` supplies the files that it includes.
 pub fn translate(request: &TranslationRequest<'_>, files: &mut dyn IncludeFiles) -> ShaderResult<Translation> {
     let &TranslationRequest { shader, vertex, defines, technique } = request;
-    let blocks = EffectBlocks::find(shader)?;
-    let output = Translation::new(blocks.as_ref().map_or(Dialect::Cocos2dx, EffectBlocks::dialect));
-    let mut job = TranslationJob { request, files, guard: ExpansionGuard::default(), output };
-    match blocks {
+    let guard = ExpansionGuard::default();
+    let mut job = TranslationJob { request, programs: BTreeMap::new(), files, guard, output: Translation::default() };
+    match effect::split(shader, &mut job.programs)? {
         Some(_) if vertex.is_some() => return Err(shader.error("an effect has its own vertex shader; give no other")),
-        Some(blocks) => effect::translate(&mut job, &blocks)?,
+        Some(header) => effect::translate(&mut job, &header)?,
         None if technique.is_some() => return Err(shader.error("only a Creator effect has techniques")),
-        None => cocos2dx::translate(&mut job)?,
+        None => translate_cocos2dx(&mut job)?,
     }
     let mut translation = job.output;
-    let is_in_text = |name: &str| [shader].into_iter().chain(vertex).any(|source| source.text().contains(name));
+    let is_in_text = |name: &str| [shader].into_iter().chain(vertex).any(|source| source.text.contains(name));
     for name in defines.keys().filter(|name| !translation.switches.contains_key(*name) && !is_in_text(name)) {
         translation.warnings.push(shader.error(format!("the shader never uses the define `{}`", excerpt(name))));
     }
     Ok(translation)
+}
+
+/// Translates a fragment shader and an optional vertex shader, each of which is a whole file or a string in one.
+fn translate_cocos2dx(job: &mut TranslationJob<'_>) -> ShaderResult {
+    let mut strings = host_strings::shaders_in(job.request.shader);
+    // If the only string holds the wrong stage it is used anyway, so that `ParsedStage` reports the mix-up.
+    let fragment = take_stage(&mut strings, ShaderStage::Fragment)?.or_else(|| strings.pop());
+    let fragment = fragment.unwrap_or_else(|| whole_file(job.request.shader));
+    let vertex = match job.request.vertex {
+        Some(source) => {
+            let mut strings = host_strings::shaders_in(source);
+            take_stage(&mut strings, ShaderStage::Vertex)?.or(strings.pop()).or_else(|| Some(whole_file(source)))
+        }
+        None => take_stage(&mut strings, ShaderStage::Vertex)?,
+    };
+    job.output.has_builtin_vertex_stage = vertex.is_none();
+    let default_vertex = || ShaderSource::create("builtin:sprite.vert".into(), crate::SPRITE_VERTEX, None, true);
+    let vertex = vertex.unwrap_or_else(|| whole_file(&default_vertex()));
+
+    let fragment = parse(job, fragment, ShaderStage::Fragment)?;
+    let vertex = parse(job, vertex, ShaderStage::Vertex)?;
+    job.output.add_pass([vertex, fragment], None)?;
+    job.output.bind_uniforms(0..job.output.uniforms.len());
+    Ok(())
+}
+
+fn parse(job: &mut TranslationJob<'_>, text: ShaderString, stage: ShaderStage) -> ShaderResult<ParsedStage> {
+    const PARTIAL: &str = "the program joins this string to others as it runs, and only this one is read";
+    let mut includer = Includer::new(job);
+    includer.add(&text.snippet)?;
+    let start = text.snippet.location(0);
+    let input = StageInput { source: text.snippet.source, stage, lines: includer.lines, entry: None };
+    let parsed = ParsedStage::new(input, job.request.defines, job);
+    job.output.warnings.extend(text.is_partial.then(|| start.warning(PARTIAL)));
+    parsed.map_err(|cause| if text.is_partial { start.error(format!("{PARTIAL}: {cause}")) } else { cause })
+}
+
+fn whole_file(source: &Rc<ShaderSource>) -> ShaderString {
+    ShaderString { snippet: Snippet::whole(source), is_partial: false }
+}
+
+/// Removes and returns the one string that holds `stage`. A string that mentions `gl_Position` is a vertex shader.
+fn take_stage(strings: &mut Vec<ShaderString>, stage: ShaderStage) -> ShaderResult<Option<ShaderString>> {
+    let is_stage = |string: &mut ShaderString| {
+        let mut tokens = lexer::lex(&string.snippet).into_iter().flatten().flatten();
+        tokens.any(|token| token.is("gl_Position")) == (stage == ShaderStage::Vertex)
+    };
+    let mut shaders = strings.extract_if(.., is_stage);
+    match (shaders.next(), shaders.next()) {
+        (Some(first), Some(second)) => Err(second.snippet.location(0).error(format!(
+            "a second {stage} shader starts here, after that of line {}; put the one to use in a file of its own",
+            first.snippet.location(0).line
+        ))),
+        (only, _) => Ok(only),
+    }
 }

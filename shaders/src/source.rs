@@ -1,18 +1,13 @@
-//! A shader file's text, and the line tracking that lets an error point into that file.
+//! A shader file's text, and the errors and warnings that point to a line of it.
 
-use crate::error::excerpt;
-use crate::{ShaderError, ShaderErrorKind, ShaderResult};
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-/// The largest shader file, in bytes.
-pub const SHADER_BYTES: usize = 1 << 20;
-
 /// The text of a shader, an effect or an included chunk. Every line ends in `\n` alone.
 pub struct ShaderSource {
     path: PathBuf,
-    text: String,
+    pub text: String,
     /// The `#include` that brought this file in.
     pub(crate) included_at: Option<SourceLine>,
     /// The file is embedded in this crate, so the user cannot open it.
@@ -20,22 +15,12 @@ pub struct ShaderSource {
 }
 
 impl ShaderSource {
-    /// Errors name the shader by `path`, and its includes are relative to `path`. Fails past [`SHADER_BYTES`].
-    pub fn new(path: impl Into<PathBuf>, text: &str) -> ShaderResult<Rc<Self>> {
-        let path = path.into();
-        if text.len() > SHADER_BYTES {
-            let message = format!("the shader is larger than the limit of {} MiB", SHADER_BYTES >> 20);
-            return Err(ShaderError { kind: ShaderErrorKind::Limit, file: Some(path), line: None, message });
-        }
-        Ok(Self::unchecked(path, text, None, false))
+    /// Errors name the shader by `path`, and its includes are relative to `path`. The caller limits the size of `text`.
+    pub fn new(path: impl Into<PathBuf>, text: &str) -> Rc<Self> {
+        Self::create(path.into(), text, None, false)
     }
 
-    /// For a file whose size the caller checked before decoding it. Decoding may add bytes.
-    pub fn from_file(path: &Path, text: &str) -> Rc<Self> {
-        Self::unchecked(path.into(), text, None, false)
-    }
-
-    pub(crate) fn unchecked(path: PathBuf, text: &str, included_at: Option<SourceLine>, is_builtin: bool) -> Rc<Self> {
+    pub(crate) fn create(path: PathBuf, text: &str, included_at: Option<SourceLine>, is_builtin: bool) -> Rc<Self> {
         Rc::new(Self { path, text: text.replace("\r\n", "\n").replace('\r', "\n"), included_at, is_builtin })
     }
 
@@ -43,17 +28,12 @@ impl ShaderSource {
         &self.path
     }
 
-    pub fn text(&self) -> &str {
-        &self.text
-    }
-
     pub(crate) fn at(self: &Rc<Self>, line: u32) -> SourceLine {
         SourceLine { source: self.clone(), line }
     }
 
     pub(crate) fn error(&self, message: impl fmt::Display) -> ShaderError {
-        let file = Some(self.path.clone());
-        ShaderError { kind: ShaderErrorKind::Shader, file, line: None, message: message.to_string() }
+        ShaderError { kind: ShaderErrorKind::Shader, file: self.path.clone(), line: None, message: message.to_string() }
     }
 }
 
@@ -100,26 +80,20 @@ impl PartialEq for SourceLine {
 pub(crate) struct Snippet {
     pub source: Rc<ShaderSource>,
     pub text: String,
-    marks: Vec<LineMark>,
-}
-
-/// The snippet's text from `offset` up to the next mark came from `line`.
-#[derive(Clone, Copy)]
-struct LineMark {
-    offset: usize,
-    line: u32,
+    /// The line that each byte of `text` came from.
+    lines: Vec<u32>,
 }
 
 impl Snippet {
     /// `text` starts on `line` of `source`, and has the same line breaks as the file.
     pub fn new(source: &Rc<ShaderSource>, text: &str, line: u32) -> Self {
-        let mut snippet = Self { source: source.clone(), text: String::new(), marks: Vec::new() };
+        let mut snippet = Self { source: source.clone(), text: String::new(), lines: Vec::new() };
         snippet.push_verbatim(text, line);
         snippet
     }
 
     pub fn whole(source: &Rc<ShaderSource>) -> Self {
-        Self::new(source, source.text(), 1)
+        Self::new(source, &source.text, 1)
     }
 
     /// Appends text that starts on `line`, and has the same line breaks as the file.
@@ -131,14 +105,70 @@ impl Snippet {
 
     /// Appends text that all came from `line`. It may hold a line break that was written as an escape.
     pub fn push(&mut self, text: &str, line: u32) {
-        if self.marks.last().is_none_or(|mark| mark.line != line) {
-            self.marks.push(LineMark { offset: self.text.len(), line });
-        }
         self.text += text;
+        self.lines.resize(self.text.len(), line);
     }
 
     pub fn location(&self, offset: usize) -> SourceLine {
-        let before = &self.marks[..self.marks.partition_point(|mark| mark.offset <= offset)];
-        self.source.at(before.last().map_or(1, |mark| mark.line))
+        self.source.at(self.lines.get(offset).copied().unwrap_or(1))
+    }
+}
+
+pub type ShaderResult<T = ()> = Result<T, ShaderError>;
+
+/// What is wrong with a shader, and where. Warnings have this type too.
+#[derive(Debug)]
+pub struct ShaderError {
+    pub kind: ShaderErrorKind,
+    pub file: PathBuf,
+    /// Counted from 1.
+    pub line: Option<u32>,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ShaderErrorKind {
+    /// The shader is malformed, or needs something that a 2D engine cannot draw.
+    Shader,
+    /// The shader is too large once expanded, or an included file is too large.
+    Limit,
+    /// An included file cannot be read.
+    File,
+}
+
+impl fmt::Display for ShaderError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let line = self.line.map_or(String::new(), |line| format!(":{line}"));
+        write!(f, "{}{line}: {}", self.file.display(), self.message)
+    }
+}
+
+/// The start of `text`, short enough for a message, with control characters replaced by spaces.
+pub(crate) fn excerpt(text: &str) -> String {
+    const MAX_CHARS: usize = 160;
+    let shown = text.chars().take(MAX_CHARS).map(|c| if c.is_control() { ' ' } else { c });
+    shown.chain(text.chars().nth(MAX_CHARS).map(|_| '…')).collect()
+}
+
+/// The name in `known` that `wrong` is probably a misspelling of.
+pub(crate) fn closest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let wrong = excerpt(wrong).to_lowercase();
+    let distances = known.into_iter().map(|name| (strsim::osa_distance(&wrong, &excerpt(name).to_lowercase()), name));
+    distances.min().filter(|(distance, _)| *distance <= wrong.len() / 3).map(|(_, name)| name)
+}
+
+/// An ending for a message: "; did you mean …?", or nothing if no name is close.
+pub(crate) fn did_you_mean<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    closest(wrong, known).map_or(String::new(), |name| format!("; did you mean `{}`?", excerpt(name)))
+}
+
+/// Advice for a name that is not in `known`: the closest name, or else a list of the choices.
+pub(crate) fn suggest(wrong: &str, known: &[impl AsRef<str>]) -> String {
+    const MAX_LISTED: usize = 32;
+    let listed: Vec<_> = known.iter().take(MAX_LISTED).map(|name| excerpt(name.as_ref())).collect();
+    match closest(wrong, known.iter().map(AsRef::as_ref)) {
+        Some(name) => format!("did you mean `{}`?", excerpt(name)),
+        None if known.is_empty() => "there are none".to_owned(),
+        None => format!("the choices are {}{}", listed.join(", "), if known.len() > MAX_LISTED { ", …" } else { "" }),
     }
 }

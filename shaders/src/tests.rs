@@ -1,13 +1,9 @@
 //! Tests of the translator that need no GL context.
 
-use crate::emit::driver_log::split_log_entry;
-use crate::preprocess::guard::ExpansionGuard;
-use crate::preprocess::macros::MacroTable;
-use crate::source::Snippet;
-use crate::{
-    Defines, IncludeFiles, ShaderError, ShaderErrorKind, ShaderPass, ShaderResult, ShaderSource, Translation,
-    TranslationRequest, lexer, preprocess, translate,
-};
+use crate::emit::split_log_entry;
+use crate::preprocess::macros::{ExpansionGuard, MacroTable};
+use crate::source::{ShaderError, ShaderResult, ShaderSource, Snippet};
+use crate::{Defines, IncludeFiles, ShaderPass, Translation, TranslationRequest, lexer, preprocess, translate};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use std::path::Path;
@@ -29,7 +25,7 @@ impl IncludeFiles for NoFiles {
 }
 
 fn fragment(text: &str) -> ShaderResult<Translation> {
-    let shader = &ShaderSource::new("test.frag", text)?;
+    let shader = &ShaderSource::new("test.frag", text);
     translate(&TranslationRequest { shader, vertex: None, defines: &Defines::new(), technique: None }, &mut NoFiles)
 }
 
@@ -38,7 +34,7 @@ fn refusal(text: &str) -> ShaderError {
 }
 
 fn preprocessed(text: &str) -> ShaderResult<String> {
-    let lines = lexer::lex(&Snippet::whole(&ShaderSource::new("test.frag", text)?))?;
+    let lines = lexer::lex(&Snippet::whole(&ShaderSource::new("test.frag", text)))?;
     let tokens = preprocess::preprocess(lines, MacroTable::new(&ExpansionGuard::default()))?;
     Ok(tokens.iter().map(|token| &*token.text).collect::<Vec<_>>().join(" "))
 }
@@ -99,6 +95,18 @@ fn nothing_that_a_strict_driver_refuses_is_emitted() {
     }
 }
 
+/// Mesa accepts `precision highp sampler2D;`, so a test that draws would not find one.
+#[test]
+fn no_stage_that_goes_straight_to_the_driver_has_a_precision_statement() {
+    use crate::exact::*;
+    let floods = [ROUND, PIXEL_ART].map(|flood| [flood.seed, flood.spread, flood.finish]);
+    let others = [SPRITE_VERTEX, SPRITE_FRAGMENT, VIEWPORT_VERTEX, CLIP_FRAGMENT, crate::TRANSITION_FRAGMENT];
+    for stage in floods.as_flattened().iter().chain(&others) {
+        let mut code = stage.lines().filter_map(|line| line.split("//").next());
+        assert_eq!(code.find(|line| line.contains("precision")), None);
+    }
+}
+
 #[test]
 fn a_declared_engine_uniform_is_not_declared_again() {
     let text = "uniform sampler2D CC_Texture0; void main() { gl_FragColor = texture2D(CC_Texture0, CC_Time.xy); }";
@@ -150,7 +158,6 @@ fn a_missing_semicolon_at_the_top_level_is_blamed_on_its_own_line() {
 
 #[test]
 fn text_that_would_blow_up_is_refused() {
-    assert_eq!(refusal(&" ".repeat((1 << 20) + 1)).kind, ShaderErrorKind::Limit);
     let doubling: String = (0..60).map(|level| format!("#define M{} M{level} M{level}\n", level + 1)).collect();
     assert!(refusal(&format!("{doubling}M60")).to_string().contains("4 MiB"));
     let nested = format!("{}1{}", "F(".repeat(20_000), ")".repeat(20_000));
@@ -227,7 +234,7 @@ proptest! {
         let text = pieces.join(" ");
         match fragment(&text) {
             Ok(translation) => prop_assert!(translation.passes[0].fragment.text.contains("main")),
-            Err(error) => prop_assert!(error.file.is_some() && error.line <= Some(text.split('\n').count() as u32)),
+            Err(error) => prop_assert!(error.file.ends_with("test.frag") && error.line <= Some(text.split('\n').count() as u32)),
         }
     }
 
@@ -256,8 +263,8 @@ fn only_what_reaches_the_position_counts_as_moving_it() {
     ];
     for (body, moves) in cases {
         let head = "attribute vec4 a_position; attribute vec2 a_texCoord; varying vec2 uv; uniform float u;";
-        let vertex = ShaderSource::new("test.vert", &format!("{head}\nvoid main() {{ {body} }}")).unwrap();
-        let shader = &ShaderSource::new("test.frag", "void main() {}").unwrap();
+        let vertex = ShaderSource::new("test.vert", &format!("{head}\nvoid main() {{ {body} }}"));
+        let shader = &ShaderSource::new("test.frag", "void main() {}");
         let request = TranslationRequest { shader, vertex: Some(&vertex), defines: &Defines::new(), technique: None };
         assert_eq!(translate(&request, &mut NoFiles).unwrap().may_move_vertices, moves, "{body}");
     }

@@ -1,16 +1,8 @@
 //! The translator's result: each pass as GLSL 330, and what a renderer must know to draw with it.
 
-pub(crate) mod blend;
-pub(crate) mod builtin_uniforms;
-pub(crate) mod property;
-pub(crate) mod uniform_type;
-pub(crate) mod uniforms;
-
-use crate::emit::names;
 use crate::lexer::Token;
-use crate::{
-    BindingTarget, BlendState, BuiltinValue, Dialect, Glsl, Property, ShaderError, Switch, UniformBinding, UniformSlot,
-};
+use crate::uniforms::{BindingTarget, BuiltinValue, UniformBinding, UniformSlot};
+use crate::{Dialect, Glsl, Property, ShaderError, Switch, emit};
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 use std::ops::Range;
@@ -35,8 +27,10 @@ impl fmt::Display for ShaderStage {
 }
 
 /// A translated shader or effect.
+#[derive(Default)]
 pub struct Translation {
-    pub dialect: Dialect,
+    /// `None` if the shader is not an effect.
+    pub(crate) effect_dialect: Option<Dialect>,
     /// Never empty.
     pub passes: Vec<ShaderPass>,
     /// The uniforms of all passes, one pass after another.
@@ -62,24 +56,8 @@ pub struct Translation {
 }
 
 impl Translation {
-    pub(crate) fn new(dialect: Dialect) -> Self {
-        Self {
-            dialect,
-            passes: Vec::new(),
-            uniforms: Vec::new(),
-            bindings: Vec::new(),
-            binding_indices: HashMap::new(),
-            inactive_properties: HashSet::new(),
-            switches: BTreeMap::new(),
-            techniques: Vec::new(),
-            warnings: Vec::new(),
-            local_positions: false,
-            reads_node_matrix: false,
-            reads_frag_coord: false,
-            may_move_vertices: false,
-            has_builtin_vertex_stage: false,
-            is_post_effect: false,
-        }
+    pub fn dialect(&self) -> Dialect {
+        self.effect_dialect.unwrap_or(Dialect::Cocos2dx)
     }
 
     /// What a material can set, in the order of `bindings`.
@@ -93,12 +71,15 @@ impl Translation {
 
     /// Whether a pass adds to, multiplies or otherwise depends on what is behind it, beyond ordinary alpha blending.
     pub fn mixes_with_backdrop(&self) -> bool {
-        self.passes.iter().filter_map(|pass| pass.blend).any(|blend| !blend.only_covers())
+        let over = [BlendFactor::One, BlendFactor::SourceAlpha];
+        let over = over.map(|source| BlendState::new(source, BlendFactor::OneMinusSourceAlpha));
+        let mut blends = self.passes.iter().filter_map(|pass| pass.blend);
+        blends.any(|blend| !blend.replaces() && !over.contains(&BlendState { constant: [0.0; 4], ..blend }))
     }
 
     /// Whether texels, vertex colours and the output have straight alpha, rather than premultiplied.
     pub fn is_straight(&self) -> bool {
-        self.dialect != Dialect::Cocos2dx
+        self.effect_dialect.is_some()
     }
 
     /// Makes each of these uniforms settable by its own name, unless a property of that name already sets it.
@@ -145,7 +126,7 @@ pub struct MissingAttribute(pub(crate) Token);
 
 impl MissingAttribute {
     pub fn glsl_name(&self) -> String {
-        names::rename_variable(&self.0.text).into_owned()
+        emit::rename_variable(&self.0.text).into_owned()
     }
 
     /// The error, converted to the caller's own error type.
@@ -158,5 +139,74 @@ impl MissingAttribute {
         let name = &self.0;
         let known = ATTRIBUTES.join(", ");
         name.error(format!("a quad has no attribute `{name}`, only {known}; this shader needs {need}")).into()
+    }
+}
+
+/// OpenGL's blend state for the colour channels. The renderer always blends alpha as coverage.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BlendState {
+    pub source: BlendFactor,
+    pub destination: BlendFactor,
+    pub equation: BlendEquation,
+    pub constant: [f32; 4],
+    /// Which of red, green, blue and alpha are written.
+    pub mask: [bool; 4],
+}
+
+/// One of OpenGL's blend factors, for [`Blend::Factors`](../husk2d/enum.Blend.html#variant.Factors).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum BlendFactor {
+    /// 0.
+    Zero,
+    /// 1.
+    One,
+    /// The alpha of what is drawn.
+    SourceAlpha,
+    /// 1 minus the source alpha.
+    OneMinusSourceAlpha,
+    /// The colour of what is drawn.
+    SourceColor,
+    /// 1 minus the source colour.
+    OneMinusSourceColor,
+    /// The alpha that is already in the target.
+    DestinationAlpha,
+    /// 1 minus the destination alpha.
+    OneMinusDestinationAlpha,
+    /// The colour that is already in the target.
+    DestinationColor,
+    /// 1 minus the destination colour.
+    OneMinusDestinationColor,
+    /// The alpha of an effect's `blendColor`. Outside an effect it is 0.
+    ConstantAlpha,
+    /// 1 minus the constant alpha.
+    OneMinusConstantAlpha,
+    /// An effect's `blendColor`. Outside an effect it is 0.
+    ConstantColor,
+    /// 1 minus the constant colour.
+    OneMinusConstantColor,
+    /// The lesser of the source alpha and 1 minus the destination alpha.
+    SourceAlphaSaturate,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BlendEquation {
+    Add,
+    Subtract,
+    ReverseSubtract,
+    Min,
+    Max,
+}
+
+impl BlendState {
+    pub(crate) const OFF: Self = Self::new(BlendFactor::One, BlendFactor::Zero);
+
+    pub const fn new(source: BlendFactor, destination: BlendFactor) -> Self {
+        Self { source, destination, equation: BlendEquation::Add, constant: [0.0; 4], mask: [true; 4] }
+    }
+
+    /// Whether nothing of the target's colour is left.
+    pub fn replaces(&self) -> bool {
+        (self.source, self.destination, self.equation) == (BlendFactor::One, BlendFactor::Zero, BlendEquation::Add)
     }
 }

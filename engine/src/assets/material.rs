@@ -1,11 +1,11 @@
-//! `Material`: a program with values for its uniforms.
+//! `Material`, a program with values for its uniforms, and `Uniform`, one such value.
 
-use super::uniform::UniformValue;
-use crate::assets::shader::Translation;
 use crate::base::{excerpt, suggest};
-use crate::{Error, Program, Result, Texture, Uniform};
-use husk2d_shaders::BuiltinValue;
-use std::cell::{Ref, RefCell, RefMut};
+use crate::{Color, Error, Program, RenderTexture, Result, Texture};
+use glam::{IVec2, IVec3, IVec4, Mat2, Mat3, Mat4, UVec2, Vec2, Vec3, Vec4};
+use husk2d_shaders::{BuiltinValue, Scalar, Translation, UniformBinding, UniformType, UniformWords};
+use smallvec::SmallVec;
+use std::cell::{Ref, RefCell};
 use std::convert::identity;
 use std::fmt;
 use std::rc::Rc;
@@ -25,18 +25,12 @@ pub struct Material(Rc<RefCell<MaterialData>>);
 #[derive(Clone)]
 pub(crate) struct MaterialData {
     program: Program,
-    /// What the user set, oldest first. Order matters, because a property may overwrite part of another.
-    settings: Vec<NamedUniform>,
+    /// Each name and value that the user set, oldest first, because one property may overwrite part of another.
+    settings: Vec<(String, Uniform)>,
     /// The version of the program that `values` was computed for.
     pub translation: Rc<Translation>,
     /// The value of each uniform in `translation`, or `None` while it is unset.
     pub values: Vec<Option<UniformValue>>,
-}
-
-#[derive(Clone)]
-struct NamedUniform {
-    name: String,
-    value: Uniform,
 }
 
 impl Material {
@@ -68,14 +62,8 @@ impl Material {
     ///
     /// A wrong name or value logs one warning; [`try_set`](Self::try_set) returns an error instead. If the shader lacks
     /// the name, the value is still stored, in case a reload or a switch adds that uniform.
-    #[doc(
-        alias = "setUniformFloat",
-        alias = "setUniformVec4",
-        alias = "setUniformTexture",
-        alias = "setProperty",
-        alias = "set_property",
-        alias = "set_uniform"
-    )]
+    #[doc(alias = "setUniformFloat", alias = "setUniformVec4", alias = "setUniformTexture")]
+    #[doc(alias = "setProperty", alias = "set_property", alias = "set_uniform")]
     pub fn set(&self, name: &str, value: impl Into<Uniform>) {
         if let Err(cause) = self.set_or_keep(name, value.into(), identity) {
             self.program().warn_once(name, cause, identity);
@@ -87,9 +75,9 @@ impl Material {
     /// # Errors
     /// If the shader declares no such name, or the value does not fit the declared type. Nothing then changes.
     pub fn try_set(&self, name: &str, value: impl Into<Uniform>) -> Result {
-        let mut data = self.current_mut();
         let value = value.into();
-        data.check_name(name)?;
+        self.current().check_name(name)?;
+        let mut data = self.0.borrow_mut();
         data.apply(name, &value)?;
         data.remember(name, value);
         Ok(())
@@ -99,14 +87,14 @@ impl Material {
     pub(crate) fn set_or_keep(&self, name: &str, value: Uniform, locate: impl FnOnce(Error) -> Error) -> Result {
         let Err(unknown) = self.current().check_name(name) else { return self.try_set(name, value) };
         self.program().warn_once(name, unknown, locate);
-        self.current_mut().remember(name, value);
+        self.0.borrow_mut().remember(name, value);
         Ok(())
     }
 
     /// Returns a uniform to its unset state.
     pub fn unset(&self, name: &str) {
         let mut data = self.0.borrow_mut();
-        data.settings.retain(|setting| setting.name != name);
+        data.settings.retain(|(known, _)| known != name);
         data.apply_all();
     }
 
@@ -116,11 +104,6 @@ impl Material {
             self.0.borrow_mut().apply_all();
         }
         self.0.borrow()
-    }
-
-    fn current_mut(&self) -> RefMut<'_, MaterialData> {
-        drop(self.current());
-        self.0.borrow_mut()
     }
 
     /// Whether a sampler is set to `texture`.
@@ -160,9 +143,9 @@ impl MaterialData {
     }
 
     fn remember(&mut self, name: &str, value: Uniform) {
-        let earlier = self.settings.iter().position(|setting| setting.name == name);
-        let name = earlier.map_or_else(|| name.to_owned(), |index| self.settings.remove(index).name);
-        self.settings.push(NamedUniform { name, value });
+        let earlier = self.settings.iter().position(|(known, _)| known == name);
+        let name = earlier.map_or_else(|| name.to_owned(), |index| self.settings.remove(index).0);
+        self.settings.push((name, value));
     }
 
     fn apply(&mut self, name: &str, value: &Uniform) -> Result {
@@ -188,7 +171,7 @@ impl MaterialData {
     fn apply_all(&mut self) {
         self.translation = self.program.translation();
         self.values = vec![None; self.translation.uniforms.len()];
-        for NamedUniform { name, value } in self.settings.clone() {
+        for (name, value) in self.settings.clone() {
             if let Err(cause) = self.apply(&name, &value) {
                 self.program.warn_once(&name, cause, identity);
             }
@@ -208,5 +191,129 @@ impl Eq for Material {}
 impl fmt::Debug for Material {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Material").field(&self.program().path()).finish()
+    }
+}
+
+/// A value up to a `mat4` needs no allocation.
+type Numbers = SmallVec<[f64; 16]>;
+
+/// A value for [`Material::set`]. The shader's declaration decides its type.
+///
+/// | from | fits |
+/// | --- | --- |
+/// | a number, a vector, a matrix, or an array or slice of numbers or vectors | any numeric type with room for it, padded with zeros; an `int` needs whole numbers |
+/// | `bool` | `bool` and `int` |
+/// | [`Color`] | `vec4`, with straight alpha, and `vec3` |
+/// | [`Texture`], [`RenderTexture`] | `sampler2D` |
+#[derive(Clone, Debug)]
+pub struct Uniform(UserValue);
+
+#[derive(Clone, Debug)]
+enum UserValue {
+    Numbers(Numbers),
+    Bool(bool),
+    Color(Color),
+    Texture(Texture),
+}
+
+/// A value in the form that GL takes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum UniformValue {
+    /// The bits of each `f32`, `i32` or `u32`. Words missing from the end count as zero.
+    Words(UniformWords),
+    Texture(Texture),
+}
+
+impl Uniform {
+    fn numbers<T: Into<f64>>(numbers: impl IntoIterator<Item = T>) -> Self {
+        Self(UserValue::Numbers(numbers.into_iter().map(Into::into).collect()))
+    }
+
+    /// Converts the value to the type of `binding`.
+    fn fit(&self, binding: &UniformBinding) -> Result<UniformValue> {
+        let mismatch = |given: &str| {
+            let (name, ty) = (&binding.name, binding.type_name());
+            Error::invalid(format!("the uniform `{name}` has type {ty}, which cannot hold {given}"))
+        };
+        let numbers: Numbers = match (self.0.clone(), binding.ty) {
+            (UserValue::Texture(texture), UniformType::Sampler) => return Ok(UniformValue::Texture(texture)),
+            (UserValue::Texture(_), _) => return Err(mismatch("a texture")),
+            (_, UniformType::Sampler) => return Err(mismatch("anything but a texture")),
+            (UserValue::Color(Color { r, g, b, a }), UniformType::Vector(Scalar::Float, length @ 3..)) => {
+                [r, g, b, a].into_iter().take(length).map(f64::from).collect()
+            }
+            (UserValue::Color(_), _) => return Err(mismatch("a colour")),
+            (UserValue::Bool(_), ty) if ty.scalar() == Scalar::Float => return Err(mismatch("a boolean")),
+            (UserValue::Bool(on), _) => [on.into()].into_iter().collect(),
+            (UserValue::Numbers(numbers), _) => numbers,
+        };
+        if numbers.len() > binding.capacity() {
+            return Err(mismatch(&format!("{} numbers", numbers.len())));
+        }
+        let words = numbers.iter().map(|&n| binding.ty.scalar().encode(n).ok_or_else(|| mismatch(&format!("{n:?}"))));
+        words.collect::<Result<_>>().map(UniformValue::Words)
+    }
+}
+
+/// Implements `From` for each type, and for slices and arrays of it. `$numbers` yields the scalars of one value.
+macro_rules! numeric {
+    ($($ty:ty),+ => |$value:ident| $numbers:expr) => {$(
+        impl From<$ty> for Uniform {
+            fn from(value: $ty) -> Self {
+                [value].into()
+            }
+        }
+
+        impl From<&[$ty]> for Uniform {
+            fn from(values: &[$ty]) -> Self {
+                Self::numbers(values.iter().flat_map(|$value| $numbers))
+            }
+        }
+
+        impl<const N: usize> From<[$ty; N]> for Uniform {
+            fn from(values: [$ty; N]) -> Self {
+                values.as_slice().into()
+            }
+        }
+    )+};
+}
+
+numeric!(f32, f64, i32, u32 => |number| [*number]);
+numeric!(Vec2, Vec3, Vec4, IVec2, IVec3, IVec4, UVec2 => |vector| vector.to_array());
+numeric!(Mat2, Mat3, Mat4 => |matrix| matrix.to_cols_array());
+
+impl From<bool> for Uniform {
+    fn from(on: bool) -> Self {
+        Self(UserValue::Bool(on))
+    }
+}
+
+impl From<Color> for Uniform {
+    fn from(color: Color) -> Self {
+        Self(UserValue::Color(color))
+    }
+}
+
+impl From<Texture> for Uniform {
+    fn from(texture: Texture) -> Self {
+        Self(UserValue::Texture(texture))
+    }
+}
+
+impl From<&Texture> for Uniform {
+    fn from(texture: &Texture) -> Self {
+        texture.clone().into()
+    }
+}
+
+impl From<&RenderTexture> for Uniform {
+    fn from(texture: &RenderTexture) -> Self {
+        Self::from(&**texture)
+    }
+}
+
+impl From<RenderTexture> for Uniform {
+    fn from(texture: RenderTexture) -> Self {
+        Self::from(&texture)
     }
 }

@@ -1,13 +1,14 @@
-//! `Program`: a compiled shader or effect, and what tools can ask about it.
+//! `Program`, a compiled shader or effect, and `ProgramSource`, the text and options that it is compiled from.
 
-use crate::assets::shader::Translation;
-use crate::base::warn;
-use crate::io::files::FileWatch;
-use crate::{Dialect, Error, ProgramSource, Property, ShaderStage, Switch};
+use super::shader::{self, Translation};
+use crate::base::{excerpt, suggest, warn};
+use crate::io::files::{FileWatch, WatchedFiles};
+use crate::{Assets, Define, Dialect, Error, ErrorKind, Property, Result, ShaderStage, Switch, limits};
+use husk2d_shaders::{BUILTINS, Defines, ShaderSource, TranslationRequest};
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 /// A Cocos shader or effect, compiled. Draw with it through a [`Material`](crate::Material).
@@ -40,7 +41,7 @@ pub struct TranslatedStage {
 }
 
 impl TranslatedStage {
-    pub(super) fn all(translation: &Translation) -> Vec<Self> {
+    fn all(translation: &Translation) -> Vec<Self> {
         let mut stages = Vec::new();
         for (index, pass) in translation.passes.iter().enumerate() {
             stages.push(Self { pass: index, stage: ShaderStage::Vertex, glsl: pass.vertex.text.clone() });
@@ -62,7 +63,7 @@ impl Program {
 
     /// The family of Cocos that the program was written for.
     pub fn dialect(&self) -> Dialect {
-        self.translation().dialect
+        self.translation().dialect()
     }
 
     /// Whether the program is an effect written as a post pass, rather than for a sprite.
@@ -122,5 +123,156 @@ impl Eq for Program {}
 impl fmt::Debug for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Program").field(&self.path()).finish()
+    }
+}
+
+/// Everything that a [`Program`] is made from: its files or text, its defines and its technique.
+///
+/// ```
+/// # husk2d::Headless::new(husk2d::Config::new("", 8, 8), |cx| {
+/// let text = "void main() { gl_FragColor = vec4(float(TAPS) / 8.0); }";
+/// let program = husk2d::ProgramSource::text("blur.fsh", text).with_define("TAPS", 4).load(cx)?;
+/// # Ok(()) })?;
+/// # Ok::<(), husk2d::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ProgramSource {
+    shader: ShaderOrigin,
+    vertex: Option<ShaderOrigin>,
+    defines: Defines,
+    technique: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum ShaderOrigin {
+    File(PathBuf),
+    Text { name: PathBuf, text: Rc<str> },
+    Builtin(String),
+}
+
+impl ProgramSource {
+    /// A Creator effect, or a cocos2d-x or axmol fragment shader, bare or in a C, JavaScript or Lua string.
+    ///
+    /// A fragment shader with no vertex shader gets a default one, which outputs `v_texCoord` and `v_fragmentColor`.
+    pub fn file(path: impl AsRef<Path>) -> Self {
+        Self::new(ShaderOrigin::File(path.as_ref().to_owned()))
+    }
+
+    /// Like [`file`](Self::file), from text in memory. Errors call the shader `name`, and includes are relative to it.
+    pub fn text(name: impl AsRef<Path>, text: &str) -> Self {
+        Self::new(ShaderOrigin::Text { name: name.as_ref().to_owned(), text: text.into() })
+    }
+
+    /// One of the engine's own shaders: `ring-outline`, `inner-outline`, `camera-outline` or `blit-blend`.
+    pub fn builtin(name: &str) -> Self {
+        Self::new(ShaderOrigin::Builtin(name.to_owned()))
+    }
+
+    fn new(shader: ShaderOrigin) -> Self {
+        Self { shader, vertex: None, defines: Defines::new(), technique: None }
+    }
+
+    /// Pairs a fragment shader with the vertex shader in a file.
+    #[must_use]
+    pub fn with_vertex_file(self, path: impl AsRef<Path>) -> Self {
+        Self { vertex: Some(ShaderOrigin::File(path.as_ref().to_owned())), ..self }
+    }
+
+    /// Pairs a fragment shader with a vertex shader from memory.
+    #[must_use]
+    pub fn with_vertex_text(self, name: impl AsRef<Path>, text: &str) -> Self {
+        Self { vertex: Some(ShaderOrigin::Text { name: name.as_ref().to_owned(), text: text.into() }), ..self }
+    }
+
+    /// Defines a macro before the first line of each stage.
+    #[must_use]
+    #[doc(alias = "compileTimeDefines")]
+    pub fn with_define(mut self, name: &str, value: impl Into<Define>) -> Self {
+        self.defines.insert(name.to_owned(), value.into());
+        self
+    }
+
+    /// Chooses an effect's technique, by its name or its index, in place of the first.
+    #[must_use]
+    pub fn with_technique(self, name: &str) -> Self {
+        Self { technique: Some(name.to_owned()), ..self }
+    }
+
+    /// Translates the shader to GLSL 330 with no graphics driver, so errors that only a driver finds are not reported.
+    /// Relative paths are looked up in `assets`.
+    ///
+    /// # Errors
+    /// If a file is missing, or the text is malformed or needs something that the engine cannot draw.
+    pub fn translate(&self, assets: &Assets) -> Result<Vec<TranslatedStage>> {
+        self.compile(&mut WatchedFiles::none(assets), |_| Ok(())).map(|translation| TranslatedStage::all(&translation))
+    }
+
+    /// Lists the shader's [switches](Program::switches) with no graphics driver. This helps with an effect that
+    /// compiles only when one of its switches is on.
+    ///
+    /// # Errors
+    /// As for [`translate`](Self::translate).
+    pub fn switches(&self, assets: &Assets) -> Result<Vec<Switch>> {
+        Ok(self.compile(&mut WatchedFiles::none(assets), |_| Ok(()))?.switches.values().cloned().collect())
+    }
+
+    /// A copy with canonical paths, so that two spellings of one path make the same cache key.
+    pub(crate) fn identity(&self, assets: &Assets) -> Self {
+        let identity = |origin: &ShaderOrigin| match origin {
+            ShaderOrigin::File(path) => ShaderOrigin::File(assets.identity(path).unwrap_or_else(|_| path.clone())),
+            other => other.clone(),
+        };
+        Self { shader: identity(&self.shader), vertex: self.vertex.as_ref().map(identity), ..self.clone() }
+    }
+
+    /// Translates the shader and passes it to `link`. Every file that was tried is added to `inputs`, even on failure.
+    pub(crate) fn compile(
+        &self,
+        inputs: &mut WatchedFiles,
+        link: impl Fn(&Rc<Translation>) -> Result,
+    ) -> Result<Rc<Translation>> {
+        const GL_ES: &str = "GL_ES";
+        // Both files are read before either error is returned, so that both are watched.
+        let vertex = self.vertex.as_ref().map(|origin| origin.read(inputs));
+        let shader = &self.shader.read(inputs)?;
+        let vertex = vertex.transpose()?;
+        let technique = self.technique.as_deref();
+        let mut attempt = |defines: &Defines| {
+            let request = TranslationRequest { shader, vertex: vertex.as_ref(), defines, technique };
+            let translation = Rc::new(husk2d_shaders::translate(&request, inputs)?);
+            link(&translation).map(|()| translation)
+        };
+        let desktop_error = match attempt(&self.defines) {
+            Err(error) if error.kind() == ErrorKind::Shader && !self.defines.contains_key(GL_ES) => error,
+            result => return result,
+        };
+        // Shaders written for phones often declare things only under `#ifdef GL_ES`, so try again with that defined.
+        if !vertex.iter().chain([shader]).any(|source| source.text.contains(GL_ES)) {
+            return Err(desktop_error);
+        }
+        // If both attempts fail, report the one that got further through the shader.
+        let progress = |error: &Error| (error.file() == Some(shader.path()), error.line());
+        let as_gl_es = attempt(&self.clone().with_define(GL_ES, true).defines);
+        as_gl_es.map_err(|error| if progress(&error) > progress(&desktop_error) { error } else { desktop_error })
+    }
+}
+
+impl ShaderOrigin {
+    fn read(&self, inputs: &mut WatchedFiles) -> Result<Rc<ShaderSource>> {
+        match self {
+            Self::File(path) => Ok(ShaderSource::new(path, &shader::read_text(path, inputs)?)),
+            Self::Text { name, text } if text.len() > limits::SHADER_BYTES => {
+                let message = format!("the shader is larger than the limit of {} MiB", limits::SHADER_BYTES >> 20);
+                Err(Error::new(ErrorKind::Limit, message).in_file(name))
+            }
+            Self::Text { name, text } => Ok(ShaderSource::new(name, text)),
+            Self::Builtin(name) => {
+                let Some(builtin) = BUILTINS.iter().find(|builtin| builtin.name.eq_ignore_ascii_case(name)) else {
+                    let advice = suggest(name, BUILTINS.iter().map(|builtin| builtin.name));
+                    return Err(Error::invalid(format!("there is no built-in shader `{}`; {advice}", excerpt(name))));
+                };
+                Ok(ShaderSource::new(format!("builtin:{}", builtin.name), builtin.source))
+            }
+        }
     }
 }

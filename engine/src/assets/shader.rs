@@ -13,11 +13,10 @@ use crate::{Error, ErrorKind, Result, limits};
 use husk2d_shaders::{IncludeFiles, ShaderError, ShaderErrorKind, ShaderResult};
 use std::path::{Path, PathBuf};
 
-const _: () = assert!(limits::SHADER_BYTES == husk2d_shaders::SHADER_BYTES);
 const _: () = assert!(limits::EXPANDED_SHADER_BYTES == husk2d_shaders::EXPANDED_SHADER_BYTES);
 
 /// Reads a shader file, and records it for hot reload. The translator refuses undecodable bytes outside comments.
-pub(crate) fn read_text(path: &Path, inputs: &mut WatchedFiles) -> Result<String> {
+pub(super) fn read_text(path: &Path, inputs: &mut WatchedFiles) -> Result<String> {
     inputs.add(path);
     Ok(text::decode(&inputs.assets.read(path, limits::SHADER_BYTES)?).text.into_owned())
 }
@@ -30,7 +29,7 @@ impl IncludeFiles for WatchedFiles {
     fn read(&mut self, path: &Path) -> ShaderResult<String> {
         read_text(path, self).map_err(|cause| {
             let kind = if cause.kind() == ErrorKind::Limit { ShaderErrorKind::Limit } else { ShaderErrorKind::File };
-            ShaderError { kind, file: None, line: None, message: cause.to_string() }
+            ShaderError { kind, file: path.to_owned(), line: None, message: cause.to_string() }
         })
     }
 
@@ -55,10 +54,7 @@ impl From<ShaderError> for Error {
             ShaderErrorKind::Limit => ErrorKind::Limit,
             ShaderErrorKind::File => ErrorKind::File,
         };
-        match (file, line) {
-            (Some(file), Some(line)) => Self::new(kind, message).in_file(&file).on_line(line),
-            (Some(file), None) => Self::new(kind, message).in_file(&file),
-            (None, _) => Self::new(kind, message),
-        }
+        let error = Self::new(kind, message).in_file(&file);
+        if let Some(line) = line { error.on_line(line) } else { error }
     }
 }

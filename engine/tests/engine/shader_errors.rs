@@ -1,7 +1,7 @@
 //! A bad shader is refused with its own file, its line and the cause.
 
 use crate::support::*;
-use husk2d::{Assets, Error, Program, ProgramSource};
+use husk2d::{Assets, Error, ErrorKind, Program, ProgramSource};
 
 fn refusal(text: &str) -> Error {
     Program::from_text(empty_game().cx(), text).expect_err(text)
@@ -121,6 +121,15 @@ fn an_effect_that_would_blow_up_is_refused() {
     ] {
         assert_mentions(&refusal(&text), &[limit]);
     }
+}
+
+#[test]
+fn text_past_the_size_limit_is_refused() {
+    let error = refusal(&" ".repeat(husk2d::limits::SHADER_BYTES + 1));
+    assert_eq!(error.kind(), ErrorKind::Limit);
+    assert_mentions(&error, &["shader:", "1 MiB"]);
+    let define = ProgramSource::text("a", "void main() {}").with_define("LONG", "+".repeat(13 << 20).as_str());
+    assert_eq!(define.translate(&Assets::default()).unwrap_err().kind(), ErrorKind::Limit);
 }
 
 #[test]

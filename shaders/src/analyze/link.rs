@@ -1,37 +1,44 @@
-//! Checks a pass's two stages against each other, and adds the pass to the translation.
+//! Joins two stages into a pass: checks their varyings, lists their uniforms, and finds out how vertices are placed.
 
-use super::declarations::{GlslVariable, StorageClass};
-use super::{ParsedStage, syntax, uniform_slots, vertex_movement};
-use crate::error::hint;
-use crate::lexer::Token;
-use crate::translation::builtin_uniforms::ALPHA_MODE;
-use crate::{
-    ATTRIBUTES, BlendState, BuiltinValue, MissingAttribute, Scalar, ShaderPass, ShaderResult, Translation, UniformSlot,
-    UniformType, emit,
-};
+use super::ParsedStage;
+use super::syntax::{self, ARRAY_LIMIT, GlslVariable, StorageClass};
+use crate::lexer::{Token, TokenKind};
+use crate::source::{ShaderResult, did_you_mean};
+use crate::translation::{ATTRIBUTES, BlendState, MissingAttribute, ShaderPass, Translation};
+use crate::uniforms::BuiltinMatrix::{NodeToClip, NodeToWorld};
+use crate::{BUILTIN_UNIFORMS, BuiltinValue, Scalar, UniformSlot, UniformType, emit};
 use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
+
+/// Far above what drivers allow. Without it, a short array of structs of arrays would ask for billions of slots.
+const SLOT_LIMIT: usize = 1024;
+/// Far above what drivers allow. Default values take memory before any driver can refuse the shader.
+const NUMBER_LIMIT: usize = 1 << 18;
+/// The same as GLSL ES's limit. Every slot of a struct or a sampler array holds a copy of the name.
+const NAME_LIMIT: usize = 1024;
+const STRUCT_DEPTH_LIMIT: usize = 8;
 
 impl Translation {
     /// Adds a pass and its uniforms. A material cannot set them until [`bind_uniforms`](Self::bind_uniforms) runs.
     pub(crate) fn add_pass(&mut self, [vertex, fragment]: [ParsedStage; 2], blend: Option<BlendState>) -> ShaderResult {
         check_varyings(&vertex, &fragment)?;
         let start = self.uniforms.len();
-        for slot in [uniform_slots::list(&vertex)?, uniform_slots::list(&fragment)?].into_iter().flatten() {
-            self.reads_node_matrix |= slot.builtin.is_some_and(BuiltinValue::depends_on_node)
-                && (vertex.reads(&slot.name) || fragment.reads(&slot.name));
+        for slot in [list_uniforms(&vertex)?, list_uniforms(&fragment)?].into_iter().flatten() {
+            if let Some(BuiltinValue::Matrix(NodeToWorld | NodeToClip) | BuiltinValue::NormalMatrix) = slot.builtin {
+                self.reads_node_matrix |= vertex.reads(&slot.name) || fragment.reads(&slot.name);
+            }
             match self.uniforms[start..].iter_mut().find(|known| known.name == slot.name) {
                 Some(known) => known.has_initialiser |= slot.has_initialiser,
                 None => self.uniforms.push(slot),
             }
         }
         if fragment.entry.is_some() {
-            let slot = UniformSlot::new(ALPHA_MODE.to_owned(), UniformType::Vector(Scalar::Int, 1));
+            let slot = UniformSlot::new(emit::ALPHA_MODE.to_owned(), UniformType::Vector(Scalar::Int, 1));
             self.uniforms.push(UniformSlot { builtin: Some(BuiltinValue::AlphaMode), ..slot });
         }
         self.local_positions |= expects_local_positions(&vertex);
         self.reads_frag_coord |= fragment.reads("gl_FragCoord");
-        self.may_move_vertices |= vertex_movement::may_move_vertices(&vertex.tokens, &self.uniforms[start..]);
+        self.may_move_vertices |= may_move_vertices(&vertex.tokens, &self.uniforms[start..]);
 
         let attributes = vertex.variables(StorageClass::Input).map(|input| &input.name);
         let missing = attributes.filter(|name| !ATTRIBUTES.contains(&&*name.text));
@@ -66,7 +73,7 @@ fn check_varyings(vertex: &ParsedStage, fragment: &ParsedStage) -> ShaderResult 
         match written.get(&*name.text) {
             None if locals.contains(&*name.text) => {}
             None => {
-                let hint = hint(&name.text, written.keys().copied());
+                let hint = did_you_mean(&name.text, written.keys().copied());
                 return Err(name.error(format!("the vertex shader ({file}) has no varying `{name}`{advice}{hint}")));
             }
             Some(GlslVariable { ty: other, .. }) if other.text != ty.text => {
@@ -86,4 +93,118 @@ fn local_names(stage: &ParsedStage) -> HashSet<&str> {
         depth > 0 && UniformType::parse(&ty.text).is_some()
     };
     stage.tokens.array_windows().filter(declares_a_local).map(|[_, name]| &*name.text).collect()
+}
+
+/// Lists a stage's uniforms, with one slot for each value that GL sets in a single call.
+fn list_uniforms(stage: &ParsedStage) -> ShaderResult<Vec<UniformSlot>> {
+    let mut slots: Vec<_> = stage.implicit_uniforms().collect();
+    for uniform in stage.variables(StorageClass::Uniform) {
+        // A sampler type that we cannot bind, such as a cube map, is an error only if the stage uses it.
+        let is_unsupported_sampler = uniform.ty.text.contains("sampler") && !uniform.ty.is("sampler2D");
+        if !is_unsupported_sampler || stage.reads(&uniform.name.text) {
+            UniformFlattener { uniform, stage, slots: &mut slots }.add(uniform, "")?;
+        }
+    }
+    Ok(slots)
+}
+
+/// Adds the slots of one `uniform`, named as GL names them: `gain`, `lights[1].color`, `masks[0]`.
+struct UniformFlattener<'a> {
+    uniform: &'a GlslVariable,
+    stage: &'a ParsedStage,
+    slots: &'a mut Vec<UniformSlot>,
+}
+
+impl UniformFlattener<'_> {
+    /// `variable` is the uniform itself, or else a member of a struct whose path is `prefix`.
+    fn add(&mut self, variable: &GlslVariable, prefix: &str) -> ShaderResult {
+        let name = format!("{prefix}{}", variable.name.text);
+        if name.len() > NAME_LIMIT {
+            return Err(self.uniform.name.error(format!("this name is past the limit of {NAME_LIMIT} characters")));
+        }
+        let length = self.array_length(variable)?;
+        let element = |index| if length.is_some() { format!("{name}[{index}]") } else { name.clone() };
+        let mut elements = (0..length.unwrap_or(1)).map(element);
+        let members = self.stage.declarations.structs.get(&variable.ty.text);
+        match (UniformType::parse(&variable.ty.text), members.filter(|members| !members.is_empty())) {
+            (Some(ty @ UniformType::Sampler), _) => elements.try_for_each(|element| self.push(element, ty, None)),
+            (Some(ty), _) => self.push(name, ty, length),
+            (None, Some(members)) if prefix.matches('.').count() < STRUCT_DEPTH_LIMIT => {
+                elements.try_for_each(|element| members.iter().try_for_each(|it| self.add(it, &format!("{element}."))))
+            }
+            _ => Err(variable.ty.error(format!("a uniform of type `{}` is not supported", variable.ty))),
+        }
+    }
+
+    fn push(&mut self, name: String, ty: UniformType, array_length: Option<usize>) -> ShaderResult {
+        let has_initialiser = self.uniform.initialiser.is_some();
+        let known = BUILTIN_UNIFORMS.iter().find(|(known_name, known_ty, _)| *known_name == name && *known_ty == ty);
+        let builtin = known.and_then(|(.., value)| *value).filter(|_| array_length.is_none() && !has_initialiser);
+        let slot = UniformSlot { array_length, has_initialiser, builtin, ..UniformSlot::new(name, ty) };
+        self.slots.push(UniformSlot { glsl_name: emit::rename_uniform(&slot.name), ..slot });
+        let message = if self.slots.len() > SLOT_LIMIT {
+            format!("the shader has more uniforms than the limit of {SLOT_LIMIT}")
+        } else if self.slots.iter().map(UniformSlot::capacity).sum::<usize>() > NUMBER_LIMIT {
+            format!("the uniforms hold more than the limit of {NUMBER_LIMIT} numbers")
+        } else {
+            return Ok(());
+        };
+        Err(self.uniform.name.error(message))
+    }
+
+    fn array_length(&self, variable: &GlslVariable) -> ShaderResult<Option<usize>> {
+        let GlslVariable { name, length: Some(length), initialiser, .. } = variable else { return Ok(None) };
+        let length = match initialiser {
+            // In `float a[] = float[](1.0, 2.0)`, the constructor's arguments give the length.
+            Some(call) if length.is_empty() => {
+                let arguments = call.splitn(2, |token| token.is("(")).nth(1).unwrap_or_default();
+                Ok(syntax::split_at_commas(arguments).count() as i64)
+            }
+            _ => self.stage.declarations.evaluate(length),
+        };
+        match length.map_err(|message| name.error(format!("the length of `{name}` is unclear: {message}")))? {
+            length @ 1..=ARRAY_LIMIT => Ok(Some(length as usize)),
+            length => Err(name.error(format!("`{name}` has length {length}, not 1 to {ARRAY_LIMIT}"))),
+        }
+    }
+}
+
+/// Whether a vertex stage might move a vertex from where the built-in matrices put it: `true` when in doubt. This
+/// follows the assignments that can affect `gl_Position`, and looks for arithmetic or for any other uniform.
+fn may_move_vertices(tokens: &[Token], uniforms: &[UniformSlot]) -> bool {
+    let is_matrix = |slot: &&UniformSlot| matches!(slot.builtin, Some(BuiltinValue::Matrix(_)));
+    let other_uniforms: HashSet<&str> =
+        uniforms.iter().filter(|slot| !is_matrix(slot)).filter_map(|slot| slot.name.split(['.', '[']).next()).collect();
+    let moves = |token: &Token| match token.kind {
+        TokenKind::Number => !token.text.parse().is_ok_and(|number: f32| number == 0.0 || number == 1.0),
+        TokenKind::Word => token.is("inout") || other_uniforms.contains(&*token.text),
+        _ => token.text.starts_with(['+', '-', '/']),
+    };
+
+    let mut assignments: HashMap<&str, Vec<&[Token]>> = HashMap::new();
+    let mut pending = Vec::new();
+    for statement in tokens.split(|token| matches!(&*token.text, ";" | "{" | "}")) {
+        match assigned_name(statement) {
+            _ if statement.iter().any(|token| token.is("uniform")) => {}
+            Some(name) if name != "gl_Position" => assignments.entry(name).or_default().push(statement),
+            _ => pending.push(statement),
+        }
+    }
+    // A plain declaration reads nothing.
+    pending.retain(|statement| !statement.iter().all(|token| token.is_word() && !token.is("return")));
+    while let Some(statement) = pending.pop() {
+        if statement.iter().any(moves) {
+            return true;
+        }
+        pending.extend(statement.iter().filter_map(|token| assignments.remove(&*token.text)).flatten());
+    }
+    false
+}
+
+/// The variable that `statement` assigns, if the statement is exactly one assignment.
+fn assigned_name(statement: &[Token]) -> Option<&str> {
+    let mut sides = statement.split(|token| matches!(&*token.text, "=" | "+=" | "-=" | "*=" | "/="));
+    let (Some(target), Some(_), None) = (sides.next(), sides.next(), sides.next()) else { return None };
+    let name = target.split(|token| token.is(".") || token.is("[")).next()?;
+    name.iter().all(Token::is_word).then_some(&*name.last()?.text)
 }

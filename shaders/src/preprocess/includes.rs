@@ -1,12 +1,11 @@
 //! Expands `#include`. As in Creator, this happens before any `#if` is evaluated, and each chunk is included once.
 
-use super::{chunks, macros};
-use crate::error::excerpt;
+use super::macros;
 use crate::lexer::{self, Token, TokenLine};
 use crate::read::TranslationJob;
-use crate::source::{Snippet, SourceLine};
-use crate::{Builtin, Dialect, ShaderError, ShaderResult, ShaderSource};
-use std::collections::{BTreeMap, HashSet};
+use crate::source::{ShaderError, ShaderResult, ShaderSource, Snippet, SourceLine, did_you_mean, excerpt};
+use crate::{Builtin, CHUNKS, Dialect};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 const DEPTH_LIMIT: usize = 32;
@@ -17,7 +16,7 @@ const COUNT_LIMIT: usize = 512;
 pub trait IncludeFiles {
     fn is_file(&self, path: &Path) -> bool;
 
-    /// Returns a file's text. It must refuse a file of more than [`SHADER_BYTES`](crate::SHADER_BYTES).
+    /// Returns a file's text. It must limit the file's size, and an error's message must name the file.
     fn read(&mut self, path: &Path) -> ShaderResult<String>;
 
     /// The absolute form of a folder's path. Each folder above it is searched for a `chunks` folder.
@@ -34,9 +33,6 @@ pub trait IncludeFiles {
     fn note_missing(&mut self, _path: &Path) {}
 }
 
-/// An effect's `CCProgram` blocks, by name.
-pub(crate) type ProgramBlocks = BTreeMap<String, Snippet>;
-
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Include {
     Program(String),
@@ -46,7 +42,6 @@ enum Include {
 
 /// Gathers the lines of one stage, with its includes expanded.
 pub(crate) struct Includer<'a, 'job> {
-    programs: &'a ProgramBlocks,
     job: &'a mut TranslationJob<'job>,
     /// The includes that are being expanded, outermost first.
     stack: Vec<Include>,
@@ -56,8 +51,8 @@ pub(crate) struct Includer<'a, 'job> {
 }
 
 impl<'a, 'job> Includer<'a, 'job> {
-    pub fn new(job: &'a mut TranslationJob<'job>, programs: &'a ProgramBlocks) -> Self {
-        Self { programs, job, stack: Vec::new(), included: HashSet::new(), count: 0, lines: Vec::new() }
+    pub fn new(job: &'a mut TranslationJob<'job>) -> Self {
+        Self { job, stack: Vec::new(), included: HashSet::new(), count: 0, lines: Vec::new() }
     }
 
     pub fn add(&mut self, snippet: &Snippet) -> ShaderResult {
@@ -99,21 +94,21 @@ impl<'a, 'job> Includer<'a, 'job> {
 
     fn read(&mut self, chunk: Include, at: &SourceLine) -> ShaderResult<Snippet> {
         let source = match chunk {
-            Include::Program(name) => return Ok(self.programs[&name].clone()),
-            Include::Builtin(chunk) => ShaderSource::unchecked(chunk.name.into(), chunk.source, Some(at.clone()), true),
+            Include::Program(name) => return Ok(self.job.programs[&name].clone()),
+            Include::Builtin(chunk) => ShaderSource::create(chunk.name.into(), chunk.source, Some(at.clone()), true),
             Include::File(path) => match self.job.files.read(&path) {
-                Ok(text) => ShaderSource::unchecked(path, &text, Some(at.clone()), false),
-                Err(cause) => return Err(ShaderError { kind: cause.kind, ..at.error(cause) }),
+                Ok(text) => ShaderSource::create(path, &text, Some(at.clone()), false),
+                Err(cause) => return Err(ShaderError { kind: cause.kind, ..at.error(cause.message) }),
             },
         };
         Ok(Snippet::whole(&source))
     }
 
     fn find(&mut self, name: &str, at: &SourceLine) -> Option<Include> {
-        let dialect = self.job.output.dialect;
-        let builtin = |name| chunks::find(name, dialect).map(Include::Builtin);
+        let dialect = self.job.output.dialect();
+        let builtin = |name| find_builtin(name, dialect).map(Include::Builtin);
         let bare = name.strip_suffix(".chunk").or(name.strip_suffix(".inc")).unwrap_or(name);
-        if self.programs.contains_key(bare) && !at.source.is_builtin {
+        if self.job.programs.contains_key(bare) && !at.source.is_builtin {
             return Some(Include::Program(bare.to_owned()));
         }
         // In Creator a built-in chunk wins over a file of the same name. In axmol the project's file wins.
@@ -149,4 +144,72 @@ fn folder_of(file: &Path) -> PathBuf {
 pub(super) fn chunk_name(arguments: &[Token]) -> String {
     let written = lexer::to_text(arguments);
     written.trim_start_matches(['<', '"']).split(['>', '"']).next().unwrap_or_default().trim().to_owned()
+}
+
+/// Each chunk can be included by its bare file name, as in Creator. These pairs map other names to that name.
+#[rustfmt::skip]
+const ALIASES: [(&str, &str); 11] = [
+    ("common", "common-define"), ("cc-local", "cc-global"), ("cc-local-batched", "cc-global"),
+    ("sprite-texture", "cc-global"), ("cc-sprite-texture", "cc-global"), ("cc-sprite-common", "sprite-common"),
+    ("cc-local-batch", "local-batch"), ("cc-fog-vs", "fog-vs"), ("cc-fog-fs", "fog-fs"), ("vs1", "vs"),
+    ("cc-shadow-map-vs", "shadow-map-vs"),
+];
+
+/// The folders where Creator 3.6 and later keep their chunks.
+const FOLDERS: [&str; 5] = ["builtin/", "common/", "legacy/", "post-process/", "pipeline/"];
+
+/// Substrings that mark a chunk as needing a 3D scene, each with the purpose to name in the error.
+#[rustfmt::skip]
+const THREE_D: [(&[&str], &str); 4] = [
+    (&["skinning", "morph"], "skinned and morphed meshes"),
+    (&["shadow", "csm"], "3D shadows"),
+    (&["particle"], "3D particles"),
+    (&["light", "shading", "surface", "environment", "probe", "brdf", "phong", "cubemap", "fog"], "3D lighting"),
+];
+
+/// Finds a built-in chunk by any of the names that it has had in Creator and axmol.
+fn find_builtin(name: &str, dialect: Dialect) -> Option<&'static Builtin> {
+    let in_folder = FOLDERS.iter().any(|folder| name.starts_with(folder));
+    let file = name.rsplit('/').next().filter(|_| in_folder).unwrap_or(name);
+    let file = ALIASES.iter().find(|(alias, _)| *alias == file).map_or(file, |(_, chunk)| chunk);
+    let named = |name: &str| CHUNKS.iter().find(|chunk| chunk.name == name);
+    match dialect {
+        Dialect::Cocos2dx => named(&format!("axmol/{file}")),
+        Dialect::Creator2 => named(&format!("creator2/{file}")).or_else(|| named(file)),
+        Dialect::Creator3 => named(file),
+    }
+}
+
+pub(crate) fn why_missing(name: &str) -> String {
+    let is_misread = name.contains(char::REPLACEMENT_CHARACTER);
+    let encoding = if is_misread { "; its name is not UTF-8, so save the file that names it as UTF-8" } else { "" };
+    let name = excerpt(name);
+    let may_be_creators = !name.starts_with('.') && !name.contains(".glsl");
+    let known = CHUNKS.iter().map(|chunk| chunk.name).chain(ALIASES.map(|(alias, _)| alias));
+    let hint = did_you_mean(name.rsplit('/').next().unwrap_or(&name), known);
+    let for_3d = THREE_D.iter().find(|(parts, _)| may_be_creators && parts.iter().any(|part| name.contains(part)));
+    if let Some((_, purpose)) = for_3d {
+        let cause = format!("it is for {purpose}, which a 2D engine cannot draw");
+        return format!("`{name}` is not found. If it is one of Creator's chunks, {cause}");
+    }
+    let searched = "it is no CCProgram, no built-in chunk, and no file beside this one or in a `chunks` folder above";
+    format!("`{name}` is not found: {searched}{hint}{encoding}")
+}
+
+/// Drops a built-in chunk's macro, such as `lerp`, if the shader declares that name. Older chunks lacked some macros.
+pub(crate) fn drop_overridden_macros(lines: &mut Vec<TokenLine>) {
+    let is_type = |word: &Token| matches!(&*word.text, "float" | "int" | "bool" | "void" | "vec2" | "vec3" | "vec4");
+    let user_code = lines.iter().filter(|line| !line[0].is_builtin()).flat_map(|line| line.array_windows());
+    let (mut names, mut functions) = (HashSet::new(), HashSet::new());
+    for [_, name, next] in user_code.filter(|[ty, _, _]| is_type(ty)) {
+        names.insert(name.text.clone());
+        functions.extend(next.is("(").then(|| name.text.clone()));
+    }
+    lines.retain(|line| match lexer::directive(line) {
+        Some((word, [name, next, ..])) if word.is("define") && line[0].is_builtin() => {
+            let is_function_like = next.is("(") && !next.follows_space;
+            !(if is_function_like { &functions } else { &names }).contains(&name.text)
+        }
+        _ => true,
+    });
 }

@@ -1,15 +1,15 @@
 //! Finds a shader's switches: the macros that it tests but leaves for the user to define.
 
 use super::macros::MacroTable;
-use super::pragmas::{self, PragmaDefinition};
+use super::{PragmaDefinition, pragma_definition};
+use crate::Dialect;
 use crate::analyze::syntax::bracketed;
-use crate::error::excerpt;
 use crate::lexer::{self, Token, TokenLine};
-use crate::source::Snippet;
-use crate::{Dialect, ShaderResult, ShaderSource};
-use std::collections::{BTreeMap, HashMap, HashSet};
+use crate::source::{ShaderResult, ShaderSource, Snippet, excerpt};
+use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::rc::Rc;
 
 pub type Defines = BTreeMap<String, Define>;
 
@@ -99,25 +99,26 @@ impl Switch {
     }
 }
 
-/// Returns one stage's switches in order of first mention, with their values taken from `defines`.
+/// Returns one stage's switches, with their values taken from `defines`.
 pub(crate) fn find(lines: &[TokenLine], dialect: Dialect, defines: &Defines) -> Vec<Switch> {
-    let mut found = SwitchCollector::default();
+    let mut seen = BTreeMap::new();
     let mut defined: HashSet<&str> = HashSet::from(["defined", "true", "false"]);
     for line in lines {
-        match (pragmas::definition(line), lexer::directive(line)) {
+        let Some((word, arguments @ [first, ..])) = lexer::directive(line) else { continue };
+        match (pragma_definition(line), &*word.text) {
             (Some(PragmaDefinition::Switch(name, labels)), _) if name.is_word() => {
-                found.entry(name, true).apply_labels(labels)
+                record(&mut seen, name, true).apply_labels(labels)
             }
-            (Some(PragmaDefinition::Macro(name, _)), _) => drop(defined.insert(&name.text)),
-            (_, Some((word, [name, ..]))) if word.is("define") => drop(defined.insert(&name.text)),
+            (Some(PragmaDefinition::Macro(name, _)), _) => _ = defined.insert(&name.text),
+            (_, "define") => _ = defined.insert(&first.text),
             // Built-in chunks use `#ifndef` only to yield to the effect's own macros, so these names are not switches.
-            (_, Some((word, _))) if word.is("ifndef") && word.is_builtin() => {}
-            (_, Some((word, [name, ..]))) if word.is("ifdef") || word.is("ifndef") => drop(found.entry(name, false)),
-            (_, Some((word, condition))) if word.is("if") || word.is("elif") => found.add_tested(condition),
+            (_, "ifndef") if word.is_builtin() => {}
+            (_, "ifdef" | "ifndef") => _ = record(&mut seen, first, false),
+            (_, "if" | "elif") => record_tested(&mut seen, arguments),
             _ => {}
         }
     }
-    let mut switches = found.switches;
+    let mut switches: Vec<_> = seen.into_values().collect();
     switches.retain(|it| !(defined.contains(&*it.name) || it.name.starts_with("__") || it.name.starts_with("GL_")));
     for switch in &mut switches {
         switch.always_defined &= dialect != Dialect::Cocos2dx;
@@ -132,30 +133,20 @@ pub(crate) fn share_defaults(lines: &[TokenLine], dialect: Dialect, defines: &mu
     defines.extend(declared.map(|switch| (switch.name, switch.value)));
 }
 
-#[derive(Default)]
-struct SwitchCollector<'a> {
-    switches: Vec<Switch>,
-    indices: HashMap<&'a str, usize>,
+fn record<'a>(seen: &'a mut BTreeMap<Rc<str>, Switch>, name: &Token, always_defined: bool) -> &'a mut Switch {
+    let switch = seen.entry(name.text.clone()).or_insert_with(|| Switch::flag(&name.text, false));
+    switch.always_defined |= always_defined;
+    switch
 }
 
-impl<'a> SwitchCollector<'a> {
-    fn entry(&mut self, name: &'a Token, always_defined: bool) -> &mut Switch {
-        let position = *self.indices.entry(&name.text).or_insert_with(|| {
-            self.switches.push(Switch::flag(&name.text, false));
-            self.switches.len() - 1
-        });
-        self.switches[position].always_defined |= always_defined;
-        &mut self.switches[position]
-    }
-
-    fn add_tested(&mut self, condition: &'a [Token]) {
-        for (index, name) in condition.iter().enumerate().filter(|(_, token)| token.is_word()) {
-            let before = condition[..index].iter().rev().take(2).find(|token| !token.is("("));
-            let switch = self.entry(name, before.is_none_or(|word| !word.is("defined")));
-            let is_comparison = |sign: &Token| matches!(&*sign.text, "==" | "!=" | "<" | ">" | "<=" | ">=");
-            if switch.kind == SwitchKind::Flag && condition.get(index + 1).is_some_and(is_comparison) {
-                switch.kind = SwitchKind::Range(DEFAULT_RANGE);
-            }
+/// Records each name in the condition of an `#if`.
+fn record_tested(seen: &mut BTreeMap<Rc<str>, Switch>, condition: &[Token]) {
+    for (index, name) in condition.iter().enumerate().filter(|(_, token)| token.is_word()) {
+        let before = condition[..index].iter().rev().take(2).find(|token| !token.is("("));
+        let switch = record(seen, name, before.is_none_or(|word| !word.is("defined")));
+        let is_comparison = |sign: &Token| matches!(&*sign.text, "==" | "!=" | "<" | ">" | "<=" | ">=");
+        if switch.kind == SwitchKind::Flag && condition.get(index + 1).is_some_and(is_comparison) {
+            switch.kind = SwitchKind::Range(DEFAULT_RANGE);
         }
     }
 }
@@ -163,10 +154,10 @@ impl<'a> SwitchCollector<'a> {
 /// Defines the macros that exist before a stage's first line.
 pub(crate) fn define_all(switches: &[Switch], defines: &Defines, macros: &mut MacroTable<'_>) -> ShaderResult {
     let off = Define::Flag(false);
-    let from_switches =
-        switches.iter().filter(|it| it.always_defined || it.value != off).map(|it| (&it.name, &it.value));
-    for (name, value) in from_switches.chain(defines.iter().filter(|(_, value)| **value != off)) {
-        let source = ShaderSource::new(format!("the define {}", excerpt(name)), &format!("{name} {value}"))?;
+    let defaults = switches.iter().filter(|it| it.always_defined || it.value != off).map(|it| (&it.name, &it.value));
+    for (name, value) in defaults.chain(defines.iter().filter(|(_, value)| **value != off)) {
+        let source = ShaderSource::new(format!("the define {}", excerpt(name)), &format!("{name} {value}"));
+        macros.guard.charge(&source.at(1), source.text.len())?;
         match lexer::lex(&Snippet::whole(&source))?.concat().split_first() {
             Some((word, body)) if word.is_word() && word.is(name) => macros.define(word, body)?,
             _ => return Err(source.error("its name must be one word of letters, digits and `_`")),

@@ -1,21 +1,17 @@
 //! Reads Creator's `.effect` files. An effect has techniques; a technique has passes; a pass names two programs.
 
-mod blend;
-mod blocks;
-mod lenient_yaml;
-mod properties;
-mod yaml;
+use super::yaml::{self, Yaml};
+use super::{ProgramBlocks, TranslationJob, properties};
+use crate::analyze::{MAIN, ParsedStage, StageInput};
+use crate::lexer::{self, Token, TokenKind};
+use crate::preprocess::includes::{Includer, why_missing};
+use crate::preprocess::switches::{self, Define, Defines, Switch};
+use crate::source::{ShaderError, ShaderResult, ShaderSource, Snippet, excerpt, suggest};
+use crate::{BlendEquation, BlendFactor, BlendState, Dialect, ShaderStage};
+use std::rc::Rc;
 
-pub(super) use blocks::EffectBlocks;
-
-use super::TranslationJob;
-use crate::analyze::{EntryPoint, MAIN, ParsedStage, StageInput};
-use crate::error::{excerpt, suggest};
-use crate::preprocess::includes::Includer;
-use crate::preprocess::{chunks, switches};
-use crate::{Define, Defines, Dialect, ShaderError, ShaderResult, ShaderStage, Switch};
-use yaml::Yaml;
-
+const OPEN: &str = "%{";
+const TRIAL_PROGRAM: &str = "\n%%";
 /// The driver compiles each pass, and a YAML alias can repeat one thousands of times.
 const PASS_LIMIT: usize = 16;
 #[rustfmt::skip]
@@ -26,20 +22,111 @@ const PASS_KEYS: [&str; 18] = [
 /// The switches that make Creator's standard vertex stage apply `cc_matWorld`, in Creator 2 and in Creator 3.
 const LOCAL_SWITCHES: [&str; 2] = ["CC_USE_MODEL", "USE_LOCAL"];
 
-pub(super) fn translate(job: &mut TranslationJob<'_>, blocks: &EffectBlocks) -> ShaderResult {
-    let root = yaml::parse(&blocks.yaml)?;
+/// An effect's `CCEffect` block.
+pub(super) struct EffectHeader {
+    yaml: Snippet,
+    /// The file is in Creator 2.1's trial format, where blend keys are in the pass and properties are at the top level.
+    is_trial: bool,
+}
+
+/// Returns the effect's header and fills `programs`, or returns `None` if the file is not an effect. Text outside the
+/// blocks is ignored, as in Creator.
+pub(super) fn split(source: &Rc<ShaderSource>, programs: &mut ProgramBlocks) -> ShaderResult<Option<EffectHeader>> {
+    if !source.text.contains(OPEN) {
+        return Ok(None);
+    }
+    let file = Snippet::whole(source);
+    let text = source.text.as_str();
+    let mut yaml = None;
+    let mut rest = text;
+    let mut keyword_start = 0;
+    while !rest.is_empty() {
+        let offset = text.len() - rest.len();
+        let mut length = rest.ceil_char_boundary(1);
+        let comment = [("//", "\n"), ("/*", "*/")].into_iter().find(|(start, _)| rest.starts_with(start));
+        if let Some((_, end)) = comment {
+            length = rest.find(end).unwrap_or(rest.len()).max(length);
+        } else if rest.starts_with("CCEffect") || rest.starts_with("CCProgram") {
+            keyword_start = offset;
+        } else if let Some(inside) = rest.strip_prefix(OPEN) {
+            let start = file.location(offset);
+            let end = end_of_block(inside).ok_or_else(|| start.error("this block has no closing `}%`"))?;
+            let block = Snippet::new(source, &inside[..end], start.line);
+            match text[keyword_start..offset].split_whitespace().take(3).collect::<Vec<_>>()[..] {
+                ["CCEffect"] if yaml.is_none() => yaml = Some(block),
+                ["CCProgram", name] => drop(programs.insert(name.to_owned(), block)),
+                _ if text.contains(TRIAL_PROGRAM) => return split_trial(&file, &block, programs).map(Some),
+                _ => return Err(start.error("a block starts with one `CCEffect %{`, or with `CCProgram NAME %{`")),
+            }
+            length = end + 2 * OPEN.len();
+        }
+        rest = &rest[length..];
+    }
+    match yaml {
+        Some(yaml) => Ok(Some(EffectHeader { yaml, is_trial: false })),
+        None if programs.is_empty() => Ok(None),
+        None => Err(source.error("the effect has no `CCEffect %{ … }%` block")),
+    }
+}
+
+/// Creator 2 and 3 differ in blend defaults and chunks. A file does not state its version, so this goes by names.
+fn detect_dialect(header: &EffectHeader, programs: &ProgramBlocks) -> Dialect {
+    let lines: Vec<_> = programs.values().flat_map(lexer::lex).flatten().collect();
+    let has = |words: &[&str]| lines.iter().flatten().any(|token| words.contains(&&*token.text));
+    let names_texture =
+        |[uniform, ty, name]: &[Token; 3]| uniform.is("uniform") && ty.is("sampler2D") && name.is("texture");
+    let is_certainly_2 = header.is_trial || lines.iter().any(|line| line.array_windows().any(names_texture));
+    let is_likely_3 = has(&["cc_spriteTexture", "a_texCoord", "USE_LOCAL"]);
+    let is_2 = is_certainly_2 || !is_likely_3 && has(&["a_uv0", "CC_USE_MODEL", "gl_FragColor"]);
+    if is_2 { Dialect::Creator2 } else { Dialect::Creator3 }
+}
+
+fn end_of_block(text: &str) -> Option<usize> {
+    let end = text.as_bytes().array_windows().position(|pair| matches!(pair, b"}%" | b"%}"))?;
+    let opens_another = |line: &str| line.trim_start().starts_with("CCProgram") && line.contains(OPEN);
+    (!text[..end].lines().any(opens_another)).then_some(end)
+}
+
+/// Reads Creator 2.1's trial format: loose JSON in `%{ %}`, and then each program as `%% NAME { }`.
+fn split_trial(file: &Snippet, settings: &Snippet, programs: &mut ProgramBlocks) -> ShaderResult<EffectHeader> {
+    programs.clear();
+    for (offset, _) in file.text.match_indices(TRIAL_PROGRAM) {
+        let start = file.location(offset + TRIAL_PROGRAM.len());
+        let text = file.text[offset + TRIAL_PROGRAM.len()..].split(TRIAL_PROGRAM).next().unwrap_or_default();
+        let parts = text.split_once('{').and_then(|(name, rest)| Some((name, rest.rsplit_once('}')?.0)));
+        let (name, body) = parts.ok_or_else(|| start.error("a program is written `%% NAME { … }`"))?;
+        let program = Snippet::new(&file.source, body, start.line + name.matches('\n').count() as u32);
+        programs.insert(name.trim().to_owned(), program);
+    }
+    let yaml = Snippet::new(&file.source, &loose_json_to_yaml(&settings.text), settings.location(0).line);
+    Ok(EffectHeader { yaml, is_trial: true })
+}
+
+/// Adds the commas and spaces that loose JSON may omit, which makes it flow-style YAML. Line numbers are kept.
+fn loose_json_to_yaml(text: &str) -> String {
+    let complete = |line: &str| {
+        let line = line.split("//").next().unwrap_or_default().trim();
+        let comma = if line.is_empty() || line.ends_with(['{', '[', ',', ':']) { "" } else { "," };
+        format!(" {}{comma}", line.replace(':', ": "))
+    };
+    format!("{{{}}}", text.lines().map(complete).collect::<Vec<_>>().join("\n"))
+}
+
+pub(super) fn translate(job: &mut TranslationJob<'_>, header: &EffectHeader) -> ShaderResult {
+    job.output.effect_dialect = Some(detect_dialect(header, &job.programs));
+    let root = yaml::parse(&header.yaml)?;
     let technique = choose_technique(root.require("techniques")?, job.request.technique, &mut job.output.techniques)?;
     let passes = technique.require("passes")?.items();
     if passes.len() > PASS_LIMIT {
-        return Err(technique.error(format!("this technique has more passes than the limit of {PASS_LIMIT}")));
+        return Err(technique.location.error(format!("this technique has more passes than the limit of {PASS_LIMIT}")));
     }
     for pass in passes {
         let shared_with = pass.get("propertyIndex").and_then(|index| passes.get(index.number()? as usize));
-        let property_owner = if blocks.is_trial { &root } else { shared_with.unwrap_or(pass) };
-        add_pass(job, blocks, pass, property_owner.get("properties"))?;
+        let property_owner = if header.is_trial { &root } else { shared_with.unwrap_or(pass) };
+        add_pass(job, header, pass, property_owner.get("properties"))?;
     }
     if job.output.passes.is_empty() {
-        return Err(technique.error("this technique has no pass that is switched on"));
+        return Err(technique.location.error("this technique has no pass that is switched on"));
     }
     // Without such a switch, a sprite's vertices are already in world space, and `cc_matWorld` is the identity.
     job.output.reads_node_matrix &= LOCAL_SWITCHES.iter().any(|name| is_on(job.request.defines.get(*name)));
@@ -54,16 +141,16 @@ fn choose_technique<'a>(list: &'a Yaml, wanted: Option<&str>, names: &mut Vec<St
     names.extend((0..techniques.len()).map(name));
     let index = wanted.map_or(Some(0), |wanted| names.iter().position(|name| name == wanted).or(wanted.parse().ok()));
     let wanted = wanted.unwrap_or("0");
-    let missing = || list.error(format!("there is no technique `{}`; {}", excerpt(wanted), suggest(wanted, names)));
-    index.and_then(|index| techniques.get(index)).ok_or_else(missing)
+    let message = || format!("there is no technique `{}`; {}", excerpt(wanted), suggest(wanted, names));
+    index.and_then(|index| techniques.get(index)).ok_or_else(|| list.location.error(message()))
 }
 
 fn is_on(value: Option<&Define>) -> bool {
     !matches!(value, None | Some(Define::Flag(false) | Define::Number(0)))
 }
 
-fn add_pass(job: &mut TranslationJob, blocks: &EffectBlocks, pass: &Yaml, properties: Option<&Yaml>) -> ShaderResult {
-    let dialect = job.output.dialect;
+fn add_pass(job: &mut TranslationJob, header: &EffectHeader, pass: &Yaml, properties: Option<&Yaml>) -> ShaderResult {
+    let dialect = job.output.dialect();
     let mut defines = pass_defines(pass, dialect, job.request.defines);
     if let Some(name) = pass.get("switch").map(Yaml::text) {
         job.output.switches.insert(name.to_owned(), Switch::flag(name, is_on(defines.get(name))));
@@ -72,19 +159,20 @@ fn add_pass(job: &mut TranslationJob, blocks: &EffectBlocks, pass: &Yaml, proper
         }
     }
     job.output.is_post_effect |= pass.get("pass").is_some_and(|name| name.text() == "post-process");
-    let blend = if blocks.is_trial {
-        blend::read_target(pass, dialect, &mut job.output.warnings)
+    let blend = if header.is_trial {
+        read_blend_target(pass, dialect, &mut job.output.warnings)
     } else {
         pass.warn_of_unknown_keys(&PASS_KEYS, &mut job.output.warnings);
-        blend::read_pass(pass, dialect, &mut job.output.warnings)
+        read_blend_state(pass, dialect, &mut job.output.warnings)
     };
     warn_of_ignored_state(pass, &mut job.output.warnings);
 
-    let vertex = gather(job, blocks, pass.require("vert")?, ShaderStage::Vertex)?;
-    let fragment = gather(job, blocks, pass.require("frag")?, ShaderStage::Fragment)?;
-    [&vertex, &fragment].iter().for_each(|input| switches::share_defaults(&input.lines, dialect, &mut defines));
-    let parse = |input| ParsedStage::new(input, dialect, &defines, &job.guard);
-    let (vertex, fragment) = (parse(vertex)?, parse(fragment)?);
+    let vertex = gather(job, pass.require("vert")?, ShaderStage::Vertex)?;
+    let fragment = gather(job, pass.require("frag")?, ShaderStage::Fragment)?;
+    switches::share_defaults(&vertex.lines, dialect, &mut defines);
+    switches::share_defaults(&fragment.lines, dialect, &mut defines);
+    let vertex = ParsedStage::new(vertex, &defines, job)?;
+    let fragment = ParsedStage::new(fragment, &defines, job)?;
     let start = job.output.uniforms.len();
     job.output.is_post_effect |= fragment.reads("inputTexture") && !vertex.reads("cc_matViewProj");
     job.output.add_pass([vertex, fragment], Some(blend))?;
@@ -98,7 +186,7 @@ fn pass_defines(pass: &Yaml, dialect: Dialect, from_user: &Defines) -> Defines {
     let mut defines: Defines = defaults.map(|name| (name.to_owned(), true.into())).collect();
     defines.extend(from_user.clone());
     let embedded = pass.get("embeddedMacros").map_or(&[][..], Yaml::entries);
-    defines.extend(embedded.iter().map(|it| (it.key.text().to_owned(), it.value.text().into())));
+    defines.extend(embedded.iter().map(|(name, value)| (name.text().to_owned(), value.text().into())));
     defines
 }
 
@@ -116,13 +204,73 @@ fn warn_of_ignored_state(pass: &Yaml, warnings: &mut Vec<ShaderError>) {
 }
 
 /// Gathers the lines of the stage that a `vert` or `frag` key names, as `program` or `program:entry`.
-fn gather(job: &mut TranslationJob, file: &EffectBlocks, name: &Yaml, stage: ShaderStage) -> ShaderResult<StageInput> {
+fn gather(job: &mut TranslationJob, name: &Yaml, stage: ShaderStage) -> ShaderResult<StageInput> {
     let (program, entry) = name.text().split_once(':').unwrap_or((name.text(), MAIN));
-    let mut includer = Includer::new(job, &file.programs);
+    let mut includer = Includer::new(job);
     if !includer.include(program.trim(), &name.location)? {
-        let advice = suggest(program, &Vec::from_iter(file.programs.keys()));
-        return Err(name.error(format!("{}. Of this file's programs, {advice}", chunks::why_missing(program))));
+        let advice = suggest(program, &Vec::from_iter(job.programs.keys()));
+        return Err(name.location.error(format!("{}. Of this file's programs, {advice}", why_missing(program))));
     }
-    let entry = Some(EntryPoint { name: entry.trim().to_owned(), location: name.location.clone() });
-    Ok(StageInput { source: file.yaml.source.clone(), stage, lines: includer.lines, entry })
+    let entry = Some(Token::new(TokenKind::Word, entry.trim(), name.location.clone()));
+    Ok(StageInput { lines: includer.lines, source: job.request.shader.clone(), stage, entry })
+}
+
+const FACTORS: [(&str, BlendFactor); 15] = [
+    ("zero", BlendFactor::Zero),
+    ("one", BlendFactor::One),
+    ("src_alpha", BlendFactor::SourceAlpha),
+    ("one_minus_src_alpha", BlendFactor::OneMinusSourceAlpha),
+    ("src_color", BlendFactor::SourceColor),
+    ("one_minus_src_color", BlendFactor::OneMinusSourceColor),
+    ("dst_alpha", BlendFactor::DestinationAlpha),
+    ("one_minus_dst_alpha", BlendFactor::OneMinusDestinationAlpha),
+    ("dst_color", BlendFactor::DestinationColor),
+    ("one_minus_dst_color", BlendFactor::OneMinusDestinationColor),
+    ("constant_alpha", BlendFactor::ConstantAlpha),
+    ("one_minus_constant_alpha", BlendFactor::OneMinusConstantAlpha),
+    ("constant_color", BlendFactor::ConstantColor),
+    ("one_minus_constant_color", BlendFactor::OneMinusConstantColor),
+    ("src_alpha_saturate", BlendFactor::SourceAlphaSaturate),
+];
+
+const EQUATIONS: [(&str, BlendEquation); 5] = [
+    ("add", BlendEquation::Add),
+    ("sub", BlendEquation::Subtract),
+    ("rev_sub", BlendEquation::ReverseSubtract),
+    ("min", BlendEquation::Min),
+    ("max", BlendEquation::Max),
+];
+
+#[rustfmt::skip]
+const BLEND_KEYS: [&str; 8] =
+    ["blend", "blendSrc", "blendDst", "blendEq", "blendSrcAlpha", "blendDstAlpha", "blendAlphaEq", "blendColorMask"];
+
+fn read_blend_state(pass: &Yaml, dialect: Dialect, warnings: &mut Vec<ShaderError>) -> BlendState {
+    let settings = pass.get("blendState");
+    settings.inspect(|it| it.warn_of_unknown_keys(&["targets", "blendColor", "isA2C", "isIndepend"], warnings));
+    let Some(target) = settings.and_then(|it| it.get("targets")?.items().first()) else { return BlendState::OFF };
+    target.warn_of_unknown_keys(&BLEND_KEYS, warnings);
+    let color = settings.and_then(|it| it.get("blendColor")).map_or(&[][..], Yaml::items);
+    let constant = std::array::from_fn(|index| color.get(index).and_then(Yaml::number).unwrap_or(0.0) as f32);
+    BlendState { constant, ..read_blend_target(target, dialect, warnings) }
+}
+
+fn read_blend_target(target: &Yaml, dialect: Dialect, warnings: &mut Vec<ShaderError>) -> BlendState {
+    let mut state = BlendState::OFF;
+    if let Some(channels) = target.get("blendColorMask").map(|mask| mask.text().to_lowercase()) {
+        state.mask = ['r', 'g', 'b', 'a'].map(|channel| channels == "all" || channels.contains(channel));
+    }
+    if target.get("blend").and_then(Yaml::number).is_none_or(|on| on == 0.0) {
+        return state;
+    }
+    if dialect == Dialect::Creator2 {
+        (state.source, state.destination) = (BlendFactor::SourceAlpha, BlendFactor::OneMinusSourceAlpha);
+    }
+    state.source = target.choice("blendSrc", &FACTORS, warnings).unwrap_or(state.source);
+    state.destination = target.choice("blendDst", &FACTORS, warnings).unwrap_or(state.destination);
+    // The factors for alpha are not used. They are read only to warn of misspellings.
+    target.choice("blendSrcAlpha", &FACTORS, warnings);
+    target.choice("blendDstAlpha", &FACTORS, warnings);
+    state.equation = target.choice("blendEq", &EQUATIONS, warnings).unwrap_or(BlendEquation::Add);
+    state
 }

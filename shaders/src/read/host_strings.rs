@@ -13,7 +13,7 @@ pub(crate) struct ShaderString {
 
 /// Every string in the file that holds a `main` function. A plain GLSL file has none.
 pub(super) fn shaders_in(source: &Rc<ShaderSource>) -> Vec<ShaderString> {
-    let mut scanner = HostScanner { rest: source.text(), line: 1, string: Snippet::new(source, "", 1), in_list: false };
+    let mut scanner = HostScanner { rest: &source.text, line: 1, string: Snippet::new(source, "", 1), in_list: false };
     let mut shaders = Vec::new();
     // An end of a string is "open" if a `+` or `..` joins it to something that is not a literal.
     let (mut open_start, mut open_end, mut has_literal) = (false, false, false);
@@ -80,19 +80,16 @@ impl<'a> HostScanner<'a> {
         comment.map(|(_, end)| self.take_through(end)).is_some()
     }
 
-    fn take_lua_comment(&mut self) -> bool {
-        if !self.take("--") {
-            return false;
-        }
-        self.take_through(&lua_long_bracket(self.rest).map_or("\n".to_owned(), |level| format!("]{level}]")));
-        true
-    }
-
+    /// Skips white space and comments.
     fn skip_blank(&mut self) {
-        while !self.advance(self.rest.len() - self.rest.trim_start().len()).is_empty()
-            || self.take_comment()
-            || self.take_lua_comment()
-        {}
+        loop {
+            self.advance(self.rest.len() - self.rest.trim_start().len());
+            if self.take("--") {
+                self.take_through(&lua_long_bracket(self.rest).map_or("\n".to_owned(), |level| format!("]{level}]")));
+            } else if !self.take_comment() {
+                return;
+            }
+        }
     }
 
     /// Consumes a backslash between two literals of one string, or a comma in `["a", "b"].join("\n")`.
@@ -149,12 +146,12 @@ impl<'a> HostScanner<'a> {
     }
 
     fn take_character(&mut self) {
-        let line = self.line;
-        let is_escape = self.take("\\");
-        if is_escape && let Some(next_line) = self.rest.trim_start_matches([' ', '\t']).strip_prefix('\n') {
+        if let Some(next_line) = lexer::after_continuation(self.rest) {
             self.advance(self.rest.len() - next_line.len());
             return;
         }
+        let line = self.line;
+        let is_escape = self.take("\\");
         let character = match self.advance(self.rest.ceil_char_boundary(1)) {
             "n" if is_escape => "\n",
             "t" | "r" if is_escape => " ",
@@ -171,8 +168,9 @@ fn lua_long_bracket(text: &str) -> Option<&str> {
     after.starts_with('[').then(|| &inside[..inside.len() - after.len()])
 }
 
+/// If `text` starts with a macro call such as `STRINGIFY(`, returns the text after the bracket.
 fn after_stringifier(text: &str) -> Option<&str> {
-    let name = if text.is_empty() { text } else { lexer::first_token(text).1 };
+    let name = lexer::first_token(text).1;
     let is_stringifier = name.contains("STRINGIFY") || name.ends_with("SHADER_STRING");
     is_stringifier.then(|| text[name.len()..].trim_start().strip_prefix('('))?
 }

@@ -1,11 +1,7 @@
-//! Parses an effect's YAML into values that remember their lines.
+//! Parses an effect's YAML, as leniently as Creator does, into values that remember their lines.
 
-use super::lenient_yaml;
-use crate::error::{excerpt, suggest};
-use crate::source::{Snippet, SourceLine};
-use crate::{ShaderError, ShaderErrorKind, ShaderResult};
+use crate::source::{ShaderError, ShaderErrorKind, ShaderResult, Snippet, SourceLine, excerpt, suggest};
 use std::collections::{HashMap, HashSet};
-use std::fmt;
 use std::rc::Rc;
 use yaml_rust2::parser::{Event, Parser};
 
@@ -15,6 +11,8 @@ const VALUE_LIMIT: usize = 100_000;
 /// A long string counts as several values.
 const BYTES_PER_VALUE: usize = 32;
 const MAX_KEY_WARNINGS: usize = 16;
+/// Caps the indent that is added to a line. Otherwise one very long line could make the output grow quadratically.
+const MAX_INDENT: usize = 64;
 
 #[derive(Clone)]
 pub(crate) struct Yaml {
@@ -28,19 +26,13 @@ pub(crate) struct Yaml {
 enum YamlValue {
     Text(String),
     List(Vec<Yaml>),
-    Map { entries: Vec<YamlEntry>, indices: HashMap<String, usize> },
-}
-
-#[derive(Clone)]
-pub(crate) struct YamlEntry {
-    pub key: Yaml,
-    pub value: Yaml,
+    Map(Vec<(Yaml, Yaml)>),
 }
 
 pub(super) fn parse(block: &Snippet) -> ShaderResult<Yaml> {
-    let text = lenient_yaml::to_strict(&block.text);
-    let mut reader =
-        YamlReader { parser: Parser::new_from_str(&text), start: block.location(0), anchors: HashMap::new() };
+    let text = to_strict(&block.text);
+    let parser = Parser::new_from_str(&text);
+    let mut reader = YamlReader { parser, start: block.location(0), anchors: HashMap::new() };
     reader.value(0)?.ok_or_else(|| reader.start.error("the CCEffect block is empty"))
 }
 
@@ -51,17 +43,15 @@ struct YamlReader<'a> {
 }
 
 impl YamlReader<'_> {
-    fn at(&self, line: usize) -> SourceLine {
-        self.start.source.at(self.start.line + line.saturating_sub(1) as u32)
-    }
-
     /// Reads the next value. Returns `None` at the end of a list, a map or the text.
     fn value(&mut self, depth: usize) -> ShaderResult<Option<Yaml>> {
-        let (event, marker) = self.parser.next_token().map_err(|cause| {
-            self.at(cause.marker().line()).error(format!("the YAML is malformed: {}", cause.info()))
-        })?;
-        let location = self.at(marker.line());
-        let (mut size, mut inner_depth) = (1, 0);
+        let at = |line: usize| self.start.source.at(self.start.line + line.saturating_sub(1) as u32);
+        let next = self.parser.next_token();
+        let (event, marker) =
+            next.map_err(|cause| at(cause.marker().line()).error(format!("the YAML is malformed: {}", cause.info())))?;
+        let location = at(marker.line());
+        let mut size = 1;
+        let mut inner_depth = 0;
         let (value, anchor) = match event {
             Event::StreamStart | Event::DocumentStart => return self.value(depth),
             Event::Alias(id) => {
@@ -78,7 +68,8 @@ impl YamlReader<'_> {
                     return Err(too_large(&location));
                 }
                 while let Some(item) = self.value(depth + 1)? {
-                    (size, inner_depth) = (size + item.size, item.depth.max(inner_depth));
+                    size += item.size;
+                    inner_depth = inner_depth.max(item.depth);
                     if size > VALUE_LIMIT || inner_depth >= DEPTH_LIMIT {
                         return Err(too_large(&location));
                     }
@@ -108,21 +99,16 @@ fn map(items: &[Yaml]) -> ShaderResult<YamlValue> {
     let mut keys = HashSet::new();
     for [key, value] in own {
         if !keys.insert(key.text()) {
-            return Err(key.error(format!("the key `{}` stands twice", excerpt(key.text()))));
+            return Err(key.location.error(format!("the key `{}` stands twice", excerpt(key.text()))));
         }
-        entries.push(YamlEntry { key: key.clone(), value: value.clone() });
+        entries.push((key.clone(), value.clone()));
     }
     let merged = merges.into_iter().flat_map(|[_, maps]| maps.items()).flat_map(Yaml::entries);
-    entries.extend(merged.filter(|entry| keys.insert(entry.key.text())).cloned());
-    let indices = entries.iter().map(|entry| entry.key.text().to_owned()).zip(0..).collect();
-    Ok(YamlValue::Map { entries, indices })
+    entries.extend(merged.filter(|(key, _)| keys.insert(key.text())).cloned());
+    Ok(YamlValue::Map(entries))
 }
 
 impl Yaml {
-    pub fn error(&self, message: impl fmt::Display) -> ShaderError {
-        self.location.error(message)
-    }
-
     /// Applies the size limit to a value that is used `uses` times without an alias.
     pub fn check_uses(&self, uses: usize) -> ShaderResult {
         if self.size.saturating_mul(uses) > VALUE_LIMIT { Err(too_large(&self.location)) } else { Ok(()) }
@@ -138,29 +124,25 @@ impl Yaml {
         if let YamlValue::List(items) = &*self.value { items } else { std::slice::from_ref(self) }
     }
 
-    pub fn entries(&self) -> &[YamlEntry] {
-        if let YamlValue::Map { entries, .. } = &*self.value { entries } else { &[] }
+    /// A map's keys and values, in order.
+    pub fn entries(&self) -> &[(Self, Self)] {
+        if let YamlValue::Map(entries) = &*self.value { entries } else { &[] }
     }
 
     /// Looks up a key. A key whose value is null counts as absent.
     pub fn get(&self, key: &str) -> Option<&Self> {
-        let YamlValue::Map { entries, indices } = &*self.value else { return None };
-        let value = &entries[*indices.get(key)?].value;
+        let (_, value) = self.entries().iter().find(|(name, _)| name.text() == key)?;
         (!matches!(&*value.value, YamlValue::Text(text) if matches!(text.as_str(), "" | "~" | "null"))).then_some(value)
     }
 
     pub fn require(&self, key: &str) -> ShaderResult<&Self> {
-        self.get(key).ok_or_else(|| self.error(format!("the key `{key}` is missing")))
+        self.get(key).ok_or_else(|| self.location.error(format!("the key `{key}` is missing")))
     }
 
     /// A boolean is 0 or 1.
     pub fn number(&self) -> Option<f64> {
         let boolean = self.text().to_lowercase().parse::<bool>().ok().map(f64::from);
         boolean.or(self.text().parse().ok()).filter(|number| (*number as f32).is_finite())
-    }
-
-    pub fn flag(&self, key: &str) -> Option<bool> {
-        Some(self.get(key)?.number()? != 0.0)
     }
 
     /// Looks up the word under `key` in `choices`. Creator accepts an unknown word, so that is only a warning.
@@ -176,10 +158,54 @@ impl Yaml {
     }
 
     pub fn warn_of_unknown_keys(&self, known: &[&str], warnings: &mut Vec<ShaderError>) {
-        let unknown = self.entries().iter().map(|entry| &entry.key).filter(|key| !known.contains(&key.text()));
+        let unknown = self.entries().iter().map(|(key, _)| key).filter(|key| !known.contains(&key.text()));
         for key in unknown.take(MAX_KEY_WARNINGS) {
             let (name, advice) = (excerpt(key.text()), suggest(key.text(), known));
             warnings.push(key.location.warning(format!("Creator ignores the key `{name}` here; {advice}")));
         }
     }
+}
+
+/// Rewrites `text` for a strict parser, keeping line numbers. Creator turns tabs into spaces, cuts each line at `#`
+/// even inside quotes, and accepts any indent inside `{ }` and `[ ]`.
+fn to_strict(text: &str) -> String {
+    let mut strict = String::new();
+    let mut depth = 0;
+    let mut indent = 0;
+    for line in text.replace('\t', "  ").replace('\u{a0}', " ").lines() {
+        let line = if line.trim_start().starts_with("//") { "" } else { line };
+        let line = line.split('#').next().unwrap_or_default().trim_end();
+        if depth == 0 {
+            indent = line.find(['{', '[']).map_or(0, |column| MAX_INDENT.min(column + 1));
+        } else if !line.is_empty() {
+            strict += &" ".repeat(indent);
+        }
+        depth = bracket_depth_after(line, depth);
+        strict.extend([line, "\n"]);
+    }
+    strict.pop();
+    strict
+}
+
+/// How many brackets are open after `line`. A bracket inside quotes, or in the middle of plain text, opens nothing.
+fn bracket_depth_after(line: &str, mut depth: usize) -> usize {
+    let mut quote = None;
+    let mut starts_value = true;
+    let mut in_anchor = false;
+    for letter in line.chars() {
+        match letter {
+            _ if quote.is_some() => quote = quote.filter(|quote| *quote != letter),
+            '"' | '\'' if starts_value => quote = Some(letter),
+            '{' | '[' if starts_value || depth > 0 => depth += 1,
+            '}' | ']' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        in_anchor = starts_value && letter == '&' || in_anchor && letter != ' ';
+        starts_value = match letter {
+            ':' => true,
+            '{' | '[' | ',' => depth > 0,
+            _ => starts_value && (in_anchor || matches!(letter, ' ' | '-')),
+        };
+    }
+    depth
 }
