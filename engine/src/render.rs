@@ -1,50 +1,41 @@
 //! The renderer: it reads the node tree and draws it with OpenGL.
 //!
 //! It knows nothing of `Ctx` and never writes to the tree. [`Renderer::draw`] takes a [`FrameInput`] and fills in a
-//! [`FrameReport`]. In between, these act in turn:
+//! [`FrameReport`]. In between:
 //!
 //! 1. [`QuadCache`] rebuilds the cached quad of each sprite that is new or edited.
 //! 2. For each camera, [`CameraPass`] chooses the target, runs steps 3 to 5, and then the camera's post passes.
-//! 3. [`DrawListBuilder`] culls the nodes, and batches their quads into a [`DrawList`]. It makes no GL call: it
-//!    only reserves room in the [`SpriteAtlas`](atlas::SpriteAtlas) and among the distance fields.
-//! 4. [`DrawListExecutor`](executor::DrawListExecutor) uploads the list and what was reserved, and walks the list's
-//!    batches, clips and outlined groups.
+//! 3. [`DrawListBuilder`] culls the nodes, and batches their quads into a [`DrawList`]. It makes no GL call: it only
+//!    reserves slots for [images](atlas::SpriteAtlas) and distance fields, which are uploaded before step 4.
+//! 4. [`DrawListExecutor`](executor::DrawListExecutor) uploads the list, and walks its batches, clips and groups.
 //! 5. [`Pipeline`] sets the GL state for each [`DrawCall`](pipeline::DrawCall), and issues it through [`gl`].
 //!
 //! Cameras draw into an offscreen copy of the screen. The game's overlays, a [`TransitionPass`] and the [`StatsPanel`]
 //! then draw over it, and it is copied to the window. Between frames, `Ctx` reaches the renderer through a [`Gpu`].
 
 mod atlas;
-mod atlas_page;
-mod batch;
 mod builder;
 mod builtin_uniforms;
 mod camera_pass;
 mod draw_list;
 mod executor;
-mod frame;
 pub(crate) mod gl;
 mod gpu;
-mod node_quad;
 mod outline;
 mod pipeline;
-mod plain_quads;
 mod quad_cache;
 mod stats;
-mod stats_panel;
-mod target_pool;
 mod textures;
 mod transition_pass;
-mod weak_map;
 
 pub use stats::{BatchBreak, DrawStats, OutlineCache};
 
-pub(crate) use frame::{FrameInput, FrameReport, TreeChanges};
 pub(crate) use gpu::Gpu;
 pub(crate) use stats::FrameTimes;
 
 use crate::Result;
 use crate::base::{ScreenFit, TransitionMix};
+use crate::tree::{DrawOrder, NodeId, Tree};
 use builder::{BuilderResources, DrawListBuilder};
 use camera_pass::CameraPass;
 use draw_list::DrawList;
@@ -52,10 +43,43 @@ use gl::{Device, Gl, RenderTarget, TexelFormat};
 use glam::Vec4;
 use pipeline::Pipeline;
 use quad_cache::QuadCache;
-use stats_panel::{StatsFigures, StatsPanel};
+use slotmap::SparseSecondaryMap;
+use stats::{StatsFigures, StatsPanel};
 use std::rc::Rc;
 use std::time::Instant;
 use transition_pass::TransitionPass;
+
+/// What the renderer is given for one frame.
+pub(crate) struct FrameInput<'a> {
+    pub tree: &'a Tree,
+    /// Up to date with `tree`.
+    pub order: &'a DrawOrder,
+    pub changes: &'a TreeChanges,
+    pub fit: ScreenFit,
+    pub shader_time: f64,
+    /// Whether to wait for the driver after each camera, and time it.
+    pub is_profiling: bool,
+}
+
+/// What has changed in the tree since the last frame. The caller reuses the lists, so a frame allocates nothing.
+#[derive(Default)]
+pub(crate) struct TreeChanges {
+    /// Whether the draw order was rebuilt.
+    pub is_reordered: bool,
+    /// Sprites that are in the draw order for the first time.
+    pub added: Vec<NodeId>,
+    /// Sprites whose cached quads are out of date. A move alone counts only for [`FrameReport::still_sprites`].
+    pub edited: Vec<NodeId>,
+}
+
+/// What the renderer hands back after a frame.
+#[derive(Default)]
+pub(crate) struct FrameReport {
+    pub camera_stats: SparseSecondaryMap<NodeId, DrawStats>,
+    /// Sprites that stand still out of view. From now on the renderer culls them without reading their positions, so
+    /// the caller must drain this list, and report each sprite's next move as an edit.
+    pub still_sprites: Vec<NodeId>,
+}
 
 pub(crate) struct Renderer {
     device: Rc<Device>,
@@ -169,9 +193,7 @@ impl Renderer {
     /// Mixes the old scene into the screen. `None` ends the transition, and frees the old scene's picture.
     pub fn draw_transition(&mut self, mix: Option<TransitionMix>) -> Result {
         let (Some(mut pass), Some(mix)) = (self.transition.take(), mix) else { return Ok(()) };
-        self.with_gl("draw a transition", |Self { pipeline, screen, .. }, gl| {
-            pass.mix_into(gl, pipeline, screen, &mix)
-        })?;
+        self.with_gl("draw a transition", |it, gl| pass.mix_into(gl, &mut it.pipeline, &mut it.screen, &mix))?;
         self.transition = Some(pass);
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Textures: images that sprites and materials sample, and render textures that cameras draw into.
 
-use crate::base::{Screen, excerpt};
+use crate::base::{Screen, excerpt, warn};
 use crate::io::files::FileWatch;
 use crate::{Error, Image, PixelRect, Result, limits};
 use glam::UVec2;
@@ -29,24 +29,26 @@ pub(crate) struct TextureData {
     pub dirty: RefCell<Option<DirtyRegions>>,
     /// Whether its pixels were ever updated. The atlas then neither packs nor trims it.
     is_dynamic: Cell<bool>,
-    /// Rises when the atlas must look at it afresh: at a reload, and when it becomes dynamic.
+    /// Rises when the atlas must forget the texture: at a reload, and when it becomes dynamic.
     pub revision: Cell<u64>,
-    /// These two are for a render texture. The renderer clears its target when it finds that the count has risen.
+    /// Whether a render texture keeps its picture between frames.
     pub is_persistent: Cell<bool>,
+    /// The renderer clears a render texture when it finds that this has risen.
     pub clear_count: Cell<u64>,
+    has_warned_of_feedback: Cell<bool>,
 }
 
 /// What must be uploaded to bring a GPU copy of an earlier version of the image up to date.
 pub(crate) struct DirtyRegions {
     pub since: Weak<Image>,
-    /// From the top left.
+    /// In pixels from the top left.
     pub regions: Vec<PixelRect>,
     /// The cost of uploading the regions, in pixels.
     cost: u32,
 }
 
 pub(crate) enum TextureContents {
-    /// With straight alpha. Caches know an image by its address, so every version that one has seen gets its own.
+    /// With straight alpha. Caches identify an image by its address, so an update moves any image that is cached.
     Pixels(RefCell<Rc<Image>>),
     /// Drawn by cameras, bottom row first. With no size it follows the screen.
     Rendered { size: Cell<Option<UVec2>>, driver_limit: u32 },
@@ -99,7 +101,7 @@ impl Texture {
         }
         let mut image = current.borrow_mut();
         let mut dirty = self.0.dirty.borrow_mut();
-        // If a cache refers to this version, `make_mut` moves the image to a new address, which starts the next one.
+        // If a cache refers to this version, `make_mut` moves the image to a new address, which begins a new version.
         if Rc::get_mut(&mut image).is_none() {
             *dirty = Some(DirtyRegions { since: Rc::downgrade(&image), regions: Vec::new(), cost: 0 });
         }
@@ -169,6 +171,14 @@ impl Texture {
         self.fixed_size().unwrap_or(screen.pixels)
     }
 
+    /// Warns, once, that a camera skips something that samples the camera's own target.
+    pub(crate) fn warn_of_feedback(&self) {
+        if !self.0.has_warned_of_feedback.replace(true) {
+            let name = excerpt(&self.0.name.borrow());
+            warn(format!("a camera draws into the render texture `{name}`, so it skips whatever reads that texture"));
+        }
+    }
+
     pub(crate) fn is_rendered(&self) -> bool {
         matches!(self.0.contents, TextureContents::Rendered { .. })
     }
@@ -190,7 +200,7 @@ impl fmt::Debug for Texture {
 
 /// A texture that cameras draw into. It starts every frame transparent, unless it is [persistent](Self::persistent).
 ///
-/// It derefs to [`Texture`]. A sprite shows it upright; to a shader, v = 0 is its bottom row.
+/// It derefs to [`Texture`]. A sprite shows it upright. To a shader or a [mesh](crate::Mesh), v = 0 is its bottom row.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RenderTexture(Texture);
 
@@ -262,6 +272,7 @@ impl TextureData {
             revision: 0.into(),
             is_persistent: false.into(),
             clear_count: 0.into(),
+            has_warned_of_feedback: false.into(),
         }
     }
 }

@@ -1,15 +1,18 @@
 //! Packs small images into shared pages, so that sprites with different images can share a draw call.
 
-use super::atlas_page::{AtlasPage, AtlasPages, AtlasSlot, PAGE_SIDE};
-use super::gl::{Gl, PlainVertex, TexelFormat, VertexQuad};
-use super::weak_map::WeakKeyMap;
+use super::gl::{Gl, GlTexture, PlainVertex, TexelFormat, VertexQuad};
+use super::textures::WeakKeyMap;
 use crate::assets::TextureData;
 use crate::base::Bounds;
 use crate::{Filter, Image, PixelRect, Rect, Result, Texture};
+use etagere::{AllocId, AtlasAllocator, Size};
 use glam::{Mat2, UVec2, Vec2};
 use rustc_hash::FxHashMap;
-use std::rc::Rc;
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
 
+/// The longest side that WebGL 2 is sure to allow.
+pub(super) const PAGE_SIDE: u32 = 2048;
 /// A larger image keeps a GL texture of its own.
 const LONGEST_PACKED_SIDE: u32 = 512;
 /// Each image's edge texels are repeated this far, so that filtering gives the same result as clamping to the edge.
@@ -17,7 +20,7 @@ const BORDER: u32 = 1;
 /// In pixels. A rasteriser snaps a vertex by up to this much, and may extrapolate the uvs to the snapped position.
 const SNAPPING: f32 = 1.0 / 256.0;
 const PAGE_TEXELS: usize = (PAGE_SIDE * PAGE_SIDE) as usize;
-/// In texels. When a pixel's centre is on a texel's edge, the nearest filter must pick the same side anywhere on a page.
+/// In texels. If a pixel's centre is on a texel's edge, the nearest filter must pick the same side anywhere on a page.
 const TIE_BREAK: Vec2 = Vec2::new(1.0 / 256.0, -1.0 / 256.0);
 /// A scrolling sprite asks to trim a new rectangle every frame. Past either cap, the whole image's bounds are used.
 const MOST_TRIMMED_FRAMES: usize = 1 << 14;
@@ -27,7 +30,8 @@ const MOST_SCANS_OF_IMAGE: u64 = 4;
 pub(super) struct SpriteAtlas {
     entries: WeakKeyMap<TextureData, AtlasEntry>,
     pages: AtlasPages,
-    pending: Vec<PendingImage>,
+    /// The images whose slots are reserved, but whose pixels are not yet uploaded.
+    pending: Vec<(Rc<Image>, Rc<AtlasSlot>)>,
     /// Keeps emptied pages until the frame ends, so that replacing an image every frame needs no new page.
     held_pages: Vec<Rc<AtlasPage>>,
     /// The peak since the last repacking.
@@ -38,24 +42,20 @@ struct AtlasEntry {
     /// The texture's [`revision`](TextureData::revision) when the entry was made.
     revision: u64,
     /// `None` for a texture that is too large to pack, or dynamic.
-    slot: Option<AtlasSlot>,
+    slot: Option<Rc<AtlasSlot>>,
     /// For each frame of the image, the bounds of its texels that are not transparent.
     trimmed: FxHashMap<PixelRect, Bounds>,
     scanned_texels: u64,
 }
 
-/// An image whose slot is reserved, but whose pixels are not yet uploaded.
-struct PendingImage {
-    image: Rc<Image>,
-    page: Rc<AtlasPage>,
-    origin: UVec2,
-}
-
-/// The texture that a batch samples.
+/// The texture that a draw call samples.
 #[derive(Clone)]
 pub(super) enum TextureSource {
+    /// A game's texture that is not in the atlas.
     Own(Texture),
     Page(Rc<AtlasPage>),
+    /// One of the renderer's own, such as the input of a post pass.
+    Internal(Rc<GlTexture>),
 }
 
 /// Where to sample a texture. It is valid until [`SpriteAtlas::begin_frame`] returns true.
@@ -71,17 +71,15 @@ impl SpriteAtlas {
             return TextureLocation::own(texture);
         };
         let nudge = if filter == Filter::Nearest { TIE_BREAK } else { Vec2::ZERO };
-        let origin = ((slot.origin() + BORDER).as_vec2() + nudge) / PAGE_SIDE as f32;
+        let origin = ((slot.region.origin + BORDER).as_vec2() + nudge) / PAGE_SIDE as f32;
         let size = texture.fixed_size().unwrap_or_default().as_vec2() / PAGE_SIDE as f32;
         TextureLocation { source: TextureSource::Page(slot.page.clone()), uvs: Rect { origin, size } }
     }
 
     /// Uploads the images that were given slots since the last call.
     pub fn upload(&mut self, gl: Gl<'_>) -> Result {
-        for PendingImage { image, page, origin } in &self.pending {
-            let bordered = image.with_edge_repeated(BORDER);
-            let region = PixelRect { origin: *origin, size: bordered.size() };
-            page.texture(gl)?.write_colors(gl, region, &bordered.premultiplied())?;
+        for (image, slot) in &self.pending {
+            slot.write(gl, &image.with_edge_repeated(BORDER).premultiplied())?;
         }
         self.pending.clear();
         Ok(())
@@ -97,18 +95,17 @@ impl SpriteAtlas {
     }
 
     /// Frees the slots of textures that were dropped, reloaded or updated, and starts afresh if the pages are mostly
-    /// empty. Returns whether a location or a trim that it gave earlier may now be wrong.
+    /// empty. Returns whether earlier results of `locate` and `trim` may now be wrong.
     pub fn begin_frame(&mut self) -> bool {
-        let used_texels = |pages: &AtlasPages| pages.all().map(|page| page.used_texels()).sum::<usize>();
-        self.most_used_texels = self.most_used_texels.max(used_texels(&self.pages));
+        self.most_used_texels = self.most_used_texels.max(self.pages.used_texels().sum());
         self.held_pages.extend(self.pages.all());
         let mut has_changed = false;
         self.entries.retain(|texture, entry| {
             has_changed |= texture.revision.get() != entry.revision;
             texture.revision.get() == entry.revision
         });
-        let used = used_texels(&self.pages);
-        let spare_pages = self.pages.all().filter(|page| page.used_texels() > 0).count().saturating_sub(1);
+        let used: usize = self.pages.used_texels().sum();
+        let spare_pages = self.pages.used_texels().filter(|used| *used > 0).count().saturating_sub(1);
         // Repacking pays only after much has been freed, and only if it is sure to save a page.
         let is_sparse = self.most_used_texels - used >= PAGE_TEXELS / 4 && used < spare_pages * PAGE_TEXELS / 2;
         if is_sparse {
@@ -132,11 +129,12 @@ impl SpriteAtlas {
         self.entries.get(&texture.0)
     }
 
-    fn reserve(&mut self, image: &Rc<Image>) -> Option<AtlasSlot> {
+    fn reserve(&mut self, image: &Rc<Image>) -> Option<Rc<AtlasSlot>> {
         let size = Some(image.size() + 2 * BORDER).filter(|_| image.size().max_element() <= LONGEST_PACKED_SIDE)?;
         let page_size = UVec2::splat(PAGE_SIDE);
         let slot = self.pages.find_room(size).or_else(|| self.pages.open(page_size, TexelFormat::Color, size))?;
-        self.pending.push(PendingImage { image: image.clone(), page: slot.page.clone(), origin: slot.origin() });
+        let slot = Rc::new(slot);
+        self.pending.push((image.clone(), slot.clone()));
         Some(slot)
     }
 }
@@ -190,6 +188,81 @@ impl TextureSource {
         match self {
             Self::Own(texture) => Rc::as_ptr(&texture.0).addr(),
             Self::Page(page) => Rc::as_ptr(page).addr(),
+            Self::Internal(texture) => Rc::as_ptr(texture).addr(),
         }
     }
+}
+
+/// A large texture that is divided into slots, for small images or for distance fields. It is freed with its last slot.
+/// Slots are allocated on the CPU, and the GL texture is made at the first upload.
+pub(crate) struct AtlasPage {
+    pub size: UVec2,
+    format: TexelFormat,
+    allocator: RefCell<AtlasAllocator>,
+    texture: RefCell<Option<Rc<GlTexture>>>,
+}
+
+/// A rectangle of a page, which is given back on drop.
+pub(super) struct AtlasSlot {
+    pub page: Rc<AtlasPage>,
+    pub region: PixelRect,
+    id: AllocId,
+}
+
+#[derive(Default)]
+pub(super) struct AtlasPages(Vec<Weak<AtlasPage>>);
+
+impl AtlasPages {
+    pub fn all(&self) -> impl Iterator<Item = Rc<AtlasPage>> {
+        self.0.iter().filter_map(Weak::upgrade)
+    }
+
+    /// The used area of each page.
+    fn used_texels(&self) -> impl Iterator<Item = usize> {
+        self.all().map(|page| page.allocator.borrow().allocated_space() as usize)
+    }
+
+    pub fn find_room(&self, size: UVec2) -> Option<AtlasSlot> {
+        self.all().find_map(|page| AtlasSlot::allocate(page, size))
+    }
+
+    /// Adds a page of `size`, and returns its first slot.
+    pub fn open(&mut self, size: UVec2, format: TexelFormat, slot_size: UVec2) -> Option<AtlasSlot> {
+        let allocator = AtlasAllocator::new(extent(size)).into();
+        let page = Rc::new(AtlasPage { size, format, allocator, texture: None.into() });
+        self.0.retain(|page| page.strong_count() > 0);
+        self.0.push(Rc::downgrade(&page));
+        AtlasSlot::allocate(page, slot_size)
+    }
+}
+
+impl AtlasPage {
+    pub fn texture(&self, gl: Gl<'_>) -> Result<Rc<GlTexture>> {
+        match &mut *self.texture.borrow_mut() {
+            Some(texture) => Ok(texture.clone()),
+            none => Ok(none.insert(Rc::new(GlTexture::new(gl, self.size, self.format, None)?)).clone()),
+        }
+    }
+}
+
+impl AtlasSlot {
+    fn allocate(page: Rc<AtlasPage>, size: UVec2) -> Option<Self> {
+        let allocation = page.allocator.borrow_mut().allocate(extent(size))?;
+        let origin = allocation.rectangle.min.to_u32().to_array().into();
+        Some(Self { page, region: PixelRect { origin, size }, id: allocation.id })
+    }
+
+    pub fn write(&self, gl: Gl<'_>, texels: &[u8]) -> Result {
+        self.page.texture(gl)?.write(gl, self.region, texels)
+    }
+}
+
+impl Drop for AtlasSlot {
+    fn drop(&mut self) {
+        self.page.allocator.borrow_mut().deallocate(self.id);
+    }
+}
+
+fn extent(size: UVec2) -> Size {
+    Size::new(size.x as i32, size.y as i32)
 }

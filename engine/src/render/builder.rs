@@ -1,32 +1,28 @@
 //! Culls the nodes for one camera, and turns those in view into a draw list. It makes no GL call.
 
-mod clips;
 mod drawings;
 mod outlines;
-mod resources;
-mod scope;
 mod sprites;
 
-pub(super) use resources::BuilderResources;
-
-use super::atlas::TextureLocation;
-use super::batch::BatchState;
-use super::draw_list::DrawList;
-use super::node_quad;
-use super::outline::{GroupContents, OutlineVertex};
+use super::atlas::{SpriteAtlas, TextureLocation};
+use super::draw_list::{BatchState, ClipMask, ClipRegion, DrawList, TintedQuad};
+use super::gl::{Gl, PlainVertex};
+use super::outline::{FieldCache, GroupContents, OutlineVertex};
 use super::quad_cache::QuadCache;
 use crate::assets::shader::Translation;
 use crate::base::Bounds;
+use crate::base::color::to_bytes;
 use crate::tree::{CameraData, Content, DrawItem, DrawOrder, NodeData, NodeId, Tree, View};
-use crate::{Blend, Color, Filter, Layers, Material, Outline, Rect, SpriteFrame, Texture};
-use glam::{Affine2, Mat2, UVec2, Vec2};
+use crate::{BatchBreak, Blend, Color, Filter, Image, Layers, Material, Outline, Rect, Result, SpriteFrame, Texture};
+use glam::{Affine2, Mat2, UVec2, Vec2, Vec4};
 use outlines::GroupOutline;
-use scope::BuildScope;
 
 /// If a vertex shader may move a quad, its bounds grow on each side by its own size, and by at least this many pixels.
 const LEAST_ROOM_TO_MOVE: f32 = 64.0;
 /// A frame with no side longer than this is taken for a stretched solid fill, whose edge is sharp.
 const FILL_TEXELS: f32 = 4.0;
+/// A clip's box counts as axis-aligned if no side strays from its axis by this many pixels.
+const AXIS_TOLERANCE: f32 = 0.01;
 
 pub(super) struct DrawListBuilder<'a> {
     pub tree: &'a Tree,
@@ -43,6 +39,78 @@ pub(super) struct DrawListBuilder<'a> {
     pub list: &'a mut DrawList,
     /// For [`FrameReport::still_sprites`](super::FrameReport::still_sprites).
     pub still_sprites: &'a mut Vec<NodeId>,
+}
+
+/// What the builder keeps from frame to frame.
+pub(super) struct BuilderResources {
+    pub atlas: SpriteAtlas,
+    pub fields: FieldCache,
+    /// One white texel, for untextured quads.
+    white: Texture,
+    longest_texture_side: u32,
+    has_warned_of_bad_index: bool,
+}
+
+impl BuilderResources {
+    pub fn new(longest_texture_side: u32) -> Self {
+        Self {
+            atlas: SpriteAtlas::default(),
+            fields: FieldCache::new(longest_texture_side),
+            white: Texture::of_image(Image::texel([255; 4])),
+            longest_texture_side,
+            has_warned_of_bad_index: false,
+        }
+    }
+
+    /// Fills the slots that building has reserved. It must be called before a draw list is executed.
+    pub fn upload(&mut self, gl: Gl<'_>) -> Result {
+        self.atlas.upload(gl)?;
+        self.fields.upload(gl)
+    }
+
+    pub fn end_frame(&mut self) {
+        self.atlas.end_frame();
+        self.fields.end_frame();
+    }
+
+    /// Finds a texture in the atlas if it `may_be_packed`. `None` stands for white.
+    #[inline]
+    fn locate(&mut self, texture: Option<&Texture>, filter: Filter, may_be_packed: bool) -> TextureLocation {
+        let texture = texture.unwrap_or(&self.white);
+        if may_be_packed { self.atlas.locate(texture, filter) } else { TextureLocation::own(texture) }
+    }
+}
+
+/// Where quads will land: in the camera's viewport, or offscreen for an outlined group or a stencil.
+struct BuildScope {
+    /// In the viewport's pixels. A quad outside cannot affect the result, and is culled.
+    clip: Bounds,
+    /// `None` when drawing straight into the viewport.
+    offscreen: Option<OffscreenPass>,
+}
+
+struct OffscreenPass {
+    /// The outlined node. `None` for a camera's outline and for a stencil.
+    owner: Option<NodeId>,
+    /// The opacity that the pass's result will be drawn with, that of enclosing passes included.
+    opacity: f32,
+    contents: GroupContents,
+}
+
+impl BuildScope {
+    /// The opacity to draw with in this scope, so that the node ends up on screen with `opacity`.
+    fn relative_opacity(&mut self, opacity: f32) -> f32 {
+        let Some(offscreen) = &mut self.offscreen else { return opacity };
+        // A node that does not inherit the group's opacity may be more opaque than the pass can show.
+        offscreen.contents.must_draw_directly |= opacity > offscreen.opacity;
+        (opacity / offscreen.opacity).min(1.0)
+    }
+
+    fn include(&mut self, contents: GroupContents) {
+        if let Some(offscreen) = &mut self.offscreen {
+            offscreen.contents.include(contents);
+        }
+    }
 }
 
 /// The colour, opacity and blend that a node is drawn with. Inside an outlined group they may differ from its own.
@@ -112,11 +180,55 @@ impl DrawListBuilder<'_> {
         self.add_flooded(&outline, scope, |builder, scope| builder.add_items(members, scope));
     }
 
+    /// Adds a clipping node's stencil, and the members that it clips.
+    fn add_clip(&mut self, id: NodeId, stencil: &[DrawItem], members: &[DrawItem], scope: &mut BuildScope) {
+        let node = self.tree.get(id);
+        let world = self.tree.world(id);
+        let is_inverted = match &node.content {
+            _ if !world.shown => return,
+            Content::Clip(clip) if clip.is_clipping => clip.is_inverted,
+            _ => return self.add_items(members, scope),
+        };
+        let start = self.list.mark(BatchBreak::Clip);
+        let (mask, extent) = if self.tree.stencil(id).is_some() {
+            (Some(ClipMask::Stencil), self.add_stencil(id, stencil, scope.clip).grown(Vec2::ONE))
+        } else {
+            let size = node.placement.size(self.tree.screen().size);
+            box_mask(self.world_to_pixel * world.transform * Affine2::from_scale(size), is_inverted)
+        };
+        let area = extent.intersection(scope.clip).rounded_out();
+        if area.is_empty() {
+            self.list.drop_since(start);
+            return self.add_items(if is_inverted { members } else { &[] }, scope);
+        }
+
+        let members_start = self.list.mark(BatchBreak::Clip);
+        let offscreen = scope.offscreen.as_ref().map(|it| OffscreenPass { contents: GroupContents::NOTHING, ..*it });
+        let mut inner = BuildScope { clip: if is_inverted { scope.clip } else { area }, offscreen };
+        self.add_items(members, &mut inner);
+        if let Some(OffscreenPass { contents, .. }) = inner.offscreen {
+            scope.include(GroupContents { bounds: contents.bounds.intersection(inner.clip), ..contents });
+        }
+        self.list.end_clip(start, members_start, ClipRegion { area, mask, is_inverted });
+    }
+
+    /// Returns the pixels that the stencil may cover.
+    fn add_stencil(&mut self, id: NodeId, stencil: &[DrawItem], clip: Bounds) -> Bounds {
+        let opacity = self.tree.opacity_inherited_by_stencil(id);
+        let offscreen = Some(OffscreenPass { owner: None, opacity, contents: GroupContents::NOTHING });
+        let mut scope = BuildScope { clip, offscreen };
+        // A camera that sees a member but not the stencil's layer must still clip that member.
+        let visibility = std::mem::replace(&mut self.visibility, Layers::ALL);
+        self.add_items(stencil, &mut scope);
+        self.visibility = visibility;
+        scope.offscreen.map_or(Bounds::EMPTY, |offscreen| offscreen.contents.bounds)
+    }
+
     /// The general path, which reads the node itself. Most sprites take the faster [`add_run`](Self::add_run).
     fn add_node(&mut self, id: NodeId, scope: &mut BuildScope) {
         let node = self.tree.get(id);
         if let Some(target) = self.camera.target.as_ref().filter(|target| samples(self.tree, id, target)) {
-            return self.resources.warn_of_feedback(target);
+            return target.warn_of_feedback();
         }
         let opacity = scope.relative_opacity(self.tree.world(id).opacity);
         let mut style = NodeStyle { color: node.color, opacity, blend: node.blend() };
@@ -133,12 +245,7 @@ impl DrawListBuilder<'_> {
     }
 
     /// Adds the node's art, without any outline.
-    fn add_plain(
-        &mut self,
-        id: NodeId,
-        style @ NodeStyle { color, opacity, blend }: NodeStyle,
-        scope: &mut BuildScope,
-    ) {
+    fn add_plain(&mut self, id: NodeId, style @ NodeStyle { blend, .. }: NodeStyle, scope: &mut BuildScope) {
         let node = self.tree.get(id);
         if let Content::Drawing(drawing) = &node.content {
             return self.add_drawing(id, &**drawing, style, scope);
@@ -149,7 +256,7 @@ impl DrawListBuilder<'_> {
         let content = node.quad_rect(self.tree.screen());
         let corners = content.transformed_corners(transform);
         let positions = if translation.is_some_and(|it| it.local_positions) { content.corners() } else { corners };
-        let quad = node_quad::quad(node, positions, color, opacity, translation.is_some_and(Translation::is_straight));
+        let mut quad = node_quad(node, positions, style, translation.is_some_and(Translation::is_straight));
         // As in Cocos, a material may draw even when the node's colour is transparent.
         let is_transparent = translation.is_none() && quad.tints == [[0; 4]; 4];
         let is_out_of_view =
@@ -166,22 +273,23 @@ impl DrawListBuilder<'_> {
             scope.include(contents);
         }
 
-        let (texture, filter, frame) = match &node.content {
-            Content::Sprite(sprite) => (sprite.frame.texture(), sprite.filter, Some(&sprite.frame)),
-            _ => (&self.resources.white, Filter::Linear, None),
-        };
+        let sprite = if let Content::Sprite(sprite) = &node.content { Some(sprite) } else { None };
+        let frame = sprite.map(|sprite| &sprite.frame);
+        let filter = sprite.map_or(Filter::Linear, |sprite| sprite.filter);
         let may_be_packed = translation.is_none() && frame.is_none_or(SpriteFrame::is_within_texture);
-        let location =
-            if may_be_packed { self.resources.atlas.locate(texture, filter) } else { TextureLocation::own(texture) };
+        let location = self.resources.locate(frame.map(SpriteFrame::texture), filter, may_be_packed);
         let state = |location: TextureLocation| BatchState { source: location.source, filter, blend };
-        match (node.material(), frame.and_then(SpriteFrame::rect)) {
-            (Some(material), _) => self.list.add_with_material(quad, state(location), material, transform),
+        if let Some(material) = node.material() {
+            self.list.add_with_material(quad, state(location), material, transform);
+        } else if let Some(frame) = frame.filter(|_| scope.offscreen.is_some())
+            && let Some(rect) = frame.rect()
+        {
             // Colour that bleeds in from a neighbour in the sheet would become part of the silhouette.
-            (None, Some(rect)) if scope.offscreen.is_some() => {
-                let clamped = OutlineVertex::clamped_to_frame(quad, rect, texture.pixels(self.tree.screen()));
-                self.list.add_outlined(clamped.map(|vertex| vertex.located(&location)), state(location), None);
-            }
-            (None, _) => self.list.add(quad.located(&location, self.world_to_pixel.matrix2), state(location)),
+            let clamped = OutlineVertex::clamped_to_frame(quad, rect, frame.texture().pixels(self.tree.screen()));
+            self.list.add_outlined(clamped.map(|vertex| vertex.located(&location)), state(location), None);
+        } else {
+            quad.vertices = location.map_quad(quad.vertices, self.world_to_pixel.matrix2);
+            self.list.add(quad, state(location));
         }
     }
 
@@ -220,4 +328,44 @@ impl DrawListBuilder<'_> {
 fn samples(tree: &Tree, id: NodeId, texture: &Texture) -> bool {
     matches!(&tree.get(id).content, Content::Sprite(sprite) if sprite.frame.texture() == texture)
         || tree.material_of(id).is_some_and(|material| material.reads(texture))
+}
+
+/// The mask for the unit square under `box_to_pixel`, if it needs one, and the pixels that it may cover.
+fn box_mask(box_to_pixel: Affine2, is_inverted: bool) -> (Option<ClipMask>, Bounds) {
+    let extent = Bounds::of_size(Vec2::ONE).transformed(box_to_pixel);
+    let pixel_to_box = box_to_pixel.inverse();
+    let (x_axis, y_axis) = (box_to_pixel.x_axis.abs(), box_to_pixel.y_axis.abs());
+    if !pixel_to_box.is_finite() {
+        (None, Bounds::EMPTY)
+    } else if !is_inverted && x_axis.min_element().max(y_axis.min_element()) < AXIS_TOLERANCE {
+        // The pixels whose centres are inside the box.
+        (None, Bounds { min: (extent.min - 0.5).ceil(), max: (extent.max - 0.5).ceil() })
+    } else {
+        (Some(ClipMask::Box { pixel_to_box }), extent.grown(Vec2::ONE))
+    }
+}
+
+/// The quad of a sprite, a colour layer or a gradient. `is_straight` asks for colours that are not premultiplied.
+fn node_quad(node: &NodeData, positions: [Vec2; 4], style: NodeStyle, is_straight: bool) -> TintedQuad {
+    let faded = |color: Color| match is_straight {
+        true => Vec4::new(color.r, color.g, color.b, color.a * style.opacity),
+        false => color.premultiplied() * style.opacity,
+    };
+    let start = faded(style.color);
+    let tints = match &node.content {
+        Content::Gradient(it) => it.end_weights().map(|weight| to_bytes(start.lerp(faded(it.end_color), weight))),
+        _ => [to_bytes(start); 4],
+    };
+    // The corners go counter-clockwise from the lower left, and an image's top row is v = 0.
+    let mut uvs = [Vec2::Y, Vec2::ONE, Vec2::X, Vec2::ZERO];
+    if let Content::Sprite(sprite) = &node.content {
+        uvs = sprite.frame.corner_uvs();
+        if sprite.flip_x {
+            uvs = [uvs[1], uvs[0], uvs[3], uvs[2]];
+        }
+        if sprite.flip_y {
+            uvs.reverse();
+        }
+    }
+    TintedQuad { vertices: std::array::from_fn(|i| PlainVertex { position: positions[i], uv: uvs[i] }), tints }
 }

@@ -43,22 +43,22 @@ impl<'a> CameraPass<'a> {
         for step in earlier {
             let next = self.pipeline.pool.exactly(gl, view.viewport.size)?;
             next.clear(gl, next.whole(), Vec4::ZERO);
-            let call = DrawCall::full_viewport(step.material, step.pass, &input, BlendRule::Replace);
+            let call = DrawCall::full_viewport(step.material, step.pass, &input.texture, BlendRule::Replace);
             stats = stats + self.pipeline.draw(gl, Destination::whole(&next), call)?;
             input = next;
         }
         clear.inspect(|_| output.target.clear(gl, output.viewport, Vec4::ZERO));
         let blend = if clear.is_some() { BlendRule::Replace } else { BlendRule::Over };
-        let call = DrawCall::full_viewport(last.material, last.pass, &input, blend);
+        let call = DrawCall::full_viewport(last.material, last.pass, &input.texture, blend);
         Ok(stats + self.pipeline.draw(gl, output, call)?)
     }
 
-    fn post_steps(&mut self) -> SmallVec<[PostStep<'a>; 16]> {
+    fn post_steps(&self) -> SmallVec<[PostStep<'a>; 16]> {
         let DrawListBuilder { camera, view, .. } = self.builder;
         let mut steps = SmallVec::<[_; 16]>::new();
         for material in &camera.post {
             match &camera.target {
-                Some(target) if material.reads(target) => self.builder.resources.warn_of_feedback(target),
+                Some(target) if material.reads(target) => target.warn_of_feedback(),
                 _ => steps.extend(passes_of(Some(material)).map(|pass| PostStep { material: Some(material), pass })),
             }
         }
@@ -82,8 +82,11 @@ impl<'a> CameraPass<'a> {
         loop {
             // A camera whose zoom or scale is 0 only clears.
             items = if view.world_to_pixel().is_some() { self.builder.build(items, self.outline) } else { &[] };
+            // Building runs the game's drawings.
+            self.gl.reclaim()?;
+            self.builder.resources.upload(self.gl)?;
             let executor = DrawListExecutor { gl: self.gl, view, pipeline: self.pipeline, stats };
-            stats = executor.execute(self.builder.list, self.builder.resources, to, clear.take())?;
+            stats = executor.execute(self.builder.list, to, clear.take())?;
             if items.is_empty() {
                 return Ok(stats);
             }

@@ -1,14 +1,11 @@
-//! The draw list: the quads that one camera sees, and the commands that draw them.
+//! The draw list: the quads that one camera sees, their batches, and the clips and outlined groups around those.
 
-use super::atlas::TextureLocation;
-use super::atlas_page::AtlasPage;
-use super::batch::{Batch, BatchState, Shading};
+use super::atlas::{AtlasPage, TextureSource};
 use super::gl::{PlainVertex, QUADS_PER_DRAW, Tint, VertexQuad, WHITE};
 use super::outline::{OutlineVertex, OutlinedGroup};
-use super::plain_quads::PlainQuads;
 use crate::base::Bounds;
-use crate::{BatchBreak, Material, Rect};
-use glam::{Affine2, Mat2};
+use crate::{BatchBreak, Blend, Filter, Material, Rect};
+use glam::Affine2;
 use std::iter::once;
 use std::ops::Range;
 use std::rc::Rc;
@@ -18,7 +15,11 @@ pub(super) const FULL_QUAD: Range<usize> = 0..1;
 
 #[derive(Default)]
 pub(super) struct DrawList {
-    pub quads: PlainQuads,
+    /// Only the first `quad_count` are in use. The rest are left from earlier lists, so that reserving writes nothing.
+    quads: Vec<VertexQuad>,
+    quad_count: usize,
+    /// The colours of `quads`. Most quads are white, so this ends at the last quad that needs a tint.
+    pub tints: Vec<VertexQuad<Tint>>,
     pub outlined_quads: Vec<VertexQuad<OutlineVertex>>,
     pub commands: Vec<DrawCommand>,
     barrier: BatchBarrier,
@@ -80,35 +81,41 @@ pub(super) struct ListMark {
     earlier: BatchBarrier,
 }
 
-impl TintedQuad {
-    pub fn located(self, location: &TextureLocation, world_to_pixel: Mat2) -> Self {
-        Self { vertices: location.map_quad(self.vertices, world_to_pixel), ..self }
-    }
-}
-
 impl DrawList {
     /// Empties the list. `cause` is reported as the reason for its first batch.
     pub fn restart(&mut self, cause: Option<BatchBreak>) {
-        self.quads.truncate(0);
-        self.outlined_quads.clear();
-        self.commands.clear();
-        self.barrier = BatchBarrier { command: 0, cause };
+        let earlier = BatchBarrier { command: 0, cause };
+        self.drop_since(ListMark { command: 0, quads: 0, outlined_quads: 0, earlier });
         let vertices = Rect::UNIT.corners().map(|uv| PlainVertex { position: uv * 2.0 - 1.0, uv });
         self.push_quad(TintedQuad { vertices, tints: [WHITE; 4] });
     }
 
+    /// The quads that have no outline.
+    pub fn quads(&self) -> &[VertexQuad] {
+        &self.quads[..self.quad_count]
+    }
+
     /// Whether `count` more quads would be too many for one draw call. An empty list takes any number.
     pub fn is_too_full_for(&self, count: usize) -> bool {
-        let held = self.quads.quads().len() - FULL_QUAD.len() + self.outlined_quads.len();
+        let held = self.quad_count - FULL_QUAD.len() + self.outlined_quads.len();
         held > 0 && held + count > QUADS_PER_DRAW
     }
 
     pub fn add(&mut self, quad: TintedQuad, state: BatchState) {
-        self.quads.reserve(1)[0] = quad.vertices;
+        self.reserve(1)[0] = quad.vertices;
         self.add_reserved(1, (quad.tints != [WHITE; 4]).then_some(once(quad.tints)), state);
     }
 
-    /// Adds the first `count` quads that were written into [reserved](PlainQuads::reserve) space. No tints means white.
+    /// Returns space for the next quads, without adding them to the list.
+    pub fn reserve(&mut self, count: usize) -> &mut [VertexQuad] {
+        let end = self.quad_count + count;
+        if end > self.quads.len() {
+            self.quads.resize(end.next_power_of_two(), VertexQuad::default());
+        }
+        &mut self.quads[self.quad_count..end]
+    }
+
+    /// Adds the first `count` quads that were written into [reserved](Self::reserve) space. No tints means white.
     pub fn add_reserved(
         &mut self,
         count: usize,
@@ -116,37 +123,28 @@ impl DrawList {
         state: BatchState,
     ) {
         let shading = Shading::Plain { is_tinted: tints.is_some() };
-        let quads = self.quads.commit(count, tints);
+        let quads = self.commit(count, tints);
         self.add_to_batch(quads, state, shading);
-        if let Some(DrawCommand::Batch(Batch { shading: Shading::Plain { is_tinted: true }, .. })) =
-            self.commands.last()
+        // White quads need tints too, if they have joined a tinted batch.
+        if let Some(DrawCommand::Batch(batch)) = self.commands.last()
+            && let Shading::Plain { is_tinted: true } = batch.shading
         {
-            self.quads.tint_all();
+            self.tints.resize(self.quad_count, [WHITE; 4]);
         }
     }
 
-    pub fn add_with_material(
-        &mut self,
-        quad: TintedQuad,
-        state: BatchState,
-        material: &Material,
-        node_to_world: Affine2,
-    ) {
+    pub fn add_with_material(&mut self, quad: TintedQuad, state: BatchState, material: &Material, to_world: Affine2) {
         let quads = self.push_quad(quad);
         let reads_node_matrix = material.current().translation.reads_node_matrix;
-        let node_to_world = if reads_node_matrix { node_to_world } else { Affine2::IDENTITY };
+        let node_to_world = if reads_node_matrix { to_world } else { Affine2::IDENTITY };
         self.add_to_batch(quads, state, Shading::Material { material: material.clone(), node_to_world });
     }
 
-    pub fn add_outlined(
-        &mut self,
-        quad: VertexQuad<OutlineVertex>,
-        state: BatchState,
-        field_page: Option<Rc<AtlasPage>>,
-    ) {
+    /// `page` holds the quad's distance field, if it has one.
+    pub fn add_outlined(&mut self, quad: VertexQuad<OutlineVertex>, state: BatchState, page: Option<Rc<AtlasPage>>) {
         let start = self.outlined_quads.len();
         self.outlined_quads.push(quad);
-        self.add_to_batch(start..start + 1, state, Shading::Outlined { field_page });
+        self.add_to_batch(start..start + 1, state, Shading::Outlined { field_page: page });
     }
 
     /// Ends the current batch for `cause`, and returns the position.
@@ -154,7 +152,7 @@ impl DrawList {
         let command = self.commands.len();
         let earlier = self.barrier;
         self.barrier = BatchBarrier { command, cause: if command == 0 { earlier.cause } else { Some(cause) } };
-        ListMark { command, quads: self.quads.quads().len(), outlined_quads: self.outlined_quads.len(), earlier }
+        ListMark { command, quads: self.quad_count, outlined_quads: self.outlined_quads.len(), earlier }
     }
 
     /// Makes the commands since `start` the members of `group`. `None` drops them.
@@ -178,7 +176,8 @@ impl DrawList {
     /// Undoes everything since `start`, so that more quads can join the batch before it.
     pub fn drop_since(&mut self, start: ListMark) {
         self.commands.truncate(start.command);
-        self.quads.truncate(start.quads);
+        self.quad_count = start.quads;
+        self.tints.truncate(start.quads);
         self.outlined_quads.truncate(start.outlined_quads);
         self.barrier = start.earlier;
     }
@@ -190,8 +189,18 @@ impl DrawList {
     }
 
     fn push_quad(&mut self, quad: TintedQuad) -> Range<usize> {
-        self.quads.reserve(1)[0] = quad.vertices;
-        self.quads.commit(1, Some(once(quad.tints)))
+        self.reserve(1)[0] = quad.vertices;
+        self.commit(1, Some(once(quad.tints)))
+    }
+
+    /// Counts the first `count` reserved quads as part of the list, and returns their indices.
+    fn commit(&mut self, count: usize, tints: Option<impl Iterator<Item = VertexQuad<Tint>>>) -> Range<usize> {
+        if let Some(tints) = tints {
+            self.tints.resize(self.quad_count, [WHITE; 4]);
+            tints.for_each(|tint| self.tints.push(tint));
+        }
+        self.quad_count += count;
+        self.quad_count - count..self.quad_count
     }
 
     fn add_to_batch(&mut self, quads: Range<usize>, state: BatchState, shading: Shading) {
@@ -203,5 +212,75 @@ impl DrawList {
             }
         }
         self.commands.push(DrawCommand::Batch(Batch { shading, state, quads, cause }));
+    }
+}
+
+/// Consecutive quads that share a draw call.
+pub(super) struct Batch {
+    pub shading: Shading,
+    pub state: BatchState,
+    pub quads: Range<usize>,
+    /// Why these quads could not join the previous batch. `None` for a camera's first batch.
+    pub cause: Option<BatchBreak>,
+}
+
+pub(super) enum Shading {
+    Plain {
+        is_tinted: bool,
+    },
+    Material {
+        material: Material,
+        /// The identity, unless the shader reads the node's matrix. Then the batch holds only one node.
+        node_to_world: Affine2,
+    },
+    /// The range is in the list's outlined quads. With no page of distance fields, none of them draws an outline.
+    Outlined {
+        field_page: Option<Rc<AtlasPage>>,
+    },
+}
+
+/// The state, besides its [`Shading`], that a quad must share with a batch to join it.
+pub(super) struct BatchState {
+    pub source: TextureSource,
+    pub filter: Filter,
+    pub blend: Blend,
+}
+
+impl Batch {
+    /// Why quads with this state and shading need a new batch. `None` if they can join this one.
+    fn break_before(&self, state: &BatchState, shading: &Shading) -> Option<BatchBreak> {
+        (self.shading.break_before(shading))
+            .or((self.state.source.address() != state.source.address()).then_some(BatchBreak::Texture))
+            .or((self.state.blend != state.blend).then_some(BatchBreak::Blend))
+            .or((self.state.filter != state.filter).then_some(BatchBreak::Filter))
+    }
+
+    fn extend(&mut self, end: usize, shading: Shading) {
+        self.quads.end = end;
+        match (&mut self.shading, shading) {
+            (Shading::Plain { is_tinted }, Shading::Plain { is_tinted: true }) => *is_tinted = true,
+            (Shading::Outlined { field_page: none @ None }, Shading::Outlined { field_page }) => *none = field_page,
+            _ => {}
+        }
+    }
+}
+
+impl Shading {
+    fn break_before(&self, next: &Self) -> Option<BatchBreak> {
+        match (self, next) {
+            (Self::Plain { .. }, Self::Plain { .. }) => None,
+            (Self::Outlined { field_page: Some(field_page) }, Self::Outlined { field_page: Some(next) }) => {
+                (!Rc::ptr_eq(field_page, next)).then_some(BatchBreak::Outline)
+            }
+            (Self::Outlined { .. }, Self::Outlined { .. }) => None,
+            (Self::Outlined { .. }, _) | (_, Self::Outlined { .. }) => Some(BatchBreak::Outline),
+            (Self::Material { material, .. }, Self::Material { material: next, .. }) => {
+                let translation = &next.current().translation;
+                // Every pass of one node must be drawn before the first pass of the next.
+                let can_share = !translation.reads_node_matrix && translation.passes.len() == 1;
+                (!(can_share && material.draws_like(next))).then_some(BatchBreak::Material)
+            }
+            _ => Some(BatchBreak::Material),
+        }
     }
 }

@@ -1,14 +1,12 @@
 //! Uploads a draw list and walks its commands: batches, outlined groups and clips.
 
-use super::batch::{Batch, Shading};
-use super::builder::BuilderResources;
 use super::builtin_uniforms::DrawTransforms;
-use super::draw_list::{ClipMask, ClipRegion, DrawCommand, DrawList};
-use super::gl::{Gl, QUADS_PER_DRAW, RenderTarget, TexelFormat};
-use super::pipeline::{BlendRule, Destination, DrawCall, MainTexture, Pipeline, PlacedClip, passes_of};
+use super::draw_list::{Batch, ClipMask, ClipRegion, DrawCommand, DrawList, Shading};
+use super::gl::{Gl, GlBlend, QUADS_PER_DRAW, RenderTarget, TexelFormat, UniformInput};
+use super::pipeline::{BlendRule, Destination, DrawCall, Pipeline, passes_of};
 use crate::base::Bounds;
 use crate::tree::View;
-use crate::{BatchBreak, DrawStats, PixelRect, Result};
+use crate::{BatchBreak, BlendFactor, DrawStats, Filter, PixelRect, Result};
 use glam::{Affine2, UVec2, Vec2, Vec4};
 use std::rc::Rc;
 
@@ -33,16 +31,16 @@ struct DrawArea<'a> {
     world_to_clip: Affine2,
 }
 
+/// The draw calls of a clip that has a mask, in the order of `u_pass` in `clip.frag`.
+enum ClipPass {
+    Save,
+    Multiply,
+    Restore,
+}
+
 impl DrawListExecutor<'_> {
     /// Returns `self.stats` plus what the list cost.
-    pub fn execute(
-        mut self,
-        list: &DrawList,
-        resources: &mut BuilderResources,
-        to: Destination<'_>,
-        clear: Option<Vec4>,
-    ) -> Result<DrawStats> {
-        resources.upload(self.gl)?;
+    pub fn execute(mut self, list: &DrawList, to: Destination<'_>, clear: Option<Vec4>) -> Result<DrawStats> {
         self.pipeline.upload(self.gl, list)?;
         let region = Bounds::of_size(to.viewport.size.as_vec2());
         let world_to_clip = self.view.world_to_clip().unwrap_or_default();
@@ -51,6 +49,7 @@ impl DrawListExecutor<'_> {
     }
 
     fn draw_commands(&mut self, mut commands: &[DrawCommand], area: DrawArea<'_>, clear: Option<Vec4>) -> Result {
+        // The groups that are already on the stack belong to an enclosing call.
         let callers_groups = self.pipeline.flooded_ahead.len();
         self.flood_ahead(commands)?;
         clear.inspect(|color| area.to.target.clear(self.gl, area.to.viewport, *color));
@@ -66,7 +65,7 @@ impl DrawListExecutor<'_> {
                         self.flood_ahead(commands)?;
                     }
                     if let Some(flooded) = self.pipeline.flooded_ahead.pop() {
-                        self.pipeline.composite(self.gl, group, flooded, area.to, area.region)?;
+                        group.composite(self.gl, self.pipeline, flooded, area.to, area.region)?;
                     }
                 }
             }
@@ -85,7 +84,7 @@ impl DrawListExecutor<'_> {
         {
             if let DrawCommand::Group { group, .. } = command {
                 let picture = self.draw_offscreen(members, group.region, group.origin)?;
-                let flooded = self.pipeline.flood(self.gl, group, picture)?;
+                let flooded = group.flood(self.gl, self.pipeline, picture)?;
                 self.count_full_viewport_calls(flooded.draw_calls);
                 self.pipeline.flooded_ahead.push(flooded);
                 pixels += (group.origin + group.pixels()).element_product();
@@ -111,7 +110,9 @@ impl DrawListExecutor<'_> {
         DrawArea { to: Destination { target, viewport }, region, world_to_clip }
     }
 
-    /// A smaller GL viewport keeps the members within the clip's bounding box. A mask then does the rest.
+    /// A smaller GL viewport keeps the members within the clip's bounding box. A stencil, or a box that is rotated or
+    /// inverted, needs a mask too. The members still draw straight into `area`, so that every blend mode sees the true
+    /// backdrop, which is saved first. Then the result is multiplied by the mask, and the rest is restored.
     fn draw_clip(
         &mut self,
         clip: &ClipRegion,
@@ -125,16 +126,38 @@ impl DrawListExecutor<'_> {
         }
         let origin = area.to.viewport.origin + (region.min - area.region.min).as_uvec2();
         let within = self.area_in(area.to.target, origin, region);
-        let stencil = match clip.mask {
+        let (stencil, pixel_to_box) = match clip.mask {
             None => return self.draw_commands(members, within, None),
-            Some(ClipMask::Box { .. }) => None,
-            Some(ClipMask::Stencil) => Some(self.draw_offscreen(stencil, region, UVec2::ZERO)?),
+            Some(ClipMask::Box { pixel_to_box }) => (None, pixel_to_box * Affine2::from_translation(region.min)),
+            Some(ClipMask::Stencil) => (Some(self.draw_offscreen(stencil, region, UVec2::ZERO)?), Affine2::IDENTITY),
         };
-        let placed = PlacedClip { clip, to: within.to, corner: region.min, stencil };
-        let saved = self.pipeline.save_backdrop(self.gl, &placed)?;
+        let gl = self.gl;
+        let run = |pipeline: &mut Pipeline, pass: ClipPass, source: &RenderTarget, to: Destination<'_>, blend| {
+            let uniforms = [
+                ("u_pass", UniformInput::Int(pass as i32)),
+                ("u_source", UniformInput::Int(0)),
+                ("u_stencil", UniformInput::Int(1)),
+                ("u_hasStencil", UniformInput::Int(stencil.is_some().into())),
+                ("u_isInverted", UniformInput::Int(clip.is_inverted.into())),
+                ("u_origin", UniformInput::IVec2(origin.as_ivec2())),
+                ("u_pixelToBox", UniformInput::Affine(pixel_to_box)),
+            ];
+            let mask = stencil.as_deref().unwrap_or(source);
+            pipeline.bind_textures(gl, [&source.texture, &mask.texture], Filter::Nearest)?;
+            pipeline.viewport_program(gl, husk2d_shaders::exact::CLIP_FRAGMENT)?.bind(gl, uniforms);
+            pipeline.fill(gl, to, blend);
+            Result::<()>::Ok(())
+        };
+
+        let viewport = PixelRect::of_size(within.to.viewport.size);
+        let saved = self.pipeline.pool.at_least(gl, viewport.size, TexelFormat::Color)?;
+        run(self.pipeline, ClipPass::Save, area.to.target, Destination { target: &saved, viewport }, GlBlend::Replace)?;
         self.draw_commands(members, if clip.is_inverted { area } else { within }, None)?;
-        self.count_full_viewport_calls(Pipeline::CLIP_DRAW_CALLS);
-        self.pipeline.restore_backdrop(self.gl, &placed, &saved)
+        self.count_full_viewport_calls(3);
+        let multiply = GlBlend::AllChannels(BlendFactor::Zero, BlendFactor::SourceColor);
+        run(self.pipeline, ClipPass::Multiply, &saved, within.to, multiply)?;
+        let add = GlBlend::AllChannels(BlendFactor::One, BlendFactor::One);
+        run(self.pipeline, ClipPass::Restore, &saved, within.to, add)
     }
 
     fn draw_batch(&mut self, batch: &Batch, DrawArea { to, world_to_clip, .. }: DrawArea<'_>) -> Result {
@@ -154,7 +177,7 @@ impl DrawListExecutor<'_> {
             let call = DrawCall {
                 material,
                 pass,
-                texture: MainTexture::Sprite(&batch.state.source),
+                texture: batch.state.source.clone(),
                 filter: batch.state.filter,
                 blend: BlendRule::Node(batch.state.blend),
                 transforms: DrawTransforms { node_to_world, camera_to_world: view.camera_to_world, world_to_clip },

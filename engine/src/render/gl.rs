@@ -1,59 +1,59 @@
-//! OpenGL objects that free themselves, behind safe calls.
+//! Safe wrappers around OpenGL calls, and GL objects that free themselves on drop.
 //!
-//! Every call goes through a [`Gl`], which only [`Device::run`] gives, with its context current and its errors checked.
-//! The game's code, which could make another one current, never runs while a `Gl` is held.
+//! Every call needs a [`Gl`], which only [`Device::run`] hands out. `run` makes the context current before the calls,
+//! and checks for GL errors after them.
 #![allow(unsafe_code)]
 
 mod blend;
-mod debug_log;
-mod faults;
-mod internal_program;
+mod errors;
 mod program;
 mod quads;
-mod target;
 mod texture;
 
-pub(crate) use internal_program::{InternalProgram, UniformInput};
-pub(crate) use program::LinkedProgram;
-pub(crate) use quads::{
-    Attribute, PlainVertex, QUADS_PER_DRAW, QuadBuffer, Tint, VertexLayout, VertexQuad, VertexStream, ViewportQuad,
-    WHITE,
-};
-pub(crate) use target::RenderTarget;
-pub(crate) use texture::{GlTexture, Samplers, TexelFormat};
+pub(crate) use blend::GlBlend;
+pub(crate) use program::{InternalProgram, LinkedProgram, NamedUniform, UniformInput};
+pub(crate) use quads::{Attribute, PlainVertex, QuadBuffer, Tint, VertexLayout, VertexQuad, VertexStream};
+pub(crate) use quads::{QUADS_PER_DRAW, ViewportQuad, WHITE};
+pub(crate) use texture::{GlTexture, RenderTarget, Samplers, TexelFormat};
 
 use crate::{Error, ErrorKind, Result, limits};
-use debug_log::DebugLog;
-use faults::Faults;
+use errors::DebugLog;
 use glow::HasContext;
 use std::cell::Cell;
 use std::ffi::{CStr, c_void};
 use std::fmt::Display;
 use std::rc::Rc;
 
+/// The fewest texture units that OpenGL 3.3 gives a fragment shader.
+const GUARANTEED_UNITS: u32 = 16;
+
 /// An OpenGL 3.3 core context, from the platform.
 pub(crate) trait GlContext {
-    /// Cheap when it already is.
+    /// It is cheap if the context is already current.
     fn make_current(&self) -> Result;
     fn function(&self, name: &CStr) -> *const c_void;
 }
 
+/// A GL context with its functions loaded.
 pub(crate) struct Device {
     api: glow::Context,
     context: Box<dyn GlContext>,
     longest_texture_side: u32,
     texture_bytes: Cell<usize>,
-    faults: Faults,
+    log: Option<DebugLog>,
+    /// The error from an invalid call of the engine's, kept until a [`run`](Self::run) returns it.
+    unreported_error: Cell<Option<String>>,
+    has_warned_of_overlay: Cell<bool>,
     is_running: Cell<bool>,
 }
 
 impl Device {
     pub fn new(context: impl GlContext + 'static) -> Result<Rc<Self>> {
         context.make_current()?;
-        // SAFETY: the context is current, and the functions are its own. It outlives them, as a later field.
+        // SAFETY: the context is current, and the functions come from it. It is a later field, so it outlives them.
         let (api, side, log) = unsafe {
             let api = glow::Context::from_loader_function_cstr(|name| context.function(name));
-            // Windows with no driver gives 1.1, whatever it is asked for.
+            // Without a driver, Windows provides OpenGL 1.1, whatever version was asked for.
             let &glow::Version { major, minor, .. } = api.version();
             if (major, minor) < (3, 3) {
                 return Err(failure(format!(
@@ -69,20 +69,22 @@ impl Device {
             context: Box::new(context),
             longest_texture_side: side as u32,
             texture_bytes: Cell::new(0),
-            faults: Faults::new(log),
+            log,
+            unreported_error: Cell::new(None),
+            has_warned_of_overlay: Cell::new(false),
             is_running: Cell::new(false),
         }))
     }
 
-    /// For the game's own GL calls.
     pub fn make_current(&self) -> Result {
         self.context.make_current()
     }
 
-    /// Fails if any of its calls does, or if one did in a drop since the last run. `doing` completes "cannot …".
+    /// Runs `calls` with the context current. It fails if they cause a GL error, or if dropping an object caused one
+    /// since the last run. `doing` completes "cannot …" in the message.
     pub fn run<T>(self: &Rc<Self>, doing: &str, calls: impl FnOnce(Gl<'_>) -> Result<T>) -> Result<T> {
         let result = self.run_without_report(doing, calls);
-        self.faults.report().and(result)
+        self.unreported_error.take().map_or(result, |message| Err(failure(message)))
     }
 
     fn run_without_report<T>(self: &Rc<Self>, doing: &str, calls: impl FnOnce(Gl<'_>) -> Result<T>) -> Result<T> {
@@ -91,7 +93,7 @@ impl Device {
         if self.is_running.replace(true) {
             return calls(gl);
         }
-        gl.dismiss_foreign_faults();
+        gl.dismiss_overlay_errors();
         let result = calls(gl);
         self.is_running.set(false);
         gl.check(doing).and(result)
@@ -105,7 +107,7 @@ impl Device {
         self.longest_texture_side
     }
 
-    /// Of all the textures that are alive.
+    /// The memory that all live textures take.
     pub fn texture_bytes(&self) -> usize {
         self.texture_bytes.get()
     }
@@ -130,18 +132,34 @@ impl Gl<'_> {
         }
     }
 
+    /// Keeps the engine's samplers from overriding an overlay's filters, and an overlay from editing a vertex array.
+    pub fn unbind_for_overlay(self) {
+        // SAFETY: the context is current, and these calls take no pointer.
+        unsafe {
+            (0..GUARANTEED_UNITS).for_each(|unit| self.api.bind_sampler(unit, None));
+            self.api.active_texture(glow::TEXTURE0);
+            self.api.bind_vertex_array(None);
+        }
+    }
+
+    /// It must be called after any of the game's code has run, because that may have used another engine's context.
+    pub fn reclaim(self) -> Result {
+        self.device.make_current()
+    }
+
     pub fn longest_texture_side(self) -> u32 {
         self.device.longest_texture_side.min(limits::TEXTURE_SIDE)
     }
 
-    /// Waits until all that was asked for is drawn.
+    /// Waits until the driver has drawn everything.
     pub fn finish(self) {
         // SAFETY: the context is current.
         unsafe { self.api.finish() }
     }
 
-    fn own<N: GlName>(self, created: Result<N, String>) -> Result<Owned<N>> {
-        Ok(Owned { name: created.map_err(failure)?, device: self.device.clone() })
+    /// Takes ownership of a new object. `delete` is glow's function for freeing that kind of object.
+    fn own<N: Copy>(self, created: Result<N, String>, delete: unsafe fn(&glow::Context, N)) -> Result<Owned<N>> {
+        Ok(Owned { name: created.map_err(failure)?, delete, device: self.device.clone() })
     }
 }
 
@@ -150,42 +168,19 @@ fn failure(message: impl Display) -> Error {
 }
 
 /// A GL object's name, deleted on drop. It keeps its context alive.
-struct Owned<N: GlName> {
+struct Owned<N: Copy> {
     name: N,
+    delete: unsafe fn(&glow::Context, N),
     device: Rc<Device>,
 }
 
-impl<N: GlName> Drop for Owned<N> {
+impl<N: Copy> Drop for Owned<N> {
     fn drop(&mut self) {
-        // A context that cannot be made current is lost, and its objects with it. A wrong call waits for the next run.
+        // A context that cannot be made current is lost, and its objects with it. The next run reports any GL error.
         let _ = self.device.run_without_report("free an object", |gl| {
-            self.name.delete(gl);
+            // SAFETY: the context that made the object is current, and the object's one owner is being dropped.
+            unsafe { (self.delete)(gl.api, self.name) };
             Ok(())
         });
     }
-}
-
-trait GlName: Copy {
-    fn delete(self, gl: Gl<'_>);
-}
-
-macro_rules! names {
-    ($($name:ident => $delete:ident),+) => {$(
-        impl GlName for glow::$name {
-            fn delete(self, gl: Gl<'_>) {
-                // SAFETY: the context that made the object is current, and its one owner is being dropped.
-                unsafe { gl.api.$delete(self) }
-            }
-        }
-    )+};
-}
-
-names! {
-    NativeBuffer => delete_buffer,
-    NativeFramebuffer => delete_framebuffer,
-    NativeProgram => delete_program,
-    NativeSampler => delete_sampler,
-    NativeShader => delete_shader,
-    NativeTexture => delete_texture,
-    NativeVertexArray => delete_vertex_array
 }

@@ -1,7 +1,7 @@
 //! What the game may ask of the renderer outside [`Renderer::draw`].
 
 use super::Renderer;
-use super::gl::{Gl, QuadBuffer, RenderTarget, Samplers, TexelFormat};
+use super::gl::{Gl, RenderTarget, TexelFormat};
 use super::outline::FieldSprite;
 use crate::assets::shader::Translation;
 use crate::base::Screen;
@@ -11,7 +11,7 @@ use std::cell::{RefCell, RefMut};
 use std::ffi::{CStr, c_void};
 use std::rc::Rc;
 
-/// `Ctx`'s handle to the renderer. With it, loading meets the driver's errors at once, and the game reads pixels back.
+/// `Ctx`'s handle to the renderer. It lets loading report the driver's errors at once, and the game read pixels back.
 ///
 /// The fuzzers have no renderer: every shader then links, and other GL work fails.
 #[derive(Clone)]
@@ -48,7 +48,7 @@ impl Gpu {
         let sprite = world_to_pixel.and_then(|it| FieldSprite::new(tree, sprite, outline, it, view.pixel_ratio()));
         let Some(sprite) = sprite else { return Ok(()) };
         self.with_gl("prepare an outline", |renderer, gl| {
-            sprite.reserve_field(&mut renderer.resources.fields);
+            sprite.field(&mut renderer.resources.fields);
             renderer.resources.fields.upload(gl)
         })
     }
@@ -67,8 +67,7 @@ impl Gpu {
     /// Readies GL for an overlay: the screen is bound, and none of the engine's samplers or vertex arrays are.
     pub fn bind(&self) -> Result {
         self.with_gl("bind the screen", |Renderer { screen, .. }, gl| {
-            Samplers::unbind(gl);
-            QuadBuffer::unbind(gl);
+            gl.unbind_for_overlay();
             screen.bind(gl, screen.whole());
             Ok(())
         })

@@ -1,29 +1,20 @@
 //! Sets all of GL's state for one draw call, and issues the call.
 
-mod clips;
-mod outlines;
-
-pub(super) use clips::PlacedClip;
-
 use super::atlas::TextureSource;
 use super::builtin_uniforms::{BuiltinUniforms, DrawTransforms};
-use super::draw_list::{DrawList, FULL_QUAD};
-use super::gl::{
-    Gl, InternalProgram, LinkedProgram, QuadBuffer, RenderTarget, Samplers, Tint, VertexStream, ViewportQuad,
-};
-use super::outline::{FloodProgramCache, FloodedGroup};
-use super::target_pool::TargetPool;
-use super::textures::{AlphaFormat, GpuTextures, SampledTexture};
-use super::weak_map::WeakKeyMap;
+use super::draw_list::{Batch, DrawList, FULL_QUAD, Shading};
+use super::gl::{Gl, GlBlend, GlTexture, InternalProgram, LinkedProgram, QuadBuffer, RenderTarget, Samplers};
+use super::gl::{Tint, UniformInput, VertexStream, ViewportQuad};
+use super::outline::{FloodedGroup, OutlineVertex};
+use super::textures::{AlphaFormat, GpuTextures, TargetPool, WeakKeyMap};
 use crate::assets::UniformValue;
-use crate::assets::shader::{
-    AlphaMode, BlendState, Sampling, ShaderPass, Translation, UniformSlot, UniformType, UniformWords, Wrap,
-};
+use crate::assets::shader::{AlphaMode, BlendState, Sampling, ShaderPass, Translation};
+use crate::assets::shader::{UniformSlot, UniformType, UniformWords, Wrap};
 use crate::base::{Screen, excerpt};
 use crate::io::files::{FileWatch, WatchedFiles};
 use crate::{Blend, BlendFactor, DrawStats, Error, Filter, Material, PixelRect, Program, ProgramSource, Result};
-use glam::UVec2;
-use outlines::OutlinedSpriteProgram;
+use glam::{Affine2, UVec2};
+use husk2d_shaders::exact;
 use smallvec::SmallVec;
 use std::convert::identity;
 use std::ops::Range;
@@ -33,18 +24,18 @@ use std::rc::Rc;
 pub(super) struct Pipeline {
     pub textures: GpuTextures,
     pub pool: TargetPool,
-    pub samplers: Samplers,
-    pub viewport_quad: ViewportQuad,
-    pub flood_programs: FloodProgramCache,
     /// The executor's stack of groups that are flooded but not yet composited. It is here to reuse its memory.
     pub flooded_ahead: Vec<FloodedGroup>,
     /// One program for each pass of a translation.
     programs: WeakKeyMap<Translation, Rc<[LinkedProgram]>>,
     buffer: QuadBuffer,
     tints: VertexStream<Tint>,
-    /// These two are made on their first use.
-    outlined_sprite_program: Option<OutlinedSpriteProgram>,
-    clip_program: Option<InternalProgram>,
+    samplers: Samplers,
+    viewport_quad: ViewportQuad,
+    /// Each is made on its first use, and found again by its fragment shader's text.
+    viewport_programs: Vec<(&'static str, InternalProgram)>,
+    /// It is made on its first use.
+    outlined_sprites: Option<OutlinedSprites>,
     tinted: Material,
     untinted: Material,
     unpremultiply: Material,
@@ -71,7 +62,8 @@ pub(super) struct DrawCall<'a> {
     pub material: Option<&'a Material>,
     /// Which of the material's passes.
     pub pass: usize,
-    pub texture: MainTexture<'a>,
+    /// What a sampler reads if the material gives it no texture.
+    pub texture: TextureSource,
     pub filter: Filter,
     pub blend: BlendRule,
     pub transforms: DrawTransforms,
@@ -84,31 +76,19 @@ pub(super) struct DrawCall<'a> {
 
 impl<'a> DrawCall<'a> {
     /// Draws `input` over the whole of the destination, as a post pass does.
-    pub fn full_viewport(
-        material: Option<&'a Material>,
-        pass: usize,
-        input: &'a Rc<RenderTarget>,
-        blend: BlendRule,
-    ) -> Self {
+    pub fn full_viewport(material: Option<&'a Material>, pass: usize, input: &Rc<GlTexture>, blend: BlendRule) -> Self {
         Self {
             material,
             pass,
-            texture: MainTexture::Rendered(input),
+            texture: TextureSource::Internal(input.clone()),
             filter: Filter::Linear,
             blend,
             transforms: DrawTransforms::default(),
-            viewport: input.texture.size,
+            viewport: input.size,
             quads: FULL_QUAD,
             is_tinted: true,
         }
     }
-}
-
-/// What a sampler reads if the material gives it no texture.
-#[derive(Clone, Copy)]
-pub(super) enum MainTexture<'a> {
-    Sprite(&'a TextureSource),
-    Rendered(&'a Rc<RenderTarget>),
 }
 
 /// How a draw call's output combines with its destination.
@@ -120,9 +100,14 @@ pub(super) enum BlendRule {
     Replace,
 }
 
+struct OutlinedSprites {
+    program: InternalProgram,
+    buffer: QuadBuffer<OutlineVertex>,
+}
+
 /// What one sampler reads, and how.
 struct SamplerBinding {
-    texture: SampledTexture,
+    texture: Rc<GlTexture>,
     nearest: bool,
     wrap: [Wrap; 2],
 }
@@ -139,13 +124,12 @@ impl Pipeline {
             pool: TargetPool::default(),
             samplers: Samplers::default(),
             viewport_quad: ViewportQuad::new(gl)?,
-            flood_programs: FloodProgramCache::default(),
+            viewport_programs: Vec::new(),
             flooded_ahead: Vec::new(),
             programs: WeakKeyMap::default(),
             buffer: QuadBuffer::new(gl)?,
             tints: VertexStream::new(gl)?,
-            outlined_sprite_program: None,
-            clip_program: None,
+            outlined_sprites: None,
             tinted: material("builtin:sprite.frag", husk2d_shaders::SPRITE_FRAGMENT)?,
             untinted: material("builtin:untinted.frag", husk2d_shaders::UNTINTED_FRAGMENT)?,
             unpremultiply: material("builtin:straighten.frag", husk2d_shaders::STRAIGHTEN_FRAGMENT)?,
@@ -180,11 +164,14 @@ impl Pipeline {
     }
 
     pub fn upload(&mut self, gl: Gl<'_>, list: &DrawList) -> Result {
-        self.upload_outlined(gl, &list.outlined_quads)?;
-        self.tints.upload(gl, list.quads.tints())?;
-        self.buffer.vertices.upload(gl, list.quads.quads())
+        if !list.outlined_quads.is_empty() {
+            self.outlined_sprites(gl)?.buffer.vertices.upload(gl, &list.outlined_quads)?;
+        }
+        self.tints.upload(gl, &list.tints)?;
+        self.buffer.vertices.upload(gl, list.quads())
     }
 
+    /// Draws with a material, or with the engine's sprite shader.
     pub fn draw(&mut self, gl: Gl<'_>, to: Destination<'_>, call: DrawCall<'_>) -> Result<DrawStats> {
         let handle = call.material.unwrap_or(if call.is_tinted { &self.tinted } else { &self.untinted }).clone();
         let material = handle.current();
@@ -197,31 +184,31 @@ impl Pipeline {
         let mut bindings: SmallVec<[SamplerBinding; 4]> = SmallVec::new();
         for uniform in program.uniforms.iter().filter(|uniform| uniform.ty == UniformType::Sampler) {
             let Sampling { default_texel, nearest, wrap } = translation.uniforms[uniform.slot].sampling;
-            let (mut texture, filter) = match (&material.values[uniform.slot], default_texel, call.texture) {
-                (Some(UniformValue::Texture(set)), ..) => (self.textures.get(gl, set, alpha)?, Filter::Linear),
-                (_, Some(rgba), _) => (self.textures.solid_color(gl, rgba)?, Filter::Linear),
-                (.., MainTexture::Sprite(own)) => (self.textures.of_source(gl, own, alpha)?, call.filter),
-                (.., MainTexture::Rendered(target)) => (SampledTexture::Rendered(target.clone()), call.filter),
+            let (source, filter) = match (&material.values[uniform.slot], default_texel) {
+                (Some(UniformValue::Texture(set)), _) => (&TextureSource::Own(set.clone()), Filter::Linear),
+                (_, Some(rgba)) => (&self.textures.solid_color(gl, rgba)?, Filter::Linear),
+                _ => (&call.texture, call.filter),
             };
+            let mut texture = self.textures.get(gl, source, alpha)?;
             // A node's effect needs a straight copy of a render texture. A post effect does not, as in Creator.
-            if let (SampledTexture::Rendered(target), BlendRule::Node(_)) = (&texture, call.blend)
-                && alpha == AlphaFormat::Straight
+            if let (TextureSource::Own(own), BlendRule::Node(_), AlphaFormat::Straight) = (source, call.blend, alpha)
+                && own.is_rendered()
             {
-                let copy = self.pool.exactly(gl, target.texture.size)?;
+                let copy = self.pool.exactly(gl, texture.size)?;
                 let unpremultiply = self.unpremultiply.clone();
-                let call = DrawCall::full_viewport(Some(&unpremultiply), 0, target, BlendRule::Replace);
+                let call = DrawCall::full_viewport(Some(&unpremultiply), 0, &texture, BlendRule::Replace);
                 stats = stats + self.draw(gl, Destination::whole(&copy), call)?;
-                texture = SampledTexture::Rendered(copy);
+                texture = copy.texture.clone();
             }
             bindings.push(SamplerBinding { texture, nearest: nearest.unwrap_or(filter == Filter::Nearest), wrap });
         }
 
         self.calls_in_frame += 1;
         let (blend, alpha_mode) = resolve_blend(&translation.passes[call.pass], call.blend);
-        let texture = match call.texture {
-            MainTexture::Sprite(TextureSource::Own(texture)) => texture.pixels(&self.textures.screen),
-            MainTexture::Sprite(TextureSource::Page(page)) => page.size,
-            MainTexture::Rendered(target) => target.texture.size,
+        let texture = match &call.texture {
+            TextureSource::Own(texture) => texture.pixels(&self.textures.screen),
+            TextureSource::Page(page) => page.size,
+            TextureSource::Internal(texture) => texture.size,
         };
         let DrawCall { transforms, viewport, .. } = call;
         let builtins =
@@ -243,16 +230,70 @@ impl Pipeline {
             uniform.set(gl, &words);
         }
         for (unit, SamplerBinding { texture, nearest, wrap }) in (0..).zip(&bindings) {
-            self.samplers.bind(gl, unit, texture.texture(), *nearest, *wrap)?;
+            self.samplers.bind(gl, unit, texture, *nearest, *wrap)?;
         }
         to.target.bind(gl, to.viewport);
-        stats.draw_calls +=
-            gl.blending(blend, || self.buffer.draw(gl, call.quads, call.is_tinted.then_some(&self.tints)));
+        let tints = call.is_tinted.then_some(&self.tints);
+        stats.draw_calls += gl.blending(blend, || self.buffer.draw(gl, call.quads, tints));
         Ok(stats)
+    }
+
+    /// Draws a batch of sprites whose outlines come from distance fields. Returns the number of draw calls.
+    pub fn draw_outlined(&mut self, gl: Gl<'_>, to: Destination<'_>, batch: &Batch, to_clip: Affine2) -> Result<usize> {
+        let art = self.textures.get(gl, &batch.state.source, AlphaFormat::Premultiplied)?;
+        let fields = match &batch.shading {
+            Shading::Outlined { field_page: Some(page) } => page.texture(gl)?,
+            // Quads with no outline ignore the field, so any texture will do.
+            _ => art.clone(),
+        };
+        self.samplers.bind(gl, 0, &art, batch.state.filter == Filter::Nearest, [Wrap::Clamp; 2])?;
+        self.samplers.bind(gl, 1, &fields, false, [Wrap::Clamp; 2])?;
+        let uniforms = [
+            ("u_art", UniformInput::Int(0)),
+            ("u_fields", UniformInput::Int(1)),
+            ("u_cellSize", UniformInput::Vec2(fields.size.as_vec2().recip())),
+            ("u_worldToClip", UniformInput::Affine(to_clip)),
+        ];
+        let OutlinedSprites { program, buffer } = self.outlined_sprites(gl)?;
+        program.bind(gl, uniforms);
+        to.target.bind(gl, to.viewport);
+        Ok(gl.blending(gl_blend(batch.state.blend), || buffer.draw(gl, batch.quads.clone(), None)))
+    }
+
+    fn outlined_sprites(&mut self, gl: Gl<'_>) -> Result<&mut OutlinedSprites> {
+        Ok(match &mut self.outlined_sprites {
+            Some(outlined) => outlined,
+            none => none.insert(OutlinedSprites {
+                program: InternalProgram::new(gl, exact::SPRITE_VERTEX, exact::SPRITE_FRAGMENT)?,
+                buffer: QuadBuffer::new(gl)?,
+            }),
+        })
+    }
+
+    /// Binds `textures` to units 0, 1 and so on, clamped to their edges.
+    pub fn bind_textures<const N: usize>(&mut self, gl: Gl<'_>, textures: [&GlTexture; N], filter: Filter) -> Result {
+        let nearest = filter == Filter::Nearest;
+        (0..).zip(textures).try_for_each(|(unit, it)| self.samplers.bind(gl, unit, it, nearest, [Wrap::Clamp; 2]))
+    }
+
+    /// The program that runs one of the engine's own fragment shaders over a whole viewport.
+    pub fn viewport_program(&mut self, gl: Gl<'_>, fragment: &'static str) -> Result<&mut InternalProgram> {
+        let programs = &mut self.viewport_programs;
+        let index = programs.iter().position(|(text, _)| *text == fragment).unwrap_or(programs.len());
+        if index == programs.len() {
+            programs.push((fragment, InternalProgram::new(gl, exact::VIEWPORT_VERTEX, fragment)?));
+        }
+        Ok(&mut programs[index].1)
+    }
+
+    /// Draws over the whole of `to` with the [viewport program](Self::viewport_program) that is bound.
+    pub fn fill(&self, gl: Gl<'_>, to: Destination<'_>, blend: GlBlend) {
+        to.target.bind(gl, to.viewport);
+        gl.blending(blend, || self.viewport_quad.draw(gl));
     }
 }
 
-/// An unset matrix gets a warning, unlike other unset uniforms, because it usually leaves nothing on screen as a clue.
+/// Unlike other unset uniforms, a matrix gets a warning, because a zero matrix usually makes the node vanish.
 fn warn_if_zero_matrix(material: &Material, slot: &UniformSlot) {
     if slot.ty == UniformType::Matrix(4) && slot.default_words().iter().all(|word| *word == 0) {
         let fault = format!("nothing sets the matrix `{}`, so it is zero", excerpt(&slot.name));
@@ -266,23 +307,23 @@ pub(super) fn passes_of(material: Option<&Material>) -> Range<usize> {
 }
 
 /// GL's blend factors for premultiplied colours.
-pub(super) fn blend_state(blend: Blend) -> BlendState {
-    match blend {
+pub(super) fn gl_blend(blend: Blend) -> GlBlend {
+    GlBlend::Color(match blend {
         Blend::Normal => BlendState::new(BlendFactor::One, BlendFactor::OneMinusSourceAlpha),
         Blend::Add => BlendState::new(BlendFactor::One, BlendFactor::One),
         Blend::Multiply => BlendState::new(BlendFactor::DestinationColor, BlendFactor::OneMinusSourceAlpha),
         Blend::Screen => BlendState::new(BlendFactor::One, BlendFactor::OneMinusSourceColor),
         Blend::Factors(source, destination) => BlendState::new(source, destination),
-    }
+    })
 }
 
-/// GL's blend state, where `None` turns blending off, and what an effect's shader must do with its output's alpha.
-fn resolve_blend(pass: &ShaderPass, rule: BlendRule) -> (Option<BlendState>, AlphaMode) {
+/// GL's blend state, and what an effect's shader must do with its output's alpha.
+fn resolve_blend(pass: &ShaderPass, rule: BlendRule) -> (GlBlend, AlphaMode) {
     match (rule, pass.blend) {
-        (BlendRule::Replace, _) => (None, AlphaMode::Keep),
-        (BlendRule::Over, _) => (Some(blend_state(Blend::Normal)), AlphaMode::Keep),
-        (BlendRule::Node(Blend::Normal), Some(own)) if own.replaces() => (Some(own), AlphaMode::Opaque),
-        (BlendRule::Node(Blend::Normal), Some(own)) => (Some(own), AlphaMode::Keep),
-        (BlendRule::Node(blend), _) => (Some(blend_state(blend)), AlphaMode::Premultiply),
+        (BlendRule::Replace, _) => (GlBlend::Replace, AlphaMode::Keep),
+        (BlendRule::Over, _) => (gl_blend(Blend::Normal), AlphaMode::Keep),
+        (BlendRule::Node(Blend::Normal), Some(own)) if own.replaces() => (GlBlend::Color(own), AlphaMode::Opaque),
+        (BlendRule::Node(Blend::Normal), Some(own)) => (GlBlend::Color(own), AlphaMode::Keep),
+        (BlendRule::Node(blend), _) => (gl_blend(blend), AlphaMode::Premultiply),
     }
 }

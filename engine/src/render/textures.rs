@@ -1,22 +1,22 @@
-//! The GPU copies of textures that are not in the atlas, and the targets behind render textures.
+//! The GPU textures outside the atlas: copies of images, the targets of render textures, and a pool of spare targets.
 
 use super::atlas::TextureSource;
 use super::gl::{Gl, GlTexture, RenderTarget, TexelFormat};
-use super::weak_map::WeakKeyMap;
 use crate::assets::{TextureContents, TextureData};
 use crate::base::Screen;
 use crate::{Image, Result, Texture};
 use glam::{UVec2, Vec2, Vec4};
+use rustc_hash::FxHashMap;
 use std::borrow::Cow;
-use std::collections::hash_map::{Entry, HashMap};
-use std::rc::Rc;
+use std::collections::hash_map::Entry;
+use std::rc::{Rc, Weak};
 
 pub(super) struct GpuTextures {
-    /// It gives the size of the render textures that follow the screen.
+    /// It decides the size of the render textures that follow the screen.
     pub screen: Screen,
     /// Indexed by [`AlphaFormat`].
     images: [WeakKeyMap<Image, Rc<GlTexture>>; 2],
-    solid_colors: HashMap<[u8; 4], Rc<GlTexture>>,
+    solid_colors: FxHashMap<[u8; 4], Rc<GlTexture>>,
     rendered: WeakKeyMap<TextureData, RenderedTexture>,
 }
 
@@ -45,63 +45,46 @@ struct RenderedTexture {
     cleared_at: Option<u64>,
 }
 
-/// Something for a sampler to read.
-pub(super) enum SampledTexture {
-    Uploaded(Rc<GlTexture>),
-    Rendered(Rc<RenderTarget>),
-}
-
-impl SampledTexture {
-    pub fn texture(&self) -> &GlTexture {
-        match self {
-            Self::Uploaded(texture) => texture,
-            Self::Rendered(target) => &target.texture,
-        }
-    }
-}
-
 impl GpuTextures {
     pub fn new(screen: Screen) -> Self {
-        Self { screen, images: Default::default(), solid_colors: HashMap::new(), rendered: WeakKeyMap::default() }
+        Self { screen, images: Default::default(), solid_colors: FxHashMap::default(), rendered: WeakKeyMap::default() }
     }
 
-    /// As [`get`](Self::get). An atlas page is always premultiplied.
-    pub fn of_source(&mut self, gl: Gl<'_>, source: &TextureSource, alpha: AlphaFormat) -> Result<SampledTexture> {
-        match source {
-            TextureSource::Own(texture) => self.get(gl, texture, alpha),
-            TextureSource::Page(page) => page.texture(gl).map(SampledTexture::Uploaded),
-        }
-    }
-
-    /// Brings the GPU copy up to date, which may change GL's bindings. A render texture ignores `alpha`.
-    pub fn get(&mut self, gl: Gl<'_>, texture: &Texture, alpha: AlphaFormat) -> Result<SampledTexture> {
+    /// Brings the GPU copy up to date, which may change GL's bindings. Only a game's image has a choice of `alpha`.
+    pub fn get(&mut self, gl: Gl<'_>, source: &TextureSource, alpha: AlphaFormat) -> Result<Rc<GlTexture>> {
+        let texture = match source {
+            TextureSource::Own(texture) => texture,
+            TextureSource::Page(page) => return page.texture(gl),
+            TextureSource::Internal(texture) => return Ok(texture.clone()),
+        };
         let TextureContents::Pixels(image) = &texture.0.contents else {
-            return self.render_target(gl, texture).map(SampledTexture::Rendered);
+            return Ok(self.render_target(gl, texture)?.texture.clone());
         };
         let image = &*image.borrow();
         let copies = &mut self.images[alpha as usize];
         if let Some(copy) = copies.get(image) {
-            return Ok(SampledTexture::Uploaded(copy.clone()));
+            return Ok(copy.clone());
         }
         let dirty = texture.0.dirty.borrow();
         let copy = match dirty.as_ref().and_then(|dirty| Some((copies.remove(&dirty.since)?, &dirty.regions))) {
             Some((outdated, regions)) => {
                 for &region in regions {
-                    outdated.write_colors(gl, region, &alpha.bytes_of(&image.cropped(region)))?;
+                    outdated.write(gl, region, &alpha.bytes_of(&image.cropped(region)))?;
                 }
                 outdated
             }
-            None => Rc::new(GlTexture::new(gl, image.size(), &alpha.bytes_of(image))?),
+            None => Rc::new(GlTexture::new(gl, image.size(), TexelFormat::Color, Some(&alpha.bytes_of(image)))?),
         };
         copies.insert(image, copy.clone());
-        Ok(SampledTexture::Uploaded(copy))
+        Ok(copy)
     }
 
-    pub fn solid_color(&mut self, gl: Gl<'_>, rgba: [u8; 4]) -> Result<SampledTexture> {
-        Ok(SampledTexture::Uploaded(match self.solid_colors.entry(rgba) {
-            Entry::Occupied(known) => known.get().clone(),
-            Entry::Vacant(place) => place.insert(Rc::new(GlTexture::new(gl, UVec2::ONE, &rgba)?)).clone(),
-        }))
+    pub fn solid_color(&mut self, gl: Gl<'_>, rgba: [u8; 4]) -> Result<TextureSource> {
+        let texture = match self.solid_colors.entry(rgba) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(Rc::new(GlTexture::new(gl, UVec2::ONE, TexelFormat::Color, Some(&rgba))?)),
+        };
+        Ok(TextureSource::Internal(texture.clone()))
     }
 
     /// A render texture's target. Making, resizing and clearing it all wait until this call.
@@ -127,6 +110,7 @@ impl GpuTextures {
         Ok(target)
     }
 
+    /// Marks the render textures that are not persistent, to be cleared on their next use.
     pub fn begin_frame(&mut self) {
         self.rendered.retain(|texture, rendered| {
             rendered.cleared_at.take_if(|_| !texture.is_persistent.get());
@@ -137,5 +121,107 @@ impl GpuTextures {
     pub fn free_unused(&mut self) {
         self.images.iter_mut().for_each(WeakKeyMap::free_unused);
         self.rendered.free_unused();
+    }
+}
+
+/// When this many targets have been used and returned in one frame, a new size evicts them all.
+/// Otherwise a frame could hold a target of every size.
+const IDLE_TARGETS: usize = 15;
+/// Sides are rounded up to this, so that a group that moves or grows does not need a new target every frame.
+const SIDE_STEP: u32 = 64;
+/// An unused target is kept this many frames, for a clip that rotates through upright or an outline that blinks.
+const FRAMES_KEPT: u32 = 60;
+
+/// Lends offscreen targets to post passes, outlines and clips. A borrowed target has undefined contents, and is free
+/// again once nothing holds it or its texture.
+#[derive(Default)]
+pub(super) struct TargetPool {
+    targets: Vec<PooledTarget>,
+    /// Whether a target was made in this frame.
+    has_grown: bool,
+}
+
+struct PooledTarget {
+    target: Rc<RenderTarget>,
+    /// 0 in a frame that has used it.
+    frames_unused: u32,
+}
+
+impl PooledTarget {
+    fn is_free(&self) -> bool {
+        Rc::strong_count(&self.target) == 1 && Rc::strong_count(&self.target.texture) == 1
+    }
+}
+
+impl TargetPool {
+    pub fn exactly(&mut self, gl: Gl<'_>, size: UVec2) -> Result<Rc<RenderTarget>> {
+        self.take(gl, size, TexelFormat::Color, [size, size])
+    }
+
+    pub fn at_least(&mut self, gl: Gl<'_>, size: UVec2, format: TexelFormat) -> Result<Rc<RenderTarget>> {
+        let rounded = size.map(|side| side.next_multiple_of(SIDE_STEP).min(gl.longest_texture_side()).max(side));
+        self.take(gl, rounded, format, [size, rounded * 2])
+    }
+
+    pub fn end_frame(&mut self) {
+        self.targets.iter_mut().for_each(|pooled| pooled.frames_unused += 1);
+        // A growing pool means that sizes are changing, as in a resize. Targets of the old sizes would pile up.
+        let longest = if std::mem::take(&mut self.has_grown) { 1 } else { FRAMES_KEPT };
+        self.targets.retain(|pooled| pooled.frames_unused <= longest);
+    }
+
+    /// Finds a free target whose size is between the two in `fits`, or makes one of `size`.
+    fn take(&mut self, gl: Gl<'_>, size: UVec2, format: TexelFormat, fits: [UVec2; 2]) -> Result<Rc<RenderTarget>> {
+        let free = self.targets.iter_mut().filter(|it| it.is_free() && it.target.texture.format == format);
+        let fitting = free.filter(|it| it.target.texture.size.clamp(fits[0], fits[1]) == it.target.texture.size);
+        if let Some(pooled) = fitting.min_by_key(|it| it.target.texture.size.element_product()) {
+            pooled.frames_unused = 0;
+            return Ok(pooled.target.clone());
+        }
+        let is_idle = |pooled: &PooledTarget| pooled.is_free() && pooled.frames_unused == 0;
+        if self.targets.iter().filter(|pooled| is_idle(pooled)).count() >= IDLE_TARGETS {
+            self.targets.retain(|pooled| !is_idle(pooled));
+        }
+        let target = Rc::new(RenderTarget::new(gl, size, format)?);
+        self.targets.push(PooledTarget { target: target.clone(), frames_unused: 0 });
+        self.has_grown = true;
+        Ok(target)
+    }
+}
+
+/// A map from assets to their GPU copies, which does not keep the assets alive.
+/// It is keyed by address. Each entry's `Weak` stops the allocator from reusing that address for another key.
+pub(super) struct WeakKeyMap<K, V>(FxHashMap<*const K, (Weak<K>, V)>);
+
+impl<K, V> Default for WeakKeyMap<K, V> {
+    fn default() -> Self {
+        Self(FxHashMap::default())
+    }
+}
+
+impl<K, V> WeakKeyMap<K, V> {
+    pub fn get(&self, key: &Rc<K>) -> Option<&V> {
+        self.0.get(&Rc::as_ptr(key)).map(|(_, value)| value)
+    }
+
+    pub fn get_mut(&mut self, key: &Rc<K>) -> Option<&mut V> {
+        self.0.get_mut(&Rc::as_ptr(key)).map(|(_, value)| value)
+    }
+
+    pub fn insert(&mut self, key: &Rc<K>, value: V) {
+        self.0.insert(Rc::as_ptr(key), (Rc::downgrade(key), value));
+    }
+
+    pub fn remove(&mut self, key: &Weak<K>) -> Option<V> {
+        self.0.remove(&key.as_ptr()).map(|(_, value)| value)
+    }
+
+    /// Drops the entries whose keys are dead, and those that `keep` refuses.
+    pub fn retain(&mut self, mut keep: impl FnMut(Rc<K>, &mut V) -> bool) {
+        self.0.retain(|_, (key, value)| key.upgrade().is_some_and(|key| keep(key, value)));
+    }
+
+    pub fn free_unused(&mut self) {
+        self.0.retain(|_, (key, _)| key.strong_count() > 0);
     }
 }

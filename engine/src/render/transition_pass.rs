@@ -1,10 +1,9 @@
 //! Draws a scene transition: mixes the old scene's last picture with the new scene.
 
-use super::gl::{Gl, InternalProgram, RenderTarget, TexelFormat, UniformInput};
-use super::pipeline::Pipeline;
-use crate::Result;
-use crate::assets::shader::Wrap;
+use super::gl::{Gl, GlBlend, RenderTarget, TexelFormat, UniformInput};
+use super::pipeline::{Destination, Pipeline};
 use crate::base::TransitionMix;
+use crate::{Filter, Result};
 use glam::Vec2;
 use std::mem;
 
@@ -13,16 +12,13 @@ pub(super) struct TransitionPass {
     old_scene: RenderTarget,
     /// The mix is drawn into this, which then swaps with the screen.
     spare: Option<RenderTarget>,
-    program: InternalProgram,
 }
 
 impl TransitionPass {
     pub fn new(gl: Gl<'_>, screen: &RenderTarget) -> Result<Self> {
         let old_scene = RenderTarget::new(gl, screen.texture.size, TexelFormat::Color)?;
         screen.copy_to(gl, Some(&old_scene), old_scene.texture.size, glam::IVec2::ZERO);
-        let program =
-            InternalProgram::new(gl, husk2d_shaders::exact::VIEWPORT_VERTEX, husk2d_shaders::TRANSITION_FRAGMENT)?;
-        Ok(Self { old_scene, spare: None, program })
+        Ok(Self { old_scene, spare: None })
     }
 
     /// `screen` holds the new scene before the call, and the mix after it.
@@ -38,12 +34,9 @@ impl TransitionPass {
             Some(spare) => spare,
             None => RenderTarget::new(gl, size, TexelFormat::Color)?,
         };
-        for (unit, picture) in (0..).zip([&self.old_scene, screen]) {
-            pipeline.samplers.bind(gl, unit, &picture.texture, false, [Wrap::Clamp; 2])?;
-        }
         // Whole-pixel offsets keep both pictures sharp. Both move by the same rounding, so that no gap opens.
         let old_offset = (mix.old_offset * size.as_vec2()).round() / size.as_vec2();
-        let inputs = [
+        let uniforms = [
             ("u_old", UniformInput::Int(0)),
             ("u_new", UniformInput::Int(1)),
             ("u_pixel", UniformInput::Vec2(size.as_vec2().recip())),
@@ -52,9 +45,9 @@ impl TransitionPass {
             ("u_weights", UniformInput::Vec2(Vec2::new(mix.old_weight, mix.new_weight))),
             ("u_color", UniformInput::Vec4(mix.color)),
         ];
-        self.program.bind(gl, inputs);
-        mixed.bind(gl, mixed.whole());
-        gl.blending(None, || pipeline.viewport_quad.draw(gl));
+        pipeline.bind_textures(gl, [&self.old_scene.texture, &screen.texture], Filter::Linear)?;
+        pipeline.viewport_program(gl, husk2d_shaders::TRANSITION_FRAGMENT)?.bind(gl, uniforms);
+        pipeline.fill(gl, Destination::whole(&mixed), GlBlend::Replace);
         self.spare = Some(mem::replace(screen, mixed));
         Ok(())
     }

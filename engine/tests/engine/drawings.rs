@@ -263,3 +263,22 @@ fn a_skeleton_shows_trimmed_and_rotated_frames_as_sprites_do() {
     let parts = crate::widgets::frames(empty_game().cx()).map(|(frame, _)| frame.trimmed_part());
     assert_eq!(parts, [Rect::UNIT, Rect::UNIT, Rect::new(0.25, 0.2, 0.5, 0.8)]);
 }
+
+#[test]
+fn it_may_run_another_engine_while_it_draws() {
+    struct Nested(std::cell::RefCell<Headless>);
+
+    impl Drawing for Nested {
+        fn draw(&self, _: &DrawContext<'_>, _: &mut MeshSink<'_>) {
+            self.0.borrow_mut().draw().unwrap();
+        }
+    }
+
+    let art = noise(8, 8, 1);
+    let drawn = draw(|cx| {
+        CustomNode::new(cx, Nested(crate::support::empty_game().into()));
+        place(cx, &art, 3, 2);
+        Ok(())
+    });
+    black().paste(&Picture::of(&art), 3, 2).assert_is(&drawn);
+}

@@ -1,18 +1,15 @@
 //! Adds a [`Drawing`]'s quads to the draw list, with its node's transform, colour and material.
 
-use super::scope::BuildScope;
-use super::{BuilderResources, DrawListBuilder, NodeStyle};
+use super::{BuildScope, BuilderResources, DrawListBuilder, NodeStyle};
 use crate::base::color::to_bytes;
 use crate::base::{Bounds, warn};
-use crate::render::atlas::TextureLocation;
-use crate::render::batch::BatchState;
-use crate::render::draw_list::{DrawList, TintedQuad};
+use crate::render::draw_list::{BatchState, DrawList, TintedQuad};
 use crate::render::gl::PlainVertex;
 use crate::tree::{NodeId, QuadConsumer};
 use crate::{Blend, BlendFactor, DrawContext, Drawing, Material, MeshSink, PartStyle, Quad, Rect, Texture};
 use glam::{Affine2, Mat2, Vec2, Vec4};
 
-/// What stands behind the [`MeshSink`] that one drawing is given.
+/// Receives the quads that one drawing gives to its [`MeshSink`].
 struct DrawListSink<'a> {
     resources: &'a mut BuilderResources,
     list: &'a mut DrawList,
@@ -93,7 +90,7 @@ impl QuadConsumer for DrawListSink<'_> {
 
     fn quad(&mut self, PartStyle { texture, filter, blend }: PartStyle<'_>, quad: &Quad) {
         if let Some(target) = self.target.filter(|target| texture == Some(target)) {
-            return self.resources.warn_of_feedback(target);
+            return target.warn_of_feedback();
         }
         let bounds = Bounds::around(quad.corners);
         if self.visible.is_some_and(|it| !bounds.touches(it)) || !quad.corners.iter().all(|it| it.is_finite()) {
@@ -109,7 +106,7 @@ impl QuadConsumer for DrawListSink<'_> {
         let tint = if applies_alpha { (self.tint / self.tint.w).with_w(self.tint.w) } else { self.tint };
         let uvs = if texture.is_some() || self.material.is_some() { quad.uvs } else { [Vec2::splat(0.5); 4] };
         let position = |i: usize| self.node_to_vertex.transform_point2(quad.corners[i]);
-        let quad = TintedQuad {
+        let mut quad = TintedQuad {
             vertices: std::array::from_fn(|i| PlainVertex { position: position(i), uv: uvs[i] }),
             tints: quad.colors.map(|color| {
                 let color = color * tint;
@@ -117,11 +114,9 @@ impl QuadConsumer for DrawListSink<'_> {
             }),
         };
 
-        let texture = texture.unwrap_or(&self.resources.white);
         let may_be_packed = self.material.is_none() && uvs.iter().all(|uv| Rect::UNIT.contains(*uv));
-        let location =
-            if may_be_packed { self.resources.atlas.locate(texture, filter) } else { TextureLocation::own(texture) };
-        let quad = quad.located(&location, self.world_to_pixel);
+        let location = self.resources.locate(texture, filter, may_be_packed);
+        quad.vertices = location.map_quad(quad.vertices, self.world_to_pixel);
         let state = BatchState { source: location.source, filter, blend };
         match self.material {
             Some(material) => self.list.add_with_material(quad, state, material, self.node_to_world),

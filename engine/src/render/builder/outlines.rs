@@ -1,19 +1,18 @@
 //! Adds outlined nodes, groups and cameras to the draw list. [`crate::render::outline`] explains the two methods.
 
-use super::scope::{BuildScope, OffscreenPass};
-use super::{DrawListBuilder, NodeStyle};
+use super::{BuildScope, DrawListBuilder, NodeStyle, OffscreenPass};
 use crate::base::Bounds;
-use crate::render::batch::BatchState;
+use crate::render::draw_list::BatchState;
 use crate::render::outline::{FieldSprite, GroupContents, OutlineMetrics, OutlinedGroup};
 use crate::tree::{Content, NodeId};
 use crate::{BatchBreak, Blend, Outline, OutlinePlacement};
 use glam::{Affine2, Vec2};
 
-/// How far outside the viewport a group's offscreen pass may extend, in pixels. Art beyond it casts no outline into
-/// view. It fits the widest outline at pixel ratio 2, and bounds the cost of an outline that is magnified further.
+/// How far outside the viewport a group's offscreen pass may extend, in pixels. Art beyond this margin is not
+/// outlined. It is enough for the widest outline at pixel ratio 2, and caps the cost of a magnified one.
 const WIDEST_MARGIN: f32 = 1100.0;
-/// An outline wider than this, in pixels, reaches so far past any margin that it gets only the least.
-const HOPELESS_REACH: f32 = 16.0 * WIDEST_MARGIN;
+/// No affordable margin helps an outline wider than this many pixels, so it gets [`LEAST_MARGIN`].
+const HUGE_REACH: f32 = 16.0 * WIDEST_MARGIN;
 const LEAST_MARGIN: f32 = 4.0;
 
 /// An outline whose members are drawn offscreen, where a flood finds the distance to their edge.
@@ -130,8 +129,7 @@ impl DrawListBuilder<'_> {
     fn offscreen_limits(&self, metrics: &OutlineMetrics<'_>, reads_frag_coord: bool) -> Bounds {
         let viewport = self.viewport();
         let longest = self.resources.longest_texture_side as f32;
-        let margin =
-            if metrics.reach().cmplt(Vec2::splat(HOPELESS_REACH)).all() { WIDEST_MARGIN } else { LEAST_MARGIN };
+        let margin = if metrics.reach().cmplt(Vec2::splat(HUGE_REACH)).all() { WIDEST_MARGIN } else { LEAST_MARGIN };
         let limits = viewport.grown(((longest - viewport.size()) / 2.0).floor().min(Vec2::splat(margin)));
         let target = Bounds { min: -self.viewport_origin.as_vec2(), max: longest - self.viewport_origin.as_vec2() };
         if reads_frag_coord { limits.intersection(target) } else { limits }

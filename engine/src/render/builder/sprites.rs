@@ -1,10 +1,9 @@
 //! The fast path: adds a run of sibling sprites to the draw list from their cached quads, without reading their nodes.
 
-use super::DrawListBuilder;
-use super::scope::BuildScope;
+use super::{BuildScope, DrawListBuilder};
 use crate::base::Bounds;
 use crate::base::color::to_bytes;
-use crate::render::batch::BatchState;
+use crate::render::draw_list::BatchState;
 use crate::render::gl::{Tint, VertexQuad};
 use crate::render::quad_cache::{RunSummary, SpriteKind};
 use crate::tree::{Content, NodeId, Tree, WorldState};
@@ -72,7 +71,7 @@ impl DrawListBuilder<'_> {
         let transform = parent.transform;
         let is_translation = transform.matrix2 == Mat2::IDENTITY;
         let shift = if is_translation { transform.translation } else { Vec2::ZERO };
-        let room = self.list.quads.reserve(sprites.len());
+        let room = self.list.reserve(sprites.len());
         let quads = match summary.shape {
             Some(shape) => fill(room, tree, sprites, *seen, move |_, position| shape.quad_at(position + shift)),
             None => fill(room, tree, sprites, *seen, move |id, position| cache.shapes[id].quad_at(position + shift)),

@@ -1,55 +1,48 @@
-//! How what is drawn combines with the target.
+//! Sets GL's blend state.
 
 use super::Gl;
 use crate::BlendFactor;
 use crate::assets::shader::{BlendEquation, BlendState};
 use glow::HasContext;
 
+/// How a draw call's output combines with its target.
+#[derive(Clone, Copy)]
+pub(crate) enum GlBlend {
+    Replace,
+    /// The state applies to red, green and blue. Alpha always blends as "source over".
+    Color(BlendState),
+    /// The source and destination factors, for all four channels.
+    AllChannels(BlendFactor, BlendFactor),
+}
+
 impl Gl<'_> {
-    /// Runs `draw` under `state`. `None` replaces the target's pixels.
-    pub fn blending<T>(self, state: Option<BlendState>, draw: impl FnOnce() -> T) -> T {
-        let mask = state.map(|state| state.mask).filter(|mask| mask.contains(&false));
+    /// Runs `draw` with `blend` set.
+    pub fn blending<T>(self, blend: GlBlend, draw: impl FnOnce() -> T) -> T {
+        let api = self.api;
+        let mut color_mask = None;
         // SAFETY: the context is current, and these calls take no pointer.
         unsafe {
-            if let Some(BlendState { source, destination, equation: combine, constant: [r, g, b, a], .. }) = state {
-                self.api.enable(glow::BLEND);
-                self.api.blend_func_separate(factor(source), factor(destination), glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
-                self.api.blend_equation_separate(equation(combine), glow::FUNC_ADD);
-                self.api.blend_color(r, g, b, a);
-            } else {
-                self.api.disable(glow::BLEND);
+            match blend {
+                GlBlend::Replace => api.disable(glow::BLEND),
+                GlBlend::Color(state @ BlendState { source, destination, constant: [r, g, b, a], .. }) => {
+                    api.enable(glow::BLEND);
+                    api.blend_func_separate(factor(source), factor(destination), glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
+                    api.blend_equation_separate(equation(state.equation), glow::FUNC_ADD);
+                    api.blend_color(r, g, b, a);
+                    color_mask = Some(state.mask).filter(|mask| mask.contains(&false));
+                }
+                GlBlend::AllChannels(source, destination) => {
+                    api.enable(glow::BLEND);
+                    api.blend_func(factor(source), factor(destination));
+                    api.blend_equation(glow::FUNC_ADD);
+                }
             }
+            color_mask.inspect(|&[r, g, b, a]| api.color_mask(r, g, b, a));
+            let drawn = draw();
+            // Clears obey the mask too, so it must not stay set.
+            color_mask.inspect(|_| api.color_mask(true, true, true, true));
+            drawn
         }
-        // Clears obey the mask too, so it is not left set.
-        mask.inspect(|mask| self.set_color_mask(*mask));
-        let drawn = draw();
-        mask.inspect(|_| self.set_color_mask([true; 4]));
-        drawn
-    }
-
-    /// Runs `draw` so that all four channels of the target are multiplied by its output.
-    pub fn multiplying(self, draw: impl FnOnce()) {
-        self.blending_alpha_alike(glow::ZERO, glow::SRC_COLOR, draw);
-    }
-
-    /// Runs `draw` so that its output is added to all four channels of the target.
-    pub fn adding(self, draw: impl FnOnce()) {
-        self.blending_alpha_alike(glow::ONE, glow::ONE, draw);
-    }
-
-    fn blending_alpha_alike(self, source: u32, destination: u32, draw: impl FnOnce()) {
-        // SAFETY: the context is current, and these calls take no pointer.
-        unsafe {
-            self.api.enable(glow::BLEND);
-            self.api.blend_func(source, destination);
-            self.api.blend_equation(glow::FUNC_ADD);
-        }
-        draw();
-    }
-
-    fn set_color_mask(self, [r, g, b, a]: [bool; 4]) {
-        // SAFETY: the context is current, and this call takes no pointer.
-        unsafe { self.api.color_mask(r, g, b, a) }
     }
 }
 

@@ -1,14 +1,75 @@
-//! Compiled programs, and their uniforms.
+//! Compiles and links shader programs, and sets their uniforms.
 
-use super::{Gl, Owned};
+use super::{Gl, Owned, failure};
 use crate::assets::shader::{ATTRIBUTES, Glsl, Scalar, ShaderPass, UniformSlot, UniformType};
 use crate::{Error, Result};
 use bytemuck::{cast_slice, cast_slice_mut};
+use glam::{Affine2, IVec2, Mat2, Mat3, Vec2, Vec3, Vec4};
 use glow::HasContext;
 
+/// One of the engine's own programs, which are plain GLSL and need no translation.
+pub(crate) struct InternalProgram {
+    program: Owned<glow::Program>,
+    /// The uniforms that were looked up so far, with `None` for any that the program lacks.
+    locations: Vec<(&'static str, Option<glow::UniformLocation>)>,
+}
+
+pub(crate) type NamedUniform = (&'static str, UniformInput);
+
+/// The value for a uniform of an [`InternalProgram`].
+#[derive(Clone, Copy)]
+pub(crate) enum UniformInput {
+    /// Also a sampler's texture unit.
+    Int(i32),
+    IVec2(IVec2),
+    Float(f32),
+    Vec2(Vec2),
+    Vec3(Vec3),
+    Vec4(Vec4),
+    Mat2(Mat2),
+    /// A `mat3`.
+    Affine(Affine2),
+}
+
+impl InternalProgram {
+    pub fn new(gl: Gl<'_>, vertex: &str, fragment: &str) -> Result<Self> {
+        let explain = |log: &str| failure(format!("the graphics driver refuses one of the engine's shaders: {log}"));
+        let stage = |kind, text| compile(gl, kind, &format!("#version 330 core\n{text}"), explain);
+        let stages = [stage(glow::VERTEX_SHADER, vertex)?, stage(glow::FRAGMENT_SHADER, fragment)?];
+        Ok(Self { program: link(gl, &stages, &[], explain)?, locations: Vec::new() })
+    }
+
+    /// Binds the program and sets uniforms, skipping any that it lacks. The others keep their last values.
+    pub fn bind(&mut self, gl: Gl<'_>, inputs: impl IntoIterator<Item = NamedUniform>) {
+        // SAFETY: the context is current, and the program is alive.
+        unsafe { gl.api.use_program(Some(self.program.name)) };
+        for (name, input) in inputs {
+            let index = self.locations.iter().position(|(known, _)| *known == name).unwrap_or_else(|| {
+                self.locations.push((name, locate(gl, &self.program, name)));
+                self.locations.len() - 1
+            });
+            let at = self.locations[index].1.as_ref();
+            // SAFETY: the context is current, and glow works out each count from the slice's length.
+            unsafe {
+                match input {
+                    UniformInput::Int(value) => gl.api.uniform_1_i32(at, value),
+                    UniformInput::IVec2(value) => gl.api.uniform_2_i32_slice(at, value.as_ref()),
+                    UniformInput::Float(value) => gl.api.uniform_1_f32(at, value),
+                    UniformInput::Vec2(value) => gl.api.uniform_2_f32_slice(at, value.as_ref()),
+                    UniformInput::Vec3(value) => gl.api.uniform_3_f32_slice(at, value.as_ref()),
+                    UniformInput::Vec4(value) => gl.api.uniform_4_f32_slice(at, value.as_ref()),
+                    UniformInput::Mat2(value) => gl.api.uniform_matrix_2_f32_slice(at, false, value.as_ref()),
+                    UniformInput::Affine(it) => gl.api.uniform_matrix_3_f32_slice(at, false, Mat3::from(it).as_ref()),
+                }
+            }
+        }
+    }
+}
+
+/// One pass of a translated shader.
 pub(crate) struct LinkedProgram {
     program: Owned<glow::Program>,
-    /// Only those that the driver kept.
+    /// Without those that the driver optimised away.
     pub uniforms: Vec<LinkedUniform>,
 }
 
@@ -47,7 +108,7 @@ impl LinkedProgram {
 }
 
 impl LinkedUniform {
-    /// Its program must be bound. `words` are the bits of each number, or a sampler's unit.
+    /// The uniform's program must be bound. `words` holds the bits of each number, or a sampler's texture unit.
     pub fn set(&self, gl: Gl<'_>, words: &[u32]) {
         let (api, at) = (gl.api, Some(&self.location));
         let (floats, ints): (&[f32], &[i32]) = (cast_slice(words), cast_slice(words));
@@ -62,12 +123,11 @@ impl LinkedUniform {
                 UniformType::Vector(Scalar::Uint, 2) => api.uniform_2_u32_slice(at, words),
                 UniformType::Vector(Scalar::Uint, 3) => api.uniform_3_u32_slice(at, words),
                 UniformType::Vector(Scalar::Uint, _) => api.uniform_4_u32_slice(at, words),
-                UniformType::Vector(Scalar::Int | Scalar::Bool, 1) | UniformType::Sampler => {
-                    api.uniform_1_i32_slice(at, ints)
-                }
+                UniformType::Vector(Scalar::Int | Scalar::Bool, 1) => api.uniform_1_i32_slice(at, ints),
                 UniformType::Vector(Scalar::Int | Scalar::Bool, 2) => api.uniform_2_i32_slice(at, ints),
                 UniformType::Vector(Scalar::Int | Scalar::Bool, 3) => api.uniform_3_i32_slice(at, ints),
                 UniformType::Vector(Scalar::Int | Scalar::Bool, _) => api.uniform_4_i32_slice(at, ints),
+                UniformType::Sampler => api.uniform_1_i32_slice(at, ints),
                 UniformType::Matrix(2) => api.uniform_matrix_2_f32_slice(at, false, floats),
                 UniformType::Matrix(3) => api.uniform_matrix_3_f32_slice(at, false, floats),
                 UniformType::Matrix(_) => api.uniform_matrix_4_f32_slice(at, false, floats),
@@ -76,28 +136,23 @@ impl LinkedUniform {
     }
 }
 
-pub(super) fn compile(
-    gl: Gl<'_>,
-    stage: u32,
-    text: &str,
-    explain: impl Fn(&str) -> Error,
-) -> Result<Owned<glow::Shader>> {
+fn compile(gl: Gl<'_>, stage: u32, text: &str, explain: impl Fn(&str) -> Error) -> Result<Owned<glow::Shader>> {
     // SAFETY: the context is current, and glow passes the text with its length.
     unsafe {
-        let shader = gl.own(gl.api.create_shader(stage))?;
+        let shader = gl.own(gl.api.create_shader(stage), HasContext::delete_shader)?;
         gl.api.shader_source(shader.name, text);
         gl.api.compile_shader(shader.name);
         if gl.api.get_shader_compile_status(shader.name) {
-            Ok(shader)
-        } else {
-            gl.dismiss_shader_messages();
-            Err(explain(&gl.api.get_shader_info_log(shader.name)))
+            return Ok(shader);
         }
+        // Drivers also put the compiler's messages in the debug log, where they would count as an invalid call.
+        gl.drain_log();
+        Err(explain(&gl.api.get_shader_info_log(shader.name)))
     }
 }
 
-/// An attribute's index is its location.
-pub(super) fn link(
+/// Each attribute's location is its index in `attributes`.
+fn link(
     gl: Gl<'_>,
     stages: &[Owned<glow::Shader>; 2],
     attributes: &[&str],
@@ -105,42 +160,39 @@ pub(super) fn link(
 ) -> Result<Owned<glow::Program>> {
     // SAFETY: the context is current, and the program and both shaders are alive.
     unsafe {
-        let program = gl.own(gl.api.create_program())?;
+        let program = gl.own(gl.api.create_program(), HasContext::delete_program)?;
         for (location, attribute) in (0..).zip(attributes) {
             gl.api.bind_attrib_location(program.name, location, attribute);
         }
         stages.iter().for_each(|stage| gl.api.attach_shader(program.name, stage.name));
         gl.api.link_program(program.name);
         if gl.api.get_program_link_status(program.name) {
-            Ok(program)
-        } else {
-            gl.dismiss_shader_messages();
-            Err(explain(&gl.api.get_program_info_log(program.name)))
+            return Ok(program);
         }
+        gl.drain_log();
+        Err(explain(&gl.api.get_program_info_log(program.name)))
     }
 }
 
-pub(super) fn locate(gl: Gl<'_>, program: &Owned<glow::Program>, name: &str) -> Option<glow::UniformLocation> {
+fn locate(gl: Gl<'_>, program: &Owned<glow::Program>, name: &str) -> Option<glow::UniformLocation> {
     // SAFETY: the context is current, and the program is linked.
     unsafe { gl.api.get_uniform_location(program.name, name) }
 }
 
-/// The driver has already evaluated the initialiser, which may be any constant expression.
+/// Reads a uniform's initial value from the driver, because its initialiser may be any constant expression.
 fn initial_value(gl: Gl<'_>, program: &Owned<glow::Program>, slot: &UniformSlot) -> Vec<u32> {
     let mut words = vec![0; slot.capacity()];
     let elements = words.chunks_mut(slot.ty.components()).enumerate().filter(|_| slot.has_initialiser);
     for (index, element) in elements {
         let name = slot.array_length.map_or_else(|| slot.glsl_name.clone(), |_| format!("{}[{index}]", slot.glsl_name));
-        let Some(location) = locate(gl, program, &name) else { continue };
+        let Some(at) = locate(gl, program, &name) else { continue };
         let mut value = [0; 16];
         // SAFETY: the context is current, and `value` has room for a mat4, the largest element that there is.
         unsafe {
             match slot.ty.scalar() {
-                Scalar::Float => gl.api.get_uniform_f32(program.name, &location, cast_slice_mut(&mut value)),
-                Scalar::Int | Scalar::Bool => {
-                    gl.api.get_uniform_i32(program.name, &location, cast_slice_mut(&mut value))
-                }
-                Scalar::Uint => gl.api.get_uniform_u32(program.name, &location, &mut value),
+                Scalar::Float => gl.api.get_uniform_f32(program.name, &at, cast_slice_mut(&mut value)),
+                Scalar::Int | Scalar::Bool => gl.api.get_uniform_i32(program.name, &at, cast_slice_mut(&mut value)),
+                Scalar::Uint => gl.api.get_uniform_u32(program.name, &at, &mut value),
             }
         }
         element.copy_from_slice(&value[..element.len()]);

@@ -1,4 +1,4 @@
-//! Quads in a vertex buffer.
+//! Vertex formats, and the buffers that quads are drawn from.
 
 use super::{Gl, Owned};
 use crate::Result;
@@ -9,7 +9,7 @@ use std::marker::PhantomData;
 use std::mem::offset_of;
 use std::ops::Range;
 
-/// With 16-bit indices one more would use 65,535, which restarts the primitive on WebGL 2.
+/// Indices have 16 bits. One more quad would use index 65,535, which restarts the primitive on WebGL 2.
 pub(crate) const QUADS_PER_DRAW: usize = 16_383;
 
 pub(crate) const WHITE: Tint = [255; 4];
@@ -21,10 +21,10 @@ pub(crate) struct PlainVertex {
     pub uv: Vec2,
 }
 
-/// A vertex's colour: premultiplied, but for a Creator effect.
+/// A vertex's colour. It is premultiplied, unless a Creator effect draws it.
 pub(crate) type Tint = [u8; 4];
 
-/// In order around it. One that a material draws starts at the lower left, and goes counter-clockwise.
+/// A quad's corners, in order around it. For a material they go counter-clockwise from the lower left.
 pub(crate) type VertexQuad<V = PlainVertex> = [V; 4];
 
 pub(crate) struct Attribute {
@@ -49,12 +49,12 @@ impl Attribute {
     }
 }
 
-/// A kind of vertex, or a part of one.
+/// The contents of one vertex stream: a whole vertex, or only some of its attributes.
 pub(crate) trait VertexLayout: Pod {
     const ATTRIBUTES: &[Attribute];
 }
 
-/// The locations here and for a tint are those of [`crate::assets::shader::ATTRIBUTES`].
+/// These locations, and the tint's, are indices into [`crate::assets::shader::ATTRIBUTES`].
 impl VertexLayout for PlainVertex {
     const ATTRIBUTES: &[Attribute] = &[
         Attribute::floats(0, 2, offset_of!(PlainVertex, position)),
@@ -67,9 +67,10 @@ impl VertexLayout for Tint {
     const ATTRIBUTES: &[Attribute] = &[Attribute::color(1, 0)];
 }
 
-/// A vertex buffer that is filled anew for each draw list.
+/// A vertex buffer that is refilled for each draw list.
 pub(crate) struct VertexStream<V> {
     buffer: Owned<glow::Buffer>,
+    /// How many quads the buffer holds.
     uploaded: usize,
     layout: PhantomData<V>,
 }
@@ -78,10 +79,11 @@ impl<V: VertexLayout> VertexStream<V> {
     pub fn new(gl: Gl<'_>) -> Result<Self> {
         assert!(V::ATTRIBUTES.iter().all(|attribute| attribute.end() <= size_of::<V>()));
         // SAFETY: the context is current.
-        Ok(Self { buffer: gl.own(unsafe { gl.api.create_buffer() })?, uploaded: 0, layout: PhantomData })
+        let buffer = gl.own(unsafe { gl.api.create_buffer() }, HasContext::delete_buffer)?;
+        Ok(Self { buffer, uploaded: 0, layout: PhantomData })
     }
 
-    /// Gives the buffer fresh storage, so that the driver need not wait for draws that read the old.
+    /// Gives the buffer fresh storage, so that the driver need not wait for draws that read the old contents.
     pub fn upload(&mut self, gl: Gl<'_>, quads: &[VertexQuad<V>]) -> Result {
         let bytes: &[u8] = bytemuck::cast_slice(quads);
         if i32::try_from(bytes.len()).is_err() {
@@ -98,27 +100,23 @@ impl<V: VertexLayout> VertexStream<V> {
         Ok(())
     }
 
-    /// The attributes move along the buffer, because WebGL 2 has no base vertex.
+    /// Points the attributes at the first of `quads`, because WebGL 2 has no base vertex.
     fn attach(&self, gl: Gl<'_>, quads: Range<usize>) {
         assert!(quads.end <= self.uploaded);
         // SAFETY: the context is current, and the offsets are within the buffer that is bound.
         unsafe {
             gl.api.bind_buffer(glow::ARRAY_BUFFER, Some(self.buffer.name));
             for &Attribute { location, components, ty, offset } in V::ATTRIBUTES {
-                let (stride, offset) =
-                    (size_of::<V>() as i32, (quads.start * size_of::<VertexQuad<V>>() + offset) as i32);
+                let stride = size_of::<V>() as i32;
+                let offset = (quads.start * size_of::<VertexQuad<V>>() + offset) as i32;
                 gl.api.enable_vertex_attrib_array(location);
                 gl.api.vertex_attrib_pointer_f32(location, components, ty, ty != glow::FLOAT, stride, offset);
             }
         }
     }
-
-    fn detach(&self, gl: Gl<'_>) {
-        // SAFETY: the context is current, and this call takes no pointer.
-        V::ATTRIBUTES.iter().for_each(|attribute| unsafe { gl.api.disable_vertex_attrib_array(attribute.location) });
-    }
 }
 
+/// A vertex stream, with the vertex array and the indices that draw it as quads.
 pub(crate) struct QuadBuffer<V = PlainVertex> {
     pub vertices: VertexStream<V>,
     array: Owned<glow::VertexArray>,
@@ -131,7 +129,8 @@ impl<V: VertexLayout> QuadBuffer<V> {
             (0..QUADS_PER_DRAW as u16).map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| quad * 4 + corner)).collect();
         // SAFETY: the context is current, and GL copies the slice before the call returns.
         unsafe {
-            let (array, indices) = (gl.own(gl.api.create_vertex_array())?, gl.own(gl.api.create_buffer())?);
+            let array = gl.own(gl.api.create_vertex_array(), HasContext::delete_vertex_array)?;
+            let indices = gl.own(gl.api.create_buffer(), HasContext::delete_buffer)?;
             gl.api.bind_vertex_array(Some(array.name));
             gl.api.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(indices.name));
             gl.api.buffer_data_u8_slice(glow::ELEMENT_ARRAY_BUFFER, bytemuck::cast_slice(&pattern), glow::STATIC_DRAW);
@@ -140,38 +139,32 @@ impl<V: VertexLayout> QuadBuffer<V> {
         }
     }
 
-    /// Gives the number of draw calls that it took.
+    /// Returns the number of draw calls that it took.
     pub fn draw(&self, gl: Gl<'_>, quads: Range<usize>, tints: Option<&VertexStream<Tint>>) -> usize {
         let firsts = quads.clone().step_by(QUADS_PER_DRAW);
-        // SAFETY: the context is current, and the array is alive.
-        unsafe { gl.api.bind_vertex_array(Some(self.array.name)) };
-        for first in firsts.clone() {
-            let part = first..quads.end.min(first + QUADS_PER_DRAW);
-            self.vertices.attach(gl, part.clone());
-            tints.inspect(|tints| tints.attach(gl, part.clone()));
-            // SAFETY: the context is current. Only the attached streams are enabled, and they hold every quad of the part.
-            unsafe { gl.api.draw_elements(glow::TRIANGLES, part.len() as i32 * 6, glow::UNSIGNED_SHORT, 0) };
+        // SAFETY: the context is current, and the array is alive. Only the attached streams are enabled, and `attach`
+        // checks that they hold every quad that is drawn.
+        unsafe {
+            gl.api.bind_vertex_array(Some(self.array.name));
+            for first in firsts.clone() {
+                let part = first..quads.end.min(first + QUADS_PER_DRAW);
+                self.vertices.attach(gl, part.clone());
+                tints.inspect(|tints| tints.attach(gl, part.clone()));
+                gl.api.draw_elements(glow::TRIANGLES, part.len() as i32 * 6, glow::UNSIGNED_SHORT, 0);
+            }
+            tints.inspect(|_| gl.api.disable_vertex_attrib_array(Tint::ATTRIBUTES[0].location));
         }
-        tints.inspect(|tints| tints.detach(gl));
         firsts.len()
     }
 }
 
-impl QuadBuffer {
-    /// Keeps an overlay from changing the vertex array by accident.
-    pub fn unbind(gl: Gl<'_>) {
-        // SAFETY: the context is current.
-        unsafe { gl.api.bind_vertex_array(None) }
-    }
-}
-
-/// Four vertices with no attributes, for a vertex stage that makes its corners from `gl_VertexID`.
+/// Four vertices with no attributes, for a vertex shader that makes its corners from `gl_VertexID`.
 pub(crate) struct ViewportQuad(Owned<glow::VertexArray>);
 
 impl ViewportQuad {
     pub fn new(gl: Gl<'_>) -> Result<Self> {
         // SAFETY: the context is current.
-        gl.own(unsafe { gl.api.create_vertex_array() }).map(Self)
+        gl.own(unsafe { gl.api.create_vertex_array() }, HasContext::delete_vertex_array).map(Self)
     }
 
     pub fn draw(&self, gl: Gl<'_>) {

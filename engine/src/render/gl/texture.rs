@@ -1,20 +1,18 @@
-//! Textures, and the samplers that say how they are read.
+//! Textures, the samplers that read them, and the render targets that draw into them.
 
-use super::{Gl, Owned};
+use super::{Gl, Owned, failure};
 use crate::assets::shader::Wrap;
-use crate::{PixelRect, Result, limits};
-use glam::UVec2;
+use crate::{Image, PixelRect, Result, limits};
+use glam::{IVec2, UVec2, Vec4};
 use glow::HasContext;
+use std::rc::Rc;
 
-/// The fewest texture units that OpenGL 3.3 gives a fragment shader.
-const SURE_UNITS: u32 = 16;
-
-/// What a texel holds.
+/// What a texel holds on the GPU. In every format it is uploaded as four bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TexelFormat {
-    /// Four bytes.
+    /// RGBA bytes.
     Color,
-    /// A half float, which can be filtered but not drawn into.
+    /// A half float, uploaded as an `f32`. It can be filtered, but not drawn into.
     Distance,
     /// Two 16-bit integers, which can be drawn into but not filtered.
     IntegerPair,
@@ -24,70 +22,57 @@ impl TexelFormat {
     pub fn bytes_for(self, size: UVec2) -> usize {
         size.element_product() as usize * if self == Self::Distance { 2 } else { 4 }
     }
+
+    /// The internal format, and the format and type of an upload.
+    fn gl_enums(self) -> [u32; 3] {
+        match self {
+            Self::Color => [glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE],
+            Self::Distance => [glow::R16F, glow::RED, glow::FLOAT],
+            Self::IntegerPair => [glow::RG16I, glow::RG_INTEGER, glow::SHORT],
+        }
+    }
 }
 
 pub(crate) struct GlTexture {
-    pub(super) texture: Owned<glow::Texture>,
+    texture: Owned<glow::Texture>,
     pub size: UVec2,
     pub format: TexelFormat,
 }
 
 impl GlTexture {
-    /// `rgba` is four bytes a pixel.
-    pub fn new(gl: Gl<'_>, size: UVec2, rgba: &[u8]) -> Result<Self> {
-        Self::create(gl, size, TexelFormat::Color, Some(rgba))
-    }
-
-    pub fn undefined(gl: Gl<'_>, size: UVec2, format: TexelFormat) -> Result<Self> {
-        Self::create(gl, size, format, None)
-    }
-
-    pub fn write_distances(&self, gl: Gl<'_>, region: PixelRect, distances: &[f32]) -> Result {
-        self.write(gl, region, (glow::RED, glow::FLOAT), bytemuck::cast_slice(distances));
-        gl.check("store a distance field")
-    }
-
-    pub fn write_colors(&self, gl: Gl<'_>, region: PixelRect, rgba: &[u8]) -> Result {
-        self.write(gl, region, (glow::RGBA, glow::UNSIGNED_BYTE), rgba);
-        gl.check("update a texture")
-    }
-
-    /// A texel is given as four bytes.
-    fn write(&self, gl: Gl<'_>, region: PixelRect, (channels, number): (u32, u32), texels: &[u8]) {
-        assert_eq!(texels.len(), region.size.element_product() as usize * 4);
-        let ((x, y), (width, height)) = (region.origin.as_ivec2().into(), region.size.as_ivec2().into());
-        // SAFETY: the context is current, the texture is alive, and the slice holds every texel that GL reads.
-        unsafe {
-            gl.api.bind_texture(glow::TEXTURE_2D, Some(self.texture.name));
-            gl.api.pixel_store_i32(glow::UNPACK_ALIGNMENT, 4);
-            let texels = glow::PixelUnpackData::Slice(Some(texels));
-            gl.api.tex_sub_image_2d(glow::TEXTURE_2D, 0, x, y, width, height, channels, number, texels);
-        }
-    }
-
-    fn create(gl: Gl<'_>, size: UVec2, format: TexelFormat, texels: Option<&[u8]>) -> Result<Self> {
+    /// With no `texels` its contents are undefined.
+    pub fn new(gl: Gl<'_>, size: UVec2, format: TexelFormat, texels: Option<&[u8]>) -> Result<Self> {
         limits::check_size("texture", size, gl.device.longest_texture_side)?;
         assert!(texels.is_none_or(|texels| texels.len() == size.element_product() as usize * 4));
-        // In each of these a texel is given as four bytes.
-        let (stored, channels, number) = match format {
-            TexelFormat::Color => (glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE),
-            TexelFormat::Distance => (glow::R16F, glow::RED, glow::FLOAT),
-            TexelFormat::IntegerPair => (glow::RG16I, glow::RG_INTEGER, glow::SHORT),
-        };
+        let [internal, channels, ty] = format.gl_enums();
         let (width, height) = size.as_ivec2().into();
-        // SAFETY: the context is current, and the slice holds every pixel that GL reads.
+        // SAFETY: the context is current, and the slice holds every texel that GL reads.
         let texture = unsafe {
-            let texture = gl.own(gl.api.create_texture())?;
+            let texture = gl.own(gl.api.create_texture(), HasContext::delete_texture)?;
             gl.api.bind_texture(glow::TEXTURE_2D, Some(texture.name));
             gl.api.tex_parameter_i32(glow::TEXTURE_2D, glow::TEXTURE_MAX_LEVEL, 0);
             gl.api.pixel_store_i32(glow::UNPACK_ALIGNMENT, 4);
             let texels = glow::PixelUnpackData::Slice(texels);
-            gl.api.tex_image_2d(glow::TEXTURE_2D, 0, stored as i32, width, height, 0, channels, number, texels);
+            gl.api.tex_image_2d(glow::TEXTURE_2D, 0, internal as i32, width, height, 0, channels, ty, texels);
             texture
         };
         gl.check(format_args!("make a texture of {width}×{height} px"))?;
         gl.device.texture_bytes.update(|bytes| bytes + format.bytes_for(size));
         Ok(Self { texture, size, format })
+    }
+
+    pub fn write(&self, gl: Gl<'_>, region: PixelRect, texels: &[u8]) -> Result {
+        assert_eq!(texels.len(), region.size.element_product() as usize * 4);
+        let [_, channels, ty] = self.format.gl_enums();
+        let [x, y, width, height] = gl_rect(region);
+        // SAFETY: the context is current, the texture is alive, and the slice holds every texel that GL reads.
+        unsafe {
+            gl.api.bind_texture(glow::TEXTURE_2D, Some(self.texture.name));
+            gl.api.pixel_store_i32(glow::UNPACK_ALIGNMENT, 4);
+            let texels = glow::PixelUnpackData::Slice(Some(texels));
+            gl.api.tex_sub_image_2d(glow::TEXTURE_2D, 0, x, y, width, height, channels, ty, texels);
+        }
+        gl.check("update a texture")
     }
 }
 
@@ -97,7 +82,7 @@ impl Drop for GlTexture {
     }
 }
 
-/// Each kind is made on its first use.
+/// A sampler object for each filter, horizontal wrap and vertical wrap. Each is made on its first use.
 #[derive(Default)]
 pub(crate) struct Samplers([[[Option<Owned<glow::Sampler>>; 3]; 3]; 2]);
 
@@ -115,36 +100,145 @@ impl Samplers {
         }
         Ok(())
     }
-
-    /// A bound sampler would override the filters of an overlay's own textures.
-    pub fn unbind(gl: Gl<'_>) {
-        // SAFETY: the context is current, and these calls take no pointer.
-        unsafe {
-            (0..SURE_UNITS).for_each(|unit| gl.api.bind_sampler(unit, None));
-            gl.api.active_texture(glow::TEXTURE0);
-        }
-    }
 }
 
 fn sampler(gl: Gl<'_>, nearest: bool, wrap: [Wrap; 2]) -> Result<Owned<glow::Sampler>> {
     let filter = if nearest { glow::NEAREST } else { glow::LINEAR };
-    let [across, down] = wrap.map(|wrap| match wrap {
+    let [wrap_s, wrap_t] = wrap.map(|wrap| match wrap {
         Wrap::Clamp => glow::CLAMP_TO_EDGE,
         Wrap::Repeat => glow::REPEAT,
         Wrap::Mirror => glow::MIRRORED_REPEAT,
     });
-    let parameters = [
-        (glow::TEXTURE_MIN_FILTER, filter),
-        (glow::TEXTURE_MAG_FILTER, filter),
-        (glow::TEXTURE_WRAP_S, across),
-        (glow::TEXTURE_WRAP_T, down),
-    ];
     // SAFETY: the context is current, and these calls take no pointer.
     unsafe {
-        let sampler = gl.own(gl.api.create_sampler())?;
-        for (parameter, value) in parameters {
-            gl.api.sampler_parameter_i32(sampler.name, parameter, value as i32);
-        }
+        let sampler = gl.own(gl.api.create_sampler(), HasContext::delete_sampler)?;
+        gl.api.sampler_parameter_i32(sampler.name, glow::TEXTURE_MIN_FILTER, filter as i32);
+        gl.api.sampler_parameter_i32(sampler.name, glow::TEXTURE_MAG_FILTER, filter as i32);
+        gl.api.sampler_parameter_i32(sampler.name, glow::TEXTURE_WRAP_S, wrap_s as i32);
+        gl.api.sampler_parameter_i32(sampler.name, glow::TEXTURE_WRAP_T, wrap_t as i32);
         Ok(sampler)
     }
+}
+
+/// A texture with a framebuffer, so that it can be drawn into.
+pub(crate) struct RenderTarget {
+    framebuffer: Owned<glow::Framebuffer>,
+    pub texture: Rc<GlTexture>,
+}
+
+impl RenderTarget {
+    pub fn new(gl: Gl<'_>, size: UVec2, format: TexelFormat) -> Result<Self> {
+        let texture = Rc::new(GlTexture::new(gl, size, format, None)?);
+        // SAFETY: the context is current, and the texture is alive.
+        let (framebuffer, status) = unsafe {
+            let framebuffer = gl.own(gl.api.create_framebuffer(), HasContext::delete_framebuffer)?;
+            gl.api.bind_framebuffer(glow::FRAMEBUFFER, Some(framebuffer.name));
+            let color = Some(texture.texture.name);
+            gl.api.framebuffer_texture_2d(glow::FRAMEBUFFER, glow::COLOR_ATTACHMENT0, glow::TEXTURE_2D, color, 0);
+            (framebuffer, gl.api.check_framebuffer_status(glow::FRAMEBUFFER))
+        };
+        if status != glow::FRAMEBUFFER_COMPLETE {
+            return Err(failure(format!("the graphics driver cannot draw into {}×{} px", size.x, size.y)));
+        }
+        Ok(Self { framebuffer, texture })
+    }
+
+    pub fn whole(&self) -> PixelRect {
+        PixelRect::of_size(self.texture.size)
+    }
+
+    /// Sends later drawing into `viewport`.
+    pub fn bind(&self, gl: Gl<'_>, viewport: PixelRect) {
+        let [x, y, width, height] = gl_rect(viewport);
+        // SAFETY: the context is current, and the framebuffer is alive.
+        unsafe {
+            gl.api.bind_framebuffer(glow::FRAMEBUFFER, Some(self.framebuffer.name));
+            gl.api.viewport(x, y, width, height);
+        }
+    }
+
+    /// Fills `region` with a colour, and leaves it bound as the viewport.
+    pub fn clear(&self, gl: Gl<'_>, region: PixelRect, premultiplied: Vec4) {
+        self.bind(gl, region);
+        let [x, y, width, height] = gl_rect(region);
+        let [r, g, b, a] = premultiplied.to_array();
+        // SAFETY: the context is current, and these calls take no pointer.
+        unsafe {
+            // Drivers clear a whole target much faster than a scissored one.
+            if region != self.whole() {
+                gl.api.enable(glow::SCISSOR_TEST);
+                gl.api.scissor(x, y, width, height);
+            }
+            gl.api.clear_color(r, g, b, a);
+            gl.api.clear(glow::COLOR_BUFFER_BIT);
+            gl.api.disable(glow::SCISSOR_TEST);
+        }
+    }
+
+    /// Copies `region` to the CPU, which waits for the driver to finish drawing.
+    pub fn read(&self, gl: Gl<'_>, region: PixelRect) -> Result<Image> {
+        let [x, y, width, height] = gl_rect(region);
+        let mut rgba = vec![0; width as usize * height as usize * 4];
+        // SAFETY: the context is current. With these packing values GL writes exactly the slice's length.
+        unsafe {
+            gl.api.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffer.name));
+            gl.api.pixel_store_i32(glow::PACK_ALIGNMENT, 4);
+            let pixels = glow::PixelPackData::Slice(Some(&mut rgba));
+            gl.api.read_pixels(x, y, width, height, glow::RGBA, glow::UNSIGNED_BYTE, pixels);
+        }
+        gl.check("read the picture back")?;
+        Ok(Image::from_framebuffer(region.size, rgba))
+    }
+
+    /// Stretches the whole of this target over `size` pixels at the lower left of `to`.
+    pub fn stretch_to(&self, gl: Gl<'_>, to: &Self, size: IVec2) {
+        let [_, _, width, height] = gl_rect(self.whole());
+        // SAFETY: the context is current, and the framebuffers are alive.
+        unsafe {
+            gl.api.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffer.name));
+            gl.api.bind_framebuffer(glow::DRAW_FRAMEBUFFER, Some(to.framebuffer.name));
+            gl.api.blit_framebuffer(0, 0, width, height, 0, 0, size.x, size.y, glow::COLOR_BUFFER_BIT, glow::LINEAR);
+        }
+    }
+
+    /// Copies this target to `origin` in `to`, whose size is `size`, and makes the rest of `to` black.
+    /// `None` is the window. That is also made opaque, so that no compositor shows the desktop through it.
+    pub fn copy_to(&self, gl: Gl<'_>, to: Option<&Self>, size: UVec2, origin: IVec2) {
+        let [_, _, width, height] = gl_rect(self.whole());
+        // SAFETY: the context is current, and the framebuffers are alive.
+        unsafe {
+            gl.api.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffer.name));
+            gl.api.bind_framebuffer(glow::DRAW_FRAMEBUFFER, to.map(|to| to.framebuffer.name));
+            // On macOS a window that is opening or closing has no framebuffer yet.
+            if to.is_none() && gl.api.check_framebuffer_status(glow::DRAW_FRAMEBUFFER) != glow::FRAMEBUFFER_COMPLETE {
+                return;
+            }
+            gl.api.clear_color(0.0, 0.0, 0.0, 1.0);
+            if size.cmpgt(self.texture.size).any() {
+                gl.api.clear(glow::COLOR_BUFFER_BIT);
+            }
+            let IVec2 { x, y } = origin;
+            gl.api.blit_framebuffer(
+                0,
+                0,
+                width,
+                height,
+                x,
+                y,
+                x + width,
+                y + height,
+                glow::COLOR_BUFFER_BIT,
+                glow::NEAREST,
+            );
+            if to.is_none() {
+                gl.api.color_mask(false, false, false, true);
+                gl.api.clear(glow::COLOR_BUFFER_BIT);
+                gl.api.color_mask(true, true, true, true);
+            }
+        }
+    }
+}
+
+fn gl_rect(PixelRect { origin, size }: PixelRect) -> [i32; 4] {
+    [origin.x, origin.y, size.x, size.y].map(|part| part as i32)
 }

@@ -1,13 +1,14 @@
-//! The cached distance fields. They share large pages, so that sprites with different ones still share a draw call.
+//! Caches distance fields. They share atlas pages, so that sprites with different fields can share a draw call.
 
-use super::distance_field::{FieldGrid, Silhouette, art_bounds, signed_distances};
+use super::distance_field::{FieldGrid, Silhouette, signed_distances};
 use crate::base::Bounds;
-use crate::render::atlas_page::{AtlasPage, AtlasPages, AtlasSlot, PAGE_SIDE};
+use crate::render::atlas::{AtlasPages, AtlasSlot, PAGE_SIDE};
 use crate::render::gl::{Gl, TexelFormat};
-use crate::{Image, OutlineCache, PixelRect, Result};
+use crate::{Image, OutlineCache, Result};
 use glam::UVec2;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use std::cell::Cell;
 use std::rc::{Rc, Weak};
 
 const DEFAULT_BUDGET: usize = 64 << 20;
@@ -15,38 +16,25 @@ const DEFAULT_BUDGET: usize = 64 << 20;
 #[derive(Default)]
 pub(crate) struct FieldCache {
     /// A reload or a pixel update moves an image to a new address, so the address tells the versions apart.
-    known: FxHashMap<(*const Image, Silhouette), SmallVec<[CachedField; 1]>>,
+    fields: FxHashMap<(*const Image, Silhouette), SmallVec<[Rc<CachedField>; 1]>>,
     pages: AtlasPages,
-    pending: Vec<PendingField>,
+    /// The fields whose slots are reserved, but whose distances are not yet computed and uploaded.
+    pending: Vec<(Rc<Image>, Rc<CachedField>)>,
     longest_side: u32,
     budget: usize,
     built: u64,
     frame: u64,
 }
 
-struct CachedField {
-    /// It also keeps the address from being used again.
+pub(crate) struct CachedField {
+    /// It also stops the allocator from reusing the image's address.
     image: Weak<Image>,
-    slot: AtlasSlot,
-    grid: FieldGrid,
-    art: Bounds,
-    used_in_frame: u64,
-}
-
-/// A field whose slot is reserved, but whose distances are not yet computed and uploaded.
-struct PendingField {
-    image: Rc<Image>,
     silhouette: Silhouette,
-    location: FieldLocation,
-}
-
-/// Where to read a field, until the frame ends.
-pub(super) struct FieldLocation {
-    pub page: Rc<AtlasPage>,
-    pub origin: UVec2,
+    pub(super) slot: AtlasSlot,
     pub grid: FieldGrid,
-    /// The texels of the frame that are not clear.
+    /// The bounds of the texels that are not transparent, from the frame's top left.
     pub art: Bounds,
+    used_in_frame: Cell<u64>,
 }
 
 impl FieldCache {
@@ -57,43 +45,38 @@ impl FieldCache {
 
     /// Finds a field at least as fine and as wide as `grid`, or reserves a slot for the next [`upload`](Self::upload)
     /// to fill. `None` if the budget has no room.
-    pub(super) fn locate(
-        &mut self,
-        image: &Rc<Image>,
-        silhouette: Silhouette,
-        grid: FieldGrid,
-    ) -> Option<FieldLocation> {
+    pub fn locate(&mut self, image: &Rc<Image>, silhouette: Silhouette, grid: FieldGrid) -> Option<Rc<CachedField>> {
         let key = (Rc::as_ptr(image), silhouette);
-        if let Some(stored) = self.known.get_mut(&key).into_iter().flatten().find(|it| it.grid.serves_for(grid)) {
-            stored.used_in_frame = self.frame;
-            return Some(stored.location());
+        if let Some(field) = self.fields.get_mut(&key).into_iter().flatten().find(|it| it.grid.covers(grid)) {
+            field.used_in_frame.set(self.frame);
+            return Some(field.clone());
         }
         let slot = self.make_room(grid.size(silhouette.size()))?;
-        let art = art_bounds(image, silhouette.frame);
-        let stored = CachedField { image: Rc::downgrade(image), slot, grid, art, used_in_frame: self.frame };
-        let location = stored.location();
-        self.pending.push(PendingField { image: image.clone(), silhouette, location: stored.location() });
+        let Bounds { min, max } = image.visible_bounds(silhouette.frame);
+        let origin = silhouette.frame.origin.as_vec2();
+        let art = Bounds { min: min - origin, max: max - origin };
+        let used_in_frame = Cell::new(self.frame);
+        let field = Rc::new(CachedField { image: Rc::downgrade(image), silhouette, slot, grid, art, used_in_frame });
+        self.pending.push((image.clone(), field.clone()));
         self.built += 1;
 
-        let siblings = self.known.entry(key).or_default();
-        siblings.retain(|old| old.used_in_frame == self.frame || !grid.serves_for(old.grid));
-        siblings.insert(0, stored);
-        Some(location)
+        let versions = self.fields.entry(key).or_default();
+        versions.retain(|old| old.used_in_frame.get() == self.frame || !grid.covers(old.grid));
+        versions.insert(0, field.clone());
+        Some(field)
     }
 
     /// Computes and uploads the fields that were reserved since the last call.
     pub fn upload(&mut self, gl: Gl<'_>) -> Result {
-        for PendingField { image, silhouette, location } in &self.pending {
-            let region = PixelRect { origin: location.origin, size: location.grid.size(silhouette.size()) };
-            let distances = signed_distances(image, *silhouette, location.grid);
-            location.page.texture(gl)?.write_distances(gl, region, &distances)?;
+        for (image, field) in &self.pending {
+            field.slot.write(gl, bytemuck::cast_slice(&signed_distances(image, field.silhouette, field.grid)))?;
         }
         self.pending.clear();
         Ok(())
     }
 
     pub fn end_frame(&mut self) {
-        self.retain(|stored| stored.image.strong_count() > 0);
+        self.retain(|field| field.image.strong_count() > 0);
         self.frame += 1;
     }
 
@@ -105,11 +88,11 @@ impl FieldCache {
     }
 
     pub fn summary(&self) -> OutlineCache {
-        let fields = self.known.values().map(SmallVec::len).sum();
+        let fields = self.fields.values().map(SmallVec::len).sum();
         OutlineCache { fields, built: self.built, bytes: self.bytes(), budget: self.budget }
     }
 
-    /// A field that is larger than a page gets one of its own size.
+    /// Evicts the least recently used fields until there is room. A field larger than a page gets a page of its own.
     fn make_room(&mut self, size: UVec2) -> Option<AtlasSlot> {
         let side = UVec2::splat(((self.budget / bytes_of(UVec2::ONE)).isqrt().min(PAGE_SIDE as usize)) as u32);
         let new_page = if size.cmple(side).all() { side } else { size };
@@ -123,18 +106,16 @@ impl FieldCache {
             if self.bytes() + bytes_of(new_page) <= self.budget {
                 return self.pages.open(new_page, TexelFormat::Distance, size);
             }
-            let oldest = self.known.values().flatten().map(|stored| stored.used_in_frame).min();
-            match oldest.filter(|oldest| *oldest < self.frame) {
-                Some(oldest) => self.retain(|stored| stored.used_in_frame > oldest),
-                None => return None,
-            }
+            let oldest = self.fields.values().flatten().map(|field| field.used_in_frame.get()).min();
+            let oldest = oldest.filter(|oldest| *oldest < self.frame)?;
+            self.retain(|field| field.used_in_frame.get() > oldest);
         }
     }
 
     fn retain(&mut self, keep: impl Fn(&CachedField) -> bool) {
-        self.known.retain(|_, siblings| {
-            siblings.retain(|stored| keep(stored));
-            !siblings.is_empty()
+        self.fields.retain(|_, versions| {
+            versions.retain(|field| keep(field));
+            !versions.is_empty()
         });
     }
 
@@ -145,10 +126,4 @@ impl FieldCache {
 
 fn bytes_of(page: UVec2) -> usize {
     TexelFormat::Distance.bytes_for(page)
-}
-
-impl CachedField {
-    fn location(&self) -> FieldLocation {
-        FieldLocation { page: self.slot.page.clone(), origin: self.slot.origin(), grid: self.grid, art: self.art }
-    }
 }
