@@ -79,7 +79,7 @@ impl Engine {
         self.renderer.borrow().make_current()?;
         self.cx.change_scenes(&mut self.state)?;
         self.cx.drop_ended_callbacks();
-        self.timer.add_update(start.elapsed());
+        self.timer.totals.update += start.elapsed();
         Ok(())
     }
 

@@ -45,6 +45,14 @@ struct Edges {
     wheel: Vec2,
 }
 
+impl Edges {
+    fn clear(&mut self) {
+        self.pressed.clear();
+        self.released.clear();
+        self.wheel = Vec2::ZERO;
+    }
+}
+
 impl ButtonStates {
     fn press(&mut self, button: InputButton) {
         if self.down.insert(button) {
@@ -63,7 +71,7 @@ impl ButtonStates {
 
 impl Input {
     pub fn begin_frame(&mut self) {
-        self.devices().for_each(|buttons| buttons.edges = Edges::default());
+        self.devices().for_each(|buttons| buttons.edges.clear());
     }
 
     /// Called before and after a fixed step, so that the step polls what happened since the previous one.
@@ -72,7 +80,7 @@ impl Input {
     }
 
     pub fn clear_step_edges(&mut self) {
-        self.devices().for_each(|buttons| buttons.edges_since_step = Edges::default());
+        self.devices().for_each(|buttons| buttons.edges_since_step.clear());
     }
 
     fn devices(&mut self) -> impl Iterator<Item = &mut ButtonStates> {

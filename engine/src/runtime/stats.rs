@@ -71,16 +71,13 @@ const AVERAGING_PERIOD: Duration = Duration::from_millis(500);
 #[derive(Default)]
 pub(super) struct FrameTimer {
     last_period: Option<FrameTimes>,
-    totals: FrameTimes,
+    /// The sums for the current period.
+    pub totals: FrameTimes,
     frames: u32,
     last_end: Option<Instant>,
 }
 
 impl FrameTimer {
-    pub fn add_update(&mut self, time: Duration) {
-        self.totals.update += time;
-    }
-
     /// Records a frame that was drawn from `start` to `end`. Returns the means of the last whole period, or of the
     /// frames so far during the first period.
     pub fn end_frame(&mut self, start: Instant, end: Instant) -> FrameTimes {
@@ -109,7 +106,7 @@ mod tests {
         let (mut timer, mut now, ms) = (FrameTimer::default(), Instant::now(), Duration::from_millis);
         let mut frame = |length, update, draw| {
             now += ms(length);
-            timer.add_update(ms(update));
+            timer.totals.update += ms(update);
             timer.end_frame(now - ms(draw), now)
         };
         assert_eq!(
