@@ -2,7 +2,6 @@
 
 use husk2d::{AdvanceContext, Blend, Color, Config, Ctx, CustomNode, DrawContext, Drawing, Image, Mesh, MeshSink};
 use husk2d::{Circle, MotionStreak, Outline, PartStyle, Quad, Rect, Result, Shape, Texture, Vec2};
-use std::ops::ControlFlow;
 
 const LINKS: usize = 24;
 const THICKNESS: f32 = 10.0;
@@ -44,10 +43,9 @@ impl Drawing for Rope {
         true
     }
 
-    fn advance(&mut self, context: &AdvanceContext) -> ControlFlow<()> {
+    fn advance(&mut self, context: &mut AdvanceContext) {
         self.sag_speed += (80.0 * (60.0 - self.sag) - 3.0 * self.sag_speed) * context.dt();
         self.sag += self.sag_speed * context.dt();
-        ControlFlow::Continue(())
     }
 }
 

@@ -111,6 +111,13 @@ impl SpriteFrame {
         upper_left + (upper_right - upper_left) * point.x + (lower_left - upper_left) * point.y
     }
 
+    /// The part of its picture that the texture holds, in fractions from the lower left. It is the whole picture,
+    /// unless a packer trimmed clear margins off. [`texture_uv`](Self::texture_uv) spans this part.
+    #[doc(alias = "getOffset")]
+    pub fn trimmed_part(&self) -> Rect {
+        self.trimmed_fractions().unwrap_or(Rect::UNIT)
+    }
+
     /// The size before trimming. `None` for a render texture that follows the screen's size.
     pub(crate) fn natural_size(&self) -> Option<Vec2> {
         self.region.as_ref().map(|region| region.size).or(self.texture.fixed_size().map(|size| size.as_vec2()))

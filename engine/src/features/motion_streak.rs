@@ -5,7 +5,6 @@
 use crate::{AdvanceContext, Blend, Color, Ctx, CustomNode, DrawContext, Drawing, MeshSink, Node, PartStyle};
 use crate::{SpriteFrame, Vec2, Vertex, glam::Affine2};
 use std::collections::VecDeque;
-use std::ops::ControlFlow;
 
 /// The most that a corner widens the ribbon by, as a factor. Without it, a sharp turn would grow a spike.
 const MITER_LIMIT: f32 = 2.0;
@@ -238,7 +237,7 @@ impl Drawing for Ribbon {
         true
     }
 
-    fn advance(&mut self, context: &AdvanceContext) -> ControlFlow<()> {
+    fn advance(&mut self, context: &mut AdvanceContext) {
         self.path.iter_mut().for_each(|point| point.age += context.dt());
         let position = context.node_to_world().translation;
         // While the node stands still its last point ages with the rest, so that the whole ribbon fades.
@@ -249,6 +248,5 @@ impl Drawing for Ribbon {
         if self.path.len() == 1 {
             self.path[0].age = 0.0;
         }
-        ControlFlow::Continue(())
     }
 }

@@ -5,7 +5,6 @@ use crate::{Blend, Color, Filter, Rect, SpriteFrame, Texture};
 use glam::{Affine2, Vec2, Vec4};
 use std::any::Any;
 use std::fmt;
-use std::ops::ControlFlow;
 
 /// The content of a kind of node: something that emits triangles in the node's own space.
 ///
@@ -76,10 +75,8 @@ pub trait Drawing: Any {
     }
 
     /// Called once a frame if it [is animated](Self::is_animated), unless the node is paused. Every update has run by
-    /// then, so the node stands where it will be drawn. `Break` removes the node.
-    fn advance(&mut self, _context: &AdvanceContext) -> ControlFlow<()> {
-        ControlFlow::Continue(())
-    }
+    /// then, so the node stands where it will be drawn.
+    fn advance(&mut self, _context: &mut AdvanceContext) {}
 }
 
 /// How one camera sees a node, for [`Drawing::draw`].
@@ -132,6 +129,7 @@ pub struct AdvanceContext {
     pub(crate) dt: f32,
     pub(crate) node_to_parent: Affine2,
     pub(crate) node_to_world: Affine2,
+    pub(crate) removes_node: bool,
 }
 
 impl AdvanceContext {
@@ -148,6 +146,11 @@ impl AdvanceContext {
     /// From the node's space to the world's.
     pub fn node_to_world(&self) -> Affine2 {
         self.node_to_world
+    }
+
+    /// [Removes](crate::Node::remove) the node when `advance` returns, as an effect that has finished should.
+    pub fn remove_node(&mut self) {
+        self.removes_node = true;
     }
 }
 
@@ -234,15 +237,6 @@ impl Quad {
 impl From<Rect> for Quad {
     fn from(rect: Rect) -> Self {
         Self::new(rect.corners())
-    }
-}
-
-impl SpriteFrame {
-    /// The part of its picture that the texture holds, in fractions from the lower left. It is the whole picture,
-    /// unless a packer trimmed clear margins off. [`texture_uv`](Self::texture_uv) spans this part.
-    #[doc(alias = "getOffset")]
-    pub fn trimmed_part(&self) -> Rect {
-        self.trimmed_fractions().unwrap_or(Rect::UNIT)
     }
 }
 

@@ -363,11 +363,16 @@ impl Tree {
             if self.is_paused_in_scene(id) != Some(false) {
                 continue;
             }
-            let context =
-                AdvanceContext { dt, node_to_parent: self.transform(id), node_to_world: self.world(id).transform };
-            if let Content::Drawing(drawing) = &mut self.slots[id].data.content
-                && drawing.advance(&context).is_break()
-            {
+            let mut context = AdvanceContext {
+                dt,
+                node_to_parent: self.transform(id),
+                node_to_world: self.world(id).transform,
+                removes_node: false,
+            };
+            if let Content::Drawing(drawing) = &mut self.slots[id].data.content {
+                drawing.advance(&mut context);
+            }
+            if context.removes_node {
                 self.remove(id);
             }
         }

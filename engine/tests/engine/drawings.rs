@@ -6,7 +6,6 @@ use husk2d::{Action, AdvanceContext, Blend, Camera, ClippingNode, Color, Ctx, Cu
 use husk2d::{Headless, HitArea, LayerColor, Layers, MeshSink, Node, Outline, PartStyle, PixelArt, Quad, Rect};
 use husk2d::{SpriteFrame, Texture, Vec2, Vertex, glam::Affine2};
 use std::cell::Cell;
-use std::ops::ControlFlow;
 
 struct Part {
     rect: Rect,
@@ -189,10 +188,12 @@ impl Drawing for Fuse {
         true
     }
 
-    fn advance(&mut self, context: &AdvanceContext) -> ControlFlow<()> {
+    fn advance(&mut self, context: &mut AdvanceContext) {
         self.seconds += context.dt();
         self.last_seen_at = context.node_to_world().translation;
-        if self.seconds < 1.0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        if self.seconds >= 1.0 {
+            context.remove_node();
+        }
     }
 }
 

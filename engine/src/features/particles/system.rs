@@ -8,7 +8,6 @@ use crate::{AdvanceContext, Blend, BlendFactor, Color, DrawContext, Drawing, Emi
 use crate::{PartStyle, PositionType, Quad};
 use fastrand::Rng;
 use glam::{Affine2, Vec2, Vec4};
-use std::ops::ControlFlow;
 
 /// A long `dt` is split into steps of about this length, or its particles would be emitted in one clump.
 const STEP_SECONDS: f32 = 1.0 / 60.0;
@@ -158,11 +157,13 @@ impl Drawing for ParticleSystem {
         true
     }
 
-    fn advance(&mut self, context: &AdvanceContext) -> ControlFlow<()> {
+    fn advance(&mut self, context: &mut AdvanceContext) {
         self.node_to_parent = context.node_to_parent();
         self.node_to_world = context.node_to_world();
         self.simulate(context.dt());
-        if self.is_auto_removed && self.is_finished() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if self.is_auto_removed && self.is_finished() {
+            context.remove_node();
+        }
     }
 }
 

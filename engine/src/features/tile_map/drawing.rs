@@ -11,7 +11,6 @@ use crate::{
 };
 use glam::{BVec2, IVec2, UVec2, Vec2};
 use smallvec::SmallVec;
-use std::ops::ControlFlow;
 use std::rc::Rc;
 
 /// The most quads that stand in for cells or image copies smaller than a pixel, however a view is stretched.
@@ -208,9 +207,8 @@ impl Drawing for TileLayerDrawing {
         self.part.map.tilesets.is_animated
     }
 
-    fn advance(&mut self, context: &AdvanceContext) -> ControlFlow<()> {
+    fn advance(&mut self, context: &mut AdvanceContext) {
         self.part.seconds += f64::from(context.dt());
-        ControlFlow::Continue(())
     }
 }
 
@@ -274,9 +272,8 @@ impl Drawing for MapPicture {
         matches!(self.source, PictureSource::Tile(_)) && self.part.map.tilesets.is_animated
     }
 
-    fn advance(&mut self, context: &AdvanceContext) -> ControlFlow<()> {
+    fn advance(&mut self, context: &mut AdvanceContext) {
         self.part.seconds += f64::from(context.dt());
-        ControlFlow::Continue(())
     }
 }
 
