@@ -1,4 +1,4 @@
-//! Small types that everything else uses: errors, limits, geometry, colour and easing.
+//! Small types that everything else uses: errors, limits, geometry, colour, easing, screen sizes and transitions.
 
 pub(crate) mod budget;
 pub(crate) mod color;

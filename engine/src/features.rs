@@ -1,4 +1,4 @@
-//! What is built on the core. Each feature keeps its format, data, loading, handle and scene-file keys in one folder.
+//! What is built on the core. Each feature keeps its format, data, loading, handle and scene-file keys in one module.
 
 pub(crate) mod follow;
 #[cfg(feature = "labels")]

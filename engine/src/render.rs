@@ -68,7 +68,7 @@ pub(crate) struct TreeChanges {
     pub is_reordered: bool,
     /// Sprites that are in the draw order for the first time.
     pub added: Vec<NodeId>,
-    /// Sprites whose cached quads are out of date. A move alone counts only for [`FrameReport::still_sprites`].
+    /// Sprites whose cached quads are out of date. A move is no edit, except for [`FrameReport::still_sprites`].
     pub edited: Vec<NodeId>,
 }
 

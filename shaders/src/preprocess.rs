@@ -37,6 +37,7 @@ pub(crate) fn preprocess(mut lines: Vec<TokenLine>, mut macros: MacroTable<'_>) 
         }
     }
     let mut state = Preprocessor { macros, conditionals: Vec::new(), unexpanded: Vec::new(), output: Vec::new() };
+    // `lines` becomes a stack, so that `unroll` can push a loop's lines to be read next.
     lines.reverse();
     while let Some(line) = lines.pop() {
         if line[0].is("#") {
@@ -61,6 +62,7 @@ impl Preprocessor<'_> {
         self.conditionals.last().is_none_or(|conditional| conditional.active)
     }
 
+    /// Expands the macros in `unexpanded`, and moves the result to `output`.
     fn flush(&mut self) -> ShaderResult {
         let expanded = self.macros.expand(std::mem::take(&mut self.unexpanded))?;
         // The odd-numbered parts are directives that came from a macro's body.
@@ -109,6 +111,7 @@ impl Preprocessor<'_> {
         Ok(())
     }
 
+    /// Takes the innermost open `#if` off the stack, for the directive `name`.
     fn close(&mut self, name: &Token) -> ShaderResult<OpenConditional> {
         self.conditionals.pop().ok_or_else(|| name.error(format!("this #{name} has no #if")))
     }

@@ -2,7 +2,7 @@
 
 use crate::{Camera, Ctx, Node, Rect, Task, Vec2};
 
-/// What a [camera follows](Camera::follow), and how closely. A node converts into one that keeps it centred.
+/// What a [camera follows](Camera::follow), and how closely. A node converts into a `Follow` that centres it.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Follow {
@@ -18,7 +18,7 @@ impl Follow {
         Self { target: target.into(), bounds: None, offset: Vec2::ZERO, lag: 0.0 }
     }
 
-    /// Keeps the view within this part of the world. One that is smaller than the view is centred.
+    /// Keeps the view within this part of the world. If that part is smaller than the view, it is centred.
     pub fn with_bounds(self, bounds: impl Into<Rect>) -> Self {
         Self { bounds: Some(bounds.into()), ..self }
     }
@@ -28,7 +28,7 @@ impl Follow {
         Self { offset: offset.into(), ..self }
     }
 
-    /// Trails a steadily moving target by so many seconds, which smooths its starts and stops.
+    /// Trails a steadily moving target by this many seconds, which smooths its starts and stops.
     pub fn with_lag(self, seconds: f32) -> Self {
         Self { lag: seconds, ..self }
     }
@@ -63,11 +63,12 @@ struct FollowTask(Task);
 
 impl Camera {
     /// Jumps to a node, and keeps up with it after each frame's updates, in place of any earlier target.
-    /// It stops when the node is removed. An action on the camera, such as a shake, adds to its position.
+    /// It stops when the node is removed. An action on the camera, such as a shake, adds to the followed position.
     #[track_caller]
     #[doc(alias = "Follow")]
     pub fn follow(self, cx: &mut Ctx, follow: impl Into<Follow>) -> Task {
         let follow = follow.into();
+        // Where following alone puts the camera, without what its actions add.
         let mut followed = follow.approach(cx, self, Vec2::ZERO, 1.0);
         self.set_world_position(cx, followed);
         self.stop_following(cx);

@@ -26,7 +26,7 @@ const USUAL_FOLDERS: [&str; 3] = ["assets", "Resources", "res"];
 #[doc(alias = "FileUtils", alias = "addSearchPath")]
 pub struct Assets {
     folder: PathBuf,
-    /// If present, these stand in for the folder.
+    /// If present, relative paths are looked up here, and `folder` is not searched.
     embedded: Option<Arc<EmbeddedFiles>>,
 }
 
@@ -164,8 +164,8 @@ pub(crate) fn find_referenced_file(name: &str, owner: &Path, exists: impl Fn(&Pa
     if as_written != beside && !exists(&as_written) && exists(&beside) { beside } else { as_written }
 }
 
-/// Returns `name` relative to `owner`, then its bare file name beside `owner`. Tools often write a folder that exists
-/// only on the artist's machine.
+/// Returns two places to look, both from `owner`'s folder: `name` as written, then its bare file name. Tools often
+/// write a folder that exists only on the artist's machine.
 pub(crate) fn candidate_paths(name: &str, owner: &Path) -> [PathBuf; 2] {
     [name, name.rsplit(['/', '\\']).next().unwrap_or(name)].map(|name| folder_of(owner).join(name))
 }

@@ -14,6 +14,7 @@ pub(crate) struct DecodedText<'a> {
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> DecodedText<'_> {
+    // Despite its name, this switches to UTF-16 on a byte order mark. It also strips the mark.
     let (text, _, is_lossy) = encoding_rs::UTF_8.decode(bytes);
     DecodedText { text, is_lossy }
 }

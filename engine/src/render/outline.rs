@@ -1,8 +1,8 @@
 //! Draws the exact outline, by either of two methods that give the same picture.
 //!
-//! A plain sprite is a [`FieldSprite`]: its shader reads a cached distance field as well as its art. Anything else is
-//! an [`OutlinedGroup`]: it is drawn offscreen, and a flood finds the distances in that picture every frame.
-//! Both methods turn the distance into colour with a [`Band`].
+//! A sprite with no material is usually a [`FieldSprite`]: its shader reads a cached distance field as well as its art.
+//! Anything else is an [`OutlinedGroup`]: it is drawn offscreen, and a flood finds the distances in that picture every
+//! frame. Both methods turn the distance into colour with a [`Band`].
 
 mod distance_field;
 mod field_cache;

@@ -1,4 +1,7 @@
 //! Caches each plain sprite's quad, all but its position, so that a frame need not read the sprite's node.
+//!
+//! A sprite is *plain* unless it is hidden or [special](SpriteKind::Special). Each [run](crate::tree::DrawOrder::runs)
+//! of sibling sprites also has a [`RunSummary`], by which a camera culls the whole run.
 
 use super::FrameInput;
 use super::atlas::{SpriteAtlas, overshoot};
@@ -16,7 +19,7 @@ pub(super) struct QuadCache {
     pub states: Column<SpriteState>,
     /// One for each run of the draw order.
     pub summaries: Vec<RunSummary>,
-    /// Counts the updates.
+    /// Counts the calls of `update`, of which each drawn frame has one.
     pub frame: u32,
 }
 
@@ -43,10 +46,11 @@ pub(super) enum SpriteKind {
     #[default]
     Outdated,
     Hidden,
-    /// It has no cached quad, because of a material, an outline, a render texture or a size that follows the screen.
+    /// It has no cached quad, because of a material, an outline, a render texture, a frame that reaches outside its
+    /// texture, or a size or position that follows the screen or the parent.
     Special,
     Plain {
-        /// The [address](super::atlas::TextureSource::address) of its texture. It is split in two to keep this small.
+        /// The [address](super::atlas::TextureSource::address) of its texture. A `u64` would add padding.
         source: [u32; 2],
         filter: Filter,
         blend: Blend,
@@ -60,7 +64,7 @@ impl QuadCache {
         self.frame = self.frame.wrapping_add(1);
         let has_atlas_changed = atlas.begin_frame();
         if has_atlas_changed {
-            // This includes the sprites of covered scenes, which are rebuilt when they return to the draw order.
+            // This includes the sprites of scenes under a pushed one, which are rebuilt when they are next drawn.
             tree.all().for_each(|id| self.states.set(id, SpriteState::default()));
         }
         changes.added.iter().for_each(|&id| self.states.set(id, SpriteState::default()));
@@ -156,7 +160,7 @@ impl Parallelogram {
     }
 }
 
-/// What the sprites of one run have in common, and what lets a camera cull them together. An edit to any rebuilds it.
+/// What the sprites of one run have in common, and what lets a camera cull them together. Editing one rebuilds this.
 #[derive(Default)]
 pub(super) struct RunSummary {
     is_current: bool,
@@ -177,8 +181,8 @@ pub(super) struct RunSummary {
 enum CullState {
     #[default]
     Unknown,
-    /// Watching a sprite makes its next move slower. So the sprites are watched only once a later frame finds the
-    /// same checksum of their positions.
+    /// [Watching](Tree::watch_position) a sprite makes its next move slower. So the sprites are watched only once a
+    /// later frame finds the same checksum of their positions.
     MayBeStill { checksum: u32, frame: u32 },
     /// No sprite's position is in these bounds. Every sprite is watched, so a move resets the summary.
     NoneIn(Bounds),
@@ -245,6 +249,7 @@ impl RunSummary {
         if self.has_special {
             return;
         }
+        // The gap between `positions` and the nearest sprite.
         let mut clearance = f32::MAX;
         let mut sum = 0_u32;
         for position in sprites.clone().map(|id| tree.given_position(id)) {
@@ -253,6 +258,7 @@ impl RunSummary {
         }
         self.cull_state.set(match self.cull_state.get() {
             known if clearance <= 0.0 => known,
+            // A second camera in the same frame does not prove that the sprites are still.
             CullState::MayBeStill { checksum, frame } if checksum != sum || frame == now => {
                 CullState::MayBeStill { checksum: sum, frame: now }
             }
@@ -261,6 +267,7 @@ impl RunSummary {
                 if let CullState::MayBeStill { .. } = known {
                     still_sprites.extend(sprites);
                 }
+                // With this margin, a camera can move a little before the positions must be read again.
                 CullState::NoneIn(positions.grown(Vec2::splat(clearance / 2.0)))
             }
         });

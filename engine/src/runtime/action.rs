@@ -3,9 +3,9 @@
 //! An [`Action`] is an immutable tree. Its leaves are `Change`s (`change.rs`), and its branches are the combinators in
 //! this file. `run.rs` builds the mutable state for one node from that tree, and advances it each frame.
 //!
-//! To add an action, add a `Change` variant with its start value, its effect and its reverse, and a constructor in
-//! `constructors.rs`. To use it in scene files, add a row to `scene_file/actions.rs`. A game makes its own actions from
-//! [`Action::tween`] and [`Action::call`].
+//! To add an action, add a constructor in `constructors.rs` and, if no `Change` fits, a variant with its start value,
+//! its effect and its reverse. To use it in scene files, add a row to `scene_file/actions.rs`. A game makes its own
+//! actions from [`Action::tween`] and [`Action::call`].
 
 mod change;
 mod constructors;

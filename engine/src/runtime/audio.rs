@@ -26,18 +26,19 @@ pub(crate) const MIX_RATE: u32 = 48_000;
 const STALL_SECONDS: f64 = 0.5;
 /// A stall this long counts as a failure. Wireless speakers take seconds to wake.
 const FAILURE_SECONDS: f64 = 5.0;
-/// The device's thread locks the mixer for at most this many frames at a time.
+/// The device's thread locks the mixer for at most this many [`StereoFrame`]s at a time.
 const CHUNK_FRAMES: usize = 128;
 
 /// One sample for each speaker: `x` is left and `y` is right. In this module "frame" means this, unless it is a
 /// "game frame".
 type StereoFrame = glam::Vec2;
 
-/// A game's mixer, its loaded sounds and its output. The default has no device, and can only be recorded.
+/// A game's mixer, its loaded sounds and its output. By default it has no device, as in a headless game.
 #[derive(Default)]
 pub(crate) struct Audio {
     mixer: Arc<Mutex<Mixer>>,
     device: Option<DeviceWatchdog>,
+    /// Called once, by `wake`.
     open_device: Cell<Option<Box<dyn FnOnce()>>>,
     /// False until the game first uses sound, so that a silent game pays nothing.
     is_awake: Cell<bool>,

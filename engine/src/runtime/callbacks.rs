@@ -163,6 +163,7 @@ pub(super) struct Callbacks {
 }
 
 impl Callbacks {
+    /// Moves the callbacks that were registered since the last call into the lists that are run.
     pub fn admit_new(&mut self) {
         for (phase, entry) in self.waiting.drain(..) {
             self.has_new_actions |= phase == Phase::Action;

@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 
 /// After a stall the game slows down, rather than leaping through walls.
 const LONGEST_WINDOW_STEP: Duration = Duration::from_millis(100);
-/// A saved file is reloaded at the second check that finds it, so within twice this period and a frame.
+/// A changed file is reloaded once two checks in a row see the same version: within twice this period, plus a frame.
 const FILE_CHECK_PERIOD: Duration = Duration::from_millis(100);
 /// The capacity that the list of added sprites keeps once the tree's shape has settled.
 const KEPT_ADDED_SPRITES: usize = 4096;
@@ -24,6 +24,7 @@ const KEPT_ADDED_SPRITES: usize = 4096;
 ///
 /// Fields drop in order: the game's state and callbacks go first, while an overlay's GL context is still alive.
 pub(crate) struct Engine {
+    /// What the running scene's function returned.
     pub state: Box<dyn Any>,
     pub cx: Ctx,
     /// Shared with `cx`, which reaches it only through a [`Gpu`].
@@ -207,6 +208,7 @@ impl Ctx {
         self.call(state, Phase::Action, CallbackArg::Nothing)
     }
 
+    /// Makes the frame's last edits to the tree, which is read-only while the cameras draw.
     pub(crate) fn prepare_to_draw(&mut self) -> Result {
         self.tree.rescue_default_camera();
         self.callbacks.admit_new();
@@ -215,7 +217,7 @@ impl Ctx {
 
     /// Passes one event to the callbacks, and then into the polled state unless one of them swallows it.
     pub(super) fn deliver_event(&mut self, state: &mut dyn Any, event: &Event) -> Result {
-        // A drag goes on outside the window.
+        // While the mouse holds a node, leaving the window does not clear the pointer, so that a drag can go on.
         if !(*event == Event::PointerLeft && self.is_mouse_holding_a_node()) {
             self.input.observe(event);
         }

@@ -30,8 +30,9 @@ use std::path::PathBuf;
 /// # Ok::<(), husk2d::Error>(())
 /// ```
 ///
-/// A file that is damaged, or does not fit `T`, is moved aside and reported. A newer game's file is never touched.
-/// [`Headless`](crate::Headless) uses a temporary folder, unless [told otherwise](crate::Config::with_save_folder).
+/// A file that is damaged, or does not fit `T`, is moved aside and reported. A file from a newer version of
+/// the game is never moved or overwritten. [`Headless`](crate::Headless) uses a temporary folder, unless
+/// [told otherwise](crate::Config::with_save_folder).
 #[doc(alias = "UserDefault", alias = "localStorage")]
 pub struct Save<T> {
     name: Cow<'static, str>,

@@ -25,6 +25,7 @@ pub enum HitArea {
 #[derive(Clone, Copy)]
 pub(crate) struct HitRule {
     pub area: HitArea,
+    /// A hit on the node keeps the pointer from the nodes behind it.
     pub swallows: bool,
     /// The node is hit even if it has no pointer callback.
     pub blocks: bool,
@@ -47,7 +48,7 @@ pub(crate) struct Hit {
 
 pub(crate) type Hits = SmallVec<[Hit; 2]>;
 
-/// How far back a search goes.
+/// Whether a search stops at the first node that swallows the pointer, or finds every node at the point.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Depth {
     FirstThatSwallows,
@@ -72,7 +73,7 @@ impl Hit {
 }
 
 impl Tree {
-    /// The listening nodes at `point` on the screen, front to back.
+    /// The nodes at `point` on the screen, front to back, that block the pointer or for which `listens` is true.
     pub fn pick(&self, point: Vec2, depth: Depth, listens: &dyn Fn(NodeId) -> bool) -> Hits {
         if self.hit_rules.is_empty() {
             return Hits::new();
@@ -93,6 +94,7 @@ impl Tree {
         Some((self.world(id).transform * self.get(id).texel_to_node(self.screen())?, texels))
     }
 
+    /// Whether `area` holds the point. A node with no size is hit through its descendants' art as well as its own.
     fn covers(&self, id: NodeId, area: HitArea, world_point: Vec2, is_seen: impl Fn(NodeId) -> bool) -> bool {
         if area == HitArea::ContentBox && self.size(id) == Vec2::ZERO {
             let mut members = self.subtree(id).filter(|member| !self.get(*member).content.draws_nothing());
@@ -129,6 +131,7 @@ impl HitSearch<'_> {
             if self.search_camera(Hit { node: id, camera: id, screen_to_target }, camera, cameras) {
                 return true;
             } else if camera.clear.is_some() {
+                // The clear hid all that earlier cameras drew here.
                 return false;
             }
         }
@@ -147,6 +150,7 @@ impl HitSearch<'_> {
         let has_windows = earlier.iter().any(|id| tree.view(*id).is_some_and(|(camera, _)| camera.target.is_some()));
         let windows = has_windows.then(|| tree.subtree(tree.root())).into_iter().flatten();
         let windows = windows.filter(|id| tree.rendered_texture(*id).is_some() && is_hit(*id, HitArea::ContentBox));
+        // An entry with no rule is a sprite that shows a render texture.
         let mut found: SmallVec<[(NodeId, Option<HitRule>); 8]> = windows.map(|id| (id, None)).collect();
         let listening = tree.hit_rules.iter().filter(|(id, rule)| rule.blocks || (self.listens)(*id));
         let hit = listening.filter(|(id, rule)| !tree.world(*id).paused && is_hit(*id, rule.area));

@@ -14,7 +14,7 @@ fn art() -> Image {
     noise(12, 10, 1)
 }
 
-/// Frames of 12×10 and their pictures: a whole texture, a part of an atlas, and a trimmed part stored turned.
+/// Frames of 12×10 and their pictures: a whole texture, a part of an atlas, and a trimmed part stored rotated.
 pub fn frames(cx: &Ctx) -> [(SpriteFrame, Picture); 3] {
     let (image, folder) = (noise(20, 20, 2), Folder::new());
     let (atlas, texels) = (texture(cx, &image), Picture::of(&image));

@@ -29,7 +29,7 @@ pub(super) struct BitmapFace {
 pub(super) struct BitmapGlyph {
     /// Its rectangle in the page, measured from the top left.
     pub texels: Rect,
-    /// The position of its top left: right of the pen, and down from the top of the line.
+    /// The position of its top left: right of the current position in the line, and down from the top of the line.
     pub offset: Vec2,
     pub advance: f32,
     pub page: u32,

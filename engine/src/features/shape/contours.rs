@@ -28,6 +28,7 @@ impl Contours {
         self.ends.clear();
     }
 
+    /// Adds a point to the open contour, unless it is within [`MERGE_DISTANCE`] of the last one.
     pub fn push(&mut self, point: Vec2) {
         if !self.points[self.start()..].last().is_some_and(|last| last.distance(point) < MERGE_DISTANCE) {
             self.points.push(point);
@@ -130,7 +131,8 @@ fn crossing(from: Vec2, to: Vec2, axis: usize, limit: f32) -> Vec2 {
 
 /// The most vertices in one triangulation. Crossings add vertices, so their number can be quadratic in the input.
 pub(super) const MAX_VERTICES: usize = 1 << 18;
-/// Points are snapped to a grid of this many pixels, so that points that nearly coincide do so exactly.
+/// The tessellator's input is snapped to a grid this many pixels wide, so that points that nearly coincide do so
+/// exactly.
 const GRID: f32 = 1.0 / 256.0;
 
 #[derive(Default)]

@@ -10,7 +10,7 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI, TAU};
 const TOLERANCE: f32 = 0.05;
 /// The most chords in one curve. This is enough for a circle with a radius of 170,000 px.
 const MAX_CHORDS: f32 = 4096.0;
-/// A wider pen gets no shorter chords. Rounding errors would skew them, and tangle the stroke's inner edge.
+/// In pixels. A wider stroke gets no shorter chords: rounding errors would skew them, and tangle its inner edge.
 const MAX_PEN_RADIUS: f32 = 4096.0;
 
 /// One connected path of lines and curves, for a [`Shape`](crate::Shape) to fill or stroke.

@@ -8,7 +8,8 @@ use crate::{Color, Figure, Rect, Stroke};
 use glam::{Affine2, FloatExt, Vec2, Vec4};
 use std::iter::once;
 
-/// In pixels. Thinner fills fade fully. Fading eases out towards 1, so that a one-pixel line keeps its exact colour.
+/// A fill thinner than this many pixels is faded to cover exactly its true area. The fading lessens from here to a
+/// thickness of 1, so that a one-pixel line keeps its exact colour.
 const FULLY_FADED_THICKNESS: f32 = 0.8;
 
 pub(super) enum FigurePaint {
@@ -40,7 +41,7 @@ pub(super) struct ShapeQuad {
 /// Holds buffers that are reused from one figure to the next.
 #[derive(Default)]
 pub(super) struct FigureMesher {
-    /// The boundary of the area to cover, in pixels.
+    /// The boundary of the area to cover, in pixels. It has nothing to do with a node's `Outline`.
     outline: Contours,
     scratch: Contours,
     filler: ContourFiller,
@@ -100,7 +101,7 @@ impl FigureMesher {
         (color.w > 0.0 && outline.points.iter().all(|point| point.is_finite())).then_some(color)
     }
 
-    /// Adds white quads that cover `self.outline`, in pixels.
+    /// Adds quads that cover `self.outline`, in pixels. Their colours hold only coverage, which `add` then tints.
     fn fill_outline(&mut self, quads: &mut Vec<ShapeQuad>) -> Result<(), TooComplex> {
         let Self { outline, filler, .. } = self;
         if outline.points.is_empty() {

@@ -79,11 +79,11 @@ const MITER_LIMIT: f32 = 4.0;
 const MAX_CURVE_TURN: f32 = 0.3;
 /// In pixels. A thinner line is drawn one pixel wide, and fainter.
 const MIN_PEN_RADIUS: f32 = 0.5;
-/// Once an outline has this many points, round joins become bevels. A huge pen needs thousands of points for each.
+/// Once an outline has this many points, round joins become bevels. A huge stroke needs thousands of points for each.
 const MAX_ROUNDED_POINTS: usize = 1 << 22;
 
-/// Joins and caps are worked out in *pen space*, where the pen is a unit circle. On screen the pen is an ellipse if the
-/// node's scale is not uniform.
+/// The *pen* is the disc that sweeps along the centre line. Joins and caps are worked out in *pen space*, where it is a
+/// unit circle. On screen the pen is an ellipse if the node's scale is not uniform.
 pub(super) struct Stroker<'a> {
     stroke: &'a Stroke,
     pen_to_pixel: Mat2,

@@ -1,6 +1,7 @@
 //! Reads Tiled's XML formats: maps (TMX), and the tilesets (TSX), templates (TX) and images that they link to.
 //!
 //! Unknown elements and attributes are ignored. If an element that should be unique is repeated, the last is used.
+//! A *gid* is Tiled's global id for a tile: the first gid of its tileset, plus its index in that tileset.
 
 mod layers;
 mod objects;
@@ -63,11 +64,11 @@ struct MapLoader<'a> {
     byte_budget: Budget,
     file_budget: Budget,
     pixel_budget: Budget,
-    /// By the path as written, and the colour key.
+    /// Keyed by the path as written, and by the colour that the map makes transparent.
     images: HashMap<(PathBuf, Option<[u8; 4]>), Texture>,
     /// The first gid of each TSX file, by its normalised path.
     first_gids: HashMap<PathBuf, u32>,
-    /// By the path as written.
+    /// Keyed by the path as written.
     templates: HashMap<String, objects::ObjectTemplate>,
     /// The first few gids that no tileset has, for a warning.
     unknown_gids: BTreeSet<u32>,

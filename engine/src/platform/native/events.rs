@@ -11,6 +11,7 @@ use winit::keyboard::{KeyCode, PhysicalKey};
 const UNITS_PER_NOTCH: f32 = 40.0;
 
 pub(super) fn translate(event: WindowEvent, screen: &Screen, mut emit: impl FnMut(Event)) {
+    // winit measures pixels from the top left, and the engine measures units from the lower left.
     let point =
         |at: PhysicalPosition<f64>| Vec2::new(at.x as f32, screen.pixels.y as f32 - at.y as f32) / screen.pixel_ratio;
     match event {
@@ -19,6 +20,7 @@ pub(super) fn translate(event: WindowEvent, screen: &Screen, mut emit: impl FnMu
         } => {
             if let Some(key) = key(physical_key) {
                 emit(match state {
+                    // winit makes up a press for each key that is already down when the window gains focus.
                     ElementState::Pressed if repeat || is_synthetic => Event::KeyRepeat(key),
                     ElementState::Pressed => Event::KeyDown(key),
                     ElementState::Released => Event::KeyUp(key),
@@ -72,6 +74,7 @@ fn mouse_button(button: event::MouseButton) -> Option<MouseButton> {
 }
 
 fn key(physical: PhysicalKey) -> Option<Key> {
+    // The keys before the `;` are renamed. Those after it have the same name in winit and in the engine.
     macro_rules! table {
         ($($code:ident => $key:ident)+; $($same:ident)+) => {
             match physical {

@@ -15,12 +15,13 @@ const WIDEST_MARGIN: f32 = 1100.0;
 const HUGE_REACH: f32 = 16.0 * WIDEST_MARGIN;
 const LEAST_MARGIN: f32 = 4.0;
 
-/// An outline whose members are drawn offscreen, where a flood finds the distance to their edge.
+/// An outline whose members are drawn offscreen, where a flood finds the distance to their edge. Once the members'
+/// bounds are known, `place_group` makes an [`OutlinedGroup`] from it, for the draw list.
 pub(super) struct GroupOutline<'a> {
     outline: &'a Outline,
     /// `None` for a camera, whose outline is measured in world units.
     owner: Option<NodeId>,
-    /// The grid of a pixel-art outline.
+    /// From the cells of a pixel-art outline's grid to the owner's space.
     cell_to_node: Affine2,
     opacity: f32,
     blend: Blend,
@@ -99,6 +100,7 @@ impl DrawListBuilder<'_> {
         self.list.end_group(start, group.map(OutlinedGroup::without_art));
         let outline_end = self.list.mark(BatchBreak::Outline);
         add_members(self, scope);
+        // An inner or centred outline covers the art, so it must be drawn after the members.
         if style.placement() != OutlinePlacement::Outer {
             self.list.move_to_end(start, outline_end);
         }

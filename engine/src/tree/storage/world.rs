@@ -34,7 +34,7 @@
 //! - `PositionSlot::has_dependents`, beside the node's position, is set when the node's `WorldState` is computed. While
 //!   it is clear, a move only stores the position. The node's cache is empty then, and so are its descendants'.
 //!
-//! So whatever changes an input of `compute_world` must empty the cache: edit through [`Tree::edit`], not `edit_own`.
+//! To change anything that `compute_world` reads, use [`Tree::edit`], which empties the cache. `edit_own` does not.
 
 use super::{NodeId, NodeSlot, Tree};
 use crate::Layer;
@@ -58,7 +58,7 @@ pub(crate) struct WorldState {
     pub transform: Affine2,
     pub opacity: f32,
     pub layer: Layer,
-    /// Under the root, and visible all the way up.
+    /// Under the running scene's root, and visible, as are all its ancestors.
     pub shown: bool,
     /// Under the running scene's root.
     pub in_scene: bool,
@@ -86,6 +86,7 @@ impl Tree {
     #[inline]
     #[track_caller]
     pub fn position(&self, id: NodeId) -> Vec2 {
+        // A centred node always has this flag set, so most reads need not load the node's data.
         if self.position_slot(id).has_dependents.get() && self.get(id).placement.is_centered {
             return self.parent(id).map_or(self.screen.size, |parent| self.size(parent)) / 2.0;
         }
