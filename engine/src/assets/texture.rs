@@ -106,9 +106,7 @@ impl Texture {
             *dirty = Some(DirtyRegions { since: Rc::downgrade(&image), regions: Vec::new(), cost: 0 });
         }
         let image = Rc::make_mut(&mut image);
-        for (row, pixels) in image.rows_of(region).zip(pixels.chunks_exact(region.size.x as usize)) {
-            image.pixels_mut()[row].copy_from_slice(pixels);
-        }
+        image.paste(region, pixels);
         if let Some(dirty) = &mut *dirty {
             dirty.add(region, image.size());
         }

@@ -15,7 +15,7 @@ use crate::base::color::to_bytes;
 use crate::tree::{CameraData, Content, DrawItem, DrawOrder, NodeData, NodeId, Tree, View};
 use crate::{BatchBreak, Blend, Color, Filter, Image, Layers, Material, Outline, Rect, Result, SpriteFrame, Texture};
 use glam::{Affine2, Mat2, UVec2, Vec2, Vec4};
-use outlines::GroupOutline;
+use outlines::PendingOutline;
 
 /// If a vertex shader may move a quad, its bounds grow on each side by its own size, and by at least this many pixels.
 const LEAST_ROOM_TO_MOVE: f32 = 64.0;
@@ -137,7 +137,7 @@ impl DrawListBuilder<'_> {
     pub fn build<'i>(&mut self, mut items: &'i [DrawItem], outline: Option<&Outline>) -> &'i [DrawItem] {
         let mut scope = BuildScope { clip: self.viewport(), offscreen: None };
         if let Some(outline) = outline {
-            let outline = GroupOutline::new(outline, None, 1.0);
+            let outline = PendingOutline::new(outline, None, 1.0);
             self.add_flooded(&outline, &mut scope, |builder, scope| builder.add_items(items, scope));
             return &[];
         }
@@ -176,7 +176,7 @@ impl DrawListBuilder<'_> {
 
     fn add_group(&mut self, id: NodeId, members: &[DrawItem], scope: &mut BuildScope) {
         let Some(outline) = self.tree.get(id).outline() else { return self.add_items(members, scope) };
-        let outline = GroupOutline::new(outline, Some(id), self.tree.world(id).opacity);
+        let outline = PendingOutline::new(outline, Some(id), self.tree.world(id).opacity);
         self.add_flooded(&outline, scope, |builder, scope| builder.add_items(members, scope));
     }
 

@@ -17,7 +17,7 @@ const LEAST_MARGIN: f32 = 4.0;
 
 /// An outline whose members are drawn offscreen, where a flood finds the distance to their edge. Once the members'
 /// bounds are known, `place_group` makes an [`OutlinedGroup`] from it, for the draw list.
-pub(super) struct GroupOutline<'a> {
+pub(super) struct PendingOutline<'a> {
     outline: &'a Outline,
     /// `None` for a camera, whose outline is measured in world units.
     owner: Option<NodeId>,
@@ -27,7 +27,7 @@ pub(super) struct GroupOutline<'a> {
     blend: Blend,
 }
 
-impl<'a> GroupOutline<'a> {
+impl<'a> PendingOutline<'a> {
     pub fn new(outline: &'a Outline, owner: Option<NodeId>, opacity: f32) -> Self {
         Self { outline, owner, cell_to_node: Affine2::IDENTITY, opacity, blend: Blend::Normal }
     }
@@ -66,7 +66,7 @@ impl DrawListBuilder<'_> {
         // A drawing's quads also blend with each other, so they keep their blend, as a group's members do.
         let is_drawing = matches!(node.content, Content::Drawing(_));
         let (art_blend, blend) = if is_drawing { (style.blend, Blend::Normal) } else { (Blend::Normal, style.blend) };
-        let outline = GroupOutline { outline, owner: Some(id), cell_to_node, opacity, blend };
+        let outline = PendingOutline { outline, owner: Some(id), cell_to_node, opacity, blend };
         self.add_flooded(&outline, scope, |builder, scope| {
             let unfaded = NodeStyle { color, opacity: 1.0, blend: art_blend };
             builder.add_plain(id, if scope.offscreen.is_some() { unfaded } else { style }, scope);
@@ -77,11 +77,11 @@ impl DrawListBuilder<'_> {
     /// look, only the outline is composited, and the members are added a second time to draw directly.
     pub(super) fn add_flooded(
         &mut self,
-        outline: &GroupOutline<'_>,
+        outline: &PendingOutline<'_>,
         scope: &mut BuildScope,
         add_members: impl Fn(&mut Self, &mut BuildScope),
     ) {
-        let GroupOutline { outline: style, owner, cell_to_node, opacity, .. } = *outline;
+        let PendingOutline { outline: style, owner, cell_to_node, opacity, .. } = *outline;
         let node_to_pixel = self.world_to_pixel * owner.map_or(Affine2::IDENTITY, |id| self.tree.world(id).transform);
         let Some(metrics) = OutlineMetrics::new(style, node_to_pixel, cell_to_node, self.view.pixel_ratio()) else {
             return;
@@ -110,7 +110,7 @@ impl DrawListBuilder<'_> {
     fn place_group(
         &self,
         metrics: &OutlineMetrics<'_>,
-        &GroupOutline { opacity, blend, .. }: &GroupOutline<'_>,
+        &PendingOutline { opacity, blend, .. }: &PendingOutline<'_>,
         contents: GroupContents,
         scope: &mut BuildScope,
     ) -> Option<OutlinedGroup> {
