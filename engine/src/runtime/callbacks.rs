@@ -4,7 +4,7 @@ use crate::tree::NodeId;
 use crate::{Canvas, Ctx, Drag, Event, Node, Pointer, Result, Task};
 use std::any::{Any, TypeId, type_name};
 use std::mem;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 /// What a callback may return: `()`, a [`Task`] or a `Voice`, which is ignored, or a [`Result`], whose error ends the game.
 #[diagnostic::on_unimplemented(
@@ -76,6 +76,19 @@ impl Phase {
         let is_update = matches!(self, Self::FixedUpdate | Self::Update | Self::LateUpdate | Self::PostUpdate);
         is_update || matches!(self, Self::NodeEvent | Self::Action | Self::Timer)
     }
+
+    /// Whether it is called for one node at a time. Its list is then sorted by owner, so that a search is quick.
+    fn is_sorted_by_owner(self) -> bool {
+        matches!(self, Self::Hover | Self::Press | Self::Drag | Self::Release | Self::Tap | Self::Message)
+    }
+}
+
+/// Whose callbacks of a phase are called.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Audience {
+    All,
+    GameWide,
+    Node(NodeId),
 }
 
 /// The value that a phase passes to its callbacks.
@@ -165,9 +178,19 @@ pub(super) struct Callbacks {
 impl Callbacks {
     /// Moves the callbacks that were registered since the last call into the lists that are run.
     pub fn admit_new(&mut self) {
-        for (phase, entry) in self.waiting.drain(..) {
+        self.admit_new_if(|_| true);
+    }
+
+    fn admit_new_if(&mut self, is_wanted: impl Fn(Phase) -> bool) {
+        let mut needs_sorting = [false; Phase::COUNT];
+        for (phase, entry) in self.waiting.extract_if(.., |(phase, _)| is_wanted(*phase)) {
             self.has_new_actions |= phase == Phase::Action;
+            needs_sorting[phase as usize] = phase.is_sorted_by_owner();
             self.active[phase as usize].push(entry);
+        }
+        for (entries, _) in self.active.iter_mut().zip(needs_sorting).filter(|(_, needs_sorting)| *needs_sorting) {
+            // The sort is stable, so one node's callbacks stay in the order of registering.
+            entries.sort_by_key(|entry| entry.owner);
         }
     }
 
@@ -176,7 +199,13 @@ impl Callbacks {
     }
 
     pub fn has_admitted(&self, owner: NodeId, phase: Phase) -> bool {
-        self.active[phase as usize].iter().any(|entry| entry.owner == Some(owner))
+        !self.range_of(owner, phase).is_empty()
+    }
+
+    fn range_of(&self, owner: NodeId, phase: Phase) -> Range<usize> {
+        debug_assert!(phase.is_sorted_by_owner());
+        let entries = &self.active[phase as usize];
+        entries.partition_point(|it| it.owner < Some(owner))..entries.partition_point(|it| it.owner <= Some(owner))
     }
 }
 
@@ -240,22 +269,19 @@ impl Ctx {
     }
 
     pub(super) fn call(&mut self, state: &mut dyn Any, phase: Phase, arg: CallbackArg<'_>) -> Result {
-        self.call_on(state, None, phase, arg)
+        self.call_on(state, Audience::All, phase, arg)
     }
 
-    /// Calls the phase's callbacks that `node` owns, or all of them if it is `None`.
-    pub(super) fn call_on(
-        &mut self,
-        state: &mut dyn Any,
-        node: Option<NodeId>,
-        phase: Phase,
-        arg: CallbackArg,
-    ) -> Result {
+    pub(super) fn call_on(&mut self, state: &mut dyn Any, to: Audience, phase: Phase, arg: CallbackArg) -> Result {
+        let range = match to {
+            Audience::Node(node) => self.callbacks.range_of(node, phase),
+            Audience::All | Audience::GameWide => 0..self.callbacks.active[phase as usize].len(),
+        };
         // The list is taken out of `self` meanwhile, so that each callback can have `&mut Ctx`.
         let mut entries = mem::take(&mut self.callbacks.active[phase as usize]);
         let scene_dt = self.dt;
-        let result = entries.iter_mut().filter(|entry| node.is_none() || entry.owner == node).try_for_each(|entry| {
-            if !entry.task.is_due(self) {
+        let result = entries[range].iter_mut().try_for_each(|entry| {
+            if (to == Audience::GameWide && entry.owner.is_some()) || !entry.task.is_due(self) {
                 return Ok(());
             }
             self.dt = if entry.owner.is_some() { scene_dt } else { self.callbacks.unscaled_dt };
@@ -268,10 +294,11 @@ impl Ctx {
 
     /// A message that a listener emits waits for the next delivery, so two listeners cannot hang the game.
     pub(super) fn deliver_messages(&mut self, state: &mut dyn Any) -> Result {
+        if !self.callbacks.pending_messages.is_empty() {
+            self.callbacks.admit_new_if(|phase| phase == Phase::Message);
+        }
         for PendingMessage { node, message } in mem::take(&mut self.callbacks.pending_messages) {
-            if !self.is_changing_scene() {
-                self.call_on(state, Some(node), Phase::Message, CallbackArg::Message(&*message))?;
-            }
+            self.call_on(state, Audience::Node(node), Phase::Message, CallbackArg::Message(&*message))?;
         }
         Ok(())
     }
@@ -292,8 +319,8 @@ impl Node {
     /// Sends `message` to the callbacks that [listen](Self::on_message) on this node for its type.
     ///
     /// They are called after the input event that is being handled, or else before the next frame's actions and
-    /// updates. The message is dropped if, by then, this node has been removed or a change of scene has been asked
-    /// for. So announce a node's removal on its parent, or on the root.
+    /// updates. If the scene is about to change, they are called before it does. The message is dropped if this node
+    /// has been removed by then, so announce a node's removal on its parent, or on the root.
     #[track_caller]
     #[doc(alias = "dispatchCustomEvent", alias = "dispatchEvent")]
     pub fn emit<Message: 'static>(self, cx: &mut Ctx, message: Message) {
@@ -302,7 +329,7 @@ impl Node {
     }
 
     /// Calls `callback` with each message of its type that this node [emits](Self::emit), even while it is paused.
-    /// Like any callback, it starts with the next frame.
+    /// It also gets the messages that are still on their way.
     #[track_caller]
     #[doc(alias = "addCustomEventListener", alias = "EventListenerCustom")]
     pub fn on_message<State: 'static, Message: 'static, R: Outcome>(

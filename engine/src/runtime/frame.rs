@@ -1,6 +1,6 @@
 //! One frame from start to end. `Engine` updates the game and then draws it, and `Ctx::update` orders the callbacks.
 
-use super::callbacks::{CallbackArg, Phase};
+use super::callbacks::{Audience, CallbackArg, Phase};
 use super::stats::FrameTimer;
 use crate::base::{Screen, ScreenFit};
 use crate::render::gl::Device;
@@ -185,6 +185,9 @@ impl Ctx {
         for phase in [Phase::Update, Phase::LateUpdate, Phase::PostUpdate] {
             self.call(state, phase, CallbackArg::Nothing)?;
         }
+        if self.is_changing_scene() {
+            self.deliver_messages(state)?;
+        }
         self.tree.advance_drawings(self.dt);
         #[cfg(feature = "sound")]
         self.audio.advance(seconds);
@@ -217,16 +220,23 @@ impl Ctx {
 
     /// Passes one event to the callbacks, and then into the polled state unless one of them swallows it.
     pub(super) fn deliver_event(&mut self, state: &mut dyn Any, event: &Event) -> Result {
+        // Earlier messages go first, so that their listeners cannot swallow this event.
+        self.deliver_messages(state)?;
         // While the mouse holds a node, leaving the window does not clear the pointer, so that a drag can go on.
         if !(*event == Event::PointerLeft && self.is_mouse_holding_a_node()) {
             self.input.observe(event);
         }
-        // While scenes change, a press only marks its key as down, so a double click cannot land in the next scene.
+        self.callbacks.event_swallowed = false;
+        // While scenes change, a scene sees a press only as a key that is down, so a double click cannot land in it.
         if (self.is_in_transition() || self.is_changing_scene()) && event.is_press() {
-            self.input.hold(event);
+            for phase in [Phase::EarlyEvent, Phase::Event] {
+                self.call_on(state, Audience::GameWide, phase, CallbackArg::Event(event))?;
+            }
+            if !self.callbacks.event_swallowed {
+                self.input.hold(event);
+            }
             return Ok(());
         }
-        self.callbacks.event_swallowed = false;
         self.call(state, Phase::EarlyEvent, CallbackArg::Event(event))?;
         self.track_gestures(state, event)?;
         self.call(state, Phase::NodeEvent, CallbackArg::Event(event))?;

@@ -1,6 +1,6 @@
 //! Turns pointer events into the presses, drags, taps and hovers of nodes.
 
-use super::callbacks::{CallbackArg, Phase};
+use super::callbacks::{Audience, CallbackArg, Phase};
 use crate::tree::{Depth, Hit, Hits, NodeId};
 use crate::{Ctx, Event, Finger, MouseButton, Result};
 use glam::Vec2;
@@ -153,7 +153,7 @@ impl Ctx {
         let before = mem::replace(&mut self.gestures.hovered, now.clone());
         for (hits, others, is_hovered) in [(&before, &now, false), (&now, &before, true)] {
             for hit in hits.iter().filter(|hit| others.iter().all(|other| other.node != hit.node)) {
-                self.call_on(state, Some(hit.node), Phase::Hover, CallbackArg::Hover(is_hovered))?;
+                self.call_on(state, Audience::Node(hit.node), Phase::Hover, CallbackArg::Hover(is_hovered))?;
             }
         }
         Ok(())
@@ -170,7 +170,7 @@ impl Ctx {
             press.last_world = pointer.world;
             self.gestures.presses.push(press);
             self.callbacks.event_swallowed = self.tree.hit_rules.get(hit.node).is_some_and(|rule| rule.swallows);
-            self.call_on(state, Some(hit.node), Phase::Press, CallbackArg::Pointer(&pointer))?;
+            self.call_on(state, Audience::Node(hit.node), Phase::Press, CallbackArg::Pointer(&pointer))?;
         }
         Ok(())
     }
@@ -204,7 +204,12 @@ impl Ctx {
         let delta = if delta.is_finite() { delta } else { Vec2::ZERO };
         let phase = if press.dragged.is_some() { DragPhase::Moved } else { DragPhase::Began };
         let total = press.dragged.unwrap_or_default() + delta;
-        self.call_on(state, Some(node), Phase::Drag, CallbackArg::Drag(&Drag { pointer, delta, total, phase }))?;
+        self.call_on(
+            state,
+            Audience::Node(node),
+            Phase::Drag,
+            CallbackArg::Drag(&Drag { pointer, delta, total, phase }),
+        )?;
         // Read again, so that a drag that moves the camera does not count that move as the pointer's.
         let last_world = self.pointer_of(&press, false).map_or(pointer.world, |after| after.world);
         self.gestures.presses[index] = Press { last_world, dragged: Some(total), ..press };
@@ -220,11 +225,11 @@ impl Ctx {
             if let Some(total) = press.dragged {
                 let phase = if is_completed { DragPhase::Ended } else { DragPhase::Cancelled };
                 let end = Drag { pointer, delta: Vec2::ZERO, total, phase };
-                self.call_on(state, Some(press.hit.node), Phase::Drag, CallbackArg::Drag(&end))?;
+                self.call_on(state, Audience::Node(press.hit.node), Phase::Drag, CallbackArg::Drag(&end))?;
             }
-            self.call_on(state, Some(press.hit.node), Phase::Release, CallbackArg::Pointer(&pointer))?;
+            self.call_on(state, Audience::Node(press.hit.node), Phase::Release, CallbackArg::Pointer(&pointer))?;
             if pointer.is_over && press.dragged.is_none() {
-                self.call_on(state, Some(press.hit.node), Phase::Tap, CallbackArg::Pointer(&pointer))?;
+                self.call_on(state, Audience::Node(press.hit.node), Phase::Tap, CallbackArg::Pointer(&pointer))?;
             }
         }
         Ok(())

@@ -104,8 +104,9 @@ impl Ctx {
 /// Registers callbacks that last until the game ends, or their [`Task`] is cancelled. Get it from [`Ctx::game_wide`].
 ///
 /// They run in every scene, so they take no scene state: keep theirs in the closure or in [`Ctx::data`]. They go on
-/// while a scene is paused, and inside them [`Ctx::dt`] ignores the scene's time scale. Otherwise they behave as
-/// [`Ctx`]'s methods of the same names do, and run among those in the order of registering.
+/// while a scene is paused, they get presses during a transition, and inside them [`Ctx::dt`] ignores the scene's time
+/// scale. Otherwise they behave as [`Ctx`]'s methods of the same names do, and run among those in the order of
+/// registering.
 ///
 /// ```
 /// # use husk2d::{Config, Event, Headless, Key};

@@ -110,6 +110,7 @@ impl Node {
     /// Calls `hook` with each node that is [added](Self::add_child) to this one, so that a container can lay it out.
     ///
     /// It is called before `add_child` returns, and so takes no scene state. It lasts as long as this node.
+    /// A new node starts under the root without being added, so it does not call the root's hooks.
     #[track_caller]
     #[doc(alias = "CHILD_ADDED")]
     pub fn on_child_added(self, cx: &mut Ctx, hook: impl Fn(&mut Ctx, Node) + 'static) {

@@ -98,6 +98,11 @@ impl Ctx {
         self
     }
 
+    /// Whether a change of scene has been asked for, and waits for the end of this frame's updates.
+    pub fn is_changing_scene(&self) -> bool {
+        !self.scenes.requests.is_empty()
+    }
+
     /// Whether the transition into the running scene is still going on.
     pub fn is_in_transition(&self) -> bool {
         self.scenes.transition.is_some()
@@ -141,10 +146,6 @@ impl Ctx {
 
     pub(crate) fn state_name(&self) -> &'static str {
         self.scenes.running.state_type.name
-    }
-
-    pub(super) fn is_changing_scene(&self) -> bool {
-        !self.scenes.requests.is_empty()
     }
 
     /// Whether the next [`change_scenes`](Self::change_scenes) needs a picture of the running scene.

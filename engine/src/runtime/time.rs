@@ -186,7 +186,7 @@ impl Ctx {
         let scene = &mut self.scenes.running;
         let pending = scene.pending_steps + f64::from(self.dt) / f64::from(scene.fixed_step);
         let due = (pending + STEP_TOLERANCE).floor();
-        scene.pending_steps = if pending - due > STEP_TOLERANCE { pending - due } else { 0.0 };
+        scene.pending_steps = if due == 0.0 || pending - due > STEP_TOLERANCE { pending - due } else { 0.0 };
         let steps = (due as u32).min(limits::REPEATS_PER_FRAME);
         let frame_dt = mem::replace(&mut self.dt, scene.fixed_step);
         let result = (0..steps).try_for_each(|_| self.run_fixed_step(state));

@@ -146,3 +146,19 @@ fn plain_buttons_share_one_texture() {
     let frame = |button: Button| button.as_nine_slice(game.cx()).unwrap().frame(game.cx());
     assert_eq!(frame(first), frame(second));
 }
+
+#[test]
+fn a_click_that_changes_the_scene_reaches_all_its_callbacks_and_the_next_click_reaches_none() {
+    let mut game = stage();
+    let cx = game.cx_mut();
+    let button = Button::new(cx, "Play");
+    button.on_click(cx, |(), cx| cx.push_scene(|_| Ok(())));
+    button.on_click(cx, |(), cx| *cx.data_or_default::<u32>() += 1);
+    button.click(cx);
+    button.click(cx);
+    game.step(0.0).unwrap();
+    game.cx_mut().pop_scene();
+    game.step(0.0).unwrap();
+    assert!(game.is_in::<String>());
+    assert_eq!(game.cx_mut().remove_data(), Some(1u32));
+}

@@ -53,6 +53,15 @@ fn frames_as_long_as_a_step_run_exactly_one_each() {
 }
 
 #[test]
+fn frames_far_shorter_than_a_step_still_add_up() {
+    let mut game = Headless::new(config(), counting).unwrap();
+    game.cx_mut().set_fixed_step(60.0);
+    (0..90 * 240).for_each(|_| game.step(1.0 / 240.0).unwrap());
+    assert_eq!(game.state::<Counts>().steps, 1);
+    assert!((game.cx().fixed_blend() - 0.5).abs() < 1e-3);
+}
+
+#[test]
 fn one_step_sees_each_press_whether_its_frame_has_no_step_or_many() {
     let mut game = Headless::new(config(), counting).unwrap();
     for (round, first_frame) in [(1, 0.001), (2, 0.1)] {

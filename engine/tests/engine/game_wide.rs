@@ -1,7 +1,7 @@
 //! Typed data, messages, and the callbacks that outlive scenes.
 
 use crate::support::{config, empty_game};
-use husk2d::{Ctx, Event, Headless, Key, Node};
+use husk2d::{Ctx, Event, Headless, Key, Node, Transition};
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -117,6 +117,91 @@ fn a_message_reaches_its_own_nodes_listeners_of_its_type_and_an_echo_waits_a_fra
     assert_eq!((*game.state::<u32>(), take_log(&mut game).as_str()), (90, "ouch"));
     game.step(0.0).unwrap();
     assert_eq!(*game.state::<u32>(), 89);
+}
+
+#[test]
+fn a_listener_that_is_added_during_an_event_gets_that_events_message() {
+    let mut game = empty_game();
+    game.cx_mut().on_early_event(|(), cx, _| {
+        let node = Node::new(cx);
+        node.on_message(cx, |(), cx, text: &&str| log(cx, text));
+        node.emit(cx, "born");
+    });
+    game.press(Key::A);
+    game.step(0.0).unwrap();
+    assert_eq!(take_log(&mut game), "born");
+}
+
+#[test]
+fn each_nodes_listeners_keep_their_order_among_those_of_other_nodes() {
+    let mut game = empty_game();
+    let nodes = [(); 3].map(|()| Node::new(game.cx_mut()));
+    for (name, index) in "abcdefg".chars().zip([2, 0, 1, 2, 0, 2, 1]) {
+        nodes[index].on_message(game.cx_mut(), move |(), cx, (): &()| log(cx, name));
+        game.step(0.0).unwrap();
+    }
+    [1, 2, 0].into_iter().for_each(|index| nodes[index].emit(game.cx_mut(), ()));
+    game.step(0.0).unwrap();
+    assert_eq!(take_log(&mut game), "c g a d f b e");
+}
+
+#[test]
+fn a_message_arrives_before_its_scene_is_left() {
+    let changes: [fn(&mut Ctx); 2] = [|cx| cx.push_scene(|_| Ok(())), |cx| cx.replace_scene(|_| Ok(()))];
+    for (change, is_from_event) in changes.into_iter().flat_map(|change| [(change, false), (change, true)]) {
+        let mut game = empty_game();
+        let cx = game.cx_mut();
+        let root = cx.root();
+        root.on_message(cx, |(), cx, text: &&str| log(cx, text));
+        cx.on_exit(|(), cx| log(cx, "exit"));
+        let die = move |cx: &mut Ctx| {
+            root.emit(cx, "died");
+            change(cx);
+        };
+        if is_from_event {
+            cx.on_event(move |(), cx, _| die(cx))
+        } else {
+            cx.on_update(move |(), cx| die(cx))
+        };
+        game.press(Key::A);
+        game.step(0.0).unwrap();
+        assert_eq!(take_log(&mut game), "died exit");
+    }
+}
+
+#[test]
+fn a_listener_cannot_swallow_the_event_after_the_one_that_caused_its_message() {
+    let mut game = empty_game();
+    let cx = game.cx_mut();
+    let root = cx.root();
+    root.on_message(cx, |(), cx, text: &&str| {
+        log(cx, text);
+        cx.swallow_event();
+    });
+    cx.on_event(move |(), cx, event| {
+        log(cx, format!("{event:?}"));
+        root.emit(cx, "message");
+    });
+    game.press(Key::A);
+    game.press(Key::B);
+    game.step(0.0).unwrap();
+    assert_eq!(take_log(&mut game), "KeyDown(A) message KeyDown(B) message");
+    assert!(game.cx().key_down(Key::B));
+}
+
+#[test]
+fn only_game_wide_callbacks_get_a_press_during_a_transition() {
+    let mut game = empty_game();
+    game.cx_mut().game_wide().on_early_event(|cx, _| log(cx, "early"));
+    game.cx_mut().game_wide().on_event(|cx, event| log(cx, format!("{event:?}")));
+    game.cx_mut()
+        .with_transition(Transition::fade(1.0))
+        .replace_scene(|cx| Ok(cx.on_event(|(), cx, _| log(cx, "scene"))));
+    game.step(0.0).unwrap();
+    game.press(Key::F11);
+    game.step(0.1).unwrap();
+    assert_eq!(take_log(&mut game), "early KeyDown(F11)");
+    assert!(game.cx().key_down(Key::F11) && !game.cx().key_pressed(Key::F11));
 }
 
 #[test]

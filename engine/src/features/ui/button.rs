@@ -2,6 +2,7 @@
 
 use crate::runtime::nodes::node_kind;
 use crate::{Color, Ctx, Font, Image, Insets, Label, Menu, NineSlice, Node, Outcome, SpriteFrame, Task, Texture, Vec2};
+use std::cell::OnceCell;
 use std::fmt::Display;
 
 /// A [`Node`] with a background and a label, which calls back when it is clicked or tapped. In a [`Menu`] it answers
@@ -23,7 +24,12 @@ struct ButtonData {
 }
 
 /// The message that a clicked button emits.
-struct Click;
+#[derive(Default)]
+struct Click {
+    /// Whether the scene was already changing when the click reached its first callback. Such a click is ignored, so
+    /// that a double click does not ask for the next scene twice.
+    is_late: OnceCell<bool>,
+}
 
 node_kind!(Button, as_button, ButtonData, |tree, id| tree.data.get::<ButtonData>(id), tree.data.get_mut(id));
 
@@ -63,7 +69,13 @@ impl Button {
         cx: &mut Ctx,
         mut callback: impl FnMut(&mut State, &mut Ctx) -> R + 'static,
     ) -> Task {
-        self.on_message(cx, move |state, cx, Click| callback(state, cx))
+        self.on_message(cx, move |state, cx, click: &Click| {
+            if *click.is_late.get_or_init(|| cx.is_changing_scene()) {
+                Ok(())
+            } else {
+                callback(state, cx).into_result()
+            }
+        })
     }
 
     /// Clicks it, if it is enabled. Its callbacks run after the current input event, or else in the next frame.
@@ -71,7 +83,7 @@ impl Button {
     #[doc(alias = "activate")]
     pub fn click(self, cx: &mut Ctx) {
         if self.is_enabled(cx) {
-            self.emit(cx, Click);
+            self.emit(cx, Click::default());
         }
     }
 
