@@ -40,6 +40,9 @@ struct RenderedTexture {
     target: Rc<RenderTarget>,
     /// The screen's size in units when the target was made.
     screen_size: Vec2,
+    /// The pixels per unit at which its picture is stored. A rescaled picture covers whole pixels, so this can differ
+    /// slightly from the screen's ratio. The next rescaling starts from it, so that those errors do not add up.
+    pixel_ratio: Vec2,
     /// The texture's [`clear_count`](TextureData::clear_count) when the target was last cleared.
     /// `None` if it must be cleared in any case.
     cleared_at: Option<u64>,
@@ -92,7 +95,11 @@ impl GpuTextures {
         let screen = &self.screen;
         let size = texture.pixels(screen);
         let cleared_at = Some(texture.0.clear_count.get());
-        if let Some(known) = self.rendered.get_mut(&texture.0).filter(|known| known.target.texture.size == size) {
+        let has_same_area = |old: &RenderedTexture| texture.fixed_size().is_some() || old.screen_size == screen.size;
+        if let Some(known) = self.rendered.get_mut(&texture.0)
+            && known.target.texture.size == size
+            && has_same_area(known)
+        {
             if std::mem::replace(&mut known.cleared_at, cleared_at) != cleared_at {
                 known.target.clear(gl, known.target.whole(), Vec4::ZERO);
             }
@@ -100,12 +107,15 @@ impl GpuTextures {
         }
         let target = Rc::new(RenderTarget::new(gl, size, TexelFormat::Color)?);
         target.clear(gl, target.whole(), Vec4::ZERO);
+        let mut pixel_ratio = Vec2::splat(screen.pixel_ratio);
         if let Some(old) = self.rendered.get(&texture.0).filter(|old| old.cleared_at == cleared_at) {
             // In a texture that follows the screen, the old picture keeps its size in units.
-            let fraction = if texture.fixed_size().is_some() { Vec2::ONE } else { old.screen_size / screen.size };
-            old.target.stretch_to(gl, &target, (fraction * size.as_vec2()).round().as_ivec2());
+            let units = old.target.texture.size.as_vec2() / old.pixel_ratio;
+            let pixels = if has_same_area(old) { size.as_vec2() } else { (units * pixel_ratio).round().max(Vec2::ONE) };
+            old.target.stretch_to(gl, &target, pixels.as_ivec2());
+            pixel_ratio = pixels / units;
         }
-        let rendered = RenderedTexture { target: target.clone(), screen_size: screen.size, cleared_at };
+        let rendered = RenderedTexture { target: target.clone(), screen_size: screen.size, pixel_ratio, cleared_at };
         self.rendered.insert(&texture.0, rendered);
         Ok(target)
     }

@@ -263,6 +263,34 @@ fn a_persistent_picture_keeps_its_units_through_a_resize() {
 }
 
 #[test]
+fn a_persistent_picture_does_not_drift_while_the_window_is_dragged_larger() {
+    let fixed_height = config().with_design_resolution(36, 24, ResolutionPolicy::FixedHeight);
+    for config in [config().with_pixel_ratio(1.25), fixed_height.clone()] {
+        let mut game = Headless::new(config, |_| Ok(())).unwrap();
+        let painting = RenderTexture::new(game.cx()).persistent();
+        draw_once(&mut game, &painting, &noise(30, 20, 1));
+        let before = Picture::of(&painting.read(game.cx()).unwrap());
+        let widened = (WIDTH as u32..2 * WIDTH as u32).map(|width| {
+            game.resize(width, HEIGHT as u32).unwrap();
+            painting.read(game.cx()).unwrap()
+        });
+        let after = widened.collect::<Vec<_>>().pop().unwrap();
+        transparent(after.size().x as i32, before.height).paste(&before, 0, 0).assert_is(&after);
+    }
+
+    // Each of these sizes rescales the picture. Filtering blurs its edge, but must not move it.
+    let mut game = Headless::new(fixed_height, |_| Ok(())).unwrap();
+    let painting = RenderTexture::new(game.cx()).persistent();
+    draw_once(&mut game, &painting, &solid(24, 24, Color::RED));
+    for height in HEIGHT as u32..3 * HEIGHT as u32 {
+        game.resize(3 * WIDTH as u32, height).unwrap();
+        let picture = Picture::of(&painting.read(game.cx()).unwrap());
+        let square_width: f32 = (0..picture.width).map(|x| picture.at(x, 5).w).sum();
+        assert!((square_width - height as f32).abs() < 1.0, "the square is {square_width} by {height}");
+    }
+}
+
+#[test]
 fn a_screenshot_is_the_last_frame_with_its_bars_and_can_be_saved() {
     let (folder, art) = (Folder::new(), noise(8, 8, 1));
     let path = folder.path("shots/first.png");
