@@ -27,7 +27,8 @@ pub struct Mesh(Node);
 struct MeshData {
     vertices: Vec<Vertex>,
     triangles: Vec<[u32; 3]>,
-    texture: Option<Texture>,
+    /// The whole texture, or the frame that a grid was cut from.
+    frame: Option<SpriteFrame>,
     filter: Filter,
     blend: Blend,
     /// Emptied whenever the vertices may change.
@@ -59,7 +60,7 @@ impl Mesh {
         let [columns, rows] = [columns, rows].map(|count| u32::from(count.max(1)));
         let size = frame.size(cx);
         let trimmed = frame.trimmed_part();
-        let mut data = MeshData { texture: Some(frame.texture().clone()), ..MeshData::default() };
+        let mut data = MeshData { frame: Some(frame.clone()), ..MeshData::default() };
         for (row, column) in (0..=rows).flat_map(|row| (0..=columns).map(move |column| (row, column))) {
             let fraction = Vec2::new(column as f32 / columns as f32, row as f32 / rows as f32);
             let position = (trimmed.origin + trimmed.size * fraction) * size;
@@ -110,13 +111,13 @@ impl Mesh {
     /// The texture that its uvs point into, if it has one.
     #[track_caller]
     pub fn texture(self, cx: &Ctx) -> Option<Texture> {
-        self.content(cx).texture.clone()
+        self.content(cx).frame.as_ref().map(|frame| frame.texture().clone())
     }
 
     /// Sets the [`texture`](Self::texture). For one frame of a sheet, take uvs from [`SpriteFrame::texture_uv`].
     #[track_caller]
     pub fn set_texture<'a>(self, cx: &mut Ctx, texture: impl Into<Option<&'a Texture>>) {
-        self.content_mut(cx).texture = texture.into().cloned();
+        self.content_mut(cx).frame = texture.into().map(SpriteFrame::from);
     }
 
     filter_and_blend_methods!();
@@ -131,7 +132,7 @@ fn check_indices(vertices: &[Vertex], triangles: &[[u32; 3]]) -> Result {
 
 impl Drawing for MeshData {
     fn draw(&self, _: &DrawContext<'_>, sink: &mut MeshSink<'_>) {
-        let style = self.texture.as_ref().map_or(PartStyle::untextured(), PartStyle::textured);
+        let style = self.frame.as_ref().map_or(PartStyle::untextured(), PartStyle::of_frame);
         sink.triangles(style.with_filter(self.filter), &self.vertices, &self.triangles);
     }
 
@@ -149,7 +150,7 @@ impl Drawing for MeshData {
 
     /// The mean over the mesh: the square root of its area for each texel.
     fn texel_size(&self) -> Option<Vec2> {
-        let texels = self.texture.as_ref()?.fixed_size()?.as_vec2();
+        let texels = self.frame.as_ref()?.texture().fixed_size()?.as_vec2();
         let area = |point: &dyn Fn(&Vertex) -> Vec2| -> f32 {
             let triangles = self.triangles.iter().map(|it| it.map(|index| point(&self.vertices[index as usize])));
             triangles.map(|[a, b, c]| (b - a).perp_dot(c - a).abs()).sum()

@@ -216,7 +216,7 @@ impl Drawing for Ribbon {
         }
         let world_to_node = context.node_to_world().inverse();
         let pixel = (context.node_to_pixel() * world_to_node).matrix2.determinant().abs().sqrt().recip();
-        let style = self.frame.as_ref().map_or(PartStyle::untextured(), |frame| PartStyle::textured(frame.texture()));
+        let style = self.frame.as_ref().map_or(PartStyle::untextured(), PartStyle::of_frame);
         let length: f32 = (1..self.path.len()).map(|end| self.segment_length(end)).sum();
 
         let mut distance = 0.0;

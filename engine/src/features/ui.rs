@@ -40,7 +40,7 @@ impl FrameArt {
     }
 
     fn part_style(&self) -> PartStyle<'_> {
-        PartStyle::textured(self.frame.texture()).with_filter(self.filter)
+        PartStyle::of_frame(&self.frame).with_filter(self.filter)
     }
 
     fn upright(&self, screen: &Screen) -> Upright {

@@ -166,8 +166,11 @@ impl TextureLocation {
     pub fn map_quad(&self, quad: VertexQuad, world_to_pixel: Mat2) -> VertexQuad {
         let TextureSource::Page(_) = self.source else { return quad };
         let quad @ [a, b, c, d] = quad.map(|vertex| PlainVertex { uv: self.map_uv(vertex.uv), ..vertex });
-        let pixels = world_to_pixel * Mat2::from_cols(c.position - a.position, d.position - b.position);
-        let overshoot = overshoot(Mat2::from_cols(c.uv - a.uv, d.uv - b.uv) * pixels.inverse_or_zero());
+        // The larger triangle speaks for the quad. In a bent mesh the other may be a sliver, or folded over it.
+        let edges_to = |corner: PlainVertex| Mat2::from_cols(c.position - a.position, corner.position - a.position);
+        let corner = if edges_to(b).determinant().abs() >= edges_to(d).determinant().abs() { b } else { d };
+        let pixels = world_to_pixel * edges_to(corner);
+        let overshoot = overshoot(Mat2::from_cols(c.uv - a.uv, corner.uv - a.uv) * pixels.inverse_or_zero());
         if !overshoot.cmpgt(Vec2::ZERO).any() {
             return quad;
         }

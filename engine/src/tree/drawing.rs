@@ -119,7 +119,8 @@ impl DrawContext<'_> {
 
     /// Whether all of `drawing` is known to lie outside the visible box.
     pub(crate) fn culls(&self, drawing: &dyn Drawing) -> bool {
-        drawing.bounds(self.size).is_some_and(|bounds| !Bounds::around(bounds.corners()).touches(self.visible))
+        let bounds = drawing.bounds(self.size).filter(|bounds| bounds.max().is_finite());
+        bounds.is_some_and(|bounds| !Bounds::around(bounds.corners()).touches(self.visible))
     }
 }
 
@@ -203,7 +204,7 @@ impl Quad {
         Self { corners, uvs: [Vec2::Y, Vec2::ONE, Vec2::X, Vec2::ZERO], colors: [Vec4::ONE; 4] }
     }
 
-    /// A white quad that shows `frame` stretched over `area`, as a sprite would. Draw it with the frame's texture.
+    /// A white quad that shows `frame` stretched over `area`, as a sprite would. Draw it in [`PartStyle::of_frame`].
     ///
     /// It allows for a frame that a packer trimmed or rotated. A negative width or height mirrors the picture.
     pub fn of_frame(frame: &SpriteFrame, area: impl Into<Rect>) -> Self {
@@ -246,6 +247,8 @@ impl From<Rect> for Quad {
 pub struct PartStyle<'a> {
     /// `None` is white.
     pub(crate) texture: Option<&'a Texture>,
+    /// The frame of the texture that the part shows, if it named one.
+    pub(crate) frame: Option<&'a SpriteFrame>,
     pub(crate) filter: Filter,
     /// `None` is the drawing's own.
     pub(crate) blend: Option<Blend>,
@@ -257,9 +260,14 @@ impl<'a> PartStyle<'a> {
         Self { texture: Some(texture), ..Self::untextured() }
     }
 
+    /// Shows `frame`'s texture. An outline then ignores the frame's neighbours in a sheet, as it does for a sprite.
+    pub fn of_frame(frame: &'a SpriteFrame) -> Self {
+        Self { frame: Some(frame), ..Self::textured(frame.texture()) }
+    }
+
     /// Shows the vertices' colours alone.
     pub fn untextured() -> Self {
-        Self { texture: None, filter: Filter::Linear, blend: None }
+        Self { texture: None, frame: None, filter: Filter::Linear, blend: None }
     }
 
     /// Sets how the texture is read.
@@ -288,7 +296,9 @@ impl MeshSink<'_> {
     /// Adds one quad.
     #[inline]
     pub fn quad(&mut self, style: PartStyle<'_>, quad: &Quad) {
-        self.0.quad(style, quad);
+        if quad.corners.iter().all(|corner| corner.is_finite()) {
+            self.0.quad(style, quad);
+        }
     }
 
     /// Adds triangles, each given as three indices into `vertices`, wound either way.

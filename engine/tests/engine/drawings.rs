@@ -148,6 +148,9 @@ fn it_is_not_asked_to_draw_while_its_bounds_are_out_of_view() {
     };
     let bounds = Some(Rect::new(0.0, 0.0, 4.0, 4.0));
     assert_eq!([draws_at(-3.0, bounds), draws_at(-9.0, bounds), draws_at(-9.0, None)], [1, 0, 1]);
+    for side in [f32::NAN, f32::INFINITY] {
+        assert_eq!(draws_at(0.0, Some(Rect::new(-side, -side, side, side))), 1);
+    }
 }
 
 #[test]
@@ -168,6 +171,20 @@ fn a_triangle_with_a_bad_index_or_corner_is_left_out_alone() {
         Ok(())
     });
     black().paste(&Picture::filled(8, 8, Color::WHITE), 0, 0).assert_is(&drawn);
+}
+
+#[test]
+fn a_quad_with_a_bad_corner_is_neither_drawn_nor_hit() {
+    struct Faulty;
+    impl Drawing for Faulty {
+        fn draw(&self, _: &DrawContext<'_>, sink: &mut MeshSink<'_>) {
+            sink.quad(PartStyle::untextured(), &Quad::new([Vec2::ZERO, Vec2::X * 8.0, Vec2::splat(8.0), Vec2::NAN]));
+        }
+    }
+    let mut game = empty_game();
+    CustomNode::new(game.cx_mut(), Faulty).set_blocks_pointer(game.cx_mut(), true);
+    black().assert_is(&game.capture().unwrap());
+    assert_eq!(game.cx().node_at([6.0, 2.0]), None);
 }
 
 /// Stays square, and burns out after a second.
@@ -227,7 +244,7 @@ impl Drawing for Skeleton {
         for bone in &self.bones {
             bone_to_node *= *bone;
             let quad = Quad::of_frame(&self.frame, self.area).transformed(bone_to_node);
-            sink.quad(PartStyle::textured(self.frame.texture()), &quad);
+            sink.quad(PartStyle::of_frame(&self.frame), &quad);
         }
     }
 }

@@ -3,8 +3,9 @@
 use crate::picture::{Picture, over, premultiplied};
 use crate::support::{HEIGHT, WIDTH, assert_mentions, black, config, draw, empty_game, noise, place, seeded, texture};
 use husk2d::glam::{Vec3, Vec4};
-use husk2d::{Color, Headless, Mesh, Outline, SpriteFrame, Vec2, Vertex};
+use husk2d::{Color, Ctx, Headless, Image, Insets, Mesh, NineSlice, Node, Outline, Sprite, SpriteFrame, Vec2, Vertex};
 use proptest::prelude::*;
+use std::ops::Range;
 
 /// The weight of each corner at a point, and the point's distance from the nearest edge's line.
 fn barycentric(corners: [Vec2; 3], point: Vec2) -> (Vec3, f32) {
@@ -63,7 +64,7 @@ fn an_unbent_grid_is_a_sprite_and_takes_the_same_outline() {
     });
     black().paste(&Picture::of(&art).crop(2, 3, 12, 8), 14, 6).assert_is(&drawn);
 
-    let blob = husk2d::Image::from_fn(8, 8, |x, y| Color::RED.with_alpha(f32::from(x > 1 && y > x && y < 7))).unwrap();
+    let blob = Image::from_fn(8, 8, |x, y| Color::RED.with_alpha(f32::from(x > 1 && y > x && y < 7))).unwrap();
     let [as_sprite, as_mesh] = [false, true].map(|is_mesh| {
         draw(|cx| {
             let node = if is_mesh { *Mesh::grid(cx, texture(cx, &blob), 2, 2) } else { *place(cx, &blob, 0, 0) };
@@ -75,6 +76,50 @@ fn an_unbent_grid_is_a_sprite_and_takes_the_same_outline() {
         })
     });
     Picture::of(&as_sprite).assert_is(&as_mesh);
+}
+
+#[test]
+fn an_outline_ignores_the_neighbours_of_a_frame_whatever_kind_of_node_shows_it() {
+    let kinds: [fn(&mut Ctx, SpriteFrame) -> Node; 3] = [
+        |cx, frame| *Mesh::grid(cx, frame, 3, 3),
+        |cx, frame| *NineSlice::new(cx, frame, Insets::all(2.0)),
+        |cx, frame| *Sprite::new(cx, frame),
+    ];
+    let [mesh, nine_slice, sprite] = kinds.map(|make| {
+        // A dot in a clear frame, among opaque neighbours.
+        let is_within = |side: Range<u32>, x: u32, y: u32| side.contains(&x) && side.contains(&y);
+        let alpha = |x, y| f32::from(is_within(7..9, x, y) || !is_within(4..12, x, y));
+        let sheet = Image::from_fn(16, 16, |x, y| Color::RED.with_alpha(alpha(x, y))).unwrap();
+        draw(|cx| {
+            let frame = SpriteFrame::new(&texture(cx, &sheet), [4.0, 4.0, 8.0, 8.0])?;
+            let node = make(cx, frame);
+            node.set_position(cx, [24.0, 16.0]);
+            node.set_scale(cx, 3.0);
+            node.set_outline(cx, Outline::new(1.0, Color::GREEN).with_group(true));
+            Ok(())
+        })
+    });
+    Picture::of(&sprite).assert_is(&mesh);
+    Picture::of(&sprite).assert_is(&nine_slice);
+}
+
+#[test]
+fn a_cell_that_is_folded_onto_itself_keeps_its_picture() {
+    let art = noise(8, 8, 5);
+    let [packed, own] = [false, true].map(|leaves_atlas| {
+        draw(|cx| {
+            let texture = texture(cx, &art);
+            if leaves_atlas {
+                texture.set_pixels(art.bytes())?;
+            }
+            let cell = Mesh::grid(cx, texture, 1, 1);
+            cell.set_position(cx, [24.25, 16.0]);
+            cell.set_scale(cx, 3.0);
+            cell.vertices_mut(cx)[2].position = Vec2::new(8.0, 1e-4);
+            Ok(())
+        })
+    });
+    Picture::of(&own).assert_is(&packed);
 }
 
 #[test]

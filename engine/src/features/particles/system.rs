@@ -131,7 +131,7 @@ fn inverse_or_identity(transform: Affine2) -> Affine2 {
 impl Drawing for ParticleSystem {
     fn draw(&self, context: &DrawContext<'_>, sink: &mut MeshSink<'_>) {
         let frame = &self.emitter.frame;
-        let style = PartStyle::textured(frame.texture()).with_filter(self.emitter.filter);
+        let style = PartStyle::of_frame(frame).with_filter(self.emitter.filter);
         let unit_square = Quad::of_frame(frame, [-0.5, -0.5, 1.0, 1.0]);
         let simulation_to_node = inverse_or_identity(self.node_to_simulation(context.node_to_world()));
         // Cocos hands a custom blend function the particle's colour without premultiplying it.

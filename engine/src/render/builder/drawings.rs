@@ -5,6 +5,7 @@ use crate::base::color::to_bytes;
 use crate::base::{Bounds, warn};
 use crate::render::draw_list::{BatchState, DrawList, TintedQuad};
 use crate::render::gl::PlainVertex;
+use crate::render::outline::OutlineVertex;
 use crate::tree::{NodeId, QuadConsumer};
 use crate::{Blend, BlendFactor, DrawContext, Drawing, Material, MeshSink, PartStyle, Quad, Rect, Texture};
 use glam::{Affine2, Mat2, Vec2, Vec4};
@@ -21,6 +22,8 @@ struct DrawListSink<'a> {
     tint: Vec4,
     /// Whether the material expects vertex colours with straight alpha.
     is_straight: bool,
+    /// Whether the quads form the silhouette of an outline or a stencil.
+    is_offscreen: bool,
     node_to_world: Affine2,
     /// `node_to_world`, or the identity for a material that transforms positions itself.
     node_to_vertex: Affine2,
@@ -64,6 +67,7 @@ impl DrawListBuilder<'_> {
             blend: style.blend,
             tint,
             is_straight: translation.is_some_and(|it| it.is_straight()),
+            is_offscreen: scope.offscreen.is_some(),
             node_to_world,
             node_to_vertex: if has_local_positions { Affine2::IDENTITY } else { node_to_world },
             world_to_pixel: self.world_to_pixel.matrix2,
@@ -88,12 +92,12 @@ impl QuadConsumer for DrawListSink<'_> {
         }
     }
 
-    fn quad(&mut self, PartStyle { texture, filter, blend }: PartStyle<'_>, quad: &Quad) {
+    fn quad(&mut self, PartStyle { texture, frame, filter, blend }: PartStyle<'_>, quad: &Quad) {
         if let Some(target) = self.target.filter(|target| texture == Some(target)) {
             return target.warn_of_feedback();
         }
         let bounds = Bounds::around(quad.corners);
-        if self.visible.is_some_and(|it| !bounds.touches(it)) || !quad.corners.iter().all(|it| it.is_finite()) {
+        if self.visible.is_some_and(|it| !bounds.touches(it)) {
             return;
         }
         self.covered = self.covered.union(bounds);
@@ -116,6 +120,14 @@ impl QuadConsumer for DrawListSink<'_> {
 
         let may_be_packed = self.material.is_none() && uvs.iter().all(|uv| Rect::UNIT.contains(*uv));
         let location = self.resources.locate(texture, filter, may_be_packed);
+        // Colour that bleeds in from a neighbour in the sheet would become part of the silhouette.
+        if let Some(frame) = frame.filter(|_| self.is_offscreen && may_be_packed)
+            && let Some((rect, image)) = frame.rect().zip(frame.texture().fixed_size())
+            && uvs.iter().all(|uv| rect.grown(0.01).contains(*uv * image.as_vec2()))
+        {
+            let clamped = OutlineVertex::clamped_to_frame(quad, rect, image).map(|vertex| vertex.located(&location));
+            return self.list.add_outlined(clamped, BatchState { source: location.source, filter, blend }, None);
+        }
         quad.vertices = location.map_quad(quad.vertices, self.world_to_pixel);
         let state = BatchState { source: location.source, filter, blend };
         match self.material {
