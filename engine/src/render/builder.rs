@@ -285,8 +285,9 @@ impl DrawListBuilder<'_> {
             && let Some(rect) = frame.rect()
         {
             // Colour that bleeds in from a neighbour in the sheet would become part of the silhouette.
-            let clamped = OutlineVertex::clamped_to_frame(quad, rect, frame.texture().pixels(self.tree.screen()));
-            self.list.add_outlined(clamped.map(|vertex| vertex.located(&location)), state(location), None);
+            let mut clamped = OutlineVertex::clamped_to_frame(quad, rect, frame.texture().pixels(self.tree.screen()));
+            OutlineVertex::locate(&mut clamped, &location);
+            self.list.add_outlined(clamped, state(location), None);
         } else {
             quad.vertices = location.map_quad(quad.vertices, self.world_to_pixel.matrix2);
             self.list.add(quad, state(location));

@@ -279,7 +279,8 @@ impl Pipeline {
     /// The program that runs one of the engine's own fragment shaders over a whole viewport.
     pub fn viewport_program(&mut self, gl: Gl<'_>, fragment: &'static str) -> Result<&mut InternalProgram> {
         let programs = &mut self.viewport_programs;
-        let index = programs.iter().position(|(text, _)| *text == fragment).unwrap_or(programs.len());
+        let is_same = |text: &str| std::ptr::eq(text, fragment) || text == fragment;
+        let index = programs.iter().position(|(text, _)| is_same(text)).unwrap_or(programs.len());
         if index == programs.len() {
             programs.push((fragment, InternalProgram::new(gl, exact::VIEWPORT_VERTEX, fragment)?));
         }

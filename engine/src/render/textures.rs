@@ -183,7 +183,8 @@ impl TargetPool {
     /// Finds a free target whose size is between the two in `fits`, or makes one of `size`.
     fn take(&mut self, gl: Gl<'_>, size: UVec2, format: TexelFormat, fits: [UVec2; 2]) -> Result<Rc<RenderTarget>> {
         let free = self.targets.iter_mut().filter(|it| it.is_free() && it.target.texture.format == format);
-        let fitting = free.filter(|it| it.target.texture.size.clamp(fits[0], fits[1]) == it.target.texture.size);
+        let is_in_range = |size: UVec2| size.cmpge(fits[0]).all() && size.cmple(fits[1]).all();
+        let fitting = free.filter(|it| is_in_range(it.target.texture.size));
         if let Some(pooled) = fitting.min_by_key(|it| it.target.texture.size.element_product()) {
             pooled.frames_unused = 0;
             return Ok(pooled.target.clone());

@@ -178,7 +178,9 @@ pub(super) struct Callbacks {
 impl Callbacks {
     /// Moves the callbacks that were registered since the last call into the lists that are run.
     pub fn admit_new(&mut self) {
-        self.admit_new_if(|_| true);
+        if !self.waiting.is_empty() {
+            self.admit_new_if(|_| true);
+        }
     }
 
     fn admit_new_if(&mut self, is_wanted: impl Fn(Phase) -> bool) {

@@ -55,6 +55,8 @@ pub(crate) struct Tree {
     /// Everything else about each node.
     slots: Column<NodeSlot>,
     worlds: RefCell<SlotMap<WorldId, CacheEntry>>,
+    /// Scratch space for [`world`](Self::world), so that it need not allocate.
+    uncached_ancestors: RefCell<Vec<NodeId>>,
     /// The sprites that were edited since the renderer last asked.
     changed: Vec<NodeId>,
     /// The root of the running scene.
@@ -85,6 +87,7 @@ impl Tree {
             positions: SlotMap::with_key(),
             slots: Column::default(),
             worlds: RefCell::default(),
+            uncached_ancestors: RefCell::default(),
             changed: Vec::new(),
             root: NodeId::default(),
             default_camera: NodeId::default(),

@@ -125,7 +125,8 @@ impl QuadConsumer for DrawListSink<'_> {
             && let Some((rect, image)) = frame.rect().zip(frame.texture().fixed_size())
             && uvs.iter().all(|uv| rect.grown(0.01).contains(*uv * image.as_vec2()))
         {
-            let clamped = OutlineVertex::clamped_to_frame(quad, rect, image).map(|vertex| vertex.located(&location));
+            let mut clamped = OutlineVertex::clamped_to_frame(quad, rect, image);
+            OutlineVertex::locate(&mut clamped, &location);
             return self.list.add_outlined(clamped, BatchState { source: location.source, filter, blend }, None);
         }
         quad.vertices = location.map_quad(quad.vertices, self.world_to_pixel);

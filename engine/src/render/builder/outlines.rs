@@ -3,7 +3,7 @@
 use super::{BuildScope, DrawListBuilder, NodeStyle, OffscreenPass};
 use crate::base::Bounds;
 use crate::render::draw_list::BatchState;
-use crate::render::outline::{FieldSprite, GroupContents, OutlineMetrics, OutlinedGroup};
+use crate::render::outline::{FieldSprite, GroupContents, OutlineMetrics, OutlineVertex, OutlinedGroup};
 use crate::tree::{Content, NodeId};
 use crate::{BatchBreak, Blend, Outline, OutlinePlacement};
 use glam::{Affine2, Vec2};
@@ -50,9 +50,9 @@ impl DrawListBuilder<'_> {
                 return;
             }
             let fields = &mut self.resources.fields;
-            if let Some((quad, field_page)) = plan.quad(fields, color.premultiplied(), style.opacity * alpha) {
+            if let Some((mut quad, field_page)) = plan.quad(fields, color.premultiplied(), style.opacity * alpha) {
                 let location = self.resources.atlas.locate(sprite.frame.texture(), sprite.filter);
-                let quad = quad.map(|vertex| vertex.located(&location));
+                OutlineVertex::locate(&mut quad, &location);
                 let state = BatchState { source: location.source, filter: sprite.filter, blend: style.blend };
                 self.list.add_outlined(quad, state, Some(field_page));
                 if scope.offscreen.is_some() {

@@ -44,7 +44,8 @@ impl InternalProgram {
         // SAFETY: the context is current, and the program is alive.
         unsafe { gl.api.use_program(Some(self.program.name)) };
         for (name, input) in inputs {
-            let index = self.locations.iter().position(|(known, _)| *known == name).unwrap_or_else(|| {
+            // Comparing addresses is quicker than comparing text. A name that has two addresses only gets two entries.
+            let index = self.locations.iter().position(|(known, _)| std::ptr::eq(*known, name)).unwrap_or_else(|| {
                 self.locations.push((name, locate(gl, &self.program, name)));
                 self.locations.len() - 1
             });

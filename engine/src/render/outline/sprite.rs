@@ -197,9 +197,12 @@ impl OutlineVertex {
         })
     }
 
-    /// Maps the uvs to where the texture is in the atlas.
-    pub(in crate::render) fn located(self, location: &TextureLocation) -> Self {
-        Self { uv: location.map_uv(self.uv), uv_limits: self.uv_limits.map(|uv| location.map_uv(uv)), ..self }
+    /// Maps a quad's uvs to where its texture is in the atlas.
+    #[inline]
+    pub(in crate::render) fn locate(quad: &mut VertexQuad<Self>, location: &TextureLocation) {
+        for Self { uv, uv_limits: [min, max], .. } in quad {
+            [*uv, *min, *max] = [location.map_uv(*uv), location.map_uv(*min), location.map_uv(*max)];
+        }
     }
 }
 

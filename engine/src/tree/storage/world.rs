@@ -41,7 +41,6 @@ use crate::Layer;
 use crate::tree::node::NodeData;
 use glam::{Affine2, Vec2};
 use slotmap::SlotMap;
-use smallvec::SmallVec;
 
 slotmap::new_key_type! {
     pub(super) struct WorldId;
@@ -129,8 +128,9 @@ impl Tree {
             return entry.world;
         }
         let is_uncached = |id: &NodeId| !cache.contains_key(self.slots[*id].world.get());
-        let uncached: SmallVec<[NodeId; 32]> = self.ancestry(id).skip(1).take_while(is_uncached).collect();
-        for &ancestor in uncached.iter().rev() {
+        let uncached = &mut *self.uncached_ancestors.borrow_mut();
+        uncached.extend(self.ancestry(id).skip(1).take_while(is_uncached));
+        while let Some(ancestor) = uncached.pop() {
             self.compute_world(ancestor, cache);
         }
         self.compute_world(id, cache)
