@@ -80,8 +80,9 @@ fn decode_jpeg(file: &[u8], check: SizeCheck<'_>) -> Result<Image> {
         return Err(damaged("the file is cut short"));
     }
     let options = DecoderOptions::default().set_strict_mode(false).set_max_width(usize::MAX).set_max_height(usize::MAX);
-    // The decoder converts every colour space to RGB.
-    let mut decoder = zune_jpeg::JpegDecoder::new_with_options(ZCursor::new(file), options);
+    // The decoder converts every colour space to RGB. It reads a `Vec`, as the TIFF decoder's does, so that this large
+    // generic type is compiled only once.
+    let mut decoder = zune_jpeg::JpegDecoder::new_with_options(ZCursor::new(file.to_vec()), options);
     decoder.decode_headers().map_err(damaged)?;
     let size = decoder.info().map_or(UVec2::ZERO, |info| UVec2::new(info.width.into(), info.height.into()));
     check(size)?;
