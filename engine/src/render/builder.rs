@@ -7,7 +7,7 @@ mod sprites;
 use super::atlas::{SpriteAtlas, TextureLocation};
 use super::draw_list::{BatchState, ClipMask, ClipRegion, DrawList, TintedQuad};
 use super::gl::{Gl, PlainVertex};
-use super::outline::{FieldCache, GroupContents, OutlineVertex};
+use super::outline::{FieldCache, GroupContents};
 use super::quad_cache::QuadCache;
 use crate::assets::shader::Translation;
 use crate::base::Bounds;
@@ -284,10 +284,7 @@ impl DrawListBuilder<'_> {
         } else if let Some(frame) = frame.filter(|_| scope.offscreen.is_some())
             && let Some(rect) = frame.rect()
         {
-            // Colour that bleeds in from a neighbour in the sheet would become part of the silhouette.
-            let mut clamped = OutlineVertex::clamped_to_frame(quad, rect, frame.texture().pixels(self.tree.screen()));
-            OutlineVertex::locate(&mut clamped, &location);
-            self.list.add_outlined(clamped, state(location), None);
+            self.list.add_clamped(quad, rect, frame.texture().pixels(self.tree.screen()), location, filter, blend);
         } else {
             quad.vertices = location.map_quad(quad.vertices, self.world_to_pixel.matrix2);
             self.list.add(quad, state(location));

@@ -1,11 +1,11 @@
 //! The draw list: the quads that one camera sees, their batches, and the clips and outlined groups around those.
 
-use super::atlas::{AtlasPage, TextureSource};
+use super::atlas::{AtlasPage, TextureLocation, TextureSource};
 use super::gl::{PlainVertex, QUADS_PER_DRAW, Tint, VertexQuad, WHITE};
 use super::outline::{OutlineVertex, OutlinedGroup};
 use crate::base::Bounds;
 use crate::{BatchBreak, Blend, Filter, Material, Rect};
-use glam::Affine2;
+use glam::{Affine2, UVec2};
 use std::iter::once;
 use std::ops::Range;
 use std::rc::Rc;
@@ -138,6 +138,22 @@ impl DrawList {
         let reads_node_matrix = material.current().translation.reads_node_matrix;
         let node_to_world = if reads_node_matrix { to_world } else { Affine2::IDENTITY };
         self.add_to_batch(quads, state, Shading::Material { material: material.clone(), node_to_world });
+    }
+
+    /// Adds a quad that reads only `frame`, in a texture of `texels`. In an offscreen pass, colour that bled in from a
+    /// neighbour in the sheet would become part of the silhouette.
+    pub fn add_clamped(
+        &mut self,
+        quad: TintedQuad,
+        frame: Rect,
+        texels: UVec2,
+        location: TextureLocation,
+        filter: Filter,
+        blend: Blend,
+    ) {
+        let mut clamped = OutlineVertex::clamped_to_frame(quad, frame, texels);
+        OutlineVertex::locate(&mut clamped, &location);
+        self.add_outlined(clamped, BatchState { source: location.source, filter, blend }, None);
     }
 
     /// `page` holds the quad's distance field, if it has one.

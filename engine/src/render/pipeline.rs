@@ -279,6 +279,7 @@ impl Pipeline {
     /// The program that runs one of the engine's own fragment shaders over a whole viewport.
     pub fn viewport_program(&mut self, gl: Gl<'_>, fragment: &'static str) -> Result<&mut InternalProgram> {
         let programs = &mut self.viewport_programs;
+        // Equal addresses save comparing the whole text, for every step of a flood.
         let is_same = |text: &str| std::ptr::eq(text, fragment) || text == fragment;
         let index = programs.iter().position(|(text, _)| is_same(text)).unwrap_or(programs.len());
         if index == programs.len() {

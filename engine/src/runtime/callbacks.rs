@@ -70,6 +70,8 @@ pub(crate) enum Phase {
 
 impl Phase {
     const COUNT: usize = Self::Overlay as usize + 1;
+    /// A node with a callback in any of these phases can be hit.
+    pub(super) const POINTER: [Self; 5] = [Self::Hover, Self::Press, Self::Drag, Self::Release, Self::Tap];
 
     /// Whether a paused node's callbacks are skipped. The pointer's are not, because a press that had begun must end.
     pub fn stops_when_paused(self) -> bool {
@@ -79,7 +81,7 @@ impl Phase {
 
     /// Whether it is called for one node at a time. Its list is then sorted by owner, so that a search is quick.
     fn is_sorted_by_owner(self) -> bool {
-        matches!(self, Self::Hover | Self::Press | Self::Drag | Self::Release | Self::Tap | Self::Message)
+        self == Self::Message || Self::POINTER.contains(&self)
     }
 }
 

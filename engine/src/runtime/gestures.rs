@@ -9,8 +9,6 @@ use std::mem;
 
 const MOUSE_DRAG_THRESHOLD: f32 = 6.0;
 const FINGER_DRAG_THRESHOLD: f32 = 12.0;
-/// A node with a callback in any of these phases can be hit.
-const POINTER_PHASES: [Phase; 5] = [Phase::Hover, Phase::Press, Phase::Drag, Phase::Release, Phase::Tap];
 
 /// Where the mouse or a finger is, as one node sees it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -94,7 +92,7 @@ impl Ctx {
     }
 
     pub(crate) fn pick_to(&self, point: Vec2, depth: Depth) -> Hits {
-        self.tree.pick(point, depth, &|node| POINTER_PHASES.iter().any(|phase| self.has_unpaused_task(node, *phase)))
+        self.tree.pick(point, depth, &|node| Phase::POINTER.iter().any(|phase| self.has_unpaused_task(node, *phase)))
     }
 
     pub(super) fn is_mouse_holding_a_node(&self) -> bool {

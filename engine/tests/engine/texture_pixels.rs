@@ -270,12 +270,11 @@ fn a_persistent_picture_does_not_drift_while_the_window_is_dragged_larger() {
         let painting = RenderTexture::new(game.cx()).persistent();
         draw_once(&mut game, &painting, &noise(30, 20, 1));
         let before = Picture::of(&painting.read(game.cx()).unwrap());
-        let widened = (WIDTH as u32..2 * WIDTH as u32).map(|width| {
+        for width in WIDTH as u32..2 * WIDTH as u32 {
             game.resize(width, HEIGHT as u32).unwrap();
-            painting.read(game.cx()).unwrap()
-        });
-        let after = widened.collect::<Vec<_>>().pop().unwrap();
-        transparent(after.size().x as i32, before.height).paste(&before, 0, 0).assert_is(&after);
+            let after = painting.read(game.cx()).unwrap();
+            transparent(after.size().x as i32, before.height).paste(&before, 0, 0).assert_is(&after);
+        }
     }
 
     // Each of these sizes rescales the picture. Filtering blurs its edge, but must not move it.

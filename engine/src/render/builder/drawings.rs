@@ -5,10 +5,12 @@ use crate::base::color::to_bytes;
 use crate::base::{Bounds, warn};
 use crate::render::draw_list::{BatchState, DrawList, TintedQuad};
 use crate::render::gl::PlainVertex;
-use crate::render::outline::OutlineVertex;
 use crate::tree::{NodeId, QuadConsumer};
 use crate::{Blend, BlendFactor, DrawContext, Drawing, Material, MeshSink, PartStyle, Quad, Rect, Texture};
 use glam::{Affine2, Mat2, Vec2, Vec4};
+
+/// A uv that rounding has put this many texels outside its frame still counts as inside.
+const FRAME_TOLERANCE: f32 = 0.01;
 
 /// Receives the quads that one drawing gives to its [`MeshSink`].
 struct DrawListSink<'a> {
@@ -120,14 +122,11 @@ impl QuadConsumer for DrawListSink<'_> {
 
         let may_be_packed = self.material.is_none() && uvs.iter().all(|uv| Rect::UNIT.contains(*uv));
         let location = self.resources.locate(texture, filter, may_be_packed);
-        // Colour that bleeds in from a neighbour in the sheet would become part of the silhouette.
         if let Some(frame) = frame.filter(|_| self.is_offscreen && may_be_packed)
             && let Some((rect, image)) = frame.rect().zip(frame.texture().fixed_size())
-            && uvs.iter().all(|uv| rect.grown(0.01).contains(*uv * image.as_vec2()))
+            && uvs.iter().all(|uv| rect.grown(FRAME_TOLERANCE).contains(*uv * image.as_vec2()))
         {
-            let mut clamped = OutlineVertex::clamped_to_frame(quad, rect, image);
-            OutlineVertex::locate(&mut clamped, &location);
-            return self.list.add_outlined(clamped, BatchState { source: location.source, filter, blend }, None);
+            return self.list.add_clamped(quad, rect, image, location, filter, blend);
         }
         quad.vertices = location.map_quad(quad.vertices, self.world_to_pixel);
         let state = BatchState { source: location.source, filter, blend };
