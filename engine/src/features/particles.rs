@@ -83,7 +83,7 @@ impl Particles {
         self.start(cx);
     }
 
-    /// Emits `count` particles at once, where the node is now, even if it is stopped.
+    /// Emits `count` particles at once, with the node's present transform, even if it is stopped.
     ///
     /// Any that would exceed [`Emitter::max_particles`] are left out.
     #[track_caller]

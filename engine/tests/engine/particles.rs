@@ -211,6 +211,80 @@ fn the_position_type_says_whose_moves_a_particle_follows() {
 }
 
 #[test]
+fn live_particles_keep_the_place_and_the_shape_that_they_were_born_with() {
+    let changes: [fn(&mut Ctx, Node); 4] = [
+        |cx, node| node.set_rotation(cx, 90.0),
+        |cx, node| node.set_scale(cx, [-1.0, 1.0]),
+        |cx, node| node.set_scale(cx, [3.0, 0.01]),
+        |cx, node| node.set_skew(cx, [30.0, 0.0]),
+    ];
+    let picture = |kind, change: &dyn Fn(&mut Ctx, Node, Node)| {
+        let thrown = dot().with_angle(0.0, 0.0).with_speed(10.0, 0.0).with_gravity([0.0, -4.0]);
+        let (mut game, particles) = start(|_| thrown.with_position_type(kind));
+        let parent = Node::new(game.cx_mut());
+        parent.add_child(game.cx_mut(), particles);
+        particles.set_rotation(game.cx_mut(), -90.0);
+        particles.set_scale(game.cx_mut(), 2.0);
+        particles.burst(game.cx_mut(), 1);
+        run(&mut game, 30);
+        change(game.cx_mut(), *particles, parent);
+        run(&mut game, 30);
+        assert_centred_at(&mut game, [48.0 + 4.0 * 61.0 / 60.0, 68.0]);
+        game.capture().unwrap()
+    };
+    let undisturbed = Picture::of(&picture(PositionType::Free, &|_, _, _| {}));
+    for change in changes {
+        undisturbed.assert_is(&picture(PositionType::Free, &|cx, emitter, _| change(cx, emitter)));
+        undisturbed.assert_is(&picture(PositionType::Free, &|cx, _, parent| change(cx, parent)));
+        undisturbed.assert_is(&picture(PositionType::Relative, &|cx, emitter, _| change(cx, emitter)));
+    }
+}
+
+#[test]
+fn grouped_particles_turn_with_their_node_and_relative_ones_with_its_parent() {
+    for (kind, turns_parent) in [(PositionType::Grouped, false), (PositionType::Relative, true)] {
+        let thrown = dot().with_source_position([0.0, 0.0]).with_angle(0.0, 0.0).with_speed(20.0, 0.0);
+        let (mut game, particles) = start(|_| thrown.with_position_type(kind));
+        let parent = Node::new(game.cx_mut());
+        parent.set_position(game.cx_mut(), [48.0, 48.0]);
+        parent.add_child(game.cx_mut(), particles);
+        particles.burst(game.cx_mut(), 1);
+        run(&mut game, 60);
+        if turns_parent { parent } else { *particles }.set_rotation(game.cx_mut(), 90.0);
+        assert_centred_at(&mut game, [48.0, 28.0]);
+    }
+}
+
+#[test]
+fn a_duration_of_hours_ends_on_time() {
+    let (mut game, particles) = start(|_| dot().with_duration(28_800.0));
+    particles.fast_forward(game.cx_mut(), 28_790.0);
+    run(&mut game, 595);
+    assert!(particles.is_active(game.cx()));
+    run(&mut game, 10);
+    assert!(!particles.is_active(game.cx()));
+}
+
+#[test]
+fn a_bad_value_that_cocos_tolerates_reads_as_it_does_there() {
+    let (game, folder) = (empty_game(), Folder::new());
+    let read = |keys: &str| load(game.cx(), &folder, keys).unwrap_or_else(|error| panic!("{keys}: {error}"));
+    for (bad, good) in [
+        ("speed=1,5", "speed=1"),
+        ("angle=-2.5e1f", "angle=-25"),
+        ("maxRadius=nan minRadius=inf gravityx=1e39 speed=(null)", ""),
+        ("emitterType=1.5", "emitterType=1"),
+        ("positionType=7 emissionRate=lots", "emissionRate=0"),
+        ("blendFuncSource=55 blendFuncDestination=-1", ""),
+        ("rotationIsDir=maybe", ""),
+    ] {
+        let found = read(&format!("{STILL} {bad}"));
+        assert_eq!(found, read(&format!("{STILL} {good}")).with_frame(found.frame()), "{bad}");
+    }
+    assert_eq!(read("particleLifespan=1").max_particles(), 0);
+}
+
+#[test]
 fn it_emits_at_its_rate_for_its_duration_and_then_removes_itself() {
     let (mut game, particles) =
         start(|_| Emitter::new().with_max_particles(50).with_lifespan(2.0, 0.0).with_duration(1.0));
@@ -360,9 +434,7 @@ fn a_bad_file_is_refused_with_the_cause() {
         ("speed=1".to_owned(), ErrorKind::Format, "no `maxParticles`"),
         ("maxParticles=1e9".to_owned(), ErrorKind::Limit, "100000"),
         ("maxParticles=-1".to_owned(), ErrorKind::Format, "negative"),
-        (format!("{STILL} speed=1,5"), ErrorKind::Format, "`speed`: expected a number, found `1,5`"),
         (format!("{STILL} emitterType=2"), ErrorKind::Format, "`emitterType` is 2"),
-        (format!("{STILL} blendFuncSource=55"), ErrorKind::Format, "`blendFuncSource` is 55"),
         (format!("{STILL} textureFileName=gone.png"), ErrorKind::File, "gone.png"),
         (embedding("!!".to_owned()), ErrorKind::Format, "base64"),
         (embedding(gzipped(b"words")), ErrorKind::Image, "not a PNG"),

@@ -62,16 +62,18 @@ pub enum EmitterMode {
     Radius,
 }
 
-/// What live particles do when their node moves. In every case they rotate and scale with the node, as in Cocos.
+/// What live particles do when their node moves, turns, flips or scales.
+///
+/// In every case a particle is born with the node's rotation and scale, which apply to its size and its whole path.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PositionType {
     /// They stay in the world, so that a moving node leaves a trail.
     #[default]
     Free,
-    /// They stay in place within the node's parent, and move when the parent moves.
+    /// They stay in place within the node's parent, and move, turn and scale with the parent.
     Relative,
-    /// They move with the node.
+    /// They move, turn and scale with the node.
     Grouped,
 }
 

@@ -1,7 +1,8 @@
 //! Emits, moves and draws the particles of one node, by cocos2d-x's formulas.
 //!
-//! Each particle remembers where it was emitted, in *simulation space*. The emitter's [`PositionType`] makes that the
-//! world's space, the parent's or the node's own, and so decides which movements the particle follows.
+//! Each particle remembers the transform that the node had when it was emitted, in *simulation space*. The emitter's
+//! [`PositionType`] makes that the world's space, the parent's or the node's own, and so decides which changes of
+//! transform the particle follows.
 
 use super::emitter::Varied;
 use crate::{AdvanceContext, Blend, BlendFactor, Color, DrawContext, Drawing, Emitter, EmitterMode, MeshSink};
@@ -22,7 +23,7 @@ pub(super) struct ParticleSystem {
     pub rng: Rng,
     pub seed: u64,
     /// The seconds since emission started, or `None` if it has stopped.
-    pub elapsed: Option<f32>,
+    pub elapsed: Option<f64>,
     /// How many particles are due but not yet emitted. The fraction carries over from step to step.
     pub pending: f32,
     pub is_auto_removed: bool,
@@ -51,7 +52,7 @@ impl ParticleSystem {
         if old.position_type != self.emitter.position_type {
             let old_to_new = self.node_to_simulation(self.node_to_world) * inverse_or_identity(old_space);
             for particle in &mut self.particles {
-                particle.origin = old_to_new.transform_point2(particle.origin);
+                particle.birthplace = old_to_new * particle.birthplace;
             }
         }
         if old.emission_rate() != self.emitter.emission_rate() {
@@ -70,8 +71,8 @@ impl ParticleSystem {
 
     /// Emits `count` particles, or as many as there is room for.
     pub fn emit(&mut self, count: usize) {
-        let origin = self.node_to_simulation(self.node_to_world).translation;
-        let born = (0..count.min(self.room())).filter_map(|_| Particle::new(&self.emitter, origin, &mut self.rng));
+        let birthplace = self.node_to_simulation(self.node_to_world);
+        let born = (0..count.min(self.room())).filter_map(|_| Particle::new(&self.emitter, birthplace, &mut self.rng));
         self.particles.extend(born);
     }
 
@@ -91,7 +92,7 @@ impl ParticleSystem {
 
     /// Emits first and then moves, as Cocos does, so new particles age by the whole step too.
     fn step(&mut self, dt: f32) {
-        if let Some(elapsed) = self.elapsed.map(|elapsed| elapsed + dt) {
+        if let Some(elapsed) = self.elapsed.map(|elapsed| elapsed + f64::from(dt)) {
             self.elapsed = Some(elapsed);
             // Nothing accumulates while the system is full, or a clump would follow.
             if self.room() > 0 {
@@ -101,7 +102,7 @@ impl ParticleSystem {
             let count = (self.pending as usize).min(self.room());
             self.emit(count);
             self.pending -= count as f32;
-            if self.emitter.duration.is_some_and(|duration| duration < elapsed) {
+            if self.emitter.duration.is_some_and(|duration| duration < elapsed as f32) {
                 self.stop();
             }
         }
@@ -137,11 +138,11 @@ impl Drawing for ParticleSystem {
         // Cocos hands a custom blend function the particle's colour without premultiplying it.
         let is_straight = matches!(self.blend(), Blend::Factors(..));
         for particle in self.particles.iter().filter(|particle| particle.size.value > 0.0) {
-            let center = simulation_to_node.transform_point2(particle.origin) + particle.position;
             let x_axis = Vec2::from_angle(-particle.rotation.value.to_radians()) * particle.size.value;
             let color = particle.color.value.clamp(Vec4::ZERO, Vec4::ONE);
             let color = if is_straight { color } else { color.with_w(1.0) * color.w };
-            let quad = unit_square.transformed(Affine2::from_cols(x_axis, x_axis.perp(), center));
+            let placement = Affine2::from_cols(x_axis, x_axis.perp(), particle.position);
+            let quad = unit_square.transformed(simulation_to_node * particle.birthplace * placement);
             sink.quad(style, &quad.with_premultiplied_colors([color; 4]));
         }
     }
@@ -168,9 +169,9 @@ impl Drawing for ParticleSystem {
 }
 
 pub(super) struct Particle {
-    /// Where the node was when the particle was born, in simulation space.
-    origin: Vec2,
-    /// The offset from `origin`, along the node's axes.
+    /// From the node's space, as it stood when the particle was born, to simulation space.
+    birthplace: Affine2,
+    /// In the space of `birthplace`, as are its size, rotation and motion.
     position: Vec2,
     seconds_left: f32,
     /// Straight alpha.
@@ -194,7 +195,7 @@ enum ParticleMotion {
 
 impl Particle {
     /// Returns `None` if the random lifespan is not positive. Reordering the samples would change what a seed shows.
-    fn new(emitter: &Emitter, origin: Vec2, rng: &mut Rng) -> Option<Self> {
+    fn new(emitter: &Emitter, birthplace: Affine2, rng: &mut Rng) -> Option<Self> {
         let life = Some(emitter.lifespan.sample(rng)).filter(|life| *life > 0.0)?;
         let over_life =
             |value: f32, end: Option<f32>| Linear { value, per_second: (end.unwrap_or(value) - value) / life };
@@ -223,7 +224,7 @@ impl Particle {
                 }
             }
         };
-        Some(Self { origin, position, seconds_left: life, color, size, rotation, motion })
+        Some(Self { birthplace, position, seconds_left: life, color, size, rotation, motion })
     }
 
     fn step(&mut self, emitter: &Emitter, dt: f32) {
