@@ -8,6 +8,7 @@ pub(crate) mod geometry;
 pub mod limits;
 pub(crate) mod polygon;
 pub(crate) mod resolution;
+mod rounding;
 pub(crate) mod shelf_packing;
 pub(crate) mod transition;
 
@@ -16,4 +17,5 @@ pub(crate) use error::{closest_name, excerpt, suggest, warn};
 pub(crate) use geometry::{Bounds, ScaleRange};
 pub(crate) use polygon::edges;
 pub(crate) use resolution::{DesignResolution, Screen, ScreenFit};
+pub(crate) use rounding::as_written;
 pub(crate) use transition::TransitionMix;

@@ -37,6 +37,7 @@ use crate::io::saves::Saves;
 use crate::render::Gpu;
 use crate::tree::{LayerNames, Tree};
 use crate::{Layer, Result};
+use action::ExactValues;
 use asset_cache::AssetCache;
 use callbacks::Callbacks;
 use config::Config;
@@ -68,12 +69,13 @@ pub struct Ctx {
     game_data: GameData,
     scenes: Scenes,
     tasks: Tasks,
+    exact_values: ExactValues,
     callbacks: Callbacks,
     gestures: Gestures,
     input: Input,
     time: f64,
     pinned_shader_time: Option<f64>,
-    dt: f32,
+    dt: f64,
     quitting: bool,
     pub(crate) has_warned_of_bytes: bool,
 }
@@ -89,6 +91,7 @@ impl Ctx {
             scenes: Scenes::default(),
             game_data: GameData::default(),
             tasks: Tasks::default(),
+            exact_values: ExactValues::default(),
             gestures: Gestures::default(),
             stats: FrameStats::default(),
             #[cfg(feature = "sound")]

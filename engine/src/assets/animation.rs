@@ -1,6 +1,7 @@
 //! A flip-book animation: sprite frames, each with a duration.
 
 use crate::SpriteFrame;
+use crate::base::as_written;
 use std::rc::Rc;
 
 /// Frames, each with the seconds that it is shown for. [`Action::animate`](crate::Action::animate) plays it.
@@ -26,7 +27,7 @@ impl Animation {
     pub fn with_delays(frames: impl IntoIterator<Item = (impl Into<SpriteFrame>, f32)>) -> Self {
         let mut end = 0.0;
         let timed = |(frame, seconds): (_, f32)| {
-            end += f64::from(seconds.max(0.0));
+            end += as_written(seconds.max(0.0));
             TimedFrame { frame: Into::into(frame), end }
         };
         Self(frames.into_iter().map(timed).collect())

@@ -1,6 +1,7 @@
 //! A camera that keeps a node in view.
 
 use crate::{Camera, Ctx, Node, Rect, Task, Vec2};
+use glam::DVec2;
 
 /// What a [camera follows](Camera::follow), and how closely. A node converts into a `Follow` that centres it.
 #[derive(Clone, Debug)]
@@ -18,7 +19,8 @@ impl Follow {
         Self { target: target.into(), bounds: None, offset: Vec2::ZERO, lag: 0.0 }
     }
 
-    /// Keeps the view within this part of the world. If that part is smaller than the view, it is centred.
+    /// Keeps the view within this part of the world, even during a shake. If that part is smaller than the view, it is
+    /// centred.
     pub fn with_bounds(self, bounds: impl Into<Rect>) -> Self {
         Self { bounds: Some(bounds.into()), ..self }
     }
@@ -33,22 +35,22 @@ impl Follow {
         Self { lag: seconds, ..self }
     }
 
-    /// The point that lies `fraction` of the distance from `from` to where the camera should be.
-    fn approach(&self, cx: &Ctx, camera: Camera, from: Vec2, fraction: f32) -> Vec2 {
+    /// The nearest point to `point` at which the camera shows nothing outside the bounds.
+    fn clamp(&self, cx: &Ctx, camera: Camera, point: Vec2) -> Vec2 {
+        let Some(bounds) = self.bounds else { return point };
         let view = camera.view(cx);
         // `reach` is half the size of the part of the world that shows. The window may cut some of the viewport off.
         let screen_to_clip = view.clip_to_screen(cx.tree.screen()).inverse();
         let shown = cx.visible_rect().transformed_bounds(screen_to_clip);
         let reach = view.clip_to_world.matrix2.abs() * shown.max().max(-shown.origin).min(Vec2::ONE);
-        let clamped = |point: Vec2| match self.bounds {
-            Some(bounds) => {
-                let slack = (bounds.size / 2.0 - reach).max(Vec2::ZERO);
-                point.max(bounds.center() - slack).min(bounds.center() + slack)
-            }
-            None => point,
-        };
-        let goal = clamped(self.target.world_position(cx) + self.offset);
-        clamped(if from.is_finite() { from.lerp(goal, fraction) } else { goal })
+        let slack = (bounds.size / 2.0 - reach).max(Vec2::ZERO);
+        point.max(bounds.center() - slack).min(bounds.center() + slack)
+    }
+
+    /// The point that lies `fraction` of the distance from `from` to where the camera should be.
+    fn approach(&self, cx: &Ctx, camera: Camera, from: Vec2, fraction: f32) -> Vec2 {
+        let goal = self.clamp(cx, camera, self.target.world_position(cx) + self.offset);
+        self.clamp(cx, camera, if from.is_finite() { from.lerp(goal, fraction) } else { goal })
     }
 }
 
@@ -58,30 +60,67 @@ impl<N: Into<Node>> From<N> for Follow {
     }
 }
 
+/// The state of a camera that follows.
+struct Follower {
+    camera: Camera,
+    follow: Follow,
+    /// Where following alone puts the camera, in the world: now, and at the end of the last frame.
+    followed: Vec2,
+    followed_before: Vec2,
+    /// What the camera's actions have moved it by, in its parent's space. The bounds do not clamp this sum, so a shake
+    /// that they cut short still comes back to its centre.
+    shake: DVec2,
+    /// The position in which the last update left the camera.
+    placed: DVec2,
+}
+
+impl Follower {
+    fn start(cx: &mut Ctx, camera: Camera, follow: Follow) -> Self {
+        let followed = follow.approach(cx, camera, Vec2::ZERO, 1.0);
+        camera.set_world_position(cx, followed);
+        let placed = camera.exact_position(cx);
+        Self { camera, follow, followed, followed_before: followed, shake: DVec2::ZERO, placed }
+    }
+
+    /// A second update in one frame takes the same step again, towards where the target is by then.
+    fn update(&mut self, cx: &mut Ctx, is_second: bool) {
+        let Self { camera, ref follow, .. } = *self;
+        if !follow.target.exists(cx) || cx.tree.world(follow.target.0).removed {
+            return camera.stop_following(cx);
+        }
+        if !is_second {
+            self.followed_before = self.followed;
+        }
+        let fraction = if follow.lag > 0.0 { 1.0 - (-cx.dt() / follow.lag).exp() } else { 1.0 };
+        let followed = follow.approach(cx, camera, self.followed_before, fraction);
+        if followed.is_finite() {
+            self.followed = followed;
+        }
+
+        let shake = self.shake + (camera.exact_position(cx) - self.placed);
+        self.shake = if camera.has_actions(cx) && shake.is_finite() { shake } else { DVec2::ZERO };
+        let parent_to_world = camera.parent(cx).map(|parent| parent.world_transform(cx)).unwrap_or_default();
+        let shaken = self.followed + parent_to_world.transform_vector2(self.shake.as_vec2());
+        camera.set_world_position(cx, follow.clamp(cx, camera, shaken));
+        self.placed = camera.exact_position(cx);
+    }
+}
+
 /// Attached to a camera while it follows a node.
 struct FollowTask(Task);
 
 impl Camera {
-    /// Jumps to a node, and keeps up with it after each frame's updates, in place of any earlier target.
-    /// It stops when the node is removed. An action on the camera, such as a shake, adds to the followed position.
+    /// Jumps to a node, and keeps up with it, in place of any earlier target. It stops when the node is removed.
+    ///
+    /// The camera moves after each frame's updates, so [late updates](Ctx::on_late_update) see where it is now. If they
+    /// move the node, it moves again before the [post-updates](Ctx::on_post_update). An action on the camera, such as a
+    /// shake, adds to the followed position.
     #[track_caller]
     #[doc(alias = "Follow")]
     pub fn follow(self, cx: &mut Ctx, follow: impl Into<Follow>) -> Task {
-        let follow = follow.into();
-        // Where following alone puts the camera, without what its actions add.
-        let mut followed = follow.approach(cx, self, Vec2::ZERO, 1.0);
-        self.set_world_position(cx, followed);
+        let mut follower = Follower::start(cx, self, follow.into());
         self.stop_following(cx);
-        let task = self.on_post_update(cx, move |(), cx| {
-            if !follow.target.exists(cx) || cx.tree.world(follow.target.0).removed {
-                return self.stop_following(cx);
-            }
-            let shake = if self.has_actions(cx) { self.world_position(cx) - followed } else { Vec2::ZERO };
-            let fraction = if follow.lag > 0.0 { 1.0 - (-cx.dt() / follow.lag).exp() } else { 1.0 };
-            followed =
-                Some(follow.approach(cx, self, followed, fraction)).filter(|it| it.is_finite()).unwrap_or(followed);
-            self.set_world_position(cx, followed + shake);
-        });
+        let task = self.on_camera_update(cx, move |cx, is_second| follower.update(cx, is_second));
         self.set_data(cx, FollowTask(task));
         task
     }

@@ -1,7 +1,8 @@
 //! Actions, which change a node over time.
 //!
 //! An [`Action`] is an immutable tree. Its leaves are `Change`s (`change.rs`), and its branches are the combinators in
-//! this file. `run.rs` builds the mutable state for one node from that tree, and advances it each frame.
+//! this file. `run.rs` builds the mutable state for one node from that tree, and advances it each frame. Nothing recurses
+//! over either, so their depth has no limit.
 //!
 //! To add an action, add a constructor in `constructors.rs` and, if no `Change` fits, a variant with its start value,
 //! its effect and its reverse. To use it in scene files, add a row to `scene_file/actions.rs`. A game makes its own
@@ -9,15 +10,21 @@
 
 mod change;
 mod constructors;
+mod exact;
+mod path;
 mod run;
+mod series;
 
 pub use constructors::Lerp;
+pub(super) use exact::ExactValues;
 
 use super::callbacks::StateType;
+use crate::base::as_written;
 use crate::{Ease, Node};
 use change::Change;
-use std::fmt;
+use smallvec::{SmallVec, smallvec};
 use std::rc::Rc;
+use std::{fmt, mem};
 
 /// A change to a node over time, which [`Node::run`] starts.
 ///
@@ -47,14 +54,27 @@ pub struct Action {
 #[derive(Clone)]
 enum Plan {
     Change(Rc<Change>),
-    /// Runs the parts in order, `laps` times, or for ever if that is `None`.
+    Branch(Rc<Branch>),
+}
+
+#[derive(Clone)]
+struct Branch {
+    combinator: Combinator,
+    children: Children,
+}
+
+type Children = SmallVec<[Action; 2]>;
+
+/// How a branch runs its children. `Warped` and `Targeted` have exactly one.
+#[derive(Clone, Copy)]
+enum Combinator {
+    /// In order, `laps` times, or for ever if that is `None`.
     Series {
-        parts: Rc<Vec<Action>>,
         laps: Option<u32>,
     },
-    Spawn(Rc<Vec<Action>>),
-    Warped(Rc<Action>, Warp),
-    Targeted(Rc<Action>, Node),
+    Spawn,
+    Warped(Warp),
+    Targeted(Node),
 }
 
 /// Maps an action's time to the time of the action that it wraps.
@@ -80,41 +100,41 @@ impl Action {
     #[track_caller]
     #[doc(alias = "parallel")]
     pub fn spawn(actions: impl IntoIterator<Item = Action>) -> Self {
-        let parts: Vec<Self> = actions.into_iter().collect();
-        let duration = parts.iter().map(|part| part.duration).fold(0.0, f64::max);
-        Self { duration, state: common_state(&parts), plan: Plan::Spawn(parts.into()) }
+        let children: Children = actions.into_iter().collect();
+        let duration = children.iter().map(|child| child.duration).fold(0.0, f64::max);
+        Self::branch(Combinator::Spawn, children, duration)
     }
 
     /// Runs this action, and then `next`.
     #[track_caller]
     pub fn then(mut self, next: Action) -> Self {
-        // Appending keeps a long chain flat, so that running it does not recurse once for each part.
-        let Plan::Series { parts, laps: Some(1) } = &mut self.plan else { return Self::sequence([self, next]) };
+        // Appending keeps a long chain flat, so that a frame goes straight to the part that is running.
+        if !matches!(self.combinator(), Some(Combinator::Series { laps: Some(1) })) {
+            return Self::sequence([self, next]);
+        }
         self.duration += next.duration;
-        self.state = StateType::common(self.state, next.state);
-        Rc::make_mut(parts).push(next);
-        self
+        self.append(next)
     }
 
     /// Runs this action and `other` at the same time.
     #[track_caller]
     pub fn with(mut self, other: Action) -> Self {
-        let Plan::Spawn(parts) = &mut self.plan else { return Self::spawn([self, other]) };
+        if !matches!(self.combinator(), Some(Combinator::Spawn)) {
+            return Self::spawn([self, other]);
+        }
         self.duration = self.duration.max(other.duration);
-        self.state = StateType::common(self.state, other.state);
-        Rc::make_mut(parts).push(other);
-        self
+        self.append(other)
     }
 
     /// Runs this action `times` times.
     pub fn repeat(self, times: u32) -> Self {
-        Self::series(vec![self], Some(times))
+        Self::series(smallvec![self], Some(times))
     }
 
     /// Repeats this action until it is stopped. An action that takes no time runs once a frame.
     #[doc(alias = "RepeatForever")]
     pub fn repeat_forever(self) -> Self {
-        Self::series(vec![self], None)
+        Self::series(smallvec![self], None)
     }
 
     /// Applies an easing curve, and keeps the duration. An endless action is left as it is.
@@ -126,7 +146,7 @@ impl Action {
     /// Runs this action `factor` times as fast. At 0 or less it stands still. To change the speed of a running action,
     /// use [`Task::set_speed`](crate::Task::set_speed).
     pub fn speed(self, factor: f32) -> Self {
-        self.warped(Warp::Speed(f64::from(factor).max(0.0).min(f32::MAX.into())))
+        self.warped(Warp::Speed(as_written(factor).max(0.0).min(f32::MAX.into())))
     }
 
     /// Runs this action forwards and then backwards, in twice the time. Unlike [`reversed`](Self::reversed), it works
@@ -139,31 +159,36 @@ impl Action {
     /// Applies this action to `node`, whichever node runs it, so that one sequence can control several nodes.
     #[doc(alias = "TargetedAction")]
     pub fn on(self, node: impl Into<Node>) -> Self {
-        Self { duration: self.duration, state: self.state, plan: Plan::Targeted(self.into(), node.into()) }
+        let duration = self.duration;
+        Self::branch(Combinator::Targeted(node.into()), smallvec![self], duration)
     }
 
     /// Returns the action that undoes this one, with its order and its eases mirrored.
     ///
-    /// Returns `None` if this contains a `_to` action, whose start is not known, or a scaling by 0. As an exception,
-    /// fades to 0 and to 1 are each other's reverse.
+    /// Returns `None` if this contains a `_to` action, whose start is not known, or a scaling by 0. As exceptions,
+    /// fades to 0 and to 1 are each other's reverse, and a [cardinal spline](Self::cardinal_spline_to) runs backwards.
     #[doc(alias = "reverse")]
     pub fn reversed(&self) -> Option<Self> {
-        let reversed = |parts: &[Self]| parts.iter().rev().map(Self::reversed).collect::<Option<Vec<_>>>();
-        Some(match &self.plan {
-            Plan::Change(change) => Self { plan: Plan::Change(change.reverse()?.into()), ..*self },
-            Plan::Series { parts, laps } => Self::series(reversed(parts)?, *laps),
-            // In reverse, the parts must end together, so the shorter parts start with a delay.
-            Plan::Spawn(parts) => Self::spawn(reversed(parts)?.into_iter().rev().map(|part| {
-                let wait = self.duration - part.duration;
-                if wait.is_finite() && wait > 0.0 { Self::delay(wait as f32).then(part) } else { part }
-            })),
-            Plan::Warped(inner, Warp::Ease { ease, mirrored }) => {
-                inner.reversed()?.warped(Warp::Ease { ease: *ease, mirrored: !mirrored })
+        // Each branch is visited twice: before its children, and after them. They are reversed from last to first.
+        let mut to_visit = vec![(self, false)];
+        let mut reversed = Vec::new();
+        while let Some((action, is_after_children)) = to_visit.pop() {
+            match &action.plan {
+                Plan::Change(change) => reversed.push(Self { plan: Plan::Change(change.reverse()?.into()), ..*action }),
+                Plan::Branch(branch) if matches!(branch.combinator, Combinator::Warped(Warp::ThereAndBack)) => {
+                    reversed.push(action.clone());
+                }
+                Plan::Branch(branch) if is_after_children => {
+                    let children = reversed.drain(reversed.len() - branch.children.len()..).collect();
+                    reversed.push(Self::reversed_branch(branch.combinator, children, action.duration));
+                }
+                Plan::Branch(branch) => {
+                    to_visit.push((action, true));
+                    to_visit.extend(branch.children.iter().map(|child| (child, false)));
+                }
             }
-            Plan::Warped(inner, warp @ Warp::Speed(_)) => inner.reversed()?.warped(*warp),
-            Plan::Warped(_, Warp::ThereAndBack) => self.clone(),
-            Plan::Targeted(inner, node) => inner.reversed()?.on(*node),
-        })
+        }
+        reversed.pop()
     }
 
     /// The duration in seconds, which may be infinite.
@@ -172,17 +197,58 @@ impl Action {
     }
 
     fn change(seconds: f32, change: Change) -> Self {
-        Self { plan: Plan::Change(change.into()), duration: seconds.max(0.0).into(), state: None }
+        Self { plan: Plan::Change(change.into()), duration: as_written(seconds.max(0.0)), state: None }
     }
 
     #[track_caller]
-    fn series(parts: Vec<Self>, laps: Option<u32>) -> Self {
+    fn branch(combinator: Combinator, children: Children, duration: f64) -> Self {
+        Self { duration, state: common_state(&children), plan: Plan::Branch(Branch { combinator, children }.into()) }
+    }
+
+    fn combinator(&self) -> Option<Combinator> {
+        let Plan::Branch(branch) = &self.plan else { return None };
+        Some(branch.combinator)
+    }
+
+    /// Adds a child to a branch whose duration allows for it already.
+    #[track_caller]
+    fn append(mut self, child: Self) -> Self {
+        self.state = StateType::common(self.state, child.state);
+        if let Plan::Branch(branch) = &mut self.plan {
+            Rc::make_mut(branch).children.push(child);
+        }
+        self
+    }
+
+    /// `children` are reversed already, each in itself and in their order.
+    fn reversed_branch(combinator: Combinator, mut children: Children, duration: f64) -> Self {
+        match combinator {
+            Combinator::Series { laps } => Self::series(children, laps),
+            // In reverse, the parts must end together, so the shorter parts start with a delay.
+            Combinator::Spawn => Self::spawn(children.into_iter().rev().map(|child| {
+                let wait = duration - child.duration;
+                if wait.is_finite() && wait > 0.0 {
+                    Self { duration: wait, ..Self::delay(0.0) }.then(child)
+                } else {
+                    child
+                }
+            })),
+            Combinator::Warped(Warp::Ease { ease, mirrored }) => {
+                children.remove(0).warped(Warp::Ease { ease, mirrored: !mirrored })
+            }
+            Combinator::Warped(warp) => children.remove(0).warped(warp),
+            Combinator::Targeted(node) => children.remove(0).on(node),
+        }
+    }
+
+    #[track_caller]
+    fn series(children: Children, laps: Option<u32>) -> Self {
         let duration = match laps {
             Some(0) => 0.0,
-            Some(laps) => parts.iter().fold(0.0, |sum, part| sum + part.duration) * f64::from(laps),
+            Some(laps) => children.iter().fold(0.0, |sum, child| sum + child.duration) * f64::from(laps),
             None => f64::INFINITY,
         };
-        Self { duration, state: common_state(&parts), plan: Plan::Series { parts: parts.into(), laps } }
+        Self::branch(Combinator::Series { laps }, children, duration)
     }
 
     fn warped(self, warp: Warp) -> Self {
@@ -193,7 +259,21 @@ impl Action {
             Warp::Ease { .. } => self.duration,
             Warp::ThereAndBack => self.duration * 2.0,
         };
-        Self { duration, state: self.state, plan: Plan::Warped(self.into(), warp) }
+        Self::branch(Combinator::Warped(warp), smallvec![self], duration)
+    }
+}
+
+impl Drop for Branch {
+    /// Empties each descendant before dropping it, so that the drops do not nest.
+    fn drop(&mut self) {
+        let mut orphans = mem::take(&mut self.children);
+        while let Some(orphan) = orphans.pop() {
+            if let Plan::Branch(branch) = orphan.plan
+                && let Some(mut branch) = Rc::into_inner(branch)
+            {
+                orphans.append(&mut branch.children);
+            }
+        }
     }
 }
 

@@ -57,6 +57,8 @@ pub(crate) enum Phase {
     Timer,
     FixedUpdate,
     Update,
+    /// Comes both before and after the late updates, so that those can read a camera and also move what it looks at.
+    CameraUpdate,
     LateUpdate,
     PostUpdate,
     FileCheck,
@@ -76,7 +78,7 @@ impl Phase {
     /// Whether a paused node's callbacks are skipped. The pointer's are not, because a press that had begun must end.
     pub fn stops_when_paused(self) -> bool {
         let is_update = matches!(self, Self::FixedUpdate | Self::Update | Self::LateUpdate | Self::PostUpdate);
-        is_update || matches!(self, Self::NodeEvent | Self::Action | Self::Timer)
+        is_update || matches!(self, Self::CameraUpdate | Self::NodeEvent | Self::Action | Self::Timer)
     }
 
     /// Whether it is called for one node at a time. Its list is then sorted by owner, so that a search is quick.
@@ -99,6 +101,8 @@ pub(crate) enum CallbackArg<'a> {
     Nothing,
     /// Asks each new action to read its node's starting values, before any action changes them.
     ReadStart,
+    /// The phase has come once already in this frame.
+    Again,
     Event(&'a Event),
     Hover(bool),
     Pointer(&'a Pointer),
@@ -174,7 +178,7 @@ pub(super) struct Callbacks {
     pub event_swallowed: bool,
     pub has_new_actions: bool,
     /// The `dt` that game-wide callbacks see.
-    pub unscaled_dt: f32,
+    pub unscaled_dt: f64,
 }
 
 impl Callbacks {
@@ -289,9 +293,11 @@ impl Ctx {
                 return Ok(());
             }
             self.dt = if entry.owner.is_some() { scene_dt } else { self.callbacks.unscaled_dt };
+            self.scenes.begin_callback();
             (entry.callback)(state, self, Call { task: entry.task, arg })
         });
         self.dt = scene_dt;
+        self.scenes.end_callbacks();
         self.callbacks.active[phase as usize] = entries;
         result
     }

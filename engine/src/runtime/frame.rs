@@ -2,7 +2,7 @@
 
 use super::callbacks::{Audience, CallbackArg, Phase};
 use super::stats::FrameTimer;
-use crate::base::{Screen, ScreenFit};
+use crate::base::{Screen, ScreenFit, as_written};
 use crate::render::gl::Device;
 use crate::render::{FrameInput, Gpu, Renderer, TreeChanges};
 use crate::tree::DrawOrder;
@@ -169,10 +169,10 @@ impl Drop for Engine {
 impl Ctx {
     /// Moves the clock to `time`, and runs the frame's events, actions, timers and updates.
     pub(crate) fn update(&mut self, state: &mut dyn Any, time: f64, events: &[Event]) -> Result {
-        let seconds = (time - self.time) as f32;
+        self.callbacks.unscaled_dt = as_written(time - self.time);
+        self.dt = self.callbacks.unscaled_dt * as_written(self.time_scale());
         self.time = time;
-        self.dt = seconds * self.time_scale();
-        self.callbacks.unscaled_dt = seconds;
+        let seconds = self.callbacks.unscaled_dt as f32;
         self.callbacks.admit_new();
         self.advance_transition(state, seconds)?;
         self.input.begin_frame();
@@ -182,13 +182,15 @@ impl Ctx {
         self.step_actions(state)?;
         self.call(state, Phase::Timer, CallbackArg::Nothing)?;
         self.run_fixed_steps(state)?;
-        for phase in [Phase::Update, Phase::LateUpdate, Phase::PostUpdate] {
+        for phase in [Phase::Update, Phase::CameraUpdate, Phase::LateUpdate] {
             self.call(state, phase, CallbackArg::Nothing)?;
         }
+        self.call(state, Phase::CameraUpdate, CallbackArg::Again)?;
+        self.call(state, Phase::PostUpdate, CallbackArg::Nothing)?;
         if self.is_changing_scene() {
             self.deliver_messages(state)?;
         }
-        self.tree.advance_drawings(self.dt);
+        self.tree.advance_drawings(self.dt());
         #[cfg(feature = "sound")]
         self.audio.advance(seconds);
         self.tree.free_removed();
@@ -230,7 +232,9 @@ impl Ctx {
         // While scenes change, a scene sees a press only as a key that is down, so a double click cannot land in it.
         if (self.is_in_transition() || self.is_changing_scene()) && event.is_press() {
             for phase in [Phase::EarlyEvent, Phase::Event] {
-                self.call_on(state, Audience::GameWide, phase, CallbackArg::Event(event))?;
+                self.ignoring_scene_requests(|cx| {
+                    cx.call_on(state, Audience::GameWide, phase, CallbackArg::Event(event))
+                })?;
             }
             if !self.callbacks.event_swallowed {
                 self.input.hold(event);

@@ -49,7 +49,8 @@ impl Ctx {
         self.register_plain(self.tree.root(), Phase::Update, callback)
     }
 
-    /// Calls `callback` once a frame, after every update.
+    /// Calls `callback` once a frame, after every update, and after each [following](crate::Camera::follow) camera has
+    /// moved. If it moves a camera's target, that camera moves again afterwards.
     #[track_caller]
     #[doc(alias = "lateUpdate")]
     pub fn on_late_update<State: 'static, R: Outcome>(
@@ -57,6 +58,15 @@ impl Ctx {
         callback: impl FnMut(&mut State, &mut Ctx) -> R + 'static,
     ) -> Task {
         self.register_plain(self.tree.root(), Phase::LateUpdate, callback)
+    }
+
+    /// Calls `callback` once a frame, after every late update, when each following camera is where it will draw from.
+    #[track_caller]
+    pub fn on_post_update<State: 'static, R: Outcome>(
+        &mut self,
+        callback: impl FnMut(&mut State, &mut Ctx) -> R + 'static,
+    ) -> Task {
+        self.register_plain(self.tree.root(), Phase::PostUpdate, callback)
     }
 
     /// Calls `callback` each time the cameras have drawn, so that a toolkit such as egui can paint on top.
@@ -104,9 +114,9 @@ impl Ctx {
 /// Registers callbacks that last until the game ends, or their [`Task`] is cancelled. Get it from [`Ctx::game_wide`].
 ///
 /// They run in every scene, so they take no scene state: keep theirs in the closure or in [`Ctx::data`]. They go on
-/// while a scene is paused, they get presses during a transition, and inside them [`Ctx::dt`] ignores the scene's time
-/// scale. Otherwise they behave as [`Ctx`]'s methods of the same names do, and run among those in the order of
-/// registering.
+/// while a scene is paused, they get presses during a transition (which cannot change the scene again), and inside them
+/// [`Ctx::dt`] ignores the scene's time scale. Otherwise they behave as [`Ctx`]'s methods of the same names do, and run
+/// among those in the order of registering.
 ///
 /// ```
 /// # use husk2d::{Config, Event, Headless, Key};
@@ -132,6 +142,11 @@ impl GameWide<'_> {
     /// Calls `callback` once a frame, after every update.
     pub fn on_late_update<R: Outcome>(self, callback: impl FnMut(&mut Ctx) -> R + 'static) -> Task {
         self.register(Phase::LateUpdate, callback)
+    }
+
+    /// Calls `callback` once a frame, after every late update.
+    pub fn on_post_update<R: Outcome>(self, callback: impl FnMut(&mut Ctx) -> R + 'static) -> Task {
+        self.register(Phase::PostUpdate, callback)
     }
 
     /// Calls `callback` for each input event that nothing has swallowed.

@@ -1,7 +1,7 @@
 //! The stack of scenes.
 
 use super::callbacks::{CallbackArg, Phase, StateType};
-use crate::base::Screen;
+use crate::base::{Screen, warn};
 use crate::tree::Roots;
 use crate::{Ctx, Event, Outcome, Result, Task, Transition};
 use std::any::Any;
@@ -17,6 +17,10 @@ pub(super) struct Scenes {
     /// The scenes under the running one, oldest first.
     suspended: Vec<Suspended>,
     requests: Vec<SceneRequest>,
+    /// How many of `requests` were made before the running callback began. It is 0 outside callbacks.
+    earlier_requests: usize,
+    /// See [`Ctx::ignoring_scene_requests`].
+    ignores_requests: bool,
     wanted_transition: Option<Transition>,
     pub transition: Option<Transition>,
     /// How long `transition` has run.
@@ -46,6 +50,50 @@ enum SceneRequest {
     PopToFirst,
 }
 
+impl SceneRequest {
+    fn method_name(&self) -> &'static str {
+        match self {
+            Self::Push(_) => "push_scene",
+            Self::Replace(_) => "replace_scene",
+            Self::Pop => "pop_scene",
+            Self::PopToFirst => "pop_to_first_scene",
+        }
+    }
+}
+
+impl Scenes {
+    /// Call it before each call of one of the game's callbacks, which may ask for a change only if no earlier one did.
+    #[inline]
+    pub fn begin_callback(&mut self) {
+        self.earlier_requests = self.requests.len();
+    }
+
+    pub fn end_callbacks(&mut self) {
+        self.earlier_requests = 0;
+    }
+
+    /// The first of `requests` that would leave the running scene.
+    fn first_to_leave<'a>(&self, requests: &'a [SceneRequest]) -> Option<&'a SceneRequest> {
+        requests.iter().find(|request| !(matches!(request, SceneRequest::PopToFirst) && self.suspended.is_empty()))
+    }
+
+    fn earlier_request(&self) -> Option<&SceneRequest> {
+        self.first_to_leave(&self.requests[..self.earlier_requests])
+    }
+
+    fn request(&mut self, request: SceneRequest) {
+        let name = request.method_name();
+        match self.earlier_request().map(SceneRequest::method_name) {
+            None if !self.ignores_requests => self.requests.push(request),
+            // The same request twice is routine, as when two bullets hit at once. Another kind may be a lost intention.
+            Some(earlier) if earlier != name => {
+                warn(format!("`{name}` is ignored, because another callback has called `{earlier}` in this frame"));
+            }
+            _ => {}
+        }
+    }
+}
+
 impl Default for Scene {
     fn default() -> Self {
         let state_type = StateType::of::<()>();
@@ -56,31 +104,33 @@ impl Default for Scene {
 /// # Scenes
 ///
 /// A scene is a function that makes nodes, registers callbacks and returns their state. Changes wait for the end of the
-/// frame's updates, and are made in the order in which they were asked for. Once one is asked for, the frame's
-/// remaining presses are held back, so that a double click does not ask twice. A scene function's error ends the game.
+/// frame's updates, and are made in the order in which they were asked for. A scene function's error ends the game.
+///
+/// One call of a callback may ask for several changes. Once it returns, the frame's other requests are ignored, so that
+/// two timers cannot pop two scenes. The frame's remaining presses and fixed steps are held back too.
 impl Ctx {
     /// Ends this scene and starts another. Assets that both scenes use stay loaded.
     #[doc(alias = "replaceScene", alias = "loadScene")]
     pub fn replace_scene<State: 'static>(&mut self, scene: impl FnOnce(&mut Ctx) -> Result<State> + 'static) {
-        self.scenes.requests.push(SceneRequest::Replace(Box::new(|cx| cx.build_scene(scene))));
+        self.scenes.request(SceneRequest::Replace(Box::new(|cx| cx.build_scene(scene))));
     }
 
     /// Starts a scene over this one, which stands still and unseen until that one is popped.
     #[doc(alias = "pushScene")]
     pub fn push_scene<State: 'static>(&mut self, scene: impl FnOnce(&mut Ctx) -> Result<State> + 'static) {
-        self.scenes.requests.push(SceneRequest::Push(Box::new(|cx| cx.build_scene(scene))));
+        self.scenes.request(SceneRequest::Push(Box::new(|cx| cx.build_scene(scene))));
     }
 
     /// Ends this scene and goes back to the one under it. With none, the game [quits](Self::quit).
     #[doc(alias = "popScene")]
     pub fn pop_scene(&mut self) {
-        self.scenes.requests.push(SceneRequest::Pop);
+        self.scenes.request(SceneRequest::Pop);
     }
 
     /// Ends every scene but the one at the bottom of the stack.
     #[doc(alias = "popToRootScene")]
     pub fn pop_to_first_scene(&mut self) {
-        self.scenes.requests.push(SceneRequest::PopToFirst);
+        self.scenes.request(SceneRequest::PopToFirst);
     }
 
     /// Makes the change of scene that follows in this frame a gradual one.
@@ -94,7 +144,9 @@ impl Ctx {
     /// ```
     #[must_use = "a transition needs a change of scene"]
     pub fn with_transition(&mut self, transition: Transition) -> &mut Self {
-        self.scenes.wanted_transition = Some(transition);
+        if !self.scenes.ignores_requests && self.scenes.earlier_request().is_none() {
+            self.scenes.wanted_transition = Some(transition);
+        }
         self
     }
 
@@ -138,6 +190,14 @@ impl Ctx {
         self.register_plain(self.tree.root(), Phase::Exit, callback)
     }
 
+    /// For callbacks that run while a scene is being left. What they asked for would befall the next scene.
+    pub(super) fn ignoring_scene_requests(&mut self, call: impl FnOnce(&mut Self) -> Result) -> Result {
+        let ignored_before = mem::replace(&mut self.scenes.ignores_requests, true);
+        let result = call(self);
+        self.scenes.ignores_requests = ignored_before;
+        result
+    }
+
     /// Calls a scene function for the running scene, and returns its state.
     pub(super) fn build_scene<T: 'static>(&mut self, scene: impl FnOnce(&mut Ctx) -> Result<T>) -> Result<SceneState> {
         self.scenes.running.state_type = StateType::of::<T>();
@@ -164,7 +224,8 @@ impl Ctx {
     /// The GL context must be current: a scene's state may own GL objects.
     pub(super) fn change_scenes(&mut self, state: &mut SceneState) -> Result {
         let transition = self.scenes.wanted_transition.take().filter(Transition::takes_time);
-        for request in mem::take(&mut self.scenes.requests) {
+        let mut requests = mem::take(&mut self.scenes.requests).into_iter();
+        while let Some(request) = requests.next() {
             match request {
                 SceneRequest::Pop if self.scenes.suspended.is_empty() => self.quit(),
                 SceneRequest::PopToFirst if self.scenes.suspended.is_empty() => {}
@@ -173,8 +234,12 @@ impl Ctx {
                     self.scenes.transition = transition.clone();
                     self.scenes.transition_seconds = 0.0;
                     self.switch_scenes(request, state)?;
-                    self.enter_scene(&mut **state)?;
-                    self.start_actions(&mut **state)?;
+                    let mut enter = |cx: &mut Self| {
+                        cx.enter_scene(&mut **state)?;
+                        cx.start_actions(&mut **state)
+                    };
+                    let is_passed_through = self.scenes.first_to_leave(requests.as_slice()).is_some();
+                    if is_passed_through { self.ignoring_scene_requests(enter) } else { enter(self) }?;
                 }
             }
         }
@@ -202,7 +267,7 @@ impl Ctx {
     fn exit_scene(&mut self, state: &mut dyn Any) -> Result {
         self.callbacks.admit_new();
         self.scenes.running.screen_at_exit = Some(*self.tree.screen());
-        self.cancel_gestures(state)?;
+        self.ignoring_scene_requests(|cx| cx.cancel_gestures(state))?;
         self.call(state, Phase::Exit, CallbackArg::Nothing)
     }
 

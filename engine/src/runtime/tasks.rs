@@ -2,6 +2,7 @@
 
 use super::callbacks::Phase;
 use crate::Ctx;
+use crate::base::as_written;
 use crate::tree::{NodeId, Tree};
 use slotmap::{SecondaryMap, SlotMap};
 use smallvec::SmallVec;
@@ -20,7 +21,7 @@ struct TaskState {
     owner: Option<NodeId>,
     phase: Phase,
     is_paused: bool,
-    speed: f32,
+    speed: f64,
     cleanups: Vec<Cleanup>,
 }
 
@@ -102,13 +103,18 @@ impl Task {
 
     /// How fast time passes for an action or a timer. It is 1 at first, and 0 once it has ended.
     pub fn speed(self, cx: &Ctx) -> f32 {
-        self.state(cx).map_or(0.0, |state| state.speed)
+        self.state(cx).map_or(0.0, |state| state.speed as f32)
     }
 
     /// Sets the [`speed`](Self::speed). One that is negative or not a number counts as 0.
     #[doc(alias = "Speed")]
     pub fn set_speed(self, cx: &mut Ctx, speed: f32) {
-        self.edit(cx, |state| state.speed = clamp_rate(speed));
+        self.edit(cx, |state| state.speed = as_written(clamp_rate(speed)));
+    }
+
+    /// The seconds that pass for it in this frame.
+    pub(super) fn dt(self, cx: &Ctx) -> f64 {
+        self.state(cx).map_or(0.0, |state| cx.dt * state.speed)
     }
 
     /// Whether its callback should be called now: it is not paused, and its owner is active in the running scene.

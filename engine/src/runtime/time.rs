@@ -2,7 +2,7 @@
 
 use super::callbacks::{CallbackArg, Phase};
 use super::tasks::clamp_rate;
-use crate::base::warn;
+use crate::base::{as_written, warn};
 use crate::tree::NodeId;
 use crate::{Ctx, Outcome, Result, Task, limits};
 use std::any::Any;
@@ -11,9 +11,12 @@ use std::mem;
 /// As a fraction of a step. Frames as long as a step must run one step each, despite `f32` rounding.
 const STEP_TOLERANCE: f64 = 1e-4;
 
+/// In seconds. Without it, [`rounded_up`] would put a loop 7 ms ahead after eight hours.
+const MAX_ROUNDING: f64 = 1e-5;
+
 /// Raises `elapsed` by its rounding error, because a sum of `f32` steps may fall just short of the time that was meant.
 pub(super) fn rounded_up(elapsed: f64) -> f64 {
-    elapsed * (1.0 + 2.0 * f64::from(f32::EPSILON))
+    elapsed + (elapsed * 2.0 * f64::from(f32::EPSILON)).min(MAX_ROUNDING)
 }
 
 /// # Time, timers and pausing
@@ -23,7 +26,7 @@ impl Ctx {
     /// It is multiplied by the [time scale](Self::set_time_scale).
     #[doc(alias = "getDeltaTime")]
     pub fn dt(&self) -> f32 {
-        self.dt
+        self.dt as f32
     }
 
     /// The seconds since the game began, over all scenes. Pausing and the time scale do not affect it.
@@ -52,8 +55,8 @@ impl Ctx {
         self.start_single_timer(self.tree.root(), seconds, callback)
     }
 
-    /// Calls `callback` each time so many seconds have passed, and several times after a long frame. At 0 it is called
-    /// once a frame.
+    /// Calls `callback` each time so many seconds have passed, and several times after a long frame, unless a call
+    /// asks for another scene. At 0 it is called once a frame.
     #[track_caller]
     #[doc(alias = "schedule")]
     pub fn every<State: 'static, R: Outcome>(
@@ -99,10 +102,11 @@ impl Ctx {
         callback: impl FnOnce(&mut State, &mut Ctx) -> R + 'static,
     ) -> Task {
         let mut callback = Some(callback);
+        let delay = as_written(seconds.max(0.0));
         let mut elapsed = 0.0;
         self.register(owner, Phase::Timer, move |state, cx, call| {
-            elapsed += f64::from(cx.dt) * f64::from(call.task.speed(cx));
-            let Some(callback) = callback.take_if(|_| rounded_up(elapsed) >= seconds.max(0.0).into()) else {
+            elapsed += call.task.dt(cx);
+            let Some(callback) = callback.take_if(|_| rounded_up(elapsed) >= delay) else {
                 return Ok(());
             };
             call.task.cancel(cx);
@@ -117,16 +121,23 @@ impl Ctx {
         seconds: f32,
         mut callback: impl FnMut(&mut State, &mut Ctx) -> R + 'static,
     ) -> Task {
-        let period = f64::from(seconds);
+        let owner = owner.into();
+        let period = as_written(seconds);
         let mut elapsed = 0.0;
         let mut calls = 0_u64;
         self.register(owner, Phase::Timer, move |state, cx, call| {
-            elapsed += f64::from(cx.dt) * f64::from(call.task.speed(cx));
+            elapsed += call.task.dt(cx);
             let due = if period > 0.0 { (rounded_up(elapsed) / period) as u64 } else { calls + 1 };
             calls = calls.max(due.saturating_sub(limits::REPEATS_PER_FRAME.into()));
             while calls < due && call.task.is_due(cx) {
                 calls += 1;
+                let was_changing_scene = cx.is_changing_scene();
+                cx.scenes.begin_callback();
                 callback(state, cx).into_result()?;
+                // With shorter frames, the scene would have been left before the other calls were due.
+                if owner.is_some() && cx.is_changing_scene() && !was_changing_scene {
+                    calls = due;
+                }
             }
             Ok(())
         })
@@ -184,11 +195,11 @@ impl Ctx {
             return Ok(());
         }
         let scene = &mut self.scenes.running;
-        let pending = scene.pending_steps + f64::from(self.dt) / f64::from(scene.fixed_step);
+        let pending = scene.pending_steps + self.dt / as_written(scene.fixed_step);
         let due = (pending + STEP_TOLERANCE).floor();
         scene.pending_steps = if due == 0.0 || pending - due > STEP_TOLERANCE { pending - due } else { 0.0 };
         let steps = (due as u32).min(limits::REPEATS_PER_FRAME);
-        let frame_dt = mem::replace(&mut self.dt, scene.fixed_step);
+        let frame_dt = mem::replace(&mut self.dt, scene.fixed_step.into());
         let result = (0..steps).try_for_each(|_| self.run_fixed_step(state));
         self.dt = frame_dt;
         result

@@ -15,6 +15,8 @@ macro_rules! timed {
     };
 }
 
+const CARDINAL_KEYS: &[&str] = &["duration", "points", "tension"];
+
 const ACTION_TYPES: &[(&str, ActionType)] = &[
     ("move_by", timed!(Action::move_by, "by", JsonField::point)),
     ("move_to", timed!(Action::move_to, "to", JsonField::point)),
@@ -31,6 +33,12 @@ const ACTION_TYPES: &[(&str, ActionType)] = &[
     ("jump_to", ActionType(&["duration", "to", "height", "jumps"], |_, object| jump(object, "to", Action::jump_to))),
     ("bezier_by", ActionType(&["duration", "by", "controls"], |_, object| bezier(object, "by", Action::bezier_by))),
     ("bezier_to", ActionType(&["duration", "to", "controls"], |_, object| bezier(object, "to", Action::bezier_to))),
+    ("spline_by", timed!(Action::spline_by, "points", points)),
+    ("spline_to", timed!(Action::spline_to, "points", points)),
+    ("catmull_rom_by", timed!(Action::catmull_rom_by, "points", points)),
+    ("catmull_rom_to", timed!(Action::catmull_rom_to, "points", points)),
+    ("cardinal_spline_by", ActionType(CARDINAL_KEYS, |_, object| cardinal_spline(object, Action::cardinal_spline_by))),
+    ("cardinal_spline_to", ActionType(CARDINAL_KEYS, |_, object| cardinal_spline(object, Action::cardinal_spline_to))),
     ("delay", ActionType(&["duration"], |_, object| duration(object).map(Action::delay))),
     ("animate", ActionType(&["duration", "frames", "sheet"], |reader, object| reader.animate(object))),
     ("remove_self", ActionType(&["duration"], |_, object| remove_self(object))),
@@ -137,6 +145,10 @@ fn count(field: &JsonField<'_>) -> Result<u32> {
     field.integer()?.try_into().map_err(|_| field.expected("a whole number, 0 or more"))
 }
 
+fn points(list: &JsonField<'_>) -> Result<Vec<Vec2>> {
+    list.items()?.map(|item| item.point()).collect()
+}
+
 /// The node keeps its alpha, unless the colour is written with one.
 fn tint(object: &JsonField<'_>) -> Result<Action> {
     let to = object.require("to")?;
@@ -153,9 +165,12 @@ fn jump(object: &JsonField<'_>, goal: &str, make: fn(f32, Vec2, f32, u32) -> Act
 
 fn bezier(object: &JsonField<'_>, goal: &str, make: fn(f32, Vec2, [Vec2; 2]) -> Action) -> Result<Action> {
     let list = object.require("controls")?;
-    let points = list.items()?.map(|item| item.point()).collect::<Result<Vec<_>>>()?;
-    let controls = points.try_into().map_err(|_| list.expected("two points"))?;
+    let controls = points(&list)?.try_into().map_err(|_| list.expected("two points"))?;
     Ok(make(duration(object)?, object.require(goal)?.point()?, controls))
+}
+
+fn cardinal_spline(object: &JsonField<'_>, make: fn(f32, Vec<Vec2>, f32) -> Action) -> Result<Action> {
+    Ok(make(duration(object)?, points(&object.require("points")?)?, object.require("tension")?.number()?))
 }
 
 /// If the object has a duration, the removal waits that long.

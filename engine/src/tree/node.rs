@@ -26,8 +26,8 @@ pub(crate) struct NodeData {
 pub(crate) struct Placement {
     /// The node stays at the centre of its parent's content box, even after a resize, until it is given a position.
     pub is_centered: bool,
-    /// Degrees clockwise.
-    pub rotation: f32,
+    /// Degrees clockwise. A spin reaches millions within hours, where an `f32` would move in whole degrees.
+    pub rotation: f64,
     pub scale: Vec2,
     /// Degrees.
     pub skew: Vec2,
@@ -221,7 +221,7 @@ impl Placement {
     pub fn to_parent(self, position: Vec2, screen: Vec2) -> Affine2 {
         let mut linear = Mat2::from_diagonal(self.scale);
         if self.rotation != 0.0 {
-            linear = Mat2::from_angle(-(self.rotation % 360.0).to_radians()) * linear;
+            linear = Mat2::from_angle(-((self.rotation % 360.0) as f32).to_radians()) * linear;
         }
         if self.skew != Vec2::ZERO {
             let lean = self.skew.map(|degrees| degrees.to_radians().tan());

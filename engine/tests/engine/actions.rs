@@ -56,6 +56,64 @@ fn each_way_of_moving_follows_its_formula() {
     }
 }
 
+/// Hermite's form of a cardinal spline, whose end points count as their own neighbours.
+fn cardinal(points: &[Vec2], tension: f32, progress: f32) -> Vec2 {
+    let along = progress * (points.len() - 1) as f32;
+    let at = |step: f32| points[((along.trunc() + step) as usize).min(points.len() - 1)];
+    let tangent = |step: f32| (at(step + 1.0) - at(step - 1.0)) * (1.0 - tension) / 2.0;
+    let t = along.fract();
+    at(0.0).lerp(at(1.0), t * t * (3.0 - 2.0 * t)) + t * (1.0 - t) * ((1.0 - t) * tangent(0.0) - t * tangent(1.0))
+}
+
+#[test]
+fn cocos_splines_start_at_their_first_point_and_follow_their_tension() {
+    let points = [[5.0, 5.0], [80.0, 0.0], [80.0, 60.0], [-20.0, 90.0]].map(Vec2::from);
+    let start = Vec2::new(10.0, 20.0);
+    let cases = [
+        (Action::catmull_rom_to(1.0, points), 0.5, Vec2::ZERO),
+        (Action::catmull_rom_by(1.0, points), 0.5, start),
+        (Action::cardinal_spline_to(1.0, points, 1.0), 1.0, Vec2::ZERO),
+        (Action::cardinal_spline_by(1.0, points, -0.4), -0.4, start),
+    ];
+    for (action, tension, origin) in cases {
+        for ease in [Ease::Linear, Ease::ElasticInOut] {
+            let mut stage = running(action.clone().ease(ease));
+            for time in (0..=32).map(|step| step as f32 / 32.0) {
+                stage.assert_at(time.into(), (origin + cardinal(&points, tension, ease.apply(time))).into());
+            }
+        }
+    }
+    running(Action::catmull_rom_to(1.0, points)).assert_at(0.5, [85.46875, 28.90625]);
+    running(Action::catmull_rom_to(1.0, [[1.0, 2.0]])).assert_at(0.5, [1.0, 2.0]);
+    running(Action::catmull_rom_to(1.0, [Vec2::ZERO; 0])).assert_at(0.5, start.into());
+
+    let back = Action::catmull_rom_to(1.0, points).reversed().unwrap();
+    running(back).assert_at(0.2, cardinal(&points, 0.5, 0.8).into());
+    let away = Action::catmull_rom_by(1.0, points);
+    let mut stage = running(away.clone().then(away.reversed().unwrap()));
+    stage.assert_at(1.2, (start + cardinal(&points, 0.5, 0.8) - points[0]).into());
+    stage.assert_at(2.0, start.into());
+}
+
+#[test]
+fn each_spline_of_a_file_is_that_of_code() {
+    let points = [[5.0, 5.0], [80.0, 0.0], [80.0, 60.0]];
+    for (keys, action) in [
+        (r#""spline_by""#, Action::spline_by(1.0, points)),
+        (r#""spline_to""#, Action::spline_to(1.0, points)),
+        (r#""catmull_rom_by""#, Action::catmull_rom_by(1.0, points)),
+        (r#""catmull_rom_to""#, Action::catmull_rom_to(1.0, points)),
+        (r#""cardinal_spline_by", "tension": 0.2"#, Action::cardinal_spline_by(1.0, points, 0.2)),
+        (r#""cardinal_spline_to", "tension": 0.2"#, Action::cardinal_spline_to(1.0, points, 0.2)),
+    ] {
+        let (mut game, node) =
+            from_file(&format!(r#"[{{"type": {keys}, "duration": 1, "points": {points:?}}}]"#)).unwrap();
+        node.set_position(game.cx_mut(), [10.0, 20.0]);
+        game.advance_to(0.3).unwrap();
+        running(action).assert_at(0.3, node.position(game.cx()).into());
+    }
+}
+
 #[test]
 fn moves_add_up_with_each_other_and_with_the_games_own() {
     let mut stage = running(Action::move_to(1.0, [30.0, 20.0]).with(Action::move_by(2.0, [0.0, 40.0])));
@@ -241,6 +299,18 @@ fn each_call_is_made_once_through_bounces_and_pauses() {
 }
 
 #[test]
+fn each_lap_of_a_loop_rewinds_its_own_repeats_and_makes_its_own_calls() {
+    let steps = Action::move_by(0.25, [1.0, 0.0]).then(note(1)).repeat(4);
+    let mut stage = running(steps.there_and_back().then(Action::move_by(0.0, [0.0, 1.0])).repeat_forever());
+    for lap in 0..3_u8 {
+        for (time, x) in [(0.625, 12.5), (1.125, 13.5), (1.875, 10.5)] {
+            stage.assert_at(2.0 * f64::from(lap) + time, [x, 20.0 + f32::from(lap)]);
+        }
+        assert_eq!(stage.game.state::<Log>().len(), 4 * usize::from(lap + 1));
+    }
+}
+
+#[test]
 fn a_shake_adds_to_a_following_camera() {
     let mut stage = running(Action::move_by(10.0, [0.0, 100.0]));
     let camera = stage.game.cx().camera();
@@ -390,10 +460,11 @@ fn a_bad_action_in_a_file_is_refused_by_its_key() {
 
 fn reversible() -> impl Strategy<Value = Action> {
     let (seconds, offset) = (0.05..0.6_f32, [-50.0..50.0_f32, -50.0..50.0]);
-    let leaf = (0..4, seconds, offset.clone(), offset).prop_map(|(kind, seconds, by, other)| match kind {
+    let leaf = (0..5, seconds, offset.clone(), offset).prop_map(|(kind, seconds, by, other)| match kind {
         0 => Action::move_by(seconds, by),
         1 => Action::jump_by(seconds, by, other[0], 2),
         2 => Action::bezier_by(seconds, by, [other, [other[1], 0.0]]),
+        3 => Action::catmull_rom_by(seconds, [[0.0; 2], other, by]),
         _ => Action::spline_by(seconds, [other, by]),
     });
     leaf.prop_recursive(3, 12, 3, |inner| {

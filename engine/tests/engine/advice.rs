@@ -31,6 +31,30 @@ fn warnings_of(work: impl FnOnce()) -> Vec<String> {
 }
 
 #[test]
+fn a_change_of_scene_that_is_lost_to_another_kind_gets_a_warning() {
+    let mut game = empty_game();
+    for _ in 0..2 {
+        game.cx_mut().on_update(|(), cx| cx.push_scene(|_| Ok(())));
+    }
+    game.cx_mut().on_update(|(), cx| cx.pop_scene());
+    assert_eq!(
+        warnings_of(|| game.step(0.1).unwrap()),
+        ["`pop_scene` is ignored, because another callback has called `push_scene` in this frame"]
+    );
+}
+
+#[test]
+fn a_bad_number_in_an_emitter_gets_a_warning() {
+    let (game, folder) = (empty_game(), Folder::new());
+    let keys = "<key>maxParticles</key><real>1</real><key>speed</key><real>1,5</real>";
+    let path = folder.save("fx.plist", format!("<plist><dict>{keys}</dict></plist>"));
+    assert_eq!(
+        warnings_of(|| _ = husk2d::Emitter::load(game.cx(), &path).unwrap()),
+        [format!("{}: `speed`: expected a number, found `1,5`; it is read as 1", path.display())]
+    );
+}
+
+#[test]
 fn a_slip_in_a_shader_gets_its_likely_fix() {
     let game = empty_game();
     for (text, advice) in [

@@ -40,6 +40,13 @@ fn actions_3(cx: &mut Ctx, hero: Sprite, map: TileMap) -> Result {
 }
 
 #[rustfmt::skip]
+fn actions_4(cx: &mut Ctx, hero: Sprite, plate: Node) {
+    cx.on_late_update(move |_: &mut (), cx| {
+        plate.set_position(cx, cx.camera().world_to_screen(cx, hero.world_position(cx)));
+    });
+}
+
+#[rustfmt::skip]
 fn drawing_1(cx: &mut Ctx, sheet: SpriteSheet) -> Result {
     let panel = NineSlice::new(cx, sheet.frame("panel.png")?, Insets::all(24.0));
     panel.set_size(cx, [300.0, 120.0]);

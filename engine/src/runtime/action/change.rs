@@ -1,10 +1,11 @@
 //! The leaves of an action: each kind of change to a node, with its start value, its effect and its reverse.
 
+use super::path::Path;
 use super::run::SeekContext;
 use crate::runtime::tasks::Cleanup;
 use crate::tree::{NodeId, Tree};
 use crate::{Animation, Color, Ctx, Lerp, Node, Result, Task};
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -27,20 +28,11 @@ pub(super) enum Change {
 
 #[derive(Clone, Copy)]
 pub(super) enum Goal {
-    To(Vec2),
-    By(Vec2),
+    To(DVec2),
+    By(DVec2),
 }
 
-/// The route to a goal. Its points are absolute for `Goal::To`, and relative to the start for `Goal::By`.
-#[derive(Clone)]
-pub(super) enum Path {
-    Line,
-    Jumps { height: f32, count: u32 },
-    Bezier { controls: [Vec2; 2] },
-    Spline { waypoints: Vec<Vec2> },
-}
-
-/// Each is handled as a `Vec2`. Rotation and opacity hold their one number in both x and y.
+/// Each is handled as a pair. Rotation and opacity hold their one number in both x and y.
 #[derive(Clone, Copy)]
 pub(super) enum AnimatedProperty {
     Rotation,
@@ -53,10 +45,18 @@ pub(super) enum AnimatedProperty {
 /// The node's state when a change began.
 #[derive(Clone, Copy)]
 pub(super) enum Start {
-    Place { from: Vec2, last: Vec2, on_path: Vec2, drift: Vec2 },
-    Value(Vec2),
+    /// `on_path` is the move's own last point, and `added` is what others have moved the node by meanwhile.
+    Place {
+        from: DVec2,
+        on_path: DVec2,
+        added: DVec2,
+    },
+    Value(DVec2),
     Color(Color),
-    Blink { is_blinking: bool, has_advanced: bool },
+    Blink {
+        is_blinking: bool,
+        has_advanced: bool,
+    },
     Other,
 }
 
@@ -64,8 +64,8 @@ impl Change {
     pub fn start(&self, cx: &Ctx, node: Node) -> Start {
         match self {
             Self::Move(..) => {
-                let from = node.position(cx);
-                Start::Place { from, last: from, on_path: from, drift: Vec2::ZERO }
+                let from = node.exact_position(cx);
+                Start::Place { from, on_path: from, added: DVec2::ZERO }
             }
             Self::Set(property, _) => Start::Value(property.get(cx, node)),
             Self::Tint { .. } => Start::Color(node.color(cx)),
@@ -74,24 +74,25 @@ impl Change {
         }
     }
 
-    pub fn apply(&self, node: Node, start: &mut Start, progress: f32, context: &mut SeekContext<'_>) -> Result {
+    pub fn apply(&self, node: Node, start: &mut Start, exact_progress: f64, context: &mut SeekContext<'_>) -> Result {
         let SeekContext { state, cx, task, .. } = context;
+        let progress = exact_progress as f32;
         match (self, start) {
-            (Self::Move(goal, path), Start::Place { from, last, on_path, drift }) => {
-                // Moves add up, as in Cocos. `on_path` is this move's own last point, `last` is the position that it
-                // last set, and `drift` is what others have added. That is measured afresh, so one NaN cannot spoil it.
-                let position = node.position(cx);
-                if position != *last && (position - *on_path).is_finite() {
-                    *drift = position - *on_path;
+            (Self::Move(goal, path), Start::Place { from, on_path, added }) => {
+                // Moves add up, as in Cocos. What others have added is measured afresh, so one NaN cannot spoil it.
+                let position = node.exact_position(cx);
+                if position != *on_path + *added && (position - *on_path).is_finite() {
+                    *added = position - *on_path;
                 }
-                *on_path = path.point(*from, *goal, progress);
-                *last = Some(*on_path + *drift).filter(|it| it.is_finite()).unwrap_or(position);
-                node.set_position(cx, *last);
+                *on_path = path.point(*from, *goal, exact_progress);
+                let position = Some(*on_path + *added).filter(|it| it.as_vec2().is_finite()).unwrap_or(position);
+                let rounded = cx.exact_values.positions.keep(node.id(), position);
+                node.set_position(cx, rounded);
             }
             (Self::Set(property, goal), Start::Value(from)) => {
                 let [from, to] = property.ends(*from, *goal);
-                let value = from.lerp_to(&to, progress);
-                if value.is_finite() {
+                let value = lerp(from, to, exact_progress);
+                if value.as_vec2().is_finite() {
                     property.set(cx, node, value);
                 }
             }
@@ -120,6 +121,7 @@ impl Change {
             (Self::Switch { set, on }, _) => set(node, cx, *on),
             (Self::Remove, _) if node.parent(cx).is_some() => node.remove(cx),
             (Self::Call { callback, backwards }, _) => {
+                cx.scenes.begin_callback();
                 callback.borrow_mut()(*state, cx, node, if *backwards { 1.0 - progress } else { progress })?;
             }
             _ => {}
@@ -129,15 +131,15 @@ impl Change {
 
     pub fn reverse(&self) -> Option<Self> {
         Some(match self {
-            &Self::Move(Goal::By(by), ref path) => Self::Move(Goal::By(-by), path.reverse(by)),
+            Self::Move(goal, path) => path.reverse(*goal).map(|(goal, path)| Self::Move(goal, path))?,
             Self::Set(AnimatedProperty::Scale, Goal::By(by)) => {
-                Self::Set(AnimatedProperty::Scale, Goal::By(Some(by.recip()).filter(|it| it.is_finite())?))
+                Self::Set(AnimatedProperty::Scale, Goal::By(Some(by.recip()).filter(|it| it.as_vec2().is_finite())?))
             }
             Self::Set(property, Goal::By(by)) => Self::Set(*property, Goal::By(-by)),
             Self::Set(AnimatedProperty::Opacity, Goal::To(to)) if [0.0, 1.0].contains(&to.x) => {
                 Self::Set(AnimatedProperty::Opacity, Goal::To(1.0 - to))
             }
-            Self::Move(Goal::To(_), _) | Self::Set(_, Goal::To(_)) | Self::Tint { .. } => return None,
+            Self::Set(_, Goal::To(_)) | Self::Tint { .. } => return None,
             Self::Animate(animation) => Self::Animate(animation.reversed()),
             &Self::Switch { set, on } => Self::Switch { set, on: !on },
             Self::Call { callback, backwards } => Self::Call { callback: callback.clone(), backwards: !backwards },
@@ -146,70 +148,53 @@ impl Change {
     }
 }
 
-impl Path {
-    fn point(&self, from: Vec2, goal: Goal, t: f32) -> Vec2 {
-        let (origin, to) = match goal {
-            Goal::To(to) => (Vec2::ZERO, to),
-            Goal::By(by) => (from, from + by),
-        };
-        match self {
-            _ if t == 1.0 => to,
-            Self::Line => from.lerp_to(&to, t),
-            Self::Jumps { height, count } => {
-                let hop = (t * *count as f32).fract();
-                from.lerp_to(&to, t) + Vec2::Y * 4.0 * height * hop * (1.0 - hop)
-            }
-            Self::Bezier { controls: [first, second] } => bezier([from, origin + first, origin + second, to], t),
-            Self::Spline { waypoints } => {
-                let along = t * (waypoints.len() + 1) as f32;
-                let segment = (along as usize).min(waypoints.len());
-                let [a, b, c, d] = [0, 1, 2, 3].map(|step| match (segment + step).checked_sub(2) {
-                    Some(index) => waypoints.get(index).map_or(to, |point| origin + point),
-                    None => from,
-                });
-                bezier([b, b + (c - a) / 6.0, c - (d - b) / 6.0, c], along - segment as f32)
-            }
-        }
+impl Goal {
+    pub fn to(value: impl Into<Vec2>) -> Self {
+        Self::To(value.into().as_dvec2())
     }
 
-    fn reverse(&self, end: Vec2) -> Self {
-        match self {
-            Self::Bezier { controls: [first, second] } => Self::Bezier { controls: [second - end, first - end] },
-            Self::Spline { waypoints } => {
-                Self::Spline { waypoints: waypoints.iter().rev().map(|at| at - end).collect() }
-            }
-            _ => self.clone(),
-        }
+    pub fn by(amount: impl Into<Vec2>) -> Self {
+        Self::By(amount.into().as_dvec2())
     }
 }
 
-fn bezier([a, b, c, d]: [Vec2; 4], t: f32) -> Vec2 {
-    let rest = 1.0 - t;
-    rest.powi(3) * a + 3.0 * rest * t * (rest * b + t * c) + t.powi(3) * d
+/// At 1 it is exactly `to`.
+pub(super) fn lerp(from: DVec2, to: DVec2, fraction: f64) -> DVec2 {
+    if fraction == 1.0 { to } else { from + (to - from) * fraction }
 }
 
 impl AnimatedProperty {
-    fn get(self, cx: &Ctx, node: Node) -> Vec2 {
+    fn get(self, cx: &Ctx, node: Node) -> DVec2 {
+        let exact = &cx.exact_values;
         match self {
-            Self::Rotation => Vec2::splat(node.rotation(cx)),
-            Self::Scale => node.scale(cx),
-            Self::Skew => node.skew(cx),
-            Self::Size => node.size(cx),
-            Self::Opacity => Vec2::splat(node.opacity(cx)),
+            Self::Rotation => DVec2::splat(cx.tree.get(node.id()).placement.rotation),
+            Self::Scale => exact.scales.refine(node.id(), node.scale(cx)),
+            Self::Skew => exact.skews.refine(node.id(), node.skew(cx)),
+            Self::Size => exact.sizes.refine(node.id(), node.size(cx)),
+            Self::Opacity => DVec2::splat(node.opacity(cx).into()),
         }
     }
 
-    fn set(self, cx: &mut Ctx, node: Node, value: Vec2) {
+    fn set(self, cx: &mut Ctx, node: Node, value: DVec2) {
         match self {
-            Self::Rotation => node.set_rotation(cx, value.x),
-            Self::Scale => node.set_scale(cx, value),
-            Self::Skew => node.set_skew(cx, value),
-            Self::Size => node.set_size(cx, value),
-            Self::Opacity => node.set_opacity(cx, value.x),
+            Self::Rotation => cx.tree.edit(node.id()).placement.rotation = value.x,
+            Self::Scale => {
+                let scale = cx.exact_values.scales.keep(node.id(), value);
+                node.set_scale(cx, scale);
+            }
+            Self::Skew => {
+                let skew = cx.exact_values.skews.keep(node.id(), value);
+                node.set_skew(cx, skew);
+            }
+            Self::Size => {
+                let size = cx.exact_values.sizes.keep(node.id(), value);
+                node.set_size(cx, size);
+            }
+            Self::Opacity => node.set_opacity(cx, value.x as f32),
         }
     }
 
-    fn ends(self, from: Vec2, goal: Goal) -> [Vec2; 2] {
+    fn ends(self, from: DVec2, goal: Goal) -> [DVec2; 2] {
         match (self, goal) {
             (Self::Scale, Goal::By(by)) => [from, from * by],
             (_, Goal::By(by)) => [from, from + by],
@@ -219,7 +204,7 @@ impl AnimatedProperty {
                 let turn = to.x - from.x % 360.0;
                 // As in Cocos, an angle beyond a whole turn spins.
                 let turn = if to.x.abs() <= 360.0 { turn % 360.0 } else { turn };
-                [to - if turn.abs() > 180.0 { turn - 360.0_f32.copysign(turn) } else { turn }, to]
+                [to - if turn.abs() > 180.0 { turn - 360.0_f64.copysign(turn) } else { turn }, to]
             }
             (_, Goal::To(to)) => [from, to],
         }

@@ -1,10 +1,12 @@
 //! The constructors of the built-in actions, and the trait for values that a tween can interpolate.
 
 use super::Action;
-use super::change::{AnimatedProperty, Change, Goal, Path};
+use super::change::{AnimatedProperty, Change, Goal};
+use super::path::Path;
+use crate::base::as_written;
 use crate::runtime::callbacks::{StateType, with_state};
 use crate::{Animation, Color, Ctx, Node, Outcome, Scale};
-use glam::{Vec2, Vec3, Vec4};
+use glam::{DVec2, Vec2, Vec3, Vec4};
 use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -16,60 +18,94 @@ impl Action {
     /// Moves in a line, by `offset`.
     #[doc(alias = "MoveBy")]
     pub fn move_by(seconds: f32, offset: impl Into<Vec2>) -> Self {
-        Self::change(seconds, Change::Move(Goal::By(offset.into()), Path::Line))
+        Self::change(seconds, Change::Move(Goal::by(offset), Path::Line))
     }
 
     /// Moves in a line, to `position`.
     #[doc(alias = "MoveTo", alias = "Place")]
     pub fn move_to(seconds: f32, position: impl Into<Vec2>) -> Self {
-        Self::change(seconds, Change::Move(Goal::To(position.into()), Path::Line))
+        Self::change(seconds, Change::Move(Goal::to(position), Path::Line))
     }
 
     /// Moves by `offset`, in `jumps` parabolic arcs of this height.
     #[doc(alias = "JumpBy")]
     pub fn jump_by(seconds: f32, offset: impl Into<Vec2>, height: f32, jumps: u32) -> Self {
-        Self::change(seconds, Change::Move(Goal::By(offset.into()), Path::Jumps { height, count: jumps }))
+        Self::change(seconds, Change::Move(Goal::by(offset), Path::Jumps { height, count: jumps }))
     }
 
     /// Moves to `position`, in `jumps` parabolic arcs of this height.
     #[doc(alias = "JumpTo")]
     pub fn jump_to(seconds: f32, position: impl Into<Vec2>, height: f32, jumps: u32) -> Self {
-        Self::change(seconds, Change::Move(Goal::To(position.into()), Path::Jumps { height, count: jumps }))
+        Self::change(seconds, Change::Move(Goal::to(position), Path::Jumps { height, count: jumps }))
     }
 
     /// Moves by `offset`, along a cubic Bézier curve whose control points are relative to the start.
     #[doc(alias = "BezierBy")]
     pub fn bezier_by(seconds: f32, offset: impl Into<Vec2>, controls: [impl Into<Vec2>; 2]) -> Self {
-        Self::change(
-            seconds,
-            Change::Move(Goal::By(offset.into()), Path::Bezier { controls: controls.map(Into::into) }),
-        )
+        Self::change(seconds, Change::Move(Goal::by(offset), Path::Bezier { controls: controls.map(Into::into) }))
     }
 
     /// Moves to `position`, along a cubic Bézier curve whose control points are positions too.
     #[doc(alias = "BezierTo")]
     pub fn bezier_to(seconds: f32, position: impl Into<Vec2>, controls: [impl Into<Vec2>; 2]) -> Self {
-        Self::change(
-            seconds,
-            Change::Move(Goal::To(position.into()), Path::Bezier { controls: controls.map(Into::into) }),
-        )
+        Self::change(seconds, Change::Move(Goal::to(position), Path::Bezier { controls: controls.map(Into::into) }))
     }
 
     /// Moves smoothly through points that are relative to the start, with the same time for each segment.
-    #[doc(alias = "CatmullRomBy", alias = "CardinalSplineBy")]
     pub fn spline_by(seconds: f32, offsets: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
-        Self::spline(seconds, Goal::By, offsets.into_iter().map(Into::into).collect())
+        Self::spline(seconds, Goal::by, None, offsets.into_iter().map(Into::into).collect(), 0.0)
     }
 
     /// Moves smoothly from the node's position through `positions`, with the same time for each segment.
-    #[doc(alias = "CatmullRomTo", alias = "CardinalSplineTo")]
+    ///
+    /// Its curve is the textbook Catmull-Rom spline, which is rounder than [cocos2d-x's](Self::catmull_rom_to).
     pub fn spline_to(seconds: f32, positions: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
-        Self::spline(seconds, Goal::To, positions.into_iter().map(Into::into).collect())
+        Self::spline(seconds, Goal::to, None, positions.into_iter().map(Into::into).collect(), 0.0)
     }
 
-    fn spline(seconds: f32, goal: fn(Vec2) -> Goal, mut points: Vec<Vec2>) -> Self {
-        let Some(end) = points.pop() else { return Self::delay(seconds) };
-        Self::change(seconds, Change::Move(goal(end), Path::Spline { waypoints: points }))
+    /// As [`cardinal_spline_to`](Self::cardinal_spline_to), with points that are relative to the start.
+    #[doc(alias = "CardinalSplineBy")]
+    pub fn cardinal_spline_by(seconds: f32, offsets: impl IntoIterator<Item = impl Into<Vec2>>, tension: f32) -> Self {
+        Self::cardinal_spline(seconds, Goal::by, offsets.into_iter().map(Into::into), tension)
+    }
+
+    /// Leaps to the first of `positions`, and moves smoothly through the rest, with the same time for each segment.
+    ///
+    /// As in cocos2d-x, a `tension` of 0 gives round curves, and 1 gives straight lines.
+    #[doc(alias = "CardinalSplineTo")]
+    pub fn cardinal_spline_to(
+        seconds: f32,
+        positions: impl IntoIterator<Item = impl Into<Vec2>>,
+        tension: f32,
+    ) -> Self {
+        Self::cardinal_spline(seconds, Goal::to, positions.into_iter().map(Into::into), tension)
+    }
+
+    /// A [`cardinal_spline_by`](Self::cardinal_spline_by) whose tension is 0.5, as in cocos2d-x.
+    #[doc(alias = "CatmullRomBy")]
+    pub fn catmull_rom_by(seconds: f32, offsets: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
+        Self::cardinal_spline_by(seconds, offsets, 0.5)
+    }
+
+    /// A [`cardinal_spline_to`](Self::cardinal_spline_to) whose tension is 0.5, as in cocos2d-x.
+    #[doc(alias = "CatmullRomTo")]
+    pub fn catmull_rom_to(seconds: f32, positions: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
+        Self::cardinal_spline_to(seconds, positions, 0.5)
+    }
+
+    fn cardinal_spline(
+        seconds: f32,
+        goal: fn(Vec2) -> Goal,
+        mut points: impl Iterator<Item = Vec2>,
+        tension: f32,
+    ) -> Self {
+        let first = points.next();
+        Self::spline(seconds, goal, first, points.collect(), tension)
+    }
+
+    fn spline(seconds: f32, goal: fn(Vec2) -> Goal, first: Option<Vec2>, mut rest: Vec<Vec2>, tension: f32) -> Self {
+        let Some(end) = rest.pop().or(first) else { return Self::delay(seconds) };
+        Self::change(seconds, Change::Move(goal(end), Path::Spline { first, waypoints: rest.into(), tension }))
     }
 }
 
@@ -78,55 +114,56 @@ impl Action {
     /// Rotates clockwise by `degrees`.
     #[doc(alias = "RotateBy")]
     pub fn rotate_by(seconds: f32, degrees: f32) -> Self {
-        Self::change(seconds, Change::Set(AnimatedProperty::Rotation, Goal::By(Vec2::splat(degrees))))
+        Self::change(seconds, Change::Set(AnimatedProperty::Rotation, Goal::by(Vec2::splat(degrees))))
     }
 
     /// Rotates to an angle, the short way. As in Cocos, an angle beyond ±360 may spin: from 0, 720 is one whole turn.
     #[doc(alias = "RotateTo")]
     pub fn rotate_to(seconds: f32, degrees: f32) -> Self {
-        Self::change(seconds, Change::Set(AnimatedProperty::Rotation, Goal::To(Vec2::splat(degrees))))
+        Self::change(seconds, Change::Set(AnimatedProperty::Rotation, Goal::to(Vec2::splat(degrees))))
     }
 
     /// Multiplies the scale, by one number or by a pair.
     #[doc(alias = "ScaleBy")]
     pub fn scale_by(seconds: f32, factor: impl Into<Scale>) -> Self {
-        Self::change(seconds, Change::Set(AnimatedProperty::Scale, Goal::By(factor.into().0)))
+        let factor = DVec2::from(factor.into().0.to_array().map(factor_as_written));
+        Self::change(seconds, Change::Set(AnimatedProperty::Scale, Goal::By(factor)))
     }
 
     /// Changes the scale to one number or to a pair.
     #[doc(alias = "ScaleTo")]
     pub fn scale_to(seconds: f32, scale: impl Into<Scale>) -> Self {
-        Self::change(seconds, Change::Set(AnimatedProperty::Scale, Goal::To(scale.into().0)))
+        Self::change(seconds, Change::Set(AnimatedProperty::Scale, Goal::to(scale.into().0)))
     }
 
     /// Adds to the [skew](crate::Node::skew).
     #[doc(alias = "SkewBy")]
     pub fn skew_by(seconds: f32, degrees: impl Into<Vec2>) -> Self {
-        Self::change(seconds, Change::Set(AnimatedProperty::Skew, Goal::By(degrees.into())))
+        Self::change(seconds, Change::Set(AnimatedProperty::Skew, Goal::by(degrees)))
     }
 
     /// Changes the [skew](crate::Node::skew) to `degrees`.
     #[doc(alias = "SkewTo")]
     pub fn skew_to(seconds: f32, degrees: impl Into<Vec2>) -> Self {
-        Self::change(seconds, Change::Set(AnimatedProperty::Skew, Goal::To(degrees.into())))
+        Self::change(seconds, Change::Set(AnimatedProperty::Skew, Goal::to(degrees)))
     }
 
     /// Adds to the content [size](crate::Node::size).
     #[doc(alias = "ResizeBy")]
     pub fn resize_by(seconds: f32, growth: impl Into<Vec2>) -> Self {
-        Self::change(seconds, Change::Set(AnimatedProperty::Size, Goal::By(growth.into())))
+        Self::change(seconds, Change::Set(AnimatedProperty::Size, Goal::by(growth)))
     }
 
     /// Changes the content [size](crate::Node::size) to `size`.
     #[doc(alias = "ResizeTo")]
     pub fn resize_to(seconds: f32, size: impl Into<Vec2>) -> Self {
-        Self::change(seconds, Change::Set(AnimatedProperty::Size, Goal::To(size.into())))
+        Self::change(seconds, Change::Set(AnimatedProperty::Size, Goal::to(size)))
     }
 
     /// Fades to an opacity from 0 to 1.
     #[doc(alias = "FadeTo")]
     pub fn fade_to(seconds: f32, opacity: f32) -> Self {
-        Self::change(seconds, Change::Set(AnimatedProperty::Opacity, Goal::To(Vec2::splat(opacity))))
+        Self::change(seconds, Change::Set(AnimatedProperty::Opacity, Goal::to(Vec2::splat(opacity))))
     }
 
     /// Fades from the current opacity to 1. Its reverse is [`fade_out`](Self::fade_out).
@@ -151,6 +188,14 @@ impl Action {
     pub fn color_to(seconds: f32, color: Color) -> Self {
         Self::change(seconds, Change::Tint { to: color, keeps_alpha: false })
     }
+}
+
+/// Reads 0.8 as the exact inverse of 1.25, and `1.0 / 1.1` as that of 1.1, so that a loop of both keeps its scale.
+fn factor_as_written(factor: f32) -> f64 {
+    let inverse = (1000.0 / f64::from(factor)).round() / 1000.0;
+    // Above 10, the thousandths are so dense that a factor might be the inverse of one by chance.
+    let is_inverse = inverse.abs() <= 10.0 && [1.0 / inverse as f32, (1.0 / inverse) as f32].contains(&factor);
+    if is_inverse { 1.0 / inverse } else { as_written(factor) }
 }
 
 /// # Showing and waiting

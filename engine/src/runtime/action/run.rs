@@ -1,42 +1,68 @@
 //! A running action. Each frame it seeks to an absolute time, and is not moved by increments. So nothing drifts, and an
 //! ease that overshoots or bounces can run a whole sequence backwards.
+//!
+//! Its parts are in one list, in which a branch's children are neighbours. They are added when the branch first begins.
+//! Nothing here recurses, so an action's depth has no limit.
 
 use super::change::{Change, Start};
-use super::{Action, Plan, Warp};
+use super::series::{Series, SeriesCursor, SeriesRequest, SeriesTime};
+use super::{Action, Branch, Combinator, Plan, Warp};
 use crate::runtime::callbacks::{CallbackArg, Phase};
 use crate::runtime::time::rounded_up;
 use crate::{Ctx, Error, Node, Result, Task, limits};
+use smallvec::{SmallVec, smallvec};
 use std::any::Any;
-use std::mem;
+use std::ops::Range;
 use std::rc::Rc;
 
 struct RunningAction {
-    duration: f64,
+    /// The whole action is at index 0.
+    parts: SmallVec<[Part; 1]>,
+}
+
+pub(super) struct Part {
+    pub duration: f64,
+    node: Node,
+    /// Until it is set, `role` holds nothing of use, or what an earlier lap left there.
+    has_begun: bool,
     is_at_end: bool,
-    part: Part,
+    role: Role,
 }
 
-enum Part {
-    Change { change: Rc<Change>, start: Option<Start> },
-    Series(Box<Series>),
-    Spawn(Vec<RunningAction>),
-    Warped { inner: Box<RunningAction>, warp: Warp, has_reversed: bool },
-    Targeted(Box<RunningAction>, Node),
+enum Role {
+    Change { change: Rc<Change>, start: Start },
+    Branch(RunningBranch),
 }
 
-struct Series {
-    parts: Rc<Vec<Action>>,
-    laps: Option<u32>,
-    lap_seconds: f64,
-    lap: u64,
-    runs: Vec<RunningAction>,
-    /// The part that is running, and the time within the lap at which it began.
+struct RunningBranch {
+    plan: Rc<Branch>,
+    /// Empty until it first begins.
+    children: Range<usize>,
+    /// Whether its children's time may run backwards.
+    rewinds: bool,
+    kind: BranchKind,
+}
+
+enum BranchKind {
+    Series(Series),
+    Spawn,
+    Warped { warp: Warp, has_reversed: bool },
+}
+
+/// A part, and the time to which it must go. That is outside its duration only where an ease overshoots.
+#[derive(Clone, Copy)]
+pub(super) struct ChildSeek {
+    pub index: usize,
+    pub time: f64,
+}
+
+/// A branch whose seek is under way: what a recursive function would keep on the call stack.
+struct BranchSeek {
     index: usize,
-    began: f64,
-    /// The finished laps, kept so that an ease can rewind into them. `None` if time never runs backwards here.
-    earlier_laps: Option<Vec<Vec<RunningAction>>>,
-    /// The laps that an ease has rewound out of, kept so that their callbacks are not called a second time.
-    later_laps: Vec<Vec<RunningAction>>,
+    time: f64,
+    /// How many seeks of its children a spawn or a warp has asked for.
+    child_seeks: usize,
+    cursor: SeriesCursor,
 }
 
 /// What one frame's seek needs.
@@ -66,205 +92,229 @@ impl Node {
     #[track_caller]
     #[doc(alias = "runAction", alias = "run_action", alias = "tween")]
     pub fn run(self, cx: &mut Ctx, action: Action) -> Task {
-        let mut run = RunningAction::new(&action, false);
+        let mut run = RunningAction { parts: smallvec![Part::new(&action, self, false)] };
+        let duration = action.duration;
         let mut elapsed = 0.0;
         cx.schedule(self.id(), Phase::Action, action.state, move |state, cx, call| {
             if let CallbackArg::ReadStart = call.arg {
-                run.read_start(cx, self);
+                run.begin(0, cx);
                 return Ok(());
             }
-            elapsed += f64::from(cx.dt()) * f64::from(call.task.speed(cx));
+            elapsed += call.task.dt(cx);
             let mut context =
                 SeekContext { state, cx, task: call.task, laps_left: limits::REPEATS_PER_FRAME, has_removed: false };
-            let time = rounded_up(elapsed).min(run.duration);
-            match run.seek(time, self, &mut context) {
+            let time = rounded_up(elapsed).min(duration);
+            match run.seek(time, &mut context) {
                 Err(Halt::Failed(error)) => return Err(error),
-                Ok(()) if time == run.duration => call.task.cancel(cx),
+                Ok(()) if time == duration => call.task.cancel(cx),
                 Ok(()) | Err(Halt::Stopped) => {}
             }
             Ok(())
         })
     }
+
+    /// Its position, with the precision that moves keep.
+    #[inline]
+    pub(crate) fn exact_position(self, cx: &Ctx) -> glam::DVec2 {
+        cx.exact_values.positions.refine(self.id(), self.position(cx))
+    }
 }
 
 impl RunningAction {
-    fn new(action: &Action, rewinds: bool) -> Self {
-        let part = match &action.plan {
-            Plan::Change(change) => Part::Change { change: change.clone(), start: None },
-            Plan::Series { parts, laps } => Part::Series(Box::new(Series {
-                parts: parts.clone(),
-                laps: *laps,
-                lap_seconds: parts.iter().fold(0.0, |sum, part| sum + part.duration),
-                lap: 0,
-                runs: Self::all(parts, rewinds),
-                index: 0,
-                began: 0.0,
-                earlier_laps: rewinds.then(Vec::new),
-                later_laps: Vec::new(),
-            })),
-            Plan::Spawn(parts) => Part::Spawn(Self::all(parts, rewinds)),
-            &Plan::Warped(ref inner, warp) => {
-                let inner = Box::new(Self::new(inner, rewinds || !matches!(warp, Warp::Speed(_))));
-                Part::Warped { inner, warp, has_reversed: false }
+    fn seek(&mut self, time: f64, context: &mut SeekContext<'_>) -> SeekResult {
+        let mut under_way = SmallVec::<[BranchSeek; 8]>::new();
+        let mut next = ChildSeek { index: 0, time };
+        loop {
+            let ChildSeek { index, time } = next;
+            self.begin(index, context.cx);
+            let part = &mut self.parts[index];
+            match part.role {
+                // A part that has ended leaves the node alone while longer ones go on.
+                _ if part.is_at_end && part.ends_at(time) => {}
+                Role::Change { .. } => part.apply_change(time, context)?,
+                Role::Branch(_) => {
+                    part.is_at_end = false;
+                    under_way.push(BranchSeek { index, time, child_seeks: 0, cursor: SeriesCursor::default() });
+                }
             }
-            Plan::Targeted(inner, node) => Part::Targeted(Box::new(Self::new(inner, rewinds)), *node),
-        };
-        Self { duration: action.duration, is_at_end: false, part }
-    }
-
-    fn all(actions: &[Action], rewinds: bool) -> Vec<Self> {
-        actions.iter().map(|action| Self::new(action, rewinds)).collect()
-    }
-
-    /// Returns it to its starting state, without allocating.
-    fn reset(&mut self) {
-        self.is_at_end = false;
-        match &mut self.part {
-            Part::Change { start, .. } => *start = None,
-            Part::Series(series) => {
-                (series.lap, series.index, series.began) = (0, 0, 0.0);
-                series.earlier_laps.iter_mut().for_each(Vec::clear);
-                series.later_laps.clear();
-                series.runs.iter_mut().for_each(Self::reset);
-            }
-            Part::Spawn(runs) => runs.iter_mut().for_each(Self::reset),
-            Part::Warped { inner, has_reversed, .. } => {
-                *has_reversed = false;
-                inner.reset();
-            }
-            Part::Targeted(inner, _) => inner.reset(),
+            next = loop {
+                let Some(seek) = under_way.last_mut() else { return Ok(()) };
+                if let Some(child) = self.next_child(seek, &mut context.laps_left) {
+                    break child;
+                }
+                let part = &mut self.parts[seek.index];
+                part.is_at_end = part.ends_at(seek.time);
+                under_way.pop();
+            };
         }
     }
 
-    /// Parts that start together read the node before any of them changes it. Reading twice does nothing.
-    fn read_start(&mut self, cx: &Ctx, node: Node) {
-        match &mut self.part {
-            Part::Change { change, start: start @ None } if node.exists(cx) => *start = Some(change.start(cx, node)),
-            Part::Change { .. } => {}
-            Part::Series(series) => series.runs.iter_mut().take(1).for_each(|run| run.read_start(cx, node)),
-            Part::Spawn(runs) => runs.iter_mut().for_each(|run| run.read_start(cx, node)),
-            Part::Warped { inner, .. } => inner.read_start(cx, node),
-            Part::Targeted(inner, target) => inner.read_start(cx, *target),
-        }
-    }
-
-    /// `time` is outside the duration only where an ease overshoots.
-    fn seek(&mut self, time: f64, node: Node, context: &mut SeekContext<'_>) -> SeekResult {
-        // A part that has ended leaves the node alone while longer ones go on.
-        let is_at_end = time == self.duration || self.duration == 0.0;
-        if !(is_at_end && self.is_at_end) {
-            // This is set first, so that a callback that pauses its own action is not called again on resuming.
-            self.is_at_end = is_at_end && matches!(self.part, Part::Change { .. });
-            self.seek_part(time, node, context)?;
-            self.is_at_end = is_at_end;
-        }
-        Ok(())
-    }
-
-    fn seek_part(&mut self, time: f64, node: Node, context: &mut SeekContext<'_>) -> SeekResult {
-        let duration = self.duration;
-        let progress = if duration > 0.0 { (time / duration) as f32 } else { 1.0 };
-        match &mut self.part {
-            Part::Change { .. } if !node.exists(context.cx) => Ok(()),
-            Part::Change { change, start } => {
-                let start = start.get_or_insert_with(|| change.start(context.cx, node));
-                change.apply(node, start, progress, context).map_err(Halt::Failed)?;
-                context.has_removed |= matches!(**change, Change::Remove);
-                let goes_on = match **change {
-                    Change::Call { .. } if context.has_removed => context.task.is_uncancelled(context.cx),
-                    Change::Call { .. } => context.task.is_due(context.cx),
-                    _ => true,
-                };
-                if goes_on { Ok(()) } else { Err(Halt::Stopped) }
-            }
-            Part::Series(series) => series.seek(time, time >= duration, node, context),
-            Part::Spawn(runs) => {
-                runs.iter_mut().for_each(|run| run.read_start(context.cx, node));
-                runs.iter_mut().try_for_each(|run| {
-                    run.seek(if run.duration < duration { time.min(run.duration) } else { time }, node, context)
-                })
-            }
-            Part::Warped { inner, warp, has_reversed } => {
-                let inner_time = match *warp {
-                    Warp::Speed(_) if time == duration => inner.duration,
-                    Warp::Speed(factor) => time * factor,
-                    Warp::Ease { ease, mirrored: false } => f64::from(ease.apply(progress)) * duration,
-                    Warp::Ease { ease, mirrored: true } => f64::from(1.0 - ease.apply(1.0 - progress)) * duration,
-                    Warp::ThereAndBack => {
-                        if time > inner.duration && !*has_reversed {
-                            inner.seek(inner.duration, node, context)?;
-                            *has_reversed = true;
+    /// The next seek that a branch needs of a child. `None` once the branch has reached its time.
+    #[inline]
+    fn next_child(&mut self, seek: &mut BranchSeek, laps_left: &mut u32) -> Option<ChildSeek> {
+        let time = seek.time;
+        loop {
+            // Children are added after their parent.
+            let (part, later_parts) = self.parts[seek.index..].split_first_mut()?;
+            let Role::Branch(branch) = &mut part.role else { return None };
+            let first = branch.children.start;
+            let children = &later_parts[first - seek.index - 1..][..branch.children.len()];
+            match &mut branch.kind {
+                BranchKind::Spawn => {
+                    let index = first + seek.child_seeks;
+                    let duration = children.get(seek.child_seeks)?.duration;
+                    seek.child_seeks += 1;
+                    return Some(ChildSeek {
+                        index,
+                        time: if duration < part.duration { time.min(duration) } else { time },
+                    });
+                }
+                BranchKind::Warped { .. } if seek.child_seeks == 2 => return None,
+                BranchKind::Warped { warp, has_reversed } => {
+                    let inner_duration = children[0].duration;
+                    // A long frame must not skip the far end.
+                    if matches!(warp, Warp::ThereAndBack) && time > inner_duration && !*has_reversed {
+                        if seek.child_seeks == 0 {
+                            seek.child_seeks = 1;
+                            return Some(ChildSeek { index: first, time: inner_duration });
                         }
-                        time.min(duration - time)
+                        *has_reversed = true;
                     }
-                };
-                inner.seek(inner_time, node, context)
+                    seek.child_seeks = 2;
+                    return Some(ChildSeek {
+                        index: first,
+                        time: warp.inner_time(time, part.duration, inner_duration),
+                    });
+                }
+                BranchKind::Series(series) => {
+                    let time = SeriesTime { seconds: time, is_past_end: time >= part.duration };
+                    match series.next(&mut seek.cursor, time, first, children, laps_left) {
+                        SeriesRequest::Seek(child) => return Some(child),
+                        SeriesRequest::OldLap(first) => branch.children = first..first + children.len(),
+                        SeriesRequest::FreshLap(first) => _ = self.prepare_children(seek.index, first),
+                        SeriesRequest::Done => return None,
+                    }
+                }
             }
-            Part::Targeted(inner, target) => inner.seek(time, *target, context),
+        }
+    }
+
+    /// Begins a part, unless it has begun already.
+    #[inline]
+    fn begin(&mut self, index: usize, cx: &Ctx) {
+        if !self.parts[index].has_begun {
+            self.begin_with_descendants(index, cx);
+        }
+    }
+
+    /// Parts that start together read the node before any of them changes it.
+    fn begin_with_descendants(&mut self, index: usize, cx: &Ctx) {
+        let mut starting: SmallVec<[usize; 16]> = smallvec![index];
+        while let Some(index) = starting.pop() {
+            let part = &mut self.parts[index];
+            part.has_begun = true;
+            let branch = match &mut part.role {
+                Role::Branch(branch) => branch,
+                Role::Change { change, start } => {
+                    *start = if part.node.exists(cx) { change.start(cx, part.node) } else { Start::Other };
+                    continue;
+                }
+            };
+            let mut first = Some(branch.children.start).filter(|_| !branch.children.is_empty());
+            let mut starting_children = 1;
+            match &mut branch.kind {
+                BranchKind::Series(series) => first = series.restart().or(first),
+                BranchKind::Spawn => starting_children = usize::MAX,
+                BranchKind::Warped { has_reversed, .. } => *has_reversed = false,
+            }
+            starting.extend(self.prepare_children(index, first).take(starting_children));
+        }
+    }
+
+    /// Gives a branch children that have not begun, and returns them. It reuses those from `first` on, or adds new ones.
+    fn prepare_children(&mut self, index: usize, first: Option<usize>) -> Range<usize> {
+        let start = first.unwrap_or(self.parts.len());
+        let Part { node, role: Role::Branch(branch), .. } = &mut self.parts[index] else { return 0..0 };
+        let children = start..start + branch.plan.children.len();
+        branch.children = children.clone();
+        if first.is_some() {
+            for child in &mut self.parts[children.clone()] {
+                child.has_begun = false;
+                child.is_at_end = false;
+            }
+        } else {
+            let (plan, node, rewinds) = (branch.plan.clone(), *node, branch.rewinds);
+            self.parts.extend(plan.children.iter().map(|child| Part::new(child, node, rewinds)));
+        }
+        children
+    }
+}
+
+impl Part {
+    fn new(mut action: &Action, mut node: Node, rewinds: bool) -> Self {
+        let role = loop {
+            let plan = match &action.plan {
+                Plan::Change(change) => break Role::Change { change: change.clone(), start: Start::Other },
+                Plan::Branch(plan) => plan,
+            };
+            let kind = match plan.combinator {
+                Combinator::Series { laps } => BranchKind::Series(Series::new(&plan.children, laps, rewinds)),
+                Combinator::Spawn => BranchKind::Spawn,
+                Combinator::Warped(warp) => BranchKind::Warped { warp, has_reversed: false },
+                Combinator::Targeted(target) => {
+                    (action, node) = (&plan.children[0], target);
+                    continue;
+                }
+            };
+            let turns_time = matches!(plan.combinator, Combinator::Warped(Warp::Ease { .. } | Warp::ThereAndBack));
+            break Role::Branch(RunningBranch {
+                plan: plan.clone(),
+                children: 0..0,
+                rewinds: rewinds || turns_time,
+                kind,
+            });
+        };
+        Self { duration: action.duration, node, has_begun: false, is_at_end: false, role }
+    }
+
+    fn ends_at(&self, time: f64) -> bool {
+        time == self.duration || self.duration == 0.0
+    }
+
+    #[inline]
+    fn apply_change(&mut self, time: f64, context: &mut SeekContext<'_>) -> SeekResult {
+        // This is set first, so that a callback that pauses its own action is not called again on resuming.
+        self.is_at_end = self.ends_at(time);
+        let Role::Change { change, start } = &mut self.role else { return Ok(()) };
+        if !self.node.exists(context.cx) {
+            return Ok(());
+        }
+        change.apply(self.node, start, progress(time, self.duration), context).map_err(Halt::Failed)?;
+        context.has_removed |= matches!(**change, Change::Remove);
+        let goes_on = match **change {
+            Change::Call { .. } if context.has_removed => context.task.is_uncancelled(context.cx),
+            Change::Call { .. } => context.task.is_due(context.cx),
+            _ => true,
+        };
+        if goes_on { Ok(()) } else { Err(Halt::Stopped) }
+    }
+}
+
+impl Warp {
+    fn inner_time(self, time: f64, duration: f64, inner_duration: f64) -> f64 {
+        let progress = || progress(time, duration) as f32;
+        match self {
+            Self::Speed(_) if time == duration => inner_duration,
+            Self::Speed(factor) => time * factor,
+            Self::Ease { ease, mirrored: false } => f64::from(ease.apply(progress())) * duration,
+            Self::Ease { ease, mirrored: true } => f64::from(1.0 - ease.apply(1.0 - progress())) * duration,
+            Self::ThereAndBack => time.min(duration - time),
         }
     }
 }
 
-impl Series {
-    /// The caller says whether `time` is at or past the end, because comparing rounded sums here could disagree.
-    fn seek(&mut self, time: f64, is_past_end: bool, node: Node, context: &mut SeekContext<'_>) -> SeekResult {
-        let last_lap = self.laps.map_or(Some(u64::MAX), |laps| u64::from(laps).checked_sub(1));
-        let Some(last_lap) = last_lap.filter(|_| !self.runs.is_empty()) else { return Ok(()) };
-        if self.laps.is_none() && self.lap_seconds == 0.0 {
-            self.seek_in_lap(0.0, true, node, context)?;
-            self.start_next_lap();
-            return Ok(());
-        }
-        let lap = if is_past_end { last_lap } else { ((time / self.lap_seconds) as u64).min(last_lap) };
-        while self.lap < lap {
-            // Past the limit of repeats for one frame, the laps in between are skipped.
-            let Some(left) = context.laps_left.checked_sub(1) else {
-                (self.lap, self.earlier_laps) = (lap, None);
-                break;
-            };
-            context.laps_left = left;
-            self.seek_in_lap(self.lap_seconds, true, node, context)?;
-            self.start_next_lap();
-        }
-        while self.lap > lap && self.earlier_laps.is_some() {
-            self.seek_in_lap(0.0, false, node, context)?;
-            let Some(earlier) = self.earlier_laps.as_mut().and_then(Vec::pop) else { break };
-            self.later_laps.push(mem::replace(&mut self.runs, earlier));
-            self.lap -= 1;
-            self.index = self.runs.len() - 1;
-            self.began = self.lap_seconds - self.runs[self.index].duration;
-        }
-        let in_lap = if self.lap == 0 { time } else { (time - self.lap as f64 * self.lap_seconds).max(0.0) };
-        self.seek_in_lap(in_lap, is_past_end, node, context)
-    }
-
-    fn start_next_lap(&mut self) {
-        match &mut self.earlier_laps {
-            Some(earlier) if earlier.len() < limits::REPEATS_PER_FRAME as usize => {
-                let next = self.later_laps.pop().unwrap_or_else(|| RunningAction::all(&self.parts, true));
-                earlier.push(mem::replace(&mut self.runs, next));
-            }
-            _ => {
-                self.earlier_laps = None;
-                self.runs.iter_mut().for_each(RunningAction::reset);
-            }
-        }
-        (self.lap, self.index, self.began) = (self.lap + 1, 0, 0.0);
-    }
-
-    fn seek_in_lap(&mut self, time: f64, is_past_end: bool, node: Node, context: &mut SeekContext<'_>) -> SeekResult {
-        while self.index > 0 && time < self.began && !is_past_end {
-            self.runs[self.index].seek(0.0, node, context)?;
-            self.index -= 1;
-            self.began = if self.index == 0 { 0.0 } else { self.began - self.runs[self.index].duration };
-        }
-        while let [run, _, ..] = &mut self.runs[self.index..]
-            && (is_past_end || time >= self.began + run.duration)
-        {
-            run.seek(run.duration, node, context)?;
-            (self.index, self.began) = (self.index + 1, self.began + run.duration);
-        }
-        let run = &mut self.runs[self.index];
-        run.seek(if is_past_end { (time - self.began).max(run.duration) } else { time - self.began }, node, context)
-    }
+/// A time that misses the end only by the rounding of sums counts as the end, where a change lands exactly on its goal.
+fn progress(time: f64, duration: f64) -> f64 {
+    let progress = time / duration;
+    if duration == 0.0 || progress as f32 == 1.0 { 1.0 } else { progress }
 }

@@ -2,7 +2,7 @@
 
 use crate::runtime::callbacks::{CallbackArg, Phase};
 use crate::tree::{Depth, HitRule};
-use crate::{Ctx, Drag, Event, HitArea, Node, Outcome, Pointer, Task, Vec2};
+use crate::{Camera, Ctx, Drag, Event, HitArea, Node, Outcome, Pointer, Task, Vec2};
 
 /// # Time
 ///
@@ -39,8 +39,8 @@ impl Node {
         cx.register_plain(self.0, Phase::LateUpdate, callback)
     }
 
-    /// Calls `callback` once a frame, after every late update. It is for a node that tracks others, as a
-    /// [following](crate::Camera::follow) camera does.
+    /// Calls `callback` once a frame, after every late update, when each [following](Camera::follow) camera is where it
+    /// will draw from. It is for a node that tracks others.
     #[track_caller]
     pub fn on_post_update<State: 'static, R: Outcome>(
         self,
@@ -132,6 +132,17 @@ impl Node {
     #[track_caller]
     pub fn set_inherits_pause(self, cx: &mut Ctx, inherits: bool) {
         cx.tree.edit_pausing(self.0).inherits_pause = inherits;
+    }
+}
+
+impl Camera {
+    /// Calls `callback` before each frame's late updates with `false`, and again after them with `true`.
+    #[track_caller]
+    pub(crate) fn on_camera_update(self, cx: &mut Ctx, mut callback: impl FnMut(&mut Ctx, bool) + 'static) -> Task {
+        cx.schedule(self.id(), Phase::CameraUpdate, None, move |_, cx, call| {
+            callback(cx, matches!(call.arg, CallbackArg::Again));
+            Ok(())
+        })
     }
 }
 

@@ -47,7 +47,8 @@ impl Sprite {
             let old_size = shown.natural_size();
             self.set_frame(cx, frame);
             if let Some(old_size) = old_size.filter(|old_size| *old_size != size) {
-                self.set_size(cx, size * (self.size(cx) / old_size));
+                // A ratio rounded to `f32` would grow or shrink the sprite a little in each loop.
+                self.set_size(cx, (size.as_dvec2() * self.size(cx).as_dvec2() / old_size.as_dvec2()).as_vec2());
             }
         }
     }

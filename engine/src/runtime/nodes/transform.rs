@@ -40,13 +40,13 @@ impl Node {
     /// Its rotation about the anchor, in degrees clockwise.
     #[track_caller]
     pub fn rotation(self, cx: &Ctx) -> f32 {
-        cx.tree.get(self.0).placement.rotation
+        cx.tree.get(self.0).placement.rotation as f32
     }
 
     /// Sets the [`rotation`](Self::rotation).
     #[track_caller]
     pub fn set_rotation(self, cx: &mut Ctx, degrees: f32) {
-        cx.tree.edit(self.0).placement.rotation = degrees;
+        cx.tree.edit(self.0).placement.rotation = degrees.into();
     }
 
     /// Its scale about the anchor, along its own axes.
