@@ -2,7 +2,7 @@
 
 mod counting;
 
-use counting::{ALLOCATIONS, BYTES_HELD};
+use counting::{ALLOCATIONS, BYTES_ALLOWED, BYTES_HELD};
 use husk2d::glam::{Mat4, Vec2};
 use husk2d::*;
 
@@ -228,4 +228,71 @@ fn an_image_that_is_made_anew_each_frame_needs_no_new_page() {
         ALLOCATIONS.get() - before
     });
     assert_eq!(alone, beside_another);
+}
+
+/// Runs `work` with only `bytes` more memory to be had.
+fn within<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
+    BYTES_ALLOWED.set(BYTES_HELD.get() + bytes as isize);
+    let result = work();
+    BYTES_ALLOWED.set(isize::MAX);
+    result
+}
+
+fn encoded(image: image::DynamicImage, format: image::ImageFormat) -> Vec<u8> {
+    let mut file = std::io::Cursor::new(Vec::new());
+    image.write_to(&mut file, format).unwrap();
+    file.into_inner()
+}
+
+#[track_caller]
+fn assert_out_of_memory<T>(result: Result<T>) {
+    let error = result.map(drop).unwrap_err();
+    assert!(error.kind() == ErrorKind::Limit && error.to_string().contains("not enough memory"), "{error}");
+}
+
+#[test]
+fn an_image_is_held_once_while_it_is_decoded_and_refused_memory_is_an_error() {
+    use image::{DynamicImage, ImageFormat};
+    const SIDE: u32 = 1024;
+    const BYTES: usize = (SIDE * SIDE * 4) as usize;
+    let tga = [&[0, 0, 11, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 4, 0, 4, 8, 0][..], &[255, 9].repeat(BYTES / 512)].concat();
+    let pvr = [52, SIDE, SIDE, 0, 0x16, 0, 8, 0, 0, 0, 0, u32::from_le_bytes(*b"PVR!"), 1].map(u32::to_le_bytes);
+    let files = [
+        encoded(DynamicImage::new_rgba16(SIDE, SIDE), ImageFormat::Png),
+        encoded(DynamicImage::new_rgb8(SIDE, SIDE), ImageFormat::Png),
+        encoded(DynamicImage::new_rgb8(SIDE, SIDE), ImageFormat::Jpeg),
+        encoded(DynamicImage::new_rgba8(SIDE, SIDE), ImageFormat::WebP),
+        tga,
+        [pvr.as_flattened(), &vec![9; BYTES / 4]].concat(),
+    ];
+    for file in files {
+        assert_eq!(within(BYTES * 4 / 3, || Image::decode(&file)).unwrap().size().x, SIDE);
+        assert_out_of_memory(within(BYTES * 3 / 4, || Image::decode(&file)));
+    }
+    // This decoder needs an RGBA copy of its own.
+    let opaque_webp = encoded(DynamicImage::new_rgb8(SIDE, SIDE), ImageFormat::WebP);
+    assert_out_of_memory(within(BYTES * 3 / 2, || Image::decode(&opaque_webp)));
+}
+
+#[test]
+fn a_large_texture_is_uploaded_with_no_second_copy() {
+    let mut game = start(|cx| {
+        Sprite::new(cx, Texture::from_image(cx, Image::from_rgba(4096, 1024, vec![255; 16 << 20])?)?);
+        Ok(())
+    });
+    within(8 << 20, || game.draw()).unwrap();
+    assert_eq!(game.capture().unwrap().pixel(0, HEIGHT - 1), Some(Color::WHITE));
+}
+
+#[test]
+fn refused_memory_for_a_new_image_a_capture_or_a_saved_file_is_an_error() {
+    let game = start(|_| Ok(()));
+    let target = RenderTexture::with_size(game.cx(), [1024, 1024]).unwrap();
+    assert_out_of_memory(within(1 << 20, || target.read(game.cx())));
+    assert_out_of_memory(within(1 << 20, || Image::from_fn(1024, 1024, |_, _| Color::RED)));
+
+    let mut random = fastrand::Rng::with_seed(1);
+    let noise = Image::from_fn(1024, 1024, |_, _| Color::from_bytes(random.u32(..).to_le_bytes())).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    assert_out_of_memory(within(2 << 20, || noise.save_png(folder.path().join("noise.png"))));
 }

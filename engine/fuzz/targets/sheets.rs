@@ -8,8 +8,8 @@ husk2d_fuzz::target!(|input| {
         let sheet = SpriteSheet::load(cx, "knight.sheet")?;
         let sprite = Sprite::new(cx, sheet.animation("", 0.1).and_then(|_| sheet.frame("a"))?);
         sprite.run(cx, Action::animate(&sheet.whole_animation()).repeat_forever());
-        for tag in sheet.tags() {
-            sprite.run(cx, Action::animate(&sheet.tagged_animation(tag)?));
+        for animation in sheet.tags().filter_map(|tag| sheet.tagged_animation(tag).ok()) {
+            sprite.run(cx, Action::animate(&animation));
         }
         Ok(())
     });

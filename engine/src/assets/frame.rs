@@ -27,12 +27,14 @@ pub(crate) struct FrameRegion {
     /// From the lower left of the untrimmed picture to the lower left of the trimmed one.
     pub offset: Vec2,
     pub anchor: Option<Vec2>,
+    /// PixiJS's `meta.scale`. The other fields are in texels, and a node's size is `size` divided by this.
+    pub texels_per_unit: f32,
 }
 
 impl FrameRegion {
     /// A picture that is neither trimmed nor rotated.
     pub fn plain(stored: Rect) -> Self {
-        Self { stored, rotated: false, size: stored.size, offset: Vec2::ZERO, anchor: None }
+        Self { stored, rotated: false, size: stored.size, offset: Vec2::ZERO, anchor: None, texels_per_unit: 1.0 }
     }
 
     /// The trimmed picture's rectangle within the untrimmed picture, with y up.
@@ -118,9 +120,15 @@ impl SpriteFrame {
         self.trimmed_fractions().unwrap_or(Rect::UNIT)
     }
 
-    /// The size before trimming. `None` for a render texture that follows the screen's size.
+    /// The size in units before trimming. `None` for a render texture that follows the screen's size.
     pub(crate) fn natural_size(&self) -> Option<Vec2> {
-        self.region.as_ref().map(|region| region.size).or(self.texture.fixed_size().map(|size| size.as_vec2()))
+        let size = self.region.as_ref().map(|region| region.size);
+        Some(size.or(self.texture.fixed_size().map(|size| size.as_vec2()))? / self.texels_per_unit())
+    }
+
+    /// 1, unless the frame's sheet has a scale.
+    pub(crate) fn texels_per_unit(&self) -> f32 {
+        self.region.as_ref().map_or(1.0, |region| region.texels_per_unit)
     }
 
     pub(crate) fn region(&self, screen: &Screen) -> FrameRegion {

@@ -1,28 +1,34 @@
 //! Images in memory, and the engine's operations on their pixels.
 
 mod decode;
+mod memory;
 
 use crate::base::Bounds;
 use crate::io::files;
 use crate::{Color, Error, ErrorKind, PixelRect, Result, limits};
-use glam::UVec2;
+use glam::{BVec2, UVec2};
 use std::fmt;
+use std::io::Write;
 use std::ops::Range;
 use std::path::Path;
+use std::slice::ChunksExactMut;
 
 /// Pixels in memory: RGBA bytes with straight alpha, top row first.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Eq)]
 pub struct Image {
     size: UVec2,
     bytes: Vec<u8>,
+    /// Whether its file said that it was premultiplied. A sheet that says so too must not divide by alpha again.
+    was_declared_premultiplied: bool,
 }
 
 impl Image {
-    /// Reads a PNG, JPEG or WebP file. The content decides the format, and a photo's EXIF rotation is applied.
+    /// Reads a PNG, JPEG, WebP, TGA or uncompressed PVR file, which may be inside a `.ccz` or a `.gz`. The content
+    /// decides the format, and a photo's EXIF rotation is applied.
     ///
     /// # Errors
-    /// If the file is missing, damaged, or past the [size limit](limits::TEXTURE_SIDE). JPEG and WebP have no
-    /// checksum, so damage in the middle of one may only show in the picture.
+    /// If the file is missing, damaged, or past the [size limit](limits::TEXTURE_SIDE), or the system refuses the
+    /// memory. Only PNG, `.ccz` and `.gz` have checksums, so damage in another file may only show in the picture.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         Self::decode(&files::read(path, limits::IMAGE_FILE_BYTES)?).map_err(|error| error.in_file(path))
@@ -47,17 +53,21 @@ impl Image {
         if bytes.len() != needed {
             return Err(Error::invalid(format!("a {width}×{height} image needs {needed} bytes, not {}", bytes.len())));
         }
-        Ok(Self { size, bytes })
+        Ok(Self::new(size, bytes))
     }
 
     /// Makes an image by calling `color_at` with each column and row.
     ///
     /// # Errors
-    /// If a side is 0 or past the [size limit](limits::TEXTURE_SIDE).
+    /// If a side is 0 or past the [size limit](limits::TEXTURE_SIDE), or the system refuses the memory.
     pub fn from_fn(width: u32, height: u32, mut color_at: impl FnMut(u32, u32) -> Color) -> Result<Self> {
         let size = UVec2::new(width, height);
         limits::check_size("image", size, u32::MAX)?;
-        Ok(Self { size, bytes: (0..width * height).flat_map(|i| color_at(i % width, i / width).to_bytes()).collect() })
+        let mut image = Self::blank(size)?;
+        for (index, pixel) in (0..).zip(image.pixels_mut()) {
+            *pixel = color_at(index % width, index / width).to_bytes();
+        }
+        Ok(image)
     }
 
     /// The width and height in pixels.
@@ -82,14 +92,29 @@ impl Image {
     /// If the file cannot be written. An existing file is then left as it was.
     pub fn save_png(&self, path: impl AsRef<Path>) -> Result {
         let path = path.as_ref();
-        let mut file = Vec::new();
+        let mut file = memory::FallibleWriter::default();
         let mut encoder = png::Encoder::new(&mut file, self.size.x, self.size.y);
         encoder.set_color(png::ColorType::Rgba);
         encoder.set_compression(png::Compression::Fast);
         encoder.set_filter(png::Filter::Adaptive);
-        let encoded = encoder.write_header().and_then(|mut writer| writer.write_image_data(&self.bytes));
+        // Unless it streams, the encoder keeps a second copy of the file.
+        let encoded = encoder.write_header().and_then(|mut writer| {
+            let mut stream = writer.stream_writer_with_size(1 << 16)?;
+            stream.write_all(&self.bytes)?;
+            stream.finish()?;
+            writer.finish()
+        });
+        let file = file.into_bytes().map_err(|error| error.in_file(path))?;
         encoded.map_err(|cause| Error::new(ErrorKind::Image, cause).in_file(path))?;
         files::write(path, &file)
+    }
+
+    fn new(size: UVec2, bytes: Vec<u8>) -> Self {
+        Self { size, bytes, was_declared_premultiplied: false }
+    }
+
+    pub(crate) fn bytes_mut(&mut self) -> &mut [u8] {
+        &mut self.bytes
     }
 
     pub(crate) fn pixels_mut(&mut self) -> &mut [[u8; 4]] {
@@ -97,8 +122,17 @@ impl Image {
     }
 
     /// A fully transparent image. The caller must have checked the size against the limit.
-    pub(crate) fn blank(size: UVec2) -> Self {
-        Self { size, bytes: vec![0; size.element_product() as usize * 4] }
+    pub(crate) fn blank(size: UVec2) -> Result<Self> {
+        memory::zeroed_pixels(size).map(|bytes| Self::new(size, bytes))
+    }
+
+    /// As `clone`, but refused memory is an error.
+    pub(crate) fn try_clone(&self) -> Result<Self> {
+        self.cropped(PixelRect::of_size(self.size))
+    }
+
+    pub(crate) fn was_declared_premultiplied(&self) -> bool {
+        self.was_declared_premultiplied
     }
 
     /// Returns the range of pixel indices for each row of `region`, which is measured from the top left.
@@ -108,9 +142,29 @@ impl Image {
         starts.map(move |start| start..start + size.x as usize)
     }
 
-    pub(crate) fn cropped(&self, region: PixelRect) -> Self {
-        let rows = self.rows_of(region).map(|row| &self.bytes[row.start * 4..row.end * 4]);
-        Self { size: region.size, bytes: rows.collect::<Vec<_>>().concat() }
+    /// `region` must be within the image and not empty.
+    pub(crate) fn cropped(&self, region: PixelRect) -> Result<Self> {
+        let mut part = Self::blank(region.size)?;
+        for (to, from) in part.rows_mut().zip(self.rows_of(region)) {
+            to.copy_from_slice(&self.bytes.as_chunks().0[from]);
+        }
+        Ok(part)
+    }
+
+    fn rows_mut(&mut self) -> ChunksExactMut<'_, [u8; 4]> {
+        let width = self.size.x.max(1) as usize;
+        self.pixels_mut().chunks_exact_mut(width)
+    }
+
+    /// Reverses the order of the columns, the rows, or both.
+    fn flip(&mut self, axes: BVec2) {
+        if axes.x {
+            self.rows_mut().for_each(<[_]>::reverse);
+        }
+        let mut rows = self.rows_mut();
+        while let (true, Some(top), Some(bottom)) = (axes.y, rows.next(), rows.next_back()) {
+            top.swap_with_slice(bottom);
+        }
     }
 
     /// Overwrites `region`, which must be within the image and not empty.
@@ -134,40 +188,38 @@ impl Image {
     }
 
     /// Returns a copy with `border` more pixels on each side, which repeat the edge pixels.
-    pub(crate) fn with_edge_repeated(&self, border: u32) -> Self {
-        let size = self.size + 2 * border;
-        let row_bytes = self.size.x as usize * 4;
-        let mut bytes = Vec::with_capacity(size.element_product() as usize * 4);
-        for y in 0..size.y {
+    pub(crate) fn with_edge_repeated(&self, border: u32) -> Result<Self> {
+        let mut bordered = Self::blank(self.size + 2 * border)?;
+        let width = self.size.x as usize;
+        for (y, row) in (0_u32..).zip(bordered.rows_mut()) {
             let source_y = y.saturating_sub(border).min(self.size.y - 1) as usize;
-            let row = &self.bytes[source_y * row_bytes..][..row_bytes];
-            (0..border).for_each(|_| bytes.extend(&row[..4]));
-            bytes.extend(row);
-            (0..border).for_each(|_| bytes.extend(&row[row.len() - 4..]));
+            let source = &self.bytes.as_chunks().0[source_y * width..][..width];
+            let (left, rest) = row.split_at_mut(border as usize);
+            let (middle, right) = rest.split_at_mut(width);
+            left.fill(source[0]);
+            middle.copy_from_slice(source);
+            right.fill(source[width - 1]);
         }
-        Self { size, bytes }
+        Ok(bordered)
     }
 
     /// An image of one pixel.
     pub(crate) fn texel(rgba: [u8; 4]) -> Self {
-        Self { size: UVec2::ONE, bytes: rgba.into() }
+        Self::new(UVec2::ONE, rgba.into())
     }
 
-    pub(crate) fn premultiplied(&self) -> Vec<u8> {
-        let mut bytes = self.bytes.clone();
-        for [colors @ .., alpha] in bytes.as_chunks_mut::<4>().0 {
+    /// Returns its bytes, with each colour multiplied by alpha in place.
+    pub(crate) fn into_premultiplied(mut self) -> Vec<u8> {
+        for [colors @ .., alpha] in self.pixels_mut() {
             *colors = colors.map(|color| ((u32::from(color) * u32::from(*alpha) + 127) / 255) as u8);
         }
-        bytes
+        self.bytes
     }
 
-    /// Converts the result of `glReadPixels`, which is premultiplied and has its bottom row first.
-    pub(crate) fn from_framebuffer(size: UVec2, mut bytes: Vec<u8>) -> Self {
-        let mut rows = bytes.chunks_exact_mut(size.x.max(1) as usize * 4);
-        while let (Some(bottom), Some(top)) = (rows.next(), rows.next_back()) {
-            bottom.swap_with_slice(top);
-        }
-        Self { size, bytes }.unpremultiplied()
+    /// Converts an image that `glReadPixels` has filled, which is premultiplied and has its bottom row first.
+    pub(crate) fn from_framebuffer(mut read: Self) -> Self {
+        read.flip(BVec2::new(false, true));
+        read.unpremultiplied()
     }
 
     /// Converts an image whose bytes are premultiplied to straight alpha.
@@ -180,6 +232,12 @@ impl Image {
             }
         }
         self
+    }
+}
+
+impl PartialEq for Image {
+    fn eq(&self, other: &Self) -> bool {
+        self.size == other.size && self.bytes == other.bytes
     }
 }
 

@@ -281,7 +281,7 @@ mod tests {
 
     #[test]
     fn only_the_changed_regions_wait_for_upload_until_the_whole_image_is_cheaper() {
-        let texture = Texture::of_image(Image::blank(UVec2::splat(64)));
+        let texture = Texture::of_image(Image::blank(UVec2::splat(64)).unwrap());
         let _uploaded = texture.image().as_ref().map(Rc::downgrade);
         let after = |updates| {
             (0..updates).for_each(|_| texture.set_pixels_in([3, 4], [1, 1], &[9; 4]).unwrap());

@@ -34,7 +34,7 @@ pub enum ErrorKind {
     Format,
     /// A key, name or value is wrong.
     Invalid,
-    /// The input is past one of the [limits](crate::limits).
+    /// The input is past one of the [limits](crate::limits), or the system refused the memory for an image.
     Limit,
     /// There is no usable OpenGL, or the driver failed.
     Graphics,

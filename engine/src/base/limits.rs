@@ -17,9 +17,9 @@ pub const TEXTURE_SIDE: u32 = 16_384;
 pub const LAYERS: usize = 32;
 /// The largest image file, in bytes.
 pub const IMAGE_FILE_BYTES: usize = 1 << 30;
-/// The most pixels that an image may have whatever the size of its file.
-pub const SMALL_FILE_PIXELS: usize = 1 << 26;
-/// The most pixels per byte of file, for an image with more than [`SMALL_FILE_PIXELS`].
+/// The most pixels that an image may have whatever the size of its file. It is all that [`TEXTURE_SIDE`] allows.
+pub const SMALL_FILE_PIXELS: usize = (TEXTURE_SIDE * TEXTURE_SIDE) as usize;
+/// It has no effect, because it applies only to an image with more than [`SMALL_FILE_PIXELS`].
 pub const PIXELS_PER_BYTE: usize = 64;
 /// The largest file that [`Ctx::read_file`](crate::Ctx::read_file) reads, in bytes.
 pub const DATA_FILE_BYTES: usize = 1 << 30;

@@ -99,12 +99,9 @@ impl<'a> PlistDict<'a> {
         self.read(key, "a dictionary", |value| value.as_dictionary().map(Self))
     }
 
-    /// Returns the entries in the file's order. Each value must be a dictionary.
-    pub fn tables(self) -> impl Iterator<Item = Result<(&'a str, Self)>> {
-        self.0.iter().map(|(key, value)| match value {
-            Value::Dictionary(table) => Ok((key.as_str(), Self(table))),
-            _ => Err(expected(key, "a dictionary", value)),
-        })
+    /// In the file's order.
+    pub fn keys(self) -> impl Iterator<Item = &'a str> {
+        self.0.keys().map(String::as_str)
     }
 
     pub fn text(self, key: &str) -> Result<Option<&'a str>> {

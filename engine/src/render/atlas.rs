@@ -79,7 +79,7 @@ impl SpriteAtlas {
     /// Uploads the images that were given slots since the last call.
     pub fn upload(&mut self, gl: Gl<'_>) -> Result {
         for (image, slot) in &self.pending {
-            slot.write(gl, &image.with_edge_repeated(BORDER).premultiplied())?;
+            slot.write(gl, &image.with_edge_repeated(BORDER)?.into_premultiplied())?;
         }
         self.pending.clear();
         Ok(())

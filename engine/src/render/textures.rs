@@ -4,10 +4,9 @@ use super::atlas::TextureSource;
 use super::gl::{Gl, GlTexture, RenderTarget, TexelFormat};
 use crate::assets::{TextureContents, TextureData};
 use crate::base::Screen;
-use crate::{Image, Result, Texture};
+use crate::{Image, PixelRect, Result, Texture};
 use glam::{UVec2, Vec2, Vec4};
 use rustc_hash::FxHashMap;
-use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 use std::rc::{Rc, Weak};
 
@@ -27,12 +26,23 @@ pub(super) enum AlphaFormat {
     Straight,
 }
 
+/// An image is converted and uploaded in strips of about this many pixels, so that it is never copied whole.
+const STRIP_PIXELS: u32 = 1 << 20;
+
 impl AlphaFormat {
-    fn bytes_of(self, image: &Image) -> Cow<'_, [u8]> {
-        match self {
-            Self::Premultiplied => image.premultiplied().into(),
-            Self::Straight => image.bytes().into(),
+    /// Copies `region` of `image` to the same place in `texture`.
+    fn upload(self, gl: Gl<'_>, image: &Image, region: PixelRect, texture: &GlTexture) -> Result {
+        let rows = STRIP_PIXELS / region.size.x;
+        for top in (0..region.size.y).step_by(rows as usize) {
+            let size = region.size.with_y(rows.min(region.size.y - top));
+            let strip = PixelRect { origin: region.origin + UVec2::new(0, top), size };
+            let pixels = image.cropped(strip)?;
+            match self {
+                Self::Premultiplied => texture.write(gl, strip, &pixels.into_premultiplied())?,
+                Self::Straight => texture.write(gl, strip, pixels.bytes())?,
+            }
         }
+        Ok(())
     }
 }
 
@@ -72,11 +82,15 @@ impl GpuTextures {
         let copy = match dirty.as_ref().and_then(|dirty| Some((copies.remove(&dirty.since)?, &dirty.regions))) {
             Some((outdated, regions)) => {
                 for &region in regions {
-                    outdated.write(gl, region, &alpha.bytes_of(&image.cropped(region)))?;
+                    alpha.upload(gl, image, region, &outdated)?;
                 }
                 outdated
             }
-            None => Rc::new(GlTexture::new(gl, image.size(), TexelFormat::Color, Some(&alpha.bytes_of(image)))?),
+            None => {
+                let new = GlTexture::new(gl, image.size(), TexelFormat::Color, None)?;
+                alpha.upload(gl, image, PixelRect::of_size(image.size()), &new)?;
+                Rc::new(new)
+            }
         };
         copies.insert(image, copy.clone());
         Ok(copy)

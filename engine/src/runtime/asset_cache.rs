@@ -8,7 +8,7 @@ use crate::io::files::{FileWatch, WatchId, WatchedFiles};
 use crate::render::Gpu;
 use crate::tree::Content;
 use crate::{Assets, Ctx, Error, Image, Outcome, Program, ProgramSource, Result, Task, Texture, limits};
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
@@ -108,12 +108,14 @@ impl AssetCache {
 
     pub fn image(&self, path: &Path) -> Result<Image> {
         let file = self.assets.read(path, limits::IMAGE_FILE_BYTES)?;
-        let image = Image::decode(&file).map_err(|error| error.in_file(path))?;
-        if let Some(mut budget) = self.pixel_budget.get() {
-            budget.spend(image.size().element_product() as usize).map_err(|error| error.in_file(path))?;
-            self.pixel_budget.set(Some(budget));
-        }
-        Ok(image)
+        let spend = |size: UVec2| {
+            if let Some(mut budget) = self.pixel_budget.get() {
+                budget.spend(size.element_product() as usize)?;
+                self.pixel_budget.set(Some(budget));
+            }
+            Ok(())
+        };
+        Image::decode_checked(&file, &spend).map_err(|error| error.in_file(path))
     }
 
     fn texture_image(&self, path: &Path) -> Result<Image> {

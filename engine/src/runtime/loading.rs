@@ -64,10 +64,10 @@ impl Image {
 }
 
 impl Texture {
-    /// Loads a PNG, JPEG or WebP file. While a texture from that file is alive, this returns the same texture.
+    /// Loads an [image file](Image::open). While a texture from that file is alive, this returns the same texture.
     ///
     /// # Errors
-    /// If the file is missing, damaged, or past the [size limit](crate::limits::TEXTURE_SIDE) or the driver's.
+    /// As for [`Image::open`], or if the image is past the driver's size limit.
     #[doc(alias = "addImage")]
     pub fn load(cx: &Ctx, path: impl AsRef<Path>) -> Result<Self> {
         cx.asset_cache.texture(path.as_ref())
@@ -109,7 +109,7 @@ impl RenderTexture {
     /// has been drawn, it is transparent. The call waits for the driver to finish drawing, so avoid it in every frame.
     ///
     /// # Errors
-    /// If the driver fails.
+    /// If the driver fails, or the system refuses the memory.
     #[doc(alias = "newImage", alias = "saveToFile", alias = "readPixels")]
     pub fn read(&self, cx: &Ctx) -> Result<Image> {
         cx.gpu.read_render_texture(self, cx.tree.screen())

@@ -13,11 +13,16 @@ static ALLOCATOR: Counting = Counting;
 thread_local! {
     pub static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
     pub static BYTES_HELD: Cell<isize> = const { Cell::new(0) };
+    /// An allocation that would take `BYTES_HELD` past this is refused.
+    pub static BYTES_ALLOWED: Cell<isize> = const { Cell::new(isize::MAX) };
 }
 
-// SAFETY: every call goes on to the system's allocator unchanged, and counting allocates nothing.
+// SAFETY: every call is refused or goes on to the system's allocator unchanged, and counting allocates nothing.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        if BYTES_HELD.get().saturating_add_unsigned(layout.size()) > BYTES_ALLOWED.get() {
+            return std::ptr::null_mut();
+        }
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
         BYTES_HELD.set(BYTES_HELD.get() + layout.size() as isize);
         // SAFETY: the caller keeps the same promises.

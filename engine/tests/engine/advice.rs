@@ -22,7 +22,7 @@ impl log::Log for Recorder {
     fn flush(&self) {}
 }
 
-fn warnings_of(work: impl FnOnce()) -> Vec<String> {
+pub fn warnings_of(work: impl FnOnce()) -> Vec<String> {
     let _ = log::set_logger(&Recorder);
     log::set_max_level(log::LevelFilter::Warn);
     WARNINGS.take();

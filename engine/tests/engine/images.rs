@@ -1,3 +1,6 @@
+mod gpu_formats;
+mod tga;
+
 use crate::support::*;
 use flate2::read::ZlibEncoder;
 use flate2::{Compression, Crc};
@@ -5,6 +8,7 @@ use husk2d::{Color, ErrorKind, Image, Texture};
 use image::codecs::{jpeg::JpegEncoder, png::PngEncoder, webp::WebPEncoder};
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageEncoder, ImageFormat, RgbaImage};
+use proptest::prelude::*;
 use std::fs;
 use std::io::{Cursor, Read};
 
@@ -85,14 +89,96 @@ fn an_image_past_the_limit_is_refused() {
 /// `chunks` go between the header and the pixels, which are rows that each start with a filter's number.
 fn png(side: u32, depth: u8, color_type: u8, chunks: &[(&[u8], &[u8])], rows: &[u8]) -> Vec<u8> {
     let header = [&side.to_be_bytes()[..], &side.to_be_bytes(), &[depth, color_type, 0, 0, 0]].concat();
-    let (mut file, mut packed) = (b"\x89PNG\r\n\x1a\n".to_vec(), Vec::new());
-    ZlibEncoder::new(rows, Compression::fast()).read_to_end(&mut packed).unwrap();
-    for (name, data) in [&[(&b"IHDR"[..], &*header)], chunks, &[(b"IDAT", &packed), (b"IEND", &[])]].concat() {
+    png_of_chunks(&[&[(&b"IHDR"[..], &*header)], chunks, &[(b"IDAT", &zlib(rows)), (b"IEND", &[])]].concat())
+}
+
+fn png_of_chunks(chunks: &[(&[u8], &[u8])]) -> Vec<u8> {
+    let mut file = b"\x89PNG\r\n\x1a\n".to_vec();
+    for &(name, data) in chunks {
         let (named, mut sum) = ([name, data].concat(), Crc::new());
         sum.update(&named);
         file.extend([&(data.len() as u32).to_be_bytes()[..], &named, &sum.sum().to_be_bytes()].concat());
     }
     file
+}
+
+fn zlib(bytes: &[u8]) -> Vec<u8> {
+    let mut packed = Vec::new();
+    ZlibEncoder::new(bytes, Compression::fast()).read_to_end(&mut packed).unwrap();
+    packed
+}
+
+/// Changing a few bytes of `file`, or cutting it short, must give an image or a readable error.
+fn assert_survives_mangling(file: &[u8]) {
+    let changes = prop::collection::vec((any::<prop::sample::Index>(), any::<u8>()), 1..4);
+    proptest!(seeded(200), |(changes in changes, cut: Option<prop::sample::Index>)| {
+        let mut file = file.to_vec();
+        for (place, byte) in changes {
+            *place.get_mut(&mut file) = byte;
+        }
+        file.truncate(cut.map_or(file.len(), |cut| cut.index(file.len())));
+        match Image::decode(&file) {
+            Ok(image) => assert_eq!(image.bytes().len(), image.size().element_product() as usize * 4),
+            Err(error) => for sign_of_debug in [" { ", ": \"", ": [", "(["] {
+                assert!(!error.to_string().contains(sign_of_debug), "{error}");
+            },
+        }
+    });
+}
+
+#[test]
+fn a_flat_picture_loads_however_well_it_compresses() {
+    let header = [&16_384_u32.to_be_bytes()[..], &4608_u32.to_be_bytes(), &[8, 6, 0, 0, 0]].concat();
+    let mut rows = Vec::new();
+    let zeros = std::io::repeat(0).take((1 + 16_384 * 4) * 4608);
+    ZlibEncoder::new(zeros, Compression::new(2)).read_to_end(&mut rows).unwrap();
+    let file = png_of_chunks(&[(b"IHDR", &header), (b"IDAT", &rows), (b"IEND", &[])]);
+    assert!(file.len() * 64 < 16_384 * 4608);
+    assert_eq!(Image::decode(&file).unwrap().size().to_array(), [16_384, 4608]);
+}
+
+#[test]
+fn an_interlaced_png_puts_each_pass_in_its_place() {
+    // In a 2×2 image, the first pass has the top left, the sixth the top right, and the seventh the bottom row.
+    let header = [0, 0, 0, 2, 0, 0, 0, 2, 16, 0, 0, 0, 1];
+    let passes = zlib(&[0, 1, 1, 0, 2, 2, 0, 3, 3, 4, 4]);
+    let image = Image::decode(&png_of_chunks(&[(b"IHDR", &header), (b"IDAT", &passes), (b"IEND", &[])])).unwrap();
+    assert_eq!(image.bytes(), [1, 2, 3, 4].map(|gray| [gray, gray, gray, 255]).as_flattened());
+}
+
+#[test]
+fn xcodes_cgbi_png_gives_the_colours_that_it_was_made_from() {
+    let wrapped = zlib(&[0, 30, 20, 10, 255, 0, 17, 51, 85]);
+    let (first, second) = wrapped[2..wrapped.len() - 4].split_at(3);
+    let header = [0, 0, 0, 2, 0, 0, 0, 1, 8, 6, 0, 0, 0];
+    let chunks: [(&[u8], &[u8]); 5] =
+        [(b"CgBI", &[0x50, 0, 0x20, 2]), (b"IHDR", &header), (b"IDAT", first), (b"IDAT", second), (b"IEND", &[])];
+    let file = png_of_chunks(&chunks);
+    assert_eq!(Image::decode(&file).unwrap().bytes(), [10, 20, 30, 255, 153, 51, 0, 85]);
+    assert_survives_mangling(&file);
+}
+
+#[test]
+fn no_error_is_a_debug_dump() {
+    for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP] {
+        assert_survives_mangling(&encoded(&sample().crop_imm(0, 0, 3, 2).to_rgb8().into(), format));
+    }
+    assert_mentions(&Image::decode(&png(1, 8, 0, &[(b"ABCD", &[])], &[0, 0])).unwrap_err(), &["`ABCD`"]);
+}
+
+#[test]
+fn a_texture_that_is_uploaded_in_several_strips_has_every_row_in_place() {
+    let art = noise(WIDTH as u32, HEIGHT as u32, 1);
+    // Strips of this width have 128 rows, so the art lies across a join.
+    let mut bytes = vec![0; 8192 * 144 * 4];
+    for (y, row) in (112..).zip(art.bytes().chunks(WIDTH as usize * 4)) {
+        bytes[y * 8192 * 4..][..row.len()].copy_from_slice(row);
+    }
+    let picture = draw(|cx| {
+        place(cx, &Image::from_rgba(8192, 144, bytes)?, 0, 0).set_filter(cx, husk2d::Filter::Nearest);
+        Ok(())
+    });
+    black().paste(&crate::picture::Picture::of(&art), 0, 0).assert_is(&picture);
 }
 
 #[test]
@@ -119,13 +205,10 @@ fn a_small_file_cannot_claim_a_huge_image() {
         file[frame + 5..][..4].copy_from_slice(&side.to_be_bytes().repeat(2));
         file
     };
-    let mut webp = encoded(&blank, ImageFormat::WebP);
-    webp[21..25].copy_from_slice(&(16_000_u32 << 14 | 16_000).to_le_bytes());
     for (file, kind, cause) in [
         (png(100_000, 8, 6, &[], &[]), ErrorKind::Limit, "16384 px a side"),
         (png(i32::MAX as u32, 8, 6, &[], &[]), ErrorKind::Limit, "16384 px a side"),
-        (png(8200, 1, 0, &[], &vec![0; 8200 * 1026]), ErrorKind::Limit, "64 px to a byte"),
-        (webp, ErrorKind::Limit, "64 px to a byte"),
+        (png(8200, 1, 0, &[], &[0; 2000]), ErrorKind::Image, "damaged"),
         (jpeg(65_535), ErrorKind::Limit, "16384 px a side"),
         (jpeg(8192), ErrorKind::Image, "no JPEG holds 8192×8192 px"),
     ] {

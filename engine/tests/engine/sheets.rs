@@ -1,3 +1,7 @@
+mod aseprite;
+mod broken_parts;
+mod dialects;
+
 use crate::picture::Picture;
 use crate::support::*;
 use husk2d::glam::Vec2;
@@ -268,7 +272,8 @@ fn the_texture_is_the_one_that_the_file_names() {
     assert_eq!(side(naming("C:\\art\\Other.PNG", "")), 40);
     assert_eq!(side(naming("other.png", "<key>realTextureFileName</key><string>sheet.png</string>")), 32);
     assert_eq!(side(naming("renamed.png", "")), 32);
-    assert_mentions(&naming("sheet.pvr.ccz", "").unwrap_err(), &["sheet.plist", "sheet.pvr.ccz", "PNG"]);
+    folder.save("sheet.pkm", "PKM 10");
+    assert_mentions(&naming("sheet.pkm", "").unwrap_err(), &["sheet.plist", "sheet.pkm", "ETC", "PNG"]);
     let given = texture(game.cx(), &noise(50, 50, 1));
     assert_eq!(side(SpriteSheet::load_with_texture(game.cx(), folder.path("sheet.plist"), &given)), 50);
 
@@ -311,7 +316,8 @@ fn multiplying_plist() -> Vec<u8> {
 fn a_bad_sheet_is_refused_with_the_cause() {
     let (game, folder) = (empty_game(), packed(&noise(11, 8, 1), true));
     let polygon = |from, to| plist(3, &format!("{ROTATED_3}{}", POLYGON_3.replace(from, to)), "").into();
-    let cases: [(Vec<u8>, ErrorKind, &str); 12] = [
+    let overdrawn = POLYGON_3.replace("11 2 3 10", "63 2 3 62").replace("0 1 2", &"0 1 2 ".repeat(3000));
+    let cases: [(Vec<u8>, ErrorKind, &str); 13] = [
         (Vec::new(), ErrorKind::Format, "empty"),
         ("<plist><dict/></plist>".into(), ErrorKind::Format, "no `frames`"),
         ("<plist><dict>\n\n<oops>".into(), ErrorKind::Format, "sheet.plist:3"),
@@ -321,9 +327,10 @@ fn a_bad_sheet_is_refused_with_the_cause() {
         (plist(2, ROTATED_3, "").into(), ErrorKind::Format, "`hero.png`: the key `frame` is missing"),
         (plist(1, &FORMAT_1.replace("11,8", "99,8"), "").into(), ErrorKind::Format, "outside the 32×32"),
         (polygon("0 1 2", "0 1 3"), ErrorKind::Format, "`triangles`"),
-        (polygon("11 2 3 10", "16000 2 3 16000"), ErrorKind::Limit, "16 times"),
-        ("{\"frames\":\n[{}]}".into(), ErrorKind::Format, "sheet.plist:2"),
-        (strip(&["a"], r#"{"name": "walk", "from": 0, "to": 1}"#).into(), ErrorKind::Format, "`walk`"),
+        (polygon("11 2 3 10", "16000 2 3 16000"), ErrorKind::Format, "`vertices`"),
+        (plist(3, &format!("{ROTATED_3}{overdrawn}"), "").into(), ErrorKind::Limit, "16 times"),
+        ("{\"frames\":\n[{]}".into(), ErrorKind::Format, "sheet.plist:2"),
+        (r#"{"textures": [{"sprites": []}]}"#.into(), ErrorKind::Format, "no `frames`"),
     ];
     for (file, kind, cause) in cases {
         let error = load(game.cx(), &folder, file).unwrap_err();

@@ -1,209 +1,141 @@
-//! Decodes PNG, JPEG and WebP files to upright RGBA; and TIFF, which Particle Designer embeds in its files.
+//! Recognises an image file by its content, and decodes it to upright RGBA.
 //!
 //! This calls each format's decoder directly. The `image` crate wraps the same decoders, but takes far longer to build.
+//! Each format decodes into the image's own memory, so that the pixels are held once.
 
-use super::Image;
-use crate::base::limits::{PIXELS_PER_BYTE, SMALL_FILE_PIXELS};
+mod exif;
+mod jpeg;
+mod png;
+mod pvr;
+mod tga;
+mod tiff;
+mod webp;
+
+use super::{Image, memory};
 use crate::{Error, ErrorKind, Result, limits};
+use flate2::bufread::{GzDecoder, ZlibDecoder};
 use glam::UVec2;
 use std::fmt::Display;
-use std::io::Cursor;
-use tiff::{ColorType, decoder::DecodingResult, tags::Tag};
-use zune_jpeg::zune_core::{bytestream::ZCursor, options::DecoderOptions};
+use std::io::{self, Read};
 
 /// Receives the size from an image's header, and may refuse it before any pixels are decoded.
 type SizeCheck<'a> = &'a dyn Fn(UVec2) -> Result;
 
+/// The largest file inside a `.ccz` or a `.gz`. A PVR may be larger, because it is inflated row by row.
+const INFLATED_FILE_BYTES: usize = 64 << 20;
+
+/// The first bytes of files that people mistake for supported images, and what to call them.
+const UNSUPPORTED: [(&[u8], &str); 10] = [
+    (b"PKM ", "an ETC texture (.pkm)"),
+    (b"\xabKTX", "a KTX texture"),
+    (b"DDS ", "a DDS texture"),
+    (b"\x13\xab\xa1\x5c", "an ASTC texture"),
+    (b"CCZp", "an encrypted .ccz (TexturePacker's content protection)"),
+    (b"II*\0", "a TIFF image"),
+    (b"MM\0*", "a TIFF image"),
+    (b"GIF8", "a GIF image"),
+    (b"BM", "a BMP image"),
+    (b"8BPS", "a Photoshop document"),
+];
+
 impl Image {
     /// As [`decode`](Self::decode), with a limit of the caller's own.
     pub(crate) fn decode_checked(file: &[u8], extra_check: SizeCheck<'_>) -> Result<Self> {
-        let check = |size| extra_check(size).and_then(|()| check_declared_size(size, file.len()));
+        const CCZ_HEADER_BYTES: usize = 16;
+        let check = |size| limits::check_size("image", size, u32::MAX).and_then(|()| extra_check(size));
         match file {
-            [0x89, b'P', b'N', b'G', b'\r', b'\n', 0x1a, b'\n', ..] => decode_png(file, &check),
-            [0xff, 0xd8, 0xff, ..] => decode_jpeg(file, &check),
-            [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => decode_webp(file, &check),
-            _ => Err(Error::new(ErrorKind::Image, "this is not a PNG, JPEG or WebP image")),
-        }
-    }
-
-    /// As in Cocos, the file's alpha counts as premultiplied unless it says otherwise.
-    pub(crate) fn decode_tiff(file: &[u8], check: SizeCheck<'_>) -> Result<Self> {
-        const UNASSOCIATED_ALPHA: u16 = 2;
-        let mut decoder = tiff::decoder::Decoder::new(Cursor::new(file)).map_err(damaged)?;
-        let size = decoder.dimensions().map_err(damaged)?.into();
-        check(size).and_then(|()| limits::check_size("image", size, u32::MAX))?;
-        let color = decoder.colortype().map_err(damaged)?;
-        let mut samples = DecodingResult::U8(Vec::new());
-        let is_planar = decoder.read_image_to_buffer(&mut samples).map_err(damaged)?.planes > 1;
-        let bytes = tiff_bytes(&samples, size, color, is_planar);
-        let image = Self::from_samples(size, bytes.ok_or_else(|| damaged(format!("{color:?} is not supported")))?)?;
-        let extra_samples = decoder.get_tag_u16_vec(Tag::ExtraSamples).unwrap_or_default();
-        Ok(if extra_samples.first() == Some(&UNASSOCIATED_ALPHA) { image } else { image.unpremultiplied() })
-    }
-
-    /// `samples` has a byte for each channel of each pixel: grey, grey and alpha, RGB, or RGBA.
-    fn from_samples(size: UVec2, samples: Vec<u8>) -> Result<Self> {
-        let bytes = match samples.len().checked_div(size.element_product() as usize) {
-            Some(1) => expand(&samples, |[gray]| [gray, gray, gray, 255]),
-            Some(2) => expand(&samples, |[gray, alpha]| [gray, gray, gray, alpha]),
-            Some(3) => expand(&samples, |[r, g, b]| [r, g, b, 255]),
-            _ => samples,
-        };
-        Self::from_rgba(size.x, size.y, bytes)
-    }
-}
-
-fn expand<const N: usize>(samples: &[u8], to_rgba: impl Fn([u8; N]) -> [u8; 4]) -> Vec<u8> {
-    samples.as_chunks().0.iter().map(|pixel| to_rgba(*pixel)).collect::<Vec<_>>().into_flattened()
-}
-
-fn decode_png(file: &[u8], check: SizeCheck<'_>) -> Result<Image> {
-    // The limit is on the decoder's own buffers, which hold metadata and a few rows.
-    let mut decoder = png::Decoder::new_with_limits(Cursor::new(file), png::Limits { bytes: 512 << 20 });
-    decoder.set_transformations(png::Transformations::EXPAND);
-    let size = decoder.read_header_info().map_err(damaged)?.size().into();
-    check(size)?;
-    let mut reader = decoder.read_info().map_err(damaged)?;
-    let exif = reader.info().exif_metadata.clone();
-    let mut samples = vec![0; reader.output_buffer_size().unwrap_or(0)];
-    if reader.next_frame(&mut samples).map_err(damaged)?.bit_depth == png::BitDepth::Sixteen {
-        let to_byte = |sample: &[u8; 2]| ((u32::from(u16::from_be_bytes(*sample)) + 128) / 257) as u8;
-        samples = samples.as_chunks().0.iter().map(to_byte).collect();
-    }
-    Ok(apply_orientation(Image::from_samples(size, samples)?, exif.as_deref()))
-}
-
-fn decode_jpeg(file: &[u8], check: SizeCheck<'_>) -> Result<Image> {
-    // No valid JPEG is denser: a block takes at least one bit, and with chroma subsampling covers at most 128 pixels.
-    const JPEG_PIXELS_PER_BYTE: usize = 8 * 128;
-    if !has_end_marker(file) {
-        return Err(damaged("the file is cut short"));
-    }
-    let options = DecoderOptions::default().set_strict_mode(false).set_max_width(usize::MAX).set_max_height(usize::MAX);
-    // The decoder converts every colour space to RGB. It reads a `Vec`, as the TIFF decoder's does, so that this large
-    // generic type is compiled only once.
-    let mut decoder = zune_jpeg::JpegDecoder::new_with_options(ZCursor::new(file.to_vec()), options);
-    decoder.decode_headers().map_err(damaged)?;
-    let size = decoder.info().map_or(UVec2::ZERO, |info| UVec2::new(info.width.into(), info.height.into()));
-    check(size)?;
-    if size.element_product() as usize > file.len().saturating_mul(JPEG_PIXELS_PER_BYTE) {
-        return Err(damaged(format!("no JPEG holds {}×{} px in {} bytes", size.x, size.y, file.len())));
-    }
-    let exif = decoder.exif().cloned();
-    Ok(apply_orientation(Image::from_samples(size, decoder.decode().map_err(damaged)?)?, exif.as_deref()))
-}
-
-/// The JPEG decoder would silently fill in the rest of a truncated file.
-fn has_end_marker(jpeg: &[u8]) -> bool {
-    const START_OF_SCAN: u8 = 0xda;
-    const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
-    // Skip the header segments, because an embedded thumbnail has an end marker of its own.
-    let mut rest = &jpeg[2..];
-    while let [0xff, marker, high, low, ..] = *rest
-        && marker != START_OF_SCAN
-    {
-        let length = if marker == 0xff { 1 } else { 2 + usize::from(u16::from_be_bytes([high, low])) };
-        rest = rest.get(length..).unwrap_or_default();
-    }
-    rest.windows(2).any(|pair| pair == END_OF_IMAGE)
-}
-
-fn decode_webp(file: &[u8], check: SizeCheck<'_>) -> Result<Image> {
-    // The lossy decoder would silently fill in the rest of a truncated file.
-    if file.len() - 8 < u32::from_le_bytes([file[4], file[5], file[6], file[7]]) as usize {
-        return Err(damaged("the file is cut short"));
-    }
-    let mut decoder = image_webp::WebPDecoder::new(Cursor::new(file)).map_err(damaged)?;
-    let size = decoder.dimensions().into();
-    check(size)?;
-    let exif = decoder.exif_metadata().map_err(damaged)?;
-    let mut samples = vec![0; decoder.output_buffer_size().unwrap_or(0)];
-    decoder.read_image(&mut samples).map_err(damaged)?;
-    Ok(apply_orientation(Image::from_samples(size, samples)?, exif.as_deref()))
-}
-
-/// Returns a byte for each channel of each pixel, with CMYK converted to RGB.
-fn tiff_bytes(samples: &DecodingResult, size: UVec2, color: ColorType, is_planar: bool) -> Option<Vec<u8>> {
-    let width = size.x as usize;
-    let pixels = size.element_product() as usize;
-    let channels = usize::from(color.num_samples());
-    let max = if color.bit_depth() == 32 { 1.0 } else { f32::from(color.bit_depth()).exp2() - 1.0 };
-    let sample = |pixel: usize, channel: usize| {
-        let index = if is_planar { channel * pixels + pixel } else { pixel * channels + channel };
-        match (samples, color.bit_depth()) {
-            (DecodingResult::U8(bits), 1) if channels == 1 => {
-                // Each row starts on a byte.
-                let bit = pixel / width * width.next_multiple_of(8) + pixel % width;
-                bits.get(bit / 8).map(|byte| f32::from(byte >> (7 - bit % 8) & 1))
+            [0x1f, 0x8b, ..] => decode_inflated(&mut GzDecoder::new(file), &check),
+            [b'C', b'C', b'Z', b'!', ..] => {
+                let stream = file.get(CCZ_HEADER_BYTES..).ok_or_else(cut_short)?;
+                decode_inflated(&mut ZlibDecoder::new(stream), &check)
             }
-            (DecodingResult::U8(values), 8) => values.get(index).copied().map(f32::from),
-            (DecodingResult::U16(values), 16) => values.get(index).copied().map(f32::from),
-            (DecodingResult::F32(values), 32) => values.get(index).copied(),
-            _ => None,
-        }
-    };
-    let is_cmyk = match color {
-        ColorType::Gray(_) | ColorType::GrayA(_) | ColorType::RGB(_) | ColorType::RGBA(_) => false,
-        ColorType::CMYK(_) => true,
-        _ => return None,
-    };
-    let byte = |pixel, channel| {
-        let value = sample(pixel, channel)?;
-        let value = if is_cmyk { ((max - value) * (1.0 - sample(pixel, 3)? / max)).floor() } else { value };
-        Some(((value / max).min(1.0) * 255.0).round() as u8)
-    };
-    let output_channels = if is_cmyk { 3 } else { channels };
-    (0..pixels * output_channels).map(|index| byte(index / output_channels, index % output_channels)).collect()
-}
-
-/// Rotates or mirrors a photo, as its EXIF orientation says.
-fn apply_orientation(image: Image, exif: Option<&[u8]>) -> Image {
-    let Some(orientation @ 2..=8) = exif.and_then(read_orientation) else { return image };
-    let is_transposed = orientation >= 5;
-    let flips_x = matches!(orientation, 2 | 3 | 7 | 8);
-    let flips_y = matches!(orientation, 3 | 4 | 6 | 7);
-    let Image { size, bytes } = image;
-    let mut upright = Image::blank(if is_transposed { UVec2::new(size.y, size.x) } else { size });
-    let pixels = upright.pixels_mut();
-    for (y, row) in (0..).zip(bytes.as_chunks().0.chunks_exact(size.x as usize)) {
-        let y = if flips_y { size.y - 1 - y } else { y };
-        for (x, pixel) in (0..).zip(row) {
-            let x = if flips_x { size.x - 1 - x } else { x };
-            pixels[if is_transposed { x * size.y + y } else { y * size.x + x } as usize] = *pixel;
+            _ => decode_plain(file, &check),
         }
     }
-    upright
 }
 
-/// EXIF is a TIFF header, and a directory of 12-byte entries: a tag, a type, a count and a value.
-fn read_orientation(exif: &[u8]) -> Option<usize> {
-    const ORIENTATION: usize = 0x112;
-    const SHORT: usize = 3;
-    let is_big_endian = exif.starts_with(b"MM\0*");
-    if !is_big_endian && !exif.starts_with(b"II*\0") {
-        return None;
+fn decode_plain(mut file: &[u8], check: SizeCheck<'_>) -> Result<Image> {
+    match file {
+        [0x89, b'P', b'N', b'G', b'\r', b'\n', 0x1a, b'\n', ..] => png::decode(file, check),
+        [0xff, 0xd8, 0xff, ..] => jpeg::decode(file, check),
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => webp::decode(file, check),
+        _ if pvr::is_pvr(file) => pvr::decode(&mut file, check),
+        // TGA has no signature, so it comes last.
+        _ if tga::is_tga(file) => tga::decode(file, check),
+        _ => Err(match UNSUPPORTED.iter().find(|(signature, _)| file.starts_with(signature)) {
+            Some((_, name)) => unsupported(name),
+            None => Error::new(ErrorKind::Image, "this is not a PNG, JPEG, WebP, TGA or PVR image"),
+        }),
     }
-    let append = |sum, byte: &u8| sum << 8 | usize::from(*byte);
-    let number = |offset: usize, length: usize| {
-        let bytes = exif.get(offset..)?.get(..length)?.iter();
-        Some(if is_big_endian { bytes.fold(0, append) } else { bytes.rfold(0, append) })
-    };
-    let directory = number(4, 4)?;
-    let mut entries = (0..number(directory, 2)?).map(|index| directory + 2 + 12 * index);
-    let header = |entry: usize| Some([number(entry, 2)?, number(entry + 2, 2)?, number(entry + 4, 4)?]);
-    number(entries.find(|entry| header(*entry) == Some([ORIENTATION, SHORT, 1]))? + 8, 2)
 }
 
-/// A few bytes of header can ask for gigabytes, so the declared size is compared with the file's length.
-fn check_declared_size(size: UVec2, file_bytes: usize) -> Result {
-    limits::check_size("image", size, u32::MAX)?;
-    if size.element_product() as usize > SMALL_FILE_PIXELS.max(file_bytes.saturating_mul(PIXELS_PER_BYTE)) {
-        let side = SMALL_FILE_PIXELS.isqrt();
-        let limit = format!("past {side}×{side} px, the limit is {PIXELS_PER_BYTE} px to a byte");
-        let message = format!("the image is {}×{} px in {file_bytes} bytes; {limit}", size.x, size.y);
-        return Err(Error::new(ErrorKind::Limit, message));
+/// As in Cocos, a `.ccz` or a `.gz` may hold any format.
+fn decode_inflated(stream: &mut dyn Read, check: SizeCheck<'_>) -> Result<Image> {
+    let mut file = Vec::new();
+    stream.take(pvr::HEADER_BYTES as u64).read_to_end(&mut file).map_err(read_error)?;
+    if pvr::is_pvr(&file) {
+        let image = pvr::decode(&mut file.as_slice().chain(&mut *stream), check)?;
+        // The checksum comes after any mipmaps, which are smaller than the image.
+        io::copy(&mut stream.take(image.bytes.len() as u64), &mut io::sink()).map_err(read_error)?;
+        return Ok(image);
     }
-    Ok(())
+    stream.take(INFLATED_FILE_BYTES as u64).read_to_end(&mut file).map_err(read_error)?;
+    if file.len() > INFLATED_FILE_BYTES {
+        return Err(limits::too_many_bytes("the inflated file, which is not a PVR,", INFLATED_FILE_BYTES));
+    }
+    decode_plain(&file, check)
+}
+
+/// Fills `pixels` from a byte for each channel of each one: grey, grey and alpha, RGB, or RGBA.
+fn widen(samples: &[u8], pixels: &mut [[u8; 4]]) {
+    fn fill<const N: usize>(samples: &[u8], pixels: &mut [[u8; 4]], to_rgba: impl Fn([u8; N]) -> [u8; 4]) {
+        pixels.iter_mut().zip(samples.as_chunks().0).for_each(|(pixel, samples)| *pixel = to_rgba(*samples));
+    }
+    match samples.len().checked_div(pixels.len()) {
+        Some(1) => fill(samples, pixels, |[gray]| [gray, gray, gray, 255]),
+        Some(2) => fill(samples, pixels, |[gray, alpha]| [gray, gray, gray, alpha]),
+        Some(3) => fill(samples, pixels, |[r, g, b]| [r, g, b, 255]),
+        Some(4) => pixels.copy_from_slice(&samples.as_chunks().0[..pixels.len()]),
+        _ => {}
+    }
+}
+
+/// As [`widen`], for samples that a decoder has left in the first `length` bytes of the image.
+fn widen_in_place(image: &mut Image, length: usize) {
+    if length == image.bytes.len() {
+        return;
+    }
+    let [width, height] = image.size.to_array().map(|side| side as usize);
+    let row_length = length / height;
+    let mut samples = vec![0; row_length];
+    // From the bottom up, a row's pixels cover only samples that have been read already.
+    for y in (0..height).rev() {
+        samples.copy_from_slice(&image.bytes[y * row_length..][..row_length]);
+        widen(&samples, &mut image.pixels_mut()[y * width..][..width]);
+    }
+}
+
+/// Scales the lowest `bits` bits of `value` to a byte.
+fn channel_to_byte(value: u32, bits: u8) -> u8 {
+    let max = (1 << bits) - 1;
+    (((value & max) * 255 + max / 2) / max) as u8
+}
+
+fn read_error(cause: io::Error) -> Error {
+    match cause.kind() {
+        io::ErrorKind::UnexpectedEof => cut_short(),
+        io::ErrorKind::OutOfMemory => memory::refused("inflating the file"),
+        _ => damaged(cause),
+    }
+}
+
+fn unsupported(what: impl Display) -> Error {
+    let advice = "export it as a PNG, or as an RGBA8888 PVR with no encryption";
+    Error::new(ErrorKind::Image, format!("this is {what}, which is not supported; {advice}"))
+}
+
+fn cut_short() -> Error {
+    damaged("the file is cut short")
 }
 
 fn damaged(cause: impl Display) -> Error {

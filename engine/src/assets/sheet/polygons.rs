@@ -3,7 +3,7 @@
 //! Polygons interlock in the packer's atlas, so a quad around one would show parts of its neighbours. Each polygon's
 //! texels are therefore copied into a rectangle of a new atlas.
 
-use super::SheetEntry;
+use super::FrameShape;
 use crate::assets::frame::FrameRegion;
 use crate::base::{Bounds, Budget, shelf_packing};
 use crate::{Error, Image, PixelRect, Rect, Result, SpriteFrame, Texture, limits};
@@ -100,11 +100,15 @@ fn edge_matrix([a, b, c]: [Vec2; 3]) -> Mat2 {
     Mat2::from_cols(b - a, c - a)
 }
 
-/// Returns a frame in the new atlas for each entry that is a polygon, and `None` for the other entries.
-pub(super) fn repack(entries: &[SheetEntry], packed: &Image, longest_side: u32) -> Result<Vec<Option<SpriteFrame>>> {
-    let (pieces, piece_indices) = distinct_pieces(entries);
+/// Returns a frame in the new atlas, or an error, for each shape that is a polygon. The other shapes get `None`.
+pub(super) fn repack(
+    shapes: &[Option<&FrameShape>],
+    packed: &Image,
+    longest_side: u32,
+) -> Result<Vec<Option<Result<SpriteFrame>>>> {
+    let (pieces, piece_indices) = distinct_pieces(shapes, packed.size());
     if pieces.is_empty() {
-        return Ok(vec![None; entries.len()]);
+        return Ok(piece_indices.into_iter().map(|index| index?.err().map(Err)).collect());
     }
     let sizes: Vec<UVec2> = pieces.iter().map(|piece| piece.bounds.size().as_uvec2() + 2 * BORDER).collect();
     let square_side = sizes.iter().map(|size| size.as_vec2().element_product()).sum::<f32>().sqrt() as u32;
@@ -117,39 +121,50 @@ pub(super) fn repack(entries: &[SheetEntry], packed: &Image, longest_side: u32) 
         .spend(cost.max(size.as_vec2().element_product().into()) as usize)?;
     limits::check_size("unpacked polygon atlas", size, longest_side)?;
 
-    let mut atlas = Image::blank(size);
+    let mut atlas = Image::blank(size)?;
     for (PolygonPiece { mesh, bounds }, place) in pieces.iter().zip(&packing.places) {
-        let mut picture = Image::blank(bounds.size().as_uvec2());
+        let mut picture = Image::blank(bounds.size().as_uvec2())?;
         mesh.0.iter().for_each(|triangle| triangle.draw(packed, &mut picture, bounds.min));
-        let bordered = picture.with_edge_repeated(BORDER);
+        let bordered = picture.with_edge_repeated(BORDER)?;
         atlas.paste(PixelRect { origin: place.top_left, size: bordered.size() }, bordered.bytes().as_chunks().0);
     }
     let texture = Texture::of_image(atlas);
-    let frame = |index: usize, FrameRegion { size, anchor, .. }| {
+    let frame = |index: usize, region @ FrameRegion { size, .. }| {
         let bounds = pieces[index].bounds;
         let stored = Rect { origin: (packing.places[index].top_left + BORDER).as_vec2(), size: bounds.size() };
         let offset = Vec2::new(bounds.min.x, size.y - bounds.max.y);
-        let region = FrameRegion { stored, rotated: false, offset, size: size.max(Vec2::ONE), anchor };
+        let region = FrameRegion { stored, rotated: false, offset, size: size.max(Vec2::ONE), ..region };
         SpriteFrame::from_region(&texture, region)
     };
-    let frames = entries.iter().zip(piece_indices).map(|(entry, index)| Some(frame(index?, entry.region)));
-    frames.map(Option::transpose).collect()
+    let frames = shapes.iter().zip(piece_indices).map(|(shape, index)| {
+        let region = (*shape)?.region;
+        Some(index?.and_then(|index| frame(index, region)))
+    });
+    Ok(frames.collect())
 }
 
-/// Returns the pieces, and the index of each entry's piece. Identical pictures share a piece, as they do in the sheet.
-fn distinct_pieces(entries: &[SheetEntry]) -> (Vec<PolygonPiece<'_>>, Vec<Option<usize>>) {
+/// Returns the pieces, and the index of each shape's piece. Identical pictures share a piece, as they do in the sheet.
+fn distinct_pieces<'a>(
+    shapes: &[Option<&'a FrameShape>],
+    texture_size: UVec2,
+) -> (Vec<PolygonPiece<'a>>, Vec<Option<Result<usize>>>) {
     let mut pieces: Vec<PolygonPiece<'_>> = Vec::new();
     let mut by_origin = HashMap::new();
-    let indices = entries.iter().map(|entry| {
-        let mesh = entry.mesh.as_ref()?;
-        let bounds = Some(mesh.bounds(entry.region.size)).filter(|bounds| !bounds.is_empty())?;
+    let indices = shapes.iter().map(|shape| {
+        let FrameShape { region, mesh } = (*shape)?;
+        let mesh = mesh.as_ref()?;
+        let bounds = Some(mesh.bounds(region.size)).filter(|bounds| !bounds.is_empty())?;
+        // One stray vertex must not use up the budget of all the polygons.
+        if bounds.size().max_element() > 2.0 * (texture_size.max_element() + BORDER) as f32 {
+            return Some(Err(Error::malformed("its `vertices` span more than twice its texture")));
+        }
         let piece = PolygonPiece { mesh, bounds };
-        let index = by_origin.entry(entry.region.stored.origin.as_uvec2()).or_insert(pieces.len());
+        let index = by_origin.entry(region.stored.origin.as_uvec2()).or_insert(pieces.len());
         if pieces.get(*index) != Some(&piece) {
             *index = pieces.len();
             pieces.push(piece);
         }
-        Some(*index)
+        Some(Ok(*index))
     });
     let indices = indices.collect();
     (pieces, indices)

@@ -62,7 +62,7 @@ impl BitmapFace {
         for (id, file) in fnt.pages {
             let page = load_page(&file).map_err(|cause| cause.in_part(format!("page {id}")))?;
             budget.spend(page.fixed_size().unwrap_or_default().element_product() as usize)?;
-            pages.insert(id, if fnt.describes_channels { gray_to_alpha(&page).unwrap_or(page) } else { page });
+            pages.insert(id, if fnt.describes_channels { gray_to_alpha(&page)?.unwrap_or(page) } else { page });
         }
         let em = if fnt.size.abs() >= 1.0 { fnt.size.abs() } else { line_height };
         let metrics = FontMetrics { em, line_height, baseline: fnt.base };
@@ -96,12 +96,13 @@ impl BitmapFace {
 }
 
 /// Converts a page of BMFont's 8-bit export, white on black, to white on transparent. `None` for any other page.
-fn gray_to_alpha(page: &Texture) -> Option<Texture> {
+fn gray_to_alpha(page: &Texture) -> Result<Option<Texture>> {
     let is_opaque_gray = |&[r, g, b, alpha]: &[u8; 4]| [g, b, alpha] == [r, r, 255];
-    let gray = page.image().filter(|image| image.bytes().as_chunks().0.iter().all(is_opaque_gray))?;
-    let mut image = Image::clone(&gray);
+    let gray = page.image().filter(|image| image.bytes().as_chunks().0.iter().all(is_opaque_gray));
+    let Some(gray) = gray else { return Ok(None) };
+    let mut image = Image::try_clone(&gray)?;
     image.pixels_mut().iter_mut().for_each(|pixel| *pixel = [255, 255, 255, pixel[0]]);
-    Some(Texture::of_image(image))
+    Ok(Some(Texture::of_image(image)))
 }
 
 /// What a `.fnt` file says, before it is validated.

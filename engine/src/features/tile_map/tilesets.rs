@@ -208,9 +208,9 @@ impl TileAtlasBuilder {
         let mut pixel_budget = Budget::new("the map's tiles", MAP_PIXELS, "pixels");
         packing.pages.iter().try_for_each(|page| pixel_budget.spend(page.element_product() as usize))?;
 
-        let mut pages: Vec<Image> = packing.pages.into_iter().map(Image::blank).collect();
+        let mut pages = packing.pages.into_iter().map(Image::blank).collect::<Result<Vec<_>>>()?;
         for (tile, place) in zip(self.tiles.values(), &packing.places) {
-            let padded = tile.image.cropped(tile.region).with_edge_repeated(1);
+            let padded = tile.image.cropped(tile.region)?.with_edge_repeated(1)?;
             let target = PixelRect { origin: place.top_left, size: padded.size() };
             pages[place.page].paste(target, padded.bytes().as_chunks().0);
         }

@@ -28,7 +28,7 @@ impl NineSlice {
     /// A panel of its frame's size, anchored at its centre.
     pub fn new(cx: &mut Ctx, frame: impl Into<SpriteFrame>, insets: Insets) -> Self {
         let art = FrameArt::new(frame.into());
-        let size = art.frame.region(cx.tree.screen()).size;
+        let size = art.frame.region(cx.tree.screen()).size / art.frame.texels_per_unit();
         Self(Node(cx.tree.add(NodeData::drawing(NineSliceData { art, insets }, size, [0.5, 0.5].into()))))
     }
 
@@ -98,7 +98,7 @@ impl Drawing for NineSliceData {
         let size = context.size().abs();
         // One factor for both axes keeps a round corner round.
         let room = size / (low + high);
-        let shrink = room.x.min(room.y).min(1.0);
+        let shrink = room.x.min(room.y).min(self.art.frame.texels_per_unit().recip());
 
         let strips = |axis: usize| {
             let (low, high, length, size) = (low[axis], high[axis], picture.size[axis], size[axis]);
@@ -132,7 +132,7 @@ impl Drawing for NineSliceData {
     }
 
     fn texel_size(&self) -> Option<Vec2> {
-        Some(Vec2::ONE)
+        Some(Vec2::ONE / self.art.frame.texels_per_unit())
     }
 }
 

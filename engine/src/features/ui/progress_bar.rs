@@ -21,7 +21,7 @@ impl ProgressBar {
     /// A full bar of its frame's size, anchored at its centre, which fills from the left.
     pub fn new(cx: &mut Ctx, frame: impl Into<SpriteFrame>) -> Self {
         let data = ProgressData { art: FrameArt::new(frame.into()), style: ProgressStyle::default(), progress: 1.0 };
-        let size = data.art.frame.region(cx.tree.screen()).size;
+        let size = data.art.frame.region(cx.tree.screen()).size / data.art.frame.texels_per_unit();
         Self(Node(cx.tree.add(NodeData::drawing(data, size, [0.5, 0.5].into()))))
     }
 
@@ -129,7 +129,7 @@ impl Drawing for ProgressData {
     }
 
     fn texel_size(&self) -> Option<Vec2> {
-        Some(Vec2::ONE)
+        Some(Vec2::ONE / self.art.frame.texels_per_unit())
     }
 }
 

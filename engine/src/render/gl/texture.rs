@@ -178,16 +178,16 @@ impl RenderTarget {
     /// Copies `region` to the CPU, which waits for the driver to finish drawing.
     pub fn read(&self, gl: Gl<'_>, region: PixelRect) -> Result<Image> {
         let [x, y, width, height] = gl_rect(region);
-        let mut rgba = vec![0; width as usize * height as usize * 4];
+        let mut image = Image::blank(region.size)?;
         // SAFETY: the context is current. With these packing values GL writes exactly the slice's length.
         unsafe {
             gl.api.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffer.name));
             gl.api.pixel_store_i32(glow::PACK_ALIGNMENT, 4);
-            let pixels = glow::PixelPackData::Slice(Some(&mut rgba));
+            let pixels = glow::PixelPackData::Slice(Some(image.bytes_mut()));
             gl.api.read_pixels(x, y, width, height, glow::RGBA, glow::UNSIGNED_BYTE, pixels);
         }
         gl.check("read the picture back")?;
-        Ok(Image::from_framebuffer(region.size, rgba))
+        Ok(Image::from_framebuffer(image))
     }
 
     /// Stretches the whole of this target over `size` pixels at the lower left of `to`.

@@ -1,20 +1,20 @@
 //! The public sprite sheet: loading one, and looking up its frames and animations. `assets/sheet.rs` has the parsers.
 
-use crate::assets::sheet::{SheetLayout, natural_order};
+use crate::assets::sheet::{SheetLayout, SheetPage, TagList, natural_order};
 use crate::base::limits::PROPERTY_LIST_BYTES;
 use crate::base::{excerpt, suggest, warn};
 use crate::io::files::candidate_paths;
-use crate::{Animation, Ctx, Error, Result, SheetGrid, SpriteFrame, Texture};
+use crate::{Animation, Ctx, Error, ErrorKind, Result, SheetGrid, SpriteFrame, Texture};
 use glam::Vec2;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-/// The extensions of the compressed GPU textures that packers write.
-const GPU_FORMATS: [&str; 8] = ["pvr", "ccz", "gz", "pkm", "ktx", "ktx2", "astc", "dds"];
+/// A fault that a tool repeats in every frame must not flood the log.
+const MOST_WARNINGS: usize = 8;
 
-/// The frames that a packer put in one texture, by name.
+/// The frames that a packer put in one texture, or in several, by name.
 ///
 /// Clones share the frames. Names are local to a sheet, and sprites from one sheet can share a draw call.
 ///
@@ -32,41 +32,53 @@ pub struct SpriteSheet(Rc<SheetData>);
 
 struct SheetData {
     file: Option<PathBuf>,
-    layout: SheetLayout,
-    /// One for each of the layout's entries. The maps hold indices into both lists.
-    frames: Vec<SpriteFrame>,
+    /// Every frame of the file, broken or not. The maps and the tags hold indices into this list.
+    entries: Vec<LoadedEntry>,
     by_name: BTreeMap<String, usize>,
     by_alias: BTreeMap<String, usize>,
+    /// The frames that are not broken, and their names.
+    frames: Vec<SpriteFrame>,
+    names: Vec<String>,
+    tags: TagList,
+    related_files: Vec<String>,
+}
+
+struct LoadedEntry {
+    name: String,
+    seconds: f32,
+    frame: Result<SpriteFrame>,
 }
 
 impl SpriteSheet {
-    /// Loads a Cocos `.plist`, or TexturePacker's or Aseprite's JSON. The content decides the format.
+    /// Loads a Cocos `.plist`, or the JSON of TexturePacker, Phaser 3, PixiJS or Aseprite. The content decides which.
     ///
     /// The texture is the one that the file names, or else the file's own name with `.png`. Each call reads the file
-    /// again, so keep the sheet.
+    /// again, so keep the sheet. A broken frame gives a warning now, and an error when it is asked for.
     ///
     /// # Errors
-    /// If the file or its texture is missing or damaged, the texture is in a GPU format such as `.pvr.ccz`, or a frame
-    /// reaches outside it.
+    /// If the file is missing or damaged, or none of its frames can be shown, as when its texture does not load.
     #[doc(alias = "addSpriteFramesWithFile")]
     pub fn load(cx: &Ctx, path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         Self::read(cx, path, |layout| {
-            let texture =
-                Texture::load(cx, texture_path(cx, path, layout)?).map_err(|cause| cause.in_part("its texture"))?;
-            match texture.image().filter(|_| layout.is_premultiplied) {
-                Some(image) => Texture::from_image(cx, Rc::unwrap_or_clone(image).unpremultiplied()),
-                None => Ok(texture),
-            }
+            let is_alone = layout.pages.len() == 1;
+            let texture = |page: &SheetPage| {
+                load_page(cx, page, texture_path(cx, path, page, is_alone)).map_err(|it| it.in_part("its texture"))
+            };
+            Self::new(cx, Some(path), layout, texture)
         })
     }
 
     /// As [`load`](Self::load), but cuts the frames from `texture`, and ignores the texture that the file names.
     ///
     /// # Errors
-    /// As for `load`, or if `texture` is a render texture.
+    /// As for `load`, or if `texture` is a render texture, or the file names several textures.
     pub fn load_with_texture(cx: &Ctx, path: impl AsRef<Path>, texture: &Texture) -> Result<Self> {
-        Self::read(cx, path.as_ref(), |_| Ok(texture.clone()))
+        let path = path.as_ref();
+        Self::read(cx, path, |layout| match layout.pages.len() {
+            count @ 2.. => Err(Error::invalid(format!("one texture cannot replace the sheet's {count}; use `load`"))),
+            _ => Self::new(cx, Some(path), layout, |_| Ok(texture.clone())),
+        })
     }
 
     /// Cuts `texture` into whole cells, row by row from the top left. They are named `0`, `1`, `2` and so on.
@@ -74,31 +86,61 @@ impl SpriteSheet {
     /// # Errors
     /// If no cell fits, there are too many, or `texture` is a render texture.
     pub fn from_grid(cx: &Ctx, texture: &Texture, grid: SheetGrid) -> Result<Self> {
-        Self::new(cx, None, grid.layout(texture.size(cx))?, texture)
+        Self::new(cx, None, grid.layout(texture.size(cx))?, |_| Ok(texture.clone()))
     }
 
-    fn read(cx: &Ctx, path: &Path, texture: impl FnOnce(&SheetLayout) -> Result<Texture>) -> Result<Self> {
-        let sheet = SheetLayout::parse(&cx.read_within(path, PROPERTY_LIST_BYTES)?).and_then(|layout| {
-            let texture = texture(&layout)?;
-            Self::new(cx, Some(path.to_owned()), layout, &texture)
-        });
-        sheet.map_err(|error| error.in_file(path))
+    fn read(cx: &Ctx, path: &Path, make: impl FnOnce(SheetLayout) -> Result<Self>) -> Result<Self> {
+        SheetLayout::parse(&cx.read_within(path, PROPERTY_LIST_BYTES)?).and_then(make).map_err(|it| it.in_file(path))
     }
 
-    fn new(cx: &Ctx, file: Option<PathBuf>, layout: SheetLayout, texture: &Texture) -> Result<Self> {
-        let frames = layout.frames(texture, cx.longest_texture_side())?;
-        // Reversed, so that the first of two entries with the same name wins.
-        let entries = || layout.entries.iter().zip(0..frames.len()).rev();
-        let by_name = entries().map(|(entry, index)| (entry.name.clone(), index)).collect();
-        let aliases = entries().flat_map(|(entry, index)| entry.aliases.iter().map(move |name| (name.clone(), index)));
-        let by_alias = aliases.collect();
-        Ok(Self(Rc::new(SheetData { file, layout, frames, by_name, by_alias })))
+    fn new(
+        cx: &Ctx,
+        file: Option<&Path>,
+        layout: SheetLayout,
+        texture: impl Fn(&SheetPage) -> Result<Texture>,
+    ) -> Result<Self> {
+        let SheetLayout { pages, tags, related_files, mut warnings } = layout;
+        let is_multi_pack = pages.len() > 1;
+        let mut entries = Vec::new();
+        // Of two entries with the same name or alias, the first wins.
+        let mut by_name = BTreeMap::new();
+        let mut by_alias = BTreeMap::new();
+        for page in pages {
+            let frames = match texture(&page) {
+                Err(cause) if is_multi_pack && cause.kind() != ErrorKind::Limit => {
+                    page.entries.iter().map(|_| Err(Error::new(cause.kind(), &cause))).collect()
+                }
+                texture => page.cut(&texture?, cx.longest_texture_side())?,
+            };
+            for (entry, frame) in page.entries.into_iter().zip(frames) {
+                by_name.entry(entry.name.clone()).or_insert(entries.len());
+                for alias in entry.aliases {
+                    by_alias.entry(alias).or_insert(entries.len());
+                }
+                let frame = frame.map_err(|cause| cause.in_part(format!("the frame `{}`", excerpt(&entry.name))));
+                entries.push(LoadedEntry { name: entry.name, seconds: entry.seconds, frame });
+            }
+        }
+        let usable = entries.iter().filter_map(|entry| Some((entry.frame.as_ref().ok()?.clone(), entry.name.clone())));
+        let (frames, names): (Vec<_>, Vec<_>) = usable.unzip();
+        if let Some(first) = entries.iter().find_map(|entry| entry.frame.as_ref().err()) {
+            if frames.is_empty() {
+                return Err(Error::new(first.kind(), first));
+            }
+            let broken = entries.len() - frames.len();
+            warnings.insert(0, format!("{broken} of {} frames cannot be shown, starting with {first}", entries.len()));
+        }
+        for warning in warnings.iter().take(MOST_WARNINGS) {
+            warn(format!("{}: {warning}", file.unwrap_or(Path::new("a grid")).display()));
+        }
+        let file = file.map(Path::to_owned);
+        Ok(Self(Rc::new(SheetData { file, entries, by_name, by_alias, frames, names, tags, related_files })))
     }
 
     /// The frame with this name or alias.
     ///
     /// # Errors
-    /// If there is none. The error suggests the likely name.
+    /// If there is none, or it is broken. The error suggests the likely name.
     #[doc(alias = "getSpriteFrameByName", alias = "getSpriteFrame")]
     pub fn frame(&self, name: &str) -> Result<SpriteFrame> {
         let Some(index) = self.index_of(name) else {
@@ -107,31 +149,35 @@ impl SpriteSheet {
                 Some(known) => format!("did you mean `{}`?", excerpt(known)),
                 None => suggest(name, known()),
             };
-            return Err(self.error(format!("there is no frame `{}`; {advice}", excerpt(name))));
+            let elsewhere = match self.0.related_files.join(", ") {
+                files if files.is_empty() => files,
+                files => format!(" in this part of the multi-pack, whose other parts are {}", excerpt(&files)),
+            };
+            return Err(self.error(format!("there is no frame `{}`{elsewhere}; {advice}", excerpt(name))));
         };
-        Ok(self.0.frames[index].clone())
+        self.frame_at(index).cloned()
     }
 
-    /// Whether a frame has this name or alias.
+    /// Whether [`frame`](Self::frame) would succeed.
     pub fn has_frame(&self, name: &str) -> bool {
-        self.index_of(name).is_some()
+        self.index_of(name).is_some_and(|index| self.0.entries[index].frame.is_ok())
     }
 
-    /// Every frame, in the file's order or the grid's.
+    /// Every frame that is not broken, in the file's order or the grid's.
     pub fn frames(&self) -> &[SpriteFrame] {
         &self.0.frames
     }
 
     /// The name of each of the [`frames`](Self::frames), without aliases.
     pub fn names(&self) -> impl ExactSizeIterator<Item = &str> + DoubleEndedIterator {
-        self.0.layout.entries.iter().map(|entry| entry.name.as_str())
+        self.0.names.iter().map(String::as_str)
     }
 
     /// Animates the frames whose names start with `prefix`, in numeric order: `run_2` comes before `run_10`. If no name
     /// matches, aliases are tried.
     ///
     /// # Errors
-    /// If no name or alias matches.
+    /// If no name or alias matches, or one of the frames is broken.
     pub fn animation(&self, prefix: &str, seconds_each: f32) -> Result<Animation> {
         let mut found = [&self.0.by_name, &self.0.by_alias]
             .into_iter()
@@ -139,33 +185,36 @@ impl SpriteSheet {
             .find(|found| !found.is_empty())
             .ok_or_else(|| self.no_such_prefix(prefix))?;
         found.sort_by(|(a, _), (b, _)| natural_order(a, b));
-        Ok(Animation::new(found.iter().map(|(_, index)| &self.0.frames[**index]), seconds_each))
+        let frames = found.iter().map(|(_, index)| self.frame_at(**index));
+        Ok(Animation::new(frames.collect::<Result<Vec<_>>>()?, seconds_each))
     }
 
-    /// Animates one cycle of an Aseprite tag, in the tag's direction and with each frame's own duration.
+    /// Animates one cycle of an Aseprite tag, in the tag's direction and with each frame's own duration. It also finds
+    /// PixiJS's `animations`, whose frames last 0.1 s.
     ///
     /// # Errors
-    /// If there is no such tag.
+    /// If there is no such tag, its frames were not exported, or it or one of its frames is broken.
     pub fn tagged_animation(&self, tag: &str) -> Result<Animation> {
-        let Some(found) = self.0.layout.tags.iter().find(|known| known.name == tag) else {
+        let Some(indices) = self.0.tags.frame_indices(tag, |name| self.index_of(name)) else {
             return Err(self.error(format!("there is no tag `{}`; {}", excerpt(tag), suggest(tag, self.tags()))));
         };
-        Ok(self.animate(found.indices()))
+        let indices = indices.map_err(|cause| self.blame(cause.in_part(format!("the tag `{}`", excerpt(tag)))))?;
+        let timed = indices.into_iter().map(|index| Ok((self.frame_at(index)?, self.0.entries[index].seconds)));
+        Ok(Animation::with_delays(timed.collect::<Result<Vec<_>>>()?))
     }
 
-    /// Animates every frame in order, with Aseprite's durations. In other formats each frame lasts 0.1 s.
+    /// Animates the [`frames`](Self::frames) in order, with Aseprite's durations. In other formats each lasts 0.1 s.
     pub fn whole_animation(&self) -> Animation {
-        self.animate(0..self.0.frames.len())
+        Animation::with_delays(self.0.entries.iter().filter_map(|it| Some((it.frame.as_ref().ok()?, it.seconds))))
     }
 
-    /// The names of the sheet's Aseprite tags.
+    /// The names of the sheet's Aseprite tags and PixiJS animations.
     pub fn tags(&self) -> impl ExactSizeIterator<Item = &str> + DoubleEndedIterator {
-        self.0.layout.tags.iter().map(|tag| tag.name.as_str())
+        self.0.tags.names()
     }
 
-    fn animate(&self, indices: impl IntoIterator<Item = usize>) -> Animation {
-        let SheetData { frames, layout, .. } = &*self.0;
-        Animation::with_delays(indices.into_iter().map(|index| (&frames[index], layout.entries[index].seconds)))
+    fn frame_at(&self, index: usize) -> Result<&SpriteFrame> {
+        self.0.entries[index].frame.as_ref().map_err(|cause| self.blame(Error::new(cause.kind(), cause)))
     }
 
     fn index_of(&self, name: &str) -> Option<usize> {
@@ -180,15 +229,19 @@ impl SpriteSheet {
     }
 
     fn error(&self, message: String) -> Error {
+        self.blame(Error::invalid(message))
+    }
+
+    fn blame(&self, error: Error) -> Error {
         match &self.0.file {
-            Some(file) => Error::invalid(message).in_file(file),
-            None => Error::invalid(message),
+            Some(file) => error.in_file(file),
+            None => error,
         }
     }
 }
 
 impl SpriteFrame {
-    /// The picture's width and height before trimming. A new sprite has this size.
+    /// The picture's width and height before trimming, divided by any PixiJS `meta.scale`. A new sprite has this size.
     #[doc(alias = "getOriginalSize")]
     pub fn size(&self, cx: &Ctx) -> Vec2 {
         self.natural_size().unwrap_or(cx.screen_size())
@@ -205,26 +258,32 @@ fn without_extension(name: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
-fn texture_path(cx: &Ctx, sheet: &Path, layout: &SheetLayout) -> Result<PathBuf> {
-    let default_path = sheet.with_extension("png");
-    let Some(name) = &layout.texture else { return Ok(default_path) };
-    let extension = Path::new(name).extension().unwrap_or_default();
-    if GPU_FORMATS.iter().any(|format| extension.eq_ignore_ascii_case(format)) {
-        return Err(Error::malformed(format!(
-            "its texture `{}` is in a GPU format that is not supported; publish the sheet with a PNG",
-            excerpt(name)
-        )));
+fn load_page(cx: &Ctx, page: &SheetPage, path: PathBuf) -> Result<Texture> {
+    let texture = Texture::load(cx, path)?;
+    match texture.image().filter(|image| page.is_premultiplied && !image.was_declared_premultiplied()) {
+        Some(image) => Texture::from_image(cx, image.try_clone()?.unpremultiplied()),
+        None => Ok(texture),
     }
+}
+
+/// Only a page that `is_alone` in its sheet falls back on the sheet's own name.
+fn texture_path(cx: &Ctx, sheet: &Path, page: &SheetPage, is_alone: bool) -> PathBuf {
+    let default_path = sheet.with_extension("png");
+    let Some(name) = &page.texture else { return default_path };
     // `hero-hd.plist` may name `hero.png`, and leave the suffix for cocos2d-iphone to add.
-    let real = layout.real_texture.as_ref().filter(|real| Path::new(real).file_stem() == sheet.file_stem());
+    let is_named_as_sheet = |real: &&String| {
+        let stem = Path::new(real).file_stem();
+        stem == sheet.file_stem() || stem.and_then(|stem| Path::new(stem).file_stem()) == sheet.file_stem()
+    };
+    let real = page.real_texture.as_ref().filter(is_named_as_sheet);
     let mut candidates = real.into_iter().chain([name]).flat_map(|name| candidate_paths(name, sheet));
-    Ok(match candidates.find(|path| cx.has_file(path)) {
+    match candidates.find(|path| cx.has_file(path)) {
         Some(path) => path,
         // The sheet and its texture were probably renamed after packing.
-        None if cx.has_file(&default_path) => {
+        None if is_alone && cx.has_file(&default_path) => {
             warn(format!("{}: `{}` is missing, so {} is used", sheet.display(), excerpt(name), default_path.display()));
             default_path
         }
         None => cx.find_referenced_file(name, sheet),
-    })
+    }
 }
