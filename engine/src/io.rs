@@ -5,5 +5,6 @@
 
 pub(crate) mod files;
 pub(crate) mod property_list;
+mod retry;
 pub(crate) mod saves;
 pub(crate) mod text;

@@ -4,6 +4,7 @@ mod watch;
 
 pub(crate) use watch::{FileWatch, WatchId, WatchedFiles};
 
+use super::retry::while_busy;
 use crate::base::{closest_name, excerpt, suggest};
 use crate::{Error, ErrorKind, Result, limits};
 use std::borrow::Cow;
@@ -138,14 +139,14 @@ fn normalize(path: &Path) -> String {
 /// Reads a whole file of at most `limit` bytes from the disk.
 pub(crate) fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
     let found = locate(path)?;
-    let metadata = fs::metadata(&found).map_err(|cause| read_error(path, cause))?;
+    let metadata = while_busy(|| fs::metadata(&found)).map_err(|cause| read_error(path, cause))?;
     // A pipe or a device may never end.
     if !metadata.is_file() {
         let cause = if metadata.is_dir() { "it is a folder" } else { "it is not a plain file" };
         return Err(file_error("read", path, cause));
     }
     check_length(path, metadata.len(), limit)?;
-    fs::read(&found).map_err(|cause| read_error(path, cause))
+    while_busy(|| fs::read(&found)).map_err(|cause| read_error(path, cause))
 }
 
 fn check_length(path: &Path, length: u64, limit: usize) -> Result {
@@ -233,12 +234,13 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Writes `draft`, syncs it to the disk, and renames it over `file`. If any step fails, the draft is deleted.
 pub(super) fn replace_via_draft(file: &Path, draft: &Path, bytes: &[u8], mode: Option<Permissions>) -> io::Result<()> {
-    let written = File::create(draft).and_then(|mut draft| {
+    let written = while_busy(|| File::create(draft)).and_then(|mut draft| {
         draft.write_all(bytes)?;
         mode.map_or(Ok(()), |mode| draft.set_permissions(mode))?;
         draft.sync_all()
     });
-    written.and_then(|()| fs::rename(draft, file)).inspect_err(|_| _ = fs::remove_file(draft))
+    let renamed = written.and_then(|()| while_busy(|| fs::rename(draft, file)));
+    renamed.inspect_err(|_| _ = while_busy(|| fs::remove_file(draft)))
 }
 
 /// Returns a random name for a temporary file or folder. The system seeds `RandomState`.

@@ -6,6 +6,7 @@
 mod finite;
 mod names;
 
+use super::retry::while_busy;
 use super::{files, text};
 use crate::base::limits::{SAVE_BYTES, too_many_bytes};
 use crate::base::{excerpt, warn};
@@ -126,8 +127,8 @@ impl SaveFile {
     /// Locks the folder against other copies of the game, until the returned file is dropped or the process dies.
     fn lock(&self) -> Result<File> {
         let open = || File::options().create(true).write(true).truncate(false).open(self.folder.join("saves.lock"));
-        let lock =
-            fs::create_dir_all(&self.folder).and_then(|()| open()).map_err(|cause| self.error("write", cause))?;
+        let opened = fs::create_dir_all(&self.folder).and_then(|()| while_busy(open));
+        let lock = opened.map_err(|cause| self.error("write", cause))?;
         let start = Instant::now();
         // Any other error means that the file system has no locks, so the game goes on without one.
         while let Err(TryLockError::WouldBlock) = lock.try_lock() {
@@ -170,7 +171,11 @@ impl SaveFile {
             // Creating the file claims the name, so that the rename overwrites nothing.
             match File::create_new(&aside).map(drop) {
                 Err(taken) if taken.kind() == AlreadyExists => number += 1,
-                claimed => break claimed.and_then(|()| fs::rename(&self.path, &aside)).map(|()| aside),
+                Err(failure) => break Err(failure),
+                Ok(()) => {
+                    let renamed = while_busy(|| fs::rename(&self.path, &aside));
+                    break renamed.inspect_err(|_| _ = fs::remove_file(&aside)).map(|()| aside);
+                }
             }
         };
         let aside = moved.map_err(|failure| self.error("move", format!("{failure}; {cause}")))?;
@@ -180,7 +185,7 @@ impl SaveFile {
     pub fn delete(&self) -> Result {
         let _lock = self.lock()?;
         let _ = fs::remove_file(self.path.with_extension("draft"));
-        match fs::remove_file(&self.path) {
+        match while_busy(|| fs::remove_file(&self.path)) {
             Err(cause) if cause.kind() != NotFound => Err(self.error("delete", cause)),
             _ => Ok(()),
         }
