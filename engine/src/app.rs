@@ -14,6 +14,9 @@ const STEPS_PER_SECOND: f64 = 60.0;
 ///
 /// `scene` makes the nodes, registers the callbacks, and returns the state that they will be given.
 ///
+/// On macOS, Cmd+Q ends the process without returning from `run`. [`Ctx::on_exit`] is still called, and if it fails, the
+/// error is printed and the exit status is 1.
+///
 /// # Errors
 /// If there is [no display](crate::ErrorKind::NoDisplay) or no OpenGL 3.3, if `scene` or a callback fails, or if `run`
 /// was called before in this process.
@@ -165,7 +168,8 @@ impl Headless {
     }
 
     /// Steps by 1/60 s, with a shorter last step, until the [time](Ctx::time) is exactly `time`.
-    /// If the time is already `time`, new actions run only their instant parts.
+    /// If the time is already `time`, new actions run only their instant parts. While the window is
+    /// [hidden](Event::Hidden), the steps go by but the time does not.
     ///
     /// # Errors
     /// If a callback fails, or `time` is in the past or further ahead than the [limit](limits::ADVANCE_SECONDS).
@@ -181,10 +185,17 @@ impl Headless {
         }
         // The slack keeps rounding from adding a tiny last step.
         let steps = ((time - start) * STEPS_PER_SECOND - 1e-6).ceil() as u32;
+        let mut hidden_seconds = 0.0;
         for step in 1..steps {
-            self.engine.update(start + f64::from(step) / STEPS_PER_SECOND)?;
+            let due = start + f64::from(step) / STEPS_PER_SECOND;
+            self.engine.update(due - hidden_seconds)?;
+            hidden_seconds = due - self.cx().time();
         }
-        if time > start { self.engine.update(time) } else { self.engine.cx.start_actions(&mut *self.engine.state) }
+        if time > start {
+            self.engine.update(time - hidden_seconds)
+        } else {
+            self.engine.cx.start_actions(&mut *self.engine.state)
+        }
     }
 
     /// Draws the scene as it stands, and waits for the driver to finish. The time does not move.

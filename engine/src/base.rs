@@ -13,7 +13,7 @@ pub(crate) mod shelf_packing;
 pub(crate) mod transition;
 
 pub(crate) use budget::Budget;
-pub(crate) use error::{closest_name, excerpt, suggest, warn};
+pub(crate) use error::{closest_name, excerpt, first_error, suggest, warn};
 pub(crate) use geometry::{Bounds, ScaleRange};
 pub(crate) use polygon::edges;
 pub(crate) use resolution::{DesignResolution, Screen, ScreenFit};

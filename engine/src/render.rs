@@ -212,9 +212,9 @@ impl Renderer {
         self.stats_panel = None;
     }
 
-    pub fn copy_to_window(&mut self) -> Result {
+    pub fn copy_to_window(&mut self, magnification: u32) -> Result {
         self.with_gl("copy to the window", |Self { screen, fit, .. }, gl| {
-            screen.copy_to(gl, None, fit.window.pixels, fit.origin());
+            screen.copy_to(gl, None, fit.window.pixels, fit.origin(), magnification);
             Ok(())
         })
     }

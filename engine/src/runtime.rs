@@ -10,6 +10,7 @@ mod data;
 mod display;
 mod frame;
 mod gestures;
+mod hidden;
 pub(crate) mod hooks;
 pub(crate) mod input;
 mod loading;
@@ -64,7 +65,7 @@ pub struct Ctx {
     layers: RefCell<LayerNames>,
     asset_cache: AssetCache,
     fit: ScreenFit,
-    design: Option<DesignResolution>,
+    pub(crate) design: Option<DesignResolution>,
     is_fullscreen: bool,
     game_data: GameData,
     scenes: Scenes,

@@ -144,6 +144,14 @@ pub(crate) fn warn(message: impl fmt::Display) {
     }
 }
 
+/// Returns the earlier of two errors. The later is logged, so that it is not lost.
+pub(crate) fn first_error(earlier: Result, later: Result) -> Result {
+    if let (Err(_), Err(error)) = (&earlier, &later) {
+        warn(error);
+    }
+    earlier.and(later)
+}
+
 /// Shortens the user's text, and replaces its control characters with spaces, for quoting in a message.
 pub(crate) fn excerpt(text: &str) -> String {
     const MAX_CHARS: usize = 160;

@@ -40,6 +40,24 @@ pub(crate) struct Screen {
     pub pixel_ratio: f32,
 }
 
+impl Screen {
+    /// The least power of two to [reduce](Self::reduced) this window by, so that neither it nor the game's screen is
+    /// more than `limit` pixels a side.
+    pub fn reduction_to_fit(self, design: Option<DesignResolution>, limit: u32) -> u32 {
+        let fits = |factor: &u32| {
+            let ScreenFit { window, screen } = ScreenFit::new(self.reduced(*factor), design);
+            window.pixels.max(screen.pixels).max_element() <= limit
+        };
+        (0..16).map(|power| 1 << power).find(fits).unwrap_or(1)
+    }
+
+    /// The same size in units, with pixels that are `factor` times as wide.
+    pub fn reduced(self, factor: u32) -> Self {
+        let pixels = self.pixels.map(|side| side.div_ceil(factor));
+        Self { pixels, pixel_ratio: self.pixel_ratio / factor as f32, ..self }
+    }
+}
+
 /// How the screen, which is the area that a game draws, is sized and centred in the window.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ScreenFit {

@@ -1,7 +1,9 @@
 //! Windows, GL contexts and raw input. No other module names winit or glutin.
 #![allow(unsafe_code)]
 
+mod event_loop;
 mod events;
+mod fullscreen;
 #[cfg(feature = "gamepad")]
 mod gamepads;
 #[cfg_attr(target_os = "macos", path = "native/offscreen/cgl.rs")]
@@ -10,12 +12,16 @@ mod gamepads;
 mod offscreen;
 #[cfg(feature = "sound")]
 mod speakers;
+mod visibility;
 mod window;
+mod window_context;
+#[cfg(target_os = "linux")]
+mod x11;
 
+pub(crate) use event_loop::run_window;
 pub(crate) use offscreen::offscreen_device;
 #[cfg(feature = "sound")]
 pub(crate) use speakers::connect_speakers;
-pub(crate) use window::run_window;
 
 use crate::{Error, ErrorKind};
 use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, Version};

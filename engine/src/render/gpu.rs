@@ -94,7 +94,7 @@ impl Gpu {
                 return screen.read(gl, screen.whole());
             }
             let window = RenderTarget::new(gl, fit.window.pixels, TexelFormat::Color)?;
-            screen.copy_to(gl, Some(&window), fit.window.pixels, fit.origin());
+            screen.copy_to(gl, Some(&window), fit.window.pixels, fit.origin(), 1);
             window.read(gl, window.whole())
         })
     }

@@ -17,7 +17,7 @@ pub(super) struct TransitionPass {
 impl TransitionPass {
     pub fn new(gl: Gl<'_>, screen: &RenderTarget) -> Result<Self> {
         let old_scene = RenderTarget::new(gl, screen.texture.size, TexelFormat::Color)?;
-        screen.copy_to(gl, Some(&old_scene), old_scene.texture.size, glam::IVec2::ZERO);
+        screen.copy_to(gl, Some(&old_scene), old_scene.texture.size, glam::IVec2::ZERO, 1);
         Ok(Self { old_scene, spare: None })
     }
 

@@ -148,14 +148,20 @@ impl Engine {
         self.events.push(event);
     }
 
-    /// Updates, and draws into the window's back buffer.
+    /// Updates and draws, for a window that shows.
     pub fn window_frame(&mut self, elapsed: Duration) -> Result {
         if self.last_file_check.elapsed() >= FILE_CHECK_PERIOD {
             self.check_files()?;
         }
         self.update(self.cx.time() + elapsed.min(LONGEST_WINDOW_STEP).as_secs_f64())?;
-        self.draw()?;
-        self.renderer.borrow_mut().copy_to_window()
+        self.draw()
+    }
+
+    /// Delivers the events of a window that is hidden.
+    pub fn hidden_frame(&mut self, elapsed: Duration) -> Result {
+        // The stats must not count the wait as a slow frame.
+        self.timer = FrameTimer::default();
+        self.update(self.cx.time() + elapsed.as_secs_f64())
     }
 }
 
@@ -169,6 +175,9 @@ impl Drop for Engine {
 impl Ctx {
     /// Moves the clock to `time`, and runs the frame's events, actions, timers and updates.
     pub(crate) fn update(&mut self, state: &mut dyn Any, time: f64, events: &[Event]) -> Result {
+        let Some(time) = self.end_of_frame(time, events) else {
+            return self.update_while_hidden(state, (time - self.time) as f32, events);
+        };
         self.callbacks.unscaled_dt = as_written(time - self.time);
         self.dt = self.callbacks.unscaled_dt * as_written(self.time_scale());
         self.time = time;

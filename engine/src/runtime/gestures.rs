@@ -118,7 +118,7 @@ impl Ctx {
                 self.release(state, Some(lifted), true)
             }
             (&Event::TouchCancelled(lost), _) => self.release(state, Some(lost), false),
-            (Event::Focused(false), _) => self.cancel_presses(state),
+            _ if event.releases_everything() => self.cancel_presses(state),
             _ => Ok(()),
         }
     }

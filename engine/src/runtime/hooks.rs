@@ -180,13 +180,13 @@ impl GameWide<'_> {
         self.register(Phase::Enter, callback)
     }
 
-    /// Calls `callback` each time a scene is replaced, popped or covered, or its window closes.
+    /// Calls `callback` each time a scene is replaced, popped or covered, or the game ends.
     pub fn on_exit<R: Outcome>(self, callback: impl FnMut(&mut Ctx) -> R + 'static) -> Task {
         self.register(Phase::Exit, callback)
     }
 
-    /// Calls `callback` when the game [quits](Ctx::quit) or its window closes, after the last scene's exit. It is not
-    /// called if an error ended the game, nor by [`Headless`](crate::Headless).
+    /// Calls `callback` when the game [quits](Ctx::quit), its window closes or an error ends it, after the last scene's
+    /// exit. [`Headless`](crate::Headless) does not call it.
     pub fn on_quit<R: Outcome>(self, callback: impl FnMut(&mut Ctx) -> R + 'static) -> Task {
         self.register(Phase::Quit, callback)
     }

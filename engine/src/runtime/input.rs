@@ -20,6 +20,7 @@ pub(super) struct Input {
     /// In the order in which they touched the screen.
     touches: Vec<(Finger, Vec2)>,
     gamepads: Vec<Gamepad>,
+    pub is_window_hidden: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -104,17 +105,20 @@ impl Input {
             Event::GamepadDisconnected(id) => self.gamepads.retain(|pad| pad.id() != id),
             Event::GamepadUp(id, button) => self.gamepad(id).buttons.release(InputButton::Gamepad(button)),
             Event::StickMoved(id, stick, tilt) => self.gamepad(id).sticks[stick as usize] = tilt,
-            Event::Focused(false) => {
-                self.touches.clear();
-                self.buttons.down.clone().into_iter().for_each(|button| self.buttons.release(button));
-            }
+            Event::Hidden(is_hidden) => self.is_window_hidden = is_hidden,
             _ => {}
+        }
+        if event.releases_everything() {
+            self.touches.clear();
+            self.buttons.down.clone().into_iter().for_each(|button| self.buttons.release(button));
         }
     }
 
     /// Records presses and the wheel, if no callback has swallowed them.
     pub fn accept(&mut self, event: &Event) {
         match *event {
+            // Otherwise the first fixed step after the window comes back would see an old press.
+            _ if self.is_window_hidden => self.hold(event),
             Event::KeyDown(key) => self.buttons.press(InputButton::Key(key)),
             // A key may repeat although its press was swallowed, or came before the window had the focus.
             Event::KeyRepeat(_) => self.hold(event),

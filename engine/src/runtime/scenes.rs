@@ -1,7 +1,7 @@
 //! The stack of scenes.
 
 use super::callbacks::{CallbackArg, Phase, StateType};
-use crate::base::{Screen, warn};
+use crate::base::{Screen, first_error, warn};
 use crate::tree::Roots;
 use crate::{Ctx, Event, Outcome, Result, Task, Transition};
 use std::any::Any;
@@ -180,7 +180,7 @@ impl Ctx {
         self.register_plain(self.tree.root(), Phase::TransitionEnd, callback)
     }
 
-    /// Calls `callback` when this scene is replaced, popped or covered, or its window closes. Its nodes still work.
+    /// Calls `callback` when this scene is replaced, popped or covered, or the game ends. Its nodes still work.
     #[track_caller]
     #[doc(alias = "onExit")]
     pub fn on_exit<State: 'static, R: Outcome>(
@@ -258,10 +258,12 @@ impl Ctx {
         if self.is_in_transition() { Ok(()) } else { self.call(state, Phase::TransitionEnd, CallbackArg::Nothing) }
     }
 
-    /// Called once, when the window closes.
+    /// Called once, however the game ends. Returns the first error, and logs a second.
     pub(crate) fn end_game(&mut self, state: &mut dyn Any) -> Result {
-        self.exit_scene(state)?;
-        self.call(state, Phase::Quit, CallbackArg::Nothing)
+        // If a change of scene failed, the scene has exited already.
+        let exited = if self.scenes.running.screen_at_exit.is_none() { self.exit_scene(state) } else { Ok(()) };
+        self.callbacks.admit_new();
+        first_error(exited, self.call(state, Phase::Quit, CallbackArg::Nothing))
     }
 
     fn exit_scene(&mut self, state: &mut dyn Any) -> Result {

@@ -29,7 +29,8 @@ impl Ctx {
         self.dt as f32
     }
 
-    /// The seconds since the game began, over all scenes. Pausing and the time scale do not affect it.
+    /// The seconds since the game began, over all scenes. Pausing and the time scale do not affect it, but it stands
+    /// still while the window is [hidden](crate::Event::Hidden).
     pub fn time(&self) -> f64 {
         self.time
     }

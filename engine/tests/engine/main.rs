@@ -17,6 +17,7 @@ mod fixed_step;
 mod following;
 mod game_wide;
 mod gpu_objects;
+mod hidden;
 mod hot_reload;
 mod images;
 mod input;

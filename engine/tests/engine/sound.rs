@@ -56,6 +56,16 @@ fn game_with(file: &[u8]) -> (Headless, Sound) {
     (game, sound)
 }
 
+#[test]
+fn sound_plays_on_while_the_window_is_hidden() {
+    let (mut game, sound) = game_with(&wav(RATE, 1.0, |time| sine(441.0, time)));
+    sound.play(game.cx_mut());
+    game.send(husk2d::Event::Hidden(true));
+    let heard = game.listen(0.5).unwrap();
+    assert_eq!(heard.len(), RATE as usize / 2);
+    assert!((f64::from(heard[20_000][0]) - sine(441.0, 20_000.0 / f64::from(RATE))).abs() < 1e-3);
+}
+
 /// Listens for `seconds`. `expected` returns the left and right levels at a time, measured from now.
 #[track_caller]
 fn assert_hears_within(game: &mut Headless, seconds: f64, tolerance: f64, expected: impl Fn(f64) -> [f64; 2]) {

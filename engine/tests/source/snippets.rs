@@ -14,6 +14,14 @@ impl Level {
     fn count_coin(&mut self, cx: &mut Ctx) {}
 }
 
+fn hidden_window(cx: &mut Ctx) {
+    cx.game_wide().on_event(|cx, event| match event {
+        Event::Hidden(true) => cx.pause_sounds(SoundGroup::Music),
+        Event::Hidden(false) => cx.resume_sounds(SoundGroup::Music),
+        _ => {}
+    });
+}
+
 struct Table;
 
 impl Table {

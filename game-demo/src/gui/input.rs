@@ -20,10 +20,7 @@ impl Input {
         let translated = match *event {
             Event::KeyDown(key) | Event::KeyRepeat(key) => self.shortcut(key).or(self.key(key, true)),
             Event::KeyUp(key) => self.key(key, false),
-            // AltGr arrives as Control with Alt on Windows.
-            Event::Text(ref text) if !self.modifiers.command || self.modifiers.alt => {
-                Some(egui::Event::Text(text.clone()))
-            }
+            Event::Text(ref text) => Some(egui::Event::Text(text.clone())),
             Event::PointerMoved(point) => {
                 self.pointer = to_egui(cx, point);
                 Some(egui::Event::PointerMoved(self.pointer))

@@ -5,12 +5,22 @@ use crate::{Event, Finger, Key, MouseButton};
 use glam::Vec2;
 use winit::dpi::PhysicalPosition;
 use winit::event::{self, ElementState, KeyEvent, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
-use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::keyboard::{KeyCode, ModifiersState, PhysicalKey};
 
 /// A touchpad reports distance. This much of it counts as one notch of a wheel.
 const UNITS_PER_NOTCH: f32 = 40.0;
 
-pub(super) fn translate(event: WindowEvent, screen: &Screen, mut emit: impl FnMut(Event)) {
+/// The modifiers that choose a character, as AltGr does: Option on macOS, and Ctrl with Alt on Windows. winit does not
+/// count AltGr itself as a modifier.
+const TYPING_CHORD: ModifiersState = if cfg!(target_os = "macos") {
+    ModifiersState::ALT
+} else if cfg!(windows) {
+    ModifiersState::CONTROL.union(ModifiersState::ALT)
+} else {
+    ModifiersState::empty()
+};
+
+pub(super) fn translate(event: WindowEvent, screen: &Screen, modifiers: ModifiersState, mut emit: impl FnMut(Event)) {
     // winit measures pixels from the top left, and the engine measures units from the lower left.
     let point =
         |at: PhysicalPosition<f64>| Vec2::new(at.x as f32, screen.pixels.y as f32 - at.y as f32) / screen.pixel_ratio;
@@ -26,9 +36,8 @@ pub(super) fn translate(event: WindowEvent, screen: &Screen, mut emit: impl FnMu
                     ElementState::Released => Event::KeyUp(key),
                 });
             }
-            if let Some(text) =
-                text.filter(|text| state.is_pressed() && !is_synthetic && !text.contains(char::is_control))
-            {
+            let is_typed = state.is_pressed() && !is_synthetic && !is_shortcut(modifiers, TYPING_CHORD);
+            if let Some(text) = text.filter(|text| is_typed && !text.contains(char::is_control)) {
                 emit(Event::Text(text.into()));
             }
         }
@@ -60,6 +69,11 @@ pub(super) fn translate(event: WindowEvent, screen: &Screen, mut emit: impl FnMu
         }
         _ => {}
     }
+}
+
+fn is_shortcut(modifiers: ModifiersState, typing_chord: ModifiersState) -> bool {
+    let chord = modifiers - ModifiersState::SHIFT;
+    !chord.is_empty() && chord != typing_chord
 }
 
 fn mouse_button(button: event::MouseButton) -> Option<MouseButton> {
@@ -96,5 +110,22 @@ fn key(physical: PhysicalKey) -> Option<Key> {
         Minus Equal BracketLeft BracketRight Backslash Semicolon Quote Backquote Comma Period Slash
         Numpad0 Numpad1 Numpad2 Numpad3 Numpad4 Numpad5 Numpad6 Numpad7 Numpad8 Numpad9
         NumpadAdd NumpadSubtract NumpadMultiply NumpadDivide NumpadDecimal NumpadEnter
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_shift_and_the_systems_typing_chord_type() {
+        use ModifiersState as M;
+        let chords = [M::empty(), M::CONTROL, M::ALT, M::SUPER, M::CONTROL | M::ALT, M::SUPER | M::ALT];
+        for shift in [M::empty(), M::SHIFT] {
+            let types = |typing_chord| chords.map(|chord| !is_shortcut(chord | shift, typing_chord));
+            assert_eq!(types(M::empty()), [true, false, false, false, false, false], "Linux");
+            assert_eq!(types(M::ALT), [true, false, true, false, false, false], "macOS");
+            assert_eq!(types(M::CONTROL | M::ALT), [true, false, false, false, true, false], "Windows");
+        }
     }
 }

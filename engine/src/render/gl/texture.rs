@@ -203,8 +203,12 @@ impl RenderTarget {
 
     /// Copies this target to `origin` in `to`, whose size is `size`, and makes the rest of `to` black.
     /// `None` is the window. That is also made opaque, so that no compositor shows the desktop through it.
-    pub fn copy_to(&self, gl: Gl<'_>, to: Option<&Self>, size: UVec2, origin: IVec2) {
-        let [_, _, width, height] = gl_rect(self.whole());
+    /// `origin` and `size` are multiplied by `magnification`.
+    pub fn copy_to(&self, gl: Gl<'_>, to: Option<&Self>, size: UVec2, origin: IVec2, magnification: u32) {
+        // Mesa copies nothing if a magnified blit reaches far outside its target, so it is clipped here.
+        let corners = [origin.max(IVec2::ZERO), (origin + self.texture.size.as_ivec2()).min(size.as_ivec2())];
+        let [source_start, source_end] = corners.map(|corner| corner - origin);
+        let [start, end] = corners.map(|corner| corner * magnification as i32);
         // SAFETY: the context is current, and the framebuffers are alive.
         unsafe {
             gl.api.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffer.name));
@@ -217,16 +221,15 @@ impl RenderTarget {
             if size.cmpgt(self.texture.size).any() {
                 gl.api.clear(glow::COLOR_BUFFER_BIT);
             }
-            let IVec2 { x, y } = origin;
             gl.api.blit_framebuffer(
-                0,
-                0,
-                width,
-                height,
-                x,
-                y,
-                x + width,
-                y + height,
+                source_start.x,
+                source_start.y,
+                source_end.x,
+                source_end.y,
+                start.x,
+                start.y,
+                end.x,
+                end.y,
                 glow::COLOR_BUFFER_BIT,
                 glow::NEAREST,
             );

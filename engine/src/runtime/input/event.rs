@@ -14,7 +14,7 @@ pub enum Event {
     KeyRepeat(Key),
     /// A key came up.
     KeyUp(Key),
-    /// Text was typed, in the player's keyboard layout.
+    /// Text was typed, in the player's keyboard layout. A shortcut, such as Ctrl+V, types nothing.
     Text(String),
     /// The pointer moved to this point on the screen.
     PointerMoved(Vec2),
@@ -46,6 +46,13 @@ pub enum Event {
     StickMoved(GamepadId, Stick, Vec2),
     /// The window gained or lost the keyboard. Losing it releases every key and mouse button.
     Focused(bool),
+    /// The window went out of sight, or came back. Hiding releases every key and mouse button.
+    ///
+    /// While it is hidden, events are delivered and sound plays on, but nothing is updated or drawn, and the
+    /// [time](crate::Ctx::time) stands still. The frames that bring these two events are whole ones, of at most 1/60 s.
+    #[doc(alias = "applicationDidEnterBackground", alias = "applicationWillEnterForeground")]
+    #[doc(alias = "EVENT_HIDE", alias = "EVENT_SHOW", alias = "minimized", alias = "occluded")]
+    Hidden(bool),
     /// The screen's size or pixel ratio changed.
     Resized,
     /// A dragged file came over the window, or left it.
@@ -59,6 +66,11 @@ impl Event {
     pub(crate) fn is_press(&self) -> bool {
         matches!(self, Self::KeyDown(_) | Self::KeyRepeat(_) | Self::Text(_) | Self::Wheel(_))
             || matches!(self, Self::MouseDown(_) | Self::TouchDown(..) | Self::GamepadDown(..))
+    }
+
+    /// Whether it means that held keys and presses may end without the game being told.
+    pub(crate) fn releases_everything(&self) -> bool {
+        matches!(self, Self::Focused(false) | Self::Hidden(true))
     }
 
     pub(crate) fn point_mut(&mut self) -> Option<&mut Vec2> {

@@ -1,0 +1,84 @@
+//! The game under a Wayland compositor of the test's own: Sway, with no display.
+
+use crate::support::{Game, Process, output_of, wait_for};
+use std::fs;
+use std::os::unix::fs::{MetadataExt, chown};
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+use tempfile::TempDir;
+
+const CONFIG: &str = "xwayland disable
+swaybg_command -
+output * mode 640x480@144Hz
+for_window [title=.] floating enable, border none
+";
+const NOBODY: u32 = 65_534;
+
+struct Compositor {
+    process: Process,
+    folder: TempDir,
+}
+
+impl Compositor {
+    fn start() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("config"), CONFIG).unwrap();
+        let mut sway = Command::new("sway");
+        sway.args(["--config", "config"]).current_dir(folder.path()).stderr(Stdio::null());
+        sway.env("XDG_RUNTIME_DIR", folder.path()).env("SWAYSOCK", folder.path().join("control"));
+        sway.env("WLR_BACKENDS", "headless").env("WLR_RENDERER", "pixman");
+        // Sway must not run as root.
+        if folder.path().metadata().unwrap().uid() == 0 {
+            chown(folder.path(), Some(NOBODY), Some(NOBODY)).unwrap();
+            sway.uid(NOBODY).gid(NOBODY);
+        }
+        let compositor = Self { process: Process::start(&mut sway), folder };
+        wait_for("Sway starts", || compositor.try_command("nop"));
+        compositor
+    }
+
+    fn try_command(&self, line: &str) -> bool {
+        output_of(Command::new("swaymsg").arg("--socket").arg(self.folder.path().join("control")).arg(line)).is_some()
+    }
+
+    fn command(&self, line: &str) {
+        assert!(self.try_command(line), "`{line}` failed");
+    }
+
+    fn open(&self) -> Game {
+        let game =
+            Game::start("", |it| it.env("XDG_RUNTIME_DIR", self.folder.path()).env("WAYLAND_DISPLAY", "wayland-1"));
+        wait_for("the window opens", || self.try_command("[title=.] focus"));
+        game
+    }
+}
+
+pub fn a_window_on_another_workspace_gets_events_and_draws_nothing() {
+    let sway = Compositor::start();
+    let game = sway.open();
+    game.assert_idles(
+        || sway.command("workspace 2"),
+        || sway.command("[title=.] resize set 320 240"),
+        || sway.command("workspace 1"),
+    );
+    sway.command("workspace 2");
+    game.expect("Hidden(true)");
+    sway.command("[title=.] kill");
+    game.end().unwrap();
+}
+
+pub fn the_game_follows_the_compositors_full_screen() {
+    let sway = Compositor::start();
+    let game = sway.open();
+    sway.command("fullscreen enable");
+    game.expect("fullscreen true");
+    sway.command("fullscreen disable");
+    game.expect("fullscreen false");
+}
+
+pub fn losing_the_compositor_calls_on_exit() {
+    let sway = Compositor::start();
+    let game = sway.open();
+    drop(sway.process);
+    game.end().unwrap_err();
+}
