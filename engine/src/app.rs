@@ -14,8 +14,8 @@ const STEPS_PER_SECOND: f64 = 60.0;
 ///
 /// `scene` makes the nodes, registers the callbacks, and returns the state that they will be given.
 ///
-/// On macOS, Cmd+Q ends the process without returning from `run`. [`Ctx::on_exit`] is still called, and if it fails, the
-/// error is printed and the exit status is 1.
+/// On macOS, Cmd+Q ends the process without returning from `run`. [`Ctx::on_exit`] is still called, and if it fails,
+/// the error is printed and the exit status is 1.
 ///
 /// # Errors
 /// If there is [no display](crate::ErrorKind::NoDisplay) or no OpenGL 3.3, if `scene` or a callback fails, or if `run`

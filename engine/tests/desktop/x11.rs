@@ -150,7 +150,9 @@ pub fn a_screen_past_the_drivers_limit_is_drawn_smaller_and_stretched() {
     let points = [(0, 0), (199, 99), (200, 0), (399, 99)];
     wait_for("each half has its colour", || points.map(|(x, y)| desktop.pixel(x, y)) == [red, red, blue, blue]);
     desktop.run("xdotool mousemove 100 50");
-    game.expect("PointerMoved(Vec2(0.5, 100.0))");
+    let y: f32 = game.expect("PointerMoved(Vec2(0.5, ").split(')').next().unwrap().parse().unwrap();
+    // The screen is centred to within a magnified pixel, which is 0.02 units.
+    assert!((y - 100.0).abs() <= 0.02, "{y}");
 }
 
 pub fn every_way_out_calls_on_exit_once() {

@@ -23,7 +23,7 @@ const FALLBACK_MILLIHERTZ: u32 = 60_000;
 const LOWEST_MILLIHERTZ: u32 = 10_000;
 /// The loop waits a little less than the display's period, so that vsync sets the frame rate wherever it works.
 const PERIOD_FRACTION: f64 = 0.95;
-/// No event tells of a change of video mode.
+/// No event tells of a change of display, or of its mode.
 const DISPLAY_CHECK_PERIOD: Duration = Duration::from_secs(1);
 /// How often the window's state is read, and a hidden window's gamepads are.
 const POLL_PERIOD: Duration = Duration::from_millis(100);
@@ -122,6 +122,10 @@ impl GameWindow {
             WindowEvent::Occluded(is_occluded) => self.is_occluded = Some(is_occluded),
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             _ => {}
+        }
+        // If the window is back, the game must hear so before the click that brought it back.
+        if self.visibility.is_hidden() {
+            self.poll(now);
         }
         events::translate(event, &self.screen, self.modifiers, |event| self.engine.queue(event));
         Ok(())
@@ -252,11 +256,19 @@ impl GameWindow {
     fn frame_period(&mut self, now: Instant) -> Duration {
         if now >= self.next_display_check {
             self.next_display_check = now + DISPLAY_CHECK_PERIOD;
-            let reported = refresh_millihertz(&self.context.window).filter(|rate| *rate >= LOWEST_MILLIHERTZ);
+            let reported = self.refresh_millihertz().filter(|rate| *rate >= LOWEST_MILLIHERTZ);
             let millihertz = reported.unwrap_or(FALLBACK_MILLIHERTZ);
             self.period = Duration::from_secs_f64(PERIOD_FRACTION * 1000.0 / f64::from(millihertz));
         }
         self.period
+    }
+
+    fn refresh_millihertz(&self) -> Option<u32> {
+        #[cfg(target_os = "linux")]
+        if let Some(x11) = &self.x11 {
+            return x11.refresh_millihertz();
+        }
+        self.context.window.current_monitor()?.refresh_rate_millihertz()
     }
 }
 
@@ -265,10 +277,4 @@ fn screen_of(window: &Window, size: PhysicalSize<u32>) -> Option<Screen> {
     let pixels = UVec2::new(size.width, size.height);
     let pixel_ratio = window.scale_factor() as f32;
     (pixels.min_element() > 0).then(|| Screen { size: pixels.as_vec2() / pixel_ratio, pixels, pixel_ratio })
-}
-
-fn refresh_millihertz(window: &Window) -> Option<u32> {
-    // On X11 the current monitor is a copy from when the window last moved. The list has its present mode.
-    let current = window.current_monitor()?;
-    window.available_monitors().find(|monitor| *monitor == current)?.refresh_rate_millihertz()
 }

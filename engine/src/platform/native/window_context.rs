@@ -56,7 +56,7 @@ impl WindowContext {
         };
         let gl = context.make_current(&surface)?;
         let is_wayland = matches!(handle, RawWindowHandle::Wayland(_));
-        // On Wayland, winit waits for the compositor's turn. A driver that waited too would hang while the window is hidden.
+        // On Wayland, winit waits for the compositor. A driver that waited too would hang while the window is hidden.
         let interval = if is_wayland { SwapInterval::DontWait } else { SwapInterval::Wait(NonZeroU32::MIN) };
         // Where the driver has no vsync, the loop's own pacing holds the rate down.
         let _ = surface.set_swap_interval(&gl, interval);

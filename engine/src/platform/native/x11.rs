@@ -1,12 +1,14 @@
-//! Asks the X server for a window's state. winit remembers only what the game asked for, and so misses what the
-//! player does through the window manager.
+//! Asks the X server for a window's state, and its display's. winit remembers only what the game asked for and what it
+//! found at the start, so it misses what the player does through the window manager, and any change of video mode.
 
 use super::window::WindowState;
+use std::ops::Range;
 use winit::platform::x11::register_xlib_error_hook;
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::Window;
 use x11_dl::xlib::{BadDrawable, BadWindow, XErrorEvent};
 use x11rb::connection::Connection;
+use x11rb::protocol::randr::ConnectionExt as _;
 use x11rb::protocol::xproto::{AtomEnum, ClientMessageEvent, ConnectionExt, EventMask, MapState};
 use x11rb::rust_connection::RustConnection;
 
@@ -54,6 +56,24 @@ impl X11Window {
             is_put_away: !is_mapped || has(atoms._NET_WM_STATE_HIDDEN),
             is_fullscreen: has(atoms._NET_WM_STATE_FULLSCREEN),
         })
+    }
+
+    /// The rate of the fastest display that shows a part of the window.
+    pub fn refresh_millihertz(&self) -> Option<u32> {
+        let Self { connection, root, id, .. } = self;
+        let size = connection.get_geometry(*id).ok()?.reply().ok()?;
+        let corner = connection.translate_coordinates(*id, *root, 0, 0).ok()?.reply().ok()?;
+        let resources = connection.randr_get_screen_resources_current(*root).ok()?.reply().ok()?;
+        let span = |start: i16, length: u16| i32::from(start)..i32::from(start) + i32::from(length);
+        let overlap = |a: Range<i32>, b: Range<i32>| a.start < b.end && b.start < a.end;
+        let rates = resources.crtcs.iter().filter_map(|crtc| {
+            let display = connection.randr_get_crtc_info(*crtc, resources.config_timestamp).ok()?.reply().ok()?;
+            let shows_window = overlap(span(corner.dst_x, size.width), span(display.x, display.width))
+                && overlap(span(corner.dst_y, size.height), span(display.y, display.height));
+            let mode = resources.modes.iter().find(|mode| shows_window && mode.id == display.mode)?;
+            (u64::from(mode.dot_clock) * 1000).checked_div(u64::from(mode.htotal) * u64::from(mode.vtotal))
+        });
+        rates.max()?.try_into().ok()
     }
 
     /// Sends the window manager the request that the EWMH specification describes.
