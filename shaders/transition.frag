@@ -8,7 +8,7 @@ uniform vec2 u_newOffset;
 uniform vec2 u_weights;
 uniform vec4 u_color;
 
-out vec4 o_color;
+layout(location = 0) out vec4 o_color;
 
 vec4 moved(sampler2D picture, vec2 offset) {
     vec2 place = gl_FragCoord.xy * u_pixel - offset;

@@ -175,6 +175,11 @@ impl Renderer {
         Ok(())
     }
 
+    /// Fails if the frame caused a GL error.
+    pub fn check_frame(&self) -> Result {
+        self.device.run("draw the frame", |gl| gl.check_frame())
+    }
+
     /// Waits until the driver has drawn everything.
     pub fn finish(&self) -> Result {
         self.device.run("finish the frame", |gl| {

@@ -11,7 +11,7 @@ uniform bool u_isInverted;
 uniform ivec2 u_origin;     // where the area starts in the destination
 uniform mat3 u_pixelToBox;  // maps the clip's rectangle to the unit square
 
-out vec4 o_color;
+layout(location = 0) out vec4 o_color;
 
 float boxCoverage(ivec2 pixel) {
     vec2 place = (u_pixelToBox * vec3(vec2(pixel) + 0.5, 1.0)).xy;

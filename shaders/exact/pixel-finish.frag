@@ -3,7 +3,7 @@ uniform ivec2 u_shift; // from the destination's pixels to the picture's
 uniform mat3 u_pixelToCell;
 uniform Band u_band;
 
-out vec4 o_color;
+layout(location = 0) out vec4 o_color;
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy) + u_shift;

@@ -2,7 +2,7 @@
 // transparent cell. It is appended to picture.glsl.
 uniform mat3 u_cellToPixel;
 
-out ivec2 o_steps;
+layout(location = 0) out ivec2 o_steps;
 
 void main() {
     ivec2 pixel = ivec2(floor(u_cellToPixel * vec3(gl_FragCoord.xy, 1.0)));

@@ -3,7 +3,7 @@
 uniform int u_step;
 uniform int u_diagonalCost;
 
-out ivec2 o_steps;
+layout(location = 0) out ivec2 o_steps;
 
 void main() {
     ivec2 cell = ivec2(gl_FragCoord.xy);

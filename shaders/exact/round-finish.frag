@@ -6,7 +6,7 @@ uniform Band u_band;
 uniform mat2 u_lap;    // scales a direction to the width of the art's soft edge in that direction
 uniform vec2 u_laps;   // 1 on each side where the band stops at the edge, and so must overlap that soft edge
 
-out vec4 o_color;
+layout(location = 0) out vec4 o_color;
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy) + u_shift;

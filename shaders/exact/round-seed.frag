@@ -2,7 +2,7 @@
 // It is appended to picture.glsl.
 uniform float u_unitsPerPixel;
 
-out ivec2 o_way;
+layout(location = 0) out ivec2 o_way;
 
 const float NEVER = 1e4;
 

@@ -4,7 +4,7 @@ uniform int u_step;
 uniform float u_unitsPerPixel;
 uniform mat2 u_metric;
 
-out ivec2 o_way;
+layout(location = 0) out ivec2 o_way;
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);

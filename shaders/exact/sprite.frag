@@ -12,7 +12,7 @@ uniform sampler2D u_art;
 uniform sampler2D u_fields;
 uniform vec2 u_cellSize;
 
-out vec4 o_color;
+layout(location = 0) out vec4 o_color;
 
 void main() {
     vec4 art = texture(u_art, clamp(v_places.xy, v_uvLimits.xy, v_uvLimits.zw));

@@ -10,6 +10,13 @@ pub const STRAIGHTEN_FRAGMENT: &str = include_str!("../straighten.frag");
 /// Blends two scenes during a transition. It is plain GLSL with no `#version` line.
 pub const TRANSITION_FRAGMENT: &str = include_str!("../transition.frag");
 
+/// Makes a stage that needs no translation ready for the driver. Its comments go, because GLSL 3.30's character set has
+/// no quotes or backticks, even in a comment.
+pub fn plain_glsl(stage: &str) -> String {
+    let code = stage.lines().map(|line| line.split_once("//").map_or(line, |(code, _)| code));
+    Vec::from_iter([crate::emit::VERSION].into_iter().chain(code)).join("\n") + "\n"
+}
+
 /// A file that users can ask for by name.
 #[derive(PartialEq, Eq, Hash, Debug)]
 pub struct Builtin {

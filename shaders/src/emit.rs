@@ -10,6 +10,7 @@ use crate::{BUILTIN_UNIFORMS, ShaderStage};
 use std::borrow::Cow;
 use std::rc::Rc;
 
+pub(crate) const VERSION: &str = "#version 330 core";
 /// Prepended to a name that must change. A name that already has the prefix gets it again, so that none collide.
 const PREFIX: &str = "husk_";
 /// The uniform that holds the [`AlphaMode`].
@@ -35,7 +36,7 @@ pub struct Glsl {
 }
 
 pub(crate) fn emit(parsed: &ParsedStage) -> Glsl {
-    let mut glsl = Glsl { text: "#version 330 core".to_owned(), source: parsed.source.clone(), origins: vec![None] };
+    let mut glsl = Glsl { text: VERSION.to_owned(), source: parsed.source.clone(), origins: vec![None] };
     for uniform in parsed.implicit_uniforms() {
         glsl.add_line(&format!("uniform {} {};", uniform.ty.name(), uniform.name), None);
     }

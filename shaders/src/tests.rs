@@ -95,15 +95,19 @@ fn nothing_that_a_strict_driver_refuses_is_emitted() {
     }
 }
 
-/// Mesa accepts `precision highp sampler2D;`, so a test that draws would not find one.
+/// Mesa and glslang forgive all of these, so a test that draws would not find them.
 #[test]
-fn no_stage_that_goes_straight_to_the_driver_has_a_precision_statement() {
+fn the_stages_that_go_straight_to_the_driver_keep_to_the_specification() {
     use crate::exact::*;
     let floods = [ROUND, PIXEL_ART].map(|flood| [flood.seed, flood.spread, flood.finish]);
     let others = [SPRITE_VERTEX, SPRITE_FRAGMENT, VIEWPORT_VERTEX, CLIP_FRAGMENT, crate::TRANSITION_FRAGMENT];
     for stage in floods.as_flattened().iter().chain(&others) {
-        let mut code = stage.lines().filter_map(|line| line.split("//").next());
-        assert_eq!(code.find(|line| line.contains("precision")), None);
+        let glsl = crate::plain_glsl(stage);
+        let is_glsl = |c: char| c.is_ascii_alphanumeric() || "_.+-/*%<>[](){}^|&~=!:;,?# \n".contains(c);
+        assert_eq!(glsl.chars().find(|c| !is_glsl(*c)), None);
+        assert!(!glsl.contains("precision") && !glsl.contains("__"), "{glsl}");
+        // Without a location, the linker may send a fragment's colour to any draw buffer.
+        assert!(glsl.contains("gl_Position") || glsl.contains("layout(location = 0) out "), "{glsl}");
     }
 }
 

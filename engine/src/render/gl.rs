@@ -1,7 +1,6 @@
 //! Safe wrappers around OpenGL calls, and GL objects that free themselves on drop.
 //!
-//! Every call needs a [`Gl`], which only [`Device::run`] hands out. `run` makes the context current before the calls,
-//! and checks for GL errors after them.
+//! Every call needs a [`Gl`], which only [`Device::run`] hands out, after it has made the context current.
 #![allow(unsafe_code)]
 
 mod blend;
@@ -17,7 +16,7 @@ pub(crate) use quads::{QUADS_PER_DRAW, ViewportQuad, WHITE};
 pub(crate) use texture::{GlTexture, RenderTarget, Samplers, TexelFormat};
 
 use crate::{Error, ErrorKind, Result, limits};
-use errors::DebugLog;
+use errors::{DebugLog, ErrorState};
 use glow::HasContext;
 use std::cell::Cell;
 use std::ffi::{CStr, c_void};
@@ -40,10 +39,7 @@ pub(crate) struct Device {
     context: Box<dyn GlContext>,
     longest_texture_side: u32,
     texture_bytes: Cell<usize>,
-    log: Option<DebugLog>,
-    /// The error from an invalid call of the engine's, kept until a [`run`](Self::run) returns it.
-    unreported_error: Cell<Option<String>>,
-    has_warned_of_overlay: Cell<bool>,
+    errors: ErrorState,
     is_running: Cell<bool>,
 }
 
@@ -69,9 +65,7 @@ impl Device {
             context: Box::new(context),
             longest_texture_side: side as u32,
             texture_bytes: Cell::new(0),
-            log,
-            unreported_error: Cell::new(None),
-            has_warned_of_overlay: Cell::new(false),
+            errors: ErrorState::new(log),
             is_running: Cell::new(false),
         }))
     }
@@ -80,11 +74,11 @@ impl Device {
         self.context.make_current()
     }
 
-    /// Runs `calls` with the context current. It fails if they cause a GL error, or if dropping an object caused one
-    /// since the last run. `doing` completes "cannot …" in the message.
+    /// Runs `calls` with the context current. `doing` completes "cannot …" in the message for a GL error. The `errors`
+    /// module says when those are found.
     pub fn run<T>(self: &Rc<Self>, doing: &str, calls: impl FnOnce(Gl<'_>) -> Result<T>) -> Result<T> {
         let result = self.run_without_report(doing, calls);
-        self.unreported_error.take().map_or(result, |message| Err(failure(message)))
+        self.errors.take_unreported().map_or(result, |message| Err(failure(message)))
     }
 
     fn run_without_report<T>(self: &Rc<Self>, doing: &str, calls: impl FnOnce(Gl<'_>) -> Result<T>) -> Result<T> {
@@ -96,7 +90,7 @@ impl Device {
         gl.dismiss_overlay_errors();
         let result = calls(gl);
         self.is_running.set(false);
-        gl.check(doing).and(result)
+        gl.check_if_strict(doing).and(result)
     }
 
     pub fn function(&self, name: &CStr) -> *const c_void {
@@ -134,6 +128,7 @@ impl Gl<'_> {
 
     /// Keeps the engine's samplers from overriding an overlay's filters, and an overlay from editing a vertex array.
     pub fn unbind_for_overlay(self) {
+        self.device.errors.note_overlay();
         // SAFETY: the context is current, and these calls take no pointer.
         unsafe {
             (0..GUARANTEED_UNITS).for_each(|unit| self.api.bind_sampler(unit, None));

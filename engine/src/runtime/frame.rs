@@ -89,10 +89,11 @@ impl Engine {
         self.draw_scene()?;
         let times = self.timer.end_frame(start, Instant::now());
         if self.cx.has_stats_overlay() {
-            return self.renderer.borrow_mut().draw_stats_panel(times, self.cx.stats());
+            self.renderer.borrow_mut().draw_stats_panel(times, self.cx.stats())?;
+        } else {
+            self.renderer.borrow_mut().free_stats_panel();
         }
-        self.renderer.borrow_mut().free_stats_panel();
-        Ok(())
+        self.renderer.borrow().check_frame()
     }
 
     fn draw_scene(&mut self) -> Result {

@@ -1,9 +1,13 @@
 //! Catches GL errors, and tells the engine's own from those that a game's overlay caused.
+//!
+//! `glGetError` makes a threaded driver, or a browser, wait for all earlier calls. So a release build asks once a frame.
+//! A debug build is **strict**: it asks before and after every [`run`](Device::run), and so can say what went wrong.
 
 use super::{Device, Gl, GlContext, failure};
 use crate::Result;
 use crate::base::warn;
 use glow::HasContext;
+use std::cell::Cell;
 use std::ffi::{CStr, c_void};
 use std::fmt::Display;
 use std::ptr::null_mut;
@@ -51,6 +55,41 @@ impl DebugLog {
     }
 }
 
+/// What a device remembers about errors between checks.
+#[derive(Default)]
+pub(super) struct ErrorState {
+    log: Option<DebugLog>,
+    is_strict: Cell<bool>,
+    /// The error from an invalid call of the engine's, kept until a [`run`](Device::run) returns it.
+    unreported: Cell<Option<String>>,
+    checks_this_frame: Cell<usize>,
+    /// An overlay has run since the last check, so an invalid call need not be the engine's.
+    may_be_an_overlays: Cell<bool>,
+    is_overlay_in_frame: Cell<bool>,
+    has_warned_of_overlay: Cell<bool>,
+}
+
+impl ErrorState {
+    pub fn new(log: Option<DebugLog>) -> Self {
+        Self { log, is_strict: Cell::new(cfg!(debug_assertions)), ..Self::default() }
+    }
+
+    pub fn take_unreported(&self) -> Option<String> {
+        self.unreported.take()
+    }
+
+    /// A strict device needs no note, because it clears an overlay's errors before each run.
+    pub fn note_overlay(&self) {
+        self.is_overlay_in_frame.set(!self.is_strict.get());
+    }
+
+    fn warn_of_overlay(&self, what: &str) {
+        if !self.has_warned_of_overlay.replace(true) {
+            warn(format_args!("after an overlay's own GL calls, the graphics driver reports {what}"));
+        }
+    }
+}
+
 enum GlError {
     OutOfMemory,
     InvalidCall(String),
@@ -61,30 +100,51 @@ impl Gl<'_> {
     ///
     /// A caller may recover from a lack of memory. An invalid call always fails the whole [`run`](Device::run) too.
     pub(super) fn check(self, doing: impl Display) -> Result {
+        let state = &self.device.errors;
+        state.checks_this_frame.update(|count| count + 1);
+        let may_be_an_overlays = state.may_be_an_overlays.take() || state.is_overlay_in_frame.get();
         match self.take_error() {
             None => Ok(()),
+            Some(GlError::InvalidCall(what)) if may_be_an_overlays => {
+                state.warn_of_overlay(&what);
+                Ok(())
+            }
             Some(GlError::OutOfMemory) => Err(failure(format!("cannot {doing}: the graphics driver is out of memory"))),
             Some(GlError::InvalidCall(what)) => {
                 let message = format!("cannot {doing}: the graphics driver reports {what}");
-                let unreported = &self.device.unreported_error;
-                unreported.set(unreported.take().or(Some(message.clone())));
+                state.unreported.set(state.unreported.take().or(Some(message.clone())));
                 Err(failure(message))
             }
         }
     }
 
+    /// A [`check`](Self::check) that a release build leaves to the end of the frame.
+    pub(super) fn check_if_strict(self, doing: impl Display) -> Result {
+        if self.device.errors.is_strict.get() { self.check(doing) } else { Ok(()) }
+    }
+
+    /// The frame's one check. If the frame has had one already, any later error waits for the next frame's.
+    pub fn check_frame(self) -> Result {
+        let state = &self.device.errors;
+        let is_checked = state.checks_this_frame.get() > 0;
+        let result = if is_checked { Ok(()) } else { self.check("draw the frame") };
+        state.checks_this_frame.set(0);
+        state.may_be_an_overlays.set(state.is_overlay_in_frame.take() && is_checked);
+        result
+    }
+
     /// Clears the errors that arose between the engine's runs, and warns of the first.
     pub(super) fn dismiss_overlay_errors(self) {
-        if let Some(GlError::InvalidCall(what)) = self.take_error()
-            && !self.device.has_warned_of_overlay.replace(true)
+        if self.device.errors.is_strict.get()
+            && let Some(GlError::InvalidCall(what)) = self.take_error()
         {
-            warn(format_args!("after an overlay's own GL calls, the graphics driver reports {what}"));
+            self.device.errors.warn_of_overlay(&what);
         }
     }
 
     /// Empties the debug log, if there is one, and returns its first message.
     pub(super) fn drain_log(self) -> Option<String> {
-        self.device.log.as_ref()?.take_first(self)
+        self.device.errors.log.as_ref()?.take_first(self)
     }
 
     fn take_error(self) -> Option<GlError> {
@@ -105,7 +165,7 @@ impl Gl<'_> {
 impl Drop for Device {
     /// No later run can return the error, so it is reported here.
     fn drop(&mut self) {
-        if let Some(message) = self.unreported_error.take() {
+        if let Some(message) = self.errors.take_unreported() {
             assert!(!cfg!(debug_assertions) || std::thread::panicking(), "{message}");
             warn(message);
         }
@@ -115,10 +175,20 @@ impl Drop for Device {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ErrorKind;
+    use crate::base::Screen;
     use crate::platform::native::offscreen_device;
     use crate::render::gl::Owned;
+    use crate::runtime::Engine;
+    use crate::{Color, Config, ErrorKind, Image, Outline, Sprite, Texture};
+    use glam::UVec2;
     use std::num::NonZeroU32;
+    use std::rc::Rc;
+
+    fn device(is_strict: bool) -> Rc<Device> {
+        let device = offscreen_device().unwrap();
+        device.errors.is_strict.set(is_strict);
+        device
+    }
 
     fn call_wrongly(gl: Gl<'_>) {
         // SAFETY: the context is current, and GL refuses a negative size.
@@ -131,7 +201,7 @@ mod tests {
 
     #[test]
     fn a_wrong_call_fails_its_run_even_if_a_check_within_was_ignored() {
-        let device = offscreen_device().unwrap();
+        let device = device(true);
         for is_checked_within in [false, true] {
             let result = device.run("test", |gl| {
                 call_wrongly(gl);
@@ -148,6 +218,75 @@ mod tests {
     }
 
     #[test]
+    fn with_one_check_a_frame_a_wrong_call_fails_it_unless_an_overlay_ran() {
+        let device = device(false);
+        let frame = |calls: fn(Gl<'_>) -> Result| {
+            device.run("test", calls).unwrap();
+            device.run("test", |gl| gl.check_frame())
+        };
+        let wrong_overlay_that_reads_first = |gl: Gl<'_>| {
+            gl.unbind_for_overlay();
+            gl.check("read").map(|()| call_wrongly(gl))
+        };
+        frame(wrong_overlay_that_reads_first).unwrap();
+        frame(|_| Ok(())).unwrap();
+        let wrong_engine = |gl: Gl<'_>| {
+            call_wrongly(gl);
+            Ok(())
+        };
+        assert!(frame(wrong_engine).unwrap_err().to_string().contains("cannot draw the frame"));
+        frame(|_| Ok(())).unwrap();
+    }
+
+    thread_local! {
+        static GET_ERROR_CALLS: Cell<usize> = const { Cell::new(0) };
+    }
+
+    /// Another device's context, with a `glGetError` that only counts its calls.
+    struct Counting(Rc<Device>);
+
+    impl GlContext for Counting {
+        fn make_current(&self) -> Result {
+            self.0.make_current()
+        }
+
+        fn function(&self, name: &CStr) -> *const c_void {
+            extern "system" fn count() -> u32 {
+                GET_ERROR_CALLS.set(GET_ERROR_CALLS.get() + 1);
+                glow::NO_ERROR
+            }
+            if name == c"glGetError" { count as *const c_void } else { self.0.function(name) }
+        }
+    }
+
+    #[test]
+    fn a_busy_frame_of_a_release_build_asks_for_errors_once() {
+        let device = Device::new(Counting(device(false))).unwrap();
+        device.errors.is_strict.set(false);
+        let pixels = UVec2::splat(64);
+        let screen = Screen { size: pixels.as_vec2(), pixels, pixel_ratio: 1.0 };
+        let mut engine = Engine::new(&Config::new("", 64, 64), &device, screen, |cx| {
+            cx.set_stats_overlay(true);
+            cx.on_overlay(|_: &mut (), _, _| {});
+            // Every frame makes and frees a texture that is too wide for the atlas, and floods an outline.
+            cx.on_update(|_: &mut (), cx| -> Result {
+                let texture = Texture::from_image(cx, Image::from_fn(600, 4, |_, _| Color::RED)?)?;
+                let sprite = Sprite::new(cx, &texture);
+                sprite.set_outline(cx, Outline::new(2.0, Color::WHITE).with_group(true));
+                sprite.on_update(cx, move |_: &mut (), cx| sprite.remove(cx));
+                Ok(())
+            });
+            Ok(())
+        })
+        .unwrap();
+        let calls = (1..=6).map(|frame| {
+            engine.update(frame.into()).and_then(|()| engine.draw()).unwrap();
+            GET_ERROR_CALLS.take()
+        });
+        assert_eq!(Vec::from_iter(calls), [1; 6]);
+    }
+
+    #[test]
     #[cfg(debug_assertions)]
     fn the_debug_output_fails_a_run_that_left_no_error_code() {
         let result = offscreen_device().unwrap().run("test", |gl| {
@@ -161,7 +300,7 @@ mod tests {
 
     #[test]
     fn a_wrong_call_in_a_drop_fails_the_next_run() {
-        let device = offscreen_device().unwrap();
+        let device = device(true);
         drop(device.run("test", unknown_program).unwrap());
         assert!(device.run("test", |_| Ok(())).unwrap_err().to_string().contains("cannot free"));
     }

@@ -34,7 +34,7 @@ pub(crate) enum UniformInput {
 impl InternalProgram {
     pub fn new(gl: Gl<'_>, vertex: &str, fragment: &str) -> Result<Self> {
         let explain = |log: &str| failure(format!("the graphics driver refuses one of the engine's shaders: {log}"));
-        let stage = |kind, text| compile(gl, kind, &format!("#version 330 core\n{text}"), explain);
+        let stage = |kind, text| compile(gl, kind, &husk2d_shaders::plain_glsl(text), explain);
         let stages = [stage(glow::VERTEX_SHADER, vertex)?, stage(glow::FRAGMENT_SHADER, fragment)?];
         Ok(Self { program: link(gl, &stages, &[], explain)?, locations: Vec::new() })
     }

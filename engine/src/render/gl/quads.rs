@@ -95,7 +95,7 @@ impl<V: VertexLayout> VertexStream<V> {
             gl.api.bind_buffer(glow::ARRAY_BUFFER, Some(self.buffer.name));
             gl.api.buffer_data_u8_slice(glow::ARRAY_BUFFER, bytes, glow::STREAM_DRAW);
         }
-        gl.check("store the quads")?;
+        gl.check_if_strict("store the quads")?;
         self.uploaded = quads.len();
         Ok(())
     }

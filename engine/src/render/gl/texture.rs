@@ -7,6 +7,9 @@ use glam::{IVec2, UVec2, Vec4};
 use glow::HasContext;
 use std::rc::Rc;
 
+/// A texture this large may not fit, and takes far longer to make than the question whether it did.
+const CHECKED_BYTES: usize = 32 << 20;
+
 /// What a texel holds on the GPU. In every format it is uploaded as four bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TexelFormat {
@@ -56,7 +59,8 @@ impl GlTexture {
             gl.api.tex_image_2d(glow::TEXTURE_2D, 0, internal as i32, width, height, 0, channels, ty, texels);
             texture
         };
-        gl.check(format_args!("make a texture of {width}×{height} px"))?;
+        let doing = format_args!("make a texture of {width}×{height} px");
+        if format.bytes_for(size) >= CHECKED_BYTES { gl.check(doing) } else { gl.check_if_strict(doing) }?;
         gl.device.texture_bytes.update(|bytes| bytes + format.bytes_for(size));
         Ok(Self { texture, size, format })
     }
@@ -72,7 +76,7 @@ impl GlTexture {
             let texels = glow::PixelUnpackData::Slice(Some(texels));
             gl.api.tex_sub_image_2d(glow::TEXTURE_2D, 0, x, y, width, height, channels, ty, texels);
         }
-        gl.check("update a texture")
+        gl.check_if_strict("update a texture")
     }
 }
 
@@ -214,7 +218,9 @@ impl RenderTarget {
             gl.api.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffer.name));
             gl.api.bind_framebuffer(glow::DRAW_FRAMEBUFFER, to.map(|to| to.framebuffer.name));
             // On macOS a window that is opening or closing has no framebuffer yet.
-            if to.is_none() && gl.api.check_framebuffer_status(glow::DRAW_FRAMEBUFFER) != glow::FRAMEBUFFER_COMPLETE {
+            if (cfg!(target_os = "macos") && to.is_none())
+                && gl.api.check_framebuffer_status(glow::DRAW_FRAMEBUFFER) != glow::FRAMEBUFFER_COMPLETE
+            {
                 return;
             }
             gl.api.clear_color(0.0, 0.0, 0.0, 1.0);
