@@ -1,11 +1,11 @@
-//! Step 3: parses the top level of a preprocessed stage, and rewrites what GLSL 330 would refuse.
-//!
-//! Function bodies stay as tokens. Type checking is left to the driver.
+//! Step 3: lists what a preprocessed stage declares at its top level, and refuses what a 2D engine cannot draw.
 
 mod link;
+mod liveness;
 pub(crate) mod syntax;
 
-use crate::lexer::{Token, TokenKind, TokenLine};
+use crate::lexer::{Token, TokenLine};
+use crate::parse::{self, Ast, VariableId, VariableKind};
 use crate::preprocess::macros::MacroTable;
 use crate::preprocess::{self, includes, switches};
 use crate::read::TranslationJob;
@@ -34,6 +34,7 @@ pub(crate) struct ParsedStage {
     pub entry: Option<Token>,
     pub tokens: Vec<Token>,
     pub declarations: Declarations,
+    pub ast: Ast,
     pub switches: Vec<Switch>,
     /// How often each identifier occurs, not counting the declaration of a uniform, attribute or varying.
     reads: HashMap<Rc<str>, usize>,
@@ -57,8 +58,8 @@ impl ParsedStage {
             drop_unreachable(&mut statements, &entry.text);
         }
         let declarations = Declarations::scan(&statements, stage)?;
-        let mut tokens = Vec::with_capacity(flat.len());
-        statements.iter().for_each(|statement| convert_returns(statement, &mut tokens));
+        let tokens = statements.concat();
+        let ast = parse::parse(&tokens, statements.iter().map(|statement| statement.len()), stage);
 
         let mut reads = HashMap::new();
         for token in tokens.iter().filter(|token| token.is_word()) {
@@ -67,7 +68,7 @@ impl ParsedStage {
         for variable in &declarations.variables {
             reads.entry(variable.name.text.clone()).and_modify(|count| *count -= 1);
         }
-        let parsed = Self { source, stage, entry, tokens, declarations, switches, reads };
+        let parsed = Self { source, stage, entry, tokens, declarations, ast, switches, reads };
         parsed.check_entry_point()?;
         parsed.check_needs_no_3d(&from_pipeline)?;
         Ok(parsed)
@@ -112,6 +113,24 @@ impl ParsedStage {
         self.declarations.variables.iter().filter(move |variable| variable.storage == storage)
     }
 
+    /// The top-level variables of one storage class, with GLSL's and Cocos's own.
+    pub fn globals(&self, storage: StorageClass) -> impl Iterator<Item = VariableId> {
+        let all = (0..self.ast.variables.len()).map(VariableId);
+        all.filter(move |&variable| self.ast[variable].kind == VariableKind::Global(storage))
+    }
+
+    /// Whether the entry point returns the position or the colour, where `main` would assign it.
+    pub fn returns_output(&self) -> bool {
+        self.entry.as_ref().is_some_and(|entry| !entry.is(MAIN))
+    }
+
+    /// The `out` variable that holds a fragment stage's colour: the first that it uses, if it has no other way.
+    pub fn color_output(&self) -> Option<&Token> {
+        let has_other_way = self.returns_output() || self.reads("gl_FragColor") || self.reads("gl_FragData");
+        let mut outputs = self.variables(StorageClass::Output).map(|output| &output.name);
+        outputs.find(|name| self.reads(&name.text)).filter(|_| !has_other_way)
+    }
+
     /// The built-in uniforms that this stage uses without declaring them. Cocos declares its `CC_` and `cc_` names.
     pub fn implicit_uniforms(&self) -> impl Iterator<Item = UniformSlot> {
         let implicit = BUILTIN_UNIFORMS.iter().filter(|(name, ..)| name.starts_with("CC_") || name.starts_with("cc_"));
@@ -120,7 +139,8 @@ impl ParsedStage {
     }
 }
 
-/// Drops precision, which desktop GL ignores, and `layout(…)`, because everything is bound by name.
+/// Drops precision, which desktop GL ignores; `layout(…)`, because everything is bound by name; and `invariant`, which
+/// matters only with a depth test, and on which GLSL's versions disagree.
 fn strip_qualifiers(tokens: &[Token]) -> Vec<Token> {
     let is_precision = |token: &Token| matches!(&*token.text, "lowp" | "mediump" | "highp");
     let mut kept = Vec::with_capacity(tokens.len());
@@ -128,6 +148,8 @@ fn strip_qualifiers(tokens: &[Token]) -> Vec<Token> {
     while let [token, after @ ..] = rest {
         rest = match after {
             [level, _, end, after @ ..] if token.is("precision") && is_precision(level) && end.is(";") => after,
+            [name, end, after @ ..] if token.is("invariant") && name.is_word() && end.is(";") => after,
+            [qualifier, ..] if token.is("invariant") && qualifier.is_word() => after,
             // A layout has no nested brackets. Stopping at the first `)` keeps this loop linear.
             [open, inside @ ..] if token.is("layout") && open.is("(") => {
                 &inside[inside.iter().position(|it| it.is(")")).map_or(inside.len(), |close| close + 1)..]
@@ -206,29 +228,4 @@ fn signature(statement: &[Token]) -> Option<Vec<&str>> {
     let is_qualifier = |token: &&Token| matches!(&*token.text, "const" | "in" | "out" | "inout");
     let types = parameters.split(|token| token.is(",")).filter_map(|it| it.iter().find(|token| !is_qualifier(token)));
     Some([name].into_iter().chain(types).map(|token| &*token.text).collect())
-}
-
-/// Wraps an integer that a `float` function returns in `float(…)`. Most drivers convert it, but Mesa refuses it.
-fn convert_returns(statement: &[Token], output: &mut Vec<Token>) {
-    if !(statement[0].is("float") && function_name(statement).is_some()) {
-        return output.extend_from_slice(statement);
-    }
-    let declared = statement.array_windows().filter(|[ty, _]| ty.is("int"));
-    let integers: HashSet<&str> = declared.map(|[_, name]| &*name.text).collect();
-    let is_integer = |token: &Token| match token.kind {
-        TokenKind::Number => token.text.bytes().all(|byte| byte.is_ascii_digit()),
-        TokenKind::Word => integers.contains(&*token.text),
-        _ => !matches!(&*token.text, "{" | "}" | "<" | ">" | "<=" | ">=" | "==" | "!=" | "!"),
-    };
-    for part in statement.split_inclusive(|token| token.is(";")) {
-        match part.iter().position(|token| token.is("return")).map(|at| part.split_at(at + 1)) {
-            Some((before, [value @ .., end])) if !value.is_empty() && value.iter().all(is_integer) => {
-                output.extend_from_slice(before);
-                output.extend(["float", "("].map(|text| value[0].replaced_by(text)));
-                output.extend_from_slice(value);
-                output.extend([end.replaced_by(")"), end.clone()]);
-            }
-            _ => output.extend_from_slice(part),
-        }
-    }
 }

@@ -13,8 +13,19 @@ pub const TRANSITION_FRAGMENT: &str = include_str!("../transition.frag");
 /// Makes a stage that needs no translation ready for the driver. Its comments go, because GLSL 3.30's character set has
 /// no quotes or backticks, even in a comment.
 pub fn plain_glsl(stage: &str) -> String {
-    let code = stage.lines().map(|line| line.split_once("//").map_or(line, |(code, _)| code));
-    Vec::from_iter([crate::emit::VERSION].into_iter().chain(code)).join("\n") + "\n"
+    Vec::from_iter([crate::emit::VERSION].into_iter().chain(code_lines(stage))).join("\n") + "\n"
+}
+
+pub(crate) fn code_lines(glsl: &str) -> impl Iterator<Item = &str> {
+    glsl.lines().map(|line| line.split_once("//").map_or(line, |(code, _)| code.trim_end()))
+}
+
+/// Our version of a built-in function that GLSL 3.30 lacks.
+pub(crate) fn supplied_function(name: &str) -> Option<&'static str> {
+    let header = name.contains("pack").then(|| format!(" husk_{name}("))?;
+    // A checkout on Windows may have CRLF, so a function's end is found by its brace.
+    let mut functions = include_str!("../packing.glsl").split_inclusive("\n}");
+    functions.find(|function| function.contains(&header))
 }
 
 /// A file that users can ask for by name.

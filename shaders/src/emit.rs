@@ -1,18 +1,24 @@
-//! Step 4: writes a stage's tokens as GLSL 330, and maps a driver's errors in that text back to the source.
+//! Step 6: writes a stage's tokens as GLSL 330, and maps a driver's errors in that text back to the source.
 //!
 //! An identifier is renamed if its meaning differs between Cocos's GLSL (1.10 and ES 1.00) and GLSL 330.
 
-use crate::analyze::syntax::StorageClass;
 use crate::analyze::{MAIN, ParsedStage};
-use crate::lexer::{self, Token};
+use crate::legalize::LegalStage;
+use crate::lexer::{self, Token, TokenKind};
+use crate::parse::{VariableKind, builtins};
 use crate::source::{ShaderError, ShaderSource, SourceLine};
 use crate::{BUILTIN_UNIFORMS, ShaderStage};
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::rc::Rc;
 
 pub(crate) const VERSION: &str = "#version 330 core";
 /// Prepended to a name that must change. A name that already has the prefix gets it again, so that none collide.
 const PREFIX: &str = "husk_";
+/// A function has a prefix of its own, because in GLSL 1.10 a variable may share its name.
+const FUNCTION_PREFIX: &str = "husk_fn_";
+/// Without a location, the linker may send the colour to any draw buffer.
+pub(crate) const COLOR_QUALIFIERS: &str = "layout(location = 0) out";
 /// The uniform that holds the [`AlphaMode`].
 pub(crate) const ALPHA_MODE: &str = "husk_AlphaMode";
 const COLOR: &str = "husk_FragColor";
@@ -35,55 +41,54 @@ pub struct Glsl {
     origins: Vec<Option<SourceLine>>,
 }
 
-pub(crate) fn emit(parsed: &ParsedStage) -> Glsl {
+pub(crate) fn emit(parsed: &ParsedStage, legal: &LegalStage) -> Glsl {
     let mut glsl = Glsl { text: VERSION.to_owned(), source: parsed.source.clone(), origins: vec![None] };
     for uniform in parsed.implicit_uniforms() {
         glsl.add_line(&format!("uniform {} {};", uniform.ty.name(), uniform.name), None);
     }
-    if parsed.stage == ShaderStage::Vertex {
-        glsl.add_tokens(parsed, false);
-        if let Some(entry) = parsed.entry.as_ref().filter(|entry| !entry.is(MAIN)) {
-            let call = format!("void main() {{ gl_Position = {}(); }}", rename_variable(&entry.text));
-            glsl.add_line(&call, Some(entry.location.clone()));
-        }
-    } else {
-        glsl.add_fragment(parsed);
+    let (output, declaration) = stage_output(parsed);
+    if let Some(declaration) = declaration {
+        glsl.add_line(&format!("{COLOR_QUALIFIERS} vec4 {declaration};"), None);
     }
-    glsl.text.push('\n');
+    let has_alpha_mode = parsed.stage == ShaderStage::Fragment && parsed.entry.is_some();
+    if has_alpha_mode {
+        glsl.add_finish();
+    }
+    let supplied = legal.supplied_functions.iter().flat_map(|function| crate::embedded::code_lines(function));
+    supplied.filter(|line| !line.is_empty()).for_each(|line| glsl.add_line(line, None));
+    let names = Names::new(parsed);
+    glsl.add_tokens(&names, &legal.tokens, 0);
+
+    let at = parsed.entry.as_ref().map(|entry| entry.location.clone());
+    let entry = names.function(parsed.entry.as_ref().map_or(MAIN, |entry| &entry.text));
+    glsl.add_line("", None);
+    glsl.add_line("void main() {", None);
+    // `legalize` zeroes an output that the shader declares.
+    if (declaration.is_some() || parsed.stage == ShaderStage::Vertex) && !parsed.returns_output() {
+        glsl.add_line(&format!("    {output} = vec4(0);"), None);
+    }
+    glsl.add_tokens(&names, &legal.start, 1);
+    let assignment = if parsed.returns_output() { format!("{output} = ") } else { String::new() };
+    glsl.add_line(&format!("    {assignment}{entry}();"), at.clone());
+    if has_alpha_mode {
+        glsl.add_line(&format!("    {output} = {FINISH}({output});"), at);
+    }
+    glsl.add_line("}\n", None);
     glsl
 }
 
-impl Glsl {
-    /// Emits a fragment stage with exactly one output. That is the entry point's result or `gl_FragColor`, or else the
-    /// first `out` variable that the shader uses.
-    fn add_fragment(&mut self, parsed: &ParsedStage) {
-        let returns_color = parsed.entry.as_ref().is_some_and(|entry| !entry.is(MAIN));
-        let user_output = parsed.variables(StorageClass::Output).find(|output| parsed.reads(&output.name.text));
-        let (color, declaration) = match user_output {
-            _ if parsed.reads("gl_FragData") => ("husk_FragData[0]".into(), Some("husk_FragData[1]")),
-            Some(user_output) if !returns_color && !parsed.reads("gl_FragColor") => {
-                (rename_variable(&user_output.name.text), None)
-            }
-            _ => (COLOR.into(), Some(COLOR)),
-        };
-        if let Some(declaration) = declaration {
-            self.add_line(&format!("out vec4 {declaration};"), None);
-        }
-        if parsed.entry.is_some() {
-            self.add_finish();
-        }
-        self.add_tokens(parsed, declaration.is_none());
-        let Some(entry) = &parsed.entry else { return };
-        let main = if returns_color {
-            format!("void main() {{ {color} = {FINISH}({}()); }}", rename_variable(&entry.text))
-        } else {
-            format!("void main() {{ {PREFIX}{MAIN}(); {color} = {FINISH}({color}); }}")
-        };
-        self.add_line("", None);
-        self.add_line(&main, Some(entry.location.clone()));
+/// The variable that gets the position or the colour, and its declarator if neither GLSL nor the shader declares it.
+fn stage_output(parsed: &ParsedStage) -> (Cow<'_, str>, Option<&'static str>) {
+    match parsed.color_output() {
+        _ if parsed.stage == ShaderStage::Vertex => ("gl_Position".into(), None),
+        Some(output) => (rename_variable(&output.text), None),
+        None if parsed.reads("gl_FragData") => ("husk_FragData[0]".into(), Some("husk_FragData[1]")),
+        None => (COLOR.into(), Some(COLOR)),
     }
+}
 
-    /// Emits the function that applies the [`AlphaMode`]. It precedes the user's code, which may redefine `clamp`.
+impl Glsl {
+    /// Emits the function that applies the [`AlphaMode`].
     fn add_finish(&mut self) {
         let (premultiply, opaque) = (AlphaMode::Premultiply as u8, AlphaMode::Opaque as u8);
         let text = format!(
@@ -99,19 +104,12 @@ vec4 {FINISH}(vec4 color) {{
         text.split('\n').for_each(|line| self.add_line(line, None));
     }
 
-    /// Emits the user's code. Fragment outputs become plain variables, except the first used one if `keeps_output`.
-    fn add_tokens(&mut self, parsed: &ParsedStage, mut keeps_output: bool) {
-        let (mut braces, mut parentheses) = (0_usize, 0);
+    /// Emits the user's code, inside this many `braces`.
+    fn add_tokens(&mut self, names: &Names<'_>, tokens: &[Token], mut braces: usize) {
+        let mut parentheses = 0;
         let mut previous: Option<(&Token, Cow<'_, str>)> = None;
-        for (index, token) in parsed.tokens.iter().enumerate() {
-            let after = &parsed.tokens[index + 1..];
-            if token.is("out") && parsed.stage == ShaderStage::Fragment && braces + parentheses == 0 {
-                let is_used = after.get(1).is_some_and(|name| parsed.reads(&name.text));
-                if !(is_used && std::mem::take(&mut keeps_output)) {
-                    continue;
-                }
-            }
-            let text = output_text(token, after.first(), parsed);
+        for (index, token) in tokens.iter().enumerate() {
+            let text = names.output_text(token, tokens.get(index + 1));
             braces -= usize::from(token.is("}"));
             match &previous {
                 Some((before, before_text)) if before.location == token.location && !token.starts_line => {
@@ -142,7 +140,7 @@ vec4 {FINISH}(vec4 color) {{
 
     /// Returns the first error in the driver's log, at the user's line. Later errors mostly follow from the first.
     pub fn explain<E: From<ShaderError>>(&self, log: &str) -> E {
-        let log = log.replace(&format!("{PREFIX}Frag"), "gl_Frag").replace(PREFIX, "");
+        let log = log.replace(&format!("{PREFIX}Frag"), "gl_Frag").replace(FUNCTION_PREFIX, "").replace(PREFIX, "");
         let errors = log.lines().filter(|entry| !entry.to_lowercase().contains("warning:"));
         let located = errors.filter_map(split_log_entry).find(|(_, message)| !message.starts_with("warning"));
         let error = match located.map(|(line, message)| (self.origins.get(line.wrapping_sub(1)), message)) {
@@ -158,17 +156,40 @@ vec4 {FINISH}(vec4 color) {{
     }
 }
 
-fn output_text<'a>(token: &'a Token, next: Option<&Token>, parsed: &ParsedStage) -> Cow<'a, str> {
-    // The next token tells a variable from a call, a type or a qualifier.
-    let is_variable = || !next.is_some_and(|next| next.is("(") || next.is_word());
-    let is_users = |word: &str| is_variable() || parsed.declarations.definitions.contains(word);
-    match (&*token.text, parsed.stage) {
-        ("attribute", ShaderStage::Vertex) | ("varying", ShaderStage::Fragment) => "in".into(),
-        ("varying", ShaderStage::Vertex) => "out".into(),
-        (output @ ("gl_FragColor" | "gl_FragData"), ShaderStage::Fragment) => output.replace("gl_", PREFIX).into(),
-        (MAIN, ShaderStage::Fragment) if parsed.entry.is_some() => format!("{PREFIX}{MAIN}").into(),
-        (word, _) if token.is_word() && (is_users(word) || word.starts_with(PREFIX)) => rename_variable(word),
-        (other, _) => modern_name(other).into(),
+/// Chooses the output name of each word in a stage.
+struct Names<'a> {
+    parsed: &'a ParsedStage,
+    variables: HashSet<&'a str>,
+}
+
+impl<'a> Names<'a> {
+    fn new(parsed: &'a ParsedStage) -> Self {
+        let variables = parsed.ast.variables.iter().filter(|variable| variable.kind != VariableKind::Member);
+        Self { parsed, variables: variables.map(|variable| &*variable.name).collect() }
+    }
+
+    /// The next token tells a variable from a call, a type or a qualifier, even in code that the parser gave up on.
+    fn output_text<'t>(&self, token: &'t Token, next: Option<&Token>) -> Cow<'t, str> {
+        let declarations = &self.parsed.declarations;
+        let is_call = next.is_some_and(|next| next.is("("));
+        let is_variable = !is_call && !next.is_some_and(|next| matches!(next.kind, TokenKind::Word | TokenKind::Final));
+        match &*token.text {
+            text if !token.is_word() => text.into(),
+            output @ ("gl_FragColor" | "gl_FragData") => output.replace("gl_", PREFIX).into(),
+            word if is_variable || declarations.structs.contains_key(word) => rename_variable(word),
+            word if is_call && declarations.definitions.contains(word) => self.function(word),
+            word if has_unsafe_spelling(word) => rename_variable(word),
+            word => builtins::modern_name(word).into(),
+        }
+    }
+
+    /// The generated `main` calls the shader's.
+    fn function<'t>(&self, name: &'t str) -> Cow<'t, str> {
+        if name == MAIN || is_reserved(name) || self.variables.contains(name) {
+            prefixed(FUNCTION_PREFIX, name)
+        } else {
+            name.into()
+        }
     }
 }
 
@@ -179,47 +200,43 @@ fn would_join(left: &str, right: &str) -> bool {
         && (left == "/" && right.starts_with(['/', '*']) || lexer::first_token(&[left, right].concat()).1 != left)
 }
 
-/// Keywords, reserved words and built-in functions of later GLSL, which a Cocos shader could use as its own names.
+/// Words that later GLSL reserves, or that some drivers do, and that a Cocos shader could use as its own names.
 #[rustfmt::skip]
 const RESERVED_LATER: &[&str] = &[
     "active", "buffer", "centroid", "coherent", "common", "filter", "flat", "invariant", "layout", "noperspective",
-    "partition", "patch", "precise", "precision", "readonly", "resource", "restrict", "row_major", "sample", "shared", "smooth",
-    "subroutine", "superp", "uint", "uvec2", "uvec3", "uvec4", "writeonly",
+    "partition", "patch", "precise", "precision", "readonly", "resource", "restrict", "row_major", "sample", "shared",
+    "smooth", "subroutine", "superp", "writeonly", "atomic_uint", "uint", "uvec2", "uvec3", "uvec4", "mat2x2", "mat2x3",
+    "mat2x4", "mat3x2", "mat3x3", "mat3x4", "mat4x2", "mat4x3", "mat4x4", "image1D", "image2D", "image3D", "imageCube",
+    "imageBuffer", "samplerBuffer",
     // These were always reserved, but some phones' drivers accept them.
-    "fixed", "half", "input", "output",
-    "acosh", "asinh", "atanh", "cosh", "determinant", "floatBitsToInt", "floatBitsToUint", "fma", "frexp",
-    "intBitsToFloat", "inverse", "isinf", "isnan", "ldexp", "modf", "noise1", "noise2", "noise3", "noise4",
-    "outerProduct", "round", "roundEven", "sinh", "tanh", "texelFetch", "texelFetchOffset", "texture", "textureGrad",
-    "textureLod", "textureOffset", "textureProj", "textureProjGrad", "textureProjLod", "textureSize", "transpose",
-    "trunc", "uintBitsToFloat",
+    "fixed", "half", "input", "output", "packed",
+    // Built-in functions that the translator has no use for.
+    "fma", "frexp", "ldexp", "noise1", "noise2", "noise3", "noise4", "imageSize", "bitCount",
 ];
 
-/// A variable's name in the output.
+fn is_reserved(name: &str) -> bool {
+    RESERVED_LATER.contains(&name) || builtins::function(name).is_some() || has_unsafe_spelling(name)
+}
+
+/// GLSL reserves names with two underscores in a row. Mesa only warns of them.
+fn has_unsafe_spelling(name: &str) -> bool {
+    name.starts_with(PREFIX) || name.contains("__")
+}
+
+fn prefixed(prefix: &str, name: &str) -> Cow<'static, str> {
+    let name = format!("{prefix}{name}");
+    if name.contains("__") { name.replace('_', "_u") } else { name }.into()
+}
+
+/// A variable's name in the output. It depends on the name alone, so both stages agree on it.
 pub(crate) fn rename_variable(name: &str) -> Cow<'_, str> {
-    if RESERVED_LATER.contains(&name) || name.starts_with(PREFIX) {
-        format!("{PREFIX}{name}").into()
-    } else {
-        name.into()
-    }
+    if is_reserved(name) { prefixed(PREFIX, name) } else { name.into() }
 }
 
 /// The output name of a uniform, or of a part of one such as `lights[1].color`.
 pub(crate) fn rename_uniform(path: &str) -> String {
     let parts = path.split('.').map(|part| part.split_at(part.find('[').unwrap_or(part.len())));
     Vec::from_iter(parts.map(|(name, index)| rename_variable(name) + index)).join(".")
-}
-
-/// The GLSL 330 name of a built-in function. Only the texture functions have changed.
-fn modern_name(name: &str) -> &str {
-    match name {
-        "texture2D" => "texture",
-        "texture2DProj" => "textureProj",
-        "texture2DLod" | "texture2DLodEXT" => "textureLod",
-        "texture2DProjLod" | "texture2DProjLodEXT" => "textureProjLod",
-        "texture2DGrad" | "texture2DGradEXT" => "textureGrad",
-        "texture2DProjGradEXT" => "textureProjGrad",
-        other => other,
-    }
 }
 
 /// GLSL names that are often typed with the wrong letter case. The built-in uniforms are checked as well.

@@ -7,6 +7,8 @@ use std::rc::Rc;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TokenKind {
     Word,
+    /// A word that already has its spelling in the output, and is never renamed.
+    Final,
     Number,
     Punctuation,
     /// A character that GLSL lacks. It is an error only if it survives preprocessing.

@@ -6,7 +6,9 @@
 //!    block of a Creator effect. It also reads an effect's YAML.
 //! 2. `preprocess` expands includes, finds the switches, and runs directives and macros.
 //! 3. `analyze` parses the top-level declarations, checks the two stages against each other, and lists the uniforms.
-//! 4. `emit` writes the GLSL, renaming whatever GLSL 330 spells differently or reserves.
+//! 4. `parse` resolves the names in a stage, and gives each expression its type.
+//! 5. `legalize` rewrites whatever drivers refuse, or leave undefined.
+//! 6. `emit` writes the GLSL, renaming whatever GLSL 330 reserves.
 //!
 //! `translation` and `uniforms` hold the result's types. Every token keeps its file and line through all the steps,
 //! so that even a driver's error points into the user's own text.
@@ -15,7 +17,9 @@
 mod analyze;
 mod embedded;
 mod emit;
+mod legalize;
 mod lexer;
+mod parse;
 mod preprocess;
 mod read;
 mod source;

@@ -111,6 +111,52 @@ fn the_stages_that_go_straight_to_the_driver_keep_to_the_specification() {
     }
 }
 
+/// The fragment stage's GLSL, with no white space.
+fn squeezed_glsl(text: &str) -> String {
+    fragment(text).unwrap().passes[0].fragment.text.split_whitespace().collect()
+}
+
+/// A picture cannot show these on a driver that forgives them, or whose undefined values happen to be zero.
+#[test]
+fn the_output_leaves_nothing_to_the_drivers_goodwill() {
+    let cases = [
+        ("void main() { int i, j = i; }", "int i = 0, j = i;"),
+        ("void f(out bvec2 b) {} void main() {}", "{ b = bvec2(0); }"),
+        ("int f() { if (true) return 1; } void main() {}", "return 1; return 0; }"),
+        ("int f() { if (true) return 1; else { return 2; } } void main() {}", "return 2; } }"),
+        ("void main() { float a[2]; a[0]++; }", "a.length(); husk_Index0++) a[husk_Index0] = 0.0;"),
+        ("void main() {}", "layout(location = 0) out vec4 husk_FragColor;"),
+        ("out vec4 a, b; void main() { b.r++; }", "core vec4 a; layout(location = 0) out vec4 b;"),
+        ("varying vec3 v_texCoord; void main() {}", "; vec3 v_texCoord;"),
+        ("invariant varying centroid vec2 v_texCoord; void main() { v_texCoord; }", "; centroid in vec2 v_texCoord;"),
+        ("float t = CC_Time.y, k = sin(1); void main() {}", "float t, k = sin(1.0);"),
+        ("void main() { float a__b = -2, c = 010; }", "float husk_ua_u_ub = -2.0, c = float(010);"),
+        ("void main() { ivec2 i = ivec2(1); vec2 v = i / 2 + 0.5 * i; }", "vec2(i / 2) + 0.5 * vec2(i);"),
+        ("void main() { clamp(CC_Time, 0, 1); clamp(2, 0, 1); }", "clamp(CC_Time, 0.0, 1.0); clamp(2, 0, 1);"),
+        ("void main() { textureLodOffset(CC_Texture0, vec2(0), 0, ivec2(1)); }", "vec2(0), 0.0, ivec2(1));"),
+        ("float f(int i) { return i++, i; } void main() {}", "return i++, float(i);"),
+    ];
+    for (text, part) in cases {
+        let glsl = squeezed_glsl(text);
+        assert!(glsl.contains(&part.replace(' ', "")), "{part} is not in {glsl}");
+    }
+}
+
+#[test]
+fn long_chains_and_deep_nesting_do_not_overflow_the_stack() {
+    let chains = ["a = ", "a < 1 ? a : ", "- ", "a + "].map(|link| format!("{}1;", link.repeat(600)));
+    let branches = format!("{} a = 1;", "if (a > 1) a = 2; else ".repeat(5000));
+    let brackets = format!("a = {}1{};", "max(a, ".repeat(190), ")".repeat(190));
+    for statement in chains.into_iter().chain([branches, brackets]) {
+        let glsl = squeezed_glsl(&format!("void main() {{ float a; {statement} float last; last++; }}"));
+        assert!(glsl.contains("last=0.0"), "{}", &statement[..40]);
+    }
+    assert!(fragment(&format!("void main() {{ {}; }}", "while (true) ".repeat(20_000))).is_ok());
+    let doubling: String = (0..60).map(|level| format!("struct S{} {{ S{level} a, b; }};", level + 1)).collect();
+    let huge = format!("struct S0 {{ float x; }}; {doubling} void main() {{ S60 s; s; }}");
+    assert!(refusal(&huge).to_string().contains("too many members"));
+}
+
 #[test]
 fn a_declared_engine_uniform_is_not_declared_again() {
     let text = "uniform sampler2D CC_Texture0; void main() { gl_FragColor = texture2D(CC_Texture0, CC_Time.xy); }";
@@ -223,8 +269,24 @@ fn expression() -> impl Strategy<Value = Expression> {
 const PIECES: &str = "\n#define |\n#if |\n#ifdef |\n#else|\n#elif |\n#endif|\n|A|F|(|)|[|]|{|}|,|;|=|##|#|defined|1|0x|.|-|\
     uniform|varying|const|struct|float|vec2|sampler2D|void main() {}|/*|*/|//|\\|\"|é|precision|highp|layout";
 
+const CODE_PIECES: &str = "float|S|a|f|max|1|.5|;|;|,|=|+|++|?|:|.|x|[2]|[]|()|(a)|(a, 1)|(S s;;)|(out S a)|{}|{ S a; a; }|\
+    for|if|else|do|while|return|const|out|varying|struct|case";
+
 proptest! {
     #![proptest_config(seeded(1024))]
+
+    #[test]
+    fn a_jumble_of_code_keeps_its_brackets_balanced(
+        pieces in prop::collection::vec(prop::sample::select(CODE_PIECES.split('|').collect::<Vec<_>>()), 0..12),
+        is_in_function: bool,
+    ) {
+        let (code, head) = (pieces.join(" "), "struct S { float x; }; float a; float f(float x) { return x; }");
+        let (outside, inside) = if is_in_function { ("", &*code) } else { (&*code, "") };
+        if let Ok(translation) = fragment(&format!("{head} {outside}; void main() {{ {inside}; }}")) {
+            let count = |bracket| translation.passes[0].fragment.text.matches(bracket).count();
+            prop_assert_eq!(['(', '[', '{'].map(count), [')', ']', '}'].map(count));
+        }
+    }
 
     #[test]
     fn conditions_equal_their_arithmetic(Expression { text, value, .. } in expression()) {

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use std::cell::OnceCell;
 use std::ops::RangeInclusive;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scalar {
     Float,
     Int,

@@ -82,3 +82,17 @@ fn the_users_chunks_are_found_beside_the_effect_and_in_a_chunks_folder_above() {
     let path = folder.save("effects/mix.effect", effect("", includes, "vec4(RED, GREEN, BLUE, 1)"));
     assert_eq!(shade(|cx| husk2d::Material::new(&Program::load_file(cx, path).unwrap())), [51, 102, 153, 255]);
 }
+
+#[test]
+fn the_texture_macros_answer_to_their_old_names_too() {
+    for (name, alpha) in [("CCTexture", 0.0), ("CCTexture2D", 0.0), ("CCTextureRGB", 1.0), ("CCTexture2DRGB", 1.0)] {
+        let text = effect(
+            "properties: { image: { value: empty } }",
+            &format!(
+                "#include <texture>\nuniform sampler2D image; vec4 read() {{ vec4 c = vec4(1); {name}(image, uv, c) return c; }}"
+            ),
+            &format!("vec4(read() == vec4(0, 0, 0, {alpha:?}))"),
+        );
+        assert_eq!(shade(|cx| from_text(cx, &text)), [255; 4], "{name}");
+    }
+}

@@ -79,6 +79,7 @@ fn a_plain_effect_of_either_creator_draws_what_a_plain_sprite_does_and_batches()
     for (source, dialect, draw_calls) in [
         (ProgramSource::text("3", &effect(ALPHA_BLEND, "", SPRITE)), Dialect::Creator3, 1),
         (ProgramSource::text("2", CREATOR_2), Dialect::Creator2, 1),
+        (ProgramSource::text("2.3.2", &CREATOR_2.replace("CCTexture(", "CCTexture2D(")), Dialect::Creator2, 1),
         (ProgramSource::text("2", CREATOR_2).with_define("CC_USE_MODEL", true), Dialect::Creator2, 2),
     ] {
         let mut game = empty_game();

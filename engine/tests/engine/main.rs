@@ -33,6 +33,7 @@ mod outlines;
 mod particles;
 mod picture;
 mod pointer;
+mod portable_shaders;
 mod post_passes;
 mod properties;
 mod recipes;

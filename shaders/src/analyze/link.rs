@@ -1,10 +1,12 @@
 //! Joins two stages into a pass: checks their varyings, lists their uniforms, and finds out how vertices are placed.
 
 use super::ParsedStage;
+use super::liveness::live_inputs;
 use super::syntax::{self, ARRAY_LIMIT, GlslVariable, StorageClass};
+use crate::legalize::legalize;
 use crate::lexer::{Token, TokenKind};
 use crate::source::{ShaderResult, did_you_mean};
-use crate::translation::{ATTRIBUTES, BlendState, MissingAttribute, ShaderPass, Translation};
+use crate::translation::{ATTRIBUTES, BlendState, ShaderPass, Translation};
 use crate::uniforms::BuiltinMatrix::{NodeToClip, NodeToWorld};
 use crate::{BUILTIN_UNIFORMS, BuiltinValue, Scalar, UniformSlot, UniformType, emit};
 use std::cell::LazyCell;
@@ -22,6 +24,7 @@ impl Translation {
     /// Adds a pass and its uniforms. A material cannot set them until [`bind_uniforms`](Self::bind_uniforms) runs.
     pub(crate) fn add_pass(&mut self, [vertex, fragment]: [ParsedStage; 2], blend: Option<BlendState>) -> ShaderResult {
         check_varyings(&vertex, &fragment)?;
+        check_attributes(&vertex, &fragment)?;
         let start = self.uniforms.len();
         for slot in [list_uniforms(&vertex)?, list_uniforms(&fragment)?].into_iter().flatten() {
             if let Some(BuiltinValue::Matrix(NodeToWorld | NodeToClip) | BuiltinValue::NormalMatrix) = slot.builtin {
@@ -40,12 +43,12 @@ impl Translation {
         self.reads_frag_coord |= fragment.reads("gl_FragCoord");
         self.may_move_vertices |= may_move_vertices(&vertex.tokens, &self.uniforms[start..]);
 
-        let attributes = vertex.variables(StorageClass::Input).map(|input| &input.name);
-        let missing = attributes.filter(|name| !ATTRIBUTES.contains(&&*name.text));
-        let missing_attributes = missing.cloned().map(MissingAttribute).collect();
-        let slots = start..self.uniforms.len();
-        let [vertex_glsl, fragment_glsl] = [&vertex, &fragment].map(emit::emit);
-        self.passes.push(ShaderPass { vertex: vertex_glsl, fragment: fragment_glsl, slots, blend, missing_attributes });
+        self.passes.push(ShaderPass {
+            vertex: emit::emit(&vertex, &legalize(&vertex)?),
+            fragment: emit::emit(&fragment, &legalize(&fragment)?),
+            slots: start..self.uniforms.len(),
+            blend,
+        });
         for switch in vertex.switches.into_iter().chain(fragment.switches) {
             self.switches.entry(switch.name().to_owned()).and_modify(|known| known.merge(&switch)).or_insert(switch);
         }
@@ -65,13 +68,12 @@ fn expects_local_positions(vertex: &ParsedStage) -> bool {
 fn check_varyings(vertex: &ParsedStage, fragment: &ParsedStage) -> ShaderResult {
     let written: HashMap<&str, &GlslVariable> =
         vertex.variables(StorageClass::Output).map(|output| (&*output.name.text, output)).collect();
-    let locals = LazyCell::new(|| local_names(fragment));
+    let used = used_inputs(fragment);
     let file = vertex.source.path().display();
     let advice = if vertex.source.is_builtin { "; give this shader's own vertex shader too" } else { "" };
-    let read = fragment.variables(StorageClass::Input).filter(|input| fragment.reads(&input.name.text));
+    let read = fragment.variables(StorageClass::Input).filter(|input| used.contains(&*input.name.text));
     for GlslVariable { name, ty, .. } in read {
         match written.get(&*name.text) {
-            None if locals.contains(&*name.text) => {}
             None => {
                 let hint = did_you_mean(&name.text, written.keys().copied());
                 return Err(name.error(format!("the vertex shader ({file}) has no varying `{name}`{advice}{hint}")));
@@ -85,14 +87,28 @@ fn check_varyings(vertex: &ParsedStage, fragment: &ParsedStage) -> ShaderResult 
     Ok(())
 }
 
-/// The names of local variables and parameters, which may shadow a varying.
-fn local_names(stage: &ParsedStage) -> HashSet<&str> {
-    let mut depth = 0;
-    let declares_a_local = |[ty, _]: &&[Token; 2]| {
-        depth += syntax::nesting(ty);
-        depth > 0 && UniformType::parse(&ty.text).is_some()
+/// Refuses an attribute that a quad lacks, if it can affect the picture. Templates often pass one on, and never use it.
+fn check_attributes(vertex: &ParsedStage, fragment: &ParsedStage) -> ShaderResult {
+    let used = used_inputs(vertex);
+    let attributes = vertex.variables(StorageClass::Input).map(|input| &input.name);
+    let mut missing = attributes.filter(|name| used.contains(&*name.text) && !ATTRIBUTES.contains(&&*name.text));
+    let live = LazyCell::new(|| {
+        let varyings = live_inputs(fragment, |output| fragment.color_output().is_some_and(|color| color.is(output)));
+        live_inputs(vertex, |output| varyings.contains(output))
+    });
+    let Some(name) = missing.find(|name| live.contains(&*name.text)) else { return Ok(()) };
+    let need = match &*name.text {
+        "a_normal" | "a_tangent" | "a_binormal" => "a 3D mesh",
+        "a_joints" | "a_weights" | "a_blendIndex" | "a_blendWeight" => "a skinned mesh",
+        _ => "vertices of its own, as from a custom assembler",
     };
-    stage.tokens.array_windows().filter(declares_a_local).map(|[_, name]| &*name.text).collect()
+    let known = ATTRIBUTES.join(", ");
+    Err(name.error(format!("a quad has no attribute `{name}`, only {known}; this shader needs {need}")))
+}
+
+fn used_inputs(stage: &ParsedStage) -> HashSet<&str> {
+    let inputs = stage.globals(StorageClass::Input).map(|input| &stage.ast[input]);
+    inputs.filter(|input| input.is_used).map(|input| &*input.name).collect()
 }
 
 /// Lists a stage's uniforms, with one slot for each value that GL sets in a single call.

@@ -120,11 +120,11 @@ impl Declarations {
 }
 
 /// Returns a declaration's storage class, and its tokens from the type on.
-fn split_qualifiers(mut rest: &[Token], stage: ShaderStage) -> (StorageClass, &[Token]) {
+pub(crate) fn split_qualifiers(mut rest: &[Token], stage: ShaderStage) -> (StorageClass, &[Token]) {
     let mut storage = StorageClass::Plain;
     while let [qualifier, after @ ..] = rest {
         storage = match (&*qualifier.text, stage) {
-            ("invariant" | "centroid" | "flat" | "smooth" | "noperspective", _) => storage,
+            ("centroid" | "flat" | "smooth" | "noperspective", _) => storage,
             ("uniform", _) => StorageClass::Uniform,
             ("const", _) => StorageClass::Constant,
             ("attribute" | "in", _) | ("varying", ShaderStage::Fragment) => StorageClass::Input,
@@ -198,7 +198,7 @@ pub(super) fn statements(tokens: &[Token]) -> ShaderResult<Vec<&[Token]>> {
 }
 
 /// The name in a function's definition or prototype.
-pub(super) fn function_name(statement: &[Token]) -> Option<&Token> {
+pub(crate) fn function_name(statement: &[Token]) -> Option<&Token> {
     let open = statement.iter().position(|token| matches!(&*token.text, "(" | "=" | "{"))?;
     statement[..open].last().filter(|name| open > 1 && name.is_word() && statement[open].is("("))
 }

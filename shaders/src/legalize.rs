@@ -1,0 +1,144 @@
+//! Step 5: rewrites a stage so that every driver accepts it and draws the same picture.
+//!
+//! Drivers differ in what they forgive, and in what they make of undefined values. So the result leans on neither:
+//! conversions are explicit, global initialisers are constant, and every variable has a value.
+
+mod edits;
+mod zero;
+
+use crate::analyze::ParsedStage;
+use crate::analyze::syntax::StorageClass;
+use crate::lexer::Token;
+use crate::parse::{Ast, Declaration, Declarator, Expression, Place, builtins};
+use crate::{ATTRIBUTES, Scalar, ShaderResult, ShaderStage, UniformType, emit};
+use edits::TokenEdits;
+use std::collections::BTreeSet;
+
+/// A stage that is ready to be written out.
+pub(crate) struct LegalStage {
+    pub tokens: Vec<Token>,
+    /// The statements that run before the entry point.
+    pub start: Vec<Token>,
+    /// The source of each function that the stage calls, and GLSL 3.30 lacks.
+    pub supplied_functions: BTreeSet<&'static str>,
+}
+
+struct Legalizer<'a> {
+    parsed: &'a ParsedStage,
+    ast: &'a Ast,
+    color_output: Option<&'a Token>,
+    edits: TokenEdits<'a>,
+    start: Vec<Token>,
+    statement_bytes: usize,
+}
+
+pub(crate) fn legalize(parsed: &ParsedStage) -> ShaderResult<LegalStage> {
+    let ast = &parsed.ast;
+    let edits = TokenEdits::new(&parsed.tokens);
+    let color_output = parsed.color_output();
+    let mut legalizer = Legalizer { parsed, ast, color_output, edits, start: Vec::new(), statement_bytes: 0 };
+    let supplied_functions = legalizer.name_builtins();
+    ast.expressions.iter().filter(|it| it.converts_to_float).for_each(|it| legalizer.convert_to_float(it));
+    ast.declarations.iter().try_for_each(|declaration| legalizer.rewrite_declaration(declaration))?;
+    ast.bodies.iter().try_for_each(|body| legalizer.zero_results(body))?;
+    Ok(LegalStage { tokens: legalizer.edits.finish(), start: legalizer.start, supplied_functions })
+}
+
+impl Legalizer<'_> {
+    /// Gives built-in types and functions their final names, and returns the functions that must be supplied.
+    fn name_builtins(&mut self) -> BTreeSet<&'static str> {
+        let mut supplied = BTreeSet::new();
+        for &index in &self.ast.builtin_names {
+            let name = &*self.parsed.tokens[index].text;
+            match crate::embedded::supplied_function(name) {
+                Some(source) => {
+                    supplied.insert(source);
+                    self.edits.replace(index, &emit::rename_variable(name));
+                }
+                None => self.edits.replace(index, builtins::modern_name(name)),
+            }
+        }
+        supplied
+    }
+
+    /// Desktop GLSL converts integers by itself, but not in a `return`, and drivers disagree on overloaded calls.
+    fn convert_to_float(&mut self, integer: &Expression) {
+        let last = integer.tokens.end - 1;
+        let is_decimal = |number: &Token| number.text.parse().is_ok_and(|value: i32| value.to_string() == *number.text);
+        match &self.parsed.tokens[integer.tokens.clone()] {
+            [signs @ .., number] if is_decimal(number) && signs.iter().all(|sign| sign.is("-")) => {
+                self.edits.replace(last, &format!("{}.0", number.text));
+            }
+            _ => {
+                let float = UniformType::Vector(Scalar::Float, integer.ty.length().unwrap_or(1)).name();
+                self.edits.insert_before(integer.tokens.start, &format!("{float}("));
+                self.edits.insert_after(last, ")");
+            }
+        }
+    }
+
+    fn rewrite_declaration(&mut self, declaration: &Declaration) -> ShaderResult {
+        if matches!(declaration.storage, StorageClass::Input | StorageClass::Output) {
+            self.rewrite_interface(declaration);
+        }
+        for declarator in &declaration.declarators {
+            let Some(value) = declarator.initialiser.map(|initialiser| &self.ast[initialiser]) else {
+                self.zero_variable(declaration, declarator)?;
+                continue;
+            };
+            // GLSL ES needs a global's initialiser to be constant, and it may read a global that `start` sets.
+            let is_plain_global = declaration.place == Place::TopLevel && declaration.storage == StorageClass::Plain;
+            if is_plain_global && !value.is_constant && !self.ast[declarator.variable].is_unsized {
+                let name = declarator.tokens.start;
+                let mut statement = vec![self.parsed.tokens[name].clone()];
+                statement.extend(self.edits.remove(declarator.tokens.end..value.tokens.end));
+                statement.extend(self.edits.generate(value.tokens.end - 1, ";"));
+                self.add_start(statement);
+            }
+        }
+        self.move_out_of_loop_header(declaration);
+        Ok(())
+    }
+
+    /// Declares each attribute, varying or output by itself, with its qualifiers in the order that GLSL 3.30 needs.
+    fn rewrite_interface(&mut self, declaration: &Declaration) {
+        let written = &self.parsed.tokens[declaration.qualifiers.clone()];
+        let interpolation = ["flat", "smooth", "noperspective", "centroid"];
+        let interpolation = interpolation.iter().filter(|word| written.iter().any(|token| token.is(word)));
+        let interpolation: String = interpolation.map(|word| format!("{word} ")).collect();
+        self.edits.remove(declaration.qualifiers.clone());
+        for (index, declarator) in declaration.declarators.iter().enumerate().rev() {
+            let qualifiers = match (self.storage_of(declaration, declarator), self.parsed.stage) {
+                (StorageClass::Input, _) => format!("{interpolation}in "),
+                (StorageClass::Output, ShaderStage::Vertex) => format!("{interpolation}out "),
+                (StorageClass::Output, ShaderStage::Fragment) => format!("{} ", emit::COLOR_QUALIFIERS),
+                _ => String::new(),
+            };
+            if index == 0 {
+                self.edits.insert_before(declaration.ty.start, &qualifiers);
+            } else {
+                let comma = declarator.tokens.start - 1;
+                self.edits.replace(comma, &format!("; {qualifiers}"));
+                self.edits.copy_after(comma, declaration.ty.clone());
+            }
+        }
+    }
+
+    /// An input that nothing supplies, and an output that is not the colour, become plain variables. The linker then
+    /// never sees them, so it makes no difference how well it removes dead code.
+    fn storage_of(&self, declaration: &Declaration, declarator: &Declarator) -> StorageClass {
+        let variable = &self.ast[declarator.variable];
+        let is_linked = match (declaration.storage, self.parsed.stage) {
+            (StorageClass::Input, ShaderStage::Vertex) => ATTRIBUTES.contains(&&*variable.name),
+            (StorageClass::Input, ShaderStage::Fragment) => variable.is_used,
+            (StorageClass::Output, ShaderStage::Fragment) => self.color_output.is_some_and(|it| it.is(&variable.name)),
+            _ => true,
+        };
+        if is_linked { declaration.storage } else { StorageClass::Plain }
+    }
+
+    fn add_start(&mut self, mut statements: Vec<Token>) {
+        statements.iter_mut().take(1).for_each(|first| first.starts_line = true);
+        self.start.append(&mut statements);
+    }
+}
