@@ -25,4 +25,5 @@ pub(crate) use node::DrawingRole;
 pub(crate) use node::{ClipData, Content, Gradient, NodeData, SpriteData};
 pub(crate) use order::{DrawItem, DrawOrder};
 pub(crate) use pick::{Depth, Hit, HitRule, Hits};
+pub(crate) use probe::SeenPoint;
 pub(crate) use storage::{NodeId, Roots, Tree, WorldState};

@@ -1,6 +1,6 @@
 //! Which nodes are under a point on the screen.
 
-use super::{CameraData, Content, NodeId, Tree};
+use super::{CameraData, Content, NodeId, SeenPoint, Tree};
 use crate::{Circle, Rect, Texture};
 use glam::{Affine2, Vec2};
 use smallvec::SmallVec;
@@ -95,26 +95,26 @@ impl Tree {
     }
 
     /// Whether `area` holds the point. A node with no size is hit through its descendants' art as well as its own.
-    fn covers(&self, id: NodeId, area: HitArea, world_point: Vec2, is_seen: impl Fn(NodeId) -> bool) -> bool {
+    fn covers(&self, id: NodeId, area: HitArea, seen: SeenPoint, is_seen: impl Fn(NodeId) -> bool) -> bool {
         if area == HitArea::ContentBox && self.size(id) == Vec2::ZERO {
             let mut members = self.subtree(id).filter(|member| !self.get(*member).content.draws_nothing());
-            members.any(|member| is_seen(member) && self.covers_alone(member, area, world_point))
+            members.any(|member| is_seen(member) && self.covers_alone(member, area, seen))
         } else {
-            self.covers_alone(id, area, world_point)
+            self.covers_alone(id, area, seen)
         }
     }
 
-    fn covers_alone(&self, id: NodeId, area: HitArea, world_point: Vec2) -> bool {
-        let point = self.world(id).transform.inverse().transform_point2(world_point);
+    fn covers_alone(&self, id: NodeId, area: HitArea, seen: SeenPoint) -> bool {
+        let point = self.world(id).transform.inverse().transform_point2(seen.world);
         let is_covered = match area {
             _ if !point.is_finite() => false,
-            HitArea::ContentBox if self.size(id) == Vec2::ZERO => self.art_alpha(id, world_point, 1.0) > 0.0,
+            HitArea::ContentBox if self.size(id) == Vec2::ZERO => self.art_alpha(id, seen, 1.0) > 0.0,
             HitArea::ContentBox => Rect::of_size(self.size(id)).contains(point),
-            HitArea::Pixels => self.art_alpha(id, world_point, 1.0) >= 0.5,
+            HitArea::Pixels => self.art_alpha(id, seen, 1.0) >= 0.5,
             HitArea::Rect(rect) => rect.contains(point),
             HitArea::Circle(circle) => circle.contains(point),
         };
-        is_covered && self.ancestry(id).skip(1).all(|ancestor| self.lets_through(ancestor, world_point))
+        is_covered && self.ancestry(id).skip(1).all(|ancestor| self.lets_through(ancestor, seen))
     }
 }
 
@@ -142,7 +142,10 @@ impl HitSearch<'_> {
     fn search_camera(&mut self, route: Hit, camera: &CameraData, earlier: &[NodeId]) -> bool {
         let tree = self.tree;
         let Some(screen_to_world) = route.screen_to_world(tree) else { return false };
-        let point = screen_to_world.transform_point2(self.point);
+        let Some(world_to_pixel) = tree.view(route.camera).and_then(|(_, view)| view.world_to_pixel()) else {
+            return false;
+        };
+        let point = SeenPoint { world: screen_to_world.transform_point2(self.point), world_to_pixel };
         let is_seen = |id: NodeId| tree.world(id).shown && camera.visibility.contains(tree.world(id).layer);
         let is_hit = |id: NodeId, area| is_seen(id) && tree.covers(id, area, point, is_seen);
 

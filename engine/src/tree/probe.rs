@@ -7,6 +7,14 @@ use crate::{DrawContext, MeshSink, PartStyle, Quad, Rect, Texture};
 use glam::{Affine2, Vec2, Vec3, Vec4};
 use smallvec::{SmallVec, smallvec};
 
+/// A point as one camera sees it.
+#[derive(Clone, Copy)]
+pub(crate) struct SeenPoint {
+    pub world: Vec2,
+    /// The camera's. A drawing may snap to pixels, so it must be probed with the pixels that it is drawn with.
+    pub world_to_pixel: Affine2,
+}
+
 /// Finds the alpha that quads add up to at one point.
 struct Probe {
     point: Vec2,
@@ -16,11 +24,11 @@ struct Probe {
 impl Tree {
     /// The alpha of the node's own art at a point, with `alpha` in place of the alpha of the node's colour.
     /// Materials and outlines are left out, and a render texture counts as opaque.
-    pub fn art_alpha(&self, id: NodeId, world_point: Vec2, alpha: f32) -> f32 {
+    pub fn art_alpha(&self, id: NodeId, point: SeenPoint, alpha: f32) -> f32 {
         let screen = self.screen();
         let size = self.size(id);
         let node_to_world = self.world(id).transform;
-        let mut probe = Probe { point: node_to_world.inverse().transform_point2(world_point), alpha: 0.0 };
+        let mut probe = Probe { point: node_to_world.inverse().transform_point2(point.world), alpha: 0.0 };
         let content_box = Quad::from(Rect::of_size(size));
         match &self.get(id).content {
             _ if !probe.point.is_finite() => {}
@@ -38,10 +46,9 @@ impl Tree {
             }
             Content::Drawing(drawing) => {
                 // The drawing sees a view two pixels wide, around the point.
-                let node_to_pixel = Affine2::from_scale(Vec2::splat(screen.pixel_ratio))
-                    * Affine2::from_translation(-world_point)
-                    * node_to_world;
-                let visible = Bounds::of_size(Vec2::ZERO).grown(Vec2::ONE).transformed(node_to_pixel.inverse());
+                let node_to_pixel = point.world_to_pixel * node_to_world;
+                let pixel_to_node = Affine2::from_mat2_translation(node_to_pixel.matrix2.inverse(), probe.point);
+                let visible = Bounds::of_size(Vec2::ZERO).grown(Vec2::ONE).transformed(pixel_to_node);
                 let context = DrawContext { size, node_to_world, node_to_pixel, visible, screen, is_opaque: false };
                 if !context.culls(&**drawing) {
                     drawing.draw(&context, &mut MeshSink(&mut probe));
@@ -52,18 +59,18 @@ impl Tree {
         probe.alpha * alpha
     }
 
-    /// Whether this node lets its descendants show at least half at a world point. Only a clipping node can say no.
-    pub fn lets_through(&self, id: NodeId, point: Vec2) -> bool {
+    /// Whether this node lets its descendants show at least half at a point. Only a clipping node can say no.
+    pub fn lets_through(&self, id: NodeId, point: SeenPoint) -> bool {
         self.lets_through_at_depth(id, point, 0)
     }
 
-    fn lets_through_at_depth(&self, id: NodeId, point: Vec2, depth: usize) -> bool {
+    fn lets_through_at_depth(&self, id: NodeId, point: SeenPoint, depth: usize) -> bool {
         let Content::Clip(clip) = &self.get(id).content else { return true };
         if !clip.is_clipping || depth == CLIP_DEPTH {
             return true;
         }
         let Some(stencil) = self.stencil(id) else {
-            let fraction = self.world(id).transform.inverse().transform_point2(point) / self.size(id);
+            let fraction = self.world(id).transform.inverse().transform_point2(point.world) / self.size(id);
             return Rect::UNIT.contains(fraction) != clip.is_inverted;
         };
         let inherited_opacity = self.opacity_inherited_by_stencil(id);

@@ -3,6 +3,7 @@
 mod bitmap;
 mod blocks;
 mod font_files;
+mod hits;
 mod layout;
 mod pictures;
 mod scene_files;
