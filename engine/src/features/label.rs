@@ -1,14 +1,18 @@
 //! Text: the [`Label`] node and its [`Font`]s.
 //!
-//! A `font` is a list of faces, each a `vector_face` or a BMFont from `fnt`. `layout` turns text into lines of glyphs,
-//! and `drawing` turns those into quads, whose pixels are in the `glyph_atlas`. `handle` is the node's public API.
+//! A `font` is a list of faces, each a `vector_face` from a `font_file` or a `bitmap_face` from a `fnt`. `layout` turns
+//! text into lines of glyphs, and `drawing` turns those into quads, whose pixels the `rasterizer` puts in the
+//! `glyph_atlas`. `handle` is the node's public API.
 
+mod bitmap_face;
 mod drawing;
 mod fnt;
 mod font;
+mod font_file;
 mod glyph_atlas;
 mod handle;
 mod layout;
+mod rasterizer;
 mod scene_keys;
 mod vector_face;
 

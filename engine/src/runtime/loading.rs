@@ -46,6 +46,17 @@ impl Ctx {
         find_referenced_file(name, owner, |place| self.has_file(place))
     }
 
+    /// In cocos2d-iphone, `level-hd.tmx` names `tiles.png` but means `tiles-hd.png`. Returns that file if it exists.
+    #[cfg(any(feature = "labels", feature = "tile-maps"))]
+    pub(crate) fn screen_variant(&self, image: &Path, owner: &Path) -> Option<PathBuf> {
+        let owner_name = owner.file_stem()?.to_string_lossy();
+        let suffix = ["-hd", "-ipad", "-ipadhd"].into_iter().find(|suffix| owner_name.ends_with(suffix))?;
+        let name = image.file_name()?.to_string_lossy();
+        // A compressed texture has two extensions, as in `tiles.pvr.ccz`.
+        let (stem, extension) = name.split_at(name.rfind(".pvr.").or_else(|| name.rfind('.'))?);
+        Some(image.with_file_name(format!("{stem}{suffix}{extension}"))).filter(|variant| self.has_file(variant))
+    }
+
     pub(crate) fn has_file(&self, path: &Path) -> bool {
         self.asset_cache.record_read_once(path);
         self.asset_cache.assets.is_file(path)

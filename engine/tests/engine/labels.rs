@@ -2,11 +2,15 @@
 
 mod bitmap;
 mod blocks;
+mod emoji;
 mod font_files;
 mod hits;
 mod layout;
+mod line_ends;
 mod pictures;
 mod scene_files;
+mod spacing;
+mod strips;
 
 use crate::picture::Picture;
 use husk2d::glam::Vec2;

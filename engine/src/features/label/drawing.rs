@@ -1,7 +1,8 @@
 //! A label's state, and how it is drawn: one quad for each glyph in view, snapped to the camera's pixels.
 
-use super::glyph_atlas::{GlyphAtlas, MAX_RASTER_SIZE, RasterRequest};
+use super::glyph_atlas::{GlyphAtlas, MAX_RASTER_SIZE};
 use super::layout::{GlyphArt, TextLayout, TextStyle};
+use super::rasterizer::RasterRequest;
 use crate::base::{ScaleRange, warn};
 use crate::{Blend, DrawContext, Drawing, Filter, MeshSink, PartStyle, Quad, Rect};
 use glam::{Affine2, Vec2};

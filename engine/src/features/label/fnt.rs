@@ -1,11 +1,14 @@
-//! Loads an AngelCode BMFont from its `.fnt` file, whose text, XML and binary forms all hold the same data.
+//! Parses an AngelCode BMFont's `.fnt` file, whose text, XML and binary forms all hold the same data.
+//!
+//! Like cocos2d-x, it finds each key by its name, and reads a number as far as it goes.
 
-use super::font::{FontMetrics, cut_short, damaged};
-use crate::base::{Budget, excerpt, warn};
+use super::font::{cut_short, damaged};
+use crate::base::excerpt;
 use crate::io::text;
-use crate::limits::{FONT_PAGES, TEXTURE_SIDE};
-use crate::{Error, ErrorKind, Image, Rect, Result, Texture, Vec2};
-use std::collections::{BTreeMap, HashMap};
+use crate::limits::FONT_PAGES;
+use crate::{Error, ErrorKind, Rect, Result, Vec2};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
 /// The largest length that the binary form can hold.
 const MAX_LENGTH: f32 = 65_535.0;
@@ -15,16 +18,11 @@ const COMMON_BLOCK: u8 = 2;
 const PAGES_BLOCK: u8 = 3;
 const CHARS_BLOCK: u8 = 4;
 const KERNING_BLOCK: u8 = 5;
+/// In bytes.
+const CHAR_RECORD: usize = 20;
+const KERNING_RECORD: usize = 10;
 /// The "packed" flag is bit 7, but tools disagree about which end of the byte that is.
 const PACKED_BITS: u8 = 0b1000_0001;
-
-pub(super) struct BitmapFace {
-    pub name: String,
-    pub metrics: FontMetrics,
-    pub pages: BTreeMap<u32, Texture>,
-    pub glyphs: BTreeMap<char, BitmapGlyph>,
-    pub kerning: HashMap<[char; 2], f32>,
-}
 
 pub(super) struct BitmapGlyph {
     /// Its rectangle in the page, measured from the top left.
@@ -41,91 +39,30 @@ impl BitmapGlyph {
     }
 }
 
-impl BitmapFace {
-    /// `load_page` is given each page's file name as the `.fnt` file spells it.
-    pub fn load(file: &[u8], name: String, load_page: impl Fn(&str) -> Result<Texture>) -> Result<Self> {
-        let fnt = FntFile::parse(file)?;
-        let line_height = match fnt.line_height {
-            None if fnt.size == 0.0 && fnt.pages.is_empty() && fnt.glyphs.is_empty() => {
-                Err(Error::malformed("this is not a TTF, OTF, TTC or BMFont file"))
-            }
-            None => Err(damaged("it has no `common` part, which gives the line height")),
-            Some(_) if fnt.is_packed => {
-                Err(Error::malformed("its glyphs are packed into colour channels; export it again without that option"))
-            }
-            Some(height @ ..1.0) => Err(damaged(format!("its `lineHeight` is {height}"))),
-            Some(_) if fnt.glyphs.is_empty() => Err(damaged("it has no characters")),
-            Some(height) => Ok(height),
-        }?;
-        let mut budget = Budget::new("its pages", TEXTURE_SIDE.pow(2) as usize, "pixels");
-        let mut pages = BTreeMap::new();
-        for (id, file) in fnt.pages {
-            let page = load_page(&file).map_err(|cause| cause.in_part(format!("page {id}")))?;
-            budget.spend(page.fixed_size().unwrap_or_default().element_product() as usize)?;
-            pages.insert(id, if fnt.describes_channels { gray_to_alpha(&page)?.unwrap_or(page) } else { page });
-        }
-        let em = if fnt.size.abs() >= 1.0 { fnt.size.abs() } else { line_height };
-        let metrics = FontMetrics { em, line_height, baseline: fnt.base };
-        let mut face = Self { name, metrics, pages, glyphs: fnt.glyphs, kerning: fnt.kerning };
-        face.crop_glyphs_to_pages()?;
-        Ok(face)
-    }
-
-    /// Real fonts have an occasional glyph that overhangs its page. That is an error only if no glyph is left to show.
-    fn crop_glyphs_to_pages(&mut self) -> Result {
-        let mut first_fault = None;
-        for (character, glyph) in self.glyphs.iter_mut().filter(|(_, glyph)| glyph.has_area()) {
-            let Some(size) = self.pages.get(&glyph.page).and_then(Texture::fixed_size) else {
-                return Err(damaged(format!("{character:?} is on page {}, for which it names no file", glyph.page)));
-            };
-            let corners = [glyph.texels.origin, glyph.texels.max()];
-            let [min, max] = corners.map(|corner| corner.clamp(Vec2::ZERO, size.as_vec2()));
-            if [min, max] != corners {
-                glyph.offset = glyph.offset + min - glyph.texels.origin;
-                glyph.texels = Rect { origin: min, size: max - min };
-                first_fault.get_or_insert(format!("{character:?} reaches outside its {}×{} px page", size.x, size.y));
-            }
-        }
-        match first_fault {
-            Some(fault) if !self.glyphs.values().any(BitmapGlyph::has_area) => return Err(damaged(fault)),
-            Some(fault) => warn(format!("{}: {fault}; is the image the right one?", self.name)),
-            None => {}
-        }
-        Ok(())
-    }
-}
-
-/// Converts a page of BMFont's 8-bit export, white on black, to white on transparent. `None` for any other page.
-fn gray_to_alpha(page: &Texture) -> Result<Option<Texture>> {
-    let is_opaque_gray = |&[r, g, b, alpha]: &[u8; 4]| [g, b, alpha] == [r, r, 255];
-    let gray = page.image().filter(|image| image.bytes().as_chunks().0.iter().all(is_opaque_gray));
-    let Some(gray) = gray else { return Ok(None) };
-    let mut image = Image::try_clone(&gray)?;
-    image.pixels_mut().iter_mut().for_each(|pixel| *pixel = [255, 255, 255, pixel[0]]);
-    Ok(Some(Texture::of_image(image)))
-}
-
-/// What a `.fnt` file says, before it is validated.
+/// What a `.fnt` file says, before it is validated. A page or a glyph that cannot be read is kept as its error.
 #[derive(Default)]
-struct FntFile {
+pub(super) struct FntFile {
     /// The font size. BMFont writes it negative when its "match char height" option is on.
-    size: f32,
+    pub size: f32,
     /// `None` if the file has no `common` tag or block, which also gives the next three fields.
-    line_height: Option<f32>,
+    pub line_height: Option<f32>,
     /// The distance from the top of a line down to its baseline.
-    base: f32,
+    pub base: f32,
     /// Whether each colour channel holds different glyphs.
-    is_packed: bool,
+    pub is_packed: bool,
     /// Whether the file says what each channel holds. BMFont itself does, and its pages may have no alpha channel.
-    describes_channels: bool,
+    pub describes_channels: bool,
     /// The file name of each page's image, by page id.
-    pages: BTreeMap<u32, String>,
-    glyphs: BTreeMap<char, BitmapGlyph>,
-    kerning: HashMap<[char; 2], f32>,
+    pub pages: BTreeMap<u32, Result<String>>,
+    pub glyphs: BTreeMap<char, BitmapGlyph>,
+    pub broken_glyphs: BTreeMap<char, Error>,
+    pub kerning: FxHashMap<[char; 2], f32>,
+    /// The error of the first tag that was skipped.
+    pub first_fault: Option<Error>,
 }
 
 impl FntFile {
-    fn parse(file: &[u8]) -> Result<Self> {
+    pub fn parse(file: &[u8]) -> Result<Self> {
         let mut fnt = Self::default();
         if let Some(blocks) = file.strip_prefix(b"BMF") {
             fnt.read_binary(FntBytes(blocks))?;
@@ -143,10 +80,13 @@ impl FntFile {
             let message = format!("this binary BMFont is of version {version}; export it as version 3, or as text");
             return Err(Error::malformed(message));
         }
-        while !file.0.is_empty() {
-            let [kind] = file.take()?;
-            let length = file.u32()? as usize;
-            self.read_block(kind, FntBytes(file.0.split_off(..length).ok_or_else(cut_short)?))?;
+        while let Ok([kind]) = file.take() {
+            match file.u32().ok().and_then(|length| file.0.split_off(..length as usize)) {
+                Some(block) => self.read_block(kind, FntBytes(block))?,
+                None if (INFO_BLOCK..=KERNING_BLOCK).contains(&kind) => return Err(cut_short()),
+                // Padding, or a newline, follows the last block.
+                None => break,
+            }
         }
         Ok(())
     }
@@ -163,11 +103,11 @@ impl FntFile {
             }
             PAGES_BLOCK => {
                 for (name, id) in block.0.split(|byte| *byte == 0).filter(|name| !name.is_empty()).zip(0..) {
-                    self.add_page(id, &text::decode(name).text)?;
+                    self.add_page(id, Ok(text::decode(name).text.to_string()))?;
                 }
             }
             CHARS_BLOCK => {
-                while !block.0.is_empty() {
+                while block.0.len() >= CHAR_RECORD {
                     let id = block.u32()?;
                     let texels = Rect::new(block.u16()?, block.u16()?, block.u16()?, block.u16()?);
                     let offset = Vec2::new(block.i16()?, block.i16()?);
@@ -177,7 +117,7 @@ impl FntFile {
                 }
             }
             KERNING_BLOCK => {
-                while !block.0.is_empty() {
+                while block.0.len() >= KERNING_RECORD {
                     self.add_kerning(block.u32()?, block.u32()?, block.i16()?);
                 }
             }
@@ -188,7 +128,7 @@ impl FntFile {
 
     fn read_text(&mut self, text: &str) -> Result {
         for (line, number) in text.split("\r\n").flat_map(|part| part.split(['\n', '\r'])).zip(1..) {
-            self.read_tag(&FntTag::from_line(line)).map_err(|error| error.on_line(number))?;
+            self.read_tag(&FntTag::from_line(line), number)?;
         }
         Ok(())
     }
@@ -196,40 +136,51 @@ impl FntFile {
     /// Scans for tags, and ignores how they nest. An XML parser would refuse an unescaped `letter="<"` or `letter="""`.
     fn read_xml(&mut self, text: &str) -> Result {
         let mut rest = text;
+        let mut line = 1;
+        let mut uncounted = text;
         while let Some((_, markup)) = rest.split_once('<') {
-            let locate = |error: Error| error.on_line(text[..text.len() - markup.len()].split('\n').count() as u32);
+            line += uncounted[..uncounted.len() - markup.len()].matches('\n').count() as u32;
+            uncounted = markup;
             if markup.starts_with("!--") {
-                rest = markup.split_once("-->").ok_or_else(|| locate(cut_short()))?.1;
+                rest = markup.split_once("-->").ok_or_else(|| cut_short().on_line(line))?.1;
             } else {
                 let tag;
-                (tag, rest) = FntTag::from_xml(markup).ok_or_else(|| locate(cut_short()))?;
-                self.read_tag(&tag).map_err(locate)?;
+                (tag, rest) = FntTag::from_xml(markup).ok_or_else(|| cut_short().on_line(line))?;
+                self.read_tag(&tag, line)?;
             }
         }
         Ok(())
     }
 
-    fn read_tag(&mut self, tag: &FntTag<'_>) -> Result {
-        match tag.name.to_ascii_lowercase().as_str() {
+    /// Fails only if the whole font is lost. Any other bad tag is skipped.
+    fn read_tag(&mut self, tag: &FntTag<'_>, line: u32) -> Result {
+        let name = tag.name.to_ascii_lowercase();
+        match self.read_named_tag(&name, tag, line).map_err(|error| error.on_line(line)) {
+            Err(error) if name == "common" || error.kind() == ErrorKind::Limit => return Err(error),
+            Err(error) => _ = self.first_fault.get_or_insert(error),
+            Ok(()) => {}
+        }
+        Ok(())
+    }
+
+    fn read_named_tag(&mut self, name: &str, tag: &FntTag<'_>, line: u32) -> Result {
+        match name {
             "info" => self.size = tag.length_or("size", 0.0)?,
             "common" => {
                 let line_height = *self.line_height.insert(tag.length("lineHeight")?);
-                self.base = tag.length_or("base", line_height)?;
-                self.is_packed = tag.length_or("packed", 0.0)? != 0.0;
+                // cocos2d-x reads neither of these, so a file may have anything there.
+                self.base = tag.length("base").unwrap_or(line_height);
+                self.is_packed = tag.length("packed").is_ok_and(|packed| packed != 0.0);
                 self.describes_channels = tag.get("alphaChnl").is_some();
             }
-            "page" => {
-                let file = tag.require("file")?;
-                let unescaped = if tag.is_xml { unescape(file) } else { None };
-                self.add_page(tag.id_or_zero("id")?, unescaped.as_deref().map_or(file, str::trim))?;
-            }
+            "page" => self.add_page(tag.id_or_zero("id")?, tag.file().map_err(|error| error.on_line(line)))?,
             "char" => {
-                let pair = |x, y| Ok::<_, Error>(Vec2::new(tag.length(x)?, tag.length(y)?));
                 let id = tag.id("id")?;
-                let texels = Rect { origin: pair("x", "y")?, size: pair("width", "height")? };
-                let offset = pair("xoffset", "yoffset")?;
-                let advance = tag.length("xadvance")?;
-                self.add_glyph(id, BitmapGlyph { texels, offset, advance, page: tag.id_or_zero("page")? });
+                let glyph = tag.glyph();
+                if let (Err(error), Some(character)) = (&glyph, char::from_u32(id)) {
+                    self.broken_glyphs.insert(character, Error::malformed(error.to_string()).on_line(line));
+                }
+                self.add_glyph(id, glyph?);
             }
             "kerning" => self.add_kerning(tag.id("first")?, tag.id("second")?, tag.length("amount")?),
             _ => {}
@@ -237,8 +188,8 @@ impl FntFile {
         Ok(())
     }
 
-    fn add_page(&mut self, id: u32, file: &str) -> Result {
-        self.pages.insert(id, file.to_owned());
+    fn add_page(&mut self, id: u32, file: Result<String>) -> Result {
+        self.pages.insert(id, file);
         if self.pages.len() > FONT_PAGES {
             return Err(Error::new(ErrorKind::Limit, format!("the font is past the limit of {FONT_PAGES} pages")));
         }
@@ -290,7 +241,7 @@ impl<'a> FntTag<'a> {
         while let Some((before, after)) = rest.split_once('=') {
             let value;
             (value, rest) = split_value(after.trim_start());
-            attributes.push((last_word(before), value));
+            attributes.push((split_key(before).1, value));
         }
         Self { name, attributes, is_xml: false }
     }
@@ -306,10 +257,25 @@ impl<'a> FntTag<'a> {
                 return Some((Self { name, attributes, is_xml: true }, after));
             }
             let (value, after) = after.split_once(delimiter)?;
-            attributes.push((last_word(before.trim_end().trim_end_matches('=')), value));
+            attributes.push((split_key(before.trim_end().trim_end_matches('=')).1, value));
             // This skips the third quote of `letter="""`.
             rest = after.trim_start_matches(delimiter);
         }
+    }
+
+    fn file(&self) -> Result<String> {
+        let file = self.require("file")?;
+        Ok(self.is_xml.then(|| unescape(file)).flatten().unwrap_or_else(|| file.to_owned()))
+    }
+
+    fn glyph(&self) -> Result<BitmapGlyph> {
+        let pair = |x, y| Ok::<_, Error>(Vec2::new(self.length(x)?, self.length(y)?));
+        Ok(BitmapGlyph {
+            texels: Rect { origin: pair("x", "y")?, size: pair("width", "height")? },
+            offset: pair("xoffset", "yoffset")?,
+            advance: self.length("xadvance")?,
+            page: self.id_or_zero("page")?,
+        })
     }
 
     fn get(&self, key: &str) -> Option<&str> {
@@ -322,7 +288,7 @@ impl<'a> FntTag<'a> {
 
     fn length(&self, key: &str) -> Result<f32> {
         let text = self.require(key)?;
-        let length = text.parse().ok().filter(|length: &f32| length.abs() <= MAX_LENGTH);
+        let length = leading_number(text).map(|number| number as f32).filter(|length: &f32| length.abs() <= MAX_LENGTH);
         length.ok_or_else(|| damaged(format!("`{key}` is `{}`, not a number within ±{MAX_LENGTH}", excerpt(text))))
     }
 
@@ -333,8 +299,8 @@ impl<'a> FntTag<'a> {
     /// An id that is out of range, such as -1, becomes `u32::MAX`, which is not a character.
     fn id(&self, key: &str) -> Result<u32> {
         let text = self.require(key)?;
-        let id = text.parse::<i64>().map(|id| id.try_into().unwrap_or(u32::MAX));
-        id.map_err(|_| damaged(format!("`{key}` is `{}`, not a whole number", excerpt(text))))
+        let id = leading_number(text).map(|id| if id < 0.0 { u32::MAX } else { id as u32 });
+        id.ok_or_else(|| damaged(format!("`{key}` is `{}`, not a whole number", excerpt(text))))
     }
 
     fn id_or_zero(&self, key: &str) -> Result<u32> {
@@ -342,17 +308,36 @@ impl<'a> FntTag<'a> {
     }
 }
 
-fn last_word(text: &str) -> &str {
-    text.split_whitespace().next_back().unwrap_or_default()
+/// Splits the text before an `=` into what precedes the key, and the key.
+fn split_key(text: &str) -> (&str, &str) {
+    let text = text.trim_end();
+    text.split_at(text.trim_end_matches(is_in_key).len())
 }
 
-/// Splits off a value of the text form. Nothing is escaped there, so a closing quote is one that ends a word.
+fn is_in_key(character: char) -> bool {
+    character.is_ascii_alphabetic() || character == '_'
+}
+
+/// Splits off a value of the text form. It ends at a space or at the next key, since Hiero writes `id=127775x=8`.
+/// Nothing is escaped, so a closing quote is one that such an end follows.
 fn split_value(text: &str) -> (&str, &str) {
     let Some(quoted) = text.strip_prefix('"') else {
-        return text.split_once(char::is_whitespace).unwrap_or((text, ""));
+        let word = text.split(|it: char| it.is_whitespace() || it == '=').next().unwrap_or_default();
+        let has_key = text[word.len()..].starts_with('=');
+        return text.split_at(if has_key { split_key(word).0.len() } else { word.len() });
+    };
+    let is_end = |rest: &str| {
+        rest.chars().next().is_none_or(char::is_whitespace) || rest.trim_start_matches(is_in_key).starts_with('=')
     };
     let mut splits = quoted.match_indices('"').map(|(end, _)| (&quoted[..end], &quoted[end + 1..]));
-    splits.find(|(_, rest)| rest.chars().next().is_none_or(char::is_whitespace)).unwrap_or((quoted, ""))
+    splits.find(|(_, rest)| is_end(rest)).unwrap_or((quoted, ""))
+}
+
+/// The number that `text` starts with, as in `8,` or `8px`.
+fn leading_number(text: &str) -> Option<f64> {
+    let prefix =
+        |others: &str| text.split(|it: char| !it.is_ascii_digit() && !others.contains(it)).next()?.parse().ok();
+    prefix("+-.eE").or_else(|| prefix("+-."))
 }
 
 /// Resolves references such as `&amp;` in an XML attribute. Returns `None` if the value is not valid XML.

@@ -1,17 +1,18 @@
 //! [`Font`], a main face with its fallback faces, and the cache that all of a game's fonts share.
 
-use super::fnt::BitmapFace;
+use super::bitmap_face::BitmapFace;
+use super::font_file::FaceFile;
 use super::glyph_atlas::GlyphAtlas;
-use super::layout::Shaper;
-use super::vector_face::{FaceFile, VectorFace};
+use super::vector_face::VectorFace;
 use crate::base::warn;
+use crate::io::files::candidate_paths;
 use crate::limits::{self, FONT_FILE_BYTES};
 use crate::{Ctx, Error, Result, Texture};
 use std::borrow::Cow;
-use std::cell::{Cell, OnceCell, RefCell, RefMut};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashSet;
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::{Rc, Weak};
 
 const BUILTIN_FONT: &[u8] = include_bytes!("../../../fonts/Inter-Regular.otf");
@@ -28,7 +29,6 @@ struct FontData {
     faces: Vec<FontFace>,
     /// The last fallback, which also supplies the box for a missing character.
     builtin_face: Rc<VectorFace>,
-    shaper: OnceCell<RefCell<Shaper>>,
     reported_missing: RefCell<HashSet<char>>,
 }
 
@@ -59,16 +59,17 @@ impl Font {
     /// The format is detected from the content. Each call reads the file, so load a font once and keep it.
     ///
     /// # Errors
-    /// If a file is missing, damaged, or larger than 128 MiB.
+    /// If the file is missing, damaged, or larger than 128 MiB, or if none of its glyphs can be drawn. A BMFont's bad
+    /// glyph or missing page gives only a warning, as long as other glyphs are left.
     pub fn load(cx: &Ctx, path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let file = cx.read_within(path, FONT_FILE_BYTES)?;
         let name = path.display().to_string();
         let cache = cx.shared::<FontCache>();
-        let font = if VectorFace::has_signature(&file) {
+        let font = if FaceFile::has_signature(&file) {
             cache.vector_font(file.into(), 0, name)
         } else {
-            let load_page = |page: &str| Texture::load(cx, cx.find_referenced_file(page, path));
+            let load_page = |page: &str| Texture::load(cx, find_page(cx, page, path));
             BitmapFace::load(&file, name, load_page).map(|face| cache.font_of(FontFace::Bitmap(Rc::new(face))))
         };
         font.map_err(|error| error.in_file(path))
@@ -109,7 +110,7 @@ impl Font {
     }
 
     fn new(faces: Vec<FontFace>, builtin_face: Rc<VectorFace>) -> Self {
-        Self(Rc::new(FontData { faces, builtin_face, shaper: OnceCell::new(), reported_missing: RefCell::default() }))
+        Self(Rc::new(FontData { faces, builtin_face, reported_missing: RefCell::default() }))
     }
 
     pub(super) fn faces(&self) -> &[FontFace] {
@@ -120,8 +121,11 @@ impl Font {
         &self.0.builtin_face
     }
 
-    pub(super) fn shaper(&self) -> RefMut<'_, Shaper> {
-        self.0.shaper.get_or_init(|| Shaper::new(self).into()).borrow_mut()
+    /// The face to try after all the others. A font of only BMFonts has none, and leaves characters out as Cocos does.
+    pub(super) fn last_resort(&self) -> Option<FontFace> {
+        let builtin = FontFace::Vector(self.builtin_face().clone());
+        let has_vector_face = self.faces().iter().any(|face| matches!(face, FontFace::Vector(_)));
+        (has_vector_face && !self.faces().contains(&builtin)).then_some(builtin)
     }
 
     /// The metrics of the main face.
@@ -137,11 +141,22 @@ impl Font {
         matches!(self.faces()[0], FontFace::Bitmap(_)).then(|| self.metrics().em)
     }
 
+    /// Why a character is missing, if a BMFont lists it and could not load it.
+    pub(super) fn fault_of(&self, character: char) -> Option<Error> {
+        self.faces().iter().find_map(|face| match face {
+            FontFace::Bitmap(face) => face.fault_of(character),
+            FontFace::Vector(_) => None,
+        })
+    }
+
     /// Warns once for each character.
     pub(super) fn warn_of_missing(&self, characters: &[char]) {
         const MAX_LISTED: usize = 8;
         let mut reported = self.0.reported_missing.borrow_mut();
         let new: Vec<_> = characters.iter().filter(|character| reported.insert(**character)).collect();
+        if let Some(fault) = new.iter().find_map(|character| self.fault_of(**character)) {
+            warn(fault);
+        }
         if !new.is_empty() {
             let listed: Vec<_> = new.iter().take(MAX_LISTED).map(|&&c| format!("{c:?} (U+{:04X})", c as u32)).collect();
             let listed = listed.join(", ") + if new.len() > MAX_LISTED { ", …" } else { "" };
@@ -149,6 +164,12 @@ impl Font {
             warn(format!("{name} has no glyph for {listed}; use a font that has, or add one as a fallback"));
         }
     }
+}
+
+/// `name` is as the `.fnt` file at `font` spells it.
+fn find_page(cx: &Ctx, name: &str, font: &Path) -> PathBuf {
+    let variant = candidate_paths(name, font).iter().find_map(|page| cx.screen_variant(page, font));
+    variant.unwrap_or_else(|| cx.find_referenced_file(name, font))
 }
 
 impl FontFace {
@@ -197,7 +218,7 @@ pub(super) struct FontCache {
 impl FontCache {
     pub fn builtin(&self) -> &Font {
         self.builtin.get_or_init(|| {
-            let file = FaceFile { bytes: Cow::from(BUILTIN_FONT).into(), index: 0 };
+            let file = FaceFile::new(BUILTIN_FONT.into(), 0);
             let face = Rc::new(VectorFace::new(file, "the built-in font".to_owned()).expect("it is a valid font"));
             Font::new(vec![FontFace::Vector(face.clone())], face)
         })
@@ -205,7 +226,7 @@ impl FontCache {
 
     /// Reuses a live face with the same bytes, so that both fonts share their memory and their glyphs in the atlas.
     fn vector_font(&self, bytes: Cow<'static, [u8]>, index: u32, name: String) -> Result<Font> {
-        let file = FaceFile { bytes: bytes.into(), index };
+        let file = FaceFile::new(bytes, index);
         let mut faces = self.vector_faces.borrow_mut();
         faces.retain(|face| face.strong_count() > 0);
         if let Some(face) = faces.iter().filter_map(Weak::upgrade).find(|face| face.file == file) {

@@ -7,7 +7,7 @@ use crate::base::warn;
 use crate::limits::{FONT_SIZE, LABEL_BYTES};
 use crate::runtime::nodes::drawing_kind;
 use crate::tree::NodeData;
-use crate::{Align, Blend, Ctx, Drawing, Filter, Font, Node, Vec2, VerticalAlign};
+use crate::{Align, Blend, Ctx, Drawing, Error, Filter, Font, Node, Vec2, VerticalAlign};
 use std::fmt::{Display, Write};
 
 /// A [`Node`] that shows text. It is white until [`set_color`](Node::set_color) tints it.
@@ -71,7 +71,7 @@ impl Label {
 
     /// Sets the text to a string, a number, or `format_args!`. Setting the same text again skips the layout.
     ///
-    /// `\n`, `\r\n` and `\r` each start a line. Text past 256 KiB is cut off, with a warning.
+    /// `\n`, `\r\n` and Unicode's other line breaks each start a line. Text past 256 KiB is cut off, with a warning.
     #[track_caller]
     #[doc(alias = "setString", alias = "set_string")]
     pub fn set_text(self, cx: &mut Ctx, text: impl Display) {
@@ -258,6 +258,12 @@ impl Label {
             self.content_mut(cx).style = style;
             self.lay_out(cx);
         }
+    }
+
+    /// Why a character of its text is missing, if that is because a part of its font is broken.
+    pub(super) fn font_fault(self, cx: &mut Ctx) -> Option<Error> {
+        let LabelDrawing { layout, style, .. } = self.content_mut(cx);
+        layout.missing.get_mut().iter().find_map(|character| style.font.fault_of(*character))
     }
 
     fn lay_out(self, cx: &mut Ctx) {

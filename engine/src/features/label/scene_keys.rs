@@ -40,7 +40,7 @@ fn read_label(cx: &mut Ctx, resources: &mut SceneResources, object: &JsonField<'
     label.set_blend(cx, object.read("blend", |field| field.choice(BLENDS))?.unwrap_or_default());
     // The text is set last, so that it is laid out only once.
     label.set_text(cx, text);
-    Ok(*label)
+    label.font_fault(cx).map_or(Ok(*label), |fault| Err(object.blame(fault)))
 }
 
 fn text<'a>(field: &JsonField<'a>) -> Result<&'a str> {

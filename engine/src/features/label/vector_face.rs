@@ -1,18 +1,20 @@
-//! One TrueType or OpenType face: its validation, its metrics, and its entry in cosmic-text's font database.
+//! One TrueType or OpenType face: its metrics, what its glyphs are made of, and what the shaper keeps for it.
 
-use super::font::{FontMetrics, cut_short, damaged};
+use super::font::{FontMetrics, damaged};
+use super::font_file::{FaceFile, can_draw, is_color, unsupported_art};
+use crate::Result;
 use crate::base::warn;
-use crate::{Error, Result};
-use cosmic_text::FontSystem;
-use cosmic_text::fontdb::{self, Database, FaceInfo, Language, Source, Weight};
-use cosmic_text::skrifa::instance::{LocationRef, Size};
-use cosmic_text::skrifa::raw::tables::cmap::CmapSubtable;
-use cosmic_text::skrifa::raw::{FileRef, TableProvider};
-use cosmic_text::skrifa::{FontRef, MetadataProvider, Tag};
-use std::borrow::Cow;
-use std::cell::{Cell, RefCell};
-use std::sync::Arc;
+use harfrust::{Feature, ShapePlan, ShapePlanKey, Shaper, ShaperData, ShaperInstance, UnicodeBuffer};
+use skrifa::instance::{LocationRef, NormalizedCoord, Size};
+use skrifa::{FontRef, MetadataProvider};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
+
+/// A variable font is shown at this weight.
+const REGULAR_WEIGHT: f32 = 400.0;
+/// The built-in font's glyph for this character stands for a missing one, since many fonts leave their own blank.
+const MISSING_BOX: char = '□';
 
 pub(super) struct VectorFace {
     pub name: String,
@@ -20,31 +22,27 @@ pub(super) struct VectorFace {
     pub serial: u64,
     pub metrics: FontMetrics,
     pub file: FaceFile,
-    /// A font system for rasterising, which holds only this face, as `id`.
-    pub system: RefCell<FontSystem>,
-    pub id: fontdb::ID,
+    glyph_count: u16,
+    /// Whether a glyph with no outline may have art of a kind that cannot be drawn, and so not be blank.
+    pub has_unsupported_art: bool,
+    instance: ShaperInstance,
+    shaper_data: ShaperData,
+    /// One for each script, direction and set of features so far.
+    plans: RefCell<Vec<Rc<ShapePlan>>>,
+    missing_box: OnceCell<(u16, f32)>,
     has_warned: Cell<bool>,
 }
 
-#[derive(PartialEq)]
-pub(super) struct FaceFile {
-    pub bytes: Arc<Cow<'static, [u8]>>,
-    /// The index of the face within a TTC collection.
-    pub index: u32,
-}
-
 impl VectorFace {
-    /// Whether `file` starts like a vector font. WOFF counts, so that it gets an error of its own.
-    pub fn has_signature(file: &[u8]) -> bool {
-        matches!(file.first_chunk(), Some(b"\0\x01\0\0" | b"OTTO" | b"true" | b"ttcf" | b"wOFF" | b"wOF2"))
+    pub fn new(file: FaceFile, name: String) -> Result<Self> {
+        catch_panic(|| Self::read(file, name)).ok_or_else(|| damaged("its tables cannot be read"))?
     }
 
-    pub fn new(file: FaceFile, name: String) -> Result<Self> {
+    fn read(file: FaceFile, name: String) -> Result<Self> {
         static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
-        validate(&file.bytes, file.index)?;
-        let (mut system, ids) = font_system([&file]);
-        let font = catch_panic(|| system.get_font(ids[0], Weight::NORMAL)).flatten();
-        let stated = *font.ok_or_else(|| damaged("its tables cannot be read"))?.metrics();
+        let tables = file.validate()?;
+        let location = tables.axes().location([("wght", REGULAR_WEIGHT)]);
+        let stated = tables.metrics(Size::unscaled(), &location);
         let em = f32::from(stated.units_per_em);
         let height = stated.ascent + stated.descent.abs();
         let metrics = if height > 0.0 {
@@ -53,12 +51,58 @@ impl VectorFace {
         } else {
             FontMetrics { em, line_height: em * 1.2, baseline: em }
         };
-        let serial = NEXT_SERIAL.fetch_add(1, Ordering::Relaxed);
-        Ok(Self { name, serial, metrics, file, system: system.into(), id: ids[0], has_warned: false.into() })
+        Ok(Self {
+            name,
+            serial: NEXT_SERIAL.fetch_add(1, Ordering::Relaxed),
+            metrics,
+            glyph_count: stated.glyph_count,
+            has_unsupported_art: unsupported_art(&tables).is_some(),
+            instance: ShaperInstance::from_coords(&tables, location.coords().iter().copied()),
+            shaper_data: ShaperData::new(&tables),
+            plans: RefCell::default(),
+            missing_box: OnceCell::new(),
+            has_warned: false.into(),
+            file,
+        })
     }
 
     pub fn tables(&self) -> Option<FontRef<'_>> {
         FontRef::from_index(&self.file.bytes, self.file.index).ok()
+    }
+
+    /// The face's place on each axis of a variable font.
+    pub fn coords(&self) -> &[NormalizedCoord] {
+        self.instance.coords()
+    }
+
+    pub fn shaper(&self) -> Option<Shaper<'_>> {
+        Some(self.shaper_data.shaper(&self.tables()?).instance(Some(&self.instance)).build())
+    }
+
+    /// Making a plan takes far longer than shaping a word, so plans are kept.
+    pub fn shape_plan(&self, shaper: &Shaper<'_>, buffer: &UnicodeBuffer, features: &[Feature]) -> Rc<ShapePlan> {
+        let script = Some(buffer.script());
+        let key = ShapePlanKey::new(script, buffer.direction()).features(features).instance(Some(&self.instance));
+        let mut plans = self.plans.borrow_mut();
+        plans.iter().find(|plan| key.matches(plan)).cloned().unwrap_or_else(|| {
+            let plan = Rc::new(ShapePlan::new(shaper, buffer.direction(), script, None, features));
+            plans.push(plan.clone());
+            plan
+        })
+    }
+
+    /// `None` for glyph 0, which shaping returns for a missing character, and for a glyph that the face does not have.
+    pub fn real_glyph(&self, glyph: u32) -> Option<u16> {
+        glyph.try_into().ok().filter(|glyph| (1..self.glyph_count).contains(glyph))
+    }
+
+    pub fn is_color(&self, glyph: u32) -> bool {
+        self.tables().is_some_and(|tables| is_color(&tables, glyph.into()))
+    }
+
+    /// Whether the glyph has art of a kind that can be drawn.
+    pub fn can_draw(&self, glyph: u32) -> bool {
+        self.tables().is_some_and(|tables| can_draw(&tables, glyph.into()))
     }
 
     /// Returns a character's glyph id, and its advance in ems.
@@ -67,6 +111,11 @@ impl VectorFace {
         let glyph = tables.charmap().map(character)?;
         let advance = tables.glyph_metrics(Size::unscaled(), LocationRef::default()).advance_width(glyph)?;
         Some((glyph.to_u32().try_into().ok()?, advance / self.metrics.em))
+    }
+
+    /// The [unshaped glyph](Self::unshaped_glyph) that stands for a missing character.
+    pub fn missing_box(&self) -> (u16, f32) {
+        *self.missing_box.get_or_init(|| self.unshaped_glyph(MISSING_BOX).unwrap_or_default())
     }
 
     pub fn warn_of_damage(&self) {
@@ -79,79 +128,4 @@ impl VectorFace {
 /// Returns `None` if `work` panics, as the crates that shape and rasterise may on a damaged font.
 pub(super) fn catch_panic<T>(work: impl FnOnce() -> T) -> Option<T> {
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).ok()
-}
-
-/// Returns a font system that tries exactly these faces, in order, and the id of each face in it.
-///
-/// cosmic-text ranks fallbacks by name, weight and style. Every face is registered with the same weight and style and
-/// a made-up name, so only the order of registration is left to rank them by.
-pub(super) fn font_system<'a>(files: impl IntoIterator<Item = &'a FaceFile>) -> (FontSystem, Vec<fontdb::ID>) {
-    let mut database = Database::new();
-    database.set_sans_serif_family("0");
-    let entries = files.into_iter().enumerate().map(|(rank, file)| FaceInfo {
-        id: fontdb::ID::dummy(),
-        source: Source::Binary(file.bytes.clone()),
-        index: file.index,
-        families: vec![(rank.to_string(), Language::English_UnitedStates)],
-        post_script_name: rank.to_string(),
-        style: fontdb::Style::Normal,
-        weight: Weight::NORMAL,
-        stretch: fontdb::Stretch::Normal,
-        monospaced: false,
-    });
-    let ids = entries.map(|entry| database.push_face_info(entry)).collect();
-    (FontSystem::new_with_locale_and_db("en-US".to_owned(), database), ids)
-}
-
-fn validate(bytes: &[u8], index: u32) -> Result {
-    const REQUIRED_TABLES: [&[u8; 4]; 5] = [b"head", b"maxp", b"hhea", b"hmtx", b"cmap"];
-    const GLYPH_TABLES: [&[u8; 4]; 5] = [b"glyf", b"CFF ", b"CFF2", b"CBDT", b"sbix"];
-    if bytes.starts_with(b"wOF") {
-        return Err(Error::malformed("this is a WOFF font; convert it to TTF or OTF"));
-    }
-    if !VectorFace::has_signature(bytes) {
-        return Err(Error::malformed("this is not a TTF, OTF or TTC font"));
-    }
-    let faces = match FileRef::new(bytes).map_err(damaged)? {
-        FileRef::Font(_) => 1,
-        FileRef::Collection(collection) => collection.len(),
-    };
-    if index >= faces {
-        return Err(Error::invalid(format!("there is no face {index}; the file has {faces}, counted from 0")));
-    }
-    let font = FontRef::from_index(bytes, index).map_err(damaged)?;
-    let is_present = |tag| font.table_data(Tag::new(tag)).is_some();
-    let is_listed = |tag| font.table_directory.table_records().iter().any(|record| record.tag() == Tag::new(tag));
-    let mut used_tables = REQUIRED_TABLES.into_iter().chain(GLYPH_TABLES).chain([b"loca", b"CBLC", b"GSUB", b"GPOS"]);
-    if used_tables.any(|tag| is_listed(tag) && !is_present(tag)) {
-        return Err(cut_short());
-    }
-    if let Some(tag) = REQUIRED_TABLES.into_iter().find(|tag| !is_present(tag)) {
-        return Err(damaged(format!("it has no `{}` table", Tag::new(tag))));
-    }
-    if !GLYPH_TABLES.into_iter().any(is_present) {
-        return Err(Error::malformed("the font has neither outlines nor colour bitmaps"));
-    }
-    if has_oversized_glyph_id(&font) {
-        return Err(damaged("its `cmap` table names a glyph past the 65,536 that a font can have"));
-    }
-    match font.head().map_err(damaged)?.units_per_em() {
-        16..=16_384 => Ok(()),
-        units => Err(damaged(format!("it claims {units} units to the em"))),
-    }
-}
-
-/// Whether a character maps to a glyph id of more than 16 bits, which makes cosmic-text panic.
-fn has_oversized_glyph_id(font: &FontRef<'_>) -> bool {
-    let Ok(cmap) = font.cmap() else { return false };
-    // Only the first records are checked, because thousands of them could point at one long subtable.
-    let records = cmap.encoding_records().iter().take(16);
-    records.filter_map(|record| record.subtable(cmap.offset_data()).ok()).any(|table| match table {
-        CmapSubtable::Format12(table) => table.groups().iter().any(|group| {
-            let last_offset = group.end_char_code().saturating_sub(group.start_char_code());
-            group.start_glyph_id().saturating_add(last_offset) > u16::MAX.into()
-        }),
-        CmapSubtable::Format13(table) => table.groups().iter().any(|group| group.glyph_id() > u16::MAX.into()),
-        _ => false,
-    })
 }

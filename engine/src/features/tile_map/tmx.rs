@@ -21,8 +21,6 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use xml::{XmlElement, parse_xml};
 
-/// cocos2d-iphone's suffixes for the versions of a file that are made for other screens.
-const SCREEN_SUFFIXES: [&str; 3] = ["-hd", "-ipad", "-ipadhd"];
 /// Each linked file costs a search of the disk, so a map that fits in `MAP_BYTES` could otherwise load for minutes.
 const MAX_LINKED_FILES: usize = 16_384;
 /// For each `renderorder`, whether columns and rows are drawn in reverse.
@@ -140,20 +138,12 @@ impl MapLoader<'_> {
         }
         self.file_budget.spend(1)?;
         let path = self.locate(link, source);
-        let mut image = Image::load(self.cx, self.screen_variant(&path).unwrap_or(path))?;
+        let mut image = Image::load(self.cx, self.cx.screen_variant(&path, self.path).unwrap_or(path))?;
         self.pixel_budget.spend(image.size().element_product() as usize)?;
         if let Some(key) = color_key {
             image.pixels_mut().iter_mut().filter(|pixel| pixel[..3] == key[..3]).for_each(|pixel| *pixel = [0; 4]);
         }
         Ok(Some(self.images.entry(cache_key).or_insert(Texture::of_image(image)).clone()))
-    }
-
-    /// In cocos2d-iphone, `level-hd.tmx` names `tiles.png` but means `tiles-hd.png`, if that file exists.
-    fn screen_variant(&self, image: &Path) -> Option<PathBuf> {
-        let map_name = self.path.file_stem()?.to_string_lossy();
-        let suffix = SCREEN_SUFFIXES.into_iter().find(|suffix| map_name.ends_with(suffix))?;
-        let name = format!("{}{suffix}.{}", image.file_stem()?.display(), image.extension()?.display());
-        Some(image.with_file_name(name)).filter(|variant| self.cx.has_file(variant))
     }
 }
 

@@ -3,7 +3,7 @@ use super::{place_label, with_blocks};
 use crate::picture::Picture;
 use crate::support::*;
 use husk2d::glam::Vec2;
-use husk2d::{Align, Color, Ctx, ErrorKind, Filter, Font, Image, Label};
+use husk2d::{Align, Color, Ctx, ErrorKind, Filter, Font, Headless, Image, Label, SceneFile};
 use proptest::prelude::*;
 
 pub const TEXT: &str = r#"info face="A size=9 face" size=-8 bold=0 padding=0,0,0,0
@@ -104,6 +104,88 @@ fn xml_that_is_not_well_formed_loads_as_tools_write_it() {
 }
 
 #[test]
+fn keys_are_found_by_name_and_numbers_read_as_far_as_they_go() {
+    let wanted = with_emoji(with_letter(black(), 2, 28), 9, 28);
+    let changes = [
+        ("128512 x", "128512x"),
+        ("128512 amount", "128512amount"),
+        ("xoffset=-1 yoffset=-1 xadvance=5 page", "xoffset=-1yoffset=-1xadvance=5page"),
+        ("face\" size", "face\"size"),
+        ("second.png\"", "second.png\"count=1"),
+        ("letter=\"\"\" x", "letter= x"),
+        ("letter=\"\"\" x", "letter== x"),
+        ("id=65 ", "id=65.0, "),
+        ("x=1   y=2   width=4", "x=+1,y= 2;width=4px"),
+        ("lineHeight=9 base", "lineHeight=9base"),
+    ];
+    for (from, to) in changes {
+        assert!(TEXT.contains(from));
+        wanted.assert_is(&show(TEXT.replace(from, to), "A😀", |_, _| {}));
+    }
+    wanted.assert_is(&show(XML.replace("\"65\"", "\"65.0\"").replace("\"4\"", "\"4px\""), "A😀", |_, _| {}));
+}
+
+/// Fonts in which `A` is whole and `😀` is not, each with what the error for `😀` mentions.
+fn partly_broken_files() -> Vec<(Vec<u8>, &'static str)> {
+    let mut renamed_page = binary();
+    let place = renamed_page.windows(6).position(|bytes| bytes == b"second").unwrap();
+    renamed_page[place..][..6].copy_from_slice(b"absent");
+    vec![
+        (TEXT.replace("width=3", "width=wide").into(), "`width` is `wide`"),
+        (TEXT.replace(" xadvance=5", "").into(), "has no `xadvance`"),
+        (TEXT.replace("page=1", "page=7").into(), "page 7"),
+        (TEXT.replace("second.png", "absent.png").into(), "absent.png"),
+        (TEXT.replace("second.png", "font.fnt").into(), "page 1"),
+        (XML.replace("height=\"8\"", "height=\"1e9\"").into(), "`height` is `1e9`"),
+        (XML.replace("file='second.png'", "").into(), "has no `file`"),
+        (renamed_page, "absent.png"),
+    ]
+}
+
+#[test]
+fn a_broken_part_does_not_sink_the_rest() {
+    let bad_lines =
+        ["char id=what", "char id=65 x=", "kerning first=65", "kerning first=A second=65 amount=1", "page id=x"];
+    let mut files: Vec<_> = partly_broken_files().into_iter().map(|(file, _)| file).collect();
+    files.extend(bad_lines.map(|line| format!("{TEXT}\n{line}").into()));
+    files.push(XML.replace("amount=\"1\"", "amount=\"\"").into());
+    files.extend([&b"\r\n"[..], &[0; 7], b"\x05\x03\0\0\0odd"].map(|tail| [&binary(), tail].concat()));
+    for file in files {
+        with_letter(black(), 2, 28).assert_is(&show(file, "A", |_, _| {}));
+    }
+}
+
+#[test]
+fn a_scene_file_that_asks_for_a_broken_glyph_is_refused() {
+    let folder = folder_of_pages();
+    for (file, cause) in partly_broken_files() {
+        folder.save("font.fnt", file);
+        let open = |text: &str| {
+            let scene =
+                format!(r#"{{"size": [8, 8], "nodes": [{{"type": "label", "font": "font.fnt", "text": "{text}"}}]}}"#);
+            let scene = SceneFile::open(folder.save("scene.json", scene)).unwrap();
+            Headless::new(config(), |cx| scene.build(cx)).map(drop)
+        };
+        open("A?").unwrap();
+        assert_mentions(&open("A😀").unwrap_err(), &["scene.json", "font.fnt", "😀", cause]);
+    }
+}
+
+#[test]
+fn a_font_for_a_dense_screen_prefers_the_pages_with_its_own_suffix() {
+    for suffix in ["-hd", "-ipad", "-ipadhd"] {
+        let folder = folder_of_pages();
+        solid(2, 2, Color::RED).save_png(folder.path("second.png")).unwrap();
+        noise(16, 12, 2).save_png(folder.path(&format!("second{suffix}.png"))).unwrap();
+        let picture = draw(|cx| {
+            place_label(cx, "A😀", &Font::load(cx, folder.save(&format!("font{suffix}.fnt"), TEXT))?, 2, 28);
+            Ok(())
+        });
+        with_emoji(with_letter(black(), 2, 28), 9, 28).assert_is(&picture);
+    }
+}
+
+#[test]
 fn centring_never_blurs_it() {
     let picture = show(TEXT, "A A\nA", |cx, label| {
         label.set_anchor(cx, Vec2::splat(0.5));
@@ -168,17 +250,17 @@ fn a_bad_file_is_refused_with_its_name_and_the_cause() {
     let many_pages = (0..300).map(|id| format!("page id={id} file=\"second.png\"\n")).collect::<String>();
     let cases = [
         (Vec::new(), ErrorKind::Format, "not a TTF, OTF, TTC or BMFont"),
-        (changed("width=4", "width=wide"), ErrorKind::Format, "font.fnt:8: the font is damaged: `width` is `wide`"),
-        (changed("width=4", "width=NaN"), ErrorKind::Format, "`width` is `NaN`"),
-        (changed(" xadvance=5", ""), ErrorKind::Format, "has no `xadvance`"),
+        (changed("width=", "width=w"), ErrorKind::Format, "font.fnt:6: the font is damaged: `width` is `w1`"),
+        (changed("width=", "width=NaN "), ErrorKind::Format, "`width` is `NaN`"),
+        (changed(" xadvance", " other"), ErrorKind::Format, "has no `xadvance`"),
         (changed("common", "rare"), ErrorKind::Format, "no `common`"),
         (changed("lineHeight=9", "lineHeight=0"), ErrorKind::Format, "`lineHeight` is 0"),
         (changed("char ", "other "), ErrorKind::Format, "no characters"),
-        (changed("page=1", "page=7"), ErrorKind::Format, "page 7"),
+        (changed("page=", "page=7"), ErrorKind::Format, "page 70"),
         (changed(" x=", " x=99"), ErrorKind::Format, "outside its 16×12 px page"),
         (changed("packed=0", "packed=1"), ErrorKind::Format, "colour channels"),
-        (changed("second.png", "absent.png"), ErrorKind::File, "absent.png"),
-        (XML.replace("file='second.png'", "").into(), ErrorKind::Format, "font.fnt:4:"),
+        (changed(".png", "-absent.png"), ErrorKind::File, "absent.png"),
+        (XML.replace("file=", "name=").into(), ErrorKind::Format, "font.fnt:4:"),
         (XML[..XML.find("amount").unwrap()].into(), ErrorKind::Format, "cut short"),
         (many_pages.into(), ErrorKind::Limit, "256 pages"),
         (b"BMF\x02".into(), ErrorKind::Format, "version 2"),

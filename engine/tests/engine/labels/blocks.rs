@@ -11,6 +11,7 @@ pub struct Blocks {
     /// Each glyph's character, advance, and x, y, width and height. Its id is its index plus 1.
     pub glyphs: Vec<(char, i32, [i32; 4])>,
     pub units_per_em: i32,
+    /// These replace any table with the same tag.
     pub more_tables: Vec<(&'static [u8; 4], Vec<u8>)>,
 }
 
@@ -91,6 +92,7 @@ impl Blocks {
             (b"loca", longs(&ends)),
             (b"glyf", outlines),
         ];
+        tables.retain(|(tag, _)| self.more_tables.iter().all(|(other, _)| other != tag));
         tables.extend(self.more_tables.clone());
         tables
     }

@@ -1,4 +1,5 @@
 use super::blocks::Blocks;
+use super::strips::{bitmap_font, vector_font};
 use crate::support::*;
 use husk2d::glam::Vec2;
 use husk2d::{Action, Ctx, Font, Label, Node};
@@ -131,18 +132,22 @@ fn text_past_the_limit_is_cut_between_characters() {
     assert_eq!(label.text(game.cx()).len(), (256 << 10) / 3 * 3);
 }
 
+const AWKWARD_TEXT: &str =
+    r"[ab \t\n\r好。אבمر\x00-\x1f\u{85}\u{ad}\u{3000}❤\u{fe0f}\u{300}\u{200b}-\u{202e}\u{2066}-\u{2069}😀]{0,24}";
+
 proptest! {
     #![proptest_config(seeded(12))]
 
     #[test]
     fn any_text_at_any_size_has_a_finite_size_and_draws(
-        texts in prop::collection::vec(r"[ab \t\n\r好。אבمر\x00-\x1f\u{85}\u{300}\u{200b}-\u{202e}\u{2066}-\u{2069}😀]{0,24}", 20),
+        texts in prop::collection::vec(AWKWARD_TEXT, 20),
         sizes in prop::collection::vec(prop::sample::select(&[0.0, 1e-30, 0.3, 17.0, 16_384.0][..]), 23),
     ) {
         let mut game = empty_game();
         let cx = game.cx_mut();
-        for (text, sizes) in texts.iter().zip(sizes.windows(4)) {
-            let label = Label::new(cx, text);
+        let fonts = [Font::builtin(cx), bitmap_font(cx), bitmap_font(cx).with_fallback(&vector_font(cx))];
+        for ((text, sizes), font) in texts.iter().zip(sizes.windows(4)).zip(fonts.iter().cycle()) {
+            let label = Label::with_font(cx, text, font);
             label.set_font_size(cx, sizes[0]);
             label.set_wrap_width(cx, sizes[1]);
             label.set_letter_spacing(cx, -sizes[2]);
