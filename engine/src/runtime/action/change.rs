@@ -80,13 +80,15 @@ impl Change {
         match (self, start) {
             (Self::Move(goal, path), Start::Place { from, on_path, added }) => {
                 // Moves add up, as in Cocos. What others have added is measured afresh, so one NaN cannot spoil it.
-                let position = node.exact_position(cx);
-                if position != *on_path + *added && (position - *on_path).is_finite() {
-                    *added = position - *on_path;
-                }
-                *on_path = path.point(*from, *goal, exact_progress);
-                let position = Some(*on_path + *added).filter(|it| it.as_vec2().is_finite()).unwrap_or(position);
-                let rounded = cx.exact_values.positions.keep(node.id(), position);
+                let current = node.position(cx);
+                let rounded = cx.exact_values.positions.update(node.id(), current, |position| {
+                    if position != *on_path + *added && (position - *on_path).is_finite() {
+                        *added = position - *on_path;
+                    }
+                    *on_path = path.point(*from, *goal, exact_progress);
+                    let moved = *on_path + *added;
+                    if moved.as_vec2().is_finite() { moved } else { position }
+                });
                 node.set_position(cx, rounded);
             }
             (Self::Set(property, goal), Start::Value(from)) => {

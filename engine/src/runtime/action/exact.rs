@@ -21,23 +21,30 @@ pub(crate) struct ExactValues {
 pub(crate) struct ExactColumn(SecondaryMap<NodeId, DVec2>);
 
 impl ExactColumn {
-    /// Refines the node's `current` value. An axis that something else has changed since is taken as it is.
-    #[inline]
+    /// Refines the node's `current` value.
     pub fn refine(&self, node: NodeId, current: Vec2) -> DVec2 {
-        let refine = |exact: f64, current: f32| if exact as f32 == current { exact } else { current.into() };
-        match self.0.get(node) {
-            Some(exact) => DVec2::new(refine(exact.x, current.x), refine(exact.y, current.y)),
-            None => current.into(),
-        }
+        self.0.get(node).map_or(current.into(), |exact| refine(*exact, current))
     }
 
     /// Keeps `value`, and returns it rounded for the node.
-    #[inline]
     pub fn keep(&mut self, node: NodeId, value: DVec2) -> Vec2 {
-        match self.0.get_mut(node) {
-            Some(exact) => *exact = value,
-            None => _ = self.0.insert(node, value),
-        }
+        self.0.insert(node, value);
         value.as_vec2()
     }
+
+    /// Does [`refine`](Self::refine), `change` and [`keep`](Self::keep), with one look-up once the node has an entry.
+    #[inline]
+    pub fn update(&mut self, node: NodeId, current: Vec2, change: impl FnOnce(DVec2) -> DVec2) -> Vec2 {
+        let Some(exact) = self.0.get_mut(node) else { return self.keep(node, change(current.into())) };
+        *exact = change(refine(*exact, current));
+        exact.as_vec2()
+    }
+}
+
+/// An axis that something else has changed since `exact` was kept is taken as it is.
+#[inline]
+fn refine(exact: DVec2, current: Vec2) -> DVec2 {
+    let x = if exact.x as f32 == current.x { exact.x } else { current.x.into() };
+    let y = if exact.y as f32 == current.y { exact.y } else { current.y.into() };
+    DVec2::new(x, y)
 }

@@ -122,8 +122,23 @@ impl Node {
 
 impl RunningAction {
     fn seek(&mut self, time: f64, context: &mut SeekContext<'_>) -> SeekResult {
-        let mut under_way = SmallVec::<[BranchSeek; 8]>::new();
+        // In most frames each branch only passes its time on to one child, which needs no stack.
+        let parts = &mut *self.parts;
         let mut next = ChildSeek { index: 0, time };
+        loop {
+            let part = &parts[next.index];
+            let child = match &part.role {
+                _ if !part.has_begun || part.is_at_end => None,
+                Role::Change { .. } => return parts[next.index].apply_change(next.time, context),
+                Role::Branch(branch) => branch.only_child_seek(next.time, part.duration, parts),
+            };
+            let Some(child) = child else { return self.seek_with_stack(next, context) };
+            next = child;
+        }
+    }
+
+    fn seek_with_stack(&mut self, mut next: ChildSeek, context: &mut SeekContext<'_>) -> SeekResult {
+        let mut under_way = SmallVec::<[BranchSeek; 8]>::new();
         loop {
             let ChildSeek { index, time } = next;
             self.begin(index, context.cx);
@@ -247,6 +262,25 @@ impl RunningAction {
             self.parts.extend(plan.children.iter().map(|child| Part::new(child, node, rewinds)));
         }
         children
+    }
+}
+
+impl RunningBranch {
+    /// The seek of one child that takes this branch to `time`. `None` if more must be done, or the branch ends.
+    #[inline]
+    fn only_child_seek(&self, time: f64, duration: f64, parts: &[Part]) -> Option<ChildSeek> {
+        let first = self.children.start;
+        match self.kind {
+            _ if time >= duration || duration == 0.0 => None,
+            BranchKind::Series(ref series) => series.seek_in_running_child(time, first, parts),
+            BranchKind::Spawn => None,
+            BranchKind::Warped { warp: Warp::ThereAndBack, has_reversed: false } if time > parts[first].duration => {
+                None
+            }
+            BranchKind::Warped { warp, .. } => {
+                Some(ChildSeek { index: first, time: warp.inner_time(time, duration, parts[first].duration) })
+            }
+        }
     }
 }
 

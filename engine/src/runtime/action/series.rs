@@ -83,6 +83,29 @@ impl Series {
         history.firsts.first().copied()
     }
 
+    /// The seek of the running child, if `time` is still within that child and its lap.
+    #[inline]
+    pub fn seek_in_running_child(&self, time: f64, first: usize, parts: &[Part]) -> Option<ChildSeek> {
+        if self.laps != Some(1) && (self.history.is_some() || self.lap_at(time) != Some(self.lap)) {
+            return None;
+        }
+        let index = first + self.index;
+        let in_lap = self.time_in_lap(time);
+        let is_within = in_lap >= self.began && in_lap < self.began + parts.get(index)?.duration;
+        is_within.then_some(ChildSeek { index, time: in_lap - self.began })
+    }
+
+    /// It may be past the last lap. `None` if the laps take no time.
+    #[inline]
+    fn lap_at(&self, time: f64) -> Option<u64> {
+        (self.lap_seconds > 0.0).then_some((time / self.lap_seconds) as u64)
+    }
+
+    #[inline]
+    fn time_in_lap(&self, time: f64) -> f64 {
+        if self.lap == 0 { time } else { (time - self.lap as f64 * self.lap_seconds).max(0.0) }
+    }
+
     /// Call it, and do as it asks, until it is done. `children` are the current lap's, and start at index `first`.
     #[inline]
     pub fn next(
@@ -127,8 +150,7 @@ impl Series {
         let (in_lap, is_past_end) = match *cursor.pass.get_or_insert_with(|| self.choose_pass(time, laps_left)) {
             Pass::FinishLap | Pass::InstantLap => (self.lap_seconds, true),
             Pass::RewindLap => (0.0, false),
-            Pass::Last if self.lap == 0 => (time.seconds, time.is_past_end),
-            Pass::Last => ((time.seconds - self.lap as f64 * self.lap_seconds).max(0.0), time.is_past_end),
+            Pass::Last => (self.time_in_lap(time.seconds), time.is_past_end),
         };
         let duration = children[self.index].duration;
         let (step, child_time) = if self.index > 0 && in_lap < self.began && !is_past_end {
@@ -150,7 +172,7 @@ impl Series {
             None if self.lap_seconds == 0.0 => return Pass::InstantLap,
             None => u64::MAX,
         };
-        let lap = if time.is_past_end { last_lap } else { ((time.seconds / self.lap_seconds) as u64).min(last_lap) };
+        let lap = if time.is_past_end { last_lap } else { self.lap_at(time.seconds).unwrap_or(0).min(last_lap) };
         if self.lap < lap && *laps_left > 0 {
             *laps_left -= 1;
             return Pass::FinishLap;
