@@ -13,8 +13,8 @@ const SEGMENT_TRIANGLES: [[u32; 3]; 6] = [[0, 1, 5], [0, 5, 4], [1, 2, 6], [1, 6
 
 /// A [`Node`] that leaves a fading ribbon wherever it goes. Move it, or add it to something that moves.
 ///
-/// The ribbon stays in the world, and its width is in the world's units, whatever the node's rotation, and at any
-/// scale but 0. It is white until [`set_color`](Node::set_color) tints it, and its edges are anti-aliased.
+/// The ribbon stays in the world, and its width is in the world's units, whatever the node's rotation and scale.
+/// It is white until [`set_color`](Node::set_color) tints it, and its edges are anti-aliased.
 ///
 /// ```
 /// # use husk2d::{Color, Config, Headless, MotionStreak, Node};
@@ -231,6 +231,10 @@ impl Drawing for Ribbon {
 
     fn blend(&self) -> Blend {
         self.blend
+    }
+
+    fn is_in_world_space(&self) -> bool {
+        true
     }
 
     fn is_animated(&self) -> bool {

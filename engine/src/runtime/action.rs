@@ -1,8 +1,8 @@
 //! Actions, which change a node over time.
 //!
 //! An [`Action`] is an immutable tree. Its leaves are `Change`s (`change.rs`), and its branches are the combinators in
-//! this file. `run.rs` builds the mutable state for one node from that tree, and advances it each frame. Nothing recurses
-//! over either, so their depth has no limit.
+//! this file. `run.rs` builds the mutable state for one node from that tree, and advances it each frame. Nothing
+//! recurses over either, so their depth has no limit.
 //!
 //! To add an action, add a constructor in `constructors.rs` and, if no `Change` fits, a variant with its start value,
 //! its effect and its reverse. To use it in scene files, add a row to `scene_file/actions.rs`. A game makes its own

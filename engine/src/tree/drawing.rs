@@ -62,6 +62,14 @@ pub trait Drawing: Any {
         None
     }
 
+    /// Whether it keeps its points in the world, and undoes [`node_to_world`](DrawContext::node_to_world) to draw them.
+    ///
+    /// It then still shows while the node is scaled flat, as it is halfway through a flip: a transform that cannot be
+    /// undone is replaced with the identity.
+    fn is_in_world_space(&self) -> bool {
+        false
+    }
+
     /// Called when the node is [given a finite size](crate::Node::set_size), by the game or by an action.
     /// It returns the size that the node takes. A label wraps its text again here.
     fn resize(&mut self, size: Vec2) -> Vec2 {

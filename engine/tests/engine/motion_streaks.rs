@@ -42,6 +42,16 @@ fn it_fades_evenly_behind_its_node_at_any_frame_rate() {
 }
 
 #[test]
+fn it_stays_in_the_world_while_its_carrier_flips() {
+    let (mut game, streak) = after_a_run(16);
+    let carrier = streak.parent(game.cx()).unwrap();
+    for scale in [0.5, 1e-7, 0.0, -1.0] {
+        carrier.set_scale(game.cx_mut(), [scale, 1.0]);
+        ribbon(0.0, |_| Vec4::ONE).assert_is(&game.capture().unwrap());
+    }
+}
+
+#[test]
 fn it_fades_away_at_rest_and_waits_while_paused() {
     let (mut game, streak) = after_a_run(16);
     game.step(0.25).unwrap();

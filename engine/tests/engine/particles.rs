@@ -238,6 +238,12 @@ fn live_particles_keep_the_place_and_the_shape_that_they_were_born_with() {
         undisturbed.assert_is(&picture(PositionType::Free, &|cx, _, parent| change(cx, parent)));
         undisturbed.assert_is(&picture(PositionType::Relative, &|cx, emitter, _| change(cx, emitter)));
     }
+    for halfway_through_a_flip in [0.0, 1e-7] {
+        undisturbed.assert_is(&picture(PositionType::Free, &|cx, emitter, parent| {
+            emitter.set_rotation(cx, 30.0);
+            parent.set_scale(cx, [halfway_through_a_flip, 1.0]);
+        }));
+    }
 }
 
 #[test]

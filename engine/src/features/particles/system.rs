@@ -154,6 +154,10 @@ impl Drawing for ParticleSystem {
         }
     }
 
+    fn is_in_world_space(&self) -> bool {
+        self.emitter.position_type == PositionType::Free
+    }
+
     fn is_animated(&self) -> bool {
         true
     }

@@ -44,7 +44,11 @@ impl DrawListBuilder<'_> {
         let translation = material.as_ref().map(|material| &*material.translation);
         let container_tint = self.tree.container_of(id).map_or(Vec4::ONE, |container| container.color.premultiplied());
         let tint = style.color.premultiplied() * container_tint * style.opacity;
-        let node_to_world = self.tree.world(id).transform;
+        let mut node_to_world = self.tree.world(id).transform;
+        // An outline or a stencil measures what was drawn by the node's true transform.
+        if drawing.is_in_world_space() && scope.offscreen.is_none() && is_flat(node_to_world) {
+            node_to_world = Affine2::IDENTITY;
+        }
         let node_to_pixel = self.world_to_pixel * node_to_world;
         let pixel_to_node = node_to_pixel.inverse();
         if !pixel_to_node.is_finite() || translation.is_none() && tint.w == 0.0 {
@@ -85,6 +89,14 @@ impl DrawListBuilder<'_> {
             scope.include(self.contents_within(id, covered.rect(), texel_to_node, special_blend));
         }
     }
+}
+
+/// Whether it has no inverse, or one that would lose a point's position to rounding.
+fn is_flat(transform: Affine2) -> bool {
+    const MIN_ASPECT: f32 = 1e-3;
+    let axes = transform.matrix2;
+    let extent = axes.x_axis.length_squared() + axes.y_axis.length_squared();
+    transform.is_finite() && axes.determinant().abs() <= MIN_ASPECT * extent
 }
 
 impl QuadConsumer for DrawListSink<'_> {

@@ -246,7 +246,7 @@ impl RunningAction {
         }
     }
 
-    /// Gives a branch children that have not begun, and returns them. It reuses those from `first` on, or adds new ones.
+    /// Gives a branch children that have not begun, and returns them. It reuses those from `first` on, or adds more.
     fn prepare_children(&mut self, index: usize, first: Option<usize>) -> Range<usize> {
         let start = first.unwrap_or(self.parts.len());
         let Part { node, role: Role::Branch(branch), .. } = &mut self.parts[index] else { return 0..0 };
