@@ -55,7 +55,8 @@ impl SheetLayout {
     /// Parses any supported format. The content decides which, not the file's name.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let text = text::decode(bytes).text;
-        let is_json = text.trim_start().starts_with(['{', '[']);
+        // JSON that starts with a comment is invalid, but the error should be JSON's.
+        let is_json = text.trim_start().starts_with(['{', '[', '/']);
         if is_json { json::read(&text) } else { plist::read(PropertyList::parse(bytes)?.top()) }
     }
 

@@ -47,7 +47,6 @@ impl Ctx {
     }
 
     /// In cocos2d-iphone, `level-hd.tmx` names `tiles.png` but means `tiles-hd.png`. Returns that file if it exists.
-    #[cfg(any(feature = "labels", feature = "tile-maps"))]
     pub(crate) fn screen_variant(&self, image: &Path, owner: &Path) -> Option<PathBuf> {
         let owner_name = owner.file_stem()?.to_string_lossy();
         let suffix = ["-hd", "-ipad", "-ipadhd"].into_iter().find(|suffix| owner_name.ends_with(suffix))?;

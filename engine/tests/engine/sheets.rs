@@ -274,6 +274,9 @@ fn the_texture_is_the_one_that_the_file_names() {
     assert_eq!(side(naming("renamed.png", "")), 32);
     folder.save("sheet.pkm", "PKM 10");
     assert_mentions(&naming("sheet.pkm", "").unwrap_err(), &["sheet.plist", "sheet.pkm", "ETC", "PNG"]);
+    solid(64, 64, Color::RED).save_png(folder.path("other-hd.png")).unwrap();
+    let naming_other = plist(1, FORMAT_1, "<key>textureFileName</key><string>other.png</string>");
+    assert_eq!(side(SpriteSheet::load(game.cx(), folder.save("sheet-hd.plist", naming_other))), 64);
     let given = texture(game.cx(), &noise(50, 50, 1));
     assert_eq!(side(SpriteSheet::load_with_texture(game.cx(), folder.path("sheet.plist"), &given)), 50);
 
@@ -317,7 +320,8 @@ fn a_bad_sheet_is_refused_with_the_cause() {
     let (game, folder) = (empty_game(), packed(&noise(11, 8, 1), true));
     let polygon = |from, to| plist(3, &format!("{ROTATED_3}{}", POLYGON_3.replace(from, to)), "").into();
     let overdrawn = POLYGON_3.replace("11 2 3 10", "63 2 3 62").replace("0 1 2", &"0 1 2 ".repeat(3000));
-    let cases: [(Vec<u8>, ErrorKind, &str); 13] = [
+    let cases: [(Vec<u8>, ErrorKind, &str); 14] = [
+        ("// hero\n{}".into(), ErrorKind::Format, "not a TexturePacker"),
         (Vec::new(), ErrorKind::Format, "empty"),
         ("<plist><dict/></plist>".into(), ErrorKind::Format, "no `frames`"),
         ("<plist><dict>\n\n<oops>".into(), ErrorKind::Format, "sheet.plist:3"),

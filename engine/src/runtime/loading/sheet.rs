@@ -130,8 +130,8 @@ impl SpriteSheet {
             let broken = entries.len() - frames.len();
             warnings.insert(0, format!("{broken} of {} frames cannot be shown, starting with {first}", entries.len()));
         }
-        for warning in warnings.iter().take(MOST_WARNINGS) {
-            warn(format!("{}: {warning}", file.unwrap_or(Path::new("a grid")).display()));
+        if let Some(file) = file {
+            warnings.iter().take(MOST_WARNINGS).for_each(|warning| warn(format!("{}: {warning}", file.display())));
         }
         let file = file.map(Path::to_owned);
         Ok(Self(Rc::new(SheetData { file, entries, by_name, by_alias, frames, names, tags, related_files })))
@@ -277,7 +277,7 @@ fn texture_path(cx: &Ctx, sheet: &Path, page: &SheetPage, is_alone: bool) -> Pat
     };
     let real = page.real_texture.as_ref().filter(is_named_as_sheet);
     let mut candidates = real.into_iter().chain([name]).flat_map(|name| candidate_paths(name, sheet));
-    match candidates.find(|path| cx.has_file(path)) {
+    match candidates.find_map(|path| cx.screen_variant(&path, sheet).or_else(|| cx.has_file(&path).then_some(path))) {
         Some(path) => path,
         // The sheet and its texture were probably renamed after packing.
         None if is_alone && cx.has_file(&default_path) => {
