@@ -223,18 +223,25 @@ pub(crate) fn parse(tokens: &[Token], lengths: impl Iterator<Item = usize>, stag
     for length in lengths {
         parser.next = parser.tokens.len();
         parser.tokens = &tokens[..parser.next + length];
-        let _ = parser.top_level();
+        if parser.top_level().is_err() {
+            parser.assume_rest_is_used();
+        }
     }
     parser.ast
 }
 
 impl<'a> Parser<'a> {
-    fn peek_at(&self, offset: usize) -> &'a str {
-        self.tokens.get(self.next + offset).map_or("", |token| &token.text)
+    /// The driver may accept what the parser gave up on, and a varying that seems unused would then read zero.
+    fn assume_rest_is_used(&mut self) {
+        while let Ok(token) = self.advance() {
+            if let Some(Symbol::Variable(variable)) = self.symbol(&token.text) {
+                self.ast.variables[variable.0].is_used = true;
+            }
+        }
     }
 
     fn peek(&self) -> &'a str {
-        self.peek_at(0)
+        self.tokens.get(self.next).map_or("", |token| &token.text)
     }
 
     fn is_word_at(&self, offset: usize) -> bool {

@@ -129,6 +129,7 @@ fn the_output_leaves_nothing_to_the_drivers_goodwill() {
         ("out vec4 a, b; void main() { b.r++; }", "core vec4 a; layout(location = 0) out vec4 b;"),
         ("varying vec3 v_texCoord; void main() {}", "; vec3 v_texCoord;"),
         ("invariant varying centroid vec2 v_texCoord; void main() { v_texCoord; }", "; centroid in vec2 v_texCoord;"),
+        ("varying vec2 v_texCoord; void main() { float; v_texCoord; }", "; in vec2 v_texCoord;"),
         ("float t = CC_Time.y, k = sin(1); void main() {}", "float t, k = sin(1.0);"),
         ("void main() { float a__b = -2, c = 010; }", "float husk_ua_u_ub = -2.0, c = float(010);"),
         ("void main() { ivec2 i = ivec2(1); vec2 v = i / 2 + 0.5 * i; }", "vec2(i / 2) + 0.5 * vec2(i);"),
@@ -233,7 +234,7 @@ fn each_vendors_log_gives_the_line_and_the_message() {
 }
 
 #[derive(Clone, Debug)]
-struct Expression {
+struct Condition {
     text: String,
     value: i64,
     /// The precedence of the outermost operator. Higher binds tighter.
@@ -241,8 +242,8 @@ struct Expression {
 }
 
 /// Random expressions, written with only the brackets that precedence needs.
-fn expression() -> impl Strategy<Value = Expression> {
-    let number = (0..9i64).prop_map(|value| Expression { text: value.to_string(), value, precedence: 9 });
+fn expression() -> impl Strategy<Value = Condition> {
+    let number = (0..9i64).prop_map(|value| Condition { text: value.to_string(), value, precedence: 9 });
     number.prop_recursive(4, 16, 2, |inner| {
         let operators = vec![("*", 6), ("+", 5), ("-", 5), ("<", 4), ("==", 3), ("&&", 2), ("||", 1)];
         (inner.clone(), prop::sample::select(operators), inner).prop_map(|(left, (operator, precedence), right)| {
@@ -256,8 +257,8 @@ fn expression() -> impl Strategy<Value = Expression> {
                 "&&" => (a != 0 && b != 0).into(),
                 _ => (a != 0 || b != 0).into(),
             };
-            let side = |it: Expression, least| if it.precedence < least { format!("({})", it.text) } else { it.text };
-            Expression {
+            let side = |it: Condition, least| if it.precedence < least { format!("({})", it.text) } else { it.text };
+            Condition {
                 text: format!("{} {operator} {}", side(left, precedence), side(right, precedence + 1)),
                 value,
                 precedence,
@@ -289,7 +290,7 @@ proptest! {
     }
 
     #[test]
-    fn conditions_equal_their_arithmetic(Expression { text, value, .. } in expression()) {
+    fn conditions_equal_their_arithmetic(Condition { text, value, .. } in expression()) {
         prop_assert_eq!(preprocessed(&format!("#if ({text}) == {value}\nright\n#endif")).unwrap(), "right");
     }
 

@@ -12,7 +12,7 @@ use crate::parse::{Declaration, Declarator, Direction, FunctionBody, Place, Vari
 const STATEMENT_BYTES_LIMIT: usize = 1 << 20;
 
 /// A part of a variable that is still to be set.
-struct Part {
+struct UnsetPart {
     /// The headers of the loops over the arrays that lead to it.
     loops: String,
     depth: usize,
@@ -82,9 +82,9 @@ impl Legalizer<'_> {
     fn zero_statements(&mut self, variable: VariableId, at: usize) -> ShaderResult<String> {
         let variable = &self.ast[variable];
         let path = rename_variable(&variable.name).into_owned();
-        let mut pending = vec![Part { loops: String::new(), depth: 0, path, ty: variable.ty }];
+        let mut pending = vec![UnsetPart { loops: String::new(), depth: 0, path, ty: variable.ty }];
         let mut statements = String::new();
-        while let Some(Part { mut loops, mut depth, mut path, ty }) = pending.pop() {
+        while let Some(UnsetPart { mut loops, mut depth, mut path, ty }) = pending.pop() {
             if ty.is_array {
                 let index = format!("husk_Index{depth}");
                 loops += &format!(" for (int {index} = 0; {index} < {path}.length(); {index}++)");
@@ -102,7 +102,7 @@ impl Legalizer<'_> {
             }
             pending.extend(members.iter().rev().map(|&member| {
                 let path = format!("{path}.{}", rename_variable(&self.ast[member].name));
-                Part { loops: loops.clone(), depth, path, ty: self.ast[member].ty }
+                UnsetPart { loops: loops.clone(), depth, path, ty: self.ast[member].ty }
             }));
         }
         Ok(statements)
