@@ -17,10 +17,10 @@ use std::rc::Rc;
 
 struct RunningAction {
     /// The whole action is at index 0.
-    parts: SmallVec<[Part; 1]>,
+    parts: SmallVec<[RunningPart; 1]>,
 }
 
-pub(super) struct Part {
+pub(super) struct RunningPart {
     pub duration: f64,
     node: Node,
     /// Until it is set, `role` holds nothing of use, or what an earlier lap left there.
@@ -92,7 +92,7 @@ impl Node {
     #[track_caller]
     #[doc(alias = "runAction", alias = "run_action", alias = "tween")]
     pub fn run(self, cx: &mut Ctx, action: Action) -> Task {
-        let mut run = RunningAction { parts: smallvec![Part::new(&action, self, false)] };
+        let mut run = RunningAction { parts: smallvec![RunningPart::new(&action, self, false)] };
         let duration = action.duration;
         let mut elapsed = 0.0;
         cx.schedule(self.id(), Phase::Action, action.state, move |state, cx, call| {
@@ -249,7 +249,7 @@ impl RunningAction {
     /// Gives a branch children that have not begun, and returns them. It reuses those from `first` on, or adds more.
     fn prepare_children(&mut self, index: usize, first: Option<usize>) -> Range<usize> {
         let start = first.unwrap_or(self.parts.len());
-        let Part { node, role: Role::Branch(branch), .. } = &mut self.parts[index] else { return 0..0 };
+        let RunningPart { node, role: Role::Branch(branch), .. } = &mut self.parts[index] else { return 0..0 };
         let children = start..start + branch.plan.children.len();
         branch.children = children.clone();
         if first.is_some() {
@@ -259,7 +259,7 @@ impl RunningAction {
             }
         } else {
             let (plan, node, rewinds) = (branch.plan.clone(), *node, branch.rewinds);
-            self.parts.extend(plan.children.iter().map(|child| Part::new(child, node, rewinds)));
+            self.parts.extend(plan.children.iter().map(|child| RunningPart::new(child, node, rewinds)));
         }
         children
     }
@@ -268,7 +268,7 @@ impl RunningAction {
 impl RunningBranch {
     /// The seek of one child that takes this branch to `time`. `None` if more must be done, or the branch ends.
     #[inline]
-    fn only_child_seek(&self, time: f64, duration: f64, parts: &[Part]) -> Option<ChildSeek> {
+    fn only_child_seek(&self, time: f64, duration: f64, parts: &[RunningPart]) -> Option<ChildSeek> {
         let first = self.children.start;
         match self.kind {
             _ if time >= duration || duration == 0.0 => None,
@@ -284,7 +284,7 @@ impl RunningBranch {
     }
 }
 
-impl Part {
+impl RunningPart {
     fn new(mut action: &Action, mut node: Node, rewinds: bool) -> Self {
         let role = loop {
             let plan = match &action.plan {

@@ -1,7 +1,7 @@
 //! The state of a running sequence or repeat: its lap, its part, and how it gets from there to another time.
 
 use super::Action;
-use super::run::{ChildSeek, Part};
+use super::run::{ChildSeek, RunningPart};
 use crate::limits::REPEATS_PER_FRAME;
 
 pub(super) struct Series {
@@ -85,7 +85,7 @@ impl Series {
 
     /// The seek of the running child, if `time` is still within that child and its lap.
     #[inline]
-    pub fn seek_in_running_child(&self, time: f64, first: usize, parts: &[Part]) -> Option<ChildSeek> {
+    pub fn seek_in_running_child(&self, time: f64, first: usize, parts: &[RunningPart]) -> Option<ChildSeek> {
         if self.laps != Some(1) && (self.history.is_some() || self.lap_at(time) != Some(self.lap)) {
             return None;
         }
@@ -113,7 +113,7 @@ impl Series {
         cursor: &mut SeriesCursor,
         time: SeriesTime,
         first: usize,
-        children: &[Part],
+        children: &[RunningPart],
         laps_left: &mut u32,
     ) -> SeriesRequest {
         match (cursor.step.take(), cursor.pass) {
@@ -201,7 +201,7 @@ impl Series {
         }
     }
 
-    fn previous_lap(&mut self, children: &[Part]) -> SeriesRequest {
+    fn previous_lap(&mut self, children: &[RunningPart]) -> SeriesRequest {
         let Some(history) = &self.history else { return SeriesRequest::Done };
         self.lap -= 1;
         self.index = children.len() - 1;
