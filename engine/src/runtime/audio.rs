@@ -3,10 +3,14 @@
 //! The game's thread edits a `Mixer`, and the sound device's thread pulls samples from it. When no device is pulling,
 //! the frame loop advances the mixer instead, so that sounds still end on time.
 //!
-//! The mixer starts no threads, so a headless test hears the same samples on every run.
+//! Whoever pulls samples also decodes the long sounds, but outside the mixer's lock, so the game never waits for a
+//! decoder. Nothing here starts a thread, so a headless test hears the same samples on every run.
 
 mod decoder;
 mod mixer;
+mod packets;
+mod stream;
+mod wav;
 
 pub(super) use decoder::SoundClip;
 pub(super) use mixer::{Playback, VoiceParam};
@@ -26,7 +30,7 @@ pub(crate) const MIX_RATE: u32 = 48_000;
 const STALL_SECONDS: f64 = 0.5;
 /// A stall this long counts as a failure. Wireless speakers take seconds to wake.
 const FAILURE_SECONDS: f64 = 5.0;
-/// The device's thread locks the mixer for at most this many [`StereoFrame`]s at a time.
+/// The mixer is locked to mix at most this many [`StereoFrame`]s at a time.
 const CHUNK_FRAMES: usize = 128;
 
 /// One sample for each speaker: `x` is left and `y` is right. In this module "frame" means this, unless it is a
@@ -91,7 +95,28 @@ impl Audio {
         let due = self.frame_remainder + unplayed * rate;
         let frames = due.round();
         self.frame_remainder = due - frames;
-        lock(&self.mixer).advance(frames as u64, rate, self.recording.as_mut());
+        self.mixer().start_new_voices();
+        if let Some(recording) = &mut self.recording {
+            let start = recording.len();
+            recording.resize(start + frames as usize, StereoFrame::ZERO);
+            for chunk in recording[start..].chunks_mut(CHUNK_FRAMES) {
+                // A recording is in no hurry, so no voice is left waiting for its stream.
+                while decode_for_chunk(&self.mixer, chunk.len(), rate) {}
+                lock(&self.mixer).mix(chunk, rate);
+            }
+        } else {
+            self.mixer().skip(frames as u64, rate);
+        }
+        self.mixer().drop_ended_voices();
+    }
+
+    /// Starts a sound at once, for the tests of the Linux back end.
+    #[cfg(all(test, target_os = "linux"))]
+    pub fn play_for_test(&mut self, file: &[u8], options: &crate::PlayOptions) {
+        self.wake();
+        let clip = self.load_clip(file.to_vec()).unwrap();
+        self.mixer().play_effect(&clip, options);
+        self.advance(0.0);
     }
 
     pub fn start_recording(&mut self) {
@@ -103,6 +128,19 @@ impl Audio {
     pub fn finish_recording(&mut self) -> Vec<[f32; 2]> {
         self.recording.take().unwrap_or_default().into_iter().map(Into::into).collect()
     }
+}
+
+/// Gives a turn to each stream that is not ready for the next `frames`. Returns whether there were any.
+fn decode_for_chunk(mixer: &Mutex<Mixer>, frames: usize, rate: f64) -> bool {
+    let mut jobs = lock(mixer).lend_streams(frames, rate);
+    if jobs.is_empty() {
+        return false;
+    }
+    for job in &mut jobs {
+        job.stream.decode_toward(job.wanted.clone());
+    }
+    lock(mixer).return_streams(jobs);
+    true
 }
 
 /// Ignores poisoning, so that a panic on the device's thread does not end the game.
@@ -148,7 +186,9 @@ impl DeviceFeed {
         let Some(mixer) = self.mixer.upgrade() else { return };
         for chunk in samples.chunks_mut(CHUNK_FRAMES * channels) {
             let mut mix = [StereoFrame::ZERO; CHUNK_FRAMES];
-            lock(&mixer).mix(&mut mix[..chunk.len() / channels], rate.into());
+            let frames = chunk.len() / channels;
+            decode_for_chunk(&mixer, frames, rate.into());
+            lock(&mixer).mix(&mut mix[..frames], rate.into());
             for (out, frame) in chunk.chunks_exact_mut(channels).zip(mix) {
                 match out {
                     [mono] => *mono = (frame.x + frame.y) / 2.0,

@@ -2,6 +2,7 @@
 
 mod files;
 mod playing;
+mod wavs;
 
 use crate::support::{Folder, empty_game};
 use husk2d::{Headless, Result, Sound};
@@ -64,6 +65,12 @@ fn sound_plays_on_while_the_window_is_hidden() {
     let heard = game.listen(0.5).unwrap();
     assert_eq!(heard.len(), RATE as usize / 2);
     assert!((f64::from(heard[20_000][0]) - sine(441.0, 20_000.0 / f64::from(RATE))).abs() < 1e-3);
+}
+
+fn heard(file: &[u8], seconds: f64) -> Vec<[f32; 2]> {
+    let (mut game, sound) = game_with(file);
+    sound.play(game.cx_mut());
+    game.listen(seconds).unwrap()
 }
 
 /// Listens for `seconds`. `expected` returns the left and right levels at a time, measured from now.

@@ -1,9 +1,11 @@
-//! Holds the voices that are playing, resamples and fades each one, and sums them.
+//! Holds the voices that are playing, resamples and fades each one, and sums them. It decodes nothing.
 
 use super::StereoFrame;
-use super::decoder::{SoundClip, SoundStream};
+use super::decoder::SoundClip;
+use super::stream::SoundStream;
 use crate::base::limits::EFFECT_VOICES;
 use crate::{PlayOptions, SoundGroup, Voice};
+use std::ops::Range;
 use std::sync::Arc;
 
 /// Bounds the mixing work, since stopped voices that are still fading out do not count toward `EFFECT_VOICES`.
@@ -98,29 +100,58 @@ impl Mixer {
         self.members(group).filter(|voice| voice.is_live())
     }
 
-    /// Starts this game frame's new voices, and advances all voices by `frames`. They are mixed only for a `recording`.
-    pub(super) fn advance(&mut self, frames: u64, rate: f64, recording: Option<&mut Vec<StereoFrame>>) {
+    /// Lets this game frame's new voices be heard.
+    pub(super) fn start_new_voices(&mut self) {
         self.voices.iter_mut().for_each(|voice| voice.has_started = true);
-        if let Some(recording) = recording {
-            let start = recording.len();
-            recording.resize(start + frames as usize, StereoFrame::ZERO);
-            self.mix(&mut recording[start..], rate);
-        } else {
-            self.voices.iter_mut().for_each(|voice| voice.advance(frames, rate, None));
-        }
-        self.drop_ended_voices();
     }
 
-    /// Adds the voices to `out`, which must start silent, and clips the sum at full scale.
+    /// Advances all voices by `frames` at `rate` hertz, without mixing them.
+    pub(super) fn skip(&mut self, frames: u64, rate: f64) {
+        self.voices.iter_mut().for_each(|voice| voice.advance(frames, rate, None));
+    }
+
+    /// Takes out the streams that must decode more before `frames` can be mixed.
+    pub(super) fn lend_streams(&mut self, frames: usize, rate: f64) -> Vec<DecodeJob> {
+        let lend = |voice: &mut Playback| {
+            let wanted = voice.undecoded_input(frames, rate)?;
+            let Playhead { stream, clip, .. } = &mut voice.playhead;
+            let stream = stream.take().unwrap_or_else(|| Box::new(SoundStream::new(clip)));
+            Some(DecodeJob { voice: voice.id, stream, wanted })
+        };
+        self.voices.iter_mut().filter_map(lend).collect()
+    }
+
+    /// Drops a stream whose voice has gone in the meantime.
+    pub(super) fn return_streams(&mut self, jobs: Vec<DecodeJob>) {
+        for job in jobs {
+            if let Some(voice) = self.voices.iter_mut().find(|voice| voice.id == job.voice) {
+                voice.playhead.stream = Some(job.stream);
+            }
+        }
+    }
+
+    /// Adds the voices to `out`, which must start silent, and clips the sum at full scale. A voice whose stream is not
+    /// ready waits where it is.
     pub(super) fn mix(&mut self, out: &mut [StereoFrame], rate: f64) {
-        self.voices.iter_mut().for_each(|voice| voice.advance(out.len() as u64, rate, Some(out)));
+        let frames = out.len();
+        for voice in self.voices.iter_mut().filter(|voice| voice.undecoded_input(frames, rate).is_none()) {
+            voice.advance(frames as u64, rate, Some(out));
+        }
         out.iter_mut().for_each(|frame| *frame = frame.clamp(StereoFrame::NEG_ONE, StereoFrame::ONE));
     }
 
     /// Called only on the game's thread, because freeing a long clip would stall the device's thread.
-    fn drop_ended_voices(&mut self) {
+    pub(super) fn drop_ended_voices(&mut self) {
         self.voices.retain(|voice| !voice.has_ended());
     }
+}
+
+/// A voice's stream while it is out of the mixer, so that it can decode without the mixer's lock.
+pub(super) struct DecodeJob {
+    voice: Voice,
+    pub stream: Box<SoundStream>,
+    /// The [`Playhead`] positions that the voice is about to read.
+    pub wanted: Range<u64>,
 }
 
 /// The group's volume times the master volume.
@@ -251,8 +282,23 @@ impl Playback {
         StereoFrame::new((level * (1.0 - pan).min(1.0)) as f32, (level * (1.0 + pan).min(1.0)) as f32)
     }
 
-    /// Advances by `frames` at `rate` hertz, and adds the sound to `out`. With no `out`, nothing is decoded, and the
-    /// cost does not depend on `frames`.
+    /// The positions that mixing `frames` at `rate` hertz may read, unless they are all decoded already.
+    fn undecoded_input(&self, frames: usize, rate: f64) -> Option<Range<u64>> {
+        let playhead = &self.playhead;
+        if playhead.clip.decoded.is_some() || !self.is_audible() || self.has_ended() {
+            return None;
+        }
+        let pitch = self.params[VoiceParam::Pitch as usize];
+        let step = pitch.value.max(pitch.target.into()) * f64::from(playhead.clip.rate) / rate;
+        // Interpolation reads two frames ahead, and one more allows for rounding.
+        let end = (playhead.position + step * frames as f64) as u64 + 4;
+        let wanted = playhead.next_tap..end.min(playhead.end.unwrap_or(u64::MAX));
+        let is_decoded = wanted.is_empty() || playhead.stream.as_ref().is_some_and(|stream| stream.holds(&wanted));
+        (!is_decoded).then_some(wanted)
+    }
+
+    /// Advances by `frames` at `rate` hertz, and adds the sound to `out`. With no `out`, the cost does not depend on
+    /// `frames`.
     fn advance(&mut self, frames: u64, rate: f64, mut out: Option<&mut [StereoFrame]>) {
         let max_block = if out.is_some() { BLOCK_FRAMES } else { u64::MAX };
         let pitch = |playback: &Self| playback.params[VoiceParam::Pitch as usize].value;
@@ -285,7 +331,7 @@ impl Playback {
 /// Positions are in the clip's frames, and keep growing when a loop repeats, so the seam needs no special case.
 pub(crate) struct Playhead {
     clip: Arc<SoundClip>,
-    /// For a streamed clip. It is opened by the first read.
+    /// For a streamed clip, from its first [`DecodeJob`] on, except while a job has it.
     stream: Option<Box<SoundStream>>,
     position: f64,
     /// The position at which playing ends, or `None` while looping.
@@ -346,14 +392,13 @@ impl Playhead {
         catmull_rom(self.taps, fraction as f32)
     }
 
-    fn frame(&mut self, position: u64) -> Option<StereoFrame> {
+    fn frame(&self, position: u64) -> Option<StereoFrame> {
         if self.end.is_some_and(|end| position >= end) {
             return None;
         }
-        let index = position % self.clip.frames;
         match &self.clip.decoded {
-            Some(frames) => frames.get(index as usize).copied(),
-            None => self.stream.get_or_insert_with(|| Box::new(SoundStream::new(&self.clip.file))).frame(index),
+            Some(frames) => frames.get((position % self.clip.frames) as usize).copied(),
+            None => self.stream.as_ref()?.frame(position),
         }
     }
 }

@@ -10,7 +10,9 @@
 //! lame -t -V 7 bare.wav bare.mp3
 //! ```
 
-use super::{FLOAT, PCM, RATE, assert_hears, assert_hears_within, game_with, load, sine, try_load, wav, wav_of_bytes};
+use super::{
+    FLOAT, PCM, RATE, assert_hears, assert_hears_within, game_with, heard, load, sine, try_load, wav, wav_of_bytes,
+};
 use crate::support::{assert_mentions, empty_game, seeded};
 use husk2d::{ErrorKind, PlayOptions, SoundGroup};
 use proptest::prelude::*;
@@ -26,12 +28,6 @@ const LONG_OGG: &[u8] = include_bytes!("long.ogg");
 const BARE_MP3: &[u8] = include_bytes!("bare.mp3");
 /// The error allowed for lossy encoding. One missing sample in a tone of 660 Hz would cause an error of 0.047.
 const LOSSY: f64 = 0.04;
-
-fn heard(file: &[u8], seconds: f64) -> Vec<[f32; 2]> {
-    let (mut game, sound) = game_with(file);
-    sound.play(game.cx_mut());
-    game.listen(seconds).unwrap()
-}
 
 #[test]
 fn ogg_and_mp3_keep_their_length_and_loop_without_a_gap() {
@@ -87,6 +83,45 @@ fn an_mp3_is_found_behind_tags_and_in_a_wav() {
     for file in [tagged, wav_of_bytes(0x55, 44_100, 2, 0, MP3)] {
         assert!(heard(&file, 0.6) == heard(MP3, 0.6));
     }
+}
+
+#[test]
+fn junk_and_bad_tags_in_an_mp3_are_skipped() {
+    let expected = heard(BARE_MP3, 1.6);
+    // A frame of layer 2, at 32 kHz.
+    let false_frame = [&b"\xff\xfd\x18\xc0"[..], &[0; 200]].concat();
+    let files = [
+        ("junk first", [&[0x55; 5000], BARE_MP3].concat()),
+        ("a tag longer than the file", [b"ID3\x03\0\0\x7f\x7f\x7f\x7f", BARE_MP3].concat()),
+        ("a false frame", [BARE_MP3, &false_frame].concat()),
+    ];
+    let game = empty_game();
+    for (what, file) in files {
+        assert_eq!(load(&game, &file).duration(), load(&game, BARE_MP3).duration(), "{what}");
+        assert!(heard(&file, 1.6) == expected, "{what}");
+    }
+}
+
+#[test]
+fn an_mp3_plays_on_past_the_length_in_its_header() {
+    let count = MP3.windows(4).position(|word| word == b"Xing").unwrap() + 8;
+    let uncounted = [&MP3[..count], &[0; 4], &MP3[count + 4..]].concat();
+    for (file, seconds) in [(uncounted, 0.5), (MP3.repeat(2), 1.0)] {
+        let duration = load(&empty_game(), &file).duration();
+        assert!((seconds..seconds + 0.1).contains(&duration), "{duration}");
+        let last_tenth = &heard(&file, seconds.into())[(seconds * RATE as f32) as usize - 4800..];
+        assert!(last_tenth.iter().any(|[left, _]| (left - 0.5).abs() < 0.02));
+    }
+}
+
+#[test]
+fn an_ogg_is_found_behind_junk_and_plays_through_a_chain() {
+    assert!(heard(&[&[0; 99], OGG].concat(), 0.6) == heard(OGG, 0.6));
+    let (mut game, sound) = game_with(&OGG.repeat(2));
+    assert_eq!(sound.duration(), 1.0);
+    sound.play(game.cx_mut());
+    assert_hears_within(&mut game, 0.99, LOSSY, |time| [sine(440.0, time), sine(660.0, time)]);
+    assert_eq!(load(&game, &[OGG, LONG_OGG].concat()).duration(), 0.5, "the second link has other headers");
 }
 
 #[test]
