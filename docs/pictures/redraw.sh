@@ -18,7 +18,8 @@ cargo test --workspace --bin game-demo -- --ignored draws_the_manuals_pictures
 scratch=$(mktemp -d)
 trap 'jobs -p | xargs -r kill; rm -r "$scratch"' EXIT
 export XDG_DATA_HOME=$scratch XDG_RUNTIME_DIR=$scratch WINIT_X11_SCALE_FACTOR=1
-unset WAYLAND_DISPLAY PULSE_SERVER
+export PULSE_SERVER=
+unset WAYLAND_DISPLAY
 
 start() {
     xdotool mousemove 1599 999

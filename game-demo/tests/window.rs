@@ -49,7 +49,7 @@ impl Desktop {
         let mut command = Command::new(PROGRAM);
         command.args(arguments).env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", pixel_ratio);
         // The game must touch neither the real saves nor the real speakers.
-        command.env("XDG_DATA_HOME", folder.path()).env("XDG_RUNTIME_DIR", folder.path()).env_remove("PULSE_SERVER");
+        command.env("XDG_DATA_HOME", folder.path()).env("XDG_RUNTIME_DIR", folder.path()).env("PULSE_SERVER", "");
         let program = Process(command.env_remove("WAYLAND_DISPLAY").spawn().unwrap());
         let mut desktop = Self { program, _server: server, display, window: String::new(), folder };
         wait_for("the window opens", || {

@@ -1,9 +1,14 @@
 //! Plays the mix on the system's sound device. The back end has its own thread, because opening a device can block.
 
-#[cfg_attr(target_os = "linux", path = "speakers/pulse.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "speakers/cpal.rs")]
-mod backend;
+#[cfg(not(target_os = "linux"))]
+mod cpal;
+#[cfg(target_os = "linux")]
+mod pulse;
 
+#[cfg(not(target_os = "linux"))]
+use self::cpal::play;
+#[cfg(target_os = "linux")]
+use self::pulse::play;
 use crate::Ctx;
 use crate::runtime::audio::Audio;
 use std::thread;
@@ -19,7 +24,7 @@ pub(crate) fn connect_speakers(cx: &mut Ctx, title: &str) {
         let thread_feed = feed.clone();
         let spawned = thread::Builder::new().name("sound".into()).spawn(move || {
             while thread_feed.is_game_running() {
-                if let Err(cause) = backend::play(&thread_feed, &title) {
+                if let Err(cause) = play(&thread_feed, &title) {
                     thread_feed.fail(cause);
                     thread::sleep(RETRY_PERIOD);
                 }
