@@ -102,6 +102,13 @@ impl Error {
         self.0.line = Some(line);
         self
     }
+
+    /// A copy with the same kind, place and message, for an error that is kept and reported more than once.
+    #[cfg(feature = "tile-maps")]
+    pub(crate) fn duplicate(&self) -> Self {
+        let ErrorDetails { kind, file, line, cause } = &*self.0;
+        Self(Box::new(ErrorDetails { kind: *kind, file: file.clone(), line: *line, cause: cause.to_string().into() }))
+    }
 }
 
 /// Lets the game's own code use `?` on I/O. The error's kind is [`Other`](ErrorKind::Other).

@@ -64,7 +64,7 @@ pub const LABEL_BYTES: usize = 256 << 10;
 
 /// The most bytes in a map with its tilesets and templates. A template counts each time that it is used.
 pub const MAP_BYTES: usize = 64 << 20;
-/// The most cells in all of a map's layers.
+/// The most cells in all of a map's layers. The gaps between an infinite map's far chunks do not count.
 pub const MAP_CELLS: usize = 1 << 26;
 /// How far a map's cells may lie from its first cell, in pixels. Within this range an `f32` holds each corner exactly.
 pub const MAP_SIDE: u32 = 1 << 21;

@@ -3,6 +3,7 @@
 //! `tmx` reads a map's files into that data, whose parts are in `cells`, `grid`, `object`, `properties` and `tilesets`.
 //! `handle` builds a node for each layer and is the public API, and `drawing` turns those nodes into quads.
 
+mod broken_tiles;
 mod cells;
 mod drawing;
 mod grid;
@@ -46,6 +47,8 @@ struct MapLayer {
     /// Relative to the map.
     total_offset: Vec2,
     is_visible: bool,
+    /// Whether it and all its enclosing groups are visible, and not fully transparent.
+    is_shown: bool,
     opacity: f32,
     /// Already multiplied by the tints of the enclosing groups, because a node's children do not inherit its colour.
     tint: Color,

@@ -1,8 +1,10 @@
 //! Maps that the tests write, and what is expected of them.
 
+mod broken_parts;
 mod editing;
 mod encodings;
 mod errors;
+mod infinite;
 mod joins;
 mod layers;
 mod objects;

@@ -1,10 +1,12 @@
 //! A layer's cells, by column and row, and the [`Tile`] that each holds.
 
+use super::grid::MapGrid;
 use super::past_limit;
 use crate::Result;
 use crate::base::Bounds;
 use crate::base::limits::{MAP_CELLS, MAP_SIDE};
 use glam::{IVec2, UVec2};
+use rustc_hash::FxHashMap;
 use std::fmt;
 
 const FLIP_X: u32 = 1 << 31;
@@ -12,6 +14,12 @@ const FLIP_Y: u32 = 1 << 30;
 const FLIP_DIAGONAL: u32 = 1 << 29;
 const ROTATE_120: u32 = 1 << 28;
 pub const GID_MASK: u32 = ROTATE_120 - 1;
+
+/// The side of a sparse block, in cells. Tiled's chunks have this size by default.
+const BLOCK_SIDE: i32 = 16;
+const BLOCK_CELLS: usize = (BLOCK_SIDE * BLOCK_SIDE) as usize;
+/// A search that would pass this many more cells than a layer stores goes through the stored cells instead.
+const MAX_EMPTY_VISITS: usize = 1 << 16;
 
 /// A tile of one of a [map](crate::TileMap)'s tilesets, and how it is flipped.
 ///
@@ -123,10 +131,19 @@ impl CellArea {
         if first.x.unsigned_abs().max(first.y.unsigned_abs()).max(size.max_element()) > MAP_SIDE {
             return Err(past_limit(MAP_SIDE, "px a side"));
         }
-        Self { first, end: first + size.as_ivec2() }.within_cell_limit()
+        Ok(Self { first, end: first + size.as_ivec2() })
     }
 
-    fn within_cell_limit(self) -> Result<Self> {
+    pub fn of_cell(cell: IVec2) -> Self {
+        Self { first: cell, end: cell + 1 }
+    }
+
+    /// The sparse blocks that this area touches.
+    pub fn in_whole_blocks(self) -> Self {
+        Self { first: block_of(self.first).first, end: block_of(self.end - 1).end }
+    }
+
+    pub fn within_cell_limit(self) -> Result<Self> {
         if self.count() > MAP_CELLS { Err(past_limit(MAP_CELLS, "cells")) } else { Ok(self) }
     }
 
@@ -155,53 +172,102 @@ impl CellArea {
     }
 }
 
+fn block_of(cell: IVec2) -> CellArea {
+    let first = cell & !(BLOCK_SIDE - 1);
+    CellArea { first, end: first + BLOCK_SIDE }
+}
+
+/// One dense rectangle of cells, which is the whole of most layers, and sparse blocks for any tiles outside it.
+///
+/// Both hold gids row by row, with the flip flags. An empty cell is 0.
 #[derive(Clone)]
 pub struct Cells {
+    /// Encloses the dense rectangle, and every cell that has held a tile.
     pub area: CellArea,
     /// Encloses the art of any tile that a cell has held, relative to the lower left of that cell.
     pub art_bounds: Bounds,
-    /// Row by row, with the flip flags. An empty cell is 0.
-    gids: Vec<u32>,
+    dense_area: CellArea,
+    dense: Vec<u32>,
+    /// By each block's first cell.
+    blocks: FxHashMap<IVec2, Box<[u32; BLOCK_CELLS]>>,
 }
 
 impl Cells {
-    pub fn empty(area: CellArea) -> Self {
-        Self { area, art_bounds: Bounds::EMPTY, gids: vec![0; area.count()] }
+    pub fn empty(dense_area: CellArea) -> Self {
+        let dense = vec![0; dense_area.count()];
+        Self { area: dense_area, art_bounds: Bounds::EMPTY, dense_area, dense, blocks: FxHashMap::default() }
     }
 
     pub fn get(&self, cell: IVec2) -> Option<Tile> {
-        if self.area.contains(cell) { Tile::from_bits(self.gids[self.area.index(cell)]) } else { None }
-    }
-
-    /// Does nothing outside the area.
-    pub fn set(&mut self, cell: IVec2, tile: Option<Tile>) {
-        if self.area.contains(cell) {
-            self.gids[self.area.index(cell)] = tile.map_or(0, Tile::to_bits);
+        if self.dense_area.contains(cell) {
+            Tile::from_bits(self.dense[self.dense_area.index(cell)])
+        } else if self.area.contains(cell) {
+            let block = block_of(cell);
+            Tile::from_bits(self.blocks.get(&block.first)?[block.index(cell)])
+        } else {
+            None
         }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (IVec2, Tile)> {
-        let first = self.area.first;
-        let columns = self.area.size().x as usize;
-        let cell = move |index| IVec2::new(first.x + (index % columns) as i32, first.y + (index / columns) as i32);
-        let gids = self.gids.iter().enumerate();
-        gids.filter_map(move |(index, gid)| Tile::from_bits(*gid).map(|tile| (cell(index), tile)))
-    }
-
-    /// Grows the area to include `cell`. It grows by whole blocks, so that a run of edits copies the layer only once.
-    pub fn grow_to(&mut self, cell: IVec2) -> Result {
-        let block_side = IVec2::splat(32);
-        let block = CellArea::new(cell.div_euclid(block_side) * block_side, block_side.as_uvec2())?;
-        let area = self.area.union(block).within_cell_limit()?;
-        let old = std::mem::replace(self, Self { art_bounds: self.art_bounds, ..Self::empty(area) });
-        self.paste(old.area, &old.gids);
+    /// The area grows to hold a tile, whose cell must be one that [`CellArea::new`] accepts.
+    pub fn set(&mut self, cell: IVec2, tile: Option<Tile>) -> Result {
+        let gid = tile.map_or(0, Tile::to_bits);
+        if self.dense_area.contains(cell) {
+            self.dense[self.dense_area.index(cell)] = gid;
+        } else if tile != self.get(cell) {
+            let block = block_of(cell);
+            if self.stored_count() + BLOCK_CELLS > MAP_CELLS && !self.blocks.contains_key(&block.first) {
+                return Err(past_limit(MAP_CELLS, "cells"));
+            }
+            self.blocks.entry(block.first).or_insert_with(|| Box::new([0; BLOCK_CELLS]))[block.index(cell)] = gid;
+            self.area = self.area.union(CellArea::of_cell(cell));
+        }
         Ok(())
     }
 
-    /// Overwrites the cells of `part`, which must lie within the area, with `gids`, row by row.
-    pub fn paste(&mut self, part: CellArea, gids: &[u32]) {
+    /// Overwrites the cells of `part` with `gids`, row by row.
+    pub fn paste(&mut self, part: CellArea, gids: &[u32]) -> Result {
+        let is_dense = self.dense_area.contains(part.first) && self.dense_area.contains(part.end - 1);
         for (row, gids) in (part.first.y..part.end.y).zip(gids.chunks(part.size().x.max(1) as usize)) {
-            self.gids[self.area.index(part.first.with_y(row))..][..gids.len()].copy_from_slice(gids);
+            if is_dense {
+                self.dense[self.dense_area.index(part.first.with_y(row))..][..gids.len()].copy_from_slice(gids);
+                continue;
+            }
+            for (column, gid) in (part.first.x..).zip(gids) {
+                self.set(IVec2::new(column, row), Tile::from_bits(*gid))?;
+            }
         }
+        Ok(())
     }
+
+    /// Every tile, in no particular order.
+    pub fn iter(&self) -> impl Iterator<Item = (IVec2, Tile)> {
+        let sparse = self.blocks.iter().flat_map(|(first, gids)| tiles_of(block_of(*first), &gids[..]));
+        tiles_of(self.dense_area, &self.dense).chain(sparse)
+    }
+
+    /// The tiles whose cells' boxes overlap `bounds`, in the order that Tiled draws them.
+    pub fn tiles_over(&self, grid: &MapGrid, bounds: Bounds) -> impl Iterator<Item = (IVec2, Tile)> + use<'_> {
+        let mut searched_area = self.area;
+        let mut listed = Vec::new();
+        if !self.blocks.is_empty()
+            && grid.estimate_cells_over(bounds, self.area) > self.stored_count() + MAX_EMPTY_VISITS
+        {
+            searched_area = CellArea::EMPTY;
+            listed.extend(self.iter().filter(|(cell, _)| grid.is_cell_over(*cell, bounds)));
+            listed.sort_unstable_by(|(a, _), (b, _)| grid.compare_draw_order(*a, *b));
+        }
+        grid.cells_over(bounds, searched_area).filter_map(|cell| Some((cell, self.get(cell)?))).chain(listed)
+    }
+
+    fn stored_count(&self) -> usize {
+        self.dense.len() + self.blocks.len() * BLOCK_CELLS
+    }
+}
+
+/// The tiles among `gids`, which fill `area` row by row.
+fn tiles_of(area: CellArea, gids: &[u32]) -> impl Iterator<Item = (IVec2, Tile)> {
+    let columns = area.size().x as usize;
+    let cell = move |index| area.first + IVec2::new((index % columns) as i32, (index / columns) as i32);
+    gids.iter().enumerate().filter_map(move |(index, gid)| Tile::from_bits(*gid).map(|tile| (cell(index), tile)))
 }

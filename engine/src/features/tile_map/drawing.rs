@@ -70,20 +70,21 @@ impl TileLayerDrawing {
         let tile = tile.filter(|tile| tile.gid() != 0);
         if let Some(tile) = tile {
             let unknown = || Error::invalid(format!("no tileset has the tile {}", tile.gid()));
-            let kind = map.tilesets.kind(tile).ok_or_else(unknown)?;
+            let kind = map
+                .tilesets
+                .kind(tile)
+                .ok_or_else(|| map.tilesets.broken.cause(tile).map_or_else(unknown, Error::duplicate))?;
             if !self.cells.area.contains(cell) {
                 if !map.is_infinite {
                     let (columns, rows) = self.cells.area.size().into();
                     return Err(Error::invalid(format!("it is outside the layer's {columns}×{rows} cells")));
                 }
                 map.grid.check(CellArea::new(cell, UVec2::ONE)?)?;
-                Rc::make_mut(&mut self.cells).grow_to(cell)?;
             }
             let art_bounds = &mut Rc::make_mut(&mut self.cells).art_bounds;
             *art_bounds = art_bounds.union(Bounds::around(kind.corners_in_cell(tile, &map.grid)));
         }
-        Rc::make_mut(&mut self.cells).set(cell, tile);
-        Ok(())
+        Rc::make_mut(&mut self.cells).set(cell, tile)
     }
 
     fn tile(&self, cell: IVec2) -> Option<(Tile, &TileKind)> {
@@ -96,8 +97,8 @@ impl TileLayerDrawing {
         // Art may overhang its cell, so cells just outside the view can still show.
         let Bounds { min, max } = self.cells.art_bounds;
         let widened = Bounds { min: visible.min + grid.cell_size - max, max: visible.max - min };
-        for cell in grid.cells_over(widened, self.cells.area) {
-            let Some((tile, kind)) = self.tile(cell) else { continue };
+        for (cell, tile) in self.cells.tiles_over(grid, widened) {
+            let Some(kind) = self.part.map.tilesets.kind(tile) else { continue };
             // These sums are exact in an `f32`, so neighbouring tiles get identical corners and leave no seam.
             let origin = grid.cell_rect(cell).origin;
             let corners = kind.corners_in_cell(tile, grid).map(|corner| origin + corner);
@@ -135,7 +136,7 @@ impl TileLayerDrawing {
             return;
         }
         let inner = inset_scale(&outline, FILTER_RADIUS);
-        for cell in grid.cells_over(visible, self.cells.area) {
+        for (cell, _) in self.cells.tiles_over(grid, visible) {
             let Some((tile, art)) = self.opaque_tile(cell, &outline) else { continue };
             let center = grid.cell_rect(cell).center();
             let cell_to_art = art.in_cell(tile, grid).inverse();

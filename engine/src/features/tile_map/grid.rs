@@ -10,6 +10,7 @@ use crate::base::limits::{MAP_SIDE, TEXTURE_SIDE};
 use crate::{Error, Rect, Result};
 use glam::{BVec2, IVec2, Vec2, Vec2Swizzles};
 use smallvec::SmallVec;
+use std::cmp::Ordering;
 
 /// How a [map](crate::TileMap)'s cells are laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,7 +54,7 @@ pub struct Stagger {
     shifts_columns: bool,
     shifts_odd: bool,
     width: f32,
-    /// The height of a cell's pointed top.
+    /// The height of a cell's pointed top. It is negative if rows lie apart, and more than `pitch` if they crowd.
     tip: f32,
     /// The distance from one row to the next.
     pitch: f32,
@@ -72,18 +73,25 @@ impl Stagger {
         if self.is_shifted(row) { self.width / 2.0 } else { 0.0 }
     }
 
+    /// The tip of the hexagons that fill the plane at this pitch. It is `tip`, unless rows lie apart or crowd.
+    fn tiling_tip(self) -> f32 {
+        self.tip.clamp(0.0, self.pitch)
+    }
+
     fn corner(self, cell: IVec2) -> Vec2 {
         let IVec2 { x, y } = self.swap(cell);
         self.swap(Vec2::new(x as f32 * self.width + self.shift(y), y as f32 * self.pitch))
     }
 
     fn cell_at(self, point: Vec2) -> IVec2 {
-        let point = self.swap(point);
+        // The hexagons that fill the plane share their centres with the cells' boxes.
+        let tip = self.tiling_tip();
+        let point = self.swap(point) - Vec2::new(0.0, (self.tip - tip) / 2.0);
         let column = |row| (point.x - self.shift(row)) / self.width;
         let row = (point.y / self.pitch).floor() as i32;
         // A point beside a cell's tip belongs to the row above.
         let from_middle = (column(row).rem_euclid(1.0) * 2.0 - 1.0).abs();
-        let is_beside_tip = point.y - row as f32 * self.pitch < self.tip * from_middle;
+        let is_beside_tip = point.y - row as f32 * self.pitch < tip * from_middle;
         let row = row.saturating_sub(is_beside_tip.into());
         self.swap(IVec2::new(column(row).floor() as i32, row))
     }
@@ -105,16 +113,16 @@ impl MapGrid {
 
     /// Hexagons whose straight sides have the length `side`, or diamonds if `side` is `None`. `by_columns` shifts
     /// columns in place of rows, and `odd` shifts the odd ones in place of the even ones.
-    pub fn staggered(tile: Vec2, side: Option<u32>, by_columns: bool, odd: bool, area: CellArea) -> Result<Self> {
+    pub fn staggered(tile: Vec2, side: Option<i32>, by_columns: bool, odd: bool, area: CellArea) -> Result<Self> {
         let orientation = if side.is_some() { MapOrientation::Hexagonal } else { MapOrientation::Staggered };
         let side = side.unwrap_or(0) as f32;
         let upright = if by_columns { tile.yx() } else { tile };
-        if side > upright.y {
-            return Err(Error::malformed(format!("`hexsidelength` is {side}, more than the tile's {}", upright.y)));
-        }
-        // Tiled rounds the width down to an even number, and the tip to a whole number.
+        // Tiled rounds the width down to an even number, and the tip toward zero. It takes a side of any length.
         let width = (upright.x / 2.0).floor() * 2.0;
-        let tip = ((upright.y - side) / 2.0).floor();
+        let tip = ((upright.y - side) / 2.0).trunc();
+        if side < 0.0 && tip + side < 1.0 {
+            return Err(Error::malformed(format!("`hexsidelength` is {side}, which leaves no distance between cells")));
+        }
         let stagger = Stagger { shifts_columns: by_columns, shifts_odd: odd, width, tip, pitch: tip + side };
         Self::new(orientation, CellLayout::Staggered(stagger), stagger.swap(Vec2::new(width, tip * 2.0 + side)), area)
     }
@@ -132,7 +140,7 @@ impl MapGrid {
 
     /// Fails if `area` reaches further than [`MAP_SIDE`] pixels from cell (0, 0).
     pub fn check(&self, area: CellArea) -> Result {
-        let furthest = area.first.as_vec2().abs().max(area.end.as_vec2().abs()) * self.cell_size;
+        let furthest = area.first.as_vec2().abs().max(area.end.as_vec2().abs()) * self.cell_size.max(self.spacing());
         if furthest.max_element() > MAP_SIDE as f32 { Err(past_limit(MAP_SIDE, "px a side")) } else { Ok(()) }
     }
 
@@ -184,11 +192,13 @@ impl MapGrid {
         self.editor_to_node(self.corner(IVec2::new(0, self.area.end.y - 1)).with_y(0.0))
     }
 
-    /// The corners of a diamond or hexagonal cell in order, relative to its centre. Empty for rectangular cells.
+    /// The corners of a diamond or hexagonal cell in order, relative to its centre. Empty for rectangular cells,
+    /// and for hexagons that do not meet edge to edge.
     pub fn slanted_outline(&self) -> SmallVec<[Vec2; 6]> {
         // `shoulder` is half the length of a hexagon's straight side.
         let (half, shoulder, is_swapped) = match self.layout {
             CellLayout::Rows(_) => return SmallVec::new(),
+            CellLayout::Staggered(stagger) if stagger.tip != stagger.tiling_tip() => return SmallVec::new(),
             CellLayout::Diamonds => (self.cell_size / 2.0, 0.0, false),
             CellLayout::Staggered(stagger) => {
                 (stagger.swap(self.cell_size) / 2.0, (stagger.pitch - stagger.tip) / 2.0, stagger.shifts_columns)
@@ -239,6 +249,33 @@ impl MapGrid {
                 _ => Some(IVec2::new(column, line)),
             })
         })
+    }
+
+    /// About how many cells [`cells_over`](Self::cells_over) would return.
+    pub fn estimate_cells_over(&self, bounds: Bounds, area: CellArea) -> usize {
+        let seen = bounds.intersection(self.bounds(area));
+        if seen.is_empty() { 0 } else { ((seen.size() + self.cell_size) / self.spacing()).element_product() as usize }
+    }
+
+    pub fn is_cell_over(&self, cell: IVec2, bounds: Bounds) -> bool {
+        let rect = self.cell_rect(cell);
+        rect.origin.cmplt(bounds.max).all() && rect.max().cmpgt(bounds.min).all()
+    }
+
+    /// The order of [`cells_over`](Self::cells_over).
+    pub fn compare_draw_order(&self, a: IVec2, b: IVec2) -> Ordering {
+        let reversed = if let CellLayout::Rows(reversed) = self.layout { reversed } else { BVec2::FALSE };
+        let [a, b] = [a, b].map(|cell| Vec2::select(reversed, -self.corner(cell), self.corner(cell)));
+        (a.y, a.x).partial_cmp(&(b.y, b.x)).unwrap_or(Ordering::Equal)
+    }
+
+    /// The distance between neighbours in a line, and between lines.
+    fn spacing(&self) -> Vec2 {
+        match self.layout {
+            CellLayout::Rows(_) => self.cell_size,
+            CellLayout::Diamonds => self.cell_size / Vec2::new(1.0, 2.0),
+            CellLayout::Staggered(stagger) => stagger.swap(Vec2::new(stagger.width, stagger.pitch)),
+        }
     }
 
     /// The top left of a cell's box, in editor space.

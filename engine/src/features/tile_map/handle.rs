@@ -3,7 +3,7 @@
 use super::cells::{CellArea, Cells};
 use super::drawing::{MapPart, MapPicture, PictureSource, TileLayerDrawing, TileMapDrawing};
 use super::grid::{CellLayout, MapGrid};
-use super::tilesets::{TileAtlasBuilder, TileKind, Tileset};
+use super::tilesets::{TileAtlasBuilder, TileDetails, Tileset};
 use super::{LayerContent, MapData, MapLayer, MapObject, MapOrientation, MapProperties, Tile};
 use crate::base::{Bounds, excerpt, warn};
 use crate::runtime::nodes::drawing_kind;
@@ -46,8 +46,11 @@ drawing_kind!(TileMap, as_tile_map, TileMapDrawing);
 impl TileMap {
     /// Loads a TMX file, with its tilesets, templates and images.
     ///
+    /// A broken part that the map does not show, such as an unused tileset, is a warning.
+    ///
     /// # Errors
-    /// If a file is missing or damaged, or the map is past one of the [limits](crate::limits). No node is left behind.
+    /// If the map's file is missing or damaged, if art that it shows cannot be loaded, or if it is past one of the
+    /// [limits](crate::limits). No node is left behind.
     pub fn load(cx: &mut Ctx, path: impl AsRef<Path>) -> Result<Self> {
         MapData::load(cx, path.as_ref()).map(|map| Self::from_data(cx, &map.into()))
     }
@@ -80,7 +83,7 @@ impl TileMap {
             _ => error,
         };
         let tile_size = tile_size.into();
-        let area = CellArea::new(IVec2::ZERO, map_size.into())?;
+        let area = CellArea::new(IVec2::ZERO, map_size.into())?.within_cell_limit()?;
         let grid = MapGrid::new(MapOrientation::Orthogonal, CellLayout::Rows(BVec2::FALSE), tile_size.as_vec2(), area);
         let grid = grid.map_err(blame_caller)?;
         let mut atlas = TileAtlasBuilder::new();
@@ -340,8 +343,7 @@ impl TileMap {
     /// A tileset's tile, by the id that Tiled shows for it. Unlike a gid, this id survives adding tilesets.
     #[track_caller]
     pub fn tileset_tile(self, cx: &Ctx, tileset: &str, id: u32) -> Option<Tile> {
-        let tile = Tile::new(self.content(cx).map.tilesets.by_name.get(tileset)?.gid(id)?);
-        self.kind(cx, tile).filter(|kind| kind.tileset.name == tileset).map(|_| tile)
+        self.content(cx).map.tilesets.tile_in(tileset, id)
     }
 
     /// A tileset's own custom properties. They are empty if no tileset has that name.
@@ -354,31 +356,31 @@ impl TileMap {
     #[track_caller]
     #[doc(alias = "getPropertiesForGID")]
     pub fn tile_properties(self, cx: &Ctx, tile: Tile) -> MapProperties {
-        self.kind(cx, tile).map(|kind| kind.details.properties.clone()).unwrap_or_default()
+        self.details(cx, tile).map(|details| details.properties.clone()).unwrap_or_default()
     }
 
     /// A tile's class, which older versions of Tiled call its type. It may be empty.
     #[track_caller]
     pub fn tile_class(self, cx: &Ctx, tile: Tile) -> &str {
-        self.kind(cx, tile).and_then(|kind| kind.details.class.as_deref()).unwrap_or_default()
+        self.details(cx, tile).and_then(|details| details.class.as_deref()).unwrap_or_default()
     }
 
     /// The shapes from Tiled's collision editor, measured from the lower left of the tile's art.
     #[track_caller]
     pub fn tile_shapes(self, cx: &Ctx, tile: Tile) -> &[MapObject] {
-        self.kind(cx, tile).map_or(&[], |kind| &kind.details.shapes)
+        self.details(cx, tile).map_or(&[], |details| &details.shapes)
     }
 
-    /// A tile's art, for a sprite.
+    /// A tile's art, for a sprite. `None` if no tileset has the tile, or its art could not be loaded.
     #[track_caller]
     #[doc(alias = "getTileAt")]
     pub fn tile_frame(self, cx: &Ctx, tile: Tile) -> Option<SpriteFrame> {
-        self.kind(cx, tile).map(|kind| kind.frame.clone())
+        self.content(cx).map.tilesets.kind(tile).map(|kind| kind.frame.clone())
     }
 
     #[track_caller]
-    fn kind(self, cx: &Ctx, tile: Tile) -> Option<&TileKind> {
-        self.content(cx).map.tilesets.kind(tile)
+    fn details(self, cx: &Ctx, tile: Tile) -> Option<&TileDetails> {
+        self.content(cx).map.tilesets.details(tile)
     }
 }
 
@@ -423,8 +425,8 @@ impl TileLayer {
     /// Like [`set_tile`](Self::set_tile), but returns an error in place of the warning.
     ///
     /// # Errors
-    /// If no tileset has the tile, or the cell is outside the layer. An infinite map's layer grows instead, up to
-    /// the [limits](crate::limits).
+    /// If no tileset has the tile, its art could not be loaded, or the cell is outside the layer. An infinite map's
+    /// layer grows instead, up to the [limits](crate::limits).
     #[track_caller]
     pub fn try_set_tile(self, cx: &mut Ctx, cell: impl Into<IVec2>, tile: impl Into<Option<Tile>>) -> Result {
         self.content_mut(cx).set(cell.into(), tile.into())
@@ -434,19 +436,21 @@ impl TileLayer {
     #[track_caller]
     #[doc(alias = "getTiles")]
     pub fn tiles(self, cx: &Ctx) -> Vec<(IVec2, Tile)> {
-        self.content(cx).cells.iter().collect()
+        let mut tiles: Vec<_> = self.content(cx).cells.iter().collect();
+        tiles.sort_unstable_by_key(|(cell, _)| (cell.y, cell.x));
+        tiles
     }
 
     /// Each cell that is not empty and whose [box](crate::TileMap::cell_rect) overlaps `rect`, with its tile. Touching
-    /// is not overlapping. It allocates nothing, so it suits collision tests.
+    /// is not overlapping. It suits collision tests: it allocates nothing, unless `rect` spans a vast gap in an
+    /// infinite map.
     #[track_caller]
     pub fn tiles_in(self, cx: &Ctx, rect: impl Into<Rect>) -> impl Iterator<Item = (IVec2, Tile)> {
         let data = self.content(cx);
         let corners = rect.into().corners();
         let has_nan = corners.iter().any(|corner| corner.is_nan());
         let bounds = if has_nan { Bounds::EMPTY } else { Bounds::around(corners) };
-        let cells = data.part.map.grid.cells_over(bounds, data.cells.area);
-        cells.filter_map(|cell| Some((cell, data.cells.get(cell)?)))
+        data.cells.tiles_over(&data.part.map.grid, bounds)
     }
 
     /// Its custom properties.

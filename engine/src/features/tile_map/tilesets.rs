@@ -1,5 +1,6 @@
 //! The tiles that a map can show: how they are packed into the map's own textures, and how each is placed in a cell.
 
+use super::broken_tiles::BrokenTiles;
 use super::cells::GID_MASK;
 use super::grid::MapGrid;
 use super::{MapObject, MapOrientation, MapProperties, Tile};
@@ -24,6 +25,7 @@ pub struct Tilesets {
     pub by_name: HashMap<String, Rc<Tileset>>,
     /// Whether any tile has an animation.
     pub is_animated: bool,
+    pub broken: BrokenTiles,
 }
 
 #[derive(Default)]
@@ -82,6 +84,18 @@ impl Tilesets {
         // Most maps number their tiles with no gaps.
         let direct = self.kinds.get((gid as usize).wrapping_sub(1)).filter(|kind| kind.gid == gid);
         direct.or_else(|| self.kinds.binary_search_by_key(&gid, |kind| kind.gid).ok().map(|index| &self.kinds[index]))
+    }
+
+    pub fn details(&self, tile: Tile) -> Option<&TileDetails> {
+        self.kind(tile).map(|kind| &kind.details).or_else(|| self.broken.details.get(&tile.gid()))
+    }
+
+    /// The tile `id` of the tileset with that name, if it has art or data.
+    pub fn tile_in(&self, name: &str, id: u32) -> Option<Tile> {
+        let tileset = self.by_name.get(name)?;
+        let gid = tileset.gid(id)?;
+        let (owner, _) = self.broken.tilesets.range(..=gid).next_back()?;
+        Some(Tile::new(gid)).filter(|tile| *owner == tileset.first_gid && self.details(*tile).is_some())
     }
 
     /// The tile that `kind`'s animation shows at `seconds`, or `kind` itself if it is not animated.
@@ -144,6 +158,7 @@ impl TileKind {
 pub struct TileAtlasBuilder {
     /// By gid.
     pub tiles: BTreeMap<u32, UnpackedTile>,
+    pub broken: BrokenTiles,
     by_name: HashMap<String, Rc<Tileset>>,
     tile_budget: Budget,
 }
@@ -159,16 +174,35 @@ pub struct UnpackedTile {
 impl TileAtlasBuilder {
     pub fn new() -> Self {
         let tile_budget = Budget::new("the map's tilesets", MAP_TILES, "tiles");
-        Self { tiles: BTreeMap::new(), by_name: HashMap::new(), tile_budget }
+        Self { tiles: BTreeMap::new(), broken: BrokenTiles::default(), by_name: HashMap::new(), tile_budget }
     }
 
     /// Tilesets must be added in order of first gid. Each replaces any earlier tiles from its first gid on: in an old
     /// map, a tileset's image may have been enlarged after the next tileset was numbered.
     pub fn add_tileset(&mut self, tileset: Tileset) -> Rc<Tileset> {
         self.tiles.split_off(&tileset.first_gid);
+        self.broken.start_tileset(tileset.first_gid);
         let tileset = Rc::new(tileset);
         self.by_name.entry(tileset.name.clone()).or_insert(tileset.clone());
         tileset
+    }
+
+    /// Stands in for a tileset whose file could not be read.
+    pub fn add_broken_tileset(&mut self, first_gid: u32, cause: Error) {
+        self.tiles.split_off(&first_gid);
+        self.broken.start_tileset(first_gid);
+        self.broken.tilesets.insert(first_gid, Some(cause));
+    }
+
+    /// The first gid for a tileset that the map does not number.
+    pub fn next_free_gid(&self) -> u32 {
+        self.tiles.last_key_value().map_or(0, |(gid, _)| *gid).max(self.broken.last_gid()) + 1
+    }
+
+    /// Keeps the data of a tile that has no art.
+    pub fn add_broken_details(&mut self, gid: u32, details: TileDetails) -> Result {
+        self.broken.details.insert(gid, details);
+        self.tile_budget.spend(1)
     }
 
     pub fn add_tile(&mut self, tileset: &Rc<Tileset>, gid: u32, image: Rc<Image>, region: PixelRect) -> Result {
@@ -178,7 +212,7 @@ impl TileAtlasBuilder {
     }
 
     /// Adds every tile of `size` that fits in `image`, row by row.
-    pub fn cut(&mut self, tileset: &Rc<Tileset>, image: &Rc<Image>, size: UVec2, margin: u32, gap: u32) -> Result {
+    pub fn cut(&mut self, tileset: &Rc<Tileset>, image: &Rc<Image>, size: UVec2, margin: u32, gap: i32) -> Result {
         let name = excerpt(&tileset.name);
         if size.min_element() == 0 {
             return Err(Error::malformed(format!("the tileset `{name}` has a tile width or height of 0")));
@@ -191,7 +225,12 @@ impl TileAtlasBuilder {
                 "no tile of {tile} fits in the {image} image of the tileset `{name}`"
             )));
         }
-        let pitch = size.saturating_add(UVec2::splat(gap));
+        let pitch = size.map(|side| side.saturating_add_signed(gap));
+        if pitch.min_element() == 0 {
+            return Err(Error::malformed(format!(
+                "the tileset `{name}` has a spacing of {gap}, which cancels its tiles"
+            )));
+        }
         let counts = (room - size) / pitch + 1;
         for (id, gid) in (0..counts.element_product()).map_while(|id| Some((id, tileset.gid(id)?))) {
             let origin = UVec2::new(id % counts.x, id / counts.x) * pitch + margin;
@@ -223,6 +262,6 @@ impl TileAtlasBuilder {
             kinds.push(TileKind { gid, tileset, frame, uvs, size, details, covers_cell: Default::default() });
         }
         let is_animated = kinds.iter().any(|kind| !kind.details.animation.is_empty());
-        Ok(Tilesets { kinds, by_name: self.by_name, is_animated })
+        Ok(Tilesets { kinds, by_name: self.by_name, is_animated, broken: self.broken })
     }
 }

@@ -55,8 +55,11 @@ proptest! {
 fn data_of_the_wrong_length_is_refused_in_every_encoding() {
     let project = Project::new();
     for form in FORMS {
-        let short = project.refuse(orthogonal([2, 2], &encoded_layer(form, &[1; 3])));
-        assert_mentions(&short, &["map.tmx:2:", "`ground`", "3 tiles", "2×2"]);
+        // Tiled takes a short list of `<tile>`s.
+        if form != "xml" {
+            let short = project.refuse(orthogonal([2, 2], &encoded_layer(form, &[1; 3])));
+            assert_mentions(&short, &["map.tmx:2:", "`ground`", "3 tiles", "2×2"]);
+        }
         assert_mentions(&project.refuse(orthogonal([2, 2], &encoded_layer(form, &[1; 50_000]))), &["holds more than"]);
     }
 }
@@ -78,7 +81,7 @@ fn an_infinite_map_grows_to_hold_its_chunks() {
         layer.try_set_tile(cx, [-100, 70], Tile::new(1)).unwrap();
         let tiles = [([-1, -1], 3), ([2, 1], 5), ([-100, 70], 1)].map(|(cell, gid)| (cell.into(), Tile::new(gid)));
         assert_eq!(layer.tiles(cx), tiles);
-        for far in [[100_000, 100_000], [i32::MAX, 0], [0, i32::MIN]] {
+        for far in [[300_000, 0], [i32::MAX, 0], [0, i32::MIN]] {
             assert_eq!(layer.try_set_tile(cx, far, Tile::new(1)).unwrap_err().kind(), husk2d::ErrorKind::Limit);
         }
     }

@@ -8,7 +8,9 @@ use proptest::sample::Index;
 #[test]
 fn a_damaged_map_says_what_is_wrong_and_where() {
     let project = Project::new();
-    let set = |attributes, content| format!(r#"<tileset firstgid="9" name="odd" {attributes}>{content}</tileset>"#);
+    let user = layer("", &[9]);
+    let set =
+        |attributes, content| format!(r#"<tileset firstgid="9" name="odd" {attributes}>{content}</tileset>{user}"#);
     let (sized, image) = (r#"tilewidth="8" tileheight="8""#, r#"<image source="tiles.png"/>"#);
     let cases = [
         (r#"<layer><data encoding="csv">x</data></layer>"#.to_owned(), "`x` is not a tile's id"),
@@ -16,16 +18,9 @@ fn a_damaged_map_says_what_is_wrong_and_where() {
         (r#"<layer><data encoding="base64">!!</data></layer>"#.to_owned(), "base64"),
         (r#"<layer><data encoding="base64" compression="lzma">AAAA</data></layer>"#.to_owned(), "`lzma`"),
         (r#"<layer><data encoding="base64" compression="gzip">AAAA</data></layer>"#.to_owned(), "gzip"),
-        (r#"<layer opacity="NaN"/>"#.to_owned(), r#"opacity="NaN""#),
-        (r#"<layer tintcolor="red"/>"#.to_owned(), "a colour"),
-        (r#"<layer width="-1"/>"#.to_owned(), r#"width="-1""#),
         (r#"<layer></group>"#.to_owned(), "XML"),
-        (r#"<objectgroup><object><polygon points="0,0 1"/></object></objectgroup>"#.to_owned(), "x,y pairs"),
-        (r#"<properties><property name="a" type="int" value="1.5"/></properties>"#.to_owned(), r#"value="1.5""#),
         (set(r#"tilewidth="0" tileheight="8""#, image), "width or height"),
         (set(r#"tilewidth="8" tileheight="8" margin="4294967295""#, image), "32×16 px image of the tileset `odd`"),
-        (set(r#"tilewidth="8""#, image), "`tileheight`"),
-        (set(sized, "<image><data/></image>"), "inside the file"),
         (set(sized, r#"<tile id="0" x="40"><image source="tiles.png"/></tile>"#), "outside"),
     ];
     for (body, cause) in cases {
@@ -42,7 +37,7 @@ fn a_damaged_map_says_what_is_wrong_and_where() {
         (b"<map><layer>".into(), "cut short"),
         (tmx(r#"orientation="round""#, [1, 1], [8, 8], "").into(), "isometric"),
         (tmx(r#"orientation="isometric""#, [1, 1], [8, 0], "").into(), "8×0"),
-        (tmx(r#"orientation="hexagonal" hexsidelength="9""#, [1, 1], [8, 8], "").into(), "hexsidelength"),
+        (tmx(r#"orientation="hexagonal" hexsidelength="-8""#, [1, 1], [8, 8], "").into(), "hexsidelength"),
     ];
     whole.into_iter().for_each(|(file, cause)| assert_mentions(&project.refuse(file), &[cause]));
 }
@@ -50,17 +45,15 @@ fn a_damaged_map_says_what_is_wrong_and_where() {
 #[test]
 fn an_error_in_a_linked_file_names_both() {
     let project = Project::new()
-        .with_file("bad.tsx", "<tileset tilewidth='8'\n tileheight='8'>\n<tile id='x'/></tileset>")
-        .with_file("blind.tsx", "<tileset tilewidth='8' tileheight='8'><image source='lost.png'/></tileset>")
-        .with_file("loop.tx", "<template><object template='loop.tx'/></template>");
-    let with_set =
-        |source| project.refuse(orthogonal([1, 1], &format!(r#"<tileset firstgid="9" source="{source}"/>"#)));
-    assert_mentions(&with_set("bad.tsx"), &["bad.tsx:3:", r#"id="x""#]);
+        .with_file("bad.tsx", "<tileset>\n\n<tile id='0' x='99'><image source='tiles.png'/></tile></tileset>")
+        .with_file("blind.tsx", "<tileset tilewidth='8' tileheight='8'><image source='lost.png'/></tileset>");
+    let with_set = |source| {
+        project.refuse(orthogonal([1, 1], &format!(r#"<tileset firstgid="9" source="{source}"/>{}"#, layer("", &[9]))))
+    };
+    assert_mentions(&with_set("bad.tsx"), &["bad.tsx:3:", "outside its image"]);
     assert_mentions(&with_set("blind.tsx"), &["blind.tsx", "lost.png"]);
     assert_mentions(&with_set("map.tmx"), &["<tileset>"]);
     assert_eq!(with_set("lost.tsx").kind(), ErrorKind::File);
-    let circle = project.refuse(orthogonal([1, 1], r#"<objectgroup><object template="loop.tx"/></objectgroup>"#));
-    assert_mentions(&circle, &["loop.tx:1:", "another template"]);
 }
 
 #[test]
@@ -82,12 +75,18 @@ fn a_small_file_cannot_claim_a_huge_map() {
     let project = Project::new().with_file("heavy.tx", &heavy).with_image("dots.png", &dots);
     let project = project.with_file("empty.tsx", "<tileset tilewidth='8' tileheight='8'/>");
     let chunk = |at| format!(r#"<chunk x="{at}" y="{at}" width="1" height="1">1</chunk>"#);
+    let column = |x| format!(r#"<chunk x="{x}" y="0" width="1" height="2000000"/>"#);
     let cases = [
         (orthogonal([100_000, 100_000], ""), "cells"),
         (orthogonal([u32::MAX, 1], ""), "a side"),
         (orthogonal([1_000_000, 1], ""), "a side"),
         (orthogonal([8000, 8000], &"<layer/>".repeat(2)), "cells"),
-        (orthogonal([1, 1], &format!("<layer><data>{}{}</data></layer>", chunk(-90_000), chunk(90_000))), "cells"),
+        (orthogonal([1, 1], &format!("<layer><data>{}</data></layer>", chunk(900_000))), "a side"),
+        (orthogonal([1, 1], &format!("<layer><data>{}</data></layer>", [0, 1000, 2000].map(column).concat())), "cells"),
+        (
+            orthogonal([1, 1], &"<imagelayer visible='0'><image source='empty.tsx'/></imagelayer>".repeat(300)),
+            "damaged",
+        ),
         (orthogonal([1, 1], &"<group>".repeat(100_000)), "nesting"),
         (
             orthogonal([1, 1], &format!("<a {}/>", String::from_iter((0..60_000).map(|it| format!("a{it}='' "))))),
@@ -120,8 +119,8 @@ fn a_declared_entity_is_never_expanded() {
 
 #[test]
 fn lines_are_counted_through_comments_and_text_before_the_map() {
-    let map = orthogonal([1, 1], "<!-- one\ntwo -->\n<objectgroup draworder='indx'/>");
-    assert_mentions(&Project::new().refuse(format!("\n\n<?xml?>\n{map}")), &["map.tmx:7:", "did you mean `index`"]);
+    let map = orthogonal([1, 1], "<!-- one\ntwo -->\n<layer><data encoding='hex'>1</data></layer>");
+    assert_mentions(&Project::new().refuse(format!("\n\n<?xml?>\n{map}")), &["map.tmx:7:", "`hex`"]);
 }
 
 fn rich_map(attributes: &str) -> String {
@@ -166,6 +165,6 @@ proptest! {
                 Err(error) => assert_mentions(&error, &["map.tmx"]),
             }
         }
-        prop_assert!((30..270).contains(&loaded), "{} loaded", loaded);
+        prop_assert!((30..290).contains(&loaded), "{} loaded", loaded);
     }
 }

@@ -160,3 +160,22 @@ fn hexagons_turn_by_sixths_after_their_flips() {
         }
     }
 }
+
+#[test]
+fn a_hexagons_side_may_lie_outside_its_tile() {
+    let project = Project::new();
+    for (side, pitch) in [(-6, 1), (-2, 3), (12, 10), (13, 11)] {
+        for axis in ["y", "x"] {
+            let attributes = format!(r#"orientation="hexagonal" hexsidelength="{side}" staggeraxis="{axis}""#);
+            let size = if axis == "y" { [1, 3] } else { [3, 1] };
+            let body = TILESET.to_owned() + &layer("", &[1, 0, 2]);
+            let (mut game, map) = project.open(tmx(&attributes, size, [8, 8], &body));
+            let [first, last] = if axis == "y" { [[0, 2 * pitch], [0, 0]] } else { [[0, 4], [2 * pitch, 4]] };
+            let expected = crate::support::black().paste(&art(1), first[0], first[1]).paste(&art(2), last[0], last[1]);
+            expected.assert_is(&game.capture().unwrap());
+            for cell in [[0, 0], [1, 0], [0, 1], [3, 3]].map(IVec2::from) {
+                assert_eq!(map.cell_at(game.cx(), map.cell_center(game.cx(), cell)), cell, "{attributes}");
+            }
+        }
+    }
+}

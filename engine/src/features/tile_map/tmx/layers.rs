@@ -1,7 +1,7 @@
 //! Reads `<layer>`, `<objectgroup>`, `<imagelayer>` and `<group>`, and decodes a tile layer's `<data>`.
 
 use super::objects::read_object;
-use super::{MapLoader, XmlElement, read_properties};
+use super::{MapLoader, XmlElement, decode_base64, read_properties};
 use crate::base::limits::{MAP_CELLS, check_size};
 use crate::base::{Bounds, Budget, excerpt};
 use crate::features::tile_map::cells::{CellArea, Cells};
@@ -9,13 +9,15 @@ use crate::features::tile_map::grid::MapGrid;
 use crate::features::tile_map::tilesets::TileKind;
 use crate::features::tile_map::{LayerContent, MapData, MapLayer};
 use crate::{Blend, Color, MapObject, Result, Tile};
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT as BASE64;
 use flate2::bufread::{GzDecoder, ZlibDecoder};
 use glam::{BVec2, IVec2, UVec2, Vec2};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 use std::io::Read;
 use std::rc::Rc;
+
+/// A layer's chunks are stored as one rectangle, which is the fastest to read, while that takes at most this many times
+/// the memory of sparse blocks.
+const MAX_DENSE_OVERHEAD: usize = 4;
 
 /// A layer whose cells have been read, but nothing else. Cells are read first because they set an infinite map's size,
 /// and every position depends on that size.
@@ -48,18 +50,22 @@ impl MapLoader<'_> {
     pub(super) fn read_layer(&mut self, layer: PendingLayer<'_>, map: &MapData) -> Result<MapLayer> {
         let element = layer.element;
         let group = layer.parent.map(|index| &map.layers[index]);
-        let offset = read_offset(element, &map.grid)?;
+        let offset = read_offset(element, &map.grid);
         let total_offset = offset + group.map_or(Vec2::ZERO, |group| group.total_offset);
-        let own = element.color("tintcolor")?.unwrap_or(Color::WHITE);
+        let own = element.color("tintcolor").unwrap_or(Color::WHITE);
         let outer = group.map_or(Color::WHITE, |group| group.tint);
+        let is_visible = element.flag("visible", true);
+        let opacity = element.number("opacity", 1.0).clamp(0.0, 1.0);
+        let is_shown = is_visible && opacity > 0.0 && group.is_none_or(|group| group.is_shown);
         let has_objects = element.name() == "objectgroup";
         Ok(MapLayer {
             name: element.get("name").unwrap_or_default().to_owned(),
             parent: layer.parent,
             offset,
             total_offset,
-            is_visible: element.flag("visible", true)?,
-            opacity: element.number("opacity", 1.0)?.clamp(0.0, 1.0),
+            is_visible,
+            is_shown,
+            opacity,
             tint: Color::new(own.r * outer.r, own.g * outer.g, own.b * outer.b, own.a * outer.a),
             blend: match element.get("mode") {
                 Some("add") => Blend::Add,
@@ -67,41 +73,57 @@ impl MapLoader<'_> {
                 Some("screen") => Blend::Screen,
                 _ => Blend::Normal,
             },
-            properties: read_properties(element)?,
-            objects: if has_objects { self.read_objects(element, total_offset, map)? } else { Vec::new() },
+            properties: read_properties(element),
+            objects: if has_objects { self.read_objects(element, total_offset, is_shown, map)? } else { Vec::new() },
             content: match (layer.cells, element.name()) {
-                (Some(cells), _) => LayerContent::Tiles(Rc::new(self.measure_art(cells, map))),
-                (_, "imagelayer") => self.read_image(element, &map.grid)?,
+                (Some(cells), _) => LayerContent::Tiles(Rc::new(self.measure_art(cells, is_shown, map)?)),
+                (_, "imagelayer") => match self.read_image(element, &map.grid) {
+                    Err(fault) if !is_shown => element.tolerate(fault).map(|_| LayerContent::Nothing)?,
+                    content => content?,
+                },
                 _ => LayerContent::Nothing,
             },
         })
     }
 
     /// Fills in [`Cells::art_bounds`].
-    fn measure_art(&mut self, mut cells: Cells, map: &MapData) -> Cells {
+    fn measure_art(&mut self, mut cells: Cells, is_shown: bool, map: &MapData) -> Result<Cells> {
+        let mut art_bounds = Bounds::EMPTY;
         let mut previous = None;
-        let tiles = cells.iter().map(|(_, tile)| tile).filter(|tile| previous.replace(*tile) != Some(*tile));
-        let art = tiles.filter_map(|tile| Some(self.kind(tile, map)?.corners_in_cell(tile, &map.grid)));
-        cells.art_bounds = art.map(Bounds::around).fold(Bounds::EMPTY, Bounds::union);
-        cells
+        for (_, tile) in cells.iter().filter(|(_, tile)| previous.replace(*tile) != Some(*tile)) {
+            if let Some(kind) = self.kind(tile, is_shown, map)? {
+                art_bounds = art_bounds.union(Bounds::around(kind.corners_in_cell(tile, &map.grid)));
+            }
+        }
+        cells.art_bounds = art_bounds;
+        Ok(cells)
     }
 
-    fn read_objects(&mut self, layer: XmlElement<'_>, offset: Vec2, map: &MapData) -> Result<Vec<(MapObject, i32)>> {
+    fn read_objects(
+        &mut self,
+        layer: XmlElement<'_>,
+        offset: Vec2,
+        is_shown: bool,
+        map: &MapData,
+    ) -> Result<Vec<(MapObject, i32)>> {
         let project = |point| map.grid.object_to_node(point) + offset;
         let mut objects = Vec::new();
         let mut heights = Vec::new();
         for element in layer.children("object") {
-            let template = element.get("template").and_then(|name| self.templates.get(name));
-            let object = read_object(element, template.map(|template| &template.object))?;
+            let template = element.get("template").and_then(|name| self.templates.get(name)?.as_ref());
+            let object = read_object(element, template.map(|template| &template.object));
             let pivot = project(object.position);
             heights.push(pivot.y);
             objects.push(match object.tile {
-                Some(tile) => object.place_tile(self.kind(tile, map), pivot, &map.grid),
+                Some(tile) => {
+                    let kind = self.kind(tile, is_shown && object.is_visible, map)?;
+                    object.place_tile(kind, map.tilesets.details(tile), pivot, &map.grid)
+                }
                 None => object.place_shape(project),
             });
         }
         let mut back_to_front: Vec<usize> = (0..objects.len()).collect();
-        if layer.choice("draworder", &[("topdown", true), ("index", false)])? {
+        if layer.choice("draworder", &[("topdown", true), ("index", false)]) {
             back_to_front.sort_by(|a, b| heights[*b].total_cmp(&heights[*a]));
         }
         let mut draw_order = vec![0; objects.len()];
@@ -113,28 +135,32 @@ impl MapLoader<'_> {
         let Some(texture) = self.image(layer)? else { return Ok(LayerContent::Nothing) };
         check_size("image layer", texture.size(self.cx), self.cx.longest_texture_side())?;
         let lower_left = grid.editor_top_left() - Vec2::Y * texture.size(self.cx).y as f32;
-        let repeats = BVec2::new(layer.flag("repeatx", false)?, layer.flag("repeaty", false)?);
+        let repeats = BVec2::new(layer.flag("repeatx", false), layer.flag("repeaty", false));
         Ok(LayerContent::Image { texture, lower_left, repeats })
     }
 
-    /// Looks up a tile, and notes its gid for the warning if no tileset has it.
-    fn kind<'a>(&mut self, tile: Tile, map: &'a MapData) -> Option<&'a TileKind> {
+    /// Looks up a tile. One that no tileset has is noted for a warning, and a broken one is an error if it `is_shown`.
+    fn kind<'a>(&mut self, tile: Tile, is_shown: bool, map: &'a MapData) -> Result<Option<&'a TileKind>> {
         let kind = map.tilesets.kind(tile);
-        if kind.is_none() && self.unknown_gids.len() < 8 {
-            self.unknown_gids.insert(tile.gid());
+        if kind.is_none() {
+            match map.tilesets.broken.cause(tile) {
+                Some(cause) if is_shown => return Err(cause.duplicate()),
+                None if self.unknown_gids.len() < 8 => _ = self.unknown_gids.insert(tile.gid()),
+                _ => {}
+            }
         }
-        kind
+        Ok(kind)
     }
 }
 
 /// Old maps give the offset as `x` and `y`: in pixels for an image layer, and in cells for any other.
-fn read_offset(layer: XmlElement<'_>, grid: &MapGrid) -> Result<Vec2> {
+fn read_offset(layer: XmlElement<'_>, grid: &MapGrid) -> Vec2 {
     let (pixels, cells) = match layer.name() {
-        "imagelayer" => (layer.vector("x", "y", Vec2::ZERO)?, IVec2::ZERO),
-        _ => (Vec2::ZERO, IVec2::new(layer.integer("x")?.unwrap_or(0), layer.integer("y")?.unwrap_or(0))),
+        "imagelayer" => (layer.vector("x", "y", Vec2::ZERO), IVec2::ZERO),
+        _ => (Vec2::ZERO, layer.pair("x", "y").into()),
     };
-    let pixels = layer.vector("offsetx", "offsety", pixels)?;
-    Ok(pixels.with_y(-pixels.y) + (grid.cell_rect(cells).origin - grid.cell_rect(IVec2::ZERO).origin))
+    let pixels = layer.vector("offsetx", "offsety", pixels);
+    pixels.with_y(-pixels.y) + (grid.cell_rect(cells).origin - grid.cell_rect(IVec2::ZERO).origin)
 }
 
 /// Reads the cells of a `<layer>`. A layer that gives no size has `map_size`.
@@ -146,24 +172,29 @@ fn read_cells(layer: XmlElement<'_>, map_size: UVec2, is_infinite: bool, budget:
         let area = CellArea::new(chunk.required_pair("x", "y")?.into(), chunk.required_pair("width", "height")?.into());
         chunks.push((chunk, area.map_err(|error| error.on_line(chunk.line()))?));
     }
-    let is_filled = |data: &XmlElement<'_>| !is_infinite || content(*data).any(|text| !text.trim().is_empty());
-    let unchunked = data.filter(|data| chunks.is_empty() && is_filled(data));
+    let unchunked = data.filter(|data| chunks.is_empty() && has_content(*data));
     let mut area = CellArea::EMPTY;
     if unchunked.is_some() || !is_infinite {
-        let size = [layer.integer("width")?.unwrap_or(map_size.x), layer.integer("height")?.unwrap_or(map_size.y)];
+        let size = [layer.integer("width").unwrap_or(map_size.x), layer.integer("height").unwrap_or(map_size.y)];
         area = CellArea::new(IVec2::ZERO, size.into()).map_err(|error| error.on_line(layer.line()))?;
     }
-    let area = chunks.iter().map(|(_, area)| *area).fold(area, CellArea::union);
+    let chunk_areas = || chunks.iter().map(|(_, area)| *area);
+    let around_chunks = chunk_areas().fold(area, CellArea::union);
+    let block_cells = chunk_areas().map(|area| area.in_whole_blocks().count()).fold(0, usize::saturating_add);
+    let is_dense = (around_chunks.count() - area.count()) / MAX_DENSE_OVERHEAD <= block_cells;
+    let stored_cells = if is_dense { around_chunks.count() } else { area.count().saturating_add(block_cells) };
     // Chunks may overlap, and each one takes time to decode.
-    let chunk_cells = chunks.iter().map(|(_, area)| area.count()).fold(0, usize::saturating_add);
-    budget.spend(chunk_cells.max(area.count())).map_err(|error| error.on_line(layer.line()))?;
+    let chunk_cells = chunk_areas().map(CellArea::count).fold(0, usize::saturating_add);
+    budget.spend(chunk_cells.max(stored_cells)).map_err(|error| error.on_line(layer.line()))?;
 
-    let mut cells = Cells::empty(area);
+    let mut cells = Cells::empty(if is_dense { around_chunks } else { area });
     let Some(data) = data else { return Ok(cells) };
-    for (block, area) in unchunked.map(|data| (data, area)).into_iter().chain(chunks) {
+    for (block, area) in
+        unchunked.map(|data| (data, area)).into_iter().chain(chunks).filter(|(block, _)| has_content(*block))
+    {
         let name = excerpt(layer.get("name").unwrap_or_default());
         let damaged = |cause: String| block.error(format!("of the layer `{name}` is damaged: {}", excerpt(&cause)));
-        cells.paste(area, &decode(data, block, area).map_err(damaged)?);
+        cells.paste(area, &decode(data, block, area).map_err(damaged)?)?;
     }
     Ok(cells)
 }
@@ -171,23 +202,36 @@ fn read_cells(layer: XmlElement<'_>, map_size: UVec2, is_infinite: bool, budget:
 /// The text in a `<data>` or `<chunk>`. In the XML encoding, this is the gid of each `<tile>`.
 fn content(block: XmlElement<'_>) -> impl Iterator<Item = &str> {
     block.node.children().filter_map(|node| match node.tag_name().name() {
-        "tile" => node.attribute("gid").or(Some("0")),
+        "tile" => node.attribute("gid").filter(|gid| !gid.is_empty()).or(Some("0")),
         _ => node.text().filter(|_| node.is_text()),
     })
+}
+
+/// Tiled reads an empty `<data>` or `<chunk>` as empty cells.
+fn has_content(block: XmlElement<'_>) -> bool {
+    content(block).any(|text| !text.trim().is_empty())
 }
 
 /// Decodes `block` in the encoding that `data` names. It stops soon after `area` is full. The error is only a cause.
 fn decode(data: XmlElement<'_>, block: XmlElement<'_>, area: CellArea) -> Result<Vec<u32>, String> {
     let count = area.count();
+    let parse = |word: &str| word.parse().map_err(|_| format!("`{word}` is not a tile's id"));
     let gids: Vec<u32> = match data.get("encoding").unwrap_or_default() {
+        // In Tiled, the cells after the last `<tile>` are empty.
+        "" | "csv" if block.child("tile").is_some() => {
+            let words = content(block).flat_map(str::split_whitespace);
+            let mut gids: Vec<u32> = words.take(count + 1).map(parse).collect::<Result<_, _>>()?;
+            gids.resize(gids.len().max(count), 0);
+            gids
+        }
         "" | "csv" => {
-            let words = content(block).flat_map(|text| text.split([',', ' ', '\t', '\r', '\n']));
-            let parse = |word: &str| word.parse().map_err(|_| format!("`{word}` is not a tile's id"));
-            words.filter(|word| !word.is_empty()).take(count + 1).map(parse).collect::<Result<_, _>>()?
+            let text: String = content(block).collect();
+            let fields =
+                text.trim().split_terminator(',').map(|field| if field.trim().is_empty() { "0" } else { field });
+            fields.flat_map(str::split_whitespace).take(count + 1).map(parse).collect::<Result<_, _>>()?
         }
         "base64" => {
-            let base64: String = content(block).flat_map(str::split_whitespace).collect();
-            let packed = BASE64.decode(base64).map_err(|cause| format!("it is not base64: {cause}"))?;
+            let packed = decode_base64(content(block))?;
             let compression = data.get("compression").unwrap_or_default();
             let bytes = decompress(compression, &packed, (count + 1) * 4);
             let bytes = bytes.map_err(|cause| format!("`{compression}`: {cause}"))?;

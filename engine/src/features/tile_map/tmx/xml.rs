@@ -1,15 +1,21 @@
 //! Parses an XML file, and reads typed attributes with errors that give the line.
+//!
+//! As in Tiled, an optional attribute with a bad value counts as absent. Here that also gives a warning.
 
+use super::blame;
+use super::warnings::MapWarnings;
 use crate::base::{Budget, excerpt, suggest};
 use crate::features::tile_map::{past_limit, properties::parse_color};
 use crate::io::files::folder_of;
 use crate::io::text;
-use crate::{Color, Error, Result};
+use crate::{Color, Error, ErrorKind, Result};
 use glam::Vec2;
+use std::cell::OnceCell;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+const WHOLE_NUMBER: &str = "a whole number in range";
 /// Sums and products of numbers up to this size stay finite.
 const LARGEST_NUMBER: f32 = 1e9;
 /// Class and list properties are read recursively, so deeper nesting could overflow the stack.
@@ -26,9 +32,10 @@ pub fn parse_xml<T>(
     bytes: &[u8],
     file: &Path,
     root_name: &str,
+    warnings: &MapWarnings,
     read: impl FnOnce(XmlElement<'_>) -> Result<T>,
 ) -> Result<T> {
-    let decoded = text::decode(bytes);
+    let decoded = text::decode_xml(bytes);
     let mut xml = String::new();
     copy_root(&decoded.text, &mut xml).map_err(|error| error.on_line(last_line(&xml)))?;
     // Comments are blank by now. Anywhere else, a misread character would silently change a name or a value.
@@ -44,21 +51,34 @@ pub fn parse_xml<T>(
         }
         _ => Error::malformed(format!("the XML is damaged: {}", excerpt(&cause.to_string()))).on_line(cause.pos().row),
     })?;
-    let root = XmlElement { node: document.root_element(), file };
+    let source = XmlSource { path: file, line_breaks: OnceCell::new(), warnings };
+    let root = XmlElement { node: document.root_element(), source: &source };
     if root.name() != root_name {
         return Err(root.error(format!("starts the file, where a Tiled {root_name} has <{root_name}>")));
     }
     read(root)
 }
 
+/// What the elements of one file share.
+struct XmlSource<'a> {
+    path: &'a Path,
+    /// The offset of each line break in the XML. The first fault computes them.
+    line_breaks: OnceCell<Vec<usize>>,
+    warnings: &'a MapWarnings,
+}
+
 #[derive(Clone, Copy)]
 pub struct XmlElement<'a> {
     pub node: roxmltree::Node<'a, 'a>,
-    /// The file that holds the element.
-    pub file: &'a Path,
+    source: &'a XmlSource<'a>,
 }
 
 impl<'a> XmlElement<'a> {
+    /// The file that holds the element.
+    pub fn file(self) -> &'a Path {
+        self.source.path
+    }
+
     pub fn name(self) -> &'a str {
         self.node.tag_name().name()
     }
@@ -85,6 +105,11 @@ impl<'a> XmlElement<'a> {
         self.node.attribute(key)
     }
 
+    /// The value, unless it is absent or blank.
+    pub fn filled(self, key: &str) -> Option<&'a str> {
+        self.get(key).filter(|text| !text.trim().is_empty())
+    }
+
     /// Tiled 1.9 writes `class` where other versions write `type`.
     pub fn class(self) -> Option<&'a str> {
         self.get("class").or(self.get("type"))
@@ -92,54 +117,79 @@ impl<'a> XmlElement<'a> {
 
     /// Joins a path that is written in this element's file to that file's folder.
     pub fn resolve(self, path: &str) -> PathBuf {
-        folder_of(self.file).join(path.replace('\\', "/"))
+        folder_of(self.file()).join(path.replace('\\', "/"))
     }
 
-    pub fn integer<T: FromStr>(self, key: &str) -> Result<Option<T>> {
-        self.parsed(key, "a whole number in range", |text| text.parse().ok())
+    pub fn integer<T: FromStr>(self, key: &str) -> Option<T> {
+        self.parsed(key, WHOLE_NUMBER, parse_integer)
     }
 
-    /// An integer or a string that must be present.
+    /// An integer that must be present and valid.
     pub fn required<T: FromStr>(self, key: &str) -> Result<T> {
-        self.integer(key)?.ok_or_else(|| self.error(format!("has no `{key}`")))
+        let text = self.get(key).ok_or_else(|| self.error(format!("has no `{key}`")))?;
+        parse_integer(text.trim()).ok_or_else(|| self.bad_value(key, WHOLE_NUMBER))
     }
 
     pub fn required_pair<T: FromStr>(self, x: &str, y: &str) -> Result<[T; 2]> {
         Ok([self.required(x)?, self.required(y)?])
     }
 
-    pub fn number(self, key: &str, default: f32) -> Result<f32> {
-        Ok(self.parsed(key, "a number in range", parse_number)?.unwrap_or(default))
+    /// Two integers that are 0 by default.
+    pub fn pair<T: FromStr + Default>(self, x: &str, y: &str) -> [T; 2] {
+        [x, y].map(|key| self.integer(key).unwrap_or_default())
     }
 
-    pub fn vector(self, x: &str, y: &str, default: Vec2) -> Result<Vec2> {
-        Ok(Vec2::new(self.number(x, default.x)?, self.number(y, default.y)?))
+    pub fn number(self, key: &str, default: f32) -> f32 {
+        self.parsed(key, "a number in range", parse_number).unwrap_or(default)
     }
 
-    pub fn flag(self, key: &str, default: bool) -> Result<bool> {
-        Ok(self.integer(key)?.map_or(default, |value: i32| value == 1))
+    pub fn vector(self, x: &str, y: &str, default: Vec2) -> Vec2 {
+        Vec2::new(self.number(x, default.x), self.number(y, default.y))
     }
 
-    pub fn color(self, key: &str) -> Result<Option<Color>> {
+    pub fn flag(self, key: &str, default: bool) -> bool {
+        self.integer(key).map_or(default, |value: i32| value != 0)
+    }
+
+    pub fn color(self, key: &str) -> Option<Color> {
         self.parsed(key, "a colour", parse_color)
     }
 
     /// The first of `choices` is the default.
-    pub fn choice<T: Copy>(self, key: &str, choices: &[(&str, T)]) -> Result<T> {
-        let word = self.get(key).unwrap_or(choices[0].0);
-        let unknown =
-            || self.bad_value(key, format!("known; {}", suggest(word, choices.iter().map(|(name, _)| *name))));
-        choices.iter().find(|(name, _)| *name == word).map(|(_, value)| *value).ok_or_else(unknown)
+    pub fn choice<T: Copy>(self, key: &str, choices: &[(&str, T)]) -> T {
+        let word = self.filled(key).unwrap_or(choices[0].0);
+        let chosen = choices.iter().find(|(name, _)| *name == word);
+        if chosen.is_none() {
+            self.warn(self.bad_value(key, format!("known; {}", suggest(word, choices.iter().map(|(name, _)| *name)))));
+        }
+        chosen.unwrap_or(&choices[0]).1
     }
 
-    /// Returns `None` if the attribute is absent, and an error that says what is `expected` if `parse` fails.
-    pub fn parsed<T>(self, key: &str, expected: &str, parse: impl Fn(&str) -> Option<T>) -> Result<Option<T>> {
-        self.get(key).map(|text| parse(text).ok_or_else(|| self.bad_value(key, expected))).transpose()
+    /// If `parse` fails, this warns of what was `expected`.
+    pub fn parsed<T>(self, key: &str, expected: &str, parse: impl Fn(&str) -> Option<T>) -> Option<T> {
+        let value = parse(self.filled(key)?.trim());
+        if value.is_none() {
+            self.warn(self.bad_value(key, expected));
+        }
+        value
     }
 
-    /// This counts the lines before the element, so call it only for an error.
+    /// Warns of a fault in this element, or in a file that it links to. Returns the fault, with this file's name.
+    pub fn warn(self, fault: Error) -> Error {
+        let fault = blame(self.file())(fault);
+        self.source.warnings.add(&fault);
+        fault
+    }
+
+    /// Like [`warn`](Self::warn), but passing a limit stops the whole map.
+    pub fn tolerate(self, fault: Error) -> Result<Error> {
+        if fault.kind() == ErrorKind::Limit { Err(fault) } else { Ok(self.warn(fault)) }
+    }
+
     pub fn line(self) -> u32 {
-        self.node.document().text_pos_at(self.node.range().start).row
+        let xml = self.node.document().input_text();
+        let breaks = self.source.line_breaks.get_or_init(|| xml.match_indices('\n').map(|(at, _)| at).collect());
+        breaks.partition_point(|at| *at < self.node.range().start) as u32 + 1
     }
 
     pub fn error(self, problem: impl Display) -> Error {
@@ -149,6 +199,12 @@ impl<'a> XmlElement<'a> {
     pub fn bad_value(self, key: &str, expected: impl Display) -> Error {
         self.error(format!("has {key}=\"{}\", which is not {expected}", excerpt(self.get(key).unwrap_or_default())))
     }
+}
+
+/// Scripts that write maps often put `32.0` for 32.
+pub(super) fn parse_integer<T: FromStr>(text: &str) -> Option<T> {
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+    whole.parse().ok().filter(|_| fraction.bytes().all(|digit| digit == b'0'))
 }
 
 pub(super) fn parse_number(text: &str) -> Option<f32> {
