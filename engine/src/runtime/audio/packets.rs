@@ -6,10 +6,11 @@ use crate::{Error, ErrorKind, Result};
 use std::collections::VecDeque;
 use std::fmt::Display;
 use std::io::{Cursor, Read};
-use std::iter;
 use std::ops::Range;
 use std::sync::Arc;
+use std::{iter, mem};
 use symphonia::core::codecs::audio::AudioCodecParameters;
+use symphonia::core::codecs::audio::well_known::CODEC_ID_MP3;
 use symphonia::core::errors::Error::ResetRequired;
 use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::{MediaSourceStream, ReadOnlySource};
@@ -19,8 +20,10 @@ use symphonia::default::formats::{MpaReader, OggReader};
 
 /// How far past any tags the start of a WAV or an Ogg is looked for.
 const MAX_JUNK_BYTES: usize = 4096;
-/// An encoder's padding fills at most three MP3 frames, and a picture in a tag at the end may pass for a few more.
-const MAX_TRAILING_PACKETS: usize = 8;
+/// An encoder's padding fills at most three MP3 packets, and a picture in a tag at the end may pass for a few more.
+const MP3_PADDING_PACKETS: usize = 8;
+/// The reference encoder pads only the last packet.
+const OGG_PADDING_PACKETS: usize = 2;
 
 pub(super) struct SoundPacket {
     pub encoded: Packet,
@@ -39,7 +42,8 @@ pub(super) fn open_packets(file: &Arc<[u8]>) -> Result<Box<dyn PacketReader>> {
     let mut body = id3_tags_length(file)..file.len();
     for start in body.clone().take(MAX_JUNK_BYTES) {
         if file[start..].starts_with(b"OggS\0\x02") {
-            return Ok(Box::new(OggPackets::new(byte_source(file, start..file.len()))?));
+            let packets = OggPackets::new(byte_source(file, start..file.len()))?;
+            return Ok(Box::new(PaddingCheck::new(packets, OGG_PADDING_PACKETS)));
         }
         if WavFile::starts(&file[start..]) {
             let wav = WavFile::parse(file, start)?;
@@ -51,7 +55,7 @@ pub(super) fn open_packets(file: &Arc<[u8]>) -> Result<Box<dyn PacketReader>> {
         }
     }
     // An MP3 has no magic number, and may start with junk, so the MP3 reader gets every other file.
-    Ok(Box::new(Mp3Packets::new(byte_source(file, body))?))
+    Ok(Box::new(PaddingCheck::new(Mp3Packets::new(byte_source(file, body))?, MP3_PADDING_PACKETS)))
 }
 
 fn byte_source(file: &Arc<[u8]>, range: Range<usize>) -> MediaSourceStream<'static> {
@@ -126,10 +130,6 @@ struct Mp3Packets {
     params: AudioCodecParameters,
     /// The [`mp3_stream_kind`] of the first packet.
     kind: Option<[u8; 3]>,
-    /// Packets that were read to see whether the file ends where its header says.
-    read_ahead: VecDeque<Packet>,
-    /// Whether the file is longer than its header says, as when files were joined, or the encoder could not seek.
-    has_wrong_length: bool,
 }
 
 impl Mp3Packets {
@@ -137,15 +137,7 @@ impl Mp3Packets {
         let reader = MpaReader::try_new(source, Default::default());
         let reader = reader.map_err(|_| undecodable("its format was not recognised"))?;
         let (_, params) = audio_track(&reader)?;
-        Ok(Self { reader, params, kind: None, read_ahead: VecDeque::new(), has_wrong_length: false })
-    }
-
-    /// Skips junk that only looks like a packet.
-    fn read(&mut self) -> Option<Packet> {
-        iter::from_fn(|| self.reader.next_packet().ok()?).find(|packet| {
-            let kind = mp3_stream_kind(packet);
-            kind == *self.kind.get_or_insert(kind)
-        })
+        Ok(Self { reader, params, kind: None })
     }
 }
 
@@ -155,21 +147,17 @@ impl PacketReader for Mp3Packets {
     }
 
     fn next_packet(&mut self) -> Option<SoundPacket> {
-        let mut encoded = self.read_ahead.pop_front().or_else(|| self.read())?;
-        while encoded.trim_end != Duration::ZERO
-            && !self.has_wrong_length
-            && let Some(later) = self.read()
-        {
-            self.read_ahead.push_back(later);
-            self.has_wrong_length = self.read_ahead.len() > MAX_TRAILING_PACKETS;
-        }
-        if self.has_wrong_length {
-            encoded.trim_end = Duration::ZERO;
-        }
-        // Symphonia's MP3 reader counts the padding in `dur`.
-        let untrimmed: u64 = if self.params.sample_rate >= Some(32_000) { 1152 } else { 576 };
-        let frames = untrimmed.saturating_sub(encoded.trim_start.get()).saturating_sub(encoded.trim_end.get());
-        Some(SoundPacket { encoded, frames })
+        // Skips junk that only looks like a packet.
+        let mut encoded = iter::from_fn(|| self.reader.next_packet().ok()?).find(|packet| {
+            let kind = mp3_stream_kind(packet);
+            kind == *self.kind.get_or_insert(kind)
+        })?;
+        // Symphonia's MP3 reader counts the padding in `dur`, and may trim more than a packet holds.
+        let is_half_length = self.params.codec == CODEC_ID_MP3 && self.params.sample_rate < Some(32_000);
+        let whole: u64 = if is_half_length { 576 } else { 1152 };
+        let after_start = whole.saturating_sub(encoded.trim_start.get());
+        encoded.trim_end = encoded.trim_end.min(after_start.into());
+        Some(SoundPacket { frames: after_start - encoded.trim_end.get(), encoded })
     }
 }
 
@@ -177,6 +165,45 @@ impl PacketReader for Mp3Packets {
 fn mp3_stream_kind(packet: &Packet) -> [u8; 3] {
     let [_, version_and_layer, rates, mode] = bytes_at(&packet.data, 0).unwrap_or_default();
     [version_and_layer & 0x1e, rates & 0x0c, u8::from(mode >> 6 == 3)]
+}
+
+/// Symphonia trims whatever lies past a file's stated length, as padding. This undoes a trim that is too long to be
+/// padding: the length is wrong when files were joined, or when the encoder could not seek back to write it.
+struct PaddingCheck<R> {
+    packets: R,
+    max_padding_packets: usize,
+    read_ahead: VecDeque<SoundPacket>,
+    /// Whether the current run of trimmed packets is too long.
+    is_overruling: bool,
+}
+
+impl<R> PaddingCheck<R> {
+    fn new(packets: R, max_padding_packets: usize) -> Self {
+        Self { packets, max_padding_packets, read_ahead: VecDeque::new(), is_overruling: false }
+    }
+}
+
+impl<R: PacketReader> PacketReader for PaddingCheck<R> {
+    fn params(&self) -> &AudioCodecParameters {
+        self.packets.params()
+    }
+
+    fn next_packet(&mut self) -> Option<SoundPacket> {
+        let is_trimmed = |packet: &SoundPacket| packet.encoded.trim_end != Duration::ZERO;
+        let mut packet = self.read_ahead.pop_front().or_else(|| self.packets.next_packet())?;
+        self.is_overruling &= is_trimmed(&packet);
+        while is_trimmed(self.read_ahead.back().unwrap_or(&packet))
+            && !self.is_overruling
+            && let Some(later) = self.packets.next_packet()
+        {
+            self.is_overruling = is_trimmed(&later) && self.read_ahead.len() + 2 > self.max_padding_packets;
+            self.read_ahead.push_back(later);
+        }
+        if self.is_overruling {
+            packet.frames += mem::replace(&mut packet.encoded.trim_end, Duration::ZERO).get();
+        }
+        Some(packet)
+    }
 }
 
 pub(super) fn undecodable(cause: impl Display) -> Error {

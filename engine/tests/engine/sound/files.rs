@@ -125,6 +125,44 @@ fn an_ogg_is_found_behind_junk_and_plays_through_a_chain() {
 }
 
 #[test]
+fn mpeg_layer_2_plays() {
+    // A silent packet of 1,152 frames at 24 kHz.
+    let packet = [&b"\xff\xf5\x44\xc0"[..], &[0; 188]].concat();
+    assert_eq!(load(&empty_game(), &packet.repeat(125)).duration(), 6.0);
+}
+
+/// Edits each page of an Ogg file, and corrects its checksum.
+fn with_pages(mut file: &[u8], mut edit: impl FnMut(&mut [u8])) -> Vec<u8> {
+    let mut edited = Vec::new();
+    while !file.is_empty() {
+        let segments = &file[27..27 + usize::from(file[26])];
+        let length = 27 + segments.len() + segments.iter().copied().map(usize::from).sum::<usize>();
+        let mut page = file.split_off(..length).unwrap().to_vec();
+        edit(&mut page);
+        page[22..26].fill(0);
+        let shift = |sum: u32, _| (sum << 1) ^ ((sum >> 31) * 0x04c1_1db7);
+        let checksum = page.iter().fold(0, |sum, byte| (0..8).fold(sum ^ (u32::from(*byte) << 24), shift));
+        page[22..26].copy_from_slice(&checksum.to_le_bytes());
+        edited.extend(page);
+    }
+    edited
+}
+
+#[test]
+fn an_ogg_plays_with_a_bad_comment_or_without_time_stamps() {
+    let bad_comment = with_pages(OGG, |page| {
+        if let Some(at) = page.windows(7).position(|word| word == b"\x03vorbis") {
+            page[at + 7..at + 11].fill(0x7f);
+        }
+    });
+    assert!(bad_comment != OGG && heard(&bad_comment, 0.6) == heard(OGG, 0.6));
+    let unstamped = with_pages(LONG_OGG, |page| page[6..14].fill(0));
+    let seconds = load(&empty_game(), &unstamped).duration();
+    assert!((12.0..12.05).contains(&seconds), "{seconds}");
+    assert!(heard(&unstamped, 0.5) == heard(LONG_OGG, 0.5));
+}
+
+#[test]
 fn wavs_of_each_depth_have_the_same_level() {
     let halves: [(u16, u16, &[u8]); 6] = [
         (PCM, 8, &[0xc0]),

@@ -23,9 +23,9 @@ fn empty_cells_between_chunks_cost_nothing() {
     let chunks = chunk(-FAR, FAR, 2, &[0, 2, 3, 0]) + &chunk(FAR, -FAR, 2, &[4, 0, 0, 0]);
     let file = infinite(r#"orientation="orthogonal""#, [FAR as u32; 2], &[&*chunks; 5]);
     let (mut game, map) = Project::new().open(file);
-    (0..5)
-        .fold(black(), |below, _| below.paste(&art(3), 0, 0).paste(&art(2), 8, 8))
-        .assert_is(&game.capture().unwrap());
+    // The art is translucent, so only one layer is left to compare.
+    map.tile_layers(game.cx())[..4].iter().for_each(|below| below.set_visible(game.cx_mut(), false));
+    black().paste(&art(3), 0, 0).paste(&art(2), 8, 8).assert_is(&game.capture().unwrap());
 
     let cx = game.cx_mut();
     assert_eq!(map.map_size(cx).to_array(), [200_001, 200_002]);

@@ -2,6 +2,7 @@
 //!
 //! The environment overrides `client.conf`. Unlike libpulse, this reads no X11 properties, and starts no server.
 
+use crate::io::text;
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -137,7 +138,7 @@ impl PulseEnvironment {
 }
 
 fn read_conf(file: &Path, depth: u32, conf: &mut ClientConf) {
-    for line in String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).lines() {
+    for line in text::decode(&fs::read(file).unwrap_or_default()).text.lines() {
         let line = line.split(['#', ';']).next().unwrap_or_default().trim();
         if let Some(included) = line.strip_prefix(".include ").filter(|_| depth < MAX_INCLUDE_DEPTH) {
             read_conf(&file.parent().unwrap_or(file).join(included.trim()), depth + 1, conf);
