@@ -159,7 +159,8 @@ impl FromStr for UniformValue {
 }
 
 pub fn is_image(path: &Path) -> bool {
-    path.extension().is_some_and(|it| ["png", "jpg", "jpeg", "webp"].iter().any(|known| it.eq_ignore_ascii_case(known)))
+    const EXTENSIONS: [&str; 7] = ["png", "jpg", "jpeg", "webp", "tga", "pvr", "ccz"];
+    path.extension().is_some_and(|it| EXTENSIONS.iter().any(|known| it.eq_ignore_ascii_case(known)))
 }
 
 pub fn file_name(path: &Path) -> String {
