@@ -93,6 +93,19 @@ fn one_callback_may_ask_for_several_changes() {
 }
 
 #[test]
+fn an_actions_calls_ask_together_unless_time_lies_between_them() {
+    for (gap, wanted) in [(0.0, "a d"), (0.01, "a")] {
+        let mut game = stack_of(&["a", "b"]);
+        let pop = Action::call(|(), cx| cx.pop_scene());
+        let push = Action::call(|(), cx| cx.push_scene(named("d")));
+        let root = game.cx().root();
+        root.run(game.cx_mut(), Action::sequence([Action::delay(0.02), pop, Action::delay(gap), push]));
+        game.step(0.1).unwrap();
+        assert_eq!(unstack(game), wanted);
+    }
+}
+
+#[test]
 fn a_request_that_is_ignored_brings_no_transition() {
     let mut game = stack_of(&["a", "b"]);
     game.cx_mut().on_update(|(), cx| cx.pop_scene());

@@ -123,7 +123,6 @@ impl Change {
             (Self::Switch { set, on }, _) => set(node, cx, *on),
             (Self::Remove, _) if node.parent(cx).is_some() => node.remove(cx),
             (Self::Call { callback, backwards }, _) => {
-                cx.scenes.begin_callback();
                 callback.borrow_mut()(*state, cx, node, if *backwards { 1.0 - progress } else { progress })?;
             }
             _ => {}

@@ -323,6 +323,10 @@ impl RunningPart {
         if !self.node.exists(context.cx) {
             return Ok(());
         }
+        // Calls with no time between them ask for one change of scene together, as in `call(pop).then(call(push))`.
+        if self.duration > 0.0 {
+            context.cx.scenes.begin_callback();
+        }
         change.apply(self.node, start, progress(time, self.duration), context).map_err(Halt::Failed)?;
         context.has_removed |= matches!(**change, Change::Remove);
         let goes_on = match **change {
