@@ -51,7 +51,11 @@ impl Game {
         let (reader, writer) = io::pipe().unwrap();
         let mut command = Command::new(env::current_exe().unwrap());
         command.env(game::OPTIONS, options).stdout(writer.try_clone().unwrap()).stderr(writer);
-        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+        command
+            .env_remove("DISPLAY")
+            .env_remove("WAYLAND_DISPLAY")
+            .env_remove("WAYLAND_SOCKET")
+            .env("PULSE_SERVER", "");
         let process = Process::start(connect(&mut command));
         // It holds the pipe open.
         drop(command);

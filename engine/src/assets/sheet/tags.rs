@@ -47,11 +47,11 @@ pub(super) enum TagDirection {
 #[derive(Default)]
 enum FrameNumbering {
     #[default]
-    ByPosition,
+    Position,
     /// The number in the name of each of the file's first frames, which is its place in the timeline.
-    ByNumber(Vec<i64>),
+    FrameNumber(Vec<i64>),
     /// The positions of the frames that are named after each tag.
-    ByTagName(HashMap<String, Vec<usize>>),
+    TagName(HashMap<String, Vec<usize>>),
 }
 
 impl AnimationTag {
@@ -88,11 +88,11 @@ impl TagList {
         // because an export can be told to count from 1.
         let counts_by_number = if is_partial { has_gaps || skips_first } else { has_gaps && !were_tags_shifted };
         let numbering = if is_partial && tags.iter().any(|tag| by_tag_name.contains_key(&tag.name)) {
-            FrameNumbering::ByTagName(by_tag_name)
+            FrameNumbering::TagName(by_tag_name)
         } else if counts_by_number {
-            FrameNumbering::ByNumber(numbers)
+            FrameNumbering::FrameNumber(numbers)
         } else {
-            FrameNumbering::ByPosition
+            FrameNumbering::Position
         };
         Self { tags, numbering, frame_count }
     }
@@ -100,7 +100,7 @@ impl TagList {
     /// If the names do not tell which frames were exported, even the tags that fit may show the wrong ones.
     pub(super) fn warning(&self) -> Option<String> {
         let tag = self.tags.iter().find(|tag| tag.ends_past(self.frame_count))?;
-        matches!(self.numbering, FrameNumbering::ByPosition).then(|| {
+        matches!(self.numbering, FrameNumbering::Position).then(|| {
             let fault = format!("the tag `{}` runs past the {} frames", excerpt(&tag.name), self.frame_count);
             format!("{fault}; if only some frames were exported, other tags may be off too")
         })
@@ -125,10 +125,12 @@ impl TagList {
     fn exported(&self, tag: &str, range: &RangeInclusive<i64>) -> Result<Vec<usize>> {
         let (from, to) = range.clone().into_inner();
         let indices: Vec<usize> = match &self.numbering {
-            FrameNumbering::ByTagName(by_name) => by_name.get(tag).cloned().unwrap_or_default(),
-            FrameNumbering::ByNumber(numbers) => (0..numbers.len()).filter(|i| range.contains(&numbers[*i])).collect(),
-            FrameNumbering::ByPosition if from < 0 || to < from || to >= self.frame_count as i64 => Vec::new(),
-            FrameNumbering::ByPosition => (from as usize..=to as usize).collect(),
+            FrameNumbering::TagName(by_name) => by_name.get(tag).cloned().unwrap_or_default(),
+            FrameNumbering::FrameNumber(numbers) => {
+                (0..numbers.len()).filter(|i| range.contains(&numbers[*i])).collect()
+            }
+            FrameNumbering::Position if from < 0 || to < from || to >= self.frame_count as i64 => Vec::new(),
+            FrameNumbering::Position => (from as usize..=to as usize).collect(),
         };
         if indices.is_empty() {
             let count = self.frame_count;

@@ -53,8 +53,10 @@ impl Visibility {
 mod tests {
     use super::*;
 
+    type Notification = fn(&mut Visibility, Instant);
+
     /// Whether the window is hidden after each of the calls, which are made at these milliseconds from its opening.
-    fn hidden_after<const N: usize>(is_focused: bool, calls: [(fn(&mut Visibility, Instant), u64); N]) -> [bool; N] {
+    fn hidden_after<const N: usize>(is_focused: bool, calls: [(Notification, u64); N]) -> [bool; N] {
         let opened = Instant::now();
         let mut window = Visibility { is_focused, ..Visibility::new(opened) };
         calls.map(|(call, milliseconds)| {
