@@ -17,6 +17,8 @@ pub(crate) const VERSION: &str = "#version 330 core";
 const PREFIX: &str = "husk_";
 /// A function has a prefix of its own, because in GLSL 1.10 a variable may share its name.
 const FUNCTION_PREFIX: &str = "husk_fn_";
+/// Goes between two underscores.
+const SEPARATOR: &str = "husk0";
 /// Without a location, the linker may send the colour to any draw buffer.
 pub(crate) const COLOR_QUALIFIERS: &str = "layout(location = 0) out";
 /// The uniform that holds the [`AlphaMode`].
@@ -140,7 +142,11 @@ vec4 {FINISH}(vec4 color) {{
 
     /// Returns the first error in the driver's log, at the user's line. Later errors mostly follow from the first.
     pub fn explain<E: From<ShaderError>>(&self, log: &str) -> E {
-        let log = log.replace(&format!("{PREFIX}Frag"), "gl_Frag").replace(FUNCTION_PREFIX, "").replace(PREFIX, "");
+        let log = log
+            .replace(SEPARATOR, "")
+            .replace(&format!("{PREFIX}Frag"), "gl_Frag")
+            .replace(FUNCTION_PREFIX, "")
+            .replace(PREFIX, "");
         let errors = log.lines().filter(|entry| !entry.to_lowercase().contains("warning:"));
         let located = errors.filter_map(split_log_entry).find(|(_, message)| !message.starts_with("warning"));
         let error = match located.map(|(line, message)| (self.origins.get(line.wrapping_sub(1)), message)) {
@@ -170,14 +176,13 @@ impl<'a> Names<'a> {
 
     /// The next token tells a variable from a call, a type or a qualifier, even in code that the parser gave up on.
     fn output_text<'t>(&self, token: &'t Token, next: Option<&Token>) -> Cow<'t, str> {
-        let declarations = &self.parsed.declarations;
         let is_call = next.is_some_and(|next| next.is("("));
         let is_variable = !is_call && !next.is_some_and(|next| matches!(next.kind, TokenKind::Word | TokenKind::Final));
         match &*token.text {
             text if !token.is_word() => text.into(),
             output @ ("gl_FragColor" | "gl_FragData") => output.replace("gl_", PREFIX).into(),
-            word if is_variable || declarations.structs.contains_key(word) => rename_variable(word),
-            word if is_call && declarations.definitions.contains(word) => self.function(word),
+            word if is_variable || self.parsed.ast.struct_names.contains(word) => rename_variable(word),
+            word if is_call && self.parsed.declarations.definitions.contains(word) => self.function(word),
             word if has_unsafe_spelling(word) => rename_variable(word),
             word => builtins::modern_name(word).into(),
         }
@@ -224,8 +229,9 @@ fn has_unsafe_spelling(name: &str) -> bool {
 }
 
 fn prefixed(prefix: &str, name: &str) -> Cow<'static, str> {
-    let name = format!("{prefix}{name}");
-    if name.contains("__") { name.replace('_', "_u") } else { name }.into()
+    let parted = format!("_{SEPARATOR}_");
+    // The second pass is for three underscores in a row.
+    format!("{prefix}{name}").replace("__", &parted).replace("__", &parted).into()
 }
 
 /// A variable's name in the output. It depends on the name alone, so both stages agree on it.

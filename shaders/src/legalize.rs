@@ -9,10 +9,11 @@ mod zero;
 use crate::analyze::ParsedStage;
 use crate::analyze::syntax::StorageClass;
 use crate::lexer::Token;
+use crate::parse::types::ArrayLength;
 use crate::parse::{Ast, Declaration, Declarator, Expression, Place, builtins};
-use crate::{ATTRIBUTES, Scalar, ShaderResult, ShaderStage, UniformType, emit};
+use crate::{Scalar, ShaderResult, ShaderStage, UniformType, emit};
 use edits::TokenEdits;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 /// A stage that is ready to be written out.
 pub(crate) struct LegalStage {
@@ -26,17 +27,20 @@ pub(crate) struct LegalStage {
 struct Legalizer<'a> {
     parsed: &'a ParsedStage,
     ast: &'a Ast,
+    dead_inputs: &'a HashSet<&'a str>,
     color_output: Option<&'a Token>,
     edits: TokenEdits<'a>,
     start: Vec<Token>,
     statement_bytes: usize,
 }
 
-pub(crate) fn legalize(parsed: &ParsedStage) -> ShaderResult<LegalStage> {
+/// `dead_inputs` are attributes or varyings that the linker should not see.
+pub(crate) fn legalize(parsed: &ParsedStage, dead_inputs: &HashSet<&str>) -> ShaderResult<LegalStage> {
     let ast = &parsed.ast;
     let edits = TokenEdits::new(&parsed.tokens);
     let color_output = parsed.color_output();
-    let mut legalizer = Legalizer { parsed, ast, color_output, edits, start: Vec::new(), statement_bytes: 0 };
+    let mut legalizer =
+        Legalizer { parsed, ast, dead_inputs, color_output, edits, start: Vec::new(), statement_bytes: 0 };
     let supplied_functions = legalizer.name_builtins();
     ast.expressions.iter().filter(|it| it.converts_to_float).for_each(|it| legalizer.convert_to_float(it));
     ast.declarations.iter().try_for_each(|declaration| legalizer.rewrite_declaration(declaration))?;
@@ -66,7 +70,8 @@ impl Legalizer<'_> {
         let last = integer.tokens.end - 1;
         let is_decimal = |number: &Token| number.text.parse().is_ok_and(|value: i32| value.to_string() == *number.text);
         match &self.parsed.tokens[integer.tokens.clone()] {
-            [signs @ .., number] if is_decimal(number) && signs.iter().all(|sign| sign.is("-")) => {
+            // An integer has no negative zero.
+            [signs @ .., number] if is_decimal(number) && signs.iter().all(|sign| sign.is("-") && !number.is("0")) => {
                 self.edits.replace(last, &format!("{}.0", number.text));
             }
             _ => {
@@ -88,7 +93,10 @@ impl Legalizer<'_> {
             };
             // GLSL ES needs a global's initialiser to be constant, and it may read a global that `start` sets.
             let is_plain_global = declaration.place == Place::TopLevel && declaration.storage == StorageClass::Plain;
-            if is_plain_global && !value.is_constant && !self.ast[declarator.variable].is_unsized {
+            if is_plain_global && !value.is_constant {
+                if let (Some(bracket), Some(ArrayLength::Known(length))) = (declarator.empty_brackets, value.ty.array) {
+                    self.edits.replace(bracket, &format!("{length}]"));
+                }
                 let name = declarator.tokens.start;
                 let mut statement = vec![self.parsed.tokens[name].clone()];
                 statement.extend(self.edits.remove(declarator.tokens.end..value.tokens.end));
@@ -124,13 +132,12 @@ impl Legalizer<'_> {
         }
     }
 
-    /// An input that nothing supplies, and an output that is not the colour, become plain variables. The linker then
+    /// A dead input, and an output that is not the colour, become plain variables. The linker then
     /// never sees them, so it makes no difference how well it removes dead code.
     fn storage_of(&self, declaration: &Declaration, declarator: &Declarator) -> StorageClass {
         let variable = &self.ast[declarator.variable];
         let is_linked = match (declaration.storage, self.parsed.stage) {
-            (StorageClass::Input, ShaderStage::Vertex) => ATTRIBUTES.contains(&&*variable.name),
-            (StorageClass::Input, ShaderStage::Fragment) => variable.is_used,
+            (StorageClass::Input, _) => !self.dead_inputs.contains(&*variable.name),
             (StorageClass::Output, ShaderStage::Fragment) => self.color_output.is_some_and(|it| it.is(&variable.name)),
             _ => true,
         };

@@ -11,9 +11,10 @@ pub(crate) mod types;
 
 use crate::analyze::syntax::StorageClass;
 use crate::lexer::Token;
+use crate::preprocess::const_expr;
 use crate::{BUILTIN_UNIFORMS, ShaderStage};
 use smallvec::SmallVec;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::{Index, Range};
 use std::rc::Rc;
 use types::{BaseType, GlslType};
@@ -34,6 +35,10 @@ pub(crate) struct Ast {
     pub bodies: Vec<FunctionBody>,
     /// The tokens that name one of GLSL's own types or functions, whatever else the shader calls by those names.
     pub builtin_names: Vec<usize>,
+    /// The names of the shader's structs, in any scope.
+    pub struct_names: HashSet<Rc<str>>,
+    /// Some code was skipped, so any variable may be used in ways that these lists do not show.
+    pub has_gaps: bool,
 }
 
 macro_rules! ids {
@@ -66,7 +71,9 @@ pub(crate) struct Expression {
     /// It is an integer, or a vector of them, where floats are needed.
     pub converts_to_float: bool,
     pub is_constant: bool,
-    /// The condition of the innermost `if`, loop or `switch` around it.
+    /// `None` in a global's initialiser.
+    pub function: Option<FunctionId>,
+    /// The innermost condition that decides whether it runs.
     pub guard: Option<ExpressionId>,
     /// It is in a branch that never runs, as in `if (USE_FOG == 1)` with the switch off.
     pub is_dead: bool,
@@ -92,14 +99,16 @@ pub(crate) enum Operation {
     Call(FunctionId),
     Construct(StructId),
     Discard,
+    /// Leaves a loop or a function, so that other code does not run. The operand, if any, is the condition for that.
+    Jump,
 }
 
 pub(crate) struct Variable {
     pub name: Rc<str>,
     pub ty: GlslType,
     pub kind: VariableKind,
-    /// It is an array that was declared with empty brackets.
-    pub is_unsized: bool,
+    /// The value of a constant integer or boolean, if the parser can work it out.
+    pub value: Option<i64>,
     /// Some expression names it.
     pub is_used: bool,
 }
@@ -129,6 +138,7 @@ pub(crate) struct Function {
 
 pub(crate) struct FunctionBody {
     pub function: FunctionId,
+    pub result_type: Range<usize>,
     /// With the braces.
     pub tokens: Range<usize>,
     /// It has a `return`, but some path reaches the end without one.
@@ -163,6 +173,8 @@ pub(crate) struct Declarator {
     pub variable: VariableId,
     /// The name, and any square brackets.
     pub tokens: Range<usize>,
+    /// The `]` of an array that was declared with no length.
+    pub empty_brackets: Option<usize>,
     pub initialiser: Option<ExpressionId>,
 }
 
@@ -193,8 +205,7 @@ struct Parser<'a> {
     members: HashMap<(StructId, Rc<str>), VariableId>,
     guard: Option<ExpressionId>,
     is_dead: bool,
-    /// The result of the function that is being parsed.
-    result: Option<VariableId>,
+    function: Option<FunctionId>,
 }
 
 /// `lengths` has the number of tokens in each top-level statement.
@@ -212,7 +223,7 @@ pub(crate) fn parse(tokens: &[Token], lengths: impl Iterator<Item = usize>, stag
         members: HashMap::new(),
         guard: None,
         is_dead: false,
-        result: None,
+        function: None,
     };
     let cocos = BUILTIN_UNIFORMS.iter().map(|(name, ty, _)| (*name, BaseType::named(ty.name()), StorageClass::Uniform));
     let cocos = cocos.filter_map(|(name, ty, storage)| Some((name, GlslType::from(ty?), storage)));
@@ -223,23 +234,13 @@ pub(crate) fn parse(tokens: &[Token], lengths: impl Iterator<Item = usize>, stag
     for length in lengths {
         parser.next = parser.tokens.len();
         parser.tokens = &tokens[..parser.next + length];
-        if parser.top_level().is_err() {
-            parser.assume_rest_is_used();
-        }
+        parser.function = None;
+        parser.ast.has_gaps |= parser.top_level().is_err();
     }
     parser.ast
 }
 
 impl<'a> Parser<'a> {
-    /// The driver may accept what the parser gave up on, and a varying that seems unused would then read zero.
-    fn assume_rest_is_used(&mut self) {
-        while let Ok(token) = self.advance() {
-            if let Some(Symbol::Variable(variable)) = self.symbol(&token.text) {
-                self.ast.variables[variable.0].is_used = true;
-            }
-        }
-    }
-
     fn peek(&self) -> &'a str {
         self.tokens.get(self.next).map_or("", |token| &token.text)
     }
@@ -298,8 +299,18 @@ impl<'a> Parser<'a> {
         self.symbols.get(name)?.last().copied()
     }
 
+    /// The value of a constant integer or boolean expression, if the parser can work it out.
+    fn value_of(&self, expression: ExpressionId) -> Option<i64> {
+        let constant = |name: &str| match self.symbol(name) {
+            Some(Symbol::Variable(variable)) => self.ast[variable].value,
+            _ => name.parse::<bool>().ok().map(i64::from),
+        };
+        let expression = Some(&self.ast[expression]).filter(|expression| expression.is_constant)?;
+        const_expr::evaluate(&self.tokens[expression.tokens.clone()], &constant).ok()
+    }
+
     fn add_variable(&mut self, name: Rc<str>, ty: GlslType, kind: VariableKind) -> VariableId {
-        self.ast.variables.push(Variable { name, ty, kind, is_unsized: false, is_used: false });
+        self.ast.variables.push(Variable { name, ty, kind, value: None, is_used: false });
         VariableId(self.ast.variables.len() - 1)
     }
 }

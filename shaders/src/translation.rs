@@ -1,7 +1,8 @@
 //! The translator's result: each pass as GLSL 330, and what a renderer must know to draw with it.
 
+use crate::lexer::Token;
 use crate::uniforms::{BindingTarget, BuiltinValue, UniformBinding, UniformSlot};
-use crate::{Dialect, Glsl, Property, ShaderError, Switch};
+use crate::{Dialect, Glsl, Property, ShaderError, Switch, emit};
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 use std::ops::Range;
@@ -117,6 +118,29 @@ pub struct ShaderPass {
     pub slots: Range<usize>,
     /// `None` uses the node's blend mode.
     pub blend: Option<BlendState>,
+    pub missing_attributes: Vec<MissingAttribute>,
+}
+
+/// An attribute that is not in [`ATTRIBUTES`], and that the translator could not prove dead. The driver's linker may see
+/// more, so it is an error only if the linker keeps it.
+pub struct MissingAttribute(pub(crate) Token);
+
+impl MissingAttribute {
+    pub fn glsl_name(&self) -> String {
+        emit::rename_variable(&self.0.text).into_owned()
+    }
+
+    /// The error, converted to the caller's own error type.
+    pub fn error<E: From<ShaderError>>(&self) -> E {
+        let need = match &*self.0.text {
+            "a_normal" | "a_tangent" | "a_binormal" => "a 3D mesh",
+            "a_joints" | "a_weights" | "a_blendIndex" | "a_blendWeight" => "a skinned mesh",
+            _ => "vertices of its own, as from a custom assembler",
+        };
+        let name = &self.0;
+        let known = ATTRIBUTES.join(", ");
+        name.error(format!("a quad has no attribute `{name}`, only {known}; this shader needs {need}")).into()
+    }
 }
 
 /// OpenGL's blend state for the colour channels. The renderer always blends alpha as coverage.

@@ -40,6 +40,11 @@ fn whatever_has_no_value_is_zero() {
         "void main() { switch (int(orange.r)) { case 0: break; default: vec4 sum; sum += orange; gl_FragColor = sum; } }",
         "void main() { if (orange.r < 0.5) discard; else { struct { vec4 sum; } s; s.sum += orange; gl_FragColor = s.sum; } }",
         "float glow(float x) { if (x < 0.5) return 1.0; } void main() { gl_FragColor = orange + glow(orange.r); }",
+        "float[2] glow(float x) { if (x < 0.5) return float[](x, x); } void main() { gl_FragColor = orange + glow(orange.r)[1]; }",
+        "void main() { vec4 taps[int(3.0)]; taps[int(orange.r)] += orange; gl_FragColor = taps[1] + taps[2]; }",
+        // Were the array zeroed by a loop, Mesa's CPU driver would cut the outer loop short.
+        "float at(int i) { float m[64]; m[i % 64] = 1.0; return m[i % 64] + m[(i + 1) % 64]; }
+            void main() { for (int i = 0; i < 2048; i++) gl_FragColor += orange * at(i) / 2048.0; }",
         &format!("{inner} void main() {{ Outer s; s.sum += orange; gl_FragColor = {}; }}", sum_of("s")),
         &format!(
             "{inner} Outer s[2]; vec4 first = orange + {}; void main() {{ gl_FragColor = first; }}",
@@ -81,17 +86,22 @@ fn names_and_overloads_mean_what_they_do_in_old_glsl() {
         "void main() { uint[2] u = uint[2](1u, 0u); float uvec2 = float(u[0]), smooth; smooth = uvec2; gl_FragColor = orange * smooth; }",
         "vec2 pair() { return ivec2(1, 0); } float one(int i) { return i > 0 ? i : int(orange.g); }
             void main() { gl_FragColor = orange * pair().x * one(1); }",
+        "vec4 part = orange / 2.0; vec4 parts[] = vec4[](part, part); void main() { gl_FragColor = parts[0] + parts[1]; }",
+        "float sum(float a[1]) { return a[0]; } vec4 sum(float b[2]) { return orange * b[1]; }
+            void main() { gl_FragColor = sum(float[](0, 1)) * sum(float[](1)); }",
+        "void step(out int i) { i = 1; } void main() { struct cross { float x; }; cross c; step(c.x); gl_FragColor = orange * c.x; }",
         "vec4 get() { return orange; } vec4 a = get(), b = a * 1; void main() { gl_FragColor = b; }",
     ] {
         assert_orange(text);
     }
 }
 
-/// The colour that a pair draws, where the vertex stage is given `a_normal`, which a quad lacks.
+/// A pair of stages that draws orange, and then runs this code. The vertex stage declares `a_normal`, which a quad lacks.
 fn with_normal(vertex: &str, fragment: &str) -> ProgramSource {
     let head = "attribute vec3 a_normal, a_position; varying vec3 v_normal; varying float v_one;
         struct Corner { vec3 position, normal; };
-        vec3 same(vec3 v) { return v; }
+        vec3 inner(vec3 v) { return v; } vec3 same(vec3 v) { return inner(v); }
+        const bool LIT = false; void dim() { v_one = 0.5; } void uncalled() { v_one = a_normal.x; } void set(out float x) { x = 0.0; }
         void split(Corner c, out vec3 position, inout vec3 normal) { position = c.position; normal += c.normal; }";
     let vertex = format!(
         "{head} void main() {{ vec3 p = a_position; v_one = 1.0; {vertex} gl_Position = CC_PMatrix * vec4(p, 1); }}"
@@ -104,7 +114,7 @@ fn with_normal(vertex: &str, fragment: &str) -> ProgramSource {
 }
 
 #[test]
-fn a_missing_attribute_is_refused_exactly_when_it_can_reach_the_picture() {
+fn a_missing_attribute_is_refused_only_if_it_can_reach_the_picture() {
     for (vertex, fragment) in [
         ("", ""),
         ("v_normal = a_normal;", ""),
@@ -113,6 +123,7 @@ fn a_missing_attribute_is_refused_exactly_when_it_can_reach_the_picture() {
         ("Corner c = Corner(p, a_normal); p = c.position; v_normal = c.normal;", ""),
         ("Corner c; c.normal = a_normal; c.position = p; split(c, p, v_normal);", ""),
         ("if (a_normal.z > 0.0) v_normal.x = 1.0; { vec3 a_normal = p; p = a_normal; }", ""),
+        ("p = LIT ? a_normal : p; if (LIT) p = a_normal;", ""),
         ("if (0 == 1) p += a_normal; else if (true) p *= 1.0; else p = a_normal;", ""),
     ] {
         let source = with_normal(vertex, fragment);
@@ -120,8 +131,19 @@ fn a_missing_attribute_is_refused_exactly_when_it_can_reach_the_picture() {
         assert!(!stages[0].glsl.contains("in vec3 a_normal"), "{}", stages[0].glsl);
         assert_eq!(shade(|cx| Material::new(&source.load(cx).unwrap())), ORANGE, "{vertex}");
     }
+    // The translator ignores the order of statements, so it leaves this one to the linker.
+    let overwritten = with_normal("v_one = a_normal.x; v_one = 1.0;", "");
+    assert_eq!(shade(|cx| Material::new(&overwritten.load(cx).unwrap())), ORANGE);
+
+    let game = empty_game();
     for (vertex, fragment) in [
         ("p += a_normal;", ""),
+        ("for (int i = 0; i < 4; i++) { if (float(i) > a_normal.x) break; v_one *= 0.5; }", ""),
+        ("do v_one *= 0.5; while (v_one > a_normal.x);", ""),
+        ("if (a_normal.x > 0.0) dim();", ""),
+        ("a_normal.x > 0.0 ? v_one = 0.5 : 0.0;", ""),
+        ("set(p[int(a_normal.x)]);", ""),
+        ("v_normal = a_normal;", "if (lit() > 0.0) return; gl_FragColor.g = 1.0;"),
         ("v_one = same(a_normal).z;", ""),
         ("if (a_normal.z > 0.0) v_one = 0.5;", ""),
         ("p[int(a_normal.x)] = 0.0;", ""),
@@ -129,7 +151,7 @@ fn a_missing_attribute_is_refused_exactly_when_it_can_reach_the_picture() {
         ("v_normal = a_normal;", "if (lit() < 0.0) discard;"),
         ("split(Corner(p, a_normal), p, v_normal);", "gl_FragColor.rgb += v_normal;"),
     ] {
-        let error = with_normal(vertex, fragment).translate(&Assets::default()).expect_err(vertex);
+        let error = with_normal(vertex, fragment).load(game.cx()).expect_err(vertex);
         assert_mentions(&error, &["v:1", "a_normal", "3D mesh"]);
     }
 }

@@ -6,10 +6,9 @@ use super::syntax::{self, ARRAY_LIMIT, GlslVariable, StorageClass};
 use crate::legalize::legalize;
 use crate::lexer::{Token, TokenKind};
 use crate::source::{ShaderResult, did_you_mean};
-use crate::translation::{ATTRIBUTES, BlendState, ShaderPass, Translation};
+use crate::translation::{ATTRIBUTES, BlendState, MissingAttribute, ShaderPass, Translation};
 use crate::uniforms::BuiltinMatrix::{NodeToClip, NodeToWorld};
 use crate::{BUILTIN_UNIFORMS, BuiltinValue, Scalar, UniformSlot, UniformType, emit};
-use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
 /// Far above what drivers allow. Without it, a short array of structs of arrays would ask for billions of slots.
@@ -24,7 +23,6 @@ impl Translation {
     /// Adds a pass and its uniforms. A material cannot set them until [`bind_uniforms`](Self::bind_uniforms) runs.
     pub(crate) fn add_pass(&mut self, [vertex, fragment]: [ParsedStage; 2], blend: Option<BlendState>) -> ShaderResult {
         check_varyings(&vertex, &fragment)?;
-        check_attributes(&vertex, &fragment)?;
         let start = self.uniforms.len();
         for slot in [list_uniforms(&vertex)?, list_uniforms(&fragment)?].into_iter().flatten() {
             if let Some(BuiltinValue::Matrix(NodeToWorld | NodeToClip) | BuiltinValue::NormalMatrix) = slot.builtin {
@@ -43,11 +41,14 @@ impl Translation {
         self.reads_frag_coord |= fragment.reads("gl_FragCoord");
         self.may_move_vertices |= may_move_vertices(&vertex.tokens, &self.uniforms[start..]);
 
+        let dead_attributes = dead_attributes(&vertex, &fragment);
+        let missing = missing_attributes(&vertex).filter(|name| !dead_attributes.contains(&*name.text));
         self.passes.push(ShaderPass {
-            vertex: emit::emit(&vertex, &legalize(&vertex)?),
-            fragment: emit::emit(&fragment, &legalize(&fragment)?),
+            vertex: emit::emit(&vertex, &legalize(&vertex, &dead_attributes)?),
+            fragment: emit::emit(&fragment, &legalize(&fragment, &unused_inputs(&fragment))?),
             slots: start..self.uniforms.len(),
             blend,
+            missing_attributes: missing.cloned().map(MissingAttribute).collect(),
         });
         for switch in vertex.switches.into_iter().chain(fragment.switches) {
             self.switches.entry(switch.name().to_owned()).and_modify(|known| known.merge(&switch)).or_insert(switch);
@@ -68,10 +69,12 @@ fn expects_local_positions(vertex: &ParsedStage) -> bool {
 fn check_varyings(vertex: &ParsedStage, fragment: &ParsedStage) -> ShaderResult {
     let written: HashMap<&str, &GlslVariable> =
         vertex.variables(StorageClass::Output).map(|output| (&*output.name.text, output)).collect();
-    let used = used_inputs(fragment);
+    let unused = unused_inputs(fragment);
     let file = vertex.source.path().display();
     let advice = if vertex.source.is_builtin { "; give this shader's own vertex shader too" } else { "" };
-    let read = fragment.variables(StorageClass::Input).filter(|input| used.contains(&*input.name.text));
+    let read = fragment
+        .variables(StorageClass::Input)
+        .filter(|input| fragment.reads(&input.name.text) && !unused.contains(&*input.name.text));
     for GlslVariable { name, ty, .. } in read {
         match written.get(&*name.text) {
             None => {
@@ -87,28 +90,24 @@ fn check_varyings(vertex: &ParsedStage, fragment: &ParsedStage) -> ShaderResult 
     Ok(())
 }
 
-/// Refuses an attribute that a quad lacks, if it can affect the picture. Templates often pass one on, and never use it.
-fn check_attributes(vertex: &ParsedStage, fragment: &ParsedStage) -> ShaderResult {
-    let used = used_inputs(vertex);
-    let attributes = vertex.variables(StorageClass::Input).map(|input| &input.name);
-    let mut missing = attributes.filter(|name| used.contains(&*name.text) && !ATTRIBUTES.contains(&&*name.text));
-    let live = LazyCell::new(|| {
-        let varyings = live_inputs(fragment, |output| fragment.color_output().is_some_and(|color| color.is(output)));
-        live_inputs(vertex, |output| varyings.contains(output))
-    });
-    let Some(name) = missing.find(|name| live.contains(&*name.text)) else { return Ok(()) };
-    let need = match &*name.text {
-        "a_normal" | "a_tangent" | "a_binormal" => "a 3D mesh",
-        "a_joints" | "a_weights" | "a_blendIndex" | "a_blendWeight" => "a skinned mesh",
-        _ => "vertices of its own, as from a custom assembler",
-    };
-    let known = ATTRIBUTES.join(", ");
-    Err(name.error(format!("a quad has no attribute `{name}`, only {known}; this shader needs {need}")))
+fn missing_attributes(vertex: &ParsedStage) -> impl Iterator<Item = &Token> {
+    vertex.variables(StorageClass::Input).map(|input| &input.name).filter(|name| !ATTRIBUTES.contains(&&*name.text))
 }
 
-fn used_inputs(stage: &ParsedStage) -> HashSet<&str> {
+/// The attributes that a quad lacks, and that cannot affect the picture. Templates often pass one on, and never use it.
+fn dead_attributes<'a>(vertex: &'a ParsedStage, fragment: &ParsedStage) -> HashSet<&'a str> {
+    let mut dead: HashSet<_> = missing_attributes(vertex).map(|name| &*name.text).collect();
+    if !dead.is_empty() {
+        let varyings = live_inputs(fragment, |output| fragment.color_output().is_some_and(|color| color.is(output)));
+        let live = live_inputs(vertex, |output| fragment.ast.has_gaps || varyings.contains(output));
+        dead.retain(|name| !live.contains(name));
+    }
+    dead
+}
+
+fn unused_inputs(stage: &ParsedStage) -> HashSet<&str> {
     let inputs = stage.globals(StorageClass::Input).map(|input| &stage.ast[input]);
-    inputs.filter(|input| input.is_used).map(|input| &*input.name).collect()
+    inputs.filter(|input| !input.is_used && !stage.ast.has_gaps).map(|input| &*input.name).collect()
 }
 
 /// Lists a stage's uniforms, with one slot for each value that GL sets in a single call.

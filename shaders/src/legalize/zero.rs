@@ -5,17 +5,19 @@ use super::Legalizer;
 use crate::ShaderResult;
 use crate::analyze::syntax::StorageClass;
 use crate::emit::rename_variable;
-use crate::parse::types::{BaseType, GlslType};
-use crate::parse::{Declaration, Declarator, Direction, FunctionBody, Place, VariableId, VariableKind};
+use crate::parse::types::{ArrayLength, BaseType, GlslType};
+use crate::parse::{Declaration, Declarator, Direction, FunctionBody, Place, VariableKind};
 
 /// A few dozen structs that each hold the one before twice have billions of members.
 const STATEMENT_BYTES_LIMIT: usize = 1 << 20;
+/// About what one zero in an array's constructor takes.
+const ZERO_BYTES: usize = 8;
+const RESULT: &str = "husk_Result";
 
 /// A part of a variable that is still to be set.
 struct UnsetPart {
     /// The headers of the loops over the arrays that lead to it.
     loops: String,
-    depth: usize,
     path: String,
     ty: GlslType,
 }
@@ -25,20 +27,21 @@ impl Legalizer<'_> {
     pub(super) fn zero_variable(&mut self, declaration: &Declaration, declarator: &Declarator) -> ShaderResult {
         let variable = &self.ast[declarator.variable];
         let storage = self.storage_of(declaration, declarator);
-        if variable.is_unsized || !matches!(storage, StorageClass::Plain | StorageClass::Output) {
+        if declarator.empty_brackets.is_some() || !matches!(storage, StorageClass::Plain | StorageClass::Output) {
             return Ok(());
         }
         let at = declarator.tokens.end - 1;
-        let zero = variable.ty.base.zero().filter(|_| !variable.ty.is_array);
+        let name = rename_variable(&variable.name);
+        let zero = variable.ty.base.zero().filter(|_| variable.ty.array.is_none());
         match (zero, declaration.place) {
             _ if storage == StorageClass::Plain && !variable.is_used => {}
             (Some(zero), _) if storage == StorageClass::Plain => self.edits.insert_after(at, &format!(" = {zero}")),
             (_, Place::TopLevel) => {
-                let statements = self.zero_statements(declarator.variable, at)?;
+                let statements = self.zero_statements(&name, variable.ty, at)?;
                 self.add_start(self.edits.generate(at, &statements));
             }
             (_, Place::Block | Place::Loop { .. }) => {
-                let statements = self.zero_statements(declarator.variable, at)?;
+                let statements = self.zero_statements(&name, variable.ty, at)?;
                 self.edits.insert_after(declaration.end, &statements);
             }
             (_, Place::Alone) => {}
@@ -67,43 +70,58 @@ impl Legalizer<'_> {
         let function = &ast[body.function];
         for &parameter in &function.parameters {
             if ast[parameter].kind == VariableKind::Parameter(Direction::Out) && !ast[parameter].name.is_empty() {
-                let statements = self.zero_statements(parameter, body.tokens.start)?;
+                let statements =
+                    self.zero_statements(&rename_variable(&ast[parameter].name), ast[parameter].ty, body.tokens.start)?;
                 self.edits.insert_after(body.tokens.start, &statements);
             }
         }
-        let result = ast[function.result].ty;
-        if let Some(zero) = result.base.zero().filter(|_| body.may_miss_return && !result.is_array) {
-            self.edits.insert_before(body.tokens.end - 1, &format!("return {zero}; "));
+        if body.may_miss_return && ast[function.result].ty.base != BaseType::Void {
+            let last = body.tokens.end - 1;
+            let statements = self.zero_statements(RESULT, ast[function.result].ty, last)?;
+            self.edits.replace(last, "");
+            self.edits.copy_after(last, body.result_type.clone());
+            self.edits.insert_after(last, &format!(" {RESULT};{statements} return {RESULT}; }}"));
         }
         Ok(())
     }
 
-    /// One statement for each scalar, vector or matrix in the variable. An error points to the token `at`.
-    fn zero_statements(&mut self, variable: VariableId, at: usize) -> ShaderResult<String> {
-        let variable = &self.ast[variable];
-        let path = rename_variable(&variable.name).into_owned();
-        let mut pending = vec![UnsetPart { loops: String::new(), depth: 0, path, ty: variable.ty }];
+    /// Sets each scalar, vector or matrix in a variable, or each array of them. An error points to the token `at`.
+    fn zero_statements(&mut self, name: &str, ty: GlslType, at: usize) -> ShaderResult<String> {
+        let mut pending = vec![UnsetPart { loops: String::new(), path: name.to_owned(), ty }];
         let mut statements = String::new();
-        while let Some(UnsetPart { mut loops, mut depth, mut path, ty }) = pending.pop() {
-            if ty.is_array {
-                let index = format!("husk_Index{depth}");
-                loops += &format!(" for (int {index} = 0; {index} < {path}.length(); {index}++)");
-                path += &format!("[{index}]");
-                depth += 1;
-            }
-            let members = if let BaseType::Struct(id) = ty.base { &self.ast[id][..] } else { &[] };
-            self.statement_bytes += (loops.len() + path.len()) * members.len().max(1);
+        while let Some(UnsetPart { loops, path, ty }) = pending.pop() {
+            let part = |path, ty| UnsetPart { loops: loops.clone(), path, ty };
+            let count = match (ty.array, ty.base) {
+                (Some(ArrayLength::Known(length)), _) => length,
+                (None, BaseType::Struct(id)) => self.ast[id].len(),
+                _ => 1,
+            };
+            let bytes = if ty.base.zero().is_some() { ZERO_BYTES } else { loops.len() + path.len() + ZERO_BYTES };
+            self.statement_bytes = self.statement_bytes.saturating_add(count.saturating_mul(bytes));
             if self.statement_bytes > STATEMENT_BYTES_LIMIT {
-                let message = format!("`{}` has too many members to set to zero; give it a value", variable.name);
-                return Err(self.edits.original[at].error(message));
+                let at = &self.edits.original[at];
+                return Err(at.error("this has too many members to set to zero; give it a value"));
             }
-            if let Some(zero) = ty.base.zero() {
-                statements += &format!("{loops} {path} = {zero};");
+            match (ty.array, ty.base, ty.base.name().zip(ty.base.zero())) {
+                (None, _, Some((_, zero))) => statements += &format!("{loops} {path} = {zero};"),
+                (Some(ArrayLength::Known(_)), _, Some((name, zero))) => {
+                    statements += &format!("{loops} {path} = {name}[{count}]({});", vec![zero; count].join(", "));
+                }
+                (Some(ArrayLength::Known(_)), ..) => {
+                    pending.extend((0..count).rev().map(|index| part(format!("{path}[{index}]"), ty.element())));
+                }
+                // Only as a last resort: Mesa's CPU driver ends all of a shader's loops after 65,535 turns in total.
+                (Some(ArrayLength::Unknown), ..) => {
+                    let index = format!("husk_Index{}", loops.len());
+                    let loops = format!("{loops} for (int {index} = 0; {index} < {path}.length(); {index}++)");
+                    pending.push(UnsetPart { loops, path: format!("{path}[{index}]"), ty: ty.element() });
+                }
+                (None, BaseType::Struct(id), _) => {
+                    let members = self.ast[id].iter().rev().map(|&member| &self.ast[member]);
+                    pending.extend(members.map(|it| part(format!("{path}.{}", rename_variable(&it.name)), it.ty)));
+                }
+                _ => {}
             }
-            pending.extend(members.iter().rev().map(|&member| {
-                let path = format!("{path}.{}", rename_variable(&self.ast[member].name));
-                UnsetPart { loops: loops.clone(), depth, path, ty: self.ast[member].ty }
-            }));
         }
         Ok(statements)
     }

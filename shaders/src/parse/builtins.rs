@@ -1,6 +1,6 @@
 //! GLSL's own variables and functions, with enough of each signature to give a call its type.
 
-use super::types::{BaseType, GlslType};
+use super::types::{ArrayLength, BaseType, GlslType};
 use crate::Scalar;
 use crate::analyze::syntax::StorageClass;
 
@@ -12,7 +12,7 @@ pub(super) const VARIABLES: [(&str, GlslType, StorageClass); 10] = [
     ("gl_Position", VEC4, StorageClass::Output),
     ("gl_PointSize", FLOAT, StorageClass::Output),
     ("gl_FragColor", VEC4, StorageClass::Output),
-    ("gl_FragData", GlslType { is_array: true, ..VEC4 }, StorageClass::Output),
+    ("gl_FragData", GlslType { array: Some(ArrayLength::Known(1)), ..VEC4 }, StorageClass::Output),
     ("gl_FragDepth", FLOAT, StorageClass::Output),
     ("gl_FragCoord", VEC4, StorageClass::Input),
     ("gl_PointCoord", GlslType::vector(Scalar::Float, 2), StorageClass::Input),

@@ -1,9 +1,9 @@
 //! Parses expressions, types them, and notes where desktop GLSL would convert an integer to a float.
 
 use super::builtins::{self, Takes};
-use super::types::{BaseType, GlslType};
+use super::types::{ArrayLength, BaseType, GlslType};
 use super::{Direction, Expression, ExpressionId, FunctionId, Operands, Operation, Parsed, Parser, Symbol, Unparsed};
-use super::{VariableId, VariableKind};
+use super::{Variable, VariableId, VariableKind};
 use crate::Scalar;
 use crate::analyze::syntax::StorageClass;
 use crate::lexer::TokenKind;
@@ -22,6 +22,9 @@ struct Infix<'a> {
     precedence: u8,
     /// What stands between `?` and `:`.
     middle: Option<ExpressionId>,
+    /// What the parser had before the operator, which `?`, `&&` and `||` change for their later operands.
+    guard: Option<ExpressionId>,
+    is_dead: bool,
 }
 
 fn precedence(operator: &str) -> Option<u8> {
@@ -81,8 +84,7 @@ impl Parser<'_> {
                 }
                 let Some(precedence) = next else { return Ok(right) };
                 parser.next += 1;
-                let middle = if operator == "?" { Some(parser.closed_by(":")?) } else { None };
-                waiting.push(Infix { left: right, operator, precedence, middle });
+                waiting.push(parser.begin_infix(right, operator, precedence)?);
             }
         })
     }
@@ -93,8 +95,23 @@ impl Parser<'_> {
         self.expect(closer).map(|()| inner)
     }
 
+    fn begin_infix<'o>(&mut self, left: ExpressionId, operator: &'o str, precedence: u8) -> Parsed<Infix<'o>> {
+        let mut infix = Infix { left, operator, precedence, middle: None, guard: self.guard, is_dead: self.is_dead };
+        if matches!(operator, "?" | "&&" | "||") {
+            self.guard = Some(left);
+        }
+        if operator == "?" {
+            let value = self.value_of(left);
+            self.is_dead = infix.is_dead || value == Some(0);
+            infix.middle = Some(self.closed_by(":")?);
+            self.is_dead = infix.is_dead || value.is_some_and(|value| value != 0);
+        }
+        Ok(infix)
+    }
+
     fn combine(&mut self, infix: Infix<'_>, right: ExpressionId) -> ExpressionId {
-        let Infix { left, operator, precedence, middle } = infix;
+        let Infix { left, operator, precedence, middle, guard, is_dead } = infix;
+        (self.guard, self.is_dead) = (guard, is_dead);
         let start = self.ast[left].tokens.start;
         if let Some(middle) = middle {
             self.unify(&[middle, right]);
@@ -208,10 +225,11 @@ impl Parser<'_> {
 
     fn constructor(&mut self) -> Parsed<ExpressionId> {
         let start = self.next;
-        let ty = self.type_specifier()?.ty;
+        let mut ty = self.type_specifier()?.ty;
         let arguments = self.arguments()?;
         let mut operation = Operation::Compute;
-        if ty.is_array {
+        if let Some(length) = &mut ty.array {
+            *length = ArrayLength::Known(arguments.len());
             arguments.iter().for_each(|&argument| self.convert(argument, ty.element()));
         } else if let BaseType::Struct(id) = ty.base {
             operation = Operation::Construct(id);
@@ -260,9 +278,11 @@ impl Parser<'_> {
         let signature = (name.clone(), Vec::from_iter(arguments.iter().map(|&argument| self.ast[argument].ty)));
         let conversions = |function: FunctionId| {
             let parameters = &self.ast[function].parameters;
-            let each = parameters.iter().zip(&signature.1).map(|(&parameter, &given)| match self.ast[parameter].ty {
-                ty if ty == given || given == GlslType::UNKNOWN => Some(0),
-                ty => (ty == given.as_float()).then_some(1),
+            let each = parameters.iter().zip(&signature.1).map(|(&parameter, &given)| {
+                let Variable { ty, kind, .. } = self.ast[parameter];
+                let is_output = kind == VariableKind::Parameter(Direction::Out);
+                let converts = if is_output { ty.as_float() == given } else { given.as_float() == ty };
+                if given.may_be(ty) { Some(0) } else { converts.then_some(1) }
             });
             each.sum::<Option<usize>>().filter(|_| parameters.len() == arguments.len())
         };
@@ -316,6 +336,7 @@ impl Parser<'_> {
             tokens: start..self.next,
             converts_to_float: false,
             is_constant,
+            function: self.function,
             guard: self.guard,
             is_dead: self.is_dead,
         });

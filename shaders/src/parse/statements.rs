@@ -1,17 +1,19 @@
 //! Parses declarations, functions and the statements in them.
 
-use super::types::{BaseType, GlslType};
-use super::{Declaration, Declarator, Direction, Function, FunctionBody, FunctionId, Operands, Operation, Parsed};
+use super::types::{ArrayLength, BaseType, GlslType};
+use super::{
+    Declaration, Declarator, Direction, ExpressionId, Function, FunctionBody, FunctionId, Operands, Operation, Parsed,
+};
 use super::{Parser, Place, StructId, Symbol, Unparsed, VariableId, VariableKind};
-use crate::analyze::syntax;
-use crate::preprocess::const_expr;
+use crate::analyze::syntax::{self, StorageClass};
+use smallvec::smallvec;
 use std::rc::Rc;
 
 /// A type as it is written, with any square brackets after it or after the name.
 #[derive(Clone, Copy)]
 pub(super) struct TypeSpecifier {
     pub ty: GlslType,
-    is_unsized: bool,
+    empty_brackets: Option<usize>,
 }
 
 /// Whether any path through a statement goes on to the next statement.
@@ -32,7 +34,9 @@ impl Parser<'_> {
 
     fn function(&mut self) -> Parsed {
         self.accept("const");
+        let start = self.next;
         let result = self.type_specifier()?.ty;
+        let result_type = start..self.next;
         let name = self.name()?;
         self.in_scope(|parser| {
             let parameters = parser.parameters()?;
@@ -42,12 +46,12 @@ impl Parser<'_> {
             }
             // The definition's names for the parameters replace a prototype's.
             parser.ast.functions[function.0].parameters = parameters;
-            parser.result = Some(parser.ast[function].result);
+            parser.function = Some(function);
             let start = parser.next;
             let flow = parser.statement(Place::Block)?;
             let has_return = parser.tokens[start..].iter().any(|token| token.is("return"));
             let may_miss_return = has_return && flow == Flow::Continues;
-            parser.ast.bodies.push(FunctionBody { function, tokens: start..parser.next, may_miss_return });
+            parser.ast.bodies.push(FunctionBody { function, result_type, tokens: start..parser.next, may_miss_return });
             Ok(())
         })
     }
@@ -69,9 +73,10 @@ impl Parser<'_> {
                 };
                 self.next += 1;
             }
-            let ty = self.type_specifier()?;
+            let element = self.type_specifier()?;
             let name = if self.is_word_at(0) { self.name()? } else { "".into() };
-            let parameter = self.variable(name.clone(), ty, VariableKind::Parameter(direction))?;
+            let ty = self.array_brackets(element)?.ty;
+            let parameter = self.add_variable(name.clone(), ty, VariableKind::Parameter(direction));
             self.declare(name, Symbol::Variable(parameter));
             parameters.push(parameter);
         }
@@ -109,18 +114,18 @@ impl Parser<'_> {
             self.next += 1;
             base
         };
-        self.array_brackets(TypeSpecifier { ty: base.into(), is_unsized: false })
+        self.array_brackets(TypeSpecifier { ty: base.into(), empty_brackets: None })
     }
 
     fn array_brackets(&mut self, element: TypeSpecifier) -> Parsed<TypeSpecifier> {
         if !self.accept("[") {
             return Ok(element);
         }
-        let is_unsized = self.accept("]");
-        if !is_unsized {
-            self.closed_by("]")?;
-        }
-        Ok(TypeSpecifier { ty: GlslType { is_array: true, ..element.ty }, is_unsized })
+        let empty_brackets = self.accept("]").then_some(self.next - 1);
+        let length = if empty_brackets.is_some() { None } else { Some(self.closed_by("]")?) };
+        let length = length.and_then(|length| self.value_of(length)?.try_into().ok());
+        let array = Some(length.map_or(ArrayLength::Unknown, ArrayLength::Known));
+        Ok(TypeSpecifier { ty: GlslType { array, ..element.ty }, empty_brackets })
     }
 
     fn struct_definition(&mut self) -> Parsed<StructId> {
@@ -128,26 +133,20 @@ impl Parser<'_> {
         self.expect("{")?;
         let mut members = Vec::new();
         while !self.accept("}") {
-            let ty = self.type_specifier()?;
+            let element = self.type_specifier()?;
             while !self.accept(";") {
                 self.accept(",");
                 let name = self.name()?;
-                members.push(self.variable(name, ty, VariableKind::Member)?);
+                let ty = self.array_brackets(element)?.ty;
+                members.push(self.add_variable(name, ty, VariableKind::Member));
             }
         }
         let id = StructId(self.ast.structs.len());
         self.members.extend(members.iter().map(|&member| ((id, self.ast[member].name.clone()), member)));
         self.ast.structs.push(members);
+        self.ast.struct_names.extend(name.clone());
         name.into_iter().for_each(|name| self.declare(name, Symbol::Struct(id)));
         Ok(id)
-    }
-
-    /// Parses any brackets after a name, and adds the variable. It is not in scope yet.
-    fn variable(&mut self, name: Rc<str>, ty: TypeSpecifier, kind: VariableKind) -> Parsed<VariableId> {
-        let TypeSpecifier { ty, is_unsized } = self.array_brackets(ty)?;
-        let variable = self.add_variable(name, ty, kind);
-        self.ast.variables[variable.0].is_unsized = is_unsized;
-        Ok(variable)
     }
 
     fn is_at_declaration(&self) -> bool {
@@ -171,12 +170,19 @@ impl Parser<'_> {
         while if declarators.is_empty() { self.is_word_at(0) } else { self.accept(",") } {
             let start = self.next;
             let name = self.name()?;
-            let variable = self.variable(name.clone(), specifier, kind)?;
+            let TypeSpecifier { mut ty, empty_brackets } = self.array_brackets(specifier)?;
             let tokens = start..self.next;
             let value = if self.accept("=") { Some(self.assignment()?) } else { None };
+            if let Some(value) = value.filter(|_| empty_brackets.is_some()) {
+                ty.array = self.ast[value].ty.array.or(ty.array);
+            }
+            let variable = self.add_variable(name.clone(), ty, kind);
+            if storage == StorageClass::Constant && !ty.is_float() {
+                self.ast.variables[variable.0].value = value.and_then(|value| self.value_of(value));
+            }
             let initialiser = value.map(|value| self.store(variable, value));
             self.declare(name, Symbol::Variable(variable));
-            declarators.push(Declarator { variable, tokens, initialiser });
+            declarators.push(Declarator { variable, tokens, empty_brackets, initialiser });
         }
         if !matches!(self.peek(), ";" | ")") {
             return Err(Unparsed);
@@ -209,21 +215,24 @@ impl Parser<'_> {
                 "do" => {
                     parser.next += 1;
                     parser.in_scope(|parser| parser.statement(Place::Alone))?;
-                    parser.in_scope(Self::keyword_and_condition)?;
+                    parser.expect("while")?;
+                    let condition = parser.expression()?;
+                    parser.add(start, Operation::Jump, smallvec![condition], GlslType::UNKNOWN);
                 }
                 "return" => {
                     parser.next += 1;
                     if parser.peek() != ";" {
                         let value = parser.expression()?;
-                        parser.store(parser.result.ok_or(Unparsed)?, value);
+                        parser.store(parser.ast[parser.function.ok_or(Unparsed)?].result, value);
                     }
+                    parser.add(start, Operation::Jump, Operands::new(), GlslType::UNKNOWN);
                     return parser.expect(";").map(|()| Flow::Returns);
                 }
-                "discard" => {
+                keyword @ ("discard" | "break" | "continue") => {
                     parser.next += 1;
-                    parser.add(start, Operation::Discard, Operands::new(), BaseType::Void.into());
+                    let operation = if keyword == "discard" { Operation::Discard } else { Operation::Jump };
+                    parser.add(start, operation, Operands::new(), GlslType::UNKNOWN);
                 }
-                "break" | "continue" => parser.next += 1,
                 ";" => {}
                 _ if parser.is_at_declaration() => parser.declaration(place)?,
                 _ => drop(parser.expression()?),
@@ -245,10 +254,8 @@ impl Parser<'_> {
     fn branches(&mut self) -> Parsed<Flow> {
         let mut flow = Flow::Returns;
         while self.peek() == "if" {
-            let start = self.next + 1;
             self.keyword_and_condition()?;
-            let truth = |name: &str| name.parse::<bool>().ok().map(i64::from);
-            let value = const_expr::evaluate(&self.tokens[start..self.next], &truth).ok();
+            let value = self.guard.and_then(|condition| self.value_of(condition));
             flow = flow.max(self.in_scope(|parser| {
                 parser.is_dead |= value == Some(0);
                 parser.statement(Place::Alone)
@@ -290,7 +297,9 @@ impl Parser<'_> {
     /// The condition guards the rest of the scope.
     fn condition(&mut self) -> Parsed {
         if self.is_at_declaration() {
-            return self.declaration(Place::Alone);
+            self.declaration(Place::Alone)?;
+            self.guard = self.ast.expressions.len().checked_sub(1).map(ExpressionId);
+            return Ok(());
         }
         self.guard = Some(self.expression()?);
         Ok(())

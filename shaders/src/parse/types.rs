@@ -18,11 +18,18 @@ pub(crate) enum BaseType {
     Unknown,
 }
 
-/// GLSL 3.30 has no arrays of arrays, and an array's length never matters here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum ArrayLength {
+    Known(usize),
+    /// The brackets are empty, or hold more than arithmetic on integers.
+    Unknown,
+}
+
+/// GLSL 3.30 has no arrays of arrays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct GlslType {
     pub base: BaseType,
-    pub is_array: bool,
+    pub array: Option<ArrayLength>,
 }
 
 impl BaseType {
@@ -53,6 +60,15 @@ impl BaseType {
         })
     }
 
+    /// The name of a scalar, vector or matrix.
+    pub fn name(self) -> Option<String> {
+        match self {
+            Self::Vector(scalar, length) => Some(UniformType::Vector(scalar, length).name().to_owned()),
+            Self::Matrix { columns, rows } => Some(format!("mat{columns}x{rows}")),
+            _ => None,
+        }
+    }
+
     /// A scalar, vector or matrix of zeros, as GLSL.
     pub fn zero(self) -> Option<String> {
         match self {
@@ -60,32 +76,30 @@ impl BaseType {
             Self::Vector(Scalar::Int, 1) => Some("0".to_owned()),
             Self::Vector(Scalar::Uint, 1) => Some("0u".to_owned()),
             Self::Vector(Scalar::Bool, 1) => Some("false".to_owned()),
-            Self::Vector(scalar, length) => Some(format!("{}(0)", UniformType::Vector(scalar, length).name())),
-            Self::Matrix { columns, rows } => Some(format!("mat{columns}x{rows}(0)")),
-            _ => None,
+            _ => self.name().map(|name| name + "(0)"),
         }
     }
 }
 
 impl From<BaseType> for GlslType {
     fn from(base: BaseType) -> Self {
-        Self { base, is_array: false }
+        Self { base, array: None }
     }
 }
 
 impl GlslType {
-    pub const UNKNOWN: Self = Self { base: BaseType::Unknown, is_array: false };
+    pub const UNKNOWN: Self = Self { base: BaseType::Unknown, array: None };
     pub const BOOL: Self = Self::vector(Scalar::Bool, 1);
 
     pub const fn vector(scalar: Scalar, length: usize) -> Self {
-        Self { base: BaseType::Vector(scalar, length), is_array: false }
+        Self { base: BaseType::Vector(scalar, length), array: None }
     }
 
     /// The type of each number in a scalar, vector or matrix.
     pub fn scalar(self) -> Option<Scalar> {
         match self.base {
-            BaseType::Vector(scalar, _) if !self.is_array => Some(scalar),
-            BaseType::Matrix { .. } if !self.is_array => Some(Scalar::Float),
+            BaseType::Vector(scalar, _) if self.array.is_none() => Some(scalar),
+            BaseType::Matrix { .. } if self.array.is_none() => Some(Scalar::Float),
             _ => None,
         }
     }
@@ -100,7 +114,7 @@ impl GlslType {
 
     /// The components of a scalar or a vector.
     pub fn length(self) -> Option<usize> {
-        if let (BaseType::Vector(_, length), false) = (self.base, self.is_array) { Some(length) } else { None }
+        if let (BaseType::Vector(_, length), None) = (self.base, self.array) { Some(length) } else { None }
     }
 
     /// A vector of the same length, with another scalar.
@@ -113,10 +127,17 @@ impl GlslType {
         if self.is_integer() { self.with_scalar(Scalar::Float) } else { self }
     }
 
+    /// Whether a value of this type may be one of type `other`, as far as both are known.
+    pub fn may_be(self, other: Self) -> bool {
+        let has_unknown_length = [self.array, other.array].contains(&Some(ArrayLength::Unknown));
+        let are_like_arrays = self.base == other.base && self.array.and(other.array).is_some() && has_unknown_length;
+        self == other || self == Self::UNKNOWN || are_like_arrays
+    }
+
     /// The type of `self[0]`.
     pub fn element(self) -> Self {
         match self.base {
-            base if self.is_array => base.into(),
+            base if self.array.is_some() => base.into(),
             BaseType::Vector(scalar, _) => Self::vector(scalar, 1),
             BaseType::Matrix { rows, .. } => Self::vector(Scalar::Float, rows),
             _ => Self::UNKNOWN,

@@ -88,6 +88,11 @@ impl LinkedProgram {
         let program = link(gl, &stages, &ATTRIBUTES, |log| {
             pass.fragment.explain(&format!("it does not link with {}: {log}", pass.vertex.source().path().display()))
         })?;
+        // SAFETY: the context is current, and the program is linked.
+        let is_needed = |name: &str| unsafe { gl.api.get_attrib_location(program.name, name).is_some() };
+        if let Some(missing) = pass.missing_attributes.iter().find(|missing| is_needed(&missing.glsl_name())) {
+            return Err(missing.error());
+        }
         let uniforms = pass.slots.clone().filter_map(|index| {
             let slot = &slots[index];
             let location = locate(gl, &program, &slot.glsl_name)?;
