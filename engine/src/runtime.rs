@@ -23,6 +23,7 @@ mod stats;
 mod tasks;
 mod time;
 
+pub(crate) use callbacks::CameraStep;
 pub use callbacks::Outcome;
 pub use display::Canvas;
 pub(crate) use frame::Engine;

@@ -1,5 +1,6 @@
 //! A camera that keeps a node in view.
 
+use crate::runtime::CameraStep;
 use crate::{Camera, Ctx, Node, Rect, Task, Vec2};
 use glam::DVec2;
 
@@ -72,6 +73,8 @@ struct Follower {
     shake: DVec2,
     /// The position in which the last update left the camera.
     placed: DVec2,
+    /// How far the bounds pushed it to get there, in the world.
+    pushed: Vec2,
 }
 
 impl Follower {
@@ -79,16 +82,27 @@ impl Follower {
         let followed = follow.approach(cx, camera, Vec2::ZERO, 1.0);
         camera.set_world_position(cx, followed);
         let placed = camera.exact_position(cx);
-        Self { camera, follow, followed, followed_before: followed, shake: DVec2::ZERO, placed }
+        Self { camera, follow, followed, followed_before: followed, shake: DVec2::ZERO, placed, pushed: Vec2::ZERO }
+    }
+
+    /// Actions run on the unclamped position. One that sets the position would otherwise undo the push every frame, and
+    /// that would add up in `shake`.
+    fn undo_push(&mut self, cx: &mut Ctx) {
+        let camera = self.camera;
+        if self.pushed != Vec2::ZERO {
+            let before = camera.exact_position(cx);
+            camera.set_world_position(cx, camera.world_position(cx) - std::mem::take(&mut self.pushed));
+            self.placed += camera.exact_position(cx) - before;
+        }
     }
 
     /// A second update in one frame takes the same step again, towards where the target is by then.
-    fn update(&mut self, cx: &mut Ctx, is_second: bool) {
+    fn update(&mut self, cx: &mut Ctx, step: CameraStep) {
         let Self { camera, ref follow, .. } = *self;
         if !follow.target.exists(cx) || cx.tree.world(follow.target.0).removed {
             return camera.stop_following(cx);
         }
-        if !is_second {
+        if step == CameraStep::AfterUpdates {
             self.followed_before = self.followed;
         }
         let fraction = if follow.lag > 0.0 { 1.0 - (-cx.dt() / follow.lag).exp() } else { 1.0 };
@@ -96,12 +110,19 @@ impl Follower {
         if followed.is_finite() {
             self.followed = followed;
         }
+        self.place(cx);
+    }
 
+    /// Adds the shake to the followed position, within the bounds.
+    fn place(&mut self, cx: &mut Ctx) {
+        let Self { camera, ref follow, .. } = *self;
         let shake = self.shake + (camera.exact_position(cx) - self.placed);
         self.shake = if camera.has_actions(cx) && shake.is_finite() { shake } else { DVec2::ZERO };
         let parent_to_world = camera.parent(cx).map(|parent| parent.world_transform(cx)).unwrap_or_default();
         let shaken = self.followed + parent_to_world.transform_vector2(self.shake.as_vec2());
-        camera.set_world_position(cx, follow.clamp(cx, camera, shaken));
+        let clamped = follow.clamp(cx, camera, shaken);
+        camera.set_world_position(cx, clamped);
+        self.pushed = clamped - shaken;
         self.placed = camera.exact_position(cx);
     }
 }
@@ -120,7 +141,11 @@ impl Camera {
     pub fn follow(self, cx: &mut Ctx, follow: impl Into<Follow>) -> Task {
         let mut follower = Follower::start(cx, self, follow.into());
         self.stop_following(cx);
-        let task = self.on_camera_update(cx, move |cx, is_second| follower.update(cx, is_second));
+        let task = self.on_camera_update(cx, move |cx, step| match step {
+            CameraStep::BeforeActions => follower.undo_push(cx),
+            CameraStep::AfterActions => follower.place(cx),
+            _ => follower.update(cx, step),
+        });
         self.set_data(cx, FollowTask(task));
         task
     }

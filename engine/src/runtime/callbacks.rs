@@ -57,7 +57,7 @@ pub(crate) enum Phase {
     Timer,
     FixedUpdate,
     Update,
-    /// Comes both before and after the late updates, so that those can read a camera and also move what it looks at.
+    /// Comes at each [`CameraStep`].
     CameraUpdate,
     LateUpdate,
     PostUpdate,
@@ -101,8 +101,7 @@ pub(crate) enum CallbackArg<'a> {
     Nothing,
     /// Asks each new action to read its node's starting values, before any action changes them.
     ReadStart,
-    /// The phase has come once already in this frame.
-    Again,
+    Camera(CameraStep),
     Event(&'a Event),
     Hover(bool),
     Pointer(&'a Pointer),
@@ -352,4 +351,15 @@ impl Node {
             message.downcast_ref().map_or(Ok(()), |message| callback(state, cx, message).into_result())
         })
     }
+}
+
+/// The points in a frame at which a camera may be placed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum CameraStep {
+    BeforeActions,
+    AfterActions,
+    /// So that the late updates can read the camera.
+    AfterUpdates,
+    /// So that they can also move what it looks at.
+    AfterLateUpdates,
 }

@@ -1,6 +1,6 @@
 //! One frame from start to end. `Engine` updates the game and then draws it, and `Ctx::update` orders the callbacks.
 
-use super::callbacks::{Audience, CallbackArg, Phase};
+use super::callbacks::{Audience, CallbackArg, CameraStep, Phase};
 use super::stats::FrameTimer;
 use crate::base::{Screen, ScreenFit, as_written};
 use crate::render::gl::Device;
@@ -189,13 +189,15 @@ impl Ctx {
         events.iter().try_for_each(|event| self.deliver_event(state, event))?;
         self.track_hover(state)?;
         self.deliver_messages(state)?;
+        self.call(state, Phase::CameraUpdate, CallbackArg::Camera(CameraStep::BeforeActions))?;
         self.step_actions(state)?;
+        self.call(state, Phase::CameraUpdate, CallbackArg::Camera(CameraStep::AfterActions))?;
         self.call(state, Phase::Timer, CallbackArg::Nothing)?;
         self.run_fixed_steps(state)?;
-        for phase in [Phase::Update, Phase::CameraUpdate, Phase::LateUpdate] {
-            self.call(state, phase, CallbackArg::Nothing)?;
-        }
-        self.call(state, Phase::CameraUpdate, CallbackArg::Again)?;
+        self.call(state, Phase::Update, CallbackArg::Nothing)?;
+        self.call(state, Phase::CameraUpdate, CallbackArg::Camera(CameraStep::AfterUpdates))?;
+        self.call(state, Phase::LateUpdate, CallbackArg::Nothing)?;
+        self.call(state, Phase::CameraUpdate, CallbackArg::Camera(CameraStep::AfterLateUpdates))?;
         self.call(state, Phase::PostUpdate, CallbackArg::Nothing)?;
         if self.is_changing_scene() {
             self.deliver_messages(state)?;

@@ -72,6 +72,10 @@ impl Scenes {
         self.earlier_requests = 0;
     }
 
+    pub fn is_leaving(&self) -> bool {
+        self.first_to_leave(&self.requests).is_some()
+    }
+
     /// The first of `requests` that would leave the running scene.
     fn first_to_leave<'a>(&self, requests: &'a [SceneRequest]) -> Option<&'a SceneRequest> {
         requests.iter().find(|request| !(matches!(request, SceneRequest::PopToFirst) && self.suspended.is_empty()))

@@ -132,11 +132,11 @@ impl Ctx {
             calls = calls.max(due.saturating_sub(limits::REPEATS_PER_FRAME.into()));
             while calls < due && call.task.is_due(cx) {
                 calls += 1;
-                let was_changing_scene = cx.is_changing_scene();
+                let was_leaving = cx.scenes.is_leaving();
                 cx.scenes.begin_callback();
                 callback(state, cx).into_result()?;
                 // With shorter frames, the scene would have been left before the other calls were due.
-                if owner.is_some() && cx.is_changing_scene() && !was_changing_scene {
+                if owner.is_some() && cx.scenes.is_leaving() && !was_leaving {
                     calls = due;
                 }
             }

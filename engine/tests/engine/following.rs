@@ -103,3 +103,20 @@ fn an_endless_sway_does_not_carry_the_camera_away() {
     let found = camera.position(game.cx());
     assert!(found.abs_diff_eq(hero.position(game.cx()), 0.002), "it is at {found}");
 }
+
+#[test]
+fn a_shake_that_sets_the_position_does_not_wind_up_at_the_bounds() {
+    let (mut game, camera, hero) = stage();
+    let cx = game.cx_mut();
+    hero.set_position(cx, [0.0, 500.0]);
+    camera.follow(cx, Follow::new(hero).with_bounds(Rect::new(0.0, 0.0, 4000.0, 3000.0)));
+    let home = camera.position(cx);
+    let sway = |seconds: f32| 10.0 * (25.0 * seconds).sin();
+    camera.run(cx, Action::tween(1.0, 0.0, 1.0, move |(), cx, seconds| camera.set_x(cx, home.x + sway(seconds))));
+    cx.on_update(move |(), cx| assert!(camera.position(cx).x >= home.x, "an update sees it out of bounds"));
+    for frame in 1..50 {
+        game.step(0.02).unwrap();
+        let wanted = home.x + sway(frame as f32 * 0.02).max(0.0);
+        assert!((camera.position(game.cx()).x - wanted).abs() < 1e-2, "frame {frame}");
+    }
+}

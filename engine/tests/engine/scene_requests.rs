@@ -1,7 +1,7 @@
 //! Several callbacks ask for a change of scene in one frame.
 
 use crate::support::*;
-use husk2d::{Action, Ctx, Event, Headless, Key, Result, Transition};
+use husk2d::{Action, Ctx, Event, Headless, Key, Node, Result, Transition};
 
 type Request = fn(&mut Ctx);
 type Repeater = fn(&mut Ctx, Request);
@@ -30,7 +30,7 @@ fn unstack(mut game: Headless) -> String {
 }
 
 /// Each makes the request several times, within a frame of 0.1 s that has two taps and two key releases.
-const REPEATERS: [(&str, Repeater); 11] = [
+const REPEATERS: [(&str, Repeater); 12] = [
     ("two timers", |cx, ask| _ = [0.03, 0.06].map(|seconds| cx.after(seconds, move |(), cx| ask(cx)))),
     ("a timer that catches up", |cx, ask| _ = cx.every(0.02, move |(), cx| ask(cx))),
     ("a game-wide timer", |cx, ask| _ = cx.game_wide().every(0.02, ask)),
@@ -39,6 +39,16 @@ const REPEATERS: [(&str, Repeater); 11] = [
     ("two actions", |cx, ask| _ = [(); 2].map(|()| cx.root().run(cx, Action::call(move |(), cx| ask(cx))))),
     ("an action that catches up", |cx, ask| {
         cx.root().run(cx, Action::delay(0.02).then(Action::call(move |(), cx| ask(cx))).repeat_forever());
+    }),
+    ("an action whose target is gone", |cx, ask| {
+        let gone = Node::new(cx);
+        let lap = Action::move_by(0.02, [1.0, 0.0]).on(gone).then(Action::call(move |(), cx| ask(cx)));
+        cx.on_event(move |(), cx, _| {
+            if gone.exists(cx) {
+                gone.remove(cx)
+            }
+        });
+        cx.root().run(cx, lap.repeat_forever());
     }),
     ("key releases", |cx, ask| {
         cx.on_event(move |(), cx, event| {

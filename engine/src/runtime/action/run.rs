@@ -320,12 +320,12 @@ impl RunningPart {
         // This is set first, so that a callback that pauses its own action is not called again on resuming.
         self.is_at_end = self.ends_at(time);
         let Role::Change { change, start } = &mut self.role else { return Ok(()) };
-        if !self.node.exists(context.cx) {
-            return Ok(());
-        }
         // Calls with no time between them ask for one change of scene together, as in `call(pop).then(call(push))`.
         if self.duration > 0.0 {
             context.cx.scenes.begin_callback();
+        }
+        if !self.node.exists(context.cx) {
+            return Ok(());
         }
         change.apply(self.node, start, progress(time, self.duration), context).map_err(Halt::Failed)?;
         context.has_removed |= matches!(**change, Change::Remove);

@@ -1,6 +1,6 @@
 //! A node's own callbacks, for time and for the pointer, and the settings that decide when they are called.
 
-use crate::runtime::callbacks::{CallbackArg, Phase};
+use crate::runtime::callbacks::{CallbackArg, CameraStep, Phase};
 use crate::tree::{Depth, HitRule};
 use crate::{Camera, Ctx, Drag, Event, HitArea, Node, Outcome, Pointer, Task, Vec2};
 
@@ -136,11 +136,16 @@ impl Node {
 }
 
 impl Camera {
-    /// Calls `callback` before each frame's late updates with `false`, and again after them with `true`.
     #[track_caller]
-    pub(crate) fn on_camera_update(self, cx: &mut Ctx, mut callback: impl FnMut(&mut Ctx, bool) + 'static) -> Task {
+    pub(crate) fn on_camera_update(
+        self,
+        cx: &mut Ctx,
+        mut callback: impl FnMut(&mut Ctx, CameraStep) + 'static,
+    ) -> Task {
         cx.schedule(self.id(), Phase::CameraUpdate, None, move |_, cx, call| {
-            callback(cx, matches!(call.arg, CallbackArg::Again));
+            if let CallbackArg::Camera(step) = call.arg {
+                callback(cx, step);
+            }
             Ok(())
         })
     }
