@@ -128,6 +128,7 @@ fn the_output_leaves_nothing_to_the_drivers_goodwill() {
         ),
         ("int f() { if (true) return 1; else { return 2; } } void main() {}", "return 2; } }"),
         ("void main() { const int N = 1; float a[N + 1]; a[0]++; }", "a = float[2](0.0, 0.0);"),
+        ("void main() { vec4 a[65]; a[0]++; }", "a.length(); husk_Index0++) a[husk_Index0] = vec4(0);"),
         ("void main() { float a[int(2.0)]; a[0]++; }", "a.length(); husk_Index0++) a[husk_Index0] = 0.0;"),
         ("void main() {}", "layout(location = 0) out vec4 husk_FragColor;"),
         ("out vec4 a, b; void main() { b.r++; }", "core vec4 a; layout(location = 0) out vec4 b;"),

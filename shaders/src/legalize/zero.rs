@@ -10,8 +10,6 @@ use crate::parse::{Declaration, Declarator, Direction, FunctionBody, Place, Vari
 
 /// A few dozen structs that each hold the one before twice have billions of members.
 const STATEMENT_BYTES_LIMIT: usize = 1 << 20;
-/// About what one zero in an array's constructor takes.
-const ZERO_BYTES: usize = 8;
 const RESULT: &str = "husk_Result";
 
 /// A part of a variable that is still to be set.
@@ -91,38 +89,44 @@ impl Legalizer<'_> {
         let mut statements = String::new();
         while let Some(UnsetPart { loops, path, ty }) = pending.pop() {
             let part = |path, ty| UnsetPart { loops: loops.clone(), path, ty };
-            let count = match (ty.array, ty.base) {
-                (Some(ArrayLength::Known(length)), _) => length,
-                (None, BaseType::Struct(id)) => self.ast[id].len(),
-                _ => 1,
-            };
-            let bytes = if ty.base.zero().is_some() { ZERO_BYTES } else { loops.len() + path.len() + ZERO_BYTES };
-            self.statement_bytes = self.statement_bytes.saturating_add(count.saturating_mul(bytes));
+            let listed = listed_length(ty);
+            let members = if let (BaseType::Struct(id), None) = (ty.base, ty.array) { &self.ast[id][..] } else { &[] };
+            self.statement_bytes += (loops.len() + path.len()) * listed.unwrap_or(members.len()).max(1);
             if self.statement_bytes > STATEMENT_BYTES_LIMIT {
                 let at = &self.edits.original[at];
                 return Err(at.error("this has too many members to set to zero; give it a value"));
             }
-            match (ty.array, ty.base, ty.base.name().zip(ty.base.zero())) {
-                (None, _, Some((_, zero))) => statements += &format!("{loops} {path} = {zero};"),
-                (Some(ArrayLength::Known(_)), _, Some((name, zero))) => {
-                    statements += &format!("{loops} {path} = {name}[{count}]({});", vec![zero; count].join(", "));
+            match (ty.base.name().zip(ty.base.zero()), listed) {
+                (Some((name, zero)), Some(length)) => {
+                    statements += &format!("{loops} {path} = {name}[{length}]({});", vec![zero; length].join(", "));
                 }
-                (Some(ArrayLength::Known(_)), ..) => {
-                    pending.extend((0..count).rev().map(|index| part(format!("{path}[{index}]"), ty.element())));
+                (None, Some(length)) => {
+                    pending.extend((0..length).rev().map(|index| part(format!("{path}[{index}]"), ty.element())));
                 }
-                // Only as a last resort: Mesa's CPU driver ends all of a shader's loops after 65,535 turns in total.
-                (Some(ArrayLength::Unknown), ..) => {
+                _ if ty.array.is_some() => {
                     let index = format!("husk_Index{}", loops.len());
                     let loops = format!("{loops} for (int {index} = 0; {index} < {path}.length(); {index}++)");
                     pending.push(UnsetPart { loops, path: format!("{path}[{index}]"), ty: ty.element() });
                 }
-                (None, BaseType::Struct(id), _) => {
-                    let members = self.ast[id].iter().rev().map(|&member| &self.ast[member]);
+                (Some((_, zero)), None) => statements += &format!("{loops} {path} = {zero};"),
+                (None, None) => {
+                    let members = members.iter().rev().map(|&member| &self.ast[member]);
                     pending.extend(members.map(|it| part(format!("{path}.{}", rename_variable(&it.name)), it.ty)));
                 }
-                _ => {}
             }
         }
         Ok(statements)
     }
+}
+
+/// The length of an array that is short enough to set without a loop.
+///
+/// Mesa's CPU driver ends a shader's loops after 65,535 turns in total, so a loop of ours can cut the shader's short. But
+/// it takes seconds to compile a long list.
+fn listed_length(ty: GlslType) -> Option<usize> {
+    const LISTED_NUMBERS: usize = 256;
+    // A matrix's, and a guess at a struct's.
+    let numbers_each = ty.element().length().unwrap_or(16);
+    let Some(ArrayLength::Known(length)) = ty.array else { return None };
+    (length <= LISTED_NUMBERS / numbers_each).then_some(length)
 }
