@@ -30,10 +30,15 @@ fn parse_xml(bytes: &[u8]) -> Result<Value> {
         return Err(Error::malformed("the file is empty"));
     }
     // Editors write `<real></real>` and `<integer>0.5</integer>`, which Cocos accepts but the parser would refuse.
-    // So numbers are parsed as strings, and converted when they are looked up.
-    for tag in ["<real>", "</real>", "<real/>", "<integer>", "</integer>", "<integer/>"] {
-        text = text.replace(tag, &tag.replace("real", "string").replace("integer", "string"));
+    // So such values are parsed as strings, and converted when they are looked up.
+    for name in ["real", "integer", "date", "data"] {
+        for form in ["<_>", "</_>", "<_/>"] {
+            text = text.replace(&form.replace('_', name), &form.replace('_', "string"));
+        }
     }
+    // Cocos also takes a bare `&`, and whatever follows the list.
+    text.truncate(text.rfind("</plist>").map_or(text.len(), |end| end + "</plist>".len()));
+    let text = escape_bare_ampersands(&text);
     Value::from_reader_xml(text.as_bytes()).map_err(|cause| {
         let error = Error::malformed(format!("this is not a valid property list: {}", error_reason(&cause)));
         // The parser's position is only in its message, as in `UnexpectedEof (offset 7)`.
@@ -43,6 +48,15 @@ fn parse_xml(bytes: &[u8]) -> Result<Value> {
             None => error,
         }
     })
+}
+
+fn escape_bare_ampersands(xml: &str) -> String {
+    let mut pieces = xml.split('&');
+    let first = pieces.next().unwrap_or_default();
+    let starts_reference =
+        |piece: &str| ["amp;", "lt;", "gt;", "quot;", "apos;", "#"].iter().any(|it| piece.starts_with(it));
+    let rest = pieces.flat_map(|piece| [if starts_reference(piece) { "&" } else { "&amp;" }, piece]);
+    [first].into_iter().chain(rest).collect()
 }
 
 fn parse_binary(bytes: &[u8]) -> Result<Value> {

@@ -19,19 +19,6 @@ pub(crate) fn decode(bytes: &[u8]) -> DecodedText<'_> {
     DecodedText { text, is_lossy }
 }
 
-/// Like [`decode`], but a file that is not UTF-8 may name its encoding in its XML declaration.
-#[cfg(feature = "tile-maps")]
-pub(crate) fn decode_xml(bytes: &[u8]) -> DecodedText<'_> {
-    let decoded = decode(bytes);
-    let declared = || {
-        let declaration = decoded.text.strip_prefix("<?xml")?.split_once("?>")?.0;
-        let label = declaration.split_once("encoding")?.1.split(['"', '\'']).nth(1)?;
-        let (text, _, is_lossy) = encoding_rs::Encoding::for_label(label.as_bytes())?.decode(bytes);
-        Some(DecodedText { text, is_lossy })
-    };
-    decoded.is_lossy.then(declared).flatten().unwrap_or(decoded)
-}
-
 /// Decodes a file in which every byte matters, such as a scene or a save.
 pub(crate) fn decode_exactly(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let DecodedText { text, is_lossy } = decode(bytes);

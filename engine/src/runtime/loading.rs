@@ -47,13 +47,14 @@ impl Ctx {
     }
 
     /// In cocos2d-iphone, `level-hd.tmx` names `tiles.png` but means `tiles-hd.png`. Returns that file if it exists.
-    pub(crate) fn screen_variant(&self, image: &Path, owner: &Path) -> Option<PathBuf> {
-        let owner_name = owner.file_stem()?.to_string_lossy();
-        let suffix = ["-hd", "-ipad", "-ipadhd"].into_iter().find(|suffix| owner_name.ends_with(suffix))?;
-        let name = image.file_name()?.to_string_lossy();
+    pub(crate) fn screen_variant(&self, file: &Path, owner: &Path) -> Option<PathBuf> {
+        const SUFFIXES: [&str; 6] = ["-hd", "-ipad", "-ipadhd", "-iphone5", "-iphone5hd", "-machd"];
+        let owner_name = owner.file_stem()?.to_string_lossy().to_lowercase();
+        let suffix = SUFFIXES.into_iter().find(|suffix| owner_name.ends_with(suffix))?;
+        let name = file.file_name()?.to_string_lossy();
         // A compressed texture has two extensions, as in `tiles.pvr.ccz`.
         let (stem, extension) = name.split_at(name.rfind(".pvr.").or_else(|| name.rfind('.'))?);
-        Some(image.with_file_name(format!("{stem}{suffix}{extension}"))).filter(|variant| self.has_file(variant))
+        Some(file.with_file_name(format!("{stem}{suffix}{extension}"))).filter(|variant| self.has_file(variant))
     }
 
     pub(crate) fn has_file(&self, path: &Path) -> bool {

@@ -48,14 +48,11 @@ struct JsonRect {
     h: f32,
 }
 
-/// Where the trimmed picture lies in the untrimmed one. Some tools leave its size out.
-#[derive(Deserialize)]
-#[serde(expecting = "an object with `x` and `y`")]
-struct JsonTrim {
-    x: f32,
-    y: f32,
-    w: Option<f32>,
-    h: Option<f32>,
+/// What a page's `meta` says about all its frames.
+#[derive(Clone, Copy)]
+struct FrameDialect {
+    texels_per_unit: f32,
+    may_be_padded: bool,
 }
 
 #[derive(Deserialize)]
@@ -115,15 +112,18 @@ fn add_page(layout: &mut SheetLayout, details: &Value, frames: JsonFrames, is_to
     };
     check_count(layout.pages.iter().map(|page| page.entries.len()).sum::<usize>() + count, SHEET_FRAMES, "frames")?;
     check_count(layout.pages.len() + 1, SHEET_PAGES, "textures")?;
+    let app = details["app"].as_str().map(str::to_lowercase);
+    let may_be_padded = app.is_none_or(|app| app.contains("aseprite") || app.contains("libresprite"));
+    let dialect = FrameDialect { texels_per_unit: scale, may_be_padded };
     let entries = match frames {
-        JsonFrames::Hash(frames) => frames.iter().map(|(name, frame)| entry(name, frame, scale)).collect(),
+        JsonFrames::Hash(frames) => frames.iter().map(|(name, frame)| entry(name, frame, dialect)).collect(),
         JsonFrames::Array(frames) => {
             let name = |index: usize, frame: &Value| match &frame["filename"] {
                 Value::String(name) => name.clone(),
                 Value::Number(number) => number.to_string(),
                 _ => index.to_string(),
             };
-            frames.iter().enumerate().map(|(index, frame)| entry(&name(index, frame), frame, scale)).collect()
+            frames.iter().enumerate().map(|(index, frame)| entry(&name(index, frame), frame, dialect)).collect()
         }
     };
     layout.pages.push(SheetPage { texture, entries, ..SheetPage::default() });
@@ -140,20 +140,20 @@ fn read_scale(details: &Value) -> Result<Option<f32>> {
     }
 }
 
-fn entry(name: &str, frame: &Value, scale: f32) -> SheetEntry {
+fn entry(name: &str, frame: &Value, dialect: FrameDialect) -> SheetEntry {
     match field::<f32>(frame, "duration") {
         Ok(milliseconds) => SheetEntry {
             seconds: milliseconds.map_or(SheetEntry::DEFAULT_SECONDS, |milliseconds| milliseconds / 1000.0),
-            ..SheetEntry::new(name, shape(frame, scale))
+            ..SheetEntry::new(name, shape(frame, dialect))
         },
         Err(cause) => SheetEntry::new(name, Err(cause)),
     }
 }
 
-fn shape(frame: &Value, texels_per_unit: f32) -> Result<FrameShape> {
+fn shape(frame: &Value, FrameDialect { texels_per_unit, may_be_padded }: FrameDialect) -> Result<FrameShape> {
     let JsonRect { x, y, w, h } = required(frame, "frame")?;
-    let trim: Option<JsonTrim> = field(frame, "spriteSourceSize")?;
-    let padding = trim.as_ref().and_then(|trim| inner_padding(Vec2::new(w - trim.w?, h - trim.h?))).unwrap_or(0.0);
+    let trim: Option<JsonPoint> = field(frame, "spriteSourceSize")?;
+    let padding = inner_padding(frame, Vec2::new(w, h)).filter(|_| may_be_padded).unwrap_or(0.0);
     let upright = Rect::new(x + padding, y + padding, w - 2.0 * padding, h - 2.0 * padding);
     let size = field(frame, "sourceSize")?.map(|JsonSize { w, h }| Vec2::new(w, h));
     let size = size.filter(|size| size.min_element() > 0.0).unwrap_or(upright.size);
@@ -173,10 +173,11 @@ fn shape(frame: &Value, texels_per_unit: f32) -> Result<FrameShape> {
     Ok(FrameShape { region, mesh: Some(mesh) })
 }
 
-/// Aseprite counts its inner padding in `frame`, on all four sides, but not in `spriteSourceSize`. `excess` is the
-/// difference between their sizes.
-fn inner_padding(excess: Vec2) -> Option<f32> {
-    (excess.x > 0.0 && excess.x == excess.y && excess.x % 2.0 == 0.0).then_some(excess.x / 2.0)
+/// Aseprite counts its inner padding in `frame`, on all four sides, but not in `spriteSourceSize`.
+fn inner_padding(frame: &Value, padded: Vec2) -> Option<f32> {
+    let JsonSize { w, h } = field(frame, "spriteSourceSize").ok()??;
+    let excess = padded - Vec2::new(w, h);
+    (w.min(h) > 0.0 && excess.x > 0.0 && excess.x == excess.y && excess.x % 2.0 == 0.0).then_some(excess.x / 2.0)
 }
 
 fn read_tags(layout: &mut SheetLayout, meta: &Value, animations: &Value) {

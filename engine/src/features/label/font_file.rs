@@ -109,7 +109,7 @@ fn check_glyphs(font: &FontRef<'_>) -> Result {
     if !cmap.encoding_records().iter().any(is_usable) {
         return Err(Error::malformed("its `cmap` table maps no Unicode characters; export the font again as Unicode"));
     }
-    let ids = 1..u32::from(font.maxp().map_err(damaged)?.num_glyphs());
+    let ids = 1..u32::from(font.maxp().map_err(|_| damaged("its `maxp` table is cut short"))?.num_glyphs());
     let charmap = font.charmap();
     // skrifa cannot list the older kinds of map that the shaper reads. With those, any glyph may be mapped.
     let unlisted = ids.clone().filter(|_| !charmap.has_map()).map(GlyphId::new);

@@ -142,7 +142,8 @@ impl WavPackets {
             bits => bits,
         };
         let mut params = AudioCodecParameters::new();
-        let mut sample_bytes = bits.div_ceil(8);
+        // Some writers state the size that a companded sample has once it is decoded.
+        let mut sample_bytes = if matches!(wav.tag(), A_LAW | MU_LAW) { 1 } else { bits.div_ceil(8) };
         // `arecord` writes 24 bits in the low three bytes of four.
         if wav.tag() == PCM && bits == 24 && stated_block_bytes == 4 * channels {
             sample_bytes = 4;

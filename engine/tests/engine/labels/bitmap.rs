@@ -173,7 +173,7 @@ fn a_scene_file_that_asks_for_a_broken_glyph_is_refused() {
 
 #[test]
 fn a_font_for_a_dense_screen_prefers_the_pages_with_its_own_suffix() {
-    for suffix in ["-hd", "-ipad", "-ipadhd"] {
+    for suffix in ["-hd", "-ipad", "-ipadhd", "-iphone5hd", "-HD"] {
         let folder = folder_of_pages();
         solid(2, 2, Color::RED).save_png(folder.path("second.png")).unwrap();
         noise(16, 12, 2).save_png(folder.path(&format!("second{suffix}.png"))).unwrap();

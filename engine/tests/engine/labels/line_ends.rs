@@ -100,6 +100,7 @@ fn right_to_left_lines_hang_their_spaces_on_the_left() {
 #[test]
 fn a_tab_reaches_the_next_stop_of_its_own_line() {
     assert_strips(left(0.0), &[("a\ta", "#.......#"), ("\t\ta", "................#")]);
+    assert_strips(left(0.0), &[("aa\ta", "#..#....#"), ("a  \ta", "#...............#")]);
     assert_strips(left(12.0), &[("aaaa a\ta", "#..#..#..#|#.......#")]);
 }
 

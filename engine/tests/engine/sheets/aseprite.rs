@@ -69,3 +69,16 @@ fn inner_padding_does_not_move_the_art() {
         });
     }
 }
+
+#[test]
+fn another_tools_wrong_size_is_not_taken_for_padding() {
+    let art = noise(8, 8, 1);
+    let folder = Folder::new();
+    art.save_png(folder.path("sheet.png")).unwrap();
+    for (app, side) in [("Aseprite", "0"), ("Aseprite", "\"4\""), ("TexturePacker", "4")] {
+        let trim = format!(r#""spriteSourceSize": {{"x": 0, "y": 0, "w": {side}, "h": {side}}}"#);
+        let frame = format!(r#"{{"frame": {{"x": 0, "y": 0, "w": 8, "h": 8}}, {trim}}}"#);
+        let file = format!(r#"{{"frames": {{"hero.png": {frame}}}, "meta": {{"app": "{app}"}}}}"#);
+        assert_draws_as(&art, &folder, &file, |_, _| {});
+    }
+}

@@ -37,6 +37,15 @@ fn a_broken_plist_frame_fails_alone() {
 }
 
 #[test]
+fn a_plist_may_have_the_flaws_that_cocos_passes_over() {
+    let art = noise(11, 8, 1);
+    for flaw in ["<string>Fire & Ice &amp; &#38;</string>", "<date>yesterday</date>", "<data>?</data>"] {
+        let file = plist(3, ROTATED_3, &format!("<key>note</key>{flaw}")) + "\0";
+        assert_draws_as(&untrimmed(&art), &packed(&art, true), &file, |_, _| {});
+    }
+}
+
+#[test]
 fn a_broken_json_frame_fails_alone() {
     for (broken, cause) in [
         ("null".to_owned(), "`frame` is missing"),

@@ -96,6 +96,11 @@ fn a_format_chunk_may_have_any_length() {
 }
 
 #[test]
+fn a_companded_sample_is_one_byte_whatever_the_header_says() {
+    assert_eq!(frames_of(&wav(&fmt(MU_LAW, 1, 1, 16), &[0x80; 10])), [[32_124.0 / 32_768.0; 2]; 10]);
+}
+
+#[test]
 fn a_sample_has_its_level_however_its_size_is_stated() {
     let half = 0.5_f32.to_le_bytes();
     let cases: [(&str, Vec<u8>, &[u8]); 10] = [

@@ -167,8 +167,7 @@ fn forms_that_tiled_reads_are_shown() {
     let clean = orthogonal([3, 1], &layer("", &[1, 0, 2]));
     let png = base64::engine::general_purpose::STANDARD.encode(std::fs::read(project.0.path("tiles.png")).unwrap());
     let embedded = format!("<image format=\"png\"><data encoding=\"base64\">\n{png}\n</data></image>");
-    let in_latin_1 = format!("<?xml version='1.0' encoding='ISO-8859-1'?>{}", clean.replace("main", "grün"));
-    let forms: [Vec<u8>; 9] = [
+    let forms: [Vec<u8>; 8] = [
         clean.replace("1,0,2", "1,,2").into(),
         clean.replace(r#"width="3""#, r#"width=" 3 ""#).into(),
         clean.replace(r#"tilewidth="8""#, r#"tilewidth="8.0""#).into(),
@@ -179,7 +178,6 @@ fn forms_that_tiled_reads_are_shown() {
             .into(),
         clean.replace(r#"<image source="tiles.png"/>"#, &embedded).into(),
         clean.replace(r#"name="main""#, r#"source="""#).into(),
-        in_latin_1.chars().map(|letter| letter as u8).collect(),
     ];
     for form in forms {
         black().paste(&art(1), 0, 0).paste(&art(2), 16, 0).assert_is(&project.draw(form));

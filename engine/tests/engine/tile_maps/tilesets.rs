@@ -104,6 +104,17 @@ fn an_hd_map_takes_the_hd_image_if_there_is_one() {
 }
 
 #[test]
+fn an_hd_map_takes_the_hd_tileset_too() {
+    let (project, red) = (Project::new(), solid(8, 8, Color::RED));
+    red.save_png(project.0.path("red.png")).unwrap();
+    project.0.save("set.tsx", r#"<tileset tilewidth="4" tileheight="4"><image source="red.png"/></tileset>"#);
+    project.0.save("set-hd.tsx", r#"<tileset tilewidth="8" tileheight="8"><image source="red.png"/></tileset>"#);
+    let file = one_row(r#"<tileset firstgid="1" source="set.tsx"/>"#, &[1]);
+    let picture = crate::support::draw(|cx| TileMap::from_text(cx, project.0.path("map-hd.tmx"), &file).map(drop));
+    black().paste(&Picture::of(&red), 0, 0).assert_is(&picture);
+}
+
+#[test]
 fn a_tile_can_be_a_sprite() {
     let (mut game, map) = Project::new().open(one_row(TILESET, &[0]));
     let cx = game.cx_mut();

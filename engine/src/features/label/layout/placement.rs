@@ -8,7 +8,7 @@ use std::ops::Range;
 use unicode_bidi::ParagraphBidiInfo;
 
 const SPACES_IN_TAB: f32 = 4.0;
-/// A tab that starts within this fraction of a stop is at that stop, whatever the rounding errors.
+/// This fraction of the distance between stops covers rounding errors.
 const TAB_TOLERANCE: f32 = 1e-3;
 
 /// Moves along a line from its start, which is on the right in a right-to-left paragraph.
@@ -35,7 +35,9 @@ impl<'a> LinePen<'a> {
         self.distance = start + advance;
         if self.text.graphemes[index].kind == GraphemeKind::Tab {
             let interval = SPACES_IN_TAB * (advance + self.text.style.letter_spacing);
-            let stop = ((start / interval + TAB_TOLERANCE).floor() + 1.0) * interval;
+            // A nearer stop is skipped. CSS's least is half a digit, which is about a space.
+            let least = advance.min(interval / SPACES_IN_TAB);
+            let stop = ((start + least) / interval - TAB_TOLERANCE).ceil() * interval;
             self.distance = if interval > 0.0 && stop.is_finite() { stop } else { start };
         }
         start..self.distance

@@ -54,6 +54,7 @@ impl MapLoader<'_> {
         let Some(source) = element.filled("source") else { return self.read_tileset(element, first_gid, atlas) };
         let path = self.locate(element, source);
         self.first_gids.insert(normalize(&path), first_gid);
+        let path = self.cx.screen_variant(&path, self.path).unwrap_or(path);
         if let Err(fault) = self.read_xml(&path, "tileset", |loader, root| loader.read_tileset(root, first_gid, atlas))
         {
             atlas.add_broken_tileset(first_gid, element.tolerate(fault)?);

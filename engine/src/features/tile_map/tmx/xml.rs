@@ -35,7 +35,7 @@ pub fn parse_xml<T>(
     warnings: &MapWarnings,
     read: impl FnOnce(XmlElement<'_>) -> Result<T>,
 ) -> Result<T> {
-    let decoded = text::decode_xml(bytes);
+    let decoded = text::decode(bytes);
     let mut xml = String::new();
     copy_root(&decoded.text, &mut xml).map_err(|error| error.on_line(last_line(&xml)))?;
     // Comments are blank by now. Anywhere else, a misread character would silently change a name or a value.
