@@ -245,8 +245,8 @@ impl<'a> Parser<'a> {
         self.tokens.get(self.next).map_or("", |token| &token.text)
     }
 
-    fn is_word_at(&self, offset: usize) -> bool {
-        self.tokens.get(self.next + offset).is_some_and(Token::is_word)
+    fn is_at_word(&self) -> bool {
+        self.tokens.get(self.next).is_some_and(Token::is_word)
     }
 
     fn advance(&mut self) -> Parsed<&'a Token> {
@@ -269,6 +269,21 @@ impl<'a> Parser<'a> {
     fn name(&mut self) -> Parsed<Rc<str>> {
         let token = self.advance()?;
         token.is_word().then(|| token.text.clone()).ok_or(Unparsed)
+    }
+
+    /// A call's arguments, or a function's parameters.
+    fn list_in_brackets<T, List: Default + Extend<T>>(&mut self, item: fn(&mut Self) -> Parsed<T>) -> Parsed<List> {
+        self.expect("(")?;
+        self.accept("void");
+        let first = self.next;
+        let mut list = List::default();
+        while !self.accept(")") {
+            if self.next > first {
+                self.expect(",")?;
+            }
+            list.extend([item(self)?]);
+        }
+        Ok(list)
     }
 
     fn deeper<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {

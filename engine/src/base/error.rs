@@ -104,7 +104,6 @@ impl Error {
     }
 
     /// A copy with the same kind, place and message, for an error that is kept and reported more than once.
-    #[cfg(feature = "tile-maps")]
     pub(crate) fn duplicate(&self) -> Self {
         let ErrorDetails { kind, file, line, cause } = &*self.0;
         Self(Box::new(ErrorDetails { kind: *kind, file: file.clone(), line: *line, cause: cause.to_string().into() }))

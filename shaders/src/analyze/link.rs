@@ -22,7 +22,8 @@ const STRUCT_DEPTH_LIMIT: usize = 8;
 impl Translation {
     /// Adds a pass and its uniforms. A material cannot set them until [`bind_uniforms`](Self::bind_uniforms) runs.
     pub(crate) fn add_pass(&mut self, [vertex, fragment]: [ParsedStage; 2], blend: Option<BlendState>) -> ShaderResult {
-        check_varyings(&vertex, &fragment)?;
+        let unused_varyings = unused_inputs(&fragment);
+        check_varyings(&vertex, &fragment, &unused_varyings)?;
         let start = self.uniforms.len();
         for slot in [list_uniforms(&vertex)?, list_uniforms(&fragment)?].into_iter().flatten() {
             if let Some(BuiltinValue::Matrix(NodeToWorld | NodeToClip) | BuiltinValue::NormalMatrix) = slot.builtin {
@@ -45,7 +46,7 @@ impl Translation {
         let missing = missing_attributes(&vertex).filter(|name| !dead_attributes.contains(&*name.text));
         self.passes.push(ShaderPass {
             vertex: emit::emit(&vertex, &legalize(&vertex, &dead_attributes)?),
-            fragment: emit::emit(&fragment, &legalize(&fragment, &unused_inputs(&fragment))?),
+            fragment: emit::emit(&fragment, &legalize(&fragment, &unused_varyings)?),
             slots: start..self.uniforms.len(),
             blend,
             missing_attributes: missing.cloned().map(MissingAttribute).collect(),
@@ -66,10 +67,9 @@ fn expects_local_positions(vertex: &ParsedStage) -> bool {
 }
 
 /// Refuses a varying that the vertex stage does not declare, as Cocos does. Mesa would link it and draw garbage.
-fn check_varyings(vertex: &ParsedStage, fragment: &ParsedStage) -> ShaderResult {
+fn check_varyings(vertex: &ParsedStage, fragment: &ParsedStage, unused: &HashSet<&str>) -> ShaderResult {
     let written: HashMap<&str, &GlslVariable> =
         vertex.variables(StorageClass::Output).map(|output| (&*output.name.text, output)).collect();
-    let unused = unused_inputs(fragment);
     let file = vertex.source.path().display();
     let advice = if vertex.source.is_builtin { "; give this shader's own vertex shader too" } else { "" };
     let read = fragment

@@ -210,23 +210,10 @@ impl Parser<'_> {
         Ok(self.add(start, operation, operands, ty))
     }
 
-    fn arguments(&mut self) -> Parsed<Operands> {
-        self.expect("(")?;
-        self.accept("void");
-        let mut arguments = Operands::new();
-        while !self.accept(")") {
-            if !arguments.is_empty() {
-                self.expect(",")?;
-            }
-            arguments.push(self.assignment()?);
-        }
-        Ok(arguments)
-    }
-
     fn constructor(&mut self) -> Parsed<ExpressionId> {
         let start = self.next;
         let mut ty = self.type_specifier()?.ty;
-        let arguments = self.arguments()?;
+        let arguments: Operands = self.list_in_brackets(Self::assignment)?;
         let mut operation = Operation::Compute;
         if let Some(length) = &mut ty.array {
             *length = ArrayLength::Known(arguments.len());
@@ -243,7 +230,7 @@ impl Parser<'_> {
 
     /// The shader's own overloads add to a built-in function's, as in the GLSL that Cocos uses. In 3.30 they hide them.
     fn call(&mut self, start: usize, name: &Rc<str>) -> Parsed<ExpressionId> {
-        let arguments = self.arguments()?;
+        let arguments: Operands = self.list_in_brackets(Self::assignment)?;
         if let Some(function) = self.overload(name, &arguments) {
             for (index, &argument) in arguments.iter().enumerate() {
                 let parameter = &self.ast[self.ast[function].parameters[index]];

@@ -39,7 +39,7 @@ impl Parser<'_> {
         let result_type = start..self.next;
         let name = self.name()?;
         self.in_scope(|parser| {
-            let parameters = parser.parameters()?;
+            let parameters: Vec<_> = parser.list_in_brackets(Self::parameter)?;
             let function = parser.declare_function(name, &parameters, result);
             if parser.accept(";") {
                 return Ok(());
@@ -56,31 +56,22 @@ impl Parser<'_> {
         })
     }
 
-    fn parameters(&mut self) -> Parsed<Vec<VariableId>> {
-        self.expect("(")?;
-        self.accept("void");
-        let mut parameters = Vec::new();
-        while !self.accept(")") {
-            if !parameters.is_empty() {
-                self.expect(",")?;
-            }
-            let mut direction = Direction::In;
-            while let qualifier @ ("const" | "in" | "out" | "inout") = self.peek() {
-                direction = match qualifier {
-                    "out" => Direction::Out,
-                    "inout" => Direction::InOut,
-                    _ => direction,
-                };
-                self.next += 1;
-            }
-            let element = self.type_specifier()?;
-            let name = if self.is_word_at(0) { self.name()? } else { "".into() };
-            let ty = self.array_brackets(element)?.ty;
-            let parameter = self.add_variable(name.clone(), ty, VariableKind::Parameter(direction));
-            self.declare(name, Symbol::Variable(parameter));
-            parameters.push(parameter);
+    fn parameter(&mut self) -> Parsed<VariableId> {
+        let mut direction = Direction::In;
+        while let qualifier @ ("const" | "in" | "out" | "inout") = self.peek() {
+            direction = match qualifier {
+                "out" => Direction::Out,
+                "inout" => Direction::InOut,
+                _ => direction,
+            };
+            self.next += 1;
         }
-        Ok(parameters)
+        let element = self.type_specifier()?;
+        let name = if self.is_at_word() { self.name()? } else { "".into() };
+        let ty = self.array_brackets(element)?.ty;
+        let parameter = self.add_variable(name.clone(), ty, VariableKind::Parameter(direction));
+        self.declare(name, Symbol::Variable(parameter));
+        Ok(parameter)
     }
 
     /// Returns the function that has this signature, which is new unless a prototype declared it.
@@ -129,7 +120,7 @@ impl Parser<'_> {
     }
 
     fn struct_definition(&mut self) -> Parsed<StructId> {
-        let name = if self.is_word_at(0) { Some(self.name()?) } else { None };
+        let name = if self.is_at_word() { Some(self.name()?) } else { None };
         self.expect("{")?;
         let mut members = Vec::new();
         while !self.accept("}") {
@@ -167,7 +158,7 @@ impl Parser<'_> {
         let kind = if place == Place::TopLevel { VariableKind::Global(storage) } else { VariableKind::Local(storage) };
 
         let mut declarators = Vec::new();
-        while if declarators.is_empty() { self.is_word_at(0) } else { self.accept(",") } {
+        while if declarators.is_empty() { self.is_at_word() } else { self.accept(",") } {
             let start = self.next;
             let name = self.name()?;
             let TypeSpecifier { mut ty, empty_brackets } = self.array_brackets(specifier)?;

@@ -71,7 +71,7 @@ impl BitmapFace {
             if is_lost {
                 let unnamed = || Rc::new(damaged(format!("it names no file for page {}", glyph.page)));
                 let fault = page_faults.entry(glyph.page).or_insert_with(unnamed);
-                first_fault.get_or_insert_with(|| copy_of(fault));
+                first_fault.get_or_insert_with(|| fault.duplicate());
                 self.faults.insert(*character, fault.clone());
             }
             !is_lost
@@ -124,7 +124,7 @@ impl BitmapFace {
     /// Why a character that the file lists was left out.
     pub fn fault_of(&self, character: char) -> Option<Error> {
         let fault = self.faults.get(&character).filter(|_| !self.glyphs.contains_key(&character))?;
-        let cause = copy_of(fault).in_file(Path::new(&self.name));
+        let cause = fault.duplicate().in_file(Path::new(&self.name));
         Some(Error::new(cause.kind(), format!("{character:?} cannot be shown: {cause}")))
     }
 }
@@ -144,15 +144,6 @@ fn metrics_of(fnt: &mut FntFile) -> Result<FontMetrics> {
     }?;
     let em = if fnt.size.abs() >= 1.0 { fnt.size.abs() } else { line_height };
     Ok(FontMetrics { em, line_height, baseline: fnt.base })
-}
-
-/// For an error that has no file yet, whose text is therefore just its cause.
-fn copy_of(error: &Error) -> Error {
-    let copy = Error::new(error.kind(), error.to_string());
-    match error.line() {
-        Some(line) => copy.on_line(line),
-        None => copy,
-    }
 }
 
 /// Converts a page of BMFont's 8-bit export, white on black, to white on transparent. `None` for any other page.

@@ -62,8 +62,8 @@ pub(super) struct ErrorState {
     is_strict: Cell<bool>,
     /// The error from an invalid call of the engine's, kept until a [`run`](Device::run) returns it.
     unreported: Cell<Option<String>>,
-    checks_this_frame: Cell<usize>,
-    /// An overlay has run since the last check, so an invalid call need not be the engine's.
+    is_frame_checked: Cell<bool>,
+    /// An overlay may have run after the last frame's check, so an invalid call need not be the engine's.
     may_be_an_overlays: Cell<bool>,
     is_overlay_in_frame: Cell<bool>,
     has_warned_of_overlay: Cell<bool>,
@@ -101,7 +101,7 @@ impl Gl<'_> {
     /// A caller may recover from a lack of memory. An invalid call always fails the whole [`run`](Device::run) too.
     pub(super) fn check(self, doing: impl Display) -> Result {
         let state = &self.device.errors;
-        state.checks_this_frame.update(|count| count + 1);
+        state.is_frame_checked.set(true);
         let may_be_an_overlays = state.may_be_an_overlays.take() || state.is_overlay_in_frame.get();
         match self.take_error() {
             None => Ok(()),
@@ -126,9 +126,9 @@ impl Gl<'_> {
     /// The frame's one check. If the frame has had one already, any later error waits for the next frame's.
     pub fn check_frame(self) -> Result {
         let state = &self.device.errors;
-        let is_checked = state.checks_this_frame.get() > 0;
+        let is_checked = state.is_frame_checked.get();
         let result = if is_checked { Ok(()) } else { self.check("draw the frame") };
-        state.checks_this_frame.set(0);
+        state.is_frame_checked.set(false);
         state.may_be_an_overlays.set(state.is_overlay_in_frame.take() && is_checked);
         result
     }

@@ -108,7 +108,7 @@ impl SpriteSheet {
         for page in pages {
             let frames = match texture(&page) {
                 Err(cause) if is_multi_pack && cause.kind() != ErrorKind::Limit => {
-                    page.entries.iter().map(|_| Err(Error::new(cause.kind(), &cause))).collect()
+                    page.entries.iter().map(|_| Err(cause.duplicate())).collect()
                 }
                 texture => page.cut(&texture?, cx.longest_texture_side())?,
             };
@@ -125,7 +125,7 @@ impl SpriteSheet {
         let (frames, names): (Vec<_>, Vec<_>) = usable.unzip();
         if let Some(first) = entries.iter().find_map(|entry| entry.frame.as_ref().err()) {
             if frames.is_empty() {
-                return Err(Error::new(first.kind(), first));
+                return Err(first.duplicate());
             }
             let broken = entries.len() - frames.len();
             warnings.insert(0, format!("{broken} of {} frames cannot be shown, starting with {first}", entries.len()));
@@ -214,7 +214,7 @@ impl SpriteSheet {
     }
 
     fn frame_at(&self, index: usize) -> Result<&SpriteFrame> {
-        self.0.entries[index].frame.as_ref().map_err(|cause| self.blame(Error::new(cause.kind(), cause)))
+        self.0.entries[index].frame.as_ref().map_err(|cause| self.blame(cause.duplicate()))
     }
 
     fn index_of(&self, name: &str) -> Option<usize> {
