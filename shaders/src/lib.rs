@@ -17,6 +17,7 @@
 mod analyze;
 mod embedded;
 mod emit;
+mod es;
 mod legalize;
 mod lexer;
 mod parse;
@@ -30,6 +31,7 @@ mod uniforms;
 
 pub use embedded::*;
 pub use emit::{AlphaMode, Glsl};
+pub use es::to_glsl_es;
 pub use preprocess::includes::IncludeFiles;
 pub use preprocess::macros::EXPANDED_SHADER_BYTES;
 pub use preprocess::switches::{Define, Defines, Switch, SwitchKind};

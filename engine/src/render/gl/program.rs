@@ -138,6 +138,7 @@ impl LinkedUniform {
 }
 
 fn compile(gl: Gl<'_>, stage: u32, text: &str, explain: impl Fn(&str) -> Error) -> Result<Owned<glow::Shader>> {
+    let text = if gl.api.version().is_embedded { &husk2d_shaders::to_glsl_es(text) } else { text };
     // SAFETY: the context is current, and glow passes the text with its length.
     unsafe {
         let shader = gl.own(gl.api.create_shader(stage), HasContext::delete_shader)?;
