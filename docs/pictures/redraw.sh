@@ -12,7 +12,7 @@ demo=$programs/game-demo
 
 cargo build --release --workspace --bins --examples
 # game.png and game-behind-tree.png are moments from a game that the tests' bot plays.
-cargo test --workspace --bin game-demo -- --ignored draws_the_manuals_pictures
+cargo test --workspace --lib -- --ignored draws_the_manuals_pictures
 
 # The games must touch neither the real saves nor the real speakers.
 scratch=$(mktemp -d)

@@ -17,6 +17,7 @@ use title::Title;
 const WIDTH: f32 = 1280.0;
 const HEIGHT: f32 = 720.0;
 
+/// Plays Emberwood in a window.
 pub fn play() -> Result {
     husk2d::run(config(), start).map_err(|error| crate::hint_if_no_display(error, "The game needs a window."))
 }

@@ -1,0 +1,33 @@
+//! husk2d's outline lab, shader workbench, scene viewer and game. Internal: this library serves the package's programs.
+
+mod cli;
+mod commands;
+mod exhibit;
+mod gui;
+mod lab;
+mod play;
+mod render;
+mod sheet;
+mod view;
+mod workbench;
+
+pub use commands::{Status, run};
+pub use play::play;
+
+use husk2d::{Error, ErrorKind, Result};
+use std::fmt::Display;
+use std::io::{self, Write};
+
+fn hint_if_no_display(error: Error, hint: &str) -> Error {
+    if error.kind() == ErrorKind::NoDisplay { Error::other(format!("{error}\n{hint}")) } else { error }
+}
+
+/// Used instead of `println!`, which panics on a closed pipe.
+fn print_line(text: impl Display) -> Result {
+    writeln!(io::stdout(), "{text}").map_err(|cause| Error::other(format!("cannot write to standard output: {cause}")))
+}
+
+/// Ignores a failed write, since there is nowhere left to report it.
+fn print_error(text: impl Display) {
+    let _ = writeln!(io::stderr(), "{text}");
+}
