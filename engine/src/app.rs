@@ -18,8 +18,8 @@ const STEPS_PER_SECOND: f64 = 60.0;
 /// the error is printed and the exit status is 1.
 ///
 /// # Errors
-/// If there is [no display](crate::ErrorKind::NoDisplay) or no OpenGL 3.3, if `scene` or a callback fails, or if `run`
-/// was called before in this process.
+/// If there is [no display](crate::ErrorKind::NoDisplay) or neither OpenGL 3.3 nor ES 3.0, if `scene` or a callback
+/// fails, or if `run` was called before in this process.
 ///
 /// # Panics
 /// Off the main thread.
@@ -62,7 +62,8 @@ impl Headless {
     /// Builds the scene, as [`run`](crate::run) would.
     ///
     /// # Errors
-    /// If there is no OpenGL 3.3, the size is 0 or past the [limit](limits::TEXTURE_SIDE), or `scene` fails.
+    /// If there is neither OpenGL 3.3 nor ES 3.0, the size is 0 or past the [limit](limits::TEXTURE_SIDE), or `scene`
+    /// fails.
     pub fn new<State: 'static>(config: Config, scene: impl FnOnce(&mut Ctx) -> Result<State>) -> Result<Self> {
         let screen = config.headless_window()?;
         limits::check_size("screen", screen.pixels, u32::MAX)?;

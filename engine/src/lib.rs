@@ -1,4 +1,4 @@
-//! A small Cocos-style 2D game engine on OpenGL 3.3.
+//! A small Cocos-style 2D game engine on OpenGL 3.3, OpenGL ES 3.0 and WebGL 2.
 //!
 //! A scene is a function. It makes [`Node`]s, registers callbacks on [`Ctx`], and returns the state that those
 //! callbacks will be given. [`run`] shows it in a window, and [`Headless`] runs it with none.

@@ -1,6 +1,7 @@
 //! Windows, GL contexts and raw input. No other module names winit or glutin.
 #![allow(unsafe_code)]
 
+mod context_kind;
 mod event_loop;
 mod events;
 mod fullscreen;
@@ -24,7 +25,6 @@ pub(crate) use offscreen::offscreen_device;
 pub(crate) use speakers::connect_speakers;
 
 use crate::{Error, ErrorKind};
-use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, Version};
 use std::fmt::Display;
 
 const DRIVER_ADVICE: &str = if cfg!(target_os = "linux") {
@@ -37,16 +37,10 @@ const DRIVER_ADVICE: &str = if cfg!(target_os = "linux") {
 };
 
 fn no_gl(cause: impl Display) -> Error {
-    Error::new(ErrorKind::Graphics, format!("there is no usable OpenGL 3.3 ({cause}).\n{DRIVER_ADVICE}"))
+    let message = format!("there is no usable OpenGL 3.3 or OpenGL ES 3.0 ({cause}).\n{DRIVER_ADVICE}");
+    Error::new(ErrorKind::Graphics, message)
 }
 
 fn lost_context(cause: impl Display) -> Error {
     Error::new(ErrorKind::Graphics, format!("the OpenGL context stopped working: {cause}"))
-}
-
-fn core_3_3() -> ContextAttributesBuilder {
-    ContextAttributesBuilder::new()
-        .with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))))
-        .with_profile(GlProfile::Core)
-        .with_debug(cfg!(debug_assertions))
 }

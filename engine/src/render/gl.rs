@@ -8,6 +8,8 @@ mod errors;
 mod program;
 mod quads;
 mod texture;
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) mod version;
 
 pub(crate) use blend::GlBlend;
 pub(crate) use program::{InternalProgram, LinkedProgram, NamedUniform, UniformInput};
@@ -23,10 +25,10 @@ use std::ffi::{CStr, c_void};
 use std::fmt::Display;
 use std::rc::Rc;
 
-/// The fewest texture units that OpenGL 3.3 gives a fragment shader.
+/// The fewest texture units that OpenGL 3.3 or ES 3.0 gives a fragment shader.
 const GUARANTEED_UNITS: u32 = 16;
 
-/// An OpenGL 3.3 core context, from the platform.
+/// An OpenGL 3.3 core, OpenGL ES 3.0 or WebGL 2 context, from the platform.
 pub(crate) trait GlContext {
     /// It is cheap if the context is already current.
     fn make_current(&self) -> Result;
@@ -49,13 +51,6 @@ impl Device {
         // SAFETY: the context is current, and the functions come from it. It is a later field, so it outlives them.
         let (api, side, log) = unsafe {
             let api = glow::Context::from_loader_function_cstr(|name| context.function(name));
-            // Without a driver, Windows provides OpenGL 1.1, whatever version was asked for.
-            let &glow::Version { major, minor, .. } = api.version();
-            if (major, minor) < (3, 3) {
-                return Err(failure(format!(
-                    "there is no usable OpenGL 3.3, only {major}.{minor}. Install or update the graphics driver."
-                )));
-            }
             let side = api.get_parameter_i32(glow::MAX_TEXTURE_SIZE);
             let log = DebugLog::start(&api, &context);
             (api, side, log)

@@ -60,8 +60,9 @@ impl Ctx {
 
 /// The frame that the cameras drew, for an [overlay](crate::Ctx::on_overlay) to read and to draw on with its own GL.
 ///
-/// An OpenGL 3.3 core context is current, and the screen's framebuffer is bound, with premultiplied alpha. The overlay
-/// may change bindings, the viewport, blending and the scissor test. It must restore any other state that it changes.
+/// An OpenGL 3.3 core context is current, or an OpenGL ES 3.0 one where the driver has no 3.3: `GL_VERSION` tells which.
+/// The screen's framebuffer is bound, with premultiplied alpha. The overlay may change bindings, the viewport, blending
+/// and the scissor test. It must restore any other state that it changes.
 pub struct Canvas<'a>(pub(crate) &'a Gpu);
 
 impl Canvas<'_> {

@@ -1,15 +1,16 @@
 //! Opens a window with a GL context on it.
 
-use super::{core_3_3, lost_context};
+use super::context_kind::best_context;
+use super::lost_context;
 use crate::render::gl::GlContext;
 use crate::{Config, Result};
 use glam::UVec2;
 use glutin::config::{ColorBufferType, Config as PixelFormat, ConfigTemplateBuilder};
-use glutin::context::PossiblyCurrentContext;
+use glutin::context::{ContextAttributesBuilder, PossiblyCurrentContext};
 use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
 use glutin::surface::{Surface, SurfaceAttributesBuilder, SwapInterval, WindowSurface};
-use glutin_winit::DisplayBuilder;
+use glutin_winit::{ApiPreference, DisplayBuilder};
 use std::ffi::{CStr, c_void};
 use std::num::NonZeroU32;
 use std::panic::{self, AssertUnwindSafe};
@@ -28,7 +29,17 @@ pub(super) struct WindowContext {
 }
 
 impl WindowContext {
+    /// Some drivers have OpenGL ES only through EGL, and not through GLX or WGL. A window serves only one of the three.
     pub fn open(event_loop: &ActiveEventLoop, config: &Config) -> Result<Self, Box<dyn std::error::Error>> {
+        Self::open_with(event_loop, config, ApiPreference::FallbackEgl)
+            .or_else(|cause| Self::open_with(event_loop, config, ApiPreference::PreferEgl).or(Err(cause)))
+    }
+
+    fn open_with(
+        event_loop: &ActiveEventLoop,
+        config: &Config,
+        preference: ApiPreference,
+    ) -> Result<Self, Box<dyn std::error::Error>> {
         let logical = |size: UVec2| LogicalSize::new(size.x, size.y);
         let attributes = Window::default_attributes()
             // Under X11, winit panics on a NUL in the title.
@@ -38,23 +49,22 @@ impl WindowContext {
             .with_resizable(config.resizable)
             .with_fullscreen(config.fullscreen.then_some(Fullscreen::Borderless(None)));
         let template = ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(0).with_stencil_size(0);
-        let builder = DisplayBuilder::new().with_window_attributes(Some(attributes));
+        let builder = DisplayBuilder::new().with_preference(preference).with_window_attributes(Some(attributes));
         // glutin's picker callback cannot return an error, so it unwinds if the driver offers no configuration.
         let built = panic::catch_unwind(AssertUnwindSafe(|| builder.build(event_loop, template, choose_format)));
         let (window, format) = built.map_err(|_| "the driver offers no pixel format")??;
         let window = window.ok_or("the window did not open")?;
 
         let handle = window.window_handle()?.as_raw();
-        let context_attributes = core_3_3().build(Some(handle));
         let [width, height] = at_least_one_pixel(window.inner_size());
         let surface_attributes = SurfaceAttributesBuilder::<WindowSurface>::new().build(handle, width, height);
         // SAFETY: the handle is that of `window`, which outlives the context and the surface as a later field.
-        let (context, surface) = unsafe {
+        let (gl, surface) = unsafe {
             let display = format.display();
-            let context = display.create_context(&format, &context_attributes)?;
-            (context, display.create_window_surface(&format, &surface_attributes)?)
+            let surface = display.create_window_surface(&format, &surface_attributes)?;
+            let open = |kind: ContextAttributesBuilder| display.create_context(&format, &kind.build(Some(handle)));
+            (best_context(|kind| open(kind)?.make_current(&surface))?, surface)
         };
-        let gl = context.make_current(&surface)?;
         let is_wayland = matches!(handle, RawWindowHandle::Wayland(_));
         // On Wayland, winit waits for the compositor. A driver that waited too would hang while the window is hidden.
         let interval = if is_wayland { SwapInterval::DontWait } else { SwapInterval::Wait(NonZeroU32::MIN) };

@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::platform::native::{lost_context, no_gl};
-use crate::render::gl::{Device, GlContext};
+use crate::render::gl::{Device, GlContext, version};
 use cgl::{CGLContextObj, CGLError, CGLPixelFormatAttribute};
 use libloading::Library;
 use std::ffi::{CStr, c_void};
@@ -30,7 +30,11 @@ pub(crate) fn offscreen_device() -> Result<Rc<Device>> {
         created
     };
     succeeded(created).map_err(no_gl)?;
-    Device::new(CglOffscreen { context, framework })
+    let offscreen = CglOffscreen { context, framework };
+    offscreen.make_current()?;
+    // SAFETY: the context is current, and the functions are its own.
+    unsafe { version::check_current(|name| offscreen.function(name)) }.map_err(no_gl)?;
+    Device::new(offscreen)
 }
 
 fn succeeded(code: CGLError) -> Result<(), String> {

@@ -1,9 +1,10 @@
 //! On Linux and the BSDs: an EGL device, which needs no display.
 
-use crate::platform::native::{core_3_3, lost_context, no_gl};
+use crate::platform::native::context_kind::best_context;
+use crate::platform::native::{lost_context, no_gl};
 use crate::render::gl::{Device, GlContext};
 use crate::{Error, Result};
-use glutin::api::egl;
+use glutin::api::egl::{self, context::PossiblyCurrentContext};
 use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
 use glutin::display::GetGlDisplay;
 use glutin::error::ErrorKind;
@@ -18,7 +19,7 @@ pub(crate) fn offscreen_device() -> Result<Rc<Device>> {
         match context_on(&device) {
             Ok(context) => return Device::new(EglOffscreen(context)),
             // GLX and EGL cannot both have a context current on one thread.
-            Err(error) if error.error_kind() == ErrorKind::BadAccess => {
+            Err(error) if error.downcast_ref().map(glutin::error::Error::error_kind) == Some(ErrorKind::BadAccess) => {
                 let message = "a window is using OpenGL on this thread; make the `Headless` on another one";
                 return Err(Error::new(crate::ErrorKind::Graphics, message));
             }
@@ -28,21 +29,24 @@ pub(crate) fn offscreen_device() -> Result<Rc<Device>> {
     Err(no_gl(cause))
 }
 
-fn context_on(device: &egl::device::Device) -> glutin::error::Result<egl::context::PossiblyCurrentContext> {
+fn context_on(device: &egl::device::Device) -> Result<PossiblyCurrentContext, Box<dyn std::error::Error>> {
     let template = ConfigTemplateBuilder::new()
-        .with_api(Api::OPENGL)
         .with_surface_type(ConfigSurfaceTypes::empty())
         .with_depth_size(0)
         .with_stencil_size(0);
     // SAFETY: these calls are unsafe for the native handles that they can take, and they are given none.
     unsafe {
         let display = egl::display::Display::with_device(device, None)?;
-        let config = display.find_configs(template.build())?.next().ok_or(ErrorKind::BadConfig)?;
-        display.create_context(&config, &core_3_3().build(None))?.make_current_surfaceless()
+        let mut configs = [Api::OPENGL, Api::GLES3].into_iter().filter_map(|api| {
+            let template = template.clone().with_api(api).build();
+            display.find_configs(template).ok()?.max_by_key(|config| config.api().contains(Api::GLES3))
+        });
+        let config = configs.next().ok_or("it has no configuration for OpenGL")?;
+        best_context(|attributes| display.create_context(&config, &attributes.build(None))?.make_current_surfaceless())
     }
 }
 
-struct EglOffscreen(egl::context::PossiblyCurrentContext);
+struct EglOffscreen(PossiblyCurrentContext);
 
 impl GlContext for EglOffscreen {
     fn make_current(&self) -> Result {

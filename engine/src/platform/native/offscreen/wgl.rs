@@ -2,12 +2,13 @@
 //! process has only one of winit's loops.
 
 use crate::Result;
-use crate::platform::native::{core_3_3, lost_context, no_gl};
+use crate::platform::native::context_kind::best_context;
+use crate::platform::native::{lost_context, no_gl};
 use crate::render::gl::{Device, GlContext};
 use glutin::api::wgl::{context::PossiblyCurrentContext, display::Display, surface::Surface};
 use glutin::config::ConfigTemplateBuilder;
+use glutin::context::ContextAttributesBuilder;
 use glutin::display::GetGlDisplay;
-use glutin::error::ErrorKind;
 use glutin::prelude::*;
 use glutin::surface::{SurfaceAttributesBuilder, WindowSurface};
 use std::ffi::{CStr, c_void};
@@ -63,7 +64,7 @@ struct WglOffscreen {
 }
 
 impl WglOffscreen {
-    fn on(window: HiddenWindow) -> glutin::error::Result<Self> {
+    fn on(window: HiddenWindow) -> Result<Self, Box<dyn std::error::Error>> {
         let handle = RawWindowHandle::Win32(window.0);
         let template = ConfigTemplateBuilder::new().compatible_with_native_window(handle);
         let attributes =
@@ -71,10 +72,11 @@ impl WglOffscreen {
         // SAFETY: the handle is that of `window`, which outlives the context and the surface as a later field.
         unsafe {
             let display = Display::new(WindowsDisplayHandle::new().into(), Some(handle))?;
-            let config = display.find_configs(template.build())?.next().ok_or(ErrorKind::BadConfig)?;
-            let context = display.create_context(&config, &core_3_3().build(Some(handle)))?;
+            let config = display.find_configs(template.build())?.next().ok_or("the driver offers no pixel format")?;
             let surface = display.create_window_surface(&config, &attributes)?;
-            Ok(Self { context: context.make_current(&surface)?, surface, _window: window })
+            let open = |kind: ContextAttributesBuilder| display.create_context(&config, &kind.build(Some(handle)));
+            let context = best_context(|kind| open(kind)?.make_current(&surface))?;
+            Ok(Self { context, surface, _window: window })
         }
     }
 }
