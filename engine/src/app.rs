@@ -135,6 +135,12 @@ impl Headless {
         self.send(Event::MouseUp(MouseButton::Left));
     }
 
+    /// Clicks the window's close button. The game [quits](Ctx::is_quitting) at once, unless it
+    /// [wants to be asked](Ctx::set_ask_before_closing).
+    pub fn request_close(&mut self) {
+        self.engine.request_close();
+    }
+
     /// Resizes the simulated window, in units.
     ///
     /// # Errors
@@ -157,7 +163,14 @@ impl Headless {
             return Err(Error::new(ErrorKind::Limit, message));
         }
         self.engine.check_files()?;
-        self.engine.update(self.cx().time() + f64::from(dt))
+        self.update(self.cx().time() + f64::from(dt))
+    }
+
+    /// Runs a frame, and then grants the size that the game asked for, as a desktop would.
+    fn update(&mut self, time: f64) -> Result {
+        self.engine.update(time)?;
+        let wanted = self.engine.cx.take_wanted_size().filter(|size| *size != self.config.size);
+        wanted.map_or(Ok(()), |size| self.resize(size.x, size.y))
     }
 
     /// Runs the game for `seconds`, in the steps of [`advance_to`](Self::advance_to).
@@ -189,11 +202,11 @@ impl Headless {
         let mut hidden_seconds = 0.0;
         for step in 1..steps {
             let due = start + f64::from(step) / STEPS_PER_SECOND;
-            self.engine.update(due - hidden_seconds)?;
+            self.update(due - hidden_seconds)?;
             hidden_seconds = due - self.cx().time();
         }
         if time > start {
-            self.engine.update(time - hidden_seconds)
+            self.update(time - hidden_seconds)
         } else {
             self.engine.cx.start_actions(&mut *self.engine.state)
         }

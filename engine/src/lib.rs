@@ -45,6 +45,7 @@
 //! | play sound | [`Sound`], [`Ctx::play_music`] |
 //! | change scene | [`Ctx::replace_scene`], [`Transition`] |
 //! | fit any window | [`Config::with_design_resolution`], [`Ctx::set_fullscreen`] |
+//! | set the title, icon and cursor | [`Ctx::set_window_title`], [`Config::with_icon`], [`Ctx::set_cursor`] |
 //! | keep scores, and ship | [`Save`], [`embed!`] |
 //! | bend a picture, or leave a trail | [`Mesh`], [`MotionStreak`] |
 //! | write a kind of node | [`Drawing`], [`CustomNode`] |
@@ -104,7 +105,7 @@ pub use runtime::config::Config;
 pub use runtime::hooks::GameWide;
 pub use runtime::input::{Event, Finger, Gamepad, GamepadButton, GamepadId, Key, MouseButton, Stick};
 pub use runtime::nodes::{Camera, ClippingNode, CustomNode, LayerColor, LayerGradient, Node, Sprite};
-pub use runtime::{Canvas, Ctx, Drag, DragPhase, Outcome, Pointer, Save, SpriteSheet, Task};
+pub use runtime::{Canvas, Ctx, Cursor, CursorImage, Drag, DragPhase, Outcome, Pointer, Save, SpriteSheet, Task};
 pub use scene_file::SceneFile;
 pub use tree::{
     AdvanceContext, DrawContext, Drawing, HitArea, Layer, Layers, MeshSink, Outline, OutlinePlacement, OutlineUnits,

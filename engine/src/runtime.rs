@@ -6,6 +6,7 @@ mod asset_cache;
 pub(crate) mod audio;
 mod callbacks;
 pub(crate) mod config;
+mod cursor;
 mod data;
 mod display;
 mod frame;
@@ -22,9 +23,11 @@ mod sound;
 mod stats;
 mod tasks;
 mod time;
+mod window;
 
 pub(crate) use callbacks::CameraStep;
 pub use callbacks::Outcome;
+pub use cursor::{Cursor, CursorImage};
 pub use display::Canvas;
 pub(crate) use frame::Engine;
 pub use gestures::{Drag, DragPhase, Pointer};
@@ -51,6 +54,7 @@ use stats::FrameStats;
 use std::cell::RefCell;
 use std::fmt;
 use tasks::Tasks;
+use window::WindowSettings;
 
 /// The scene, the input and the clock. Scene functions and callbacks get it as `cx`.
 ///
@@ -68,6 +72,7 @@ pub struct Ctx {
     fit: ScreenFit,
     pub(crate) design: Option<DesignResolution>,
     is_fullscreen: bool,
+    pub(crate) window: WindowSettings,
     game_data: GameData,
     scenes: Scenes,
     tasks: Tasks,
@@ -90,6 +95,7 @@ impl Ctx {
             fit,
             design: config.design,
             is_fullscreen: config.fullscreen,
+            window: WindowSettings::new(config),
             scenes: Scenes::default(),
             game_data: GameData::default(),
             tasks: Tasks::default(),

@@ -13,6 +13,10 @@ use std::ops::RangeInclusive;
 
 /// The longest side of a texture, render texture or screen, in pixels. The driver's own limit may be lower.
 pub const TEXTURE_SIDE: u32 = 16_384;
+/// The longest side of a window's icon, in pixels.
+pub const ICON_SIDE: u32 = 1024;
+/// The longest side of a cursor's image, in pixels. Browsers show none that is larger.
+pub const CURSOR_SIDE: u32 = 128;
 /// The most visibility layers, counting [`Layer::DEFAULT`](crate::Layer::DEFAULT).
 pub const LAYERS: usize = 32;
 /// The largest image file, in bytes.

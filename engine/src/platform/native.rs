@@ -11,6 +11,7 @@ mod gamepads;
 #[cfg_attr(windows, path = "native/offscreen/wgl.rs")]
 #[cfg_attr(not(any(windows, target_os = "macos")), path = "native/offscreen/egl.rs")]
 mod offscreen;
+mod settings;
 #[cfg(feature = "sound")]
 mod speakers;
 mod visibility;

@@ -1,9 +1,10 @@
 //! The settings that a game starts with: its window, its assets and where it saves.
 
 use crate::base::{DesignResolution, Screen};
-use crate::{Assets, Error, ResolutionPolicy, Result};
+use crate::{Assets, Error, Image, ResolutionPolicy, Result};
 use glam::UVec2;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// The settings that a game starts with, in a window or [headless](crate::Headless).
 #[derive(Clone, Debug)]
@@ -13,6 +14,8 @@ pub struct Config {
     pub(crate) min_size: UVec2,
     pub(crate) resizable: bool,
     pub(crate) fullscreen: bool,
+    pub(crate) icon: Option<Arc<Image>>,
+    pub(crate) vsync: bool,
     pub(crate) design: Option<DesignResolution>,
     pub(crate) assets: Assets,
     pub(crate) id: Option<String>,
@@ -30,6 +33,8 @@ impl Config {
             min_size: UVec2::ONE,
             resizable: true,
             fullscreen: false,
+            icon: None,
+            vsync: true,
             design: None,
             assets: Assets::default(),
             id: None,
@@ -54,6 +59,23 @@ impl Config {
     #[must_use]
     pub fn with_fullscreen(self, fullscreen: bool) -> Self {
         Self { fullscreen, ..self }
+    }
+
+    /// The icon in the title bar and the task bar, or in a browser's tab. A square of 64 to 256 px suits them all. One
+    /// past the [limit](crate::limits::ICON_SIDE) is ignored, with a warning.
+    ///
+    /// Wayland and macOS ignore it, and show the icon of the installed application.
+    #[must_use]
+    #[doc(alias = "setIcon", alias = "favicon")]
+    pub fn with_icon(self, icon: Image) -> Self {
+        Self { icon: Some(Arc::new(icon)), ..self }
+    }
+
+    /// Whether frames wait for the display, as they do by default. Without vsync, the game runs as fast as it can, and
+    /// the picture may tear. A hidden window still idles, and a browser always waits.
+    #[must_use]
+    pub fn with_vsync(self, vsync: bool) -> Self {
+        Self { vsync, ..self }
     }
 
     /// Lays the game out for a screen of this size, and scales that to the window. It is drawn at the window's own

@@ -19,7 +19,7 @@ pub(crate) fn run_window<State: 'static>(config: &Config, scene: impl FnOnce(&mu
     })?;
     #[cfg(target_os = "linux")]
     super::x11::ignore_errors_of_a_destroyed_window();
-    let mut handler = Handler { config, scene: Some(scene), window: None, is_closed: false, result: Ok(()) };
+    let mut handler = Handler { config, scene: Some(scene), window: None, is_destroyed: false, result: Ok(()) };
     let ended = event_loop.run_app(&mut handler);
     handler.result?;
     ended.map_err(|cause| Error::new(ErrorKind::Graphics, format!("the window system failed: {}", reason(&cause))))
@@ -56,14 +56,14 @@ struct Handler<'a, Scene> {
     /// The first scene's function, until the window opens.
     scene: Option<Scene>,
     window: Option<GameWindow>,
-    is_closed: bool,
+    is_destroyed: bool,
     result: Result,
 }
 
 impl<Scene> Handler<'_, Scene> {
     /// `None` once the game is to end.
     fn running(&mut self) -> Option<&mut GameWindow> {
-        self.window.as_mut().filter(|window| self.result.is_ok() && !self.is_closed && !window.is_quitting())
+        self.window.as_mut().filter(|window| self.result.is_ok() && !self.is_destroyed && !window.is_quitting())
     }
 }
 
@@ -75,8 +75,8 @@ impl<State: 'static, Scene: FnOnce(&mut Ctx) -> Result<State>> ApplicationHandle
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        if matches!(event, WindowEvent::CloseRequested | WindowEvent::Destroyed) {
-            self.is_closed = true;
+        if event == WindowEvent::Destroyed {
+            self.is_destroyed = true;
         } else if let Some(window) = self.running() {
             self.result = window.handle(event);
         }
@@ -84,8 +84,9 @@ impl<State: 'static, Scene: FnOnce(&mut Ctx) -> Result<State>> ApplicationHandle
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         if let Some(window) = self.running() {
-            self.result =
-                window.prepare_to_wait().map(|until| event_loop.set_control_flow(ControlFlow::WaitUntil(until)));
+            self.result = window
+                .prepare_to_wait(event_loop)
+                .map(|until| event_loop.set_control_flow(ControlFlow::WaitUntil(until)));
         }
         if self.running().is_none() {
             event_loop.exit();

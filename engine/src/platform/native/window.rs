@@ -1,6 +1,7 @@
 //! The game in its window: paces its frames, and follows the window's size, visibility and full screen.
 
 use super::fullscreen::{FullscreenSync, Settlement};
+use super::settings::{self, AppliedSettings};
 use super::visibility::Visibility;
 use super::window_context::WindowContext;
 use super::{events, no_gl};
@@ -44,6 +45,9 @@ pub(super) struct GameWindow {
     #[cfg(feature = "gamepad")]
     gamepads: super::gamepads::Gamepads,
     modifiers: ModifiersState,
+    settings: AppliedSettings,
+    /// Whether the player tried to close the window while it was hidden, and the game has yet to hear of it.
+    is_closing_unseen: bool,
 
     /// From the last event. On X11, winit panics if it is asked for the size of a window that was destroyed.
     size: PhysicalSize<u32>,
@@ -87,6 +91,8 @@ impl GameWindow {
             engine,
             context,
             modifiers: ModifiersState::empty(),
+            settings: AppliedSettings::default(),
+            is_closing_unseen: false,
             size,
             screen,
             reduction,
@@ -117,6 +123,10 @@ impl GameWindow {
         }
         match event {
             WindowEvent::RedrawRequested => return self.redraw(now),
+            WindowEvent::CloseRequested => {
+                self.is_closing_unseen = self.visibility.is_hidden();
+                self.engine.request_close();
+            }
             WindowEvent::Resized(size) => self.size = size,
             WindowEvent::Focused(is_focused) => self.visibility.is_focused = is_focused,
             WindowEvent::Occluded(is_occluded) => self.is_occluded = Some(is_occluded),
@@ -132,9 +142,10 @@ impl GameWindow {
     }
 
     /// Asks for the next frame if it is due, or delivers a hidden window's events. Returns when to wake up.
-    pub fn prepare_to_wait(&mut self) -> Result<Instant> {
+    pub fn prepare_to_wait(&mut self, event_loop: &ActiveEventLoop) -> Result<Instant> {
         let now = Instant::now();
         self.poll(now);
+        self.apply_settings(event_loop)?;
         if self.context.is_wayland {
             // winit holds the request until the compositor wants a frame. That is at the rate of whichever display
             // shows the window, and never if none does.
@@ -144,6 +155,18 @@ impl GameWindow {
         if self.visibility.is_hidden() {
             let elapsed = self.begin_frame(now)?;
             self.engine.hidden_frame(elapsed)?;
+            // The game has refused, and may have a question on its screen.
+            if mem::take(&mut self.is_closing_unseen) && !self.is_quitting() {
+                self.context.window.set_minimized(false);
+                self.context.window.focus_window();
+            }
+        } else if !self.engine.cx.has_vsync() {
+            if self.context.is_wayland {
+                self.draw_frame(now)?;
+            } else {
+                self.context.window.request_redraw();
+            }
+            return Ok(now);
         } else if !self.context.is_wayland {
             let due = self.last_frame + self.frame_period(now);
             if now < due {
@@ -154,6 +177,20 @@ impl GameWindow {
         Ok(self.next_poll)
     }
 
+    fn apply_settings(&mut self, event_loop: &ActiveEventLoop) -> Result {
+        let cx = &mut self.engine.cx;
+        self.settings.apply(cx, &self.context, event_loop)?;
+        let is_in_use = self.visibility.is_focused && !self.visibility.is_hidden();
+        self.settings.confine_cursor(&self.context.window, cx.is_cursor_confined() && is_in_use);
+        // A window that is still leaving full screen would go back to its old size afterwards.
+        if !self.state.is_fullscreen
+            && let Some(size) = cx.take_wanted_size()
+        {
+            self.size = settings::request_size(&self.context, size).unwrap_or(self.size);
+        }
+        Ok(())
+    }
+
     fn redraw(&mut self, now: Instant) -> Result {
         self.poll(now);
         if self.context.is_wayland {
@@ -161,12 +198,17 @@ impl GameWindow {
         } else if self.visibility.is_hidden() {
             return Ok(());
         }
+        self.draw_frame(now)
+    }
+
+    fn draw_frame(&mut self, now: Instant) -> Result {
         // A hidden window on Wayland shows its old picture again, to learn how soon the compositor wants another.
         if self.visibility.is_hidden() {
             self.follow_size()?;
         } else {
             let elapsed = self.begin_frame(now)?;
             self.engine.window_frame(elapsed)?;
+            self.is_closing_unseen = false;
         }
         self.settle_fullscreen(now);
         if !self.has_area() {

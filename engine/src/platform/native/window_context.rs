@@ -66,11 +66,16 @@ impl WindowContext {
             (best_context(|kind| open(kind)?.make_current(&surface))?, surface)
         };
         let is_wayland = matches!(handle, RawWindowHandle::Wayland(_));
-        // On Wayland, winit waits for the compositor. A driver that waited too would hang while the window is hidden.
-        let interval = if is_wayland { SwapInterval::DontWait } else { SwapInterval::Wait(NonZeroU32::MIN) };
-        // Where the driver has no vsync, the loop's own pacing holds the rate down.
-        let _ = surface.set_swap_interval(&gl, interval);
         Ok(Self { gl, surface, window, is_wayland })
+    }
+
+    /// The context must be current.
+    pub fn set_vsync(&self, on: bool) {
+        // On Wayland, winit waits for the compositor. A driver that waited too would hang while the window is hidden.
+        let interval =
+            if on && !self.is_wayland { SwapInterval::Wait(NonZeroU32::MIN) } else { SwapInterval::DontWait };
+        // Where the driver has no vsync, the loop's own pacing holds the rate down.
+        let _ = self.surface.set_swap_interval(&self.gl, interval);
     }
 
     /// The context must be current.

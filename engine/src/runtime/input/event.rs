@@ -59,6 +59,10 @@ pub enum Event {
     FileHovered(bool),
     /// A file was dropped on the window.
     FileDropped(PathBuf),
+    /// The player tried to close the window. It comes only to a game that
+    /// [wants to be asked](crate::Ctx::set_ask_before_closing), and the window stays unless the game quits.
+    #[doc(alias = "EVENT_CLOSE", alias = "windowShouldClose")]
+    CloseRequested,
 }
 
 impl Event {
