@@ -1,0 +1,149 @@
+//! Chooses the files that ship with a program, and sorts them into bundles.
+
+use crate::folder;
+use crate::settings::Settings;
+use anyhow::{Context, Result, bail, ensure};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+use walkdir::{DirEntry, WalkDir};
+
+/// Where games keep their files, in Rust, cocos2d-x and cocos2d-js. The engine takes any letter case.
+const USUAL_FOLDERS: [&str; 3] = ["assets", "resources", "res"];
+
+/// The loose files that ship by default. JSON and text are left out, because they may be private.
+const MEDIA_EXTENSIONS: &[&str] = &[
+    "png", "jpg", "jpeg", "webp", "tif", "tiff", "plist", "tmx", "tsx", "tx", "fnt", "ttf", "otf", "ttc", "ogg", "mp3",
+    "wav", "vert", "frag", "vsh", "fsh", "vs", "fs", "glsl", "effect", "chunk",
+];
+
+/// The bundle that is fetched before the game starts.
+const MAIN: &str = "main";
+
+/// Files that are fetched together.
+#[derive(Debug)]
+pub struct Bundle {
+    pub name: String,
+    /// From the path that the game uses, with `/`, to the file on the disk.
+    pub files: BTreeMap<String, PathBuf>,
+}
+
+/// Returns `main`, and then the other bundles. Paths are relative to `base`.
+pub fn select(base: &Path, settings: &Settings) -> Result<Vec<Bundle>> {
+    let mut main = match &settings.assets {
+        Some(patterns) => matching(base, patterns).context("`assets`")?,
+        None => usual(base)?,
+    };
+    let mut bundles = Vec::<Bundle>::new();
+    for (name, patterns) in settings.bundles.iter().flatten() {
+        ensure!(name != MAIN, "a bundle cannot be named `{MAIN}`: that one holds `assets`");
+        let files = matching(base, patterns).with_context(|| format!("`bundles.{name}`"))?;
+        for path in files.keys() {
+            if let Some(other) = bundles.iter().find(|other| other.files.contains_key(path)) {
+                bail!("`{path}` is in both the bundles `{}` and `{name}`", other.name);
+            }
+            main.remove(path);
+        }
+        bundles.push(Bundle { name: name.clone(), files });
+    }
+    bundles.insert(0, Bundle { name: MAIN.to_owned(), files: main });
+    Ok(bundles)
+}
+
+fn usual(base: &Path) -> Result<BTreeMap<String, PathBuf>> {
+    let mut files = BTreeMap::new();
+    for entry in fs::read_dir(base).with_context(|| format!("cannot read {}", base.display()))? {
+        let path = entry?.path();
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let is_media = name.rsplit_once('.').is_some_and(|(_, extension)| MEDIA_EXTENSIONS.contains(&extension));
+        let is_wanted = if path.is_dir() { USUAL_FOLDERS.contains(&name.as_str()) } else { is_media };
+        if is_wanted && !name.starts_with('.') {
+            files.append(&mut files_under(base, &path)?);
+        }
+    }
+    Ok(files)
+}
+
+/// Each pattern is a file, a folder or a glob. One that starts with `!` takes files out again.
+fn matching(base: &Path, patterns: &[String]) -> Result<BTreeMap<String, PathBuf>> {
+    let mut files = BTreeMap::new();
+    for written in patterns {
+        let slashed = written.replace('\\', "/");
+        let exclusion = slashed.strip_prefix('!');
+        let paths = expand(base, exclusion.unwrap_or(&slashed)).with_context(|| format!("`{written}`"))?;
+        ensure!(!paths.is_empty() || exclusion.is_some(), "`{written}` matches nothing in {}", base.display());
+        for path in paths {
+            let mut found = files_under(base, &path)?;
+            if exclusion.is_some() {
+                files.retain(|name, _| !found.contains_key(name));
+            } else {
+                files.append(&mut found);
+            }
+        }
+    }
+    Ok(files)
+}
+
+fn expand(base: &Path, pattern: &str) -> Result<BTreeSet<PathBuf>> {
+    ensure!(!Path::new(pattern).has_root(), "give the path as the game does, from its working folder");
+    // Brackets in a file's name are not a glob.
+    if base.join(pattern).exists() {
+        return Ok([base.join(pattern)].into());
+    }
+    // The folders before the first wildcard are taken as they are, so that they may be hidden, or outside `base`.
+    let Some(wildcard) = pattern.find(['*', '?', '[']) else { return Ok(BTreeSet::new()) };
+    let (folder, rest) = pattern.split_at(pattern[..wildcard].rfind('/').map_or(0, |slash| slash + 1));
+    let glob = glob::Pattern::new(rest.trim_end_matches('/'))?;
+    let options = glob::MatchOptions { require_literal_separator: true, ..glob::MatchOptions::new() };
+    let folder = base.join(folder);
+    if !folder.is_dir() {
+        return Ok(BTreeSet::new());
+    }
+    let depth = if rest.contains("**") { usize::MAX } else { rest.split_terminator('/').count() };
+    let mut paths = BTreeSet::new();
+    for entry in walk(WalkDir::new(&folder).max_depth(depth)) {
+        let entry = entry?;
+        if entry.depth() > 0 && glob.matches_path_with(entry.path().strip_prefix(&folder)?, options) {
+            paths.insert(entry.into_path());
+        }
+    }
+    Ok(paths)
+}
+
+/// Returns the file `top`, or the files in the folder `top`, each under its path from `base`.
+pub fn files_under(base: &Path, top: &Path) -> Result<BTreeMap<String, PathBuf>> {
+    let mut files = BTreeMap::new();
+    for entry in walk(WalkDir::new(top)) {
+        let entry = entry?;
+        if entry.file_type().is_file() {
+            files.insert(slashed(entry.path().strip_prefix(base)?)?, entry.into_path());
+        }
+    }
+    Ok(files)
+}
+
+fn walk(walker: WalkDir) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> {
+    let entries = walker.follow_links(true).into_iter().filter_entry(|it| it.depth() == 0 || !is_private(it.path()));
+    // An editor's lock file may be a hidden link that leads nowhere.
+    entries.filter(|entry| !entry.as_ref().is_err_and(|error| error.path().is_some_and(is_private)))
+}
+
+/// Whether this is hidden, a source, a file manager's cache, or the output of Cargo or of this tool.
+fn is_private(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.starts_with('.')
+        || name.ends_with(".rs")
+        || matches!(&*name, "Cargo.toml" | "Cargo.lock" | "Thumbs.db" | "desktop.ini")
+        || ["CACHEDIR.TAG", folder::RECORD].iter().any(|marker| path.join(marker).exists())
+}
+
+fn slashed(path: &Path) -> Result<String> {
+    let mut parts = Vec::new();
+    for part in path.components().filter(|part| *part != Component::CurDir) {
+        let part = part.as_os_str().to_str().with_context(|| format!("the name {} is not Unicode", path.display()))?;
+        if part != ".." || parts.pop_if(|last| *last != "..").is_none() {
+            parts.push(part);
+        }
+    }
+    Ok(parts.join("/"))
+}
