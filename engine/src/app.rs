@@ -1,9 +1,10 @@
 //! The entry points: `run` plays a game in a window, and `Headless` plays one without, a step at a time.
 
+use crate::base::SafeMargins;
 use crate::io::saves::Saves;
-use crate::platform::native;
+use crate::platform::current as platform;
 use crate::runtime::Engine;
-use crate::{Config, Ctx, Error, ErrorKind, Event, Image, Key, MouseButton, Result, limits};
+use crate::{Config, Ctx, Error, ErrorKind, Event, Image, Insets, Key, MouseButton, Result, limits};
 use glam::{UVec2, Vec2};
 use std::any::type_name;
 use std::fmt;
@@ -13,6 +14,8 @@ const STEPS_PER_SECOND: f64 = 60.0;
 /// Opens a window, builds the scene, and runs it until the window closes or the game [quits](Ctx::quit).
 ///
 /// `scene` makes the nodes, registers the callbacks, and returns the state that they will be given.
+///
+/// In a browser, `run` returns only if the game cannot start. Any error is shown on the page.
 ///
 /// On macOS, Cmd+Q ends the process without returning from `run`. [`Ctx::on_exit`] is still called, and if it fails,
 /// the error is printed and the exit status is 1.
@@ -27,10 +30,10 @@ const STEPS_PER_SECOND: f64 = 60.0;
 pub fn run<State: 'static>(config: Config, scene: impl FnOnce(&mut Ctx) -> Result<State>) -> Result {
     limits::check_size("window", config.size, u32::MAX)?;
     limits::check_size("smallest window", config.min_size, u32::MAX)?;
-    native::run_window(&config, |cx| {
+    platform::run_window(&config, |cx| {
         cx.saves = Saves::for_window(&config);
         #[cfg(feature = "sound")]
-        native::connect_speakers(cx, &config.title);
+        platform::connect_speakers(cx, &config.title);
         scene(cx)
     })
 }
@@ -67,7 +70,8 @@ impl Headless {
     pub fn new<State: 'static>(config: Config, scene: impl FnOnce(&mut Ctx) -> Result<State>) -> Result<Self> {
         let screen = config.headless_window()?;
         limits::check_size("screen", screen.pixels, u32::MAX)?;
-        Ok(Self { engine: Engine::new(&config, &native::offscreen_device()?, screen, scene)?, config })
+        let engine = Engine::new(&config, &platform::offscreen_device()?, screen, SafeMargins::default(), scene)?;
+        Ok(Self { engine, config })
     }
 
     /// The context, for looking at the scene.
@@ -148,6 +152,21 @@ impl Headless {
     pub fn resize(&mut self, width: u32, height: u32) -> Result {
         self.config.size = UVec2::new(width, height);
         self.engine.resize(self.config.headless_window()?)
+    }
+
+    /// Simulates a phone's notch and home bar, which reach this far into the window. See [`Ctx::safe_area`].
+    pub fn set_safe_insets(&mut self, Insets { left, right, top, bottom }: Insets) {
+        let margins = SafeMargins { lower_left: Vec2::new(left, bottom), upper_right: Vec2::new(right, top) };
+        self.engine.set_safe_margins(margins);
+    }
+
+    /// Drops all that the engine keeps on the GPU, as a browser may. The next step gets [`Event::GraphicsReset`].
+    ///
+    /// # Errors
+    /// If the driver fails.
+    pub fn reset_graphics(&mut self) -> Result {
+        let device = self.engine.renderer.borrow().device().clone();
+        self.engine.reset_graphics(&device)
     }
 
     /// Runs one frame's events and updates, `dt` seconds long. It does not draw.

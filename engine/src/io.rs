@@ -5,6 +5,7 @@
 
 pub(crate) mod files;
 pub(crate) mod property_list;
+#[cfg(not(target_arch = "wasm32"))]
 mod retry;
 pub(crate) mod saves;
 pub(crate) mod text;

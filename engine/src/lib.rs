@@ -46,7 +46,7 @@
 //! | change scene | [`Ctx::replace_scene`], [`Transition`] |
 //! | fit any window | [`Config::with_design_resolution`], [`Ctx::set_fullscreen`] |
 //! | set the title, icon and cursor | [`Ctx::set_window_title`], [`Config::with_icon`], [`Ctx::set_cursor`] |
-//! | keep scores, and ship | [`Save`], [`embed!`] |
+//! | keep scores, and ship | [`Save`], [`embed!`], [`Bundle`] |
 //! | bend a picture, or leave a trail | [`Mesh`], [`MotionStreak`] |
 //! | write a kind of node | [`Drawing`], [`CustomNode`] |
 //! | keep data, and run in every scene | [`Node::set_data`], [`Ctx::set_data`], [`Ctx::game_wide`], [`Ctx::on_fixed_update`] |
@@ -105,7 +105,9 @@ pub use runtime::config::Config;
 pub use runtime::hooks::GameWide;
 pub use runtime::input::{Event, Finger, Gamepad, GamepadButton, GamepadId, Key, MouseButton, Stick};
 pub use runtime::nodes::{Camera, ClippingNode, CustomNode, LayerColor, LayerGradient, Node, Sprite};
-pub use runtime::{Canvas, Ctx, Cursor, CursorImage, Drag, DragPhase, Outcome, Pointer, Save, SpriteSheet, Task};
+pub use runtime::{
+    Bundle, Canvas, Ctx, Cursor, CursorImage, Drag, DragPhase, Outcome, Pointer, Save, SpriteSheet, Task,
+};
 pub use scene_file::SceneFile;
 pub use tree::{
     AdvanceContext, DrawContext, Drawing, HitArea, Layer, Layers, MeshSink, Outline, OutlinePlacement, OutlineUnits,

@@ -46,8 +46,8 @@ use quad_cache::QuadCache;
 use slotmap::SparseSecondaryMap;
 use stats::{StatsFigures, StatsPanel};
 use std::rc::Rc;
-use std::time::Instant;
 use transition_pass::TransitionPass;
+use web_time::Instant;
 
 /// What the renderer is given for one frame.
 pub(crate) struct FrameInput<'a> {
@@ -112,6 +112,18 @@ impl Renderer {
                 stats_panel: None,
             })
         })
+    }
+
+    /// Starts again with no GPU copy of anything. `device` may be the present one.
+    pub fn reset(&mut self, device: &Rc<Device>) -> Result {
+        let budget = self.resources.fields.summary().budget;
+        *self = Self::new(device, self.fit)?;
+        self.resources.fields.set_budget(budget);
+        Ok(())
+    }
+
+    pub fn device(&self) -> &Rc<Device> {
+        &self.device
     }
 
     pub fn make_current(&self) -> Result {

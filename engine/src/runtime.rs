@@ -4,6 +4,7 @@ pub(crate) mod action;
 mod asset_cache;
 #[cfg(feature = "sound")]
 pub(crate) mod audio;
+mod bundle;
 mod callbacks;
 pub(crate) mod config;
 mod cursor;
@@ -25,6 +26,7 @@ mod tasks;
 mod time;
 mod window;
 
+pub use bundle::Bundle;
 pub(crate) use callbacks::CameraStep;
 pub use callbacks::Outcome;
 pub use cursor::{Cursor, CursorImage};
@@ -37,7 +39,7 @@ pub use saving::Save;
 pub use sound::{PlayOptions, Sound, SoundGroup, Voice};
 pub use tasks::Task;
 
-use crate::base::{DesignResolution, ScreenFit};
+use crate::base::{DesignResolution, SafeMargins, ScreenFit};
 use crate::io::saves::Saves;
 use crate::render::Gpu;
 use crate::tree::{LayerNames, Tree};
@@ -70,6 +72,7 @@ pub struct Ctx {
     layers: RefCell<LayerNames>,
     asset_cache: AssetCache,
     fit: ScreenFit,
+    safe_margins: SafeMargins,
     pub(crate) design: Option<DesignResolution>,
     is_fullscreen: bool,
     pub(crate) window: WindowSettings,
@@ -93,6 +96,7 @@ impl Ctx {
         Self {
             tree: Tree::new(fit.screen),
             fit,
+            safe_margins: SafeMargins::default(),
             design: config.design,
             is_fullscreen: config.fullscreen,
             window: WindowSettings::new(config),

@@ -34,7 +34,7 @@ impl IncludeFiles for WatchedFiles {
     }
 
     fn absolute(&self, folder: &Path) -> PathBuf {
-        self.assets.on_disk(folder).map_or(folder.to_owned(), |folder| std::path::absolute(folder).unwrap_or_default())
+        self.assets.full_path(folder)
     }
 
     fn canonical(&self, path: &Path) -> PathBuf {

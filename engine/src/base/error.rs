@@ -2,7 +2,7 @@
 
 use std::error::Error as StdError;
 use std::fmt;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 /// A result whose error is husk2d's [`Error`].
@@ -130,6 +130,9 @@ impl fmt::Display for Error {
 
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // This is how the error that `main` returns is printed, and a browser has no standard error to print it to.
+        #[cfg(target_arch = "wasm32")]
+        super::host::note_error(&self.to_string());
         fmt::Display::fmt(self, f)
     }
 }
@@ -144,7 +147,10 @@ impl StdError for Error {
 pub(crate) fn warn(message: impl fmt::Display) {
     if log::max_level() == log::LevelFilter::Off {
         // `eprintln!` would panic on a closed pipe.
-        let _ = writeln!(io::stderr(), "warning: {message}");
+        #[cfg(not(target_arch = "wasm32"))]
+        let _ = io::Write::write_fmt(&mut io::stderr(), format_args!("warning: {message}\n"));
+        #[cfg(target_arch = "wasm32")]
+        super::host::warn(&format!("warning: {message}"));
     } else {
         log::warn!(target: "husk2d", "{message}");
     }

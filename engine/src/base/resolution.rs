@@ -58,6 +58,13 @@ impl Screen {
     }
 }
 
+/// How far a phone's notch, round corners and home bar reach into the window, in the window's units.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct SafeMargins {
+    pub lower_left: Vec2,
+    pub upper_right: Vec2,
+}
+
 /// How the screen, which is the area that a game draws, is sized and centred in the window.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ScreenFit {
@@ -97,6 +104,18 @@ impl ScreenFit {
         Affine2::from_scale(self.screen.size / self.screen.pixels.as_vec2())
             * Affine2::from_translation(-self.origin().as_vec2())
             * Affine2::from_scale(Vec2::splat(self.window.pixel_ratio))
+    }
+
+    /// The visible part of the screen that is clear of `margins`, in the screen's units.
+    pub fn safe(&self, margins: SafeMargins) -> Rect {
+        let visible = self.visible();
+        if margins == SafeMargins::default() {
+            return visible;
+        }
+        let to_screen = |point| self.window_to_screen().transform_point2(point);
+        let origin = to_screen(margins.lower_left).max(visible.origin).min(visible.max());
+        let end = to_screen(self.window.size - margins.upper_right).min(visible.max()).max(origin);
+        Rect { origin, size: end - origin }
     }
 
     /// The part of the screen that lies within the window, in the screen's units.

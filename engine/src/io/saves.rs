@@ -1,36 +1,36 @@
 //! Loads and stores the player's saves, without ever losing a file that could not be read.
 //!
 //! A save is the JSON `{"format": 1, "version": 1, "value": …}`. The engine sets `format`, and the game sets `version`.
-//! `runtime/saving.rs` has the public API.
+//! `folder` keeps the files on the disk, and `browser` in localStorage. `runtime/saving.rs` has the public API.
 
+#[cfg(target_arch = "wasm32")]
+mod browser;
 mod finite;
+#[cfg(not(target_arch = "wasm32"))]
+mod folder;
 mod names;
 
-use super::retry::while_busy;
-use super::{files, text};
+use super::text;
 use crate::base::limits::{SAVE_BYTES, too_many_bytes};
 use crate::base::{excerpt, warn};
 use crate::{Error, ErrorKind, Result};
+#[cfg(target_arch = "wasm32")]
+use browser::{StoredSave as SaveFile, WebStorage as SaveFolder};
+#[cfg(not(target_arch = "wasm32"))]
+use folder::{SaveFile, SaveFolder};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::fmt::{self, Display};
-use std::fs::{self, File, TryLockError};
-use std::io::ErrorKind::{AlreadyExists, NotADirectory, NotFound};
-use std::path::{self, Path, PathBuf};
-use std::time::{Duration, Instant};
-use std::{env, thread};
+use std::io;
+use std::path::Path;
 
 const FORMAT: u64 = 1;
-const LOCK_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// A game's folder of saves.
+/// A game's saves.
 pub(crate) struct Saves {
-    /// `None` if the user has no home folder.
-    folder: Option<PathBuf>,
-    /// Whether the folder is deleted when this is dropped.
-    is_temporary: bool,
+    folder: SaveFolder,
     /// The names of saves whose last load could not open the file. The game then went on from a default, so the next
     /// store must not overwrite the file.
     unread: RefCell<HashSet<String>>,
@@ -38,162 +38,92 @@ pub(crate) struct Saves {
 
 impl Saves {
     pub fn in_folder(folder: &Path) -> Self {
-        // The game may change its working folder later.
-        Self::new(Some(path::absolute(folder).unwrap_or(folder.to_owned())), false)
+        Self::new(SaveFolder::at(folder))
     }
 
     pub fn in_data_folder(game_id: &str) -> Self {
-        Self::new(dirs::data_dir().map(|data| data.join(names::folder_name(game_id))), false)
+        Self::new(SaveFolder::of_player(&names::folder_name(game_id)))
     }
 
     pub fn temporary() -> Self {
-        Self::new(path::absolute(env::temp_dir().join(files::unique_name())).ok(), true)
+        Self::new(SaveFolder::temporary())
     }
 
-    fn new(folder: Option<PathBuf>, is_temporary: bool) -> Self {
-        Self { folder, is_temporary, unread: RefCell::default() }
+    fn new(folder: SaveFolder) -> Self {
+        Self { folder, unread: RefCell::default() }
     }
 
-    /// Returns the save's file, whether or not it exists. A temporary folder is created here, when it is first needed.
-    pub fn file(&self, name: &str) -> Result<SaveFile> {
-        let no_folder = |cause: &str| Error::new(ErrorKind::File, format!("there is no folder for saves: {cause}"));
-        let folder = self.folder.as_ref().ok_or_else(|| no_folder("the user has no home folder"))?;
-        if self.is_temporary {
-            fs::create_dir_all(folder).map_err(|cause| no_folder(&cause.to_string()))?;
-        }
-        Ok(SaveFile::new(folder, name))
+    /// Returns the save's file, whether or not it exists.
+    pub fn file(&self, name: &str) -> Result<SaveFile<'_>> {
+        self.folder.file(&file_name(name))
     }
 
     /// Returns `None` if there is no such save. This never creates a folder.
-    pub fn existing(&self, name: &str) -> Option<SaveFile> {
-        Some(SaveFile::new(self.folder.as_ref()?, name)).filter(SaveFile::may_exist)
+    pub fn existing(&self, name: &str) -> Option<SaveFile<'_>> {
+        self.folder.existing(&file_name(name))
     }
 
     pub fn load<T: DeserializeOwned>(&self, name: &str, schema: &SaveSchema<T>) -> Result<Option<T>> {
         let Some(file) = self.existing(name) else { return Ok(None) };
         // A failure to lock is ignored, so that a save can be read from a read-only folder.
         let _lock = file.lock();
-        let contents = file.read(schema).inspect_err(|_| _ = self.unread.borrow_mut().insert(name.to_owned()))?;
+        let contents = read(&file, schema).inspect_err(|_| _ = self.unread.borrow_mut().insert(name.to_owned()))?;
         self.unread.borrow_mut().remove(name);
         match contents {
             Ok(value) => Ok(Some(value)),
             Err(NoValue::Missing) => Ok(None),
             Err(NoValue::Newer(error)) => Err(error.in_file(&file.path)),
-            Err(NoValue::Damaged(cause)) => Err(file.move_aside(&cause)?),
+            Err(NoValue::Damaged(cause)) => Err(move_aside(&file, &cause)?),
         }
     }
 
     pub fn store<T: Serialize + DeserializeOwned>(&self, name: &str, schema: &SaveSchema<T>, value: &T) -> Result {
         let file = self.file(name)?;
-        let bytes = schema.encode(value).map_err(|error| error.in_file(&file.path))?;
+        let text = schema.encode(value).map_err(|error| error.in_file(&file.path))?;
         let _lock = file.lock()?;
-        match file.read(schema)? {
+        match read(&file, schema)? {
             Ok(_) if self.unread.borrow().contains(name) => {
-                warn(file.move_aside("the save could not be opened when the game loaded it")?);
+                warn(move_aside(&file, "the save could not be opened when the game loaded it")?);
             }
             Ok(_) | Err(NoValue::Missing) => {}
             Err(NoValue::Newer(error)) => return Err(error.in_file(&file.path)),
-            Err(NoValue::Damaged(cause)) => warn(file.move_aside(&cause)?),
+            Err(NoValue::Damaged(cause)) => warn(move_aside(&file, &cause)?),
         }
         self.unread.borrow_mut().remove(name);
-        file.write(&bytes)
+        file.write(&text)
     }
 }
 
-impl Drop for Saves {
-    fn drop(&mut self) {
-        if let Some(folder) = self.folder.as_ref().filter(|_| self.is_temporary) {
-            let _ = fs::remove_dir_all(folder);
-        }
+fn file_name(save: &str) -> String {
+    names::file_stem(save) + ".json"
+}
+
+/// The outer error means that the file could not be read.
+fn read<T: DeserializeOwned>(file: &SaveFile<'_>, schema: &SaveSchema<T>) -> Result<Result<T, NoValue>> {
+    match file.read() {
+        Ok(bytes) => Ok(bytes.map_or(Err(NoValue::Missing), |bytes| schema.decode(&bytes))),
+        Err(error) if error.kind() != ErrorKind::Limit => Err(error),
+        Err(_) => Ok(Err(NoValue::Damaged(too_many_bytes("the save", SAVE_BYTES).to_string()))),
     }
 }
 
-/// One save's file, which may not exist.
-pub(crate) struct SaveFile {
-    folder: PathBuf,
-    pub path: PathBuf,
-}
-
-impl SaveFile {
-    fn new(folder: &Path, name: &str) -> Self {
-        Self { folder: folder.to_owned(), path: folder.join(names::file_stem(name) + ".json") }
-    }
-
-    /// False only if the file is known to be missing. A folder that cannot be read may still contain it.
-    fn may_exist(&self) -> bool {
-        !fs::metadata(&self.path).is_err_and(|cause| matches!(cause.kind(), NotFound | NotADirectory))
-    }
-
-    /// Locks the folder against other copies of the game, until the returned file is dropped or the process dies.
-    fn lock(&self) -> Result<File> {
-        let open = || File::options().create(true).write(true).truncate(false).open(self.folder.join("saves.lock"));
-        let opened = fs::create_dir_all(&self.folder).and_then(|()| while_busy(open));
-        let lock = opened.map_err(|cause| self.error("write", cause))?;
-        let start = Instant::now();
-        // Any other error means that the file system has no locks, so the game goes on without one.
-        while let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            if start.elapsed() > LOCK_TIMEOUT {
-                return Err(self.error("write", "another copy of the game is holding the folder"));
+/// Renames the file to the first free `NAME.kept-N.json`. On success, returns the report to show to the user.
+fn move_aside(file: &SaveFile<'_>, cause: &str) -> Result<Error> {
+    let mut number = 1_u64;
+    loop {
+        let aside = file.path.with_extension(format!("kept-{number}.json"));
+        match file.rename(&aside) {
+            Ok(()) => {
+                return Ok(Error::malformed(format!("{cause}; it is kept as {}", aside.display())).in_file(&file.path));
             }
-            thread::sleep(Duration::from_millis(1));
-        }
-        Ok(lock)
-    }
-
-    /// The outer error means that the file could not be read.
-    fn read<T: DeserializeOwned>(&self, schema: &SaveSchema<T>) -> Result<Result<T, NoValue>> {
-        if !self.may_exist() {
-            return Ok(Err(NoValue::Missing));
-        }
-        match files::read(&self.path, SAVE_BYTES) {
-            Ok(bytes) => Ok(schema.decode(&bytes)),
-            Err(error) if error.kind() != ErrorKind::Limit => Err(error),
-            Err(_) => Ok(Err(NoValue::Damaged(too_many_bytes("the save", SAVE_BYTES).to_string()))),
+            Err(taken) if taken.kind() == io::ErrorKind::AlreadyExists => number += 1,
+            Err(failure) => return Err(save_error("move", &file.path, format!("{failure}; {cause}"))),
         }
     }
+}
 
-    /// The caller must hold the lock. The draft's name is fixed, so killed writes leave at most one draft behind.
-    fn write(&self, bytes: &[u8]) -> Result {
-        // A save may be a symbolic link into a synchronised folder. Replace its target, and not the link.
-        let target = fs::canonicalize(&self.path).unwrap_or(self.path.clone());
-        let draft = target.with_extension("draft");
-        files::replace_via_draft(&target, &draft, bytes, None).map_err(|cause| self.error("write", cause))?;
-        // Syncing the folder makes the rename survive a power cut, on systems that can open a folder.
-        let _ = File::open(target.parent().unwrap_or(&self.folder)).and_then(|folder| folder.sync_all());
-        Ok(())
-    }
-
-    /// Renames the file to the first free `NAME.kept-N.json`. On success, returns the report to show to the user.
-    fn move_aside(&self, cause: &str) -> Result<Error> {
-        let mut number = 1_u64;
-        let moved = loop {
-            let aside = self.path.with_extension(format!("kept-{number}.json"));
-            // Creating the file claims the name, so that the rename overwrites nothing.
-            match File::create_new(&aside).map(drop) {
-                Err(taken) if taken.kind() == AlreadyExists => number += 1,
-                Err(failure) => break Err(failure),
-                Ok(()) => {
-                    let renamed = while_busy(|| fs::rename(&self.path, &aside));
-                    break renamed.inspect_err(|_| _ = fs::remove_file(&aside)).map(|()| aside);
-                }
-            }
-        };
-        let aside = moved.map_err(|failure| self.error("move", format!("{failure}; {cause}")))?;
-        Ok(Error::malformed(format!("{cause}; it is kept as {}", aside.display())).in_file(&self.path))
-    }
-
-    pub fn delete(&self) -> Result {
-        let _lock = self.lock()?;
-        let _ = fs::remove_file(self.path.with_extension("draft"));
-        match while_busy(|| fs::remove_file(&self.path)) {
-            Err(cause) if cause.kind() != NotFound => Err(self.error("delete", cause)),
-            _ => Ok(()),
-        }
-    }
-
-    fn error(&self, verb: &str, cause: impl Display) -> Error {
-        Error::new(ErrorKind::File, format!("cannot {verb} the save: {cause}")).in_file(&self.path)
-    }
+fn save_error(verb: &str, path: &Path, cause: impl Display) -> Error {
+    Error::new(ErrorKind::File, format!("cannot {verb} the save: {cause}")).in_file(path)
 }
 
 #[derive(Serialize, Deserialize)]
@@ -286,7 +216,7 @@ impl<T: DeserializeOwned> SaveSchema<T> {
     }
 
     /// Refuses a value that `decode` could not read back.
-    fn encode(&self, value: &T) -> Result<Vec<u8>>
+    fn encode(&self, value: &T) -> Result<String>
     where
         T: Serialize,
     {
@@ -298,7 +228,7 @@ impl<T: DeserializeOwned> SaveSchema<T> {
             return Err(too_many_bytes("the save", SAVE_BYTES));
         }
         parse_value::<T>(&text).map_err(|cause| refusal(&format_args!("it could not be read back ({cause})")))?;
-        Ok(text.into_bytes())
+        Ok(text)
     }
 }
 

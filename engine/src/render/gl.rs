@@ -33,6 +33,12 @@ pub(crate) trait GlContext {
     /// It is cheap if the context is already current.
     fn make_current(&self) -> Result;
     fn function(&self, name: &CStr) -> *const c_void;
+    /// Whether a browser has taken the context away. GL then ignores every call, and each query fails.
+    fn is_lost(&self) -> bool {
+        false
+    }
+    #[cfg(target_arch = "wasm32")]
+    fn webgl(&self) -> web_sys::WebGl2RenderingContext;
 }
 
 /// A GL context with its functions loaded.
@@ -50,7 +56,10 @@ impl Device {
         context.make_current()?;
         // SAFETY: the context is current, and the functions come from it. It is a later field, so it outlives them.
         let (api, side, log) = unsafe {
+            #[cfg(not(target_arch = "wasm32"))]
             let api = glow::Context::from_loader_function_cstr(|name| context.function(name));
+            #[cfg(target_arch = "wasm32")]
+            let api = glow::Context::from_webgl2_context(context.webgl());
             let side = api.get_parameter_i32(glow::MAX_TEXTURE_SIZE);
             let log = DebugLog::start(&api, &context);
             (api, side, log)
@@ -90,6 +99,20 @@ impl Device {
 
     pub fn function(&self, name: &CStr) -> *const c_void {
         self.context.function(name)
+    }
+
+    #[cfg(target_arch = "wasm32")]
+    pub fn webgl_context(&self) -> web_sys::WebGl2RenderingContext {
+        self.context.webgl()
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.context.is_lost()
+    }
+
+    /// Forgives a failure of work that the renderer will do again, once the lost context has been replaced.
+    pub fn unless_lost(&self, result: Result) -> Result {
+        result.or_else(|error| if self.is_lost() { Ok(()) } else { Err(error) })
     }
 
     pub fn longest_texture_side(&self) -> u32 {
@@ -166,6 +189,10 @@ struct Owned<N: Copy> {
 
 impl<N: Copy> Drop for Owned<N> {
     fn drop(&mut self) {
+        // WebGL revives the same context object, in which deleting an object of its earlier life is an error.
+        if self.device.is_lost() {
+            return;
+        }
         // A context that cannot be made current is lost, and its objects with it. The next run reports any GL error.
         let _ = self.device.run_without_report("free an object", |gl| {
             // SAFETY: the context that made the object is current, and the object's one owner is being dropped.

@@ -31,7 +31,8 @@ impl Gpu {
     /// Compiles and links a translated shader, and keeps the result for drawing.
     pub fn link(&self, translation: &Rc<Translation>) -> Result {
         let Some(mut renderer) = self.renderer() else { return Ok(()) };
-        renderer.device.clone().run("compile a shader", |gl| renderer.pipeline.link(gl, translation).map(drop))
+        let device = renderer.device.clone();
+        device.unless_lost(device.run("compile a shader", |gl| renderer.pipeline.link(gl, translation).map(drop)))
     }
 
     pub fn longest_texture_side(&self) -> u32 {
@@ -47,10 +48,16 @@ impl Gpu {
         let world_to_pixel = view.world_to_pixel().filter(|_| outline.group() != Some(true));
         let sprite = world_to_pixel.and_then(|it| FieldSprite::new(tree, sprite, outline, it, view.pixel_ratio()));
         let Some(sprite) = sprite else { return Ok(()) };
-        self.with_gl("prepare an outline", |renderer, gl| {
+        self.unless_lost(self.with_gl("prepare an outline", |renderer, gl| {
             sprite.field(&mut renderer.resources.fields);
             renderer.resources.fields.upload(gl)
-        })
+        }))
+    }
+
+    /// See [`Device::unless_lost`](super::gl::Device::unless_lost).
+    pub fn unless_lost(&self, result: Result) -> Result {
+        let Some(renderer) = self.renderer() else { return result };
+        renderer.device.unless_lost(result)
     }
 
     pub fn outline_cache(&self) -> OutlineCache {
@@ -75,6 +82,11 @@ impl Gpu {
 
     pub fn gl_function(&self, name: &CStr) -> *const c_void {
         self.renderer().map_or(std::ptr::null(), |renderer| renderer.device.function(name))
+    }
+
+    #[cfg(target_arch = "wasm32")]
+    pub fn webgl_context(&self) -> Option<web_sys::WebGl2RenderingContext> {
+        self.renderer().map(|renderer| renderer.device.webgl_context())
     }
 
     pub fn read_screen(&self, region: PixelRect) -> Result<Image> {

@@ -62,7 +62,8 @@ impl QuadCache {
     /// Catches up with the changes to the tree, to the draw order and to the atlas.
     pub fn update(&mut self, &FrameInput { tree, order, changes, .. }: &FrameInput<'_>, atlas: &mut SpriteAtlas) {
         self.frame = self.frame.wrapping_add(1);
-        let has_atlas_changed = atlas.begin_frame();
+        // A cache that replaces another, after a lost context, is never told that the old sprites were added.
+        let has_atlas_changed = atlas.begin_frame() || self.frame == 1;
         if has_atlas_changed {
             // This includes the sprites of scenes under a pushed one, which are rebuilt when they are next drawn.
             tree.all().for_each(|id| self.states.set(id, SpriteState::default()));

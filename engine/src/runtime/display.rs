@@ -3,6 +3,7 @@
 use crate::render::Gpu;
 use crate::{Ctx, Image, PixelRect, Rect, Result};
 use glam::{UVec2, Vec2};
+use std::any::Any;
 use std::ffi::{CStr, c_void};
 use std::fmt;
 
@@ -22,6 +23,13 @@ impl Ctx {
         self.fit.visible()
     }
 
+    /// The part of the [visible rectangle](Self::visible_rect) that a phone's notch, round corners and home bar leave
+    /// clear. Keep buttons and text within it. When it changes, the game gets [`Resized`](crate::Event::Resized).
+    #[doc(alias = "getSafeAreaRect", alias = "SafeArea")]
+    pub fn safe_area(&self) -> Rect {
+        self.fit.safe(self.safe_margins)
+    }
+
     /// The screen's size in pixels.
     pub fn screen_pixels(&self) -> UVec2 {
         self.tree.screen().pixels
@@ -39,6 +47,8 @@ impl Ctx {
     }
 
     /// Makes the window fill its display, with no border and no change of video mode, or restores it.
+    ///
+    /// A browser allows it only just after a tap, a click or a key, so the request may wait for the next of those.
     #[doc(alias = "setFullscreen", alias = "setWindowed")]
     pub fn set_fullscreen(&mut self, on: bool) {
         self.is_fullscreen = on;
@@ -66,11 +76,21 @@ impl Ctx {
 pub struct Canvas<'a>(pub(crate) &'a Gpu);
 
 impl Canvas<'_> {
-    /// The address of a GL function, or null. Pass this method to a loader such as glow's.
+    /// The address of a GL function, or null, as it always is in a browser. Pass this method to a loader such as glow's.
     ///
     /// The functions may be called in overlay callbacks, and while the scene's state and callbacks are dropped.
     pub fn gl_function(&self, name: &CStr) -> *const c_void {
         self.0.gl_function(name)
+    }
+
+    /// In a browser, the context: a `web_sys::WebGl2RenderingContext`, to get with `downcast`. `None` elsewhere.
+    ///
+    /// After [`GraphicsReset`](crate::Event::GraphicsReset), the overlay must make its GL objects again.
+    pub fn webgl_context(&self) -> Option<Box<dyn Any>> {
+        cfg_select! {
+            target_arch = "wasm32" => Some(Box::new(self.0.webgl_context()?)),
+            _ => None,
+        }
     }
 
     /// Reads the part of `region` that is on the screen. It waits for the driver to finish drawing.

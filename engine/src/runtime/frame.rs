@@ -2,7 +2,7 @@
 
 use super::callbacks::{Audience, CallbackArg, CameraStep, Phase};
 use super::stats::FrameTimer;
-use crate::base::{Screen, ScreenFit, as_written};
+use crate::base::{SafeMargins, Screen, ScreenFit, as_written};
 use crate::render::gl::Device;
 use crate::render::{FrameInput, Gpu, Renderer, TreeChanges};
 use crate::tree::DrawOrder;
@@ -11,7 +11,8 @@ use std::any::Any;
 use std::cell::RefCell;
 use std::mem;
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 /// After a stall the game slows down, rather than leaping through walls.
 const LONGEST_WINDOW_STEP: Duration = Duration::from_millis(100);
@@ -42,12 +43,14 @@ impl Engine {
         config: &Config,
         device: &Rc<Device>,
         window: Screen,
+        safe_margins: SafeMargins,
         scene: impl FnOnce(&mut Ctx) -> Result<State>,
     ) -> Result<Self> {
         let fit = ScreenFit::new(window, config.design);
         limits::check_size("screen", fit.screen.pixels.max(window.pixels), device.longest_texture_side())?;
         let renderer = Rc::new(RefCell::new(Renderer::new(device, fit)?));
         let mut cx = Ctx::new(config, fit, Gpu(Some(renderer.clone())));
+        cx.safe_margins = safe_margins;
         let mut engine = Self {
             state: cx.build_scene(scene)?,
             cx,
@@ -73,8 +76,8 @@ impl Engine {
         self.cx.update(&mut *self.state, time, self.events.drain(..).as_slice())?;
         if self.cx.is_about_to_transition() {
             // The transition needs a last picture of the old scene.
-            self.draw_scene()?;
-            self.renderer.borrow_mut().begin_transition()?;
+            let begun = self.draw_scene().and_then(|()| self.renderer.borrow_mut().begin_transition());
+            self.cx.gpu.unless_lost(begun)?;
         }
         // A scene that ends may drop GL objects of its overlay.
         self.renderer.borrow().make_current()?;
@@ -155,7 +158,21 @@ impl Engine {
             self.check_files()?;
         }
         self.update(self.cx.time() + elapsed.min(LONGEST_WINDOW_STEP).as_secs_f64())?;
-        self.draw()
+        let drawn = self.draw();
+        self.cx.gpu.unless_lost(drawn)
+    }
+
+    /// Moves to `device` after a lost context. Assets are CPU values, so the next frame uploads them again.
+    pub fn reset_graphics(&mut self, device: &Rc<Device>) -> Result {
+        self.renderer.borrow_mut().reset(device)?;
+        self.queue(Event::GraphicsReset);
+        Ok(())
+    }
+
+    pub fn set_safe_margins(&mut self, margins: SafeMargins) {
+        if mem::replace(&mut self.cx.safe_margins, margins) != margins && self.events.last() != Some(&Event::Resized) {
+            self.queue(Event::Resized);
+        }
     }
 
     /// Delivers the events of a window that is hidden.

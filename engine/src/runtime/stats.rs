@@ -3,7 +3,8 @@
 use crate::render::{FrameReport, FrameTimes};
 use crate::{Ctx, DrawStats, OutlineCache};
 use std::ops::Add;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 #[derive(Default)]
 pub(crate) struct FrameStats {

@@ -4,8 +4,9 @@
 //! glyphs still in use are added again as they are drawn. A draw list keeps an old page alive while it needs it.
 
 use super::rasterizer::{GlyphRaster, RasterRequest, rasterize};
-use super::vector_face::{VectorFace, catch_panic};
+use super::vector_face::VectorFace;
 use crate::assets::TextureData;
+use crate::base::catch_panic;
 use crate::{Image, Rect, Texture};
 use etagere::{AtlasAllocator, size2};
 use glam::{UVec2, Vec2};

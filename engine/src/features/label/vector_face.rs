@@ -3,7 +3,7 @@
 use super::font::{FontMetrics, damaged};
 use super::font_file::{FaceFile, can_draw, is_color, unsupported_art};
 use crate::Result;
-use crate::base::warn;
+use crate::base::{catch_panic, warn};
 use harfrust::{Feature, ShapePlan, ShapePlanKey, Shaper, ShaperData, ShaperInstance, UnicodeBuffer};
 use skrifa::instance::{LocationRef, NormalizedCoord, Size};
 use skrifa::{FontRef, MetadataProvider};
@@ -83,10 +83,11 @@ impl VectorFace {
     pub fn shape_plan(&self, shaper: &Shaper<'_>, buffer: &UnicodeBuffer, features: &[Feature]) -> Rc<ShapePlan> {
         let script = Some(buffer.script());
         let key = ShapePlanKey::new(script, buffer.direction()).features(features).instance(Some(&self.instance));
-        let mut plans = self.plans.borrow_mut();
-        plans.iter().find(|plan| key.matches(plan)).cloned().unwrap_or_else(|| {
+        let known = self.plans.borrow().iter().find(|plan| key.matches(plan)).cloned();
+        known.unwrap_or_else(|| {
+            // A damaged font may panic here, and in a browser that would never release a borrow of `plans`.
             let plan = Rc::new(ShapePlan::new(shaper, buffer.direction(), script, None, features));
-            plans.push(plan.clone());
+            self.plans.borrow_mut().push(plan.clone());
             plan
         })
     }
@@ -123,9 +124,4 @@ impl VectorFace {
             warn(format!("{}: {}", self.name, damaged("some of its glyphs are left out")));
         }
     }
-}
-
-/// Returns `None` if `work` panics, as the crates that shape and rasterise may on a damaged font.
-pub(super) fn catch_panic<T>(work: impl FnOnce() -> T) -> Option<T> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).ok()
 }

@@ -1,11 +1,10 @@
 //! Polls the metadata of the files that an asset was loaded from, for hot reload.
 
+use super::system::{FileStamp, stamp_of};
 use crate::Assets;
 use std::cell::RefCell;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::{Rc, Weak};
-use std::time::SystemTime;
 
 /// The files that a load read, each stamped just before it was read. A missing file is listed too, in case it appears.
 #[derive(Clone, Default)]
@@ -23,25 +22,6 @@ struct StampedFile {
     when_polled: Option<FileStamp>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct FileStamp {
-    modified: Option<SystemTime>,
-    bytes: u64,
-    /// Detects a file that was replaced by another with the same time and length.
-    inode: u64,
-}
-
-impl FileStamp {
-    fn of(path: &Path) -> Option<Self> {
-        let metadata = fs::metadata(path).ok().or_else(|| fs::metadata(super::locate(path).ok()?).ok())?;
-        #[cfg(unix)]
-        let inode = std::os::unix::fs::MetadataExt::ino(&metadata);
-        #[cfg(not(unix))]
-        let inode = 0;
-        Some(Self { modified: metadata.modified().ok(), bytes: metadata.len(), inode })
-    }
-}
-
 impl WatchedFiles {
     pub fn none(assets: &Assets) -> Self {
         Self { assets: assets.clone(), on_disk: Vec::new() }
@@ -56,7 +36,7 @@ impl WatchedFiles {
     pub fn add(&mut self, path: &Path) {
         let Some(path) = self.assets.on_disk(path) else { return };
         if self.on_disk.iter().all(|file| file.path != *path) {
-            let stamp = FileStamp::of(&path);
+            let stamp = stamp_of(&path);
             self.on_disk.push(StampedFile { path: path.into_owned(), when_read: stamp, when_polled: stamp });
         }
     }
@@ -87,7 +67,7 @@ impl FileWatch {
     }
 
     pub fn has_changed(&self) -> bool {
-        self.0.borrow().on_disk.iter().any(|file| FileStamp::of(&file.path) != file.when_read)
+        self.0.borrow().on_disk.iter().any(|file| stamp_of(&file.path) != file.when_read)
     }
 
     /// Returns true if a file has changed since it was read, and no file has changed since the last poll. The second
@@ -96,7 +76,7 @@ impl FileWatch {
         let mut changed = false;
         let mut settled = true;
         for file in &mut self.0.borrow_mut().on_disk {
-            let now = FileStamp::of(&file.path);
+            let now = stamp_of(&file.path);
             changed |= now != file.when_read;
             settled &= now == std::mem::replace(&mut file.when_polled, now);
         }

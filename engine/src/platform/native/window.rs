@@ -5,7 +5,7 @@ use super::settings::{self, AppliedSettings};
 use super::visibility::Visibility;
 use super::window_context::WindowContext;
 use super::{events, no_gl};
-use crate::base::Screen;
+use crate::base::{SafeMargins, Screen};
 use crate::render::gl::{Device, GlContext};
 use crate::runtime::Engine;
 use crate::{Config, Ctx, Event, Result, limits};
@@ -81,7 +81,7 @@ impl GameWindow {
         let screen = screen_of(&context.window, size).unwrap_or(asked_for);
         let reduction = screen.reduction_to_fit(config.design, device.longest_texture_side().min(limits::TEXTURE_SIDE));
         #[cfg_attr(not(feature = "gamepad"), expect(unused_mut))]
-        let mut engine = Engine::new(config, &device, screen.reduced(reduction), scene)?;
+        let mut engine = Engine::new(config, &device, screen.reduced(reduction), SafeMargins::default(), scene)?;
         let now = Instant::now();
         Ok(Self {
             #[cfg(feature = "gamepad")]

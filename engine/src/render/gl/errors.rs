@@ -155,6 +155,7 @@ impl Gl<'_> {
         let first = codes.take_while(|code| *code != glow::NO_ERROR).reduce(|first, _| first);
         match (first, self.drain_log()) {
             (None, None) => None,
+            _ if self.device.is_lost() => None,
             (Some(glow::OUT_OF_MEMORY), _) => Some(GlError::OutOfMemory),
             (_, Some(message)) => Some(GlError::InvalidCall(format!("\"{message}\""))),
             (Some(code), None) => Some(GlError::InvalidCall(format!("error {code:#06x}"))),

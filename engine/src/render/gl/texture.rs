@@ -191,6 +191,9 @@ impl RenderTarget {
             gl.api.read_pixels(x, y, width, height, glow::RGBA, glow::UNSIGNED_BYTE, pixels);
         }
         gl.check("read the picture back")?;
+        if gl.device.is_lost() {
+            return Err(failure("cannot read the picture back: the browser has taken the graphics context away"));
+        }
         Ok(Image::from_framebuffer(image))
     }
 

@@ -2,11 +2,10 @@
 
 use super::StereoFrame;
 use super::packets::{PacketReader, SoundPacket, check_rate_and_channels, open_packets, undecodable};
-use crate::base::Budget;
+use crate::base::{self, Budget};
 use crate::{Error, Result};
 use std::f32::consts::FRAC_1_SQRT_2;
 use std::iter;
-use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use symphonia::core::audio::{Channels, Position};
 use symphonia::core::codecs::audio::AudioDecoder;
@@ -109,7 +108,7 @@ impl SoundDecoder {
 
 /// In a debug build, a damaged file can overflow a codec's arithmetic. That panic must not end the game.
 fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(undecodable("the decoder gave up")))
+    base::catch_panic(work).unwrap_or_else(|| Err(undecodable("the decoder gave up")))
 }
 
 fn to_stereo(samples: &[f32], downmix: &[StereoFrame]) -> StereoFrame {

@@ -34,7 +34,7 @@ pub enum Event {
     TouchUp(Finger, Vec2),
     /// The system took a finger's touch away.
     TouchCancelled(Finger),
-    /// A gamepad was found. A window reports gamepads only with the `gamepad` feature.
+    /// A gamepad was found. A desktop window reports gamepads only with the `gamepad` feature.
     GamepadConnected(GamepadId),
     /// A gamepad went away.
     GamepadDisconnected(GamepadId),
@@ -53,11 +53,17 @@ pub enum Event {
     #[doc(alias = "applicationDidEnterBackground", alias = "applicationWillEnterForeground")]
     #[doc(alias = "EVENT_HIDE", alias = "EVENT_SHOW", alias = "minimized", alias = "occluded")]
     Hidden(bool),
-    /// The screen's size or pixel ratio changed.
+    /// The screen's size, pixel ratio or [safe area](crate::Ctx::safe_area) changed.
     Resized,
+    /// A browser took the graphics context away, and has given a new one.
+    ///
+    /// The engine restores all that it loaded. A [persistent](crate::RenderTexture::persistent) render texture is
+    /// now transparent, and an [overlay](crate::Ctx::on_overlay) must make its GL objects again.
+    #[doc(alias = "EVENT_RENDERER_RECREATED", alias = "webglcontextrestored")]
+    GraphicsReset,
     /// A dragged file came over the window, or left it.
     FileHovered(bool),
-    /// A file was dropped on the window.
+    /// A file was dropped on the window. In a browser the path is made up, and only the engine's loaders can read it.
     FileDropped(PathBuf),
     /// The player tried to close the window. It comes only to a game that
     /// [wants to be asked](crate::Ctx::set_ask_before_closing), and the window stays unless the game quits.
@@ -116,6 +122,9 @@ macro_rules! keys {
         }
 
         impl Key {
+            #[cfg(target_arch = "wasm32")]
+            pub(crate) const ALL: &[Self] = &[$(Self::$key,)+];
+
             /// The variant's name, such as `"PageUp"`.
             pub fn name(self) -> &'static str {
                 match self {

@@ -4,10 +4,11 @@
 
 use super::{ClusterBond, FaceCoverage, GlyphCluster, ShapedText};
 use crate::Vec2;
+use crate::base::catch_panic;
 use crate::features::label::layout::characters::{Presentation, is_joining};
 use crate::features::label::layout::paragraph::Grapheme;
 use crate::features::label::layout::{GlyphArt, PlacedGlyph};
-use crate::features::label::vector_face::{VectorFace, catch_panic};
+use crate::features::label::vector_face::VectorFace;
 use harfrust::{BufferFlags, Direction, Feature, GlyphInfo, GlyphPosition, Shaper, Tag, UnicodeBuffer};
 use std::ops::Range;
 use std::rc::Rc;

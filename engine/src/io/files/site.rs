@@ -1,0 +1,81 @@
+//! Reads the files that a page has fetched or been given, and offers a written file as a download.
+
+use super::{check_length, file_error, match_ignoring_case, normalize};
+use crate::Result;
+use crate::base::{closest_name, excerpt, host};
+use std::iter::successors;
+use std::path::{Path, PathBuf};
+
+/// A site's file never changes, but it may arrive late, in a bundle.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Fetched;
+pub(super) use Fetched as FileStamp;
+
+pub(super) fn stamp_of(path: &Path) -> Option<FileStamp> {
+    find(path).ok().flatten().filter(|key| host::awaited_bundle(key).is_none()).map(|_| Fetched)
+}
+
+pub(crate) fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
+    let key = find_or_explain(path)?;
+    check_length(path, host::file_size(&key).unwrap_or_default() as u64, limit)?;
+    host::read_file(&key).ok_or_else(|| match host::awaited_bundle(&key) {
+        Some(bundle) => {
+            file_error("read", path, format!("it is in the bundle `{bundle}`; wait for `Bundle::fetch` first"))
+        }
+        None => file_error("read", path, "it is a folder, or the browser refuses to read it"),
+    })
+}
+
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result {
+    host::write_file(&path.to_string_lossy(), bytes);
+    Ok(())
+}
+
+/// The path may be of any system, because the game may have been built on any.
+pub(super) fn is_absolute(path: &Path) -> bool {
+    matches!(path.as_os_str().as_encoded_bytes(), [b'/' | b'\\', ..] | [_, b':', b'/' | b'\\', ..])
+}
+
+pub(super) fn full_path(folder: &Path) -> PathBuf {
+    folder.to_owned()
+}
+
+pub(super) fn identity(path: &Path) -> Result<PathBuf> {
+    find_or_explain(path).map(PathBuf::from)
+}
+
+pub(super) fn is_file(path: &Path) -> bool {
+    matches!(find(path), Ok(Some(_)))
+}
+
+/// Returns the path under which the page keeps a file.
+///
+/// A game may name its assets by `CARGO_MANIFEST_DIR`, a folder that the site knows nothing of. So an absolute path
+/// also matches the longest ending of it that is a file of the site.
+fn find(path: &Path) -> Result<Option<String>> {
+    let wanted = if is_absolute(path) { format!("/{}", normalize(path)) } else { normalize(path) };
+    let endings = successors(Some(&*wanted), |longer| Some(longer.split_once('/')?.1).filter(|_| is_absolute(path)));
+    let mut known = None;
+    for ending in endings {
+        if host::file_size(ending).is_some() {
+            return Ok(Some(ending.to_owned()));
+        }
+        let known = known.get_or_insert_with(host::file_paths).iter().map(String::as_str);
+        if let Some(found) = match_ignoring_case(known, ending, path)? {
+            return Ok(Some(found.to_owned()));
+        }
+    }
+    Ok(None)
+}
+
+fn find_or_explain(path: &Path) -> Result<String> {
+    find(path)?.ok_or_else(|| {
+        let known = host::file_paths();
+        let advice = match closest_name(&normalize(path), known.iter().map(String::as_str)) {
+            _ if path.starts_with("/dropped") => "drop or pick it together with the file that names it".to_owned(),
+            Some(name) => format!("did you mean `{}`?", excerpt(name)),
+            None => "list it in `assets`, under `[package.metadata.husk2d]` in Cargo.toml".to_owned(),
+        };
+        file_error("read", path, format!("it is not among the site's files; {advice}"))
+    })
+}

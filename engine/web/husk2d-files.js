@@ -1,0 +1,103 @@
+// @ts-check
+// The files that stand for the disk: those of the site's bundles, and those that the player drops.
+// They stay outside the WebAssembly memory, which can never shrink.
+
+import { Download } from "./husk2d-download.js";
+
+/** No loader takes a longer file, so a longer one is not read. The engine refuses it by its size. */
+const LONGEST_DROPPED_FILE = 1 << 30;
+
+/**
+ * @typedef {object} Bundle
+ * @property {string} name
+ * @property {string | null} pack The file that holds the bytes of `files`, end to end.
+ * @property {{ path: string, bytes: number }[]} files
+ */
+
+/**
+ * @typedef {object} SiteFile
+ * @property {number} bytes
+ * @property {string} [bundle]
+ * @property {Uint8Array} [contents] Missing until its bundle has been fetched.
+ */
+
+/**
+ * @typedef {object} BundleFetch
+ * @property {Download} download
+ * @property {Promise<void>} done Never rejects.
+ * @property {boolean} isDone
+ * @property {string} [error]
+ */
+
+class Files {
+  /** @type {Map<string, SiteFile>} */
+  byPath = new Map();
+  /** @type {Map<string, BundleFetch>} */
+  #fetches = new Map();
+  /** @type {Bundle[]} */
+  #bundles = [];
+  #drops = 0;
+
+  /** @param {Bundle[]} bundles */
+  declare(bundles) {
+    this.#bundles = bundles;
+    for (const bundle of bundles) {
+      for (const { path, bytes } of bundle.files) this.byPath.set(path, { bytes, bundle: bundle.name });
+    }
+  }
+
+  /**
+   * Starts to fetch a bundle, unless that is under way or has succeeded.
+   *
+   * @param {string} name
+   */
+  fetch(name) {
+    const earlier = this.#fetches.get(name);
+    if (earlier && !earlier.error) return earlier;
+    const bundle = this.#bundles.find((it) => it.name === name);
+    const download = new Download(bundle?.pack ?? "", bundle?.files.reduce((sum, file) => sum + file.bytes, 0) ?? 0);
+    const missing = `there is no bundle \`${name}\`; the site has ${this.#bundles.map((it) => it.name).join(", ")}`;
+    /** @type {BundleFetch} */
+    const started = {
+      download,
+      isDone: false,
+      done: (bundle ? this.#unpack(bundle, download) : Promise.reject(new Error(missing)))
+        .catch((error) => void (started.error = error.message))
+        .finally(() => (started.isDone = true)),
+    };
+    this.#fetches.set(name, started);
+    return started;
+  }
+
+  /**
+   * @param {Bundle} bundle
+   * @param {Download} download
+   */
+  async #unpack(bundle, download) {
+    const pack = bundle.pack ? await download.read() : new Uint8Array();
+    let start = 0;
+    for (const { path, bytes } of bundle.files) {
+      this.byPath.set(path, { bytes, contents: pack.subarray(start, (start += bytes)) });
+    }
+  }
+
+  /**
+   * Returns their paths. Each drop has a folder of its own, so that files dropped together find each other, and a
+   * file never changes.
+   *
+   * @param {File[]} dropped
+   */
+  async addDropped(dropped) {
+    const folder = `/dropped/${++this.#drops}`;
+    const adding = dropped.map(async (file) => {
+      const path = `${folder}/${file.name}`;
+      // A dropped folder cannot be read. The game learns that when it opens the path.
+      const buffer = file.size > LONGEST_DROPPED_FILE ? undefined : await file.arrayBuffer().catch(() => undefined);
+      this.byPath.set(path, { bytes: file.size, contents: buffer && new Uint8Array(buffer) });
+      return path;
+    });
+    return Promise.all(adding);
+  }
+}
+
+export const files = new Files();
