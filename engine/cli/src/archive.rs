@@ -73,3 +73,64 @@ fn zip(files: &Files, prefix: &str) -> Result<Vec<u8>> {
     }
     Ok(archive.finish()?)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::files::File;
+    use crate::scratch::{build_with, error_of};
+    use flate2::read::DeflateDecoder;
+    use std::io::read_to_string;
+
+    /// `PATH MODE TEXT` for each file, after checking its checksum.
+    fn unzip(bytes: &[u8]) -> Vec<String> {
+        let archive = rawzip::ZipArchive::from_slice(bytes).unwrap();
+        let mut lines = Vec::new();
+        for header in archive.entries().map(Result::unwrap) {
+            let entry = archive.get_entry(header.wayfinder()).unwrap();
+            let text = read_to_string(entry.verifying_reader(DeflateDecoder::new(entry.data()))).unwrap();
+            let path = String::from_utf8(header.file_path().as_ref().to_vec()).unwrap();
+            lines.push(format!("{path} {:o} {text}", header.mode().permissions()));
+        }
+        lines
+    }
+
+    #[test]
+    fn a_site_has_its_page_at_the_top() {
+        let site = build_with(&[("index.html", "page"), ("Art/狐.css", "")]);
+        assert_eq!(unzip(&for_itch(&site).unwrap()), ["Art/狐.css 644 ", "index.html 644 page"]);
+    }
+
+    #[test]
+    fn a_desktop_game_unpacks_as_one_folder_and_can_be_started() {
+        let mut files = build_with(&[("assets/a.png", "art")]);
+        files.insert(File { path: "owl".into(), bytes: "code".into(), is_executable: true }).unwrap();
+        assert_eq!(unzip(&in_folder(&files, "owl").unwrap()), ["owl/assets/a.png 644 art", "owl/owl 755 code"]);
+    }
+
+    #[test]
+    fn itch_takes_a_thousand_files_and_paths_of_240_characters() {
+        let mut site = build_with(&[(&"é".repeat(240), "")]);
+        (1..1000).for_each(|index| site.add(&index.to_string(), "").unwrap());
+        check(&site, &ITCH).unwrap();
+        site.add("one more", "").unwrap();
+        assert_eq!(error_of(for_itch(&site)), "the site has 1001 files, and itch.io takes at most 1000");
+        assert!(error_of(for_itch(&build_with(&[(&"é".repeat(241), "")]))).contains("at most 240 characters"));
+    }
+
+    #[test]
+    fn itch_takes_200_mb_in_a_file_and_500_in_all() {
+        let checked = |sizes: &[usize]| {
+            let mut site = Files::default();
+            // Zeros that are never read take no memory.
+            sizes.iter().enumerate().for_each(|(index, &size)| site.add(&index.to_string(), vec![0; size]).unwrap());
+            check(&site, &ITCH)
+        };
+        checked(&[200_000_000, 200_000_000, 100_000_000]).unwrap();
+        assert!(
+            error_of(checked(&[200_100_000]))
+                .starts_with("`0` is 200.1 MB, and itch.io takes files of at most 200.0 MB")
+        );
+        assert_eq!(error_of(checked(&[167_000_000; 3])), "the site is 501.0 MB, and itch.io takes at most 500.0 MB");
+    }
+}

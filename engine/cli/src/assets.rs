@@ -85,6 +85,7 @@ fn matching(base: &Path, patterns: &[String]) -> Result<BTreeMap<String, PathBuf
 }
 
 fn expand(base: &Path, pattern: &str) -> Result<BTreeSet<PathBuf>> {
+    ensure!(!pattern.is_empty(), "a path cannot be empty");
     ensure!(!Path::new(pattern).has_root(), "give the path as the game does, from its working folder");
     // Brackets in a file's name are not a glob.
     if base.join(pattern).exists() {
@@ -94,7 +95,7 @@ fn expand(base: &Path, pattern: &str) -> Result<BTreeSet<PathBuf>> {
     let Some(wildcard) = pattern.find(['*', '?', '[']) else { return Ok(BTreeSet::new()) };
     let (folder, rest) = pattern.split_at(pattern[..wildcard].rfind('/').map_or(0, |slash| slash + 1));
     let glob = glob::Pattern::new(rest.trim_end_matches('/'))?;
-    let options = glob::MatchOptions { require_literal_separator: true, ..glob::MatchOptions::new() };
+    let options = glob::MatchOptions { case_sensitive: false, require_literal_separator: true, ..Default::default() };
     let folder = base.join(folder);
     if !folder.is_dir() {
         return Ok(BTreeSet::new());
@@ -146,4 +147,85 @@ fn slashed(path: &Path) -> Result<String> {
         }
     }
     Ok(parts.join("/"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scratch::{error_of, folder_with};
+    use crate::settings::PackageSettings;
+    use serde_json::{Value, json};
+
+    const FILES: &str = "Assets/a.json Assets/.secret Assets/Thumbs.db Assets/build.rs Assets/site/.husk2d-files \
+        Assets/site/old.png art/a.png art/B.PNG art/[1].txt art/drafts/c.png HERO.PNG .hidden.png keys.json \
+        res/d.txt src/main.rs target/CACHEDIR.TAG target/e.png Cargo.toml";
+
+    /// Returns a line for each bundle.
+    fn selected(base: &str, settings: Value) -> Result<Vec<String>> {
+        let folder = folder_with(&FILES.split(' ').map(|path| (path, "")).collect::<Vec<_>>());
+        let bundles = select(&folder.path().join(base), &PackageSettings::read(&settings)?.common)?;
+        let line = |it: Bundle| format!("{}: {}", it.name, Vec::from_iter(it.files.into_keys()).join(" "));
+        Ok(bundles.into_iter().map(line).collect())
+    }
+
+    #[test]
+    fn by_default_the_usual_folders_and_loose_media_ship() {
+        assert_eq!(selected("", json!({})).unwrap(), ["main: Assets/a.json HERO.PNG res/d.txt"]);
+    }
+
+    #[test]
+    fn a_pattern_is_a_file_a_folder_or_a_glob() {
+        for (patterns, paths) in [
+            (json!([]), ""),
+            (json!(["keys.json", ".hidden.png"]), ".hidden.png keys.json"),
+            (json!(["./art/", "!art/drafts", "!absent"]), "art/B.PNG art/[1].txt art/a.png"),
+            (json!(["art/*.png"]), "art/B.PNG art/a.png"),
+            (json!([r"art\drafts\*"]), "art/drafts/c.png"),
+            (json!(["art/[1].txt"]), "art/[1].txt"),
+            (json!(["**/*.png"]), "HERO.PNG art/B.PNG art/a.png art/drafts/c.png"),
+            (json!([".", "!art", "!*.json"]), "Assets/a.json HERO.PNG res/d.txt"),
+        ] {
+            assert_eq!(selected("", json!({"assets": patterns})).unwrap(), [format!("main: {paths}")], "{patterns}");
+        }
+    }
+
+    #[test]
+    fn a_path_may_lead_out_of_the_working_folder() {
+        assert_eq!(selected("src", json!({"assets": ["../art/../res"]})).unwrap(), ["main: ../res/d.txt"]);
+    }
+
+    #[test]
+    fn a_bundles_files_leave_the_main_one() {
+        let bundles = selected("", json!({"bundles": {"later": ["res", "art/a.png"]}})).unwrap();
+        assert_eq!(bundles, ["main: Assets/a.json HERO.PNG", "later: art/a.png res/d.txt"]);
+    }
+
+    #[test]
+    fn a_mistake_is_named() {
+        for (settings, message) in [
+            (json!({"assets": ["arts"]}), "`assets`: `arts` matches nothing in "),
+            (json!({"assets": ["art/*.ogg"]}), "`assets`: `art/*.ogg` matches nothing in "),
+            (json!({"assets": [""]}), "`assets`: ``: a path cannot be empty"),
+            (json!({"assets": ["/art"]}), "`assets`: `/art`: give the path as the game does"),
+            (json!({"assets": ["art/[a"]}), "`assets`: `art/[a`: Pattern syntax error"),
+            (json!({"bundles": {"a": ["arts"]}}), "`bundles.a`: `arts` matches nothing"),
+            (json!({"bundles": {"main": ["art"]}}), "a bundle cannot be named `main`"),
+            (json!({"bundles": {"a": ["res"], "b": ["res"]}}), "`res/d.txt` is in both the bundles `a` and `b`"),
+        ] {
+            let error = error_of(selected("", settings));
+            assert!(error.starts_with(message), "{error}");
+        }
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn links_are_followed_but_not_in_a_circle() {
+        let folder = folder_with(&[("assets/a.png", ""), ("shared/b.png", "")]);
+        let link = |target, name| std::os::unix::fs::symlink(target, folder.path().join(name)).unwrap();
+        link("../shared", "assets/shared");
+        link("nowhere", "assets/.#a.png");
+        assert_eq!(Vec::from_iter(usual(folder.path()).unwrap().into_keys()), ["assets/a.png", "assets/shared/b.png"]);
+        link(".", "assets/circle");
+        assert!(error_of(usual(folder.path())).contains("circle"));
+    }
 }

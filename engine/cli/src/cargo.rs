@@ -24,7 +24,10 @@ pub fn output(command: &mut Command) -> Result<String> {
 
 /// Fails, with the command that mends it, if the toolchain has no standard library for `target`.
 pub fn require_target(target: &str) -> Result<()> {
-    let mut rustc = Command::from(cargo_config2::Config::load()?.rustc());
+    let config = cargo_config2::Config::load()?;
+    let mut rustc = Command::from(config.rustc());
+    // The flags may name another sysroot.
+    rustc.args(config.rustflags(target)?.unwrap_or_default().flags);
     let libraries = output(rustc.args(["--print", "target-libdir", "--target", target]))?;
     ensure!(
         Path::new(libraries.trim_end()).is_dir(),
@@ -49,7 +52,7 @@ impl std::error::Error for BuildFailure {}
 
 #[derive(Deserialize)]
 #[serde(tag = "reason", rename_all = "kebab-case")]
-enum Message {
+enum Report {
     CompilerArtifact(Artifact),
     CompilerMessage {
         message: Diagnostic,
@@ -96,14 +99,14 @@ impl Artifacts {
         for line in BufReader::new(cargo.stdout.take().expect("it was piped")).split(b'\n') {
             let line = line?;
             match serde_json::from_slice(&line) {
-                Ok(Message::CompilerArtifact(artifact)) => self.0.push(artifact),
-                Ok(Message::CompilerMessage { message }) => {
+                Ok(Report::CompilerArtifact(artifact)) => self.0.push(artifact),
+                Ok(Report::CompilerMessage { message }) => {
                     anstream::eprint!("{}", message.rendered);
                     if message.level.starts_with("error") {
                         errors += &anstream::adapter::strip_str(&message.rendered).to_string();
                     }
                 }
-                Ok(Message::Other) => {}
+                Ok(Report::Other) => {}
                 // A macro may print anything.
                 Err(_) => eprintln!("{}", String::from_utf8_lossy(&line)),
             }

@@ -67,3 +67,25 @@ pub fn stays_inside(path: &str) -> bool {
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).with_context(|| format!("cannot read {}", path.display()))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::scratch::{build_with, error_of, paths_of};
+
+    #[test]
+    fn paths_that_would_clash_on_some_disk_are_refused() {
+        let mut files = build_with(&[("art/a.png", "1"), ("art.txt", ""), ("game", "")]);
+        files.add("art/a.png", "1").unwrap();
+        for (path, other) in
+            [("art/a.png", "art/a.png"), ("Art/A.png", "art/a.png"), ("ART", "art/a.png"), ("game/b", "game")]
+        {
+            assert!(
+                error_of(files.add(path, "2")).contains(&format!("clashes with another file of this build, `{other}`"))
+            );
+        }
+        for path in ["../a", "/a", "art/../../a", ""] {
+            assert!(error_of(files.add(path, "")).contains("is outside"));
+        }
+        assert_eq!(paths_of(&files), ["art.txt", "art/a.png", "game"]);
+    }
+}

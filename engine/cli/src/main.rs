@@ -8,6 +8,8 @@ mod desktop;
 mod files;
 mod folder;
 mod project;
+#[cfg(test)]
+mod scratch;
 mod server;
 mod settings;
 mod site;

@@ -148,3 +148,102 @@ fn media_type(path: &str) -> &'static str {
         _ => "application/octet-stream",
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scratch::{build_with, error_of};
+    use std::io::{Write, read_to_string};
+    use std::net::TcpStream;
+
+    fn site(page: &str) -> Files {
+        build_with(&[(INDEX, page), ("game.wasm", "code"), ("a b/index.html", "inner"), ("a b/狐.js", "script")])
+    }
+
+    /// The server's thread ends with the process.
+    fn start(rebuild: impl FnMut() -> Result<Files> + Send + 'static) -> SocketAddr {
+        let server = Server::bind(0).unwrap();
+        let address = server.address;
+        thread::spawn(move || server.serve(site("first"), rebuild));
+        address
+    }
+
+    struct Answer {
+        status: u16,
+        headers: String,
+        body: String,
+    }
+
+    fn ask(address: SocketAddr, request: &str, host: &str) -> Answer {
+        let mut stream = TcpStream::connect(address).unwrap();
+        stream
+            .write_all(format!("{request} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n").as_bytes())
+            .unwrap();
+        let text = read_to_string(stream).unwrap();
+        let (headers, body) = text.split_once("\r\n\r\n").unwrap();
+        Answer { status: headers[9..12].parse().unwrap(), headers: format!("{headers}\r\n"), body: body.to_owned() }
+    }
+
+    fn get(address: SocketAddr, path: &str) -> Answer {
+        ask(address, &format!("GET {path}"), &address.to_string())
+    }
+
+    #[test]
+    fn it_listens_on_the_loopback_address_and_says_when_a_port_is_taken() {
+        let server = Server::bind(0).unwrap();
+        let port = server.address.port();
+        assert_eq!(server.url(), format!("http://127.0.0.1:{port}/"));
+        assert!(error_of(Server::bind(port)).starts_with(&format!("port {port} is in use")));
+    }
+
+    #[test]
+    fn each_file_comes_with_its_type_and_is_never_cached() {
+        let address = start(|| Ok(site("page")));
+        for (path, media_type, body) in [
+            ("/", "text/html; charset=utf-8", "page"),
+            ("/game.wasm?v=2", "application/wasm", "code"),
+            ("/a%20b/", "text/html; charset=utf-8", "inner"),
+            ("/a%20b/%E7%8B%90.js", "text/javascript; charset=utf-8", "script"),
+        ] {
+            let answer = get(address, path);
+            assert_eq!((answer.status, &*answer.body), (200, body));
+            assert!(answer.headers.contains(&format!("Content-Type: {media_type}\r\n")), "{}", answer.headers);
+            assert!(answer.headers.contains("Cache-Control: no-store\r\n"));
+        }
+        assert!(get(address, "/a%20b").headers.contains("Location: /a%20b/\r\n"));
+    }
+
+    #[test]
+    fn it_serves_only_the_site() {
+        let address = start(|| Ok(site("page")));
+        // The test runs in the folder that has this `Cargo.toml`.
+        for path in ["/Cargo.toml", "/../cli/Cargo.toml", "/%2e%2e%2fcli/Cargo.toml", "/GAME.wasm", "/%ff%00", "/<b>"] {
+            let answer = get(address, path);
+            assert_eq!(answer.status, 404, "{path}");
+            assert!(answer.headers.contains(TEXT));
+        }
+        assert_eq!(ask(address, "PUT /game.wasm", "localhost").status, 405);
+    }
+
+    #[test]
+    fn it_answers_only_to_this_computers_names() {
+        let address = start(|| Ok(site("page")));
+        for (host, status) in
+            [("LOCALHOST:9", 200), ("[::1]", 200), ("game.invalid", 403), ("localhost.invalid:80", 403), ("", 403)]
+        {
+            assert_eq!(ask(address, "GET /game.wasm", host).status, status, "{host}");
+        }
+    }
+
+    #[test]
+    fn a_page_is_rebuilt_and_a_failure_shows_as_text_until_it_is_mended() {
+        let failure = BuildFailure { errors: "expected `Vec<u8>`".into() };
+        let mut builds = [Ok(site("second")), Err(failure.into()), Ok(site("third"))].into_iter();
+        let address = start(move || builds.next().unwrap());
+        assert_eq!(get(address, "/").body, "second");
+        let failed = get(address, "/");
+        assert!(failed.status == 500 && failed.headers.contains(TEXT) && failed.body.ends_with("expected `Vec<u8>`"));
+        assert_eq!(get(address, "/game.wasm").body, "code");
+        assert_eq!(get(address, "/index.html").body, "third");
+    }
+}

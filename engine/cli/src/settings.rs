@@ -78,3 +78,33 @@ impl Settings {
 fn take<T: DeserializeOwned>(table: &mut Table, key: &str) -> Result<Option<T>> {
     table.remove(key).map(T::deserialize).transpose().with_context(|| format!("`{key}`"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scratch::error_of;
+    use serde_json::json;
+
+    #[test]
+    fn a_program_overrides_only_the_keys_that_it_sets() {
+        let table = json!({"title": "All", "assets": ["art"], "targets": {"editor": {"assets": []}}});
+        let settings = PackageSettings::read(&table).unwrap();
+        let editor = settings.of_program("editor");
+        assert_eq!((editor.title.as_deref(), editor.assets), (Some("All"), Some(vec![])));
+        assert_eq!(settings.of_program("game").assets, Some(vec!["art".to_owned()]));
+    }
+
+    #[test]
+    fn an_error_names_its_key() {
+        for (table, message) in [
+            (json!({"asets": []}), "unknown key `asets`; the keys are `programs`, "),
+            (json!({"title": 2048}), "`title`: invalid type: integer `2048`, expected a string"),
+            (json!({"assets": "art"}), "`assets`: invalid type: string \"art\""),
+            (json!({"targets": {"a": {"programs": []}}}), "`targets.a`: unknown key `programs`"),
+            (json!({"targets": {"a": {"bundles": ["art"]}}}), "`targets.a`: `bundles`: invalid type"),
+        ] {
+            let error = error_of(PackageSettings::read(&table));
+            assert!(error.starts_with(message), "{error}");
+        }
+    }
+}

@@ -61,3 +61,16 @@ fn release_flags() -> Result<String> {
     flags.flags.extend(config.rustflags(TARGET)?.unwrap_or_default().flags);
     Ok(flags.encode()?)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_in_the_users_profile_is_left_to_them() {
+        let ours = profile_options(&toml::Table::new());
+        let (overridden, kept): (Vec<_>, Vec<_>) = ours.into_iter().partition(|option| option.contains(".opt-level="));
+        assert_eq!(overridden.len(), 1);
+        assert_eq!(profile_options(&"[profile.husk2d-web]\nopt-level = 3".parse().unwrap()), kept);
+    }
+}
