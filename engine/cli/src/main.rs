@@ -7,12 +7,14 @@ mod cargo;
 mod desktop;
 mod files;
 mod folder;
+mod origin;
 mod project;
 #[cfg(test)]
 mod scratch;
 mod server;
 mod settings;
 mod site;
+mod template;
 mod wasm;
 
 use anstream::eprintln;
@@ -20,17 +22,23 @@ use anyhow::Result;
 use binder::Binder;
 use clap::builder::styling::{AnsiColor, Style};
 use clap::{Args, Parser};
+use origin::Origin;
 use project::{Project, Selection};
 use server::Server;
 use std::ffi::OsString;
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 /// Makes a husk2d game, runs it, and builds it for the browser or the desktop.
 #[derive(Parser)]
 #[command(name = "cargo-husk2d", bin_name = "cargo husk2d", version)]
 enum Task {
+    /// Makes a small working game in a new folder
+    New {
+        /// The folder. Its name is also the game's title
+        name: PathBuf,
+    },
     /// Runs the game in a window, or serves it to a browser
     Run(RunOptions),
     /// Writes what players need: a static site, or an executable with its assets
@@ -96,6 +104,7 @@ fn main() -> ExitCode {
         arguments.remove(1);
     }
     let outcome = match Task::parse_from(arguments) {
+        Task::New { name } => new(&name).map(|()| ExitCode::SUCCESS),
         Task::Run(options) => run(options),
         Task::Build(options) => build(&options).map(|()| ExitCode::SUCCESS),
     };
@@ -103,6 +112,19 @@ fn main() -> ExitCode {
         report(&error);
         ExitCode::FAILURE
     })
+}
+
+fn new(folder: &Path) -> Result<()> {
+    template::write(folder, &Origin::find())?;
+    status("Made", format_args!("a game in {}. From that folder:", folder.display()));
+    eprintln!(
+        "
+    cargo run                                 plays it in a window
+    cargo husk2d run --web --open             plays it in a browser
+    cargo husk2d build --web --zip game.zip   packs it for itch.io
+"
+    );
+    Ok(())
 }
 
 fn run(options: RunOptions) -> Result<ExitCode> {
