@@ -12,8 +12,9 @@ pub const TRANSITION_FRAGMENT: &str = include_str!("../transition.frag");
 
 /// Makes a stage that needs no translation ready for the driver. Its comments go, because GLSL 3.30's character set has
 /// no quotes or backticks, even in a comment.
-pub fn plain_glsl(stage: &str) -> String {
-    Vec::from_iter([crate::emit::VERSION].into_iter().chain(code_lines(stage))).join("\n") + "\n"
+pub fn plain_glsl(stage: &str, is_es: bool) -> String {
+    let header = if is_es { crate::es::HEADER } else { crate::emit::VERSION };
+    Vec::from_iter([header].into_iter().chain(code_lines(stage))).join("\n") + "\n"
 }
 
 pub(crate) fn code_lines(glsl: &str) -> impl Iterator<Item = &str> {

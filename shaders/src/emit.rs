@@ -2,6 +2,10 @@
 //!
 //! An identifier is renamed if its meaning differs between Cocos's GLSL (1.10 and ES 1.00) and GLSL 330.
 
+mod probe;
+
+pub use probe::InitialiserProbe;
+
 use crate::analyze::{MAIN, ParsedStage};
 use crate::legalize::LegalStage;
 use crate::lexer::{self, Token, TokenKind};
@@ -38,13 +42,15 @@ pub enum AlphaMode {
 /// One translated stage.
 pub struct Glsl {
     pub text: String,
-    source: Rc<ShaderSource>,
+    pub(crate) source: Rc<ShaderSource>,
     /// The source of each line of `text`. Generated lines have `None`.
-    origins: Vec<Option<SourceLine>>,
+    pub(crate) origins: Vec<Option<SourceLine>>,
+    /// The offsets in `text` at which code that GLSL ES lacks starts and ends, in turn.
+    pub(crate) desktop_fences: Vec<usize>,
 }
 
 pub(crate) fn emit(parsed: &ParsedStage, legal: &LegalStage) -> Glsl {
-    let mut glsl = Glsl { text: VERSION.to_owned(), source: parsed.source.clone(), origins: vec![None] };
+    let mut glsl = Glsl::new(parsed);
     for uniform in parsed.implicit_uniforms() {
         glsl.add_line(&format!("uniform {} {};", uniform.ty.name(), uniform.name), None);
     }
@@ -90,6 +96,11 @@ fn stage_output(parsed: &ParsedStage) -> (Cow<'_, str>, Option<&'static str>) {
 }
 
 impl Glsl {
+    fn new(parsed: &ParsedStage) -> Self {
+        let source = parsed.source.clone();
+        Self { text: VERSION.to_owned(), source, origins: vec![None], desktop_fences: Vec::new() }
+    }
+
     /// Emits the function that applies the [`AlphaMode`].
     fn add_finish(&mut self) {
         let (premultiply, opaque) = (AlphaMode::Premultiply as u8, AlphaMode::Opaque as u8);
@@ -111,6 +122,10 @@ vec4 {FINISH}(vec4 color) {{
         let mut parentheses = 0;
         let mut previous: Option<(&Token, Cow<'_, str>)> = None;
         for (index, token) in tokens.iter().enumerate() {
+            if token.kind == TokenKind::DesktopFence {
+                self.desktop_fences.push(self.text.len());
+                continue;
+            }
             let text = names.output_text(token, tokens.get(index + 1));
             braces -= usize::from(token.is("}"));
             match &previous {
@@ -142,7 +157,9 @@ vec4 {FINISH}(vec4 color) {{
 
     /// Returns the first error in the driver's log, at the user's line. Later errors mostly follow from the first.
     pub fn explain<E: From<ShaderError>>(&self, log: &str) -> E {
+        // Chromium ends its log with a NUL.
         let log = log
+            .replace('\0', "")
             .replace(SEPARATOR, "")
             .replace(&format!("{PREFIX}Frag"), "gl_Frag")
             .replace(FUNCTION_PREFIX, "")
@@ -216,16 +233,16 @@ const RESERVED_LATER: &[&str] = &[
     // These were always reserved, but some phones' drivers accept them.
     "fixed", "half", "input", "output", "packed",
     // Built-in functions that the translator has no use for.
-    "fma", "frexp", "ldexp", "noise1", "noise2", "noise3", "noise4", "imageSize", "bitCount",
+    "fma", "frexp", "ldexp", "imageSize", "bitCount",
 ];
 
 fn is_reserved(name: &str) -> bool {
     RESERVED_LATER.contains(&name) || builtins::function(name).is_some() || has_unsafe_spelling(name)
 }
 
-/// GLSL reserves names with two underscores in a row. Mesa only warns of them.
+/// GLSL reserves names with two underscores in a row. Mesa only warns of them. WebGL reserves two prefixes.
 fn has_unsafe_spelling(name: &str) -> bool {
-    name.starts_with(PREFIX) || name.contains("__")
+    [PREFIX, "webgl_", "_webgl_"].iter().any(|prefix| name.starts_with(prefix)) || name.contains("__")
 }
 
 fn prefixed(prefix: &str, name: &str) -> Cow<'static, str> {

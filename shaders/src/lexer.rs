@@ -17,6 +17,8 @@ pub(crate) enum TokenKind {
     DirectiveFence,
     /// Follows a macro's replacement while it is being expanded. Its text is the macro's name.
     EndOfMacro,
+    /// An empty token on each side of code that is left out of GLSL ES.
+    DesktopFence,
 }
 
 #[derive(Clone)]

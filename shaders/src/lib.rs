@@ -9,6 +9,7 @@
 //! 4. `parse` resolves the names in a stage, and gives each expression its type.
 //! 5. `legalize` rewrites whatever drivers refuse, or leave undefined.
 //! 6. `emit` writes the GLSL, renaming whatever GLSL 330 reserves.
+//! 7. `es` turns that into GLSL ES 3.00, where the driver needs it.
 //!
 //! `translation` and `uniforms` hold the result's types. Every token keeps its file and line through all the steps,
 //! so that even a driver's error points into the user's own text.
@@ -30,8 +31,7 @@ mod translation;
 mod uniforms;
 
 pub use embedded::*;
-pub use emit::{AlphaMode, Glsl};
-pub use es::to_glsl_es;
+pub use emit::{AlphaMode, Glsl, InitialiserProbe};
 pub use preprocess::includes::IncludeFiles;
 pub use preprocess::macros::EXPANDED_SHADER_BYTES;
 pub use preprocess::switches::{Define, Defines, Switch, SwitchKind};

@@ -85,6 +85,8 @@ type Operands = SmallVec<[ExpressionId; 3]>;
 pub(crate) enum Operation {
     /// A literal, an operator or a built-in function: its value depends on its operands alone.
     Compute,
+    /// The `?:` operator.
+    Select,
     /// The comma operator.
     Sequence,
     Read(VariableId),
@@ -111,6 +113,8 @@ pub(crate) struct Variable {
     pub value: Option<i64>,
     /// Some expression names it.
     pub is_used: bool,
+    /// One more than the largest constant index that it is given, or else 0. An array with no length has this one.
+    pub implied_length: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -151,6 +155,8 @@ pub(crate) struct Declaration {
     pub storage: StorageClass,
     pub qualifiers: Range<usize>,
     pub ty: Range<usize>,
+    /// The named struct that `ty` defines.
+    pub defines: Option<StructId>,
     pub declarators: Vec<Declarator>,
     /// The token after the last declarator.
     pub end: usize,
@@ -325,7 +331,7 @@ impl<'a> Parser<'a> {
     }
 
     fn add_variable(&mut self, name: Rc<str>, ty: GlslType, kind: VariableKind) -> VariableId {
-        self.ast.variables.push(Variable { name, ty, kind, value: None, is_used: false });
+        self.ast.variables.push(Variable { name, ty, kind, value: None, is_used: false, implied_length: 0 });
         VariableId(self.ast.variables.len() - 1)
     }
 }

@@ -102,7 +102,7 @@ fn the_stages_that_go_straight_to_the_driver_keep_to_the_specification() {
     let floods = [ROUND, PIXEL_ART].map(|flood| [flood.seed, flood.spread, flood.finish]);
     let others = [SPRITE_VERTEX, SPRITE_FRAGMENT, VIEWPORT_VERTEX, CLIP_FRAGMENT, crate::TRANSITION_FRAGMENT];
     for stage in floods.as_flattened().iter().chain(&others) {
-        let glsl = crate::plain_glsl(stage);
+        let glsl = crate::plain_glsl(stage, false);
         let is_glsl = |c: char| c.is_ascii_alphanumeric() || "_.+-/*%<>[](){}^|&~=!:;,?# \n".contains(c);
         assert_eq!(glsl.chars().find(|c| !is_glsl(*c)), None);
         assert!(!glsl.contains("precision") && !glsl.contains("__"), "{glsl}");

@@ -2,7 +2,7 @@
 
 use crate::lexer::Token;
 use crate::uniforms::{BindingTarget, BuiltinValue, UniformBinding, UniformSlot};
-use crate::{Dialect, Glsl, Property, ShaderError, Switch, emit};
+use crate::{Dialect, Glsl, InitialiserProbe, Property, ShaderError, Switch, emit};
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 use std::ops::Range;
@@ -119,6 +119,8 @@ pub struct ShaderPass {
     /// `None` uses the node's blend mode.
     pub blend: Option<BlendState>,
     pub missing_attributes: Vec<MissingAttribute>,
+    /// One for each stage that has a uniform with an initialiser.
+    pub probes: Vec<InitialiserProbe>,
 }
 
 /// An attribute that is not in [`ATTRIBUTES`], and that the translator could not prove dead. The driver's linker may see

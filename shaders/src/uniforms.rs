@@ -89,10 +89,10 @@ pub struct UniformSlot {
     pub glsl_name: String,
     pub ty: UniformType,
     pub array_length: Option<usize>,
-    pub has_initialiser: bool,
+    pub(crate) has_initialiser: bool,
     /// The value that the renderer supplies while the material leaves the uniform unset.
     pub builtin: Option<BuiltinValue>,
-    /// The value while unset. It comes from the effect's properties, or else from the driver after linking.
+    /// The value while unset. It comes from the effect's properties, or else from its initialiser after linking.
     pub default: OnceCell<Vec<u32>>,
     pub sampling: Sampling,
 }

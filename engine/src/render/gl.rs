@@ -5,6 +5,7 @@
 
 mod blend;
 mod errors;
+mod initialisers;
 mod program;
 mod quads;
 mod texture;

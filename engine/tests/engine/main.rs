@@ -20,6 +20,7 @@ mod gpu_objects;
 mod hidden;
 mod hot_reload;
 mod images;
+mod initialisers;
 mod input;
 mod labels;
 mod long_runs;

@@ -96,6 +96,24 @@ fn names_and_overloads_mean_what_they_do_in_old_glsl() {
     }
 }
 
+#[test]
+fn what_glsl_es_or_webgl_lacks_is_rewritten() {
+    include_str!("desktop_glsl.txt").replace('\r', "").split("\n\n").for_each(assert_orange);
+}
+
+#[test]
+fn a_variable_index_chooses_among_samplers() {
+    for (index, color) in [Color::RED, Color::GREEN, Color::BLUE].into_iter().enumerate() {
+        let shown = shade(|cx| {
+            let material = material(cx, "uniform sampler2D masks[3]; uniform int i;", "texture2D(masks[i], vec2(0))");
+            material.set("i", index as i32);
+            material.set(&format!("masks[{index}]"), texture(cx, &solid(1, 1, color)));
+            material
+        });
+        assert_eq!(shown, color.to_bytes());
+    }
+}
+
 /// A pair of stages that draws orange, and then runs this code. The vertex stage declares `a_normal`, which a quad lacks.
 fn with_normal(vertex: &str, fragment: &str) -> ProgramSource {
     let head = "attribute vec3 a_normal, a_position; varying vec3 v_normal; varying float v_one;

@@ -72,6 +72,8 @@ fn what_a_2d_engine_cannot_draw_is_refused_with_the_reason() {
             "depth buffer",
         ),
         (effect("", "uniform samplerCube sky;", "texture(sky, uv.xyx)"), "samplerCube"),
+        (effect("", "", "tint").replace("in vec4 a_color", "in ivec4 a_color"), "`a_color` holds floats"),
+        ("out uvec4 color; void main() { color++; }".to_owned(), "cannot be `uvec4`"),
         (needing("a_normal"), "3D mesh"),
         (needing("a_weights"), "skinned mesh"),
         (needing("a_dark"), "custom assembler"),
@@ -109,6 +111,14 @@ fn an_effect_that_would_blow_up_is_refused() {
         (effect(&format!("properties: {{ {keys} __metadata__: {{ value: {long} }} }}"), "", "tint"), "100000 values"),
         (effect("", &format!("vec4 f0() {{ return tint; }} {calls}"), "f30()"), "limit of 10000"),
         (effect("", &doubling, "M60"), "4 MiB"),
+        (
+            effect(
+                "",
+                "uniform sampler2D s[9]; int i;",
+                &format!("{}uv{}", "texture(s[i], ".repeat(9), ").xy".repeat(9)),
+            ),
+            "too many samplers",
+        ),
         (effect("", "#pragma for i in range(0, 2000000000)\n#pragma endFor", "tint"), "4 MiB"),
         (
             effect("", &format!("#pragma for i in range(0, 1)\na{}\n#pragma endFor", "{i}".repeat(9000)), "tint"),

@@ -5,10 +5,11 @@ use super::liveness::live_inputs;
 use super::syntax::{self, ARRAY_LIMIT, GlslVariable, StorageClass};
 use crate::legalize::legalize;
 use crate::lexer::{Token, TokenKind};
+use crate::parse::types::{BaseType, GlslType};
 use crate::source::{ShaderResult, did_you_mean};
 use crate::translation::{ATTRIBUTES, BlendState, MissingAttribute, ShaderPass, Translation};
 use crate::uniforms::BuiltinMatrix::{NodeToClip, NodeToWorld};
-use crate::{BUILTIN_UNIFORMS, BuiltinValue, Scalar, UniformSlot, UniformType, emit};
+use crate::{BUILTIN_UNIFORMS, BuiltinValue, InitialiserProbe, Scalar, UniformSlot, UniformType, emit};
 use std::collections::{HashMap, HashSet};
 
 /// Far above what drivers allow. Without it, a short array of structs of arrays would ask for billions of slots.
@@ -24,16 +25,9 @@ impl Translation {
     pub(crate) fn add_pass(&mut self, [vertex, fragment]: [ParsedStage; 2], blend: Option<BlendState>) -> ShaderResult {
         let unused_varyings = unused_inputs(&fragment);
         check_varyings(&vertex, &fragment, &unused_varyings)?;
+        check_floats(&vertex, &fragment)?;
         let start = self.uniforms.len();
-        for slot in [list_uniforms(&vertex)?, list_uniforms(&fragment)?].into_iter().flatten() {
-            if let Some(BuiltinValue::Matrix(NodeToWorld | NodeToClip) | BuiltinValue::NormalMatrix) = slot.builtin {
-                self.reads_node_matrix |= vertex.reads(&slot.name) || fragment.reads(&slot.name);
-            }
-            match self.uniforms[start..].iter_mut().find(|known| known.name == slot.name) {
-                Some(known) => known.has_initialiser |= slot.has_initialiser,
-                None => self.uniforms.push(slot),
-            }
-        }
+        let initialised = [self.add_uniforms(&vertex, start)?, self.add_uniforms(&fragment, start)?];
         if fragment.entry.is_some() {
             let slot = UniformSlot::new(emit::ALPHA_MODE.to_owned(), UniformType::Vector(Scalar::Int, 1));
             self.uniforms.push(UniformSlot { builtin: Some(BuiltinValue::AlphaMode), ..slot });
@@ -44,9 +38,17 @@ impl Translation {
 
         let dead_attributes = dead_attributes(&vertex, &fragment);
         let missing = missing_attributes(&vertex).filter(|name| !dead_attributes.contains(&*name.text));
+        let legal = [legalize(&vertex, &dead_attributes)?, legalize(&fragment, &unused_varyings)?];
+        let mut probes = Vec::new();
+        for ((parsed, legal), slots) in [&vertex, &fragment].into_iter().zip(&legal).zip(initialised) {
+            if !slots.is_empty() {
+                probes.push(InitialiserProbe::new(parsed, &legal.probed_globals, slots, &self.uniforms));
+            }
+        }
         self.passes.push(ShaderPass {
-            vertex: emit::emit(&vertex, &legalize(&vertex, &dead_attributes)?),
-            fragment: emit::emit(&fragment, &legalize(&fragment, &unused_varyings)?),
+            vertex: emit::emit(&vertex, &legal[0]),
+            fragment: emit::emit(&fragment, &legal[1]),
+            probes,
             slots: start..self.uniforms.len(),
             blend,
             missing_attributes: missing.cloned().map(MissingAttribute).collect(),
@@ -55,6 +57,34 @@ impl Translation {
             self.switches.entry(switch.name().to_owned()).and_modify(|known| known.merge(&switch)).or_insert(switch);
         }
         Ok(())
+    }
+
+    /// Adds a stage's uniforms to those of its pass, which begin at `start`. Returns the slots that it initialises.
+    fn add_uniforms(&mut self, stage: &ParsedStage, start: usize) -> ShaderResult<Vec<usize>> {
+        let mut initialised = Vec::new();
+        for slot in list_uniforms(stage)? {
+            if let Some(BuiltinValue::Matrix(NodeToWorld | NodeToClip) | BuiltinValue::NormalMatrix) = slot.builtin {
+                self.reads_node_matrix |= stage.reads(&slot.name);
+            }
+            let known = (start..self.uniforms.len()).find(|&known| self.uniforms[known].name == slot.name);
+            initialised.extend(slot.has_initialiser.then(|| known.unwrap_or(self.uniforms.len())));
+            self.uniforms.extend(known.is_none().then_some(slot));
+        }
+        Ok(initialised)
+    }
+}
+
+/// A quad's attributes and a target's pixels are floats. With integers, OpenGL draws garbage, and WebGL fails the frame.
+fn check_floats(vertex: &ParsedStage, fragment: &ParsedStage) -> ShaderResult {
+    let is_given = |it: &&GlslVariable| ATTRIBUTES.contains(&&*it.name.text) && vertex.reads(&it.name.text);
+    let is_color = |it: &&GlslVariable| fragment.color_output().is_some_and(|color| color.is(&it.name.text));
+    let attributes = vertex.variables(StorageClass::Input).filter(is_given);
+    let mut linked = attributes.chain(fragment.variables(StorageClass::Output).filter(is_color));
+    match linked.find(|it| BaseType::named(&it.ty.text).is_some_and(|ty| GlslType::from(ty).is_integer())) {
+        Some(GlslVariable { name, ty, .. }) => {
+            Err(name.error(format!("`{name}` holds floats, so it cannot be `{ty}`")))
+        }
+        None => Ok(()),
     }
 }
 

@@ -44,10 +44,29 @@ impl<'a> TokenEdits<'a> {
         self.slots[index].extend(tokens);
     }
 
-    /// Repeats the tokens that now stand in `range`.
+    pub fn surround(&mut self, range: &Range<usize>, before: &str, after: &str) {
+        self.insert_before(range.start, before);
+        self.insert_after(range.end - 1, after);
+    }
+
+    pub fn append(&mut self, index: usize, tokens: &[Token]) {
+        self.slots[index].extend(tokens.iter().cloned());
+    }
+
+    /// The tokens that now stand in `range`.
+    pub fn copy(&self, range: Range<usize>) -> Vec<Token> {
+        self.slots[range].iter().flatten().cloned().collect()
+    }
+
     pub fn copy_after(&mut self, index: usize, range: Range<usize>) {
-        let copies = Vec::from_iter(self.slots[range].iter().flatten().cloned());
-        self.slots[index].extend(copies);
+        self.append(index, &self.copy(range));
+    }
+
+    /// Leaves the tokens in `range` out of GLSL ES. A token must come before them.
+    pub fn keep_to_desktop(&mut self, range: Range<usize>) {
+        for index in [range.start - 1, range.end - 1] {
+            self.slots[index].push(Token::new(TokenKind::DesktopFence, "", self.original[index].location.clone()));
+        }
     }
 
     pub fn replace(&mut self, index: usize, text: &str) {

@@ -70,11 +70,13 @@ pub(crate) fn function(name: &str) -> Option<Signature> {
         "radians" | "degrees" | "sin" | "cos" | "tan" | "asin" | "acos" | "atan" | "sinh" | "cosh" | "tanh" | "asinh"
         | "acosh" | "atanh" | "pow" | "exp" | "log" | "exp2" | "log2" | "sqrt" | "inversesqrt" | "floor" | "trunc"
         | "round" | "roundEven" | "ceil" | "fract" | "mod" | "mix" | "step" | "smoothstep" | "cross" | "normalize"
-        | "faceforward" | "reflect" | "refract" | "dFdx" | "dFdy" | "fwidth" | "matrixCompMult" | "inverse" => {
-            (Takes::Floats, Gives::Widest)
-        }
+        | "faceforward" | "reflect" | "refract" | "dFdx" | "dFdy" | "fwidth" | "matrixCompMult" | "inverse"
+        | "modf" => (Takes::Floats, Gives::Widest),
         "abs" | "sign" | "min" | "max" | "clamp" => (Takes::AnyNumbers, Gives::Widest),
-        "not" | "modf" => (Takes::AsGiven, Gives::Widest),
+        "not" => (Takes::AsGiven, Gives::Widest),
+        "noise1" | "noise2" | "noise3" | "noise4" => {
+            (Takes::Floats, Gives::Vector(Float, usize::from(name.as_bytes()["noise".len()] - b'0')))
+        }
         "length" | "distance" | "dot" | "determinant" => (Takes::Floats, Gives::Vector(Float, 1)),
         "lessThan" | "lessThanEqual" | "greaterThan" | "greaterThanEqual" | "equal" | "notEqual" => {
             (Takes::AnyNumbers, Gives::Each(Bool))

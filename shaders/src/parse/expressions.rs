@@ -117,7 +117,7 @@ impl Parser<'_> {
             self.unify(&[middle, right]);
             let [ty, other] = [middle, right].map(|branch| self.converted_type(branch));
             let ty = if ty == other { ty } else { GlslType::UNKNOWN };
-            return self.add(start, Operation::Compute, smallvec![left, middle, right], ty);
+            return self.add(start, Operation::Select, smallvec![left, middle, right], ty);
         }
         if precedence == ASSIGNMENT {
             let ty = self.ast[left].ty;
@@ -154,6 +154,7 @@ impl Parser<'_> {
             let ty = self.ast[operand].ty;
             operand = if self.accept("[") {
                 let index = self.closed_by("]")?;
+                self.imply_length(operand, index);
                 self.add(start, Operation::Part, smallvec![operand, index], ty.element())
             } else if self.accept(".") {
                 self.field(operand)?
@@ -162,6 +163,16 @@ impl Parser<'_> {
             } else {
                 return Ok(operand);
             };
+        }
+    }
+
+    fn imply_length(&mut self, array: ExpressionId, index: ExpressionId) {
+        if let (Operation::Read(variable), Some(ArrayLength::Unknown)) =
+            (self.ast[array].operation, self.ast[array].ty.array)
+            && let Some(index) = self.value_of(index).and_then(|index| u16::try_from(index).ok())
+        {
+            let length = &mut self.ast.variables[variable.0].implied_length;
+            *length = (usize::from(index) + 1).max(*length);
         }
     }
 
@@ -256,7 +267,9 @@ impl Parser<'_> {
             self.unify(&arguments);
         }
         let types = Vec::from_iter(arguments.iter().map(|&argument| self.converted_type(argument)));
-        Ok(self.add(start, Operation::Compute, arguments, signature.result(&types)))
+        let call = self.add(start, Operation::Compute, arguments, signature.result(&types));
+        self.ast.expressions[call.0].is_constant &= crate::embedded::supplied_function(name).is_none();
+        Ok(call)
     }
 
     /// The shader's own function that takes these arguments as they are, or else with the fewest conversions.

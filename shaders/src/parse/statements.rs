@@ -178,7 +178,12 @@ impl Parser<'_> {
         if !matches!(self.peek(), ";" | ")") {
             return Err(Unparsed);
         }
-        self.ast.declarations.push(Declaration { place, storage, qualifiers, ty, declarators, end: self.next });
+        let defines = match (specifier.ty.base, &self.tokens[ty.clone()]) {
+            (BaseType::Struct(id), [keyword, name, ..]) if keyword.is("struct") && name.is_word() => Some(id),
+            _ => None,
+        };
+        let end = self.next;
+        self.ast.declarations.push(Declaration { place, storage, qualifiers, ty, defines, declarators, end });
         Ok(())
     }
 

@@ -54,7 +54,8 @@ impl BaseType {
             }
             _ => {
                 let (prefix, shape) = name.split_once("sampler")?;
-                let shapes = ["2D", "3D", "Cube", "2DArray", "2DShadow", "CubeShadow", "2DArrayShadow"];
+                let shape = shape.trim_end_matches("Shadow").trim_end_matches("Array");
+                let shapes = ["1D", "2D", "3D", "Cube", "2DRect", "2DMS", "Buffer"];
                 Self::Sampler(scalar(prefix.as_bytes()).filter(|_| shapes.contains(&shape))?)
             }
         })

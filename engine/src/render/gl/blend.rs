@@ -25,6 +25,7 @@ impl Gl<'_> {
             match blend {
                 GlBlend::Replace => api.disable(glow::BLEND),
                 GlBlend::Color(state @ BlendState { source, destination, constant: [r, g, b, a], .. }) => {
+                    let [source, destination] = allowed_pair([source, destination]);
                     api.enable(glow::BLEND);
                     api.blend_func_separate(factor(source), factor(destination), glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
                     api.blend_equation_separate(equation(state.equation), glow::FUNC_ADD);
@@ -44,6 +45,17 @@ impl Gl<'_> {
             drawn
         }
     }
+}
+
+/// WebGL refuses the constant's colour on one side with its alpha on the other, so there the colour stands for both.
+fn allowed_pair(factors: [BlendFactor; 2]) -> [BlendFactor; 2] {
+    use BlendFactor::{ConstantAlpha, ConstantColor, OneMinusConstantAlpha, OneMinusConstantColor};
+    let has_color = factors.contains(&ConstantColor) || factors.contains(&OneMinusConstantColor);
+    factors.map(|factor| match factor {
+        ConstantAlpha if cfg!(target_arch = "wasm32") && has_color => ConstantColor,
+        OneMinusConstantAlpha if cfg!(target_arch = "wasm32") && has_color => OneMinusConstantColor,
+        other => other,
+    })
 }
 
 fn factor(factor: BlendFactor) -> u32 {

@@ -1,11 +1,12 @@
 //! Compiles and links shader programs, and sets their uniforms.
 
-use super::{Gl, Owned, failure};
+use super::{Gl, Owned, failure, initialisers};
 use crate::assets::shader::{ATTRIBUTES, Glsl, Scalar, ShaderPass, UniformSlot, UniformType};
 use crate::{Error, Result};
-use bytemuck::{cast_slice, cast_slice_mut};
+use bytemuck::cast_slice;
 use glam::{Affine2, IVec2, Mat2, Mat3, Vec2, Vec3, Vec4};
 use glow::HasContext;
+use husk2d_shaders::exact::VIEWPORT_VERTEX;
 
 /// One of the engine's own programs, which are plain GLSL and need no translation.
 pub(crate) struct InternalProgram {
@@ -33,10 +34,16 @@ pub(crate) enum UniformInput {
 
 impl InternalProgram {
     pub fn new(gl: Gl<'_>, vertex: &str, fragment: &str) -> Result<Self> {
-        let explain = |log: &str| failure(format!("the graphics driver refuses one of the engine's shaders: {log}"));
-        let stage = |kind, text| compile(gl, kind, &husk2d_shaders::plain_glsl(text), explain);
-        let stages = [stage(glow::VERTEX_SHADER, vertex)?, stage(glow::FRAGMENT_SHADER, fragment)?];
-        Ok(Self { program: link(gl, &stages, &[], explain)?, locations: Vec::new() })
+        let vertex = compile_plain(gl, glow::VERTEX_SHADER, vertex)?;
+        let stages = [vertex, compile_plain(gl, glow::FRAGMENT_SHADER, fragment)?];
+        Ok(Self { program: link(gl, &stages, &[], internal_failure)?, locations: Vec::new() })
+    }
+
+    /// Runs a fragment stage from the translator over the whole viewport.
+    pub(super) fn over_viewport(gl: Gl<'_>, fragment: &Glsl) -> Result<Self> {
+        let vertex = compile_plain(gl, glow::VERTEX_SHADER, VIEWPORT_VERTEX)?;
+        let stages = [vertex, compile_translated(gl, glow::FRAGMENT_SHADER, fragment)?];
+        Ok(Self { program: link(gl, &stages, &[], |log| fragment.explain(log))?, locations: Vec::new() })
     }
 
     /// Binds the program and sets uniforms, skipping any that it lacks. The others keep their last values.
@@ -83,7 +90,7 @@ pub(crate) struct LinkedUniform {
 
 impl LinkedProgram {
     pub fn new(gl: Gl<'_>, pass: &ShaderPass, slots: &[UniformSlot]) -> Result<Self> {
-        let stage = |kind, glsl: &Glsl| compile(gl, kind, &glsl.text, |log| glsl.explain(log));
+        let stage = |kind, glsl| compile_translated(gl, kind, glsl);
         let stages = [stage(glow::VERTEX_SHADER, &pass.vertex)?, stage(glow::FRAGMENT_SHADER, &pass.fragment)?];
         let program = link(gl, &stages, &ATTRIBUTES, |log| {
             pass.fragment.explain(&format!("it does not link with {}: {log}", pass.vertex.source().path().display()))
@@ -93,10 +100,10 @@ impl LinkedProgram {
         if let Some(missing) = pass.missing_attributes.iter().find(|missing| is_needed(&missing.glsl_name())) {
             return Err(missing.error());
         }
+        pass.probes.iter().try_for_each(|probe| initialisers::set_defaults(gl, probe, slots))?;
         let uniforms = pass.slots.clone().filter_map(|index| {
             let slot = &slots[index];
             let location = locate(gl, &program, &slot.glsl_name)?;
-            slot.default.get_or_init(|| initial_value(gl, &program, slot));
             Some(LinkedUniform { slot: index, location, ty: slot.ty })
         });
         Ok(Self { uniforms: uniforms.collect(), program })
@@ -137,8 +144,20 @@ impl LinkedUniform {
     }
 }
 
+fn internal_failure(log: &str) -> Error {
+    failure(format!("the graphics driver refuses one of the engine's shaders: {log}"))
+}
+
+fn compile_plain(gl: Gl<'_>, stage: u32, text: &str) -> Result<Owned<glow::Shader>> {
+    compile(gl, stage, &husk2d_shaders::plain_glsl(text, gl.api.version().is_embedded), internal_failure)
+}
+
+fn compile_translated(gl: Gl<'_>, stage: u32, glsl: &Glsl) -> Result<Owned<glow::Shader>> {
+    let glsl = if gl.api.version().is_embedded { &glsl.to_es() } else { glsl };
+    compile(gl, stage, &glsl.text, |log| glsl.explain(log))
+}
+
 fn compile(gl: Gl<'_>, stage: u32, text: &str, explain: impl Fn(&str) -> Error) -> Result<Owned<glow::Shader>> {
-    let text = if gl.api.version().is_embedded { &husk2d_shaders::to_glsl_es(text) } else { text };
     // SAFETY: the context is current, and glow passes the text with its length.
     unsafe {
         let shader = gl.own(gl.api.create_shader(stage), HasContext::delete_shader)?;
@@ -179,25 +198,4 @@ fn link(
 fn locate(gl: Gl<'_>, program: &Owned<glow::Program>, name: &str) -> Option<glow::UniformLocation> {
     // SAFETY: the context is current, and the program is linked.
     unsafe { gl.api.get_uniform_location(program.name, name) }
-}
-
-/// Reads a uniform's initial value from the driver, because its initialiser may be any constant expression.
-fn initial_value(gl: Gl<'_>, program: &Owned<glow::Program>, slot: &UniformSlot) -> Vec<u32> {
-    let mut words = vec![0; slot.capacity()];
-    let elements = words.chunks_mut(slot.ty.components()).enumerate().filter(|_| slot.has_initialiser);
-    for (index, element) in elements {
-        let name = slot.array_length.map_or_else(|| slot.glsl_name.clone(), |_| format!("{}[{index}]", slot.glsl_name));
-        let Some(at) = locate(gl, program, &name) else { continue };
-        let mut value = [0; 16];
-        // SAFETY: the context is current, and `value` has room for a mat4, the largest element that there is.
-        unsafe {
-            match slot.ty.scalar() {
-                Scalar::Float => gl.api.get_uniform_f32(program.name, &at, cast_slice_mut(&mut value)),
-                Scalar::Int | Scalar::Bool => gl.api.get_uniform_i32(program.name, &at, cast_slice_mut(&mut value)),
-                Scalar::Uint => gl.api.get_uniform_u32(program.name, &at, &mut value),
-            }
-        }
-        element.copy_from_slice(&value[..element.len()]);
-    }
-    words
 }

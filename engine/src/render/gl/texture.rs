@@ -181,20 +181,37 @@ impl RenderTarget {
 
     /// Copies `region` to the CPU, which waits for the driver to finish drawing.
     pub fn read(&self, gl: Gl<'_>, region: PixelRect) -> Result<Image> {
-        let [x, y, width, height] = gl_rect(region);
         let mut image = Image::blank(region.size)?;
+        self.read_into(gl, region, image.bytes_mut())?;
+        Ok(Image::from_framebuffer(image))
+    }
+
+    /// Copies the whole of an integer target to the CPU, from its bottom row up.
+    pub fn read_integers(&self, gl: Gl<'_>) -> Result<Vec<[i32; 4]>> {
+        let mut texels = vec![[0; 4]; self.texture.size.element_product() as usize];
+        self.read_into(gl, self.whole(), bytemuck::cast_slice_mut(&mut texels))?;
+        Ok(texels)
+    }
+
+    /// OpenGL ES guarantees one layout for each kind of target: four bytes a pixel, or else four `i32`s.
+    fn read_into(&self, gl: Gl<'_>, region: PixelRect, bytes: &mut [u8]) -> Result {
+        let (channels, ty, pixel_bytes) = match self.texture.format {
+            TexelFormat::IntegerPair => (glow::RGBA_INTEGER, glow::INT, 16),
+            TexelFormat::Color | TexelFormat::Distance => (glow::RGBA, glow::UNSIGNED_BYTE, 4),
+        };
+        assert_eq!(bytes.len(), region.size.element_product() as usize * pixel_bytes);
+        let [x, y, width, height] = gl_rect(region);
         // SAFETY: the context is current. With these packing values GL writes exactly the slice's length.
         unsafe {
             gl.api.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffer.name));
             gl.api.pixel_store_i32(glow::PACK_ALIGNMENT, 4);
-            let pixels = glow::PixelPackData::Slice(Some(image.bytes_mut()));
-            gl.api.read_pixels(x, y, width, height, glow::RGBA, glow::UNSIGNED_BYTE, pixels);
+            gl.api.read_pixels(x, y, width, height, channels, ty, glow::PixelPackData::Slice(Some(bytes)));
         }
         gl.check("read the picture back")?;
         if gl.device.is_lost() {
             return Err(failure("cannot read the picture back: the browser has taken the graphics context away"));
         }
-        Ok(Image::from_framebuffer(image))
+        Ok(())
     }
 
     /// Stretches the whole of this target over `size` pixels at the lower left of `to`.
