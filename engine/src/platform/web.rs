@@ -12,9 +12,13 @@ mod listener;
 mod pointer;
 mod settings;
 mod sizing;
+#[cfg(feature = "sound")]
+mod speakers;
 
 pub(crate) use context::offscreen_device;
 pub(crate) use game_loop::run_window;
+#[cfg(feature = "sound")]
+pub(crate) use speakers::connect_speakers;
 
 use crate::base::host;
 use wasm_bindgen::prelude::*;
@@ -25,9 +29,6 @@ use wasm_bindgen::prelude::*;
 fn husk2d_before_main() {
     std::panic::set_hook(Box::new(|panic| host::panicked(&panic.to_string())));
 }
-
-#[cfg(feature = "sound")]
-pub(crate) fn connect_speakers(_: &mut crate::Ctx, _title: &str) {}
 
 fn window() -> web_sys::Window {
     web_sys::window().expect_throw("a game runs in a page, and not in a worker")

@@ -1,5 +1,8 @@
 //! Holds the voices that are playing, resamples and fades each one, and sums them. It decodes nothing.
 
+#[cfg(any(target_arch = "wasm32", test))]
+pub(super) mod lookahead;
+
 use super::StereoFrame;
 use super::decoder::SoundClip;
 use super::stream::SoundStream;
@@ -107,7 +110,13 @@ impl Mixer {
 
     /// Advances all voices by `frames` at `rate` hertz, without mixing them.
     pub(super) fn skip(&mut self, frames: u64, rate: f64) {
-        self.voices.iter_mut().for_each(|voice| voice.advance(frames, rate, None));
+        for voice in &mut self.voices {
+            let start = voice.playhead.position;
+            voice.advance(frames, rate, None);
+            if voice.playhead.position != start {
+                voice.playhead.jump_within_clip(voice.playhead.position);
+            }
+        }
     }
 
     /// Takes out the streams that must decode more before `frames` can be mixed.
@@ -137,7 +146,7 @@ impl Mixer {
         for voice in self.voices.iter_mut().filter(|voice| voice.undecoded_input(frames, rate).is_none()) {
             voice.advance(frames as u64, rate, Some(out));
         }
-        out.iter_mut().for_each(|frame| *frame = frame.clamp(StereoFrame::NEG_ONE, StereoFrame::ONE));
+        clip_at_full_scale(out);
     }
 
     /// Called only on the game's thread, because freeing a long clip would stall the device's thread.
@@ -152,6 +161,10 @@ pub(super) struct DecodeJob {
     pub stream: Box<SoundStream>,
     /// The [`Playhead`] positions that the voice is about to read.
     pub wanted: Range<u64>,
+}
+
+fn clip_at_full_scale(mix: &mut [StereoFrame]) {
+    mix.iter_mut().for_each(|frame| *frame = frame.clamp(StereoFrame::NEG_ONE, StereoFrame::ONE));
 }
 
 /// The group's volume times the master volume.
@@ -367,12 +380,17 @@ impl Playhead {
     pub fn set_time(&mut self, seconds: f32) {
         if !seconds.is_nan() {
             self.end = self.end.map(|_| self.clip.frames);
-            self.jump_to((f64::from(seconds.clamp(0.0, f32::MAX)) * f64::from(self.clip.rate)).round());
+            self.jump_within_clip((f64::from(seconds.clamp(0.0, f32::MAX)) * f64::from(self.clip.rate)).round());
         }
     }
 
+    /// A loop goes back to its first repetition, so that no jump can make the position overflow.
+    fn jump_within_clip(&mut self, position: f64) {
+        self.jump_to(if self.is_looping() { position % self.clip.frames as f64 } else { position });
+    }
+
     fn jump_to(&mut self, position: f64) {
-        self.position = self.end.map_or(position % self.clip.frames as f64, |end| position.min(end as f64));
+        self.position = self.end.map_or(position, |end| position.min(end as f64));
         self.taps = [StereoFrame::ZERO; 4];
         self.next_tap = (self.position as u64).saturating_sub(1);
     }
@@ -412,7 +430,7 @@ fn catmull_rom([before, from, to, after]: [StereoFrame; 4], t: f32) -> StereoFra
 }
 
 /// A value that moves linearly to a target, for fades and pitch glides.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Ramp {
     value: f64,
     target: f32,
