@@ -1,12 +1,7 @@
 //! The shader files beside `src/`, embedded as constants.
 
-/// With [`SPRITE_FRAGMENT`], the default program.
-pub const SPRITE_VERTEX: &str = include_str!("../sprite.vert");
-pub const SPRITE_FRAGMENT: &str = include_str!("../sprite.frag");
-/// The default fragment stage for vertices that are all white. It skips the multiplication.
-pub const UNTINTED_FRAGMENT: &str = include_str!("../untinted.frag");
-/// Turns a render texture's premultiplied alpha into straight.
-pub const STRAIGHTEN_FRAGMENT: &str = include_str!("../straighten.frag");
+/// The vertex stage of a Cocos shader that has none of its own.
+pub(crate) const SPRITE_VERTEX: &str = include_str!("../sprite.vert");
 /// Blends two scenes during a transition. It is plain GLSL with no `#version` line.
 pub const TRANSITION_FRAGMENT: &str = include_str!("../transition.frag");
 

@@ -22,6 +22,7 @@ mod es;
 mod legalize;
 mod lexer;
 mod parse;
+pub mod plain;
 mod preprocess;
 mod read;
 mod source;

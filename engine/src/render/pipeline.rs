@@ -11,10 +11,10 @@ use crate::assets::UniformValue;
 use crate::assets::shader::{AlphaMode, BlendState, Sampling, ShaderPass, Translation};
 use crate::assets::shader::{UniformSlot, UniformType, UniformWords, Wrap};
 use crate::base::{Screen, excerpt};
-use crate::io::files::{FileWatch, WatchedFiles};
+use crate::io::files::FileWatch;
 use crate::{Blend, BlendFactor, DrawStats, Error, Filter, Material, PixelRect, Program, ProgramSource, Result};
 use glam::{Affine2, UVec2};
-use husk2d_shaders::exact;
+use husk2d_shaders::{exact, plain};
 use smallvec::SmallVec;
 use std::convert::identity;
 use std::ops::Range;
@@ -115,9 +115,8 @@ struct SamplerBinding {
 impl Pipeline {
     pub fn new(gl: Gl<'_>, screen: Screen) -> Result<Self> {
         let material = |name, text| {
-            let source = ProgramSource::text(name, text);
-            let translation = source.compile(&mut WatchedFiles::default(), |_| Ok(()))?;
-            Result::<_>::Ok(Material::new(&Program::new(source, translation, FileWatch::default())))
+            let translation = plain::translation(name, text).into();
+            Material::new(&Program::new(ProgramSource::text(name, text), translation, FileWatch::default()))
         };
         Ok(Self {
             textures: GpuTextures::new(screen),
@@ -130,9 +129,9 @@ impl Pipeline {
             buffer: QuadBuffer::new(gl)?,
             tints: VertexStream::new(gl)?,
             outlined_sprites: None,
-            tinted: material("builtin:sprite.frag", husk2d_shaders::SPRITE_FRAGMENT)?,
-            untinted: material("builtin:untinted.frag", husk2d_shaders::UNTINTED_FRAGMENT)?,
-            unpremultiply: material("builtin:straighten.frag", husk2d_shaders::STRAIGHTEN_FRAGMENT)?,
+            tinted: material("builtin:sprite.frag", plain::SPRITE_FRAGMENT),
+            untinted: material("builtin:untinted.frag", plain::UNTINTED_FRAGMENT),
+            unpremultiply: material("builtin:straighten.frag", plain::STRAIGHTEN_FRAGMENT),
             time: 0.0,
             calls_in_frame: 0,
         })

@@ -19,7 +19,8 @@ use std::rc::{Rc, Weak};
 pub(super) struct AssetCache {
     /// To link each program, and check each image's size, while it loads.
     gpu: Gpu,
-    hot_reload: bool,
+    /// `Some` while hot reload is on. As a pointer, it leaves the code out of a game that never turns it on.
+    pub hot_reload: Option<ReloadStep>,
     pub assets: Assets,
     /// While this is `Some`, it collects the files of every asset that is requested, whether or not it loads.
     requested: RefCell<Option<RequestedFiles>>,
@@ -31,6 +32,8 @@ pub(super) struct AssetCache {
     shown_warnings: RefCell<HashSet<String>>,
     failures: Vec<ReloadFailure>,
 }
+
+type ReloadStep = fn(&mut Ctx, &mut dyn Any) -> Result;
 
 struct RequestedFiles {
     /// The files of textures and programs, which reload in place.
@@ -71,7 +74,7 @@ impl AssetCache {
         Self {
             gpu,
             assets,
-            hot_reload: false,
+            hot_reload: None,
             requested: RefCell::default(),
             pixel_budget: Cell::new(None),
             textures: WeakRegistry(RefCell::default()),
@@ -131,7 +134,7 @@ impl AssetCache {
     pub fn program(&self, source: &ProgramSource) -> Result<Program> {
         let key = source.identity(&self.assets);
         // A program whose files have changed is compiled afresh, unless hot reload is about to update it in place.
-        let is_current = |found: &Rc<ProgramData>| self.hot_reload || !found.watch.has_changed();
+        let is_current = |found: &Rc<ProgramData>| self.hot_reload.is_some() || !found.watch.has_changed();
         if let Some(found) = self.programs.find(&key).filter(is_current) {
             self.record_reloading(|| found.watch.inputs());
             return Ok(Program(found));
@@ -163,12 +166,12 @@ impl Ctx {
     /// A window polls the files ten times a second, and [`Headless`](crate::Headless) at each step. A changed file is
     /// reloaded once two polls in a row agree, so that it is not read while it is being written.
     pub fn set_hot_reload(&mut self, on: bool) {
-        self.asset_cache.hot_reload = on;
+        self.asset_cache.hot_reload = on.then_some(Self::reload_changed);
     }
 
     /// Whether [hot reload](Self::set_hot_reload) is on.
     pub fn has_hot_reload(&self) -> bool {
-        self.asset_cache.hot_reload
+        self.asset_cache.hot_reload.is_some()
     }
 
     /// The errors of files that failed to reload, oldest first, for showing on screen.
@@ -243,7 +246,7 @@ impl Ctx {
     }
 
     /// Polls every watched file. Textures and programs reload first, so that a rebuilt scene uses the new ones.
-    pub(super) fn reload_changed(&mut self, state: &mut dyn Any) -> Result {
+    fn reload_changed(&mut self, state: &mut dyn Any) -> Result {
         for texture in self.asset_cache.textures.all(Texture).into_iter().filter(|texture| texture.0.watch.poll()) {
             let Some(path) = texture.file() else { continue };
             let old_size = texture.size(self).as_vec2();

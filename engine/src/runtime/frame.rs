@@ -67,7 +67,7 @@ impl Engine {
 
     pub fn check_files(&mut self) -> Result {
         self.last_file_check = Instant::now();
-        if self.cx.has_hot_reload() { self.cx.reload_changed(&mut *self.state) } else { Ok(()) }
+        self.cx.asset_cache.hot_reload.map_or(Ok(()), |reload| reload(&mut self.cx, &mut *self.state))
     }
 
     /// Runs the game up to `time`, and changes scenes if it asked to.
@@ -91,8 +91,8 @@ impl Engine {
         let start = Instant::now();
         self.draw_scene()?;
         let times = self.timer.end_frame(start, Instant::now());
-        if self.cx.has_stats_overlay() {
-            self.renderer.borrow_mut().draw_stats_panel(times, self.cx.stats())?;
+        if let Some(draw_panel) = self.cx.stats.overlay {
+            draw_panel(&mut self.renderer.borrow_mut(), times, self.cx.stats())?;
         } else {
             self.renderer.borrow_mut().free_stats_panel();
         }

@@ -1,7 +1,7 @@
 //! What frames cost in time and memory, and the budget for outlines.
 
-use crate::render::{FrameReport, FrameTimes};
-use crate::{Ctx, DrawStats, OutlineCache};
+use crate::render::{FrameReport, FrameTimes, Renderer};
+use crate::{Ctx, DrawStats, OutlineCache, Result};
 use std::ops::Add;
 use std::time::Duration;
 use web_time::Instant;
@@ -10,7 +10,8 @@ use web_time::Instant;
 pub(crate) struct FrameStats {
     pub last_frame: FrameReport,
     is_profiling: bool,
-    has_overlay: bool,
+    /// `Some` while the overlay is on. As a pointer, it leaves the font out of a game that never turns it on.
+    pub(super) overlay: Option<fn(&mut Renderer, FrameTimes, DrawStats) -> Result>,
 }
 
 /// # Costs
@@ -30,13 +31,13 @@ impl Ctx {
     /// [why batches broke](crate::BatchBreak) at the window's lower left, over everything, in every scene.
     #[doc(alias = "setDisplayStats", alias = "showStats")]
     pub fn set_stats_overlay(&mut self, on: bool) {
-        self.stats.has_overlay = on;
+        self.stats.overlay = on.then_some(Renderer::draw_stats_panel);
     }
 
     /// Whether the [stats overlay](Self::set_stats_overlay) is on.
     #[doc(alias = "isDisplayStats")]
     pub fn has_stats_overlay(&self) -> bool {
-        self.stats.has_overlay
+        self.stats.overlay.is_some()
     }
 
     /// Times each camera, for [`DrawStats::time`]. It waits for the driver after each one, which slows a GPU down.

@@ -1,6 +1,10 @@
 // sprite.frag for a batch of white vertices. Multiplying by white would cost a CPU rasteriser a tenth of its time.
-varying vec2 v_texCoord;
+in vec2 v_uv;
+
+uniform sampler2D u_texture;
+
+layout(location = 0) out vec4 o_color;
 
 void main() {
-    gl_FragColor = texture2D(CC_Texture0, v_texCoord);
+    o_color = texture(u_texture, v_uv);
 }
