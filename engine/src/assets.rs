@@ -19,6 +19,7 @@ pub use program::{Program, ProgramSource, TranslatedStage};
 pub use texture::{RenderTexture, Texture};
 
 pub(crate) use frame::FrameRegion;
+pub(crate) use image::PhotoDecoder;
 pub(crate) use material::UniformValue;
 pub(crate) use program::ProgramData;
 pub(crate) use texture::{TextureContents, TextureData};

@@ -110,7 +110,7 @@ impl Ctx {
             audio: audio::Audio::default(),
             saves: config.save_folder.as_deref().map_or_else(Saves::temporary, Saves::in_folder),
             layers: LayerNames::new().into(),
-            asset_cache: AssetCache::new(gpu.clone(), config.assets.clone()),
+            asset_cache: AssetCache::new(gpu.clone(), config),
             gpu,
             callbacks: Callbacks::default(),
             input: Input::default(),

@@ -37,6 +37,7 @@ class Files {
   /** @type {Bundle[]} */
   #bundles = [];
   #drops = 0;
+  convertsPhotos = false;
 
   /** @param {Bundle[]} bundles */
   declare(bundles) {
@@ -89,8 +90,10 @@ class Files {
    */
   async addDropped(dropped) {
     const folder = `/dropped/${++this.#drops}`;
-    const adding = dropped.map(async (file) => {
-      const path = `${folder}/${file.name}`;
+    const adding = dropped.map(async (original) => {
+      const path = `${folder}/${original.name}`;
+      const isConverted = this.convertsPhotos && ["image/jpeg", "image/webp"].includes(original.type);
+      const file = isConverted ? await toPng(original).catch(() => original) : original;
       // A dropped folder cannot be read. The game learns that when it opens the path.
       const buffer = file.size > LONGEST_DROPPED_FILE ? undefined : await file.arrayBuffer().catch(() => undefined);
       this.byPath.set(path, { bytes: file.size, contents: buffer && new Uint8Array(buffer) });
@@ -98,6 +101,14 @@ class Files {
     });
     return Promise.all(adding);
   }
+}
+
+/** @param {Blob} image */
+async function toPng(image) {
+  const bitmap = await createImageBitmap(image);
+  const canvas = new OffscreenCanvas(bitmap.width, bitmap.height);
+  canvas.getContext("2d")?.drawImage(bitmap, 0, 0);
+  return canvas.convertToBlob();
 }
 
 export const files = new Files();

@@ -117,6 +117,8 @@ export const host = {
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_MILLISECONDS);
   },
+  /** @param {boolean} on */
+  convertDroppedPhotos: (on) => void (files.convertsPhotos = on),
   takeDroppedPath: () => session.droppedPaths.shift(),
 
   /** @param {string} name */

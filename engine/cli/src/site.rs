@@ -51,7 +51,7 @@ pub fn build(project: &Project, mode: Mode, binder: &mut Binder) -> Result<Files
     let own_page =
         project.page.as_deref().map(|path| read_page(path, &project.title)).transpose().context("the `page`")?;
 
-    let artifacts = wasm::compile(project, mode)?;
+    let artifacts = wasm::compile(project, mode, &bundles)?;
     let engine = artifacts.engine_folder()?;
     let mut site = Files::default();
     let mut programs = Vec::new();

@@ -1,10 +1,14 @@
 //! Compiles programs to WebAssembly.
 
+use crate::assets::Bundle;
 use crate::cargo::{self, Artifacts};
 use crate::project::Project;
 use crate::{Mode, files};
 use anyhow::{Context, Result};
 use std::env;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
 
@@ -15,7 +19,10 @@ const PROFILE_KEYS: [(&str, &str); 5] =
 /// 8 MiB, as on Linux. The default is 1 MiB.
 const STACK_FLAG: &str = "-Clink-arg=-zstack-size=8388608";
 
-pub fn compile(project: &Project, mode: Mode) -> Result<Artifacts> {
+/// Tells the engine to leave out its JPEG and WebP decoders, unless the program itself asks for them.
+const NO_PHOTOS: &str = "HUSK2D_SITE_HAS_NO_PHOTOS";
+
+pub fn compile(project: &Project, mode: Mode, bundles: &[Vec<Bundle>]) -> Result<Artifacts> {
     cargo::require_target(TARGET)?;
     let mut artifacts = Artifacts::default();
     match mode {
@@ -32,10 +39,22 @@ pub fn compile(project: &Project, mode: Mode) -> Result<Artifacts> {
                 toml::from_slice(&manifest).with_context(|| project.workspace_manifest.display().to_string())?;
             let mut command = project.cargo("build", &project.programs);
             command.args(["--target", TARGET, "--profile", PROFILE]).args(profile_options(&manifest));
+            if bundles.iter().flatten().flat_map(|bundle| bundle.files.values()).any(|path| may_be_photo(path)) {
+                command.env_remove(NO_PHOTOS);
+            } else {
+                command.env(NO_PHOTOS, "1");
+            }
             artifacts.build(command.env("CARGO_ENCODED_RUSTFLAGS", release_flags()?), &[])?;
         }
     }
     Ok(artifacts)
+}
+
+/// The engine goes by a file's contents, and a `.gz` or a `.ccz` may hold any image.
+fn may_be_photo(path: &Path) -> bool {
+    let mut start = [0; 12];
+    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && ([&b"\xff\xd8"[..], b"\x1f\x8b", b"CCZ!"].iter().any(|it| start.starts_with(it)) || start.ends_with(b"WEBP"))
 }
 
 /// Cargo lets `--config` win over the manifest and the environment, so keys that the user sets there are left out.

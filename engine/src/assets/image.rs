@@ -3,6 +3,8 @@
 mod decode;
 mod memory;
 
+pub(crate) use decode::PhotoDecoder;
+
 use crate::base::Bounds;
 use crate::io::files;
 use crate::{Color, Error, ErrorKind, PixelRect, Result, limits};

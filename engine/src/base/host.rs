@@ -64,6 +64,9 @@ extern "C" {
     /// Offers the file as a download.
     #[wasm_bindgen(js_name = writeFile)]
     pub(crate) fn write_file(path: &str, bytes: &[u8]);
+    /// While this is on, a dropped JPEG or WebP image keeps its name, but holds a PNG.
+    #[wasm_bindgen(js_name = convertDroppedPhotos)]
+    pub(crate) fn convert_dropped_photos(on: bool);
     #[wasm_bindgen(js_name = takeDroppedPath)]
     pub(crate) fn take_dropped_path() -> Option<String>;
 

@@ -2,12 +2,12 @@
 
 use super::callbacks::{CallbackArg, Phase};
 use crate::assets::shader::Translation;
-use crate::assets::{ProgramData, TextureData};
+use crate::assets::{PhotoDecoder, ProgramData, TextureData};
 use crate::base::{Budget, warn};
 use crate::io::files::{FileWatch, WatchId, WatchedFiles};
 use crate::render::Gpu;
 use crate::tree::Content;
-use crate::{Assets, Ctx, Error, Image, Outcome, Program, ProgramSource, Result, Task, Texture, limits};
+use crate::{Assets, Config, Ctx, Error, Image, Outcome, Program, ProgramSource, Result, Task, Texture, limits};
 use glam::{UVec2, Vec2};
 use std::any::Any;
 use std::cell::{Cell, RefCell};
@@ -22,6 +22,7 @@ pub(super) struct AssetCache {
     /// `Some` while hot reload is on. As a pointer, it leaves the code out of a game that never turns it on.
     pub hot_reload: Option<ReloadStep>,
     pub assets: Assets,
+    photos: PhotoDecoder,
     /// While this is `Some`, it collects the files of every asset that is requested, whether or not it loads.
     requested: RefCell<Option<RequestedFiles>>,
     /// While this is `Some`, every image that is read spends its pixels from it.
@@ -70,10 +71,11 @@ impl<K: Eq + Hash, T> WeakRegistry<K, T> {
 }
 
 impl AssetCache {
-    pub fn new(gpu: Gpu, assets: Assets) -> Self {
+    pub fn new(gpu: Gpu, config: &Config) -> Self {
         Self {
             gpu,
-            assets,
+            assets: config.assets.clone(),
+            photos: config.photos,
             hot_reload: None,
             requested: RefCell::default(),
             pixel_budget: Cell::new(None),
@@ -118,7 +120,7 @@ impl AssetCache {
             }
             Ok(())
         };
-        Image::decode_checked(&file, &spend).map_err(|error| error.in_file(path))
+        Image::decode_with(&file, &spend, self.photos).map_err(|error| error.in_file(path))
     }
 
     fn texture_image(&self, path: &Path) -> Result<Image> {

@@ -1,5 +1,6 @@
 //! The settings that a game starts with: its window, its assets and where it saves.
 
+use crate::assets::PhotoDecoder;
 use crate::base::{DesignResolution, Screen};
 use crate::{Assets, Error, Image, ResolutionPolicy, Result};
 use glam::UVec2;
@@ -18,6 +19,7 @@ pub struct Config {
     pub(crate) vsync: bool,
     pub(crate) design: Option<DesignResolution>,
     pub(crate) assets: Assets,
+    pub(crate) photos: PhotoDecoder,
     pub(crate) id: Option<String>,
     pub(crate) save_folder: Option<PathBuf>,
     pixel_ratio: f32,
@@ -37,6 +39,7 @@ impl Config {
             vsync: true,
             design: None,
             assets: Assets::default(),
+            photos: PhotoDecoder::DEFAULT,
             id: None,
             save_folder: None,
             pixel_ratio: 1.0,
@@ -91,7 +94,8 @@ impl Config {
     /// Sets where the game's files come from. With [`embed!`](crate::embed), a game ships as one executable.
     #[must_use]
     pub fn with_assets(self, assets: Assets) -> Self {
-        Self { assets, ..self }
+        // `cargo husk2d` cannot see what embedded files need.
+        Self { assets, photos: PhotoDecoder::LINKED, ..self }
     }
 
     /// Names the game's folder of [saves](crate::Save), within the player's data folder. The default is the title, so

@@ -38,27 +38,52 @@ const UNSUPPORTED: [(&[u8], &str); 10] = [
     (b"8BPS", "a Photoshop document"),
 ];
 
+/// Decodes JPEG and WebP. Their code is a quarter of a small game's download, so it is linked only through this pointer.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PhotoDecoder(Option<fn(&[u8], SizeCheck<'_>) -> Result<Image>>);
+
+impl PhotoDecoder {
+    pub const LINKED: Self =
+        Self(Some(|file, check| if file[0] == b'R' { webp::decode(file, check) } else { jpeg::decode(file, check) }));
+    /// For the working folder. `cargo husk2d` sets the variable if none of a site's files needs the decoder.
+    pub const DEFAULT: Self = match option_env!("HUSK2D_SITE_HAS_NO_PHOTOS") {
+        Some(_) if cfg!(target_arch = "wasm32") => Self(None),
+        _ => Self::LINKED,
+    };
+
+    #[cfg(target_arch = "wasm32")]
+    pub fn is_linked(self) -> bool {
+        self.0.is_some()
+    }
+}
+
 impl Image {
     /// As [`decode`](Self::decode), with a limit of the caller's own.
     pub(crate) fn decode_checked(file: &[u8], extra_check: SizeCheck<'_>) -> Result<Self> {
+        Self::decode_with(file, extra_check, PhotoDecoder::LINKED)
+    }
+
+    pub(crate) fn decode_with(file: &[u8], extra_check: SizeCheck<'_>, photos: PhotoDecoder) -> Result<Self> {
         const CCZ_HEADER_BYTES: usize = 16;
         let check = |size| limits::check_size("image", size, u32::MAX).and_then(|()| extra_check(size));
         match file {
-            [0x1f, 0x8b, ..] => decode_inflated(&mut GzDecoder::new(file), &check),
+            [0x1f, 0x8b, ..] => decode_inflated(&mut GzDecoder::new(file), &check, photos),
             [b'C', b'C', b'Z', b'!', ..] => {
                 let stream = file.get(CCZ_HEADER_BYTES..).ok_or_else(cut_short)?;
-                decode_inflated(&mut ZlibDecoder::new(stream), &check)
+                decode_inflated(&mut ZlibDecoder::new(stream), &check, photos)
             }
-            _ => decode_plain(file, &check),
+            _ => decode_plain(file, &check, photos),
         }
     }
 }
 
-fn decode_plain(mut file: &[u8], check: SizeCheck<'_>) -> Result<Image> {
+fn decode_plain(mut file: &[u8], check: SizeCheck<'_>, photos: PhotoDecoder) -> Result<Image> {
     match file {
         [0x89, b'P', b'N', b'G', b'\r', b'\n', 0x1a, b'\n', ..] => png::decode(file, check),
-        [0xff, 0xd8, 0xff, ..] => jpeg::decode(file, check),
-        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => webp::decode(file, check),
+        [0xff, 0xd8, 0xff, ..] | [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => {
+            // With no decoder this is a dropped file, which the page has failed to convert.
+            photos.0.ok_or_else(|| damaged("the browser cannot read it"))?(file, check)
+        }
         _ if pvr::is_pvr(file) => pvr::decode(&mut file, check),
         // TGA has no signature, so it comes last.
         _ if tga::is_tga(file) => tga::decode(file, check),
@@ -70,7 +95,7 @@ fn decode_plain(mut file: &[u8], check: SizeCheck<'_>) -> Result<Image> {
 }
 
 /// As in Cocos, a `.ccz` or a `.gz` may hold any format.
-fn decode_inflated(stream: &mut dyn Read, check: SizeCheck<'_>) -> Result<Image> {
+fn decode_inflated(stream: &mut dyn Read, check: SizeCheck<'_>, photos: PhotoDecoder) -> Result<Image> {
     let mut file = Vec::new();
     stream.take(pvr::HEADER_BYTES as u64).read_to_end(&mut file).map_err(read_error)?;
     if pvr::is_pvr(&file) {
@@ -83,7 +108,7 @@ fn decode_inflated(stream: &mut dyn Read, check: SizeCheck<'_>) -> Result<Image>
     if file.len() > INFLATED_FILE_BYTES {
         return Err(limits::too_many_bytes("the inflated file, which is not a PVR,", INFLATED_FILE_BYTES));
     }
-    decode_plain(&file, check)
+    decode_plain(&file, check, photos)
 }
 
 /// Fills `pixels` from a byte for each channel of each one: grey, grey and alpha, RGB, or RGBA.

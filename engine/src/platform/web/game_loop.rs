@@ -109,6 +109,7 @@ impl GamePage {
         }
         let canvas = host::claim_canvas(config.size.x, config.size.y);
         let canvas = canvas.ok_or_else(|| Error::invalid("`run` can be called only once in a page"))?;
+        host::convert_dropped_photos(!config.photos.is_linked());
         let context = WebGlLife::begin(&canvas)?;
         let device = Device::new(context.clone())?;
         let CanvasSize { screen, safe_margins } = measure(&canvas, config.min_size).unwrap_or(CanvasSize {
