@@ -32,6 +32,7 @@ mod outline_distances;
 mod outline_fields;
 mod outlines;
 mod particles;
+mod phones;
 mod picture;
 mod pointer;
 mod portable_shaders;
