@@ -369,3 +369,9 @@ mod extending {
         });
     }
 }
+
+fn later_bundle(cx: &mut Ctx, bar: ProgressBar) {
+    let forest = Bundle::fetch(cx, "forest");
+    forest.on_fetched(cx, |_: &mut (), cx, fetched| fetched.map(|()| cx.replace_scene(Level::new)));
+    cx.on_update(move |_: &mut (), cx| bar.set_progress(cx, forest.progress()));
+}
