@@ -266,7 +266,7 @@ mod tests {
         device.errors.is_strict.set(false);
         let pixels = UVec2::splat(64);
         let screen = Screen { size: pixels.as_vec2(), pixels, pixel_ratio: 1.0 };
-        let mut engine = Engine::new(&Config::new("", 64, 64), &device, screen, |cx| {
+        let mut engine = Engine::new(&Config::new("", 64, 64), &device, screen, Default::default(), |cx| {
             cx.set_stats_overlay(true);
             cx.on_overlay(|_: &mut (), _, _| {});
             // Every frame makes and frees a texture that is too wide for the atlas, and floods an outline.
