@@ -1,9 +1,19 @@
 //! Runs egui as an overlay, using the engine's events and its GL function loader.
 
+mod form;
 mod input;
+pub mod panels;
+mod saver;
+#[cfg(test)]
+pub mod testing;
 pub mod theme;
+mod touch;
 pub mod widgets;
 
+pub use form::Form;
+pub use saver::Saver;
+
+use crate::system::{self, IN_BROWSER};
 use egui::{OutputCommand, RawInput, Ui, ViewportId, ViewportInfo, pos2};
 use egui_glow::Painter;
 use glow::HasContext;
@@ -17,18 +27,30 @@ pub struct Gui {
     input: Input,
     /// Created on the first frame, because the GL functions come from a canvas.
     painter: Option<Painter>,
+    #[cfg(test)]
+    texts: Vec<(String, egui::Pos2)>,
 }
 
 impl Gui {
     pub fn new() -> Self {
-        let context = egui::Context::default();
-        theme::apply(&context);
-        // egui must keep the display's pixel ratio, or its panels would no longer line up with the engine's viewports.
-        context.options_mut(|options| options.zoom_with_keyboard = false);
-        Self { context, input: Input::default(), painter: None }
+        Self {
+            context: new_context(),
+            input: Input::new(),
+            painter: None,
+            #[cfg(test)]
+            texts: Vec::new(),
+        }
     }
 
     pub fn handle(&mut self, cx: &Ctx, event: &Event) {
+        if *event == Event::GraphicsReset {
+            // The painter's objects went with the old GL context, so they must not be deleted. A new egui context
+            // sends its font texture again, and the old one's memory keeps what was open and scrolled.
+            self.painter = None;
+            let memory = self.context.memory(Clone::clone);
+            self.context = new_context();
+            self.context.memory_mut(|fresh| *fresh = memory);
+        }
         self.input.add(cx, event);
     }
 
@@ -36,25 +58,41 @@ impl Gui {
         self.context.egui_wants_keyboard_input()
     }
 
+    /// Whether the pointer is a finger, so that hints should speak of touch.
+    pub fn uses_touch(&self) -> bool {
+        self.input.uses_touch
+    }
+
     pub fn paint(&mut self, cx: &mut Ctx, canvas: &Canvas<'_>, mut build: impl FnMut(&mut Ui, &mut Ctx)) -> Result {
+        // egui's painter panics if it cannot make a texture.
+        if system::is_context_lost(canvas) {
+            return Ok(());
+        }
         let painter = match &mut self.painter {
             Some(painter) => painter,
             none => none.insert(new_painter(canvas)?),
         };
+        let form = Form::of(cx);
+        theme::size_controls(&self.context, form.is_for_fingers);
         let viewport = ViewportInfo { native_pixels_per_point: Some(cx.pixel_ratio()), ..ViewportInfo::default() };
         let input = RawInput {
             viewports: [(ViewportId::ROOT, viewport)].into_iter().collect(),
-            screen_rect: Some(to_egui_rect(cx, Rect { origin: Vec2::ZERO, size: cx.screen_size() })),
+            screen_rect: Some(form.screen),
             max_texture_side: Some(painter.max_texture_side()),
             time: Some(cx.time()),
             events: self.input.take(cx),
             ..RawInput::default()
         };
         let mut output = self.context.run_ui(input, |ui| build(ui, cx));
+        self.input.touch.panels = panels::take_areas(&self.context);
         for command in output.platform_output.commands {
             if let OutputCommand::CopyText(text) = command {
-                self.input.copy(text);
+                self.input.clipboard.copy(text);
             }
+        }
+        #[cfg(test)]
+        {
+            self.texts = testing::visible_texts(&output.shapes);
         }
         let shapes = self.context.tessellate(output.shapes, output.pixels_per_point);
         let ratio = output.pixels_per_point;
@@ -72,11 +110,17 @@ impl Drop for Gui {
     }
 }
 
-#[allow(unsafe_code, clippy::arc_with_non_send_sync)]
+fn new_context() -> egui::Context {
+    let context = egui::Context::default();
+    theme::apply(&context);
+    // egui must keep the display's pixel ratio, or its panels would no longer line up with the engine's viewports.
+    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context
+}
+
+#[allow(clippy::arc_with_non_send_sync)]
 fn new_painter(canvas: &Canvas<'_>) -> Result<Painter> {
-    // SAFETY: the canvas's context is current here, in each later overlay callback, and when the scene's state drops.
-    // The painter is used at no other time.
-    let gl = unsafe { glow::Context::from_loader_function_cstr(|name| canvas.gl_function(name)) };
+    let gl = system::load_gl(canvas)?;
     Painter::new(Arc::new(gl), "", None, false).map_err(|cause| Error::other(format!("cannot draw the panel: {cause}")))
 }
 
@@ -88,7 +132,8 @@ fn has_logged_errors(gl: &glow::Context) -> bool {
 }
 
 pub fn asks_to_quit(cx: &Ctx, event: &Event) -> bool {
-    matches!(event, Event::KeyDown(Key::Q)) && (cx.key_down(Key::ControlLeft) || cx.key_down(Key::ControlRight))
+    let has_control = cx.key_down(Key::ControlLeft) || cx.key_down(Key::ControlRight);
+    !IN_BROWSER && has_control && *event == Event::KeyDown(Key::Q)
 }
 
 /// egui's origin is the top left, and the engine's is the lower left.

@@ -1,5 +1,6 @@
 //! The outline lab: every mode side by side, on the same art.
 
+mod banner;
 mod card;
 mod controls;
 mod cost;
@@ -10,11 +11,12 @@ mod settings;
 mod tests;
 
 use crate::exhibit::{Backdrop, Gallery, Magnifier, Mode, Pane};
-use crate::gui::{self, Gui, theme, widgets};
+use crate::gui::{self, Form, Gui, Saver, theme, widgets};
 use card::Card;
+use controls::Tab;
 use cost::Cost;
 use husk2d::glam::Vec2;
-use husk2d::{Canvas, Config, Ctx, Event, Image, Key, Layers, Result};
+use husk2d::{Canvas, Config, Ctx, Event, Image, Key, Layers, PixelRect, Result};
 use layout::Layout;
 use settings::Settings;
 use std::path::Path;
@@ -22,7 +24,7 @@ use std::path::Path;
 const ART_KEYS: [Key; 7] = [Key::Digit1, Key::Digit2, Key::Digit3, Key::Digit4, Key::Digit5, Key::Digit6, Key::Digit7];
 
 pub fn config() -> Config {
-    Config::new("husk2d outline lab", 1440, 900).with_min_size(1260, 640)
+    Config::new("husk2d outline lab", 1440, 900).with_min_size(340, 340)
 }
 
 pub struct Lab {
@@ -30,6 +32,8 @@ pub struct Lab {
     panes: Vec<TimedPane>,
     layout: Layout,
     gui: Gui,
+    tab: Tab,
+    saver: Saver,
     is_file_hovering: bool,
 }
 
@@ -42,20 +46,29 @@ impl Lab {
     pub fn new(cx: &mut Ctx, own_image: Option<(&Path, Image)>) -> Result<Self> {
         cx.camera().set_visibility(cx, Layers::NONE);
         cx.camera().set_clear_color(cx, theme::PAGE);
-        cx.set_profiling(true);
+        cx.set_profiling(cost::HAS_TIMES);
         let backdrop = Backdrop::new(cx)?;
         let timed_pane =
             |mode| Ok(TimedPane { pane: Pane::new(cx, mode, backdrop, Vec2::ZERO)?, cost: Cost::default() });
         let panes = Mode::ALL.into_iter().map(timed_pane).collect::<Result<_>>()?;
         let mut settings = Settings::new(Gallery::load(cx)?);
+        settings.suit_screen(Form::of(cx).screen.size());
         if let Some((path, image)) = own_image {
             settings.show_own_image(cx, path, image)?;
         }
         cx.on_event(Self::handle);
         cx.on_update(Self::update);
         cx.on_overlay(Self::paint);
-        let layout = Layout::new(cx.screen_size(), &settings);
-        Ok(Self { settings, panes, layout, gui: Gui::new(), is_file_hovering: false })
+        let layout = Layout::new(Form::of(cx), &settings);
+        Ok(Self {
+            settings,
+            panes,
+            layout,
+            gui: Gui::new(),
+            tab: Tab::Art,
+            saver: Saver::default(),
+            is_file_hovering: false,
+        })
     }
 
     fn handle(&mut self, cx: &mut Ctx, event: &Event) {
@@ -75,7 +88,9 @@ impl Lab {
     }
 
     fn update(&mut self, cx: &mut Ctx) -> Result {
-        self.layout = Layout::new(cx.screen_size(), &self.settings);
+        let form = Form::of(cx);
+        self.settings.suit_screen(form.screen.size());
+        self.layout = Layout::new(form, &self.settings);
         self.settings.advance(cx.dt(), self.layout.picture_size());
         let appearance = self.settings.appearance();
         for TimedPane { pane, cost } in &mut self.panes {
@@ -91,7 +106,7 @@ impl Lab {
     }
 
     fn paint(&mut self, cx: &mut Ctx, canvas: &Canvas<'_>) -> Result {
-        let Self { settings, panes, layout, gui, is_file_hovering } = self;
+        let Self { settings, panes, layout, gui, tab, saver, is_file_hovering } = self;
         let mut cards = Vec::new();
         let appearance = settings.appearance();
         for TimedPane { pane, cost } in panes {
@@ -101,10 +116,17 @@ impl Lab {
                 cards.push(Card { pane, slot, magnifier, error_map, cost });
             }
         }
+        let is_saving = saver.is_asked();
+        let hints = card::hints(gui.uses_touch());
         gui.paint(cx, canvas, |ui, cx| {
-            controls::show(ui, cx, settings, layout.spare.is_none());
-            layout.spare.inspect(|area| card::write_hints(ui.painter(), *area));
-            card::write_banner(ui.painter(), layout, &settings.subject, appearance.shows_errors);
+            controls::show(ui, cx, layout.form, tab, settings, if layout.spare.is_none() { hints } else { &[] });
+            banner::write(ui.painter(), layout, settings);
+            // These would only clutter a saved picture.
+            if !is_saving {
+                layout.spare.inspect(|area| card::write_hints(ui.painter(), *area, hints));
+                banner::show_save_button(ui, layout, saver);
+                saver.show_note(ui, cx, layout.area);
+            }
             settings.hovered = None;
             for card in &cards {
                 card.show(ui, cx, settings);
@@ -112,6 +134,13 @@ impl Lab {
             if *is_file_hovering {
                 widgets::paint_drop_hint(ui.painter(), layout.area, "Drop a PNG, JPEG or WebP image");
             }
-        })
+        })?;
+        if is_saving {
+            let stage = gui::from_egui_rect(cx, layout.form.stage());
+            let pixels = |units: Vec2| (units * cx.pixel_ratio()).round().as_uvec2();
+            let picture = canvas.read(PixelRect { origin: pixels(stage.origin), size: pixels(stage.size) });
+            saver.save(cx, picture, "outline-lab");
+        }
+        Ok(())
     }
 }

@@ -8,6 +8,7 @@ mod lab;
 mod play;
 mod render;
 mod sheet;
+mod system;
 mod view;
 mod workbench;
 
@@ -17,6 +18,18 @@ pub use play::play;
 use husk2d::{Error, ErrorKind, Result};
 use std::fmt::Display;
 use std::io::{self, Write};
+
+/// Opens the workbench if the page's address ends in `#shader`, and otherwise the lab.
+///
+/// # Errors
+/// If it cannot start.
+#[cfg(target_arch = "wasm32")]
+pub fn open_page() -> Result {
+    match system::fragment().as_str() {
+        "#shader" => workbench::open_gallery(),
+        _ => husk2d::run(lab::config(), |cx| lab::Lab::new(cx, None)),
+    }
+}
 
 fn hint_if_no_display(error: Error, hint: &str) -> Error {
     if error.kind() == ErrorKind::NoDisplay { Error::other(format!("{error}\n{hint}")) } else { error }

@@ -1,7 +1,12 @@
 //! husk2d's outline lab, shader workbench, scene viewer and game.
 
-use std::process::ExitCode;
+#[cfg(not(target_arch = "wasm32"))]
+fn main() -> std::process::ExitCode {
+    (game_demo::run(std::env::args_os()) as u8).into()
+}
 
-fn main() -> ExitCode {
-    ExitCode::from(game_demo::run(std::env::args_os()) as u8)
+/// A page has no command line, and so links no clap.
+#[cfg(target_arch = "wasm32")]
+fn main() -> husk2d::Result {
+    game_demo::open_page()
 }

@@ -183,7 +183,7 @@ fn write_header(painter: &Painter, grid: Grid, shows_errors: bool) {
     let legend = format!("Beside each picture is its boxed part, {LENS_MAGNIFICATION} times as large.");
     let legend = theme::NOTE.write(painter, headline.right_top() + vec2(16.0, 8.0), f32::INFINITY, legend);
     if shows_errors {
-        exhibit::write_legend(painter, legend.right_top() + vec2(24.0, 0.0));
+        exhibit::write_legend(painter, legend.right_top() + vec2(24.0, 0.0), f32::INFINITY);
     }
     for (column, mode) in Mode::ALL.into_iter().enumerate() {
         let cell = grid.picture(column, 0).union(grid.lens(column, 0));

@@ -2,6 +2,7 @@
 
 mod center_panel;
 mod command;
+mod dropped;
 mod export;
 mod gallery;
 mod guess;
@@ -11,6 +12,7 @@ mod preview;
 mod session;
 mod setup;
 mod sidebar;
+mod snapshot;
 mod uniform_editor;
 
 #[cfg(test)]
@@ -20,16 +22,26 @@ pub use command::run;
 pub use setup::UniformValue;
 
 use crate::exhibit::{Backdrop, Background};
-use crate::gui::{self, Gui, theme, widgets};
+use crate::gui::{self, Form, Gui, Saver, theme, widgets};
 use center_panel::Panes;
 use husk2d::{Canvas, Config, Ctx, Event, Filter, Key, Layer, Result};
 use inspector::Inspector;
 use preview::{Preview, Shading, View};
 use session::Session;
 use setup::ShaderSetup;
+use sidebar::Tab;
+use snapshot::Snapshot;
+use std::mem;
+use std::path::PathBuf;
 
 fn config() -> Config {
-    Config::new("husk2d shader workbench", 1360, 760).with_min_size(900, 560)
+    Config::new("husk2d shader workbench", 1360, 760).with_min_size(340, 340)
+}
+
+/// Opens the workbench on its gallery.
+#[cfg(target_arch = "wasm32")]
+pub fn open_gallery() -> Result {
+    husk2d::run(config(), |cx| Workbench::new(cx, gallery::FIRST.setup(), None))
 }
 
 struct Workbench {
@@ -41,6 +53,9 @@ struct Workbench {
     panes: Panes,
     gui: Gui,
     is_file_hovering: bool,
+    /// The files that were dropped in this frame. They are opened together, since one may need another.
+    dropped: Vec<PathBuf>,
+    snapshot: Option<Result<Snapshot>>,
 }
 
 /// The settings that affect only the preview. They are not exported with the [`ShaderSetup`].
@@ -53,12 +68,14 @@ struct Controls {
     /// The index of the shader stage whose GLSL is shown instead of the previews.
     listing: Option<usize>,
     typed_path: String,
+    tab: Tab,
+    saver: Saver,
 }
 
 impl Workbench {
     /// If `time` is given, the shader's clock starts paused at that time.
     fn new(cx: &mut Ctx, setup: ShaderSetup, time: Option<f64>) -> Result<Self> {
-        cx.set_hot_reload(true);
+        cx.set_hot_reload(!crate::system::IN_BROWSER);
         cx.camera().set_visibility(cx, Layer::DEFAULT);
         cx.camera().set_clear_color(cx, theme::PAGE);
         let session = Session::new(cx, setup)?;
@@ -78,19 +95,32 @@ impl Workbench {
             shows_before: true,
             listing: None,
             typed_path: String::new(),
+            tab: Tab::Shader,
+            saver: Saver::default(),
         };
         cx.on_event(Self::handle);
         cx.on_update(Self::update);
         cx.on_overlay(Self::paint);
         let (inspector, panes) = Default::default();
-        Ok(Self { session, controls, inspector, before, after, panes, gui: Gui::new(), is_file_hovering: false })
+        Ok(Self {
+            session,
+            controls,
+            inspector,
+            before,
+            after,
+            panes,
+            gui: Gui::new(),
+            is_file_hovering: false,
+            dropped: Vec::new(),
+            snapshot: None,
+        })
     }
 
     fn handle(&mut self, cx: &mut Ctx, event: &Event) {
         self.gui.handle(cx, event);
         match event {
             Event::FileHovered(hovers) => self.is_file_hovering = *hovers,
-            Event::FileDropped(path) => self.session.open(cx, path),
+            Event::FileDropped(path) => self.dropped.push(path.clone()),
             Event::KeyDown(Key::Space) if !self.gui.is_typing() => self.controls.paused ^= true,
             _ if gui::asks_to_quit(cx, event) => cx.quit(),
             _ => {}
@@ -99,6 +129,9 @@ impl Workbench {
 
     fn update(&mut self, cx: &mut Ctx) -> Result {
         let Self { session, controls, .. } = self;
+        if !self.dropped.is_empty() {
+            session.open(cx, mem::take(&mut self.dropped));
+        }
         controls.time += if controls.paused { 0.0 } else { cx.dt().into() };
         cx.set_shader_time(controls.time);
         let shading = match &session.material {
@@ -106,6 +139,9 @@ impl Workbench {
             Some(material) => Shading::Sprite(material),
             None => Shading::Plain,
         };
+        if controls.saver.is_asked() && self.snapshot.is_none() {
+            self.snapshot = Some(Snapshot::new(cx, &session.texture, shading, controls.view.filter));
+        }
         for (preview, pane, shading) in
             [(&self.before, self.panes.before, Shading::Plain), (&self.after, self.panes.after, shading)]
         {
@@ -118,12 +154,17 @@ impl Workbench {
     }
 
     fn paint(&mut self, cx: &mut Ctx, canvas: &Canvas<'_>) -> Result {
-        let Self { session, controls, inspector, panes, gui, is_file_hovering, .. } = self;
+        let Self { session, controls, inspector, panes, gui, is_file_hovering, snapshot, .. } = self;
+        if let Some(snapshot) = snapshot.take() {
+            let picture = snapshot.and_then(|snapshot| snapshot.read(cx));
+            controls.saver.save(cx, picture, &session.setup().result_name());
+        }
+        let form = Form::of(cx);
         gui.paint(cx, canvas, |ui, cx| {
-            sidebar::show(ui, cx, session, controls);
-            inspector.show(ui, cx, session);
+            sidebar::show(ui, cx, form, session, controls, inspector);
             let middle = ui.available_rect_before_wrap();
-            *panes = center_panel::show(ui, cx, session, controls, inspector);
+            *panes = center_panel::show(ui, cx, form, session, controls, inspector);
+            controls.saver.show_note(ui, cx, middle);
             if *is_file_hovering {
                 widgets::paint_drop_hint(ui.painter(), middle.shrink(14.0), "Drop a shader or an image");
             }

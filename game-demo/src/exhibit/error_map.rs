@@ -87,11 +87,16 @@ impl ErrorMap {
     }
 }
 
-/// Writes a one-line legend of the error colours.
-pub fn write_legend(painter: &Painter, mut at: Pos2) {
+/// Writes a legend of the error colours. It takes a second line if it is wider than `width`.
+pub fn write_legend(painter: &Painter, start: Pos2, width: f32) {
+    const REMARK_WIDTH: f32 = 240.0;
+    let mut at = start;
     for error in [PixelError::Missing, PixelError::Extra] {
         painter.rect_filled(egui::Rect::from_min_size(at + vec2(0.0, 2.0), vec2(12.0, 12.0)), 2.0, error.color());
         at.x = theme::NOTE.write(painter, at + vec2(17.0, 0.0), f32::INFINITY, error.meaning()).right() + 16.0;
+    }
+    if at.x + REMARK_WIDTH > start.x + width {
+        at = start + vec2(0.0, 17.0);
     }
     theme::NOTE.write(painter, at, f32::INFINITY, "Against a round band, to within a pixel.");
 }

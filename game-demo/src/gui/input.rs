@@ -1,20 +1,28 @@
 //! Translates the engine's input events into egui's.
 
 use super::to_egui;
-use arboard::Clipboard;
-use egui::{Modifiers, MouseWheelUnit, PointerButton, TouchPhase};
-use husk2d::{Ctx, Event, Key, MouseButton};
+use super::touch::TouchPointer;
+use crate::system::{self, Clipboard};
+use egui::{Modifiers, MouseWheelUnit, PointerButton, TouchDeviceId, TouchId, TouchPhase};
+use husk2d::{Ctx, Event, Finger, Key, MouseButton};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 #[derive(Default)]
 pub struct Input {
+    pub clipboard: Clipboard,
+    pub touch: TouchPointer,
+    pub uses_touch: bool,
     events: Vec<egui::Event>,
     modifiers: Modifiers,
+    /// Where the mouse or a finger was last seen.
     pointer: egui::Pos2,
-    /// Kept open, because on X11 copied text lasts only as long as the `Clipboard` does.
-    clipboard: Option<Clipboard>,
 }
 
 impl Input {
+    pub fn new() -> Self {
+        Self { uses_touch: system::expects_touch(), ..Self::default() }
+    }
+
     pub fn add(&mut self, cx: &Ctx, event: &Event) {
         self.track_modifiers(cx);
         let translated = match *event {
@@ -22,12 +30,16 @@ impl Input {
             Event::KeyUp(key) => self.key(key, false),
             Event::Text(ref text) => Some(egui::Event::Text(text.clone())),
             Event::PointerMoved(point) => {
-                self.pointer = to_egui(cx, point);
+                (self.pointer, self.uses_touch) = (to_egui(cx, point), false);
                 Some(egui::Event::PointerMoved(self.pointer))
             }
             Event::PointerLeft => Some(egui::Event::PointerGone),
             Event::MouseDown(button) => self.button(button, true),
             Event::MouseUp(button) => self.button(button, false),
+            Event::TouchDown(finger, at) => self.finger(finger, TouchPhase::Start, to_egui(cx, at)),
+            Event::TouchMoved(finger, at) => self.finger(finger, TouchPhase::Move, to_egui(cx, at)),
+            Event::TouchUp(finger, at) => self.finger(finger, TouchPhase::End, to_egui(cx, at)),
+            Event::TouchCancelled(finger) => self.finger(finger, TouchPhase::Cancel, self.pointer),
             Event::Wheel(notches) => Some(egui::Event::MouseWheel {
                 unit: MouseWheelUnit::Line,
                 delta: egui::vec2(notches.x, notches.y),
@@ -49,14 +61,12 @@ impl Input {
         self.events.drain(..press.map_or(self.events.len(), |index| index + 1)).collect()
     }
 
-    /// Where the system has no clipboard, copying and pasting do nothing.
-    pub fn copy(&mut self, text: String) {
-        let _ = self.clipboard().map(|clipboard| clipboard.set_text(text));
-    }
-
-    fn clipboard(&mut self) -> Option<&mut Clipboard> {
-        self.clipboard = self.clipboard.take().or_else(|| Clipboard::new().ok());
-        self.clipboard.as_mut()
+    /// Moves the pointer with the first finger. The returned event is for gestures of several, such as a pinch.
+    fn finger(&mut self, finger: Finger, phase: TouchPhase, pos: egui::Pos2) -> Option<egui::Event> {
+        (self.pointer, self.uses_touch) = (pos, true);
+        self.events.extend(self.touch.follow(finger, phase, pos));
+        let id = TouchId(BuildHasherDefault::<DefaultHasher>::default().hash_one(finger));
+        Some(egui::Event::Touch { device_id: TouchDeviceId(0), id, phase, pos, force: None })
     }
 
     fn track_modifiers(&mut self, cx: &Ctx) {
@@ -76,7 +86,7 @@ impl Input {
             _ if !self.modifiers.command => None,
             Key::C => Some(egui::Event::Copy),
             Key::X => Some(egui::Event::Cut),
-            Key::V => self.clipboard()?.get_text().ok().map(egui::Event::Paste),
+            Key::V => self.clipboard.paste().map(egui::Event::Paste),
             _ => None,
         }
     }

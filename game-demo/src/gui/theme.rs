@@ -1,6 +1,8 @@
 //! The demo's colours and text formats.
 
-use egui::{Color32, FontId, Pos2, TextStyle, Theme, vec2};
+use egui::epaint::text::{GlyphBitmap, GlyphRasterizer, GlyphRasterizerRequest, RasterizedGlyph};
+use egui::style::ScrollStyle;
+use egui::{Color32, ColorImage, FontId, Pos2, TextStyle, Theme, vec2};
 
 pub const PAGE: husk2d::Color = husk2d::Color::hex(0x13151d);
 pub const PANEL: Color32 = Color32::from_rgb(0x1c, 0x1f, 0x2b);
@@ -12,8 +14,12 @@ pub const ACCENT: Color32 = Color32::from_rgb(0x4d, 0x5f, 0xd8);
 pub const FIGURES: Color32 = Color32::from_rgb(0xff, 0xd4, 0x8a);
 pub const ERROR_TEXT: Color32 = Color32::from_rgb(0xff, 0x9c, 0x9c);
 
+/// The height of a control that a finger presses.
+pub const FINGER_HEIGHT: f32 = 38.0;
+
 pub fn apply(context: &egui::Context) {
     context.set_theme(Theme::Dark);
+    context.add_glyph_rasterizer(GlyphRasterizer::new("copy icon", draw_copy_icon));
     context.all_styles_mut(|style| {
         style.text_styles.extend([
             (TextStyle::Body, FontId::proportional(14.0)),
@@ -22,7 +28,6 @@ pub fn apply(context: &egui::Context) {
             (TextStyle::Heading, FontId::proportional(21.0)),
         ]);
         style.spacing.item_spacing = vec2(6.0, 6.0);
-        style.spacing.button_padding = vec2(7.0, 3.0);
         style.interaction.selectable_labels = false;
         let visuals = &mut style.visuals;
         (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, WELL);
@@ -32,6 +37,37 @@ pub fn apply(context: &egui::Context) {
         let idle = &mut visuals.widgets.inactive;
         (idle.bg_fill, idle.weak_bg_fill, idle.fg_stroke.color) = (CONTROL, CONTROL, TEXT);
     });
+}
+
+pub fn size_controls(context: &egui::Context, is_for_fingers: bool) {
+    context.global_style_mut(|style| {
+        let spacing = &mut style.spacing;
+        *spacing = egui::Spacing { item_spacing: spacing.item_spacing, ..egui::Spacing::default() };
+        spacing.button_padding = vec2(7.0, 3.0);
+        if is_for_fingers {
+            spacing.button_padding = vec2(11.0, 8.0);
+            spacing.interact_size = vec2(44.0, FINGER_HEIGHT);
+            (spacing.icon_width, spacing.icon_width_inner, spacing.icon_spacing) = (24.0, 14.0, 8.0);
+            // With no mouse to hover, only a bar that always shows can tell that there is more.
+            spacing.scroll =
+                ScrollStyle { floating_width: 4.0, dormant_handle_opacity: 0.6, ..ScrollStyle::floating() };
+        }
+    });
+}
+
+/// Draws two sheets for the colour picker's copy button. It asks for an emoji, and egui's emoji fonts take 740 kB.
+fn draw_copy_icon(request: &GlyphRasterizerRequest<'_>) -> Option<RasterizedGlyph> {
+    const ICON: [&[u8; 7]; 7] = [b"..#####", b"......#", b"#####.#", b"#...#.#", b"#...#.#", b"#...#..", b"#####.."];
+    if request.cluster != "📋" {
+        return None;
+    }
+    let cell = (request.font_size_px / 9.0).round().max(1.0) as usize;
+    let side = cell * ICON.len();
+    let is_ink = |index: usize| ICON[index / side / cell][index % side / cell] == b'#';
+    let pixels = (0..side * side).map(|index| if is_ink(index) { Color32::WHITE } else { Color32::TRANSPARENT });
+    let image = ColorImage::new([side; 2], pixels.collect());
+    let bitmap = GlyphBitmap { image, offset_px: vec2(0.0, -(side as f32)), is_color: false };
+    Some(RasterizedGlyph { bitmap, advance_px: side as f32 })
 }
 
 /// The size and colour of a piece of text.

@@ -1,7 +1,9 @@
 //! The egui widgets that the lab and the workbench share.
 
+use super::panels::PADDING;
 use super::theme;
 use crate::exhibit::Background;
+use crate::system::IN_BROWSER;
 use egui::{
     Align2, Button, Color32, FontId, Frame, Grid, Id, Painter, Panel, Rect, RichText, ScrollArea, Stroke, StrokeKind,
     TextEdit, Ui,
@@ -9,8 +11,11 @@ use egui::{
 use husk2d::Filter;
 use std::path::PathBuf;
 
-const PADDING: i8 = 14;
-pub const STALE: &str = "This is the last good picture. Mend the file and save.";
+pub const STALE: &str = if IN_BROWSER {
+    "This is the last good picture."
+} else {
+    "This is the last good picture. Mend the file and save."
+};
 pub const FILTERS: [(Filter, &str); 2] = [(Filter::Linear, "Linear"), (Filter::Nearest, "Nearest")];
 pub const BACKGROUNDS: [(Background, &str); 4] = [
     (Background::Dark, "Dark"),
@@ -18,15 +23,6 @@ pub const BACKGROUNDS: [(Background, &str); 4] = [
     (Background::Checker, "Checker"),
     (Background::Meadow, "Meadow"),
 ];
-
-pub fn sidebar(ui: &mut Ui, panel: Panel, title: &str, contents: impl FnOnce(&mut Ui)) {
-    panel.resizable(false).frame(Frame::new().fill(theme::PANEL).inner_margin(PADDING)).show(ui, |ui| {
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            ui.label(RichText::new(title).heading().color(theme::TEXT));
-            contents(ui);
-        });
-    });
-}
 
 pub fn section(ui: &mut Ui, title: &str) {
     ui.add_space(6.0);
@@ -57,7 +53,13 @@ pub fn choose<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, choices: &[(T, &s
     });
 }
 
+pub fn is_for_fingers(ui: &Ui) -> bool {
+    ui.spacing().interact_size.y >= theme::FINGER_HEIGHT
+}
+
+/// A table of [`row`]s, whose sliders take the width that their labels and numbers leave.
 pub fn rows(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+    ui.spacing_mut().slider_width = (ui.available_width() - if is_for_fingers(ui) { 148.0 } else { 140.0 }).max(1.0);
     Grid::new(name).min_col_width(62.0).spacing([6.0, 6.0]).show(ui, contents);
 }
 
@@ -67,10 +69,17 @@ pub fn row(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui)) {
     ui.end_row();
 }
 
+/// Shortens a row's slider, to make room for a Fit button.
+pub fn leave_room_for_fit(ui: &mut Ui) {
+    let room = if is_for_fingers(ui) { 50.0 } else { 38.0 };
+    ui.spacing_mut().slider_width = (ui.spacing().slider_width - room).max(1.0);
+}
+
 /// A text field with an Open button. Returns the path when the user clicks the button or presses Enter.
 pub fn path_field(ui: &mut Ui, text: &mut String, hint: &str) -> Option<PathBuf> {
     let line = ui.horizontal(|ui| {
         let field = TextEdit::singleline(text).hint_text(hint).desired_width(190.0);
+        let field = field.min_size(ui.spacing().interact_size).align(egui::Align2::LEFT_CENTER);
         let entered = ui.add(field).lost_focus() && ui.input(|it| it.key_pressed(egui::Key::Enter));
         let has_path = !text.trim().is_empty();
         (ui.add_enabled(has_path, Button::new("Open")).clicked() || entered) && has_path
@@ -96,7 +105,8 @@ pub fn notice(ui: &mut Ui, heading: &str, color: Color32, messages: &[String]) {
     let panel = Panel::bottom(Id::unique(heading)).exact_size(height).resizable(false);
     panel.frame(Frame::new().fill(theme::WELL).inner_margin(PADDING)).show(ui, |ui| {
         ui.label(RichText::new(heading).color(color));
-        ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| ui.label(text));
+        let area = ScrollArea::vertical().scroll_source(egui::scroll_area::ScrollSource::ALL);
+        area.auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| ui.label(text));
     });
 }
 

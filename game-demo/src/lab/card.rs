@@ -1,9 +1,9 @@
 //! A card: the captions and magnifier around one mode's pane, and the pointer's handling over that pane.
 
 use super::cost::Cost;
-use super::layout::{Layout, Slot};
+use super::layout::{ROOMY_CARD_WIDTH, Slot};
 use super::settings::Settings;
-use crate::exhibit::{self, ErrorMap, Magnifier, Pane, Subject};
+use crate::exhibit::{ErrorMap, Magnifier, Pane};
 use crate::gui::{self, theme};
 use egui::{Id, Painter, Sense, Shape, Stroke, Ui, vec2};
 use husk2d::Ctx;
@@ -12,12 +12,18 @@ use husk2d::glam::Vec2;
 /// The scroll distance that doubles the zoom.
 const SCROLL_PER_DOUBLING: f32 = 160.0;
 
-pub const HINTS: [&str; 4] = [
-    "Point to magnify; right-click to pin.",
-    "Drag to pan, and scroll to zoom.",
-    "Keys 1 to 7 choose the art.",
-    "E shows the errors.",
-];
+pub fn hints(uses_touch: bool) -> &'static [&'static str] {
+    if uses_touch {
+        &["Tap a picture to move the magnifier.", "Drag to pan, and pinch to zoom."]
+    } else {
+        &[
+            "Point to magnify; right-click to pin.",
+            "Drag to pan, and scroll to zoom.",
+            "Keys 1 to 7 choose the art.",
+            "E shows the errors.",
+        ]
+    }
+}
 
 pub struct Card<'a> {
     pub pane: &'a Pane,
@@ -30,17 +36,11 @@ pub struct Card<'a> {
 impl Card<'_> {
     pub fn show(&self, ui: &Ui, cx: &Ctx, settings: &mut Settings) {
         let painter = ui.painter();
-        let mode = self.pane.mode;
-        let Slot { header, footer, picture, .. } = self.slot;
-        let title = theme::TITLE.write(painter, header.min, f32::INFINITY, mode.title());
-        theme::NOTE.write(painter, title.right_top() + vec2(8.0, 4.0), f32::INFINITY, mode.method());
-        let figures = theme::TextFormat { color: theme::FIGURES, ..theme::NOTE };
-        figures.write(painter, title.left_bottom() + vec2(0.0, 2.0), f32::INFINITY, self.cost.to_string());
-        theme::NOTE.write(painter, footer.min + vec2(0.0, 5.0), footer.width() - 8.0, mode.note());
-
+        let Slot { header, picture, .. } = self.slot;
+        self.write_captions(painter);
         if let Some(error_map) = &self.error_map {
             error_map.paint(cx, painter);
-            error_map.write_percentage(painter, header.right_top() + vec2(0.0, 21.0));
+            error_map.write_percentage(painter, header.right_bottom() - vec2(0.0, 23.0));
         }
         if settings.shows_frames {
             for corners in self.pane.frames(cx) {
@@ -55,12 +55,37 @@ impl Card<'_> {
         self.follow_pointer(ui, cx, settings);
     }
 
+    fn write_captions(&self, painter: &Painter) {
+        let mode = self.pane.mode;
+        let Slot { header, footer, .. } = self.slot;
+        let is_roomy = header.width() >= ROOMY_CARD_WIDTH;
+        let title_format = if is_roomy { theme::TITLE } else { theme::TextFormat { size: 14.0, ..theme::TITLE } };
+        let in_header = painter.with_clip_rect(header);
+        let title = title_format.write(&in_header, header.min, f32::INFINITY, mode.title());
+        if is_roomy {
+            theme::NOTE.write(&in_header, title.right_top() + vec2(8.0, 4.0), f32::INFINITY, mode.method());
+        }
+        if is_roomy || self.error_map.is_none() {
+            let figures = theme::TextFormat { color: theme::FIGURES, ..theme::NOTE };
+            figures.write(&in_header, title.left_bottom() + vec2(0.0, 2.0), f32::INFINITY, self.cost.to_string());
+        }
+        if footer.is_positive() {
+            theme::NOTE.write(painter, footer.min + vec2(0.0, 5.0), footer.width() - 8.0, mode.note());
+        }
+    }
+
     fn follow_pointer(&self, ui: &Ui, cx: &Ctx, settings: &mut Settings) {
         let response = ui.interact(self.slot.picture, Id::unique(self.pane.mode.title()), Sense::click_and_drag());
-        if response.dragged() {
-            let moved = response.drag_delta();
-            settings.center -= Vec2::new(moved.x, -moved.y) / settings.zoom;
+        if let Some(pinch) = ui.input(|input| input.multi_touch()) {
+            if response.is_pointer_button_down_on() {
+                let before = gui::from_egui(cx, pinch.center_pos - pinch.translation_delta);
+                settings.zoom_about(self.pane.screen_to_subject(cx, before), pinch.zoom_delta);
+                settings.pan(pinch.translation_delta);
+            }
             return;
+        }
+        if response.dragged() {
+            return settings.pan(response.drag_delta());
         }
         let Some(pointer) = response.interact_pointer_pos().or(response.hover_pos()) else { return };
         let on_screen = gui::from_egui(cx, pointer);
@@ -81,19 +106,9 @@ impl Card<'_> {
     }
 }
 
-pub fn write_banner(painter: &Painter, layout: &Layout, subject: &Subject, shows_errors: bool) {
-    let name = theme::HEADLINE.write(painter, layout.area.min, f32::INFINITY, &subject.name);
-    let at = name.right_top() + vec2(14.0, 7.0);
-    let lesson = theme::TextFormat { size: 14.0, ..theme::NOTE };
-    if shows_errors {
-        return exhibit::write_legend(painter, at + vec2(6.0, 1.0));
-    }
-    let invitation = if subject.pieces.len() > 1 { " Click one to toggle its outline." } else { "" };
-    lesson.write(painter, at, (layout.area.right() - at.x).max(240.0), format!("{}{invitation}", subject.lesson));
-}
-
-pub fn write_hints(painter: &Painter, area: egui::Rect) {
-    let hints = theme::TextFormat { size: 14.0, ..theme::NOTE };
-    let write = |at, hint| hints.write(painter, at, area.width() - 12.0, hint).left_bottom() + vec2(0.0, 8.0);
-    HINTS.into_iter().fold(area.min + vec2(12.0, 0.0), write);
+pub fn write_hints(painter: &Painter, area: egui::Rect, hints: &[&str]) {
+    let format = theme::TextFormat { size: 14.0, ..theme::NOTE };
+    let painter = painter.with_clip_rect(area);
+    let write = |at, hint: &&str| format.write(&painter, at, area.width() - 12.0, *hint).left_bottom() + vec2(0.0, 8.0);
+    hints.iter().fold(area.min + vec2(12.0, 0.0), write);
 }

@@ -1,11 +1,10 @@
-//! The lab's sidebar of controls.
+//! The lab's controls.
 
-use super::card::HINTS;
-use super::layout::SIDEBAR_WIDTH;
 use super::settings::{Choice, Motion, Settings, ZOOMS};
 use crate::exhibit::{DEFAULT_OUTLINE_COLOR, ExactStyle, Mode};
-use crate::gui::theme;
 use crate::gui::widgets::{self, BACKGROUNDS, FILTERS, choose, option, row, rows, section};
+use crate::gui::{Form, panels, theme};
+use crate::system::IN_BROWSER;
 use egui::{Button, Checkbox, Color32, Grid, Panel, RichText, Slider, Ui, vec2};
 use husk2d::{Color, Ctx, PixelArt};
 
@@ -14,26 +13,55 @@ const MOTIONS: [(Motion, &str); 3] = [(Motion::Still, "Still"), (Motion::Drift, 
 const SHAPES: [(Option<PixelArt>, &str); 3] =
     [(None, "Round"), (Some(PixelArt::Square), "Square"), (Some(PixelArt::Diamond), "Diamond")];
 
-pub fn show(ui: &mut Ui, cx: &Ctx, settings: &mut Settings, with_hints: bool) {
-    widgets::sidebar(ui, Panel::left("controls").exact_size(SIDEBAR_WIDTH), "Outline lab", |ui| {
-        ui.spacing_mut().slider_width = 112.0;
-        section(ui, "ART");
-        art(ui, settings);
-        own_image(ui, cx, settings);
-        section(ui, "SCENES OF THE TWO RECIPES");
-        presets(ui, settings);
-        section(ui, "OUTLINE");
-        outline(ui, settings);
-        section(ui, "EXACT MODES ONLY");
-        exact_style(ui, settings);
-        section(ui, "VIEW");
-        view(ui, settings);
-        section(ui, "MODES");
-        modes(ui, settings);
-        if with_hints {
-            ui.small(HINTS.join(" "));
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tab {
+    Art,
+    Outline,
+    View,
+    Modes,
+}
+
+const TABS: [(Tab, &str); 4] =
+    [(Tab::Art, "Art"), (Tab::Outline, "Outline"), (Tab::View, "View"), (Tab::Modes, "Modes")];
+
+/// A sidebar shows all the tabs, one under another.
+pub fn show(ui: &mut Ui, cx: &Ctx, form: Form, open: &mut Tab, settings: &mut Settings, hints: &[&str]) {
+    let mut contents = |ui: &mut Ui, tab| match tab {
+        Tab::Art => {
+            section(ui, "ART");
+            art(ui, settings);
+            own_image(ui, cx, form, settings);
+            section(ui, "SCENES OF THE TWO RECIPES");
+            presets(ui, settings);
         }
-    });
+        Tab::Outline => {
+            section(ui, "OUTLINE");
+            outline(ui, settings);
+            section(ui, "EXACT MODES ONLY");
+            exact_style(ui, settings);
+        }
+        Tab::View => {
+            section(ui, "VIEW");
+            view(ui, settings);
+        }
+        Tab::Modes => {
+            section(ui, "MODES");
+            modes(ui, settings);
+        }
+    };
+    if form.is_compact() {
+        panels::drawer(ui, form, open, &TABS, |ui, tab| {
+            contents(ui, tab);
+            if tab == Tab::Art {
+                ui.small(hints.join(" "));
+            }
+        });
+    } else {
+        panels::sidebar(ui, Panel::left("controls").exact_size(form.controls_size()), "Outline lab", |ui| {
+            TABS.into_iter().for_each(|(tab, _)| contents(ui, tab));
+            ui.small(hints.join(" "));
+        });
+    }
 }
 
 fn art(ui: &mut Ui, settings: &mut Settings) {
@@ -46,11 +74,15 @@ fn art(ui: &mut Ui, settings: &mut Settings) {
     });
 }
 
-fn own_image(ui: &mut Ui, cx: &Ctx, settings: &mut Settings) {
-    if let Some(path) = widgets::path_field(ui, &mut settings.typed_path, "Drop or name an image") {
+fn own_image(ui: &mut Ui, cx: &Ctx, form: Form, settings: &mut Settings) {
+    if IN_BROWSER {
+        if !form.is_for_fingers {
+            ui.small("Or drop an image of your own here.");
+        }
+    } else if let Some(path) = widgets::path_field(ui, &mut settings.typed_path, "Drop or name an image") {
         settings.open(cx, &path);
     }
-    if let Some(open_error) = &settings.open_error {
+    if let Some(open_error) = settings.open_error.as_ref().filter(|_| !form.is_compact()) {
         ui.label(RichText::new(open_error).size(13.0).color(theme::ERROR_TEXT));
     }
 }
@@ -111,8 +143,10 @@ fn color(ui: &mut Ui, color: &mut Color) {
     }
     for swatch in SWATCHES {
         let [r, g, b, _] = swatch.to_bytes();
-        let button =
-            Button::new("").small().fill(Color32::from_rgb(r, g, b)).corner_radius(9).min_size(vec2(18.0, 18.0));
+        let side = if widgets::is_for_fingers(ui) { 30.0 } else { 18.0 };
+        ui.spacing_mut().button_padding = vec2(7.0, 0.0);
+        let button = Button::new("").small().fill(Color32::from_rgb(r, g, b)).corner_radius(side / 2.0);
+        let button = button.min_size(vec2(side, side));
         if ui.add(button.stroke((1.0, theme::CONTROL))).clicked() {
             *color = swatch;
         }
@@ -122,7 +156,7 @@ fn color(ui: &mut Ui, color: &mut Color) {
 fn view(ui: &mut Ui, settings: &mut Settings) {
     rows(ui, "view", |ui| {
         row(ui, "Zoom", |ui| {
-            ui.spacing_mut().slider_width = 74.0;
+            widgets::leave_room_for_fit(ui);
             let mut zoom = settings.zoom;
             let slider =
                 ui.add(Slider::new(&mut zoom, ZOOMS).logarithmic(true).custom_formatter(|it, _| format!("{it:.2}")));
@@ -138,7 +172,7 @@ fn view(ui: &mut Ui, settings: &mut Settings) {
             ui.add(slider.custom_formatter(|degrees, _| format!("{degrees:.0}")));
         });
         row(ui, "Magnifier", |ui| {
-            ui.add(Slider::new(&mut settings.magnification, 3.0..=24.0).integer().suffix("×"));
+            ui.add(Slider::new(&mut settings.magnification, 2.0..=24.0).integer().suffix("×"));
         });
         row(ui, "Motion", |ui| choose(ui, &mut settings.motion, &MOTIONS));
         row(ui, "Filter", |ui| choose(ui, &mut settings.filter, &FILTERS));

@@ -3,6 +3,8 @@
 use husk2d::DrawStats;
 use std::time::Duration;
 
+/// A browser neither waits for the driver nor has a fine clock, so its times would mislead.
+pub const HAS_TIMES: bool = !crate::system::IN_BROWSER;
 const SECONDS_BETWEEN_READINGS: f32 = 0.5;
 
 #[derive(Default)]
@@ -17,8 +19,8 @@ pub struct Cost {
 impl Cost {
     pub fn record(&mut self, dt: f32, stats: DrawStats) {
         self.draw_calls = stats.draw_calls;
-        if stats.draw_calls == 0 {
-            *self = Self::default();
+        if stats.draw_calls == 0 || !HAS_TIMES {
+            *self = Self { draw_calls: stats.draw_calls, ..Self::default() };
             return;
         }
         self.recent.push(stats.time);

@@ -2,17 +2,22 @@
 
 use super::settings::Settings;
 use crate::exhibit::Mode;
-use egui::{Rect, pos2, vec2};
+use crate::gui::Form;
+use egui::{Rect, vec2};
 use husk2d::glam::Vec2;
 
-pub const SIDEBAR_WIDTH: f32 = 280.0;
 const MARGIN: f32 = 14.0;
 const GAP: f32 = 10.0;
 const BANNER_HEIGHT: f32 = 44.0;
+const COMPACT_BANNER_HEIGHT: f32 = 78.0;
 const HEADER_HEIGHT: f32 = 44.0;
 const LINE_HEIGHT: f32 = 17.0;
-/// In a narrower card, the title and the figures do not fit.
-const MIN_CARD_WIDTH: f32 = 200.0;
+/// In a narrower card, the captions are smaller and say less.
+pub const ROOMY_CARD_WIDTH: f32 = 200.0;
+/// In a narrower card, not even those fit.
+const MIN_CARD_WIDTH: f32 = 112.0;
+/// A smaller card leaves its note out.
+const MIN_CARD_WITH_NOTE: egui::Vec2 = vec2(170.0, 200.0);
 /// The width of the longest [`Mode::note`] on one line, with some slack for wrapping.
 const LONGEST_NOTE: f32 = 510.0;
 const LENS_FRACTION: f32 = 0.3;
@@ -20,7 +25,8 @@ const LENS_FRACTION: f32 = 0.3;
 const ROW_PENALTY: f32 = 1.35;
 
 pub struct Layout {
-    /// The area to the right of the sidebar.
+    pub form: Form,
+    /// The area of the banner and the cards.
     pub area: Rect,
     slots: Vec<(Mode, Slot)>,
     /// The empty cell after the last card, if the last row is not full.
@@ -36,21 +42,22 @@ pub struct Slot {
 }
 
 impl Layout {
-    pub fn new(screen: Vec2, settings: &Settings) -> Self {
-        let area = Rect::from_min_max(pos2(SIDEBAR_WIDTH, 0.0), pos2(screen.x, screen.y)).shrink(MARGIN);
+    pub fn new(form: Form, settings: &Settings) -> Self {
+        let area = form.stage().shrink(if form.is_compact() { GAP } else { MARGIN });
         let modes = &settings.modes;
         let extent = settings.subject.extent();
-        let grid = area.with_min_y(area.top() + BANNER_HEIGHT);
+        let grid = area.with_min_y(area.top() + if form.is_compact() { COMPACT_BANNER_HEIGHT } else { BANNER_HEIGHT });
+        let narrowest = if form.is_compact() { MIN_CARD_WIDTH } else { ROOMY_CARD_WIDTH };
         let score = |columns: usize| {
             let slot = Slot::new(grid, columns, modes.len(), 0);
             let zoom = (slot.picture.width() / extent.x).min(slot.picture.height() / extent.y);
-            let cramped = if slot.header.width() < MIN_CARD_WIDTH { 0.01 } else { 1.0 };
+            let cramped = if slot.header.width() < narrowest { 0.01 } else { 1.0 };
             zoom * cramped / if columns < modes.len() { ROW_PENALTY } else { 1.0 }
         };
         let columns = (1..=modes.len()).max_by(|a, b| score(*a).total_cmp(&score(*b))).unwrap_or(1);
         let slot = |index| Slot::new(grid, columns, modes.len(), index);
         let spare = (!modes.len().is_multiple_of(columns)).then(|| slot(modes.len()).picture);
-        Self { area, slots: modes.iter().copied().zip((0..).map(slot)).collect(), spare }
+        Self { form, area, slots: modes.iter().copied().zip((0..).map(slot)).collect(), spare }
     }
 
     /// `None` for a mode that is switched off.
@@ -70,8 +77,10 @@ impl Slot {
         let pitch = ((grid.size() + egui::Vec2::splat(GAP)) / counts).floor();
         let corner = grid.min + pitch * vec2((index % columns) as f32, (index / columns) as f32);
         let card = Rect::from_min_size(corner, pitch - egui::Vec2::splat(GAP));
-        let footer_height = 5.0 + LINE_HEIGHT * (LONGEST_NOTE / card.width()).ceil().min(3.0);
-        let (header, rest) = card.split_top_bottom_at_y(card.top() + HEADER_HEIGHT);
+        let has_note = card.width() >= MIN_CARD_WITH_NOTE.x && card.height() >= MIN_CARD_WITH_NOTE.y;
+        let footer_height = if has_note { 5.0 + LINE_HEIGHT * (LONGEST_NOTE / card.width()).ceil() } else { 0.0 };
+        let header_height = HEADER_HEIGHT - if card.width() < ROOMY_CARD_WIDTH { 5.0 } else { 0.0 };
+        let (header, rest) = card.split_top_bottom_at_y(card.top() + header_height);
         let (body, footer) = rest.split_top_bottom_at_y(card.bottom() - footer_height);
         let (picture, lens) = if body.width() > body.height() {
             let (picture, lens) = body.split_left_right_at_x(body.right() - (body.width() * LENS_FRACTION).round());

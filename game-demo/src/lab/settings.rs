@@ -7,6 +7,8 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 pub const ZOOMS: RangeInclusive<f32> = 0.01..=32.0;
+/// A screen with a shorter side than this is a phone's.
+const SHORTEST_LARGE_SIDE: f32 = 520.0;
 const SPIN_DEGREES_PER_SECOND: f32 = 24.0;
 /// In texels. The drift is slow and small, so that edges visibly crawl from pixel to pixel.
 const DRIFT_RADIUS: f32 = 3.0;
@@ -59,6 +61,7 @@ pub struct Settings {
     /// Why the last image did not open.
     pub open_error: Option<String>,
     drift_angle: f32,
+    is_on_phone: bool,
 }
 
 impl Settings {
@@ -85,8 +88,30 @@ impl Settings {
             typed_path: String::new(),
             open_error: None,
             drift_angle: 0.0,
+            is_on_phone: false,
             subject,
             gallery,
+        }
+    }
+
+    /// Goes back to the starting modes and magnification, if the screen has become as small as a phone's or has grown.
+    pub fn suit_screen(&mut self, size: egui::Vec2) {
+        let is_on_phone = size.min_elem() < SHORTEST_LARGE_SIDE;
+        if std::mem::replace(&mut self.is_on_phone, is_on_phone) != is_on_phone {
+            self.modes = self.starting_modes(self.choice);
+            self.magnification = if is_on_phone { 3.0 } else { 8.0 };
+        }
+    }
+
+    fn starting_modes(&self, choice: Choice) -> Vec<Mode> {
+        let exact = Mode::Exact(OutlinePlacement::Outer);
+        match choice {
+            // A phone has room to compare one recipe with the exact outline.
+            Choice::TreesPreset if self.is_on_phone => vec![Mode::Camera, exact],
+            _ if self.is_on_phone => vec![Mode::Ring, exact],
+            // These scenes are large and demonstrate outer outlines, so the other modes make room.
+            _ if choice.is_preset() => vec![Mode::None, Mode::Ring, Mode::Camera, exact],
+            _ => Mode::ALL.to_vec(),
         }
     }
 
@@ -109,8 +134,6 @@ impl Settings {
     fn show_preset(&mut self, choice: Choice, subject: Subject, background: Background) {
         self.show(choice, subject);
         (self.color, self.background, self.motion) = (Color::GREEN, background, Motion::Still);
-        // These scenes are large and demonstrate outer outlines, so hide the other modes to make room.
-        self.modes.retain(|mode| mode.placement().is_none_or(|it| it == OutlinePlacement::Outer));
     }
 
     /// Shows the image at `path`. If it cannot be opened, the subject stays as it was.
@@ -128,7 +151,7 @@ impl Settings {
 
     fn show(&mut self, choice: Choice, subject: Subject) {
         if self.choice.is_preset() || choice.is_preset() {
-            self.modes = Mode::ALL.to_vec();
+            self.modes = self.starting_modes(choice);
         }
         (self.width, self.filter) = (subject.width, subject.filter);
         (self.choice, self.subject, self.open_error) = (choice, subject, None);
@@ -138,6 +161,11 @@ impl Settings {
 
     pub fn fit(&mut self) {
         (self.fits, self.center) = (true, Vec2::ZERO);
+    }
+
+    /// Moves the art by this much on egui's screen.
+    pub fn pan(&mut self, moved: egui::Vec2) {
+        self.center -= Vec2::new(moved.x, -moved.y) / self.zoom;
     }
 
     /// Zooms by `factor`, while `point` of the subject stays where it is on the screen.

@@ -1,3 +1,5 @@
+mod phone;
+
 use super::settings::{Choice, Motion};
 use super::*;
 use husk2d::{Color, Headless, MouseButton};
@@ -141,7 +143,8 @@ fn cards_are_equal_and_apart_for_any_choice_of_modes_and_a_tiny_window_is_surviv
     let mut game = open();
     for (mode, width, height) in [(Mode::None, 900, 560), (Mode::Inner, 2000, 600), (Mode::Ring, 901, 1400)] {
         settings(&mut game).toggle_mode(mode);
-        let layout = Layout::new(Vec2::new(width as f32, height as f32), settings(&mut game));
+        let screen = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(width as f32, height as f32));
+        let layout = Layout::new(Form::new(screen), settings(&mut game));
         let pictures: Vec<_> = Mode::ALL.iter().filter_map(|mode| layout.slot(*mode)).map(|it| it.picture).collect();
         for (index, picture) in pictures.iter().enumerate() {
             assert!(layout.area.contains_rect(*picture) && picture.size() == pictures[0].size());

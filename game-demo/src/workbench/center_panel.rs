@@ -3,8 +3,10 @@
 use super::inspector::Inspector;
 use super::setup::file_name;
 use super::{Controls, Session};
-use crate::gui::{theme, widgets};
-use egui::{CentralPanel, Frame, Rect, RichText, ScrollArea, TextStyle, Ui, vec2};
+use crate::gui::{Form, Saver, theme, widgets};
+use crate::system::IN_BROWSER;
+use egui::scroll_area::ScrollSource;
+use egui::{Align, CentralPanel, Frame, Label, Layout, Rect, RichText, ScrollArea, TextStyle, Ui, vec2};
 use husk2d::{Ctx, Dialect, TranslatedStage};
 
 const MARGIN: i8 = 14;
@@ -18,11 +20,19 @@ pub struct Panes {
     pub after: Option<Rect>,
 }
 
-pub fn show(ui: &mut Ui, cx: &Ctx, session: &Session, controls: &mut Controls, inspector: &mut Inspector) -> Panes {
+pub fn show(
+    ui: &mut Ui,
+    cx: &Ctx,
+    form: Form,
+    session: &Session,
+    controls: &mut Controls,
+    inspector: &mut Inspector,
+) -> Panes {
     show_errors(ui, cx, session);
     let stages = session.material.as_ref().map(|material| material.program().stages()).unwrap_or_default();
-    let panel = CentralPanel::default().frame(Frame::new().inner_margin(MARGIN)).show(ui, |ui| {
-        title(ui, session);
+    let margin = if form.is_compact() { GAP as i8 } else { MARGIN };
+    let panel = CentralPanel::default().frame(Frame::new().inner_margin(margin)).show(ui, |ui| {
+        title(ui, session, &mut controls.saver);
         widgets::options(ui, |ui| {
             if widgets::option(ui, controls.listing.is_none(), "Picture") {
                 controls.listing = None;
@@ -59,6 +69,7 @@ fn show_errors(ui: &mut Ui, cx: &Ctx, session: &Session) {
     if !errors.is_empty() {
         let heading = match (&session.material, session.switches().is_empty()) {
             (Some(_), _) => widgets::STALE,
+            (None, _) if IN_BROWSER => "It does not load. Mend it, and open it again.",
             (None, true) => "It does not load yet. Mend it and save.",
             (None, false) => "It does not load yet. Mend it and save, or try its switches.",
         };
@@ -68,7 +79,7 @@ fn show_errors(ui: &mut Ui, cx: &Ctx, session: &Session) {
     }
 }
 
-fn title(ui: &mut Ui, session: &Session) {
+fn title(ui: &mut Ui, session: &Session, saver: &mut Saver) {
     let setup = session.setup();
     let files: Vec<String> = setup.vertex.iter().chain([&setup.path()]).map(|path| file_name(path)).collect();
     let dialect = session.material.as_ref().map_or("", |material| match material.program().dialect() {
@@ -76,10 +87,16 @@ fn title(ui: &mut Ui, session: &Session) {
         Dialect::Creator3 => "a Creator 3 effect",
         _ => "cocos2d-x, cocos2d-js or axmol",
     });
-    ui.horizontal_wrapped(|ui| {
-        ui.label(RichText::new(files.join(" + ")).heading().color(theme::TEXT));
-        ui.add_space(6.0);
-        ui.label(dialect);
+    let line = vec2(ui.available_width(), ui.spacing().interact_size.y.max(24.0));
+    ui.allocate_ui_with_layout(line, Layout::right_to_left(Align::Center), |ui| {
+        saver.button(ui);
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.add(Label::new(RichText::new(files.join(" + ")).heading().color(theme::TEXT)).truncate());
+            if ui.available_width() > 110.0 {
+                ui.add_space(6.0);
+                ui.add(Label::new(dialect).truncate());
+            }
+        });
     });
 }
 
@@ -88,12 +105,18 @@ fn listing(ui: &mut Ui, glsl: &str) {
     Frame::new().fill(theme::WELL).inner_margin(10).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         let height = ui.text_style_height(&TextStyle::Monospace);
-        ScrollArea::both().auto_shrink(false).show_rows(ui, height, lines.len(), |ui, shown| {
-            for index in shown {
-                let line = RichText::new(format!("{:>4}  {}", index + 1, lines[index])).monospace().color(theme::TEXT);
-                ui.add(egui::Label::new(line).extend());
-            }
-        });
+        ScrollArea::both().scroll_source(ScrollSource::ALL).auto_shrink(false).show_rows(
+            ui,
+            height,
+            lines.len(),
+            |ui, shown| {
+                for index in shown {
+                    let line =
+                        RichText::new(format!("{:>4}  {}", index + 1, lines[index])).monospace().color(theme::TEXT);
+                    ui.add(Label::new(line).extend());
+                }
+            },
+        );
     });
 }
 

@@ -1,12 +1,43 @@
 //! Exports a shader setup as Rust or as scene JSON, to paste into a game or a scene file.
 
 use super::picture::Picture;
-use super::setup::{Shader, ShaderSetup, UniformValue};
+use super::setup::{Shader, ShaderSetup, UniformValue, file_name};
+use crate::system::IN_BROWSER;
 use husk2d::glam::UVec2;
 use husk2d::{Color, Define};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
+
+/// Returns a copy of the setup whose paths mean something outside the workbench.
+pub fn usable_elsewhere(setup: &ShaderSetup) -> ShaderSetup {
+    if IN_BROWSER {
+        return with_bare_names(setup.clone());
+    }
+    // If the temporary folder cannot be written, fall back on the paths in the repository.
+    with_files(setup, &std::env::temp_dir()).unwrap_or_else(|_| setup.clone())
+}
+
+/// A browser does not tell where a dropped file came from, and the folder in its path is made up.
+fn with_bare_names(mut setup: ShaderSetup) -> ShaderSetup {
+    let strip = |path: &mut PathBuf| *path = file_name(path).into();
+    setup.vertex.iter_mut().for_each(strip);
+    if let Shader::File(path) = &mut setup.shader {
+        strip(path);
+    }
+    for picture in pictures_of(&mut setup) {
+        if let Picture::File(path) = picture {
+            strip(path);
+        }
+    }
+    setup
+}
+
+fn pictures_of(setup: &mut ShaderSetup) -> impl Iterator<Item = &mut Picture> {
+    let values = setup.values.values_mut();
+    let given = values.filter_map(|it| if let UniformValue::Picture(picture) = it { Some(picture) } else { None });
+    given.chain([&mut setup.picture])
+}
 
 /// Returns a copy of the setup in which every embedded shader and image is replaced by a file on disk.
 pub fn with_files(setup: &ShaderSetup, scratch: &Path) -> io::Result<ShaderSetup> {
@@ -14,11 +45,7 @@ pub fn with_files(setup: &ShaderSetup, scratch: &Path) -> io::Result<ShaderSetup
     if let Shader::Sample(sample) = setup.shader {
         setup.shader = Shader::File(file_with(sample.file.source.as_bytes(), setup.path(), scratch)?);
     }
-    let given = setup
-        .values
-        .values_mut()
-        .filter_map(|it| if let UniformValue::Picture(picture) = it { Some(picture) } else { None });
-    for picture in given.chain([&mut setup.picture]) {
+    for picture in pictures_of(&mut setup) {
         if let Picture::Art(art) = picture {
             *picture = Picture::File(file_with(art.png, picture.path(), scratch)?);
         }

@@ -1,12 +1,12 @@
-//! The right panel: a control for each switch and uniform, and the buttons that copy the settings.
+//! The inspector: a control for each switch and uniform, and the buttons that copy the settings.
 
 use super::uniform_editor::{self, UniformEditor};
 use super::{Session, export};
+use crate::gui::Form;
 use crate::gui::widgets::{self, option, section};
-use egui::{Panel, Slider, Ui};
+use egui::{Slider, Ui};
 use husk2d::{Ctx, Define, Property, Switch, SwitchKind};
 
-const WIDTH: f32 = 300.0;
 /// How long a button says that it has copied, in seconds.
 const COPIED_LABEL_SECONDS: f64 = 1.5;
 
@@ -22,39 +22,42 @@ struct LastCopy {
 }
 
 impl Inspector {
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Ctx, session: &mut Session) {
-        widgets::sidebar(ui, Panel::right("inspector").exact_size(WIDTH), "Settings", |ui| {
-            ui.horizontal(|ui| {
-                let post = session.is_post();
-                let size = session.texture.size(cx);
-                // If the temporary folder cannot be written, fall back on the paths in the repository.
-                let setup = || {
-                    export::with_files(session.setup(), &std::env::temp_dir())
-                        .unwrap_or_else(|_| session.setup().clone())
-                };
-                self.copy_button(ui, "Copy Rust", || export::rust(&setup(), post));
-                self.copy_button(ui, "Copy scene JSON", || export::scene(&setup(), post, size));
-            });
-            techniques(ui, cx, session);
-            let mut switches = session.switches();
-            // Creator sets the `CC_` switches itself, so they get no control.
-            switches.retain(|switch| !switch.name().starts_with("CC_"));
-            if !switches.is_empty() {
-                section(ui, "SWITCHES");
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Ctx, form: Form, session: &mut Session) {
+        // A drawer shows only a few rows, so there the uniforms come first.
+        if !form.is_compact() {
+            self.export_buttons(ui, cx, session);
+        }
+        techniques(ui, cx, session);
+        let mut switches = session.switches();
+        // Creator sets the `CC_` switches itself, so they get no control.
+        switches.retain(|switch| !switch.name().starts_with("CC_"));
+        if !switches.is_empty() {
+            section(ui, "SWITCHES");
+        }
+        for switch in switches {
+            if let Some(value) = switch_control(ui, &switch) {
+                session.define(cx, switch.name(), value);
             }
-            for switch in switches {
-                if let Some(value) = switch_control(ui, &switch) {
-                    session.define(cx, switch.name(), value);
-                }
-            }
-            let properties = session.properties().into_iter();
-            let (supplied, own): (Vec<_>, Vec<_>) =
-                properties.filter(|it| !it.is_hidden()).partition(is_engine_supplied);
-            self.uniforms(ui, cx, session, &own);
-            if !supplied.is_empty() {
-                section(ui, "SUPPLIED BY THE ENGINE");
-                ui.small(supplied.iter().map(Property::name).collect::<Vec<_>>().join(", "));
-            }
+        }
+        let properties = session.properties().into_iter();
+        let (supplied, own): (Vec<_>, Vec<_>) = properties.filter(|it| !it.is_hidden()).partition(is_engine_supplied);
+        self.uniforms(ui, cx, session, &own);
+        if !supplied.is_empty() {
+            section(ui, "SUPPLIED BY THE ENGINE");
+            ui.small(supplied.iter().map(Property::name).collect::<Vec<_>>().join(", "));
+        }
+        if form.is_compact() {
+            self.export_buttons(ui, cx, session);
+        }
+    }
+
+    fn export_buttons(&mut self, ui: &mut Ui, cx: &Ctx, session: &Session) {
+        let post = session.is_post();
+        let size = session.texture.size(cx);
+        let setup = || export::usable_elsewhere(session.setup());
+        ui.horizontal(|ui| {
+            self.copy_button(ui, "Copy Rust", || export::rust(&setup(), post));
+            self.copy_button(ui, "Copy scene JSON", || export::scene(&setup(), post, size));
         });
     }
 

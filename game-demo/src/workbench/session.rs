@@ -1,10 +1,11 @@
 //! The workbench's current shader setup, and the material and texture that are kept in step with it.
 
 use super::Workbench;
-use super::picture::Picture;
+use super::dropped::{self, DroppedShader};
+use super::picture::{ALL_ART, Picture};
 use super::setup::{self, Shader, ShaderSetup, UniformValue};
 use husk2d::{Ctx, Define, Error, Material, Program, Property, Result, Switch, Task, Texture};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub struct Session {
     setup: ShaderSetup,
@@ -19,6 +20,7 @@ pub struct Session {
     switches_on_failure: Vec<Switch>,
     /// Watches the shader's files after a failed compile. Hot reload only covers programs that have loaded.
     retry: Option<Task>,
+    own_pictures: Vec<Picture>,
 }
 
 impl Session {
@@ -32,7 +34,9 @@ impl Session {
             input_error: None,
             switches_on_failure: Vec::new(),
             retry: None,
+            own_pictures: Vec::new(),
         };
+        session.remember_picture();
         session.compile(cx);
         Ok(session)
     }
@@ -70,22 +74,43 @@ impl Session {
         self.compile(cx);
     }
 
-    /// Opens a file, which may be an image or a shader.
-    pub fn open(&mut self, cx: &mut Ctx, path: &Path) {
-        if setup::is_image(path) {
-            return self.show(cx, Picture::File(path.to_owned()));
+    /// Opens images, and a shader with the files that it needs. A file that is refused does not hold back the others.
+    pub fn open(&mut self, cx: &mut Ctx, files: Vec<PathBuf>) {
+        let (images, others): (Vec<_>, Vec<_>) = files.into_iter().partition(|path| setup::is_image(path));
+        let mut first_error = None;
+        for path in images {
+            self.show(cx, Picture::File(path));
+            first_error = first_error.or(self.input_error.take());
         }
-        let mut setup = ShaderSetup::new(Shader::File(path.to_owned()), self.setup.picture.clone());
-        setup.find_pairing();
-        self.input_error = setup.check_readable().err();
-        if self.input_error.is_none() {
-            self.start(cx, setup);
+        if let Some(DroppedShader { shader, vertex }) = dropped::find_shader(&others) {
+            let mut setup = ShaderSetup::new(Shader::File(shader.to_owned()), self.setup.picture.clone());
+            setup.vertex = vertex.map(Path::to_owned);
+            setup.find_pairing();
+            match setup.check_readable() {
+                Ok(()) => self.start(cx, setup),
+                Err(error) => first_error = Some(error),
+            }
+        }
+        self.input_error = first_error;
+    }
+
+    /// The demo's art, and then the user's images that have been shown.
+    pub fn pictures(&self) -> Vec<Picture> {
+        ALL_ART.map(Picture::Art).into_iter().chain(self.own_pictures.iter().cloned()).collect()
+    }
+
+    fn remember_picture(&mut self) {
+        let picture = &self.setup.picture;
+        if matches!(picture, Picture::File(_)) && !self.own_pictures.contains(picture) {
+            self.own_pictures.retain(|older| older.name() != picture.name());
+            self.own_pictures.push(picture.clone());
         }
     }
 
     pub fn show(&mut self, cx: &Ctx, picture: Picture) {
         self.input_error =
             picture.load(cx).map(|texture| (self.texture, self.setup.picture) = (texture, picture)).err();
+        self.remember_picture();
     }
 
     pub fn set(&mut self, cx: &Ctx, name: &str, setting: UniformValue) {

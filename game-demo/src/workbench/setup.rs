@@ -64,6 +64,12 @@ impl ShaderSetup {
         }
     }
 
+    /// A name for a picture of the result, such as `hero-dissolve`.
+    pub fn result_name(&self) -> String {
+        let stem = |path: PathBuf| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        format!("{}-{}", stem(self.picture.path()), stem(self.path()))
+    }
+
     pub fn source(&self) -> ProgramSource {
         let mut source = match &self.shader {
             Shader::Sample(sample) => ProgramSource::text(self.path(), sample.file.source),

@@ -1,35 +1,79 @@
-//! The left panel: the shader, the image, the view and the clock.
+//! The controls: the shader, the image, the view and the clock. On a small screen the inspector is a tab among them.
 
 use super::gallery::SAMPLES;
-use super::picture::{ALL_ART, Picture};
+use super::inspector::Inspector;
 use super::setup::Shader;
 use super::{Controls, Session};
 use crate::gui::widgets::{self, BACKGROUNDS, FILTERS, choose, option, row, rows, section};
+use crate::gui::{Form, panels, theme};
+use crate::system::IN_BROWSER;
 use egui::{DragValue, Panel, Slider, Ui};
 use husk2d::Ctx;
 
-const WIDTH: f32 = 280.0;
-const HINTS: &str = "Save the shader, a chunk or an image in any editor, and it shows here. Space pauses.";
+const INSPECTOR_WIDTH: f32 = 300.0;
+const TABS: [(Tab, &str); 3] = [(Tab::Shader, "Shader"), (Tab::Settings, "Settings"), (Tab::View, "View")];
 
-pub fn show(ui: &mut Ui, cx: &mut Ctx, session: &mut Session, controls: &mut Controls) {
-    widgets::sidebar(ui, Panel::left("sidebar").exact_size(WIDTH), "Shader workbench", |ui| {
-        section(ui, "GALLERY");
-        gallery(ui, cx, session);
-        section(ui, "IMAGE");
-        images(ui, cx, session);
-        section(ui, "YOUR OWN SHADER OR IMAGE");
-        if let Some(path) = widgets::path_field(ui, &mut controls.typed_path, "Drop or name a file") {
-            session.open(cx, &path);
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tab {
+    Shader,
+    Settings,
+    View,
+}
+
+pub fn show(
+    ui: &mut Ui,
+    cx: &mut Ctx,
+    form: Form,
+    session: &mut Session,
+    controls: &mut Controls,
+    inspector: &mut Inspector,
+) {
+    let mut open = controls.tab;
+    let mut contents = |ui: &mut Ui, tab| match tab {
+        Tab::Shader => {
+            section(ui, "GALLERY");
+            gallery(ui, cx, session);
+            section(ui, "IMAGE");
+            images(ui, cx, session);
+            section(ui, "YOUR OWN SHADER OR IMAGE");
+            own_files(ui, cx, form, session, controls);
         }
-        section(ui, "RUN IT");
-        placement(ui, session, controls);
-        section(ui, "TIME");
-        clock(ui, controls);
-        section(ui, "VIEW");
-        view(ui, controls);
-        ui.add_space(4.0);
-        ui.small(HINTS);
-    });
+        Tab::Settings => inspector.show(ui, cx, form, session),
+        Tab::View => {
+            section(ui, "RUN IT");
+            placement(ui, session, controls);
+            section(ui, "TIME");
+            clock(ui, controls);
+            section(ui, "VIEW");
+            view(ui, controls);
+            ui.add_space(4.0);
+            if !IN_BROWSER {
+                ui.small("Save the shader, a chunk or an image in any editor, and it shows here. Space pauses.");
+            } else if !form.is_for_fingers {
+                ui.small("Space pauses.");
+            }
+        }
+    };
+    if form.is_compact() {
+        panels::drawer(ui, form, &mut open, &TABS, contents);
+    } else {
+        panels::sidebar(ui, Panel::left("sidebar").exact_size(form.controls_size()), "Shader workbench", |ui| {
+            contents(ui, Tab::Shader);
+            contents(ui, Tab::View);
+        });
+        let right = Panel::right("inspector").exact_size(INSPECTOR_WIDTH.max(form.controls_size()));
+        panels::sidebar(ui, right, "Settings", |ui| contents(ui, Tab::Settings));
+    }
+    controls.tab = open;
+}
+
+fn own_files(ui: &mut Ui, cx: &mut Ctx, form: Form, session: &mut Session, controls: &mut Controls) {
+    if IN_BROWSER {
+        let how = if form.is_for_fingers { "Tap Open." } else { "Drop it here, or click Open." };
+        ui.small(format!("{how} Choose a shader together with its chunks or its vertex shader."));
+    } else if let Some(path) = widgets::path_field(ui, &mut controls.typed_path, "Drop or name a file") {
+        session.open(cx, vec![path]);
+    }
 }
 
 fn gallery(ui: &mut Ui, cx: &mut Ctx, session: &mut Session) {
@@ -45,8 +89,7 @@ fn gallery(ui: &mut Ui, cx: &mut Ctx, session: &mut Session) {
 
 fn images(ui: &mut Ui, cx: &Ctx, session: &mut Session) {
     widgets::options(ui, |ui| {
-        let own = Some(session.setup().picture.clone()).filter(|picture| matches!(picture, Picture::File(_)));
-        for picture in ALL_ART.map(Picture::Art).into_iter().chain(own) {
+        for picture in session.pictures() {
             if option(ui, session.setup().picture == picture, &picture.name()) {
                 session.show(cx, picture);
             }
@@ -67,7 +110,8 @@ fn placement(ui: &mut Ui, session: &mut Session, controls: &mut Controls) {
 fn clock(ui: &mut Ui, controls: &mut Controls) {
     ui.horizontal(|ui| {
         let label = if controls.paused { "Play" } else { "Pause" };
-        controls.paused ^= ui.add_sized([58.0, 22.0], egui::Button::new(label).selected(controls.paused)).clicked();
+        let size = if widgets::is_for_fingers(ui) { [66.0, theme::FINGER_HEIGHT] } else { [58.0, 22.0] };
+        controls.paused ^= ui.add_sized(size, egui::Button::new(label).selected(controls.paused)).clicked();
         if ui.button("Restart").clicked() {
             controls.time = 0.0;
         }
@@ -81,7 +125,7 @@ fn view(ui: &mut Ui, controls: &mut Controls) {
     let Controls { view, shown_zoom, .. } = controls;
     rows(ui, "view", |ui| {
         row(ui, "Zoom", |ui| {
-            ui.spacing_mut().slider_width = 74.0;
+            widgets::leave_room_for_fit(ui);
             let slider = Slider::new(shown_zoom, 0.05..=16.0).logarithmic(true).clamping(egui::SliderClamping::Edits);
             if ui.add(slider.custom_formatter(|zoom, _| format!("{zoom:.2}"))).changed() {
                 view.zoom = Some(*shown_zoom);

@@ -1,3 +1,5 @@
+mod phone;
+
 use super::gallery::SAMPLES;
 use super::picture::Picture;
 use super::setup::Shader;
@@ -157,4 +159,19 @@ fn the_copied_rust_compiles_and_quotes_its_paths() {
     };
     let unspaced = |code: &str| code.split_whitespace().collect::<String>();
     assert_eq!(unspaced(&export::rust(&setup, false)), unspaced(expected));
+}
+
+#[test]
+fn a_fragment_shader_runs_with_the_vertex_shader_and_the_include_that_are_dropped_with_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let vertex = "attribute vec4 a_position; varying vec3 v_shade;
+        void main() { gl_Position = CC_PMatrix * a_position; v_shade = vec3(0, 0, 1); }";
+    let fragment = "#include \"swap.inc\"\nvarying vec3 v_shade; void main() { gl_FragColor = swap(v_shade); }";
+    let include = "vec4 swap(vec3 color) { return vec4(color.bgr, 1); }";
+    let mut game = open(gallery::FIRST.setup());
+    for (name, text) in [("shade.fsh", fragment), ("any.vsh", vertex), ("swap.inc", include)] {
+        fs::write(folder.path().join(name), text).unwrap();
+        game.send(Event::FileDropped(folder.path().join(name)));
+    }
+    assert_eq!(middle_of_after(&mut game), Color::RED);
 }

@@ -2,9 +2,10 @@
 
 use super::Session;
 use super::guess::{self, is_color, is_length};
-use super::picture::{ALL_ART, Picture};
+use super::picture::Picture;
 use super::setup::UniformValue;
 use crate::gui::{theme, widgets};
+use crate::system::IN_BROWSER;
 use egui::{Align, Color32, ComboBox, DragValue, Layout, RichText, Slider, SliderClamping, Ui};
 use husk2d::{Color, Ctx, Property, PropertyKind};
 use std::ops::RangeInclusive;
@@ -24,7 +25,7 @@ impl UniformEditor {
             session.unset(property.name());
         }
         let chosen = match property.kind() {
-            PropertyKind::Texture => self.picture(ui, property, current).map(UniformValue::Picture),
+            PropertyKind::Texture => self.picture(ui, session, property, current).map(UniformValue::Picture),
             _ => {
                 let mut numbers = numbers_of(property, current.as_ref());
                 edit_numbers(ui, property, &mut numbers).then_some(UniformValue::Numbers(numbers))
@@ -35,7 +36,13 @@ impl UniformEditor {
         }
     }
 
-    fn picture(&mut self, ui: &mut Ui, property: &Property, current: Option<UniformValue>) -> Option<Picture> {
+    fn picture(
+        &mut self,
+        ui: &mut Ui,
+        session: &Session,
+        property: &Property,
+        current: Option<UniformValue>,
+    ) -> Option<Picture> {
         let shown = match current {
             Some(UniformValue::Picture(picture)) => picture.name(),
             _ => if property.is_supplied() { "The sprite" } else { "The effect's default" }.to_owned(),
@@ -43,10 +50,11 @@ impl UniformEditor {
         let menu = ComboBox::from_id_salt("picture").selected_text(shown).width(ui.available_width());
         let chosen =
             menu.close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).height(400.0).show_ui(ui, |ui| {
-                let clicked: Vec<_> =
-                    ALL_ART.into_iter().filter(|art| ui.selectable_label(false, art.name).clicked()).collect();
-                let typed = widgets::path_field(ui, &mut self.typed_path, "Name an image");
-                clicked.first().copied().map(Picture::Art).or(typed.map(Picture::File)).inspect(|_| ui.close())
+                let mut clicked = session.pictures();
+                clicked.retain(|picture| ui.selectable_label(false, picture.name()).clicked());
+                let typed =
+                    if IN_BROWSER { None } else { widgets::path_field(ui, &mut self.typed_path, "Name an image") };
+                clicked.pop().or(typed.map(Picture::File)).inspect(|_| ui.close())
             });
         chosen.inner.flatten()
     }
@@ -119,6 +127,7 @@ fn edit_numbers(ui: &mut Ui, property: &Property, numbers: &mut [f64]) -> bool {
         table(ui, property, numbers);
     } else if is_color(property) {
         ui.horizontal(|ui| {
+            ui.spacing_mut().button_padding.x = 7.0;
             color_button(ui, numbers);
             numbers.iter_mut().for_each(|number| field(ui, property, number));
         });
@@ -174,7 +183,8 @@ fn slider(ui: &mut Ui, property: &Property, index: usize, number: &mut f64) {
         range.clone()
     });
     let part = if property.components() > 1 { ["x ", "y ", "z ", "w "][index % property.components()] } else { "" };
-    ui.spacing_mut().slider_width = ui.available_width() - 80.0;
+    ui.spacing_mut().slider_width =
+        (ui.available_width() - if widgets::is_for_fingers(ui) { 92.0 } else { 80.0 }).max(1.0);
     let mut edited = *number;
     let slider = match hinted {
         None if default == 0.0 && is_length(property) => {
