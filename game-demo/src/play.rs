@@ -1,6 +1,7 @@
 //! Emberwood: a fox gathers the embers of three woods. It uses only the engine's public API.
 
 mod assets;
+mod device;
 mod ending;
 mod guide;
 mod level;
@@ -10,7 +11,9 @@ mod tests;
 mod title;
 mod ui;
 
+use crate::system::IN_BROWSER;
 use assets::GameAssets;
+use device::InputDevice;
 use husk2d::{Assets, Config, Ctx, ResolutionPolicy, Result};
 use title::Title;
 
@@ -24,14 +27,17 @@ pub fn play() -> Result {
 
 fn config() -> Config {
     let (width, height) = (WIDTH as u32, HEIGHT as u32);
+    // A site fetches the files apart from the code, so that a new version of one leaves the other cached.
+    let assets = if IN_BROWSER { Assets::default() } else { Assets::embedded(husk2d_assets::game()) };
     Config::new("Emberwood", width, height)
         .with_id("husk2d-emberwood")
         .with_design_resolution(width, height, ResolutionPolicy::ShowAll)
         .with_min_size(width / 4, height / 4)
-        .with_assets(Assets::embedded(husk2d_assets::game()))
+        .with_assets(assets)
 }
 
 fn start(cx: &mut Ctx) -> Result<Title> {
+    InputDevice::track(cx);
     saved::restore_sound(cx);
     let assets = GameAssets::load(cx)?;
     Title::new(cx, assets)

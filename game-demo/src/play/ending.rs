@@ -45,6 +45,7 @@ impl Ending {
         }
 
         let panel = ui::panel(cx, &assets, cx.root(), [620.0, 580.0], CENTER)?;
+        ui::fit_to_fingers(cx, panel);
         let heading = if has_won { "The wood is alight!" } else { "The embers grow cold" };
         ui::text(cx, panel, heading, 48.0, [310.0, 505.0]).set_color(cx, GOLD);
         let fox = assets.sprite(cx, panel, if has_won { "fox_idle_0" } else { "fox_hurt_0" }, [310.0, 395.0])?;

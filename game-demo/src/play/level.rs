@@ -4,6 +4,7 @@ mod actor;
 #[cfg(test)]
 pub mod bot;
 mod combat;
+mod controls;
 mod foe;
 mod hero;
 mod hud;
@@ -11,13 +12,16 @@ mod pause;
 mod pickups;
 mod shots;
 mod species;
+mod stick;
 mod wood;
 
 pub use actor::Highlight;
 
 use super::assets::{self, GameAssets};
+use super::device::InputDevice;
 use super::ending::{Ending, GameResult};
 use super::ui::{self, CENTER};
+use controls::Controls;
 use foe::Foe;
 use hero::Hero;
 use hud::Hud;
@@ -63,6 +67,9 @@ pub struct Level {
     seconds: f32,
     is_over: bool,
     hud: Hud,
+    controls: Controls,
+    /// The device that the opening hint is written for.
+    hinted: InputDevice,
     pause_menu: PauseMenu,
 }
 
@@ -105,9 +112,10 @@ impl Level {
         let embers = pickups.iter().filter(|pickup| pickup.kind == PickupKind::Ember).count();
         let hud = Hud::new(cx, &assets, &wood, embers)?;
         assets::emit(cx, hud.root, &assets.effects.leaves, CENTER).set_z(cx, -1);
-        let hint =
-            if start_progress.level == 1 { "Run with W A S D  ·  Click a foe to aim  ·  Space dashes" } else { "" };
+        let hinted = InputDevice::in_use(cx);
+        let hint = if start_progress.level == 1 { hinted.hint() } else { "" };
         hud.announce(cx, wood.map.properties(cx).text("name").unwrap_or(&file), hint);
+        let controls = Controls::new(cx, &assets, hud.root)?;
         let pause_menu = PauseMenu::new(cx, &assets, hud.root)?;
 
         cx.play_music(&assets.sounds.wood, 1.0);
@@ -131,6 +139,8 @@ impl Level {
             seconds: 0.0,
             is_over: false,
             hud,
+            controls,
+            hinted,
             pause_menu,
         })
     }
@@ -159,7 +169,11 @@ impl Level {
             return Ok(());
         }
         self.seconds += cx.dt();
-        self.hero.update(cx, &self.assets, &self.wood)?;
+        let intent = self.controls.take_intent(cx);
+        self.hero.update(cx, &self.assets, &self.wood, intent)?;
+        if intent.attacks {
+            self.aim_at_nearest(cx);
+        }
         self.fight(cx)?;
         self.gather(cx)?;
         if self.hero.hearts == 0 {
@@ -178,6 +192,9 @@ impl Level {
             foe.update_visuals(cx, &self.wood, self.target == Some(foe.actor.body));
         }
         self.hud.show(cx, &self.hero, self.embers_left(), self.score, self.speed_bonus(cx));
+        self.controls.show(cx, self.hero.dash_readiness());
+        let device = InputDevice::in_use(cx);
+        self.hud.replace_detail(cx, std::mem::replace(&mut self.hinted, device).hint(), device.hint());
     }
 
     fn embers_left(&self) -> usize {

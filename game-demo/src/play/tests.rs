@@ -1,5 +1,7 @@
 //! The whole game, played through input events.
 
+mod touch;
+
 use super::ending::{Ending, GameResult};
 use super::level::bot::{Bot, Status};
 use super::level::{Level, Progress};

@@ -4,6 +4,7 @@ use super::assets::GameAssets;
 use super::level::{Level, Progress};
 use super::ui::{self, BARK, CENTER, GOLD};
 use super::{guide, saved};
+use crate::system::IN_BROWSER;
 use husk2d::{Action, Ctx, Ease, Edge, Outline, Result, Transition};
 use std::rc::Rc;
 
@@ -34,9 +35,12 @@ impl Title {
         ui::item(cx, &assets, menu, "Play", |title: &mut Self, cx| Level::go_to(cx, &title.assets, Progress::START));
         ui::item(cx, &assets, menu, "How to play", Self::open_guide);
         ui::settings_items(cx, &assets, menu);
-        ui::item(cx, &assets, menu, "Quit", |_: &mut (), cx| cx.quit());
+        if !IN_BROWSER {
+            ui::item(cx, &assets, menu, "Quit", |_: &mut (), cx| cx.quit());
+        }
+        ui::fit_to_fingers(cx, *menu);
         if let best @ 1.. = saved::best_score(cx) {
-            ui::outlined_text(cx, root, format!("Best score  {best}"), 28.0, [CENTER.x, 66.0]).set_color(cx, GOLD);
+            ui::outlined_text(cx, root, format!("Best score  {best}"), 28.0, [CENTER.x, 58.0]).set_color(cx, GOLD);
         }
         Ok(Self { assets })
     }

@@ -1,7 +1,9 @@
 //! The colours, text, panels and menus that the game's screens share.
 
 use super::assets::{self, GameAssets};
+use super::device::InputDevice;
 use super::{HEIGHT, WIDTH, saved};
+use crate::system;
 use husk2d::glam::Vec2;
 use husk2d::{Align, Button, Color, Ctx, Event, Insets, Key, Label, Menu, NineSlice, Node, Outcome, Outline, Result};
 use husk2d::{GamepadButton, Sprite};
@@ -49,6 +51,11 @@ pub fn backdrop(cx: &mut Ctx, assets: &GameAssets) {
     assets::emit(cx, cx.root(), &assets.effects.leaves, CENTER).fast_forward(cx, 8.0);
 }
 
+/// Enlarges a menu or its panel for a player who uses touch, and so probably has a small screen.
+pub fn fit_to_fingers(cx: &mut Ctx, node: Node) {
+    node.set_scale(cx, if InputDevice::in_use(cx) == InputDevice::Touch { 1.2 } else { 1.0 });
+}
+
 pub fn menu(cx: &mut Ctx, parent: Node, at: impl Into<Vec2>) -> Menu {
     let menu = Menu::column(cx);
     parent.add_child(cx, menu);
@@ -79,10 +86,13 @@ pub fn item<State: 'static, R: Outcome>(
 /// Adds the sound and full-screen buttons. Their captions update each frame, since hotkeys change those settings too.
 pub fn settings_items(cx: &mut Ctx, assets: &GameAssets, menu: Menu) {
     let sound = item(cx, assets, menu, "Sound", |_: &mut (), cx| saved::toggle_sound(cx));
-    let screen = item(cx, assets, menu, "Screen", |_: &mut (), cx| cx.set_fullscreen(!cx.is_fullscreen()));
+    let screen = system::has_fullscreen()
+        .then(|| item(cx, assets, menu, "Screen", |_: &mut (), cx| cx.set_fullscreen(!cx.is_fullscreen())));
     let caption = move |cx: &mut Ctx| {
         sound.set_text(cx, if saved::is_sound_on(cx) { "Sound: on" } else { "Sound: off" });
-        screen.set_text(cx, if cx.is_fullscreen() { "Leave full screen" } else { "Full screen" });
+        if let Some(screen) = screen {
+            screen.set_text(cx, if cx.is_fullscreen() { "Leave full screen" } else { "Full screen" });
+        }
     };
     caption(cx);
     menu.on_update(cx, move |_: &mut (), cx| caption(cx));

@@ -6,7 +6,7 @@ use super::shots::ShotKind;
 use super::species::Attack;
 use super::{Level, Progress, hero};
 use husk2d::glam::{IVec2, Vec2};
-use husk2d::{Circle, Ctx, Headless, Key};
+use husk2d::{Circle, Ctx, Event, Finger, Headless, Key};
 use std::collections::{HashMap, HashSet, VecDeque};
 
 /// The cell size of the pathfinding grid.
@@ -16,6 +16,7 @@ const CELL: f32 = 32.0;
 pub struct Bot {
     /// A reckless bot walks into foes, and neither throws nor dodges.
     pub is_reckless: bool,
+    pub uses_touch: bool,
     grid: Option<PathGrid>,
 }
 
@@ -83,6 +84,9 @@ impl Bot {
         let click =
             target_position.filter(|_| !is_aimed).map(|foe| cx.camera().world_to_screen(cx, foe + Vec2::Y * 25.0));
         let (direction, dashes) = escape.unwrap_or((direction, false));
+        if self.uses_touch {
+            return touch(game, direction, dashes, click.is_some());
+        }
 
         let keys = [
             (Key::D, direction.x > 0.35),
@@ -134,6 +138,20 @@ impl PathGrid {
                 }
             }
         }
+    }
+}
+
+/// Steers with the left thumb, which lands afresh in each frame, and taps the buttons with the right.
+fn touch(game: &mut Headless, direction: Vec2, dashes: bool, attacks: bool) {
+    let [left, right] = [0, 1].map(Finger::new);
+    let rest = Vec2::new(-20.0, 150.0);
+    game.send(Event::TouchUp(left, rest));
+    game.send(Event::TouchDown(left, rest));
+    game.send(Event::TouchMoved(left, rest + direction * 60.0));
+    for (name, _) in [("Dash", dashes), ("Attack", attacks)].into_iter().filter(|(_, is_wanted)| *is_wanted) {
+        let at = game.cx().root().find(game.cx(), name).unwrap().world_position(game.cx());
+        game.send(Event::TouchDown(right, at));
+        game.send(Event::TouchUp(right, at));
     }
 }
 

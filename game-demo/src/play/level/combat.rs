@@ -34,6 +34,19 @@ impl Level {
         }
     }
 
+    /// Targets the nearest foe that no hedge shields, or else the nearest of all.
+    pub(super) fn aim_at_nearest(&mut self, cx: &mut Ctx) {
+        let fox = self.hero.actor.position(cx);
+        let near = self.foes.iter().map(|foe| foe.actor.body).filter(|it| it.position(cx).distance(fox) < AIMING_RANGE);
+        let best = near.min_by_key(|body| {
+            let at = body.position(cx);
+            (!self.wood.is_clear_between(cx, fox, at), at.distance(fox) as u32)
+        });
+        if let Some(body) = best {
+            self.aim_at(cx, body);
+        }
+    }
+
     /// Targets the nearest foe, or the next nearest after the current target.
     pub(super) fn aim_at_next(&mut self, cx: &mut Ctx) {
         let fox = self.hero.actor.position(cx);

@@ -1,10 +1,11 @@
 //! The fox, which the player controls.
 
 use super::actor::{self, Actor, Pose};
+use super::controls::Intent;
 use super::wood::Wood;
 use crate::play::assets::{self, GameAssets};
 use husk2d::glam::Vec2;
-use husk2d::{Action, Color, Ctx, Ease, GamepadButton, Key, Result, Stick};
+use husk2d::{Action, Color, Ctx, Ease, Result};
 
 pub const MAX_HEARTS: u32 = 5;
 const RADIUS: f32 = 18.0;
@@ -29,6 +30,7 @@ pub struct Hero {
     pub hearts: u32,
     /// The direction in which the fox last ran, dashed or was knocked.
     heading: Vec2,
+    is_steered: bool,
     since_dash: f32,
     since_blow: f32,
     /// Rises from 0 after each throw. The fox can throw again at 1.
@@ -39,16 +41,25 @@ impl Hero {
     pub fn new(cx: &mut Ctx, assets: &GameAssets, wood: &Wood, at: Vec2, hearts: u32) -> Result<Self> {
         let actor = Actor::new(cx, assets, wood, IDLE, RADIUS, at)?;
         actor::add_marker(cx, assets, actor.body, Color::WHITE, 3.4)?;
-        Ok(Self { actor, hearts, heading: Vec2::X, since_dash: DASH_PERIOD, since_blow: SAFE_SECONDS, wind_up: 1.0 })
+        Ok(Self {
+            actor,
+            hearts,
+            heading: Vec2::X,
+            is_steered: false,
+            since_dash: DASH_PERIOD,
+            since_blow: SAFE_SECONDS,
+            wind_up: 1.0,
+        })
     }
 
-    pub fn update(&mut self, cx: &mut Ctx, assets: &GameAssets, wood: &Wood) -> Result {
-        let steering = steering(cx);
+    pub fn update(&mut self, cx: &mut Ctx, assets: &GameAssets, wood: &Wood, intent: Intent) -> Result {
+        let steering = intent.steering;
+        self.is_steered = steering != Vec2::ZERO;
         let is_carried = self.since_dash < DASH_SECONDS || self.since_blow < STAGGER_SECONDS;
         if !is_carried {
             self.heading = steering.normalize_or(self.heading);
             self.actor.face(cx, steering);
-            if wants_to_dash(cx) && self.dash_readiness() == 1.0 {
+            if intent.dashes && self.dash_readiness() == 1.0 {
                 self.since_dash = 0.0;
                 self.actor.face(cx, self.heading);
                 assets.sounds.dash.play(cx);
@@ -60,7 +71,7 @@ impl Hero {
         } else if self.since_dash < DASH_SECONDS {
             (DASH, self.heading * DASH_SPEED)
         } else {
-            (if steering == Vec2::ZERO { IDLE } else { RUN }, steering * RUN_SPEED)
+            (if self.is_steered { RUN } else { IDLE }, steering * RUN_SPEED)
         };
         self.actor.walk(cx, wood, velocity * cx.dt());
         self.since_dash += cx.dt();
@@ -80,7 +91,7 @@ impl Hero {
         let is_ready = self.wind_up == 1.0;
         if is_ready {
             self.wind_up = 0.0;
-            if steering(cx) == Vec2::ZERO {
+            if !self.is_steered {
                 self.actor.face(cx, direction);
             }
         }
@@ -107,18 +118,4 @@ impl Hero {
         self.actor.sprite.run(cx, Action::rotate_to(0.6, -80.0).ease(Ease::BounceOut));
         self.actor.set_pose(cx, HURT)
     }
-}
-
-/// The direction that the keys and gamepads ask for, with a length of at most 1.
-fn steering(cx: &Ctx) -> Vec2 {
-    let held = |keys: [Key; 2], button| {
-        f32::from(keys.iter().any(|key| cx.key_down(*key)) || cx.gamepads().any(|pad| pad.down(button)))
-    };
-    let x = held([Key::D, Key::Right], GamepadButton::Right) - held([Key::A, Key::Left], GamepadButton::Left);
-    let y = held([Key::W, Key::Up], GamepadButton::Up) - held([Key::S, Key::Down], GamepadButton::Down);
-    (Vec2::new(x, y) + cx.gamepads().map(|pad| pad.stick(Stick::Left)).sum::<Vec2>()).clamp_length_max(1.0)
-}
-
-fn wants_to_dash(cx: &Ctx) -> bool {
-    cx.key_pressed(Key::Space) || cx.gamepads().any(|pad| pad.pressed(GamepadButton::South))
 }

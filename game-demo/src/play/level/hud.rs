@@ -1,15 +1,14 @@
 //! The HUD and the minimap. Each has its own camera, which draws over the wood.
 
-use super::Level;
 use super::actor::DANGER;
 use super::hero::{self, Hero};
 use super::wood::Wood;
 use crate::play::assets::GameAssets;
-use crate::play::ui::{self, BARK, CENTER, CREAM, GOLD};
+use crate::play::ui::{self, BARK, CENTER, GOLD};
 use crate::play::{HEIGHT, WIDTH};
 use husk2d::glam::Vec2;
-use husk2d::{Action, Button, ButtonStyle, Camera, Color, Ctx, Ease, Figure, Insets, Label, LayerColor, Node};
-use husk2d::{ProgressBar, ProgressStyle, Rect, Result, Shape, Sprite, Stroke};
+use husk2d::{Action, Camera, Color, Ctx, Ease, Figure, Label, LayerColor, Node};
+use husk2d::{Rect, Result, Shape, Sprite, Stroke};
 
 const MINIMAP_MAX_SIZE: Vec2 = Vec2::new(216.0, 156.0);
 const MARGIN: f32 = 20.0;
@@ -22,7 +21,6 @@ pub struct Hud {
     embers: Label,
     score: Label,
     bonus: Label,
-    dash: ProgressBar,
     flash: LayerColor,
     banner: Node,
     heading: Label,
@@ -52,28 +50,13 @@ impl Hud {
         let bonus = ui::outlined_text(cx, root, "", 19.0, [CENTER.x, top - 38.0]);
         bonus.set_color(cx, GOLD);
 
-        let dash_at = Vec2::splat(56.0);
-        add_disc(cx, root, dash_at);
-        assets.sprite(cx, root, "icon_dash", dash_at)?.set_opacity(cx, 0.25);
-        let dash = ProgressBar::new(cx, assets.sheet.frame("icon_dash")?);
-        root.add_child(cx, dash);
-        dash.set_position(cx, dash_at);
-        dash.set_style(cx, ProgressStyle::Clockwise);
-
-        let pause_at = Vec2::new(WIDTH - 56.0, 56.0);
-        add_disc(cx, root, pause_at);
-        let pause = Button::with_style(cx, "", &ButtonStyle::new(assets.sheet.frame("icon_pause")?, Insets::all(0.0)));
-        root.add_child(cx, pause);
-        pause.set_position(cx, pause_at);
-        pause.on_click(cx, |level: &mut Level, cx| level.set_paused(cx, true));
-
         let banner = Node::new(cx);
         root.add_child(cx, banner);
         banner.set_position(cx, [CENTER.x, 545.0]);
         let heading = ui::outlined_text(cx, banner, "", 52.0, Vec2::ZERO);
         heading.set_color(cx, GOLD);
-        let detail = ui::outlined_text(cx, banner, "", 24.0, [0.0, -52.0]);
-        Ok(Self { root, hearts, all_embers, embers, score, bonus, dash, flash, banner, heading, detail })
+        let detail = ui::outlined_text(cx, banner, "", 28.0, [0.0, -54.0]);
+        Ok(Self { root, hearts, all_embers, embers, score, bonus, flash, banner, heading, detail })
     }
 
     pub fn show(&self, cx: &mut Ctx, hero: &Hero, embers_left: usize, score: u32, speed_bonus: u32) {
@@ -82,7 +65,6 @@ impl Hud {
         self.score.set_text(cx, score.to_string());
         self.bonus.set_text(cx, format!("Speed bonus {speed_bonus}"));
         self.bonus.set_visible(cx, speed_bonus > 0);
-        self.dash.set_progress(cx, hero.dash_readiness());
     }
 
     pub fn announce(&self, cx: &mut Ctx, heading: &str, detail: &str) {
@@ -94,6 +76,13 @@ impl Hud {
             Action::move_to(0.0, [CENTER.x, 585.0]).then(Action::move_by(0.4, [0.0, -40.0]).ease(Ease::BackOut));
         let time_to_read = Action::delay(1.6 + detail.len() as f32 / 18.0);
         self.banner.run(cx, drop_in.with(Action::fade_in(0.25)).then(time_to_read).then(Action::fade_out(0.5)));
+    }
+
+    /// Swaps the banner's second line for `new`, if it is `old`.
+    pub fn replace_detail(&self, cx: &mut Ctx, old: &str, new: &str) {
+        if self.detail.text(cx) == old {
+            self.detail.set_text(cx, new);
+        }
     }
 
     pub fn flash(&self, cx: &mut Ctx) {
@@ -119,12 +108,4 @@ fn add_minimap(cx: &mut Ctx, assets: &GameAssets, wood: &Wood, hud: Node) {
     for (width, color) in [(9.0, BARK), (3.0, Color::hex(0xc08445))] {
         frame.stroke(cx, Figure::rounded_rect(area.grown(2.0), 8.0), Stroke::new(width, color));
     }
-}
-
-fn add_disc(cx: &mut Ctx, hud: Node, at: Vec2) {
-    let disc = Shape::new(cx);
-    let circle = husk2d::Circle::new(at, 33.0);
-    hud.add_child(cx, disc);
-    disc.fill(cx, circle, BARK.with_alpha(0.8));
-    disc.stroke(cx, circle, Stroke::new(2.0, CREAM.with_alpha(0.5)));
 }

@@ -31,6 +31,7 @@ impl PauseMenu {
         if open && !cx.is_paused() {
             cx.pause();
             self.menu.focus(cx, self.menu.buttons(cx)[0]);
+            ui::fit_to_fingers(cx, self.panel);
             self.panel.set_y(cx, CENTER.y - 24.0);
             self.panel.stop_actions(cx);
             self.panel.run(cx, Action::move_to(0.22, CENTER).ease(Ease::BackOut));
