@@ -69,3 +69,12 @@ shoot lab-trees.png
 
 start "$demo" shader
 shoot workbench.png
+
+# The site's front page.
+site=game-demo/site
+for page in lab shader; do
+    "$demo" render $pictures/site-$page.json --out "$scratch/$page.png"
+    convert "$scratch/$page.png" -quality 82 $site/$page.webp
+done
+convert $pictures/game.png -quality 82 $site/play.webp
+convert assets/art/hero.png -crop 80x80+4+4 +repage -strip $site/icon.png
