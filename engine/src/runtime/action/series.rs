@@ -189,7 +189,7 @@ impl Series {
     fn next_lap(&mut self, first: usize) -> SeriesRequest {
         let ended = self.lap;
         (self.lap, self.index, self.began) = (ended + 1, 0, 0.0);
-        self.history.take_if(|_| ended >= REPEATS_PER_FRAME.into());
+        self.history.take_if(|_| ended >= u64::from(REPEATS_PER_FRAME));
         let Some(history) = &mut self.history else { return SeriesRequest::FreshLap(Some(first)) };
         let next = history.firsts.get(self.lap as usize).copied();
         match next {
