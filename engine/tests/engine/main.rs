@@ -28,6 +28,7 @@ mod mangled_shaders;
 mod materials;
 mod meshes;
 mod motion_streaks;
+mod new_game;
 mod outline_distances;
 mod outline_fields;
 mod outlines;
