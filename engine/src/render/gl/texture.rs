@@ -244,7 +244,8 @@ impl RenderTarget {
                 return;
             }
             gl.api.clear_color(0.0, 0.0, 0.0, 1.0);
-            if size.cmpgt(self.texture.size).any() {
+            // Chromium clears the canvas at the first draw or clear, but not at a blit, which the next clear would erase.
+            if size.cmpgt(self.texture.size).any() || cfg!(target_arch = "wasm32") {
                 gl.api.clear(glow::COLOR_BUFFER_BIT);
             }
             gl.api.blit_framebuffer(
