@@ -22,7 +22,7 @@ const STYLES = {
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {keyof STYLES} style
+ * @param {keyof typeof STYLES} style
  * @param {(Node | string)[]} children A string is added as text, never as markup.
  */
 function element(tag, style, ...children) {

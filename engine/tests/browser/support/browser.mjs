@@ -62,7 +62,7 @@ export async function until(what, probe) {
  * @typedef {object} TabOptions
  * @property {string} [path] What follows the origin and its slash, such as `#lab`.
  * @property {Device} [device]
- * @property {() => unknown} [init] Runs in each frame, before the frame's own scripts.
+ * @property {string | (() => unknown)} [init] Runs in each frame, before the frame's own scripts.
  * @property {RegExp} [errors] The page's errors that the test expects.
  */
 
