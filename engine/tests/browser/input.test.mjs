@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE } from "./support/browser.mjs";
+import { PHONE, until } from "./support/browser.mjs";
 import { gameFiles, pageWith, startGame } from "./support/game.mjs";
 
 /** The canvas is 256×128, with its lower left corner at (32, 192), on a page that can scroll both ways. */
@@ -47,7 +47,7 @@ test("a swipe or a pinch moves the page only from outside the canvas", async (t)
   assert.deepEqual(await scrollAndZoom(game), [0, 1]);
 
   await swipe(340);
-  assert.ok((await scrollAndZoom(game))[0] > 0);
+  await until("the page to scroll", async () => (await scrollAndZoom(game))[0] > 0);
 });
 
 test("the mouse moves, presses two buttons, and drags out of the canvas", async (t) => {
