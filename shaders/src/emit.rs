@@ -28,8 +28,11 @@ pub(crate) const COLOR_QUALIFIERS: &str = "layout(location = 0) out";
 /// The uniform that holds the [`AlphaMode`].
 pub(crate) const ALPHA_MODE: &str = "husk_AlphaMode";
 const COLOR: &str = "husk_FragColor";
+const COLOR_COPY: &str = "husk_Output";
 const FINISH: &str = "husk_Finish";
 const MAX_INDENT: usize = 8;
+/// Replaces ANGLE's message, which gives neither a line nor a reason.
+const TOO_COMPLEX: &str = "WebGL nests code at most 256 deep; split the longest sum or chain of `else if`";
 
 /// How the generated `main` converts the straight-alpha colour that an effect outputs. A uniform selects the mode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +58,10 @@ pub(crate) fn emit(parsed: &ParsedStage, legal: &LegalStage) -> Glsl {
         glsl.add_line(&format!("uniform {} {};", uniform.ty.name(), uniform.name), None);
     }
     let (output, declaration) = stage_output(parsed);
-    if let Some(declaration) = declaration {
+    if legal.copies_color {
+        glsl.add_line(&format!("{COLOR_QUALIFIERS} vec4 {COLOR_COPY};"), None);
+        declaration.inspect(|declaration| glsl.add_line(&format!("vec4 {declaration};"), None));
+    } else if let Some(declaration) = declaration {
         glsl.add_line(&format!("{COLOR_QUALIFIERS} vec4 {declaration};"), None);
     }
     let has_alpha_mode = parsed.stage == ShaderStage::Fragment && parsed.entry.is_some();
@@ -80,6 +86,9 @@ pub(crate) fn emit(parsed: &ParsedStage, legal: &LegalStage) -> Glsl {
     glsl.add_line(&format!("    {assignment}{entry}();"), at.clone());
     if has_alpha_mode {
         glsl.add_line(&format!("    {output} = {FINISH}({output});"), at);
+    }
+    if legal.copies_color {
+        glsl.add_line(&format!("    {COLOR_COPY} = {output};"), None);
     }
     glsl.add_line("}\n", None);
     glsl
@@ -169,7 +178,8 @@ vec4 {FINISH}(vec4 color) {{
         let error = match located.map(|(line, message)| (self.origins.get(line.wrapping_sub(1)), message)) {
             Some((Some(Some(location)), message)) => location.error(with_hint(message, location)),
             Some((_, message)) => self.source.error(message),
-            None => self.source.error(log.trim()),
+            None if log.contains("Expression too complex") => self.source.error(TOO_COMPLEX),
+            None => self.source.error(log.trim().trim_start_matches("ERROR: ")),
         };
         error.into()
     }
@@ -233,7 +243,7 @@ const RESERVED_LATER: &[&str] = &[
     // These were always reserved, but some phones' drivers accept them.
     "fixed", "half", "input", "output", "packed",
     // Built-in functions that the translator has no use for.
-    "fma", "frexp", "ldexp", "imageSize", "bitCount",
+    "fma", "frexp", "ldexp", "imageSize", "bitCount", "textureCube", "textureCubeLod",
 ];
 
 fn is_reserved(name: &str) -> bool {

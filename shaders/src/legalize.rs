@@ -26,6 +26,8 @@ pub(crate) struct LegalStage {
     pub supplied_functions: BTreeSet<&'static str>,
     /// The declarations for an [`InitialiserProbe`](crate::InitialiserProbe). Empty if no uniform has an initialiser.
     pub probed_globals: Vec<Token>,
+    /// The colour is a plain variable, which `main` must copy to an output.
+    pub copies_color: bool,
 }
 
 struct Legalizer<'a> {
@@ -48,11 +50,12 @@ struct Legalizer<'a> {
 /// `dead_inputs` are attributes or varyings that the linker should not see.
 pub(crate) fn legalize(parsed: &ParsedStage, dead_inputs: &HashSet<&str>) -> ShaderResult<LegalStage> {
     let ast = &parsed.ast;
+    let copies_color = operands::indexes_color(parsed);
     let mut legalizer = Legalizer {
         parsed,
         ast,
         dead_inputs,
-        color_output: parsed.color_output(),
+        color_output: parsed.color_output().filter(|_| !copies_color),
         edits: TokenEdits::new(&parsed.tokens),
         start: Vec::new(),
         statement_bytes: 0,
@@ -76,7 +79,8 @@ pub(crate) fn legalize(parsed: &ParsedStage, dead_inputs: &HashSet<&str>) -> Sha
     }
     let probed_globals = legalizer.probed_globals();
     legalizer.edits.insert_before(0, &legalizer.globals);
-    Ok(LegalStage { tokens: legalizer.edits.finish(), start: legalizer.start, supplied_functions, probed_globals })
+    let tokens = legalizer.edits.finish();
+    Ok(LegalStage { tokens, start: legalizer.start, supplied_functions, probed_globals, copies_color })
 }
 
 impl Legalizer<'_> {

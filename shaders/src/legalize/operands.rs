@@ -1,20 +1,38 @@
 //! Rewrites expressions whose operands GLSL ES or WebGL refuses: structs and `void` under `?:`, `void` beside a comma,
-//! `out` arguments of another type, and samplers with a variable index.
+//! `out` arguments of another type, and samplers and outputs with a variable index.
 
 use super::Legalizer;
-use crate::ShaderResult;
+use crate::analyze::ParsedStage;
+use crate::analyze::syntax::StorageClass;
 use crate::parse::types::{ArrayLength, BaseType, GlslType};
-use crate::parse::{Direction, Expression, ExpressionId, FunctionId, Operation, StructId, VariableKind};
+use crate::parse::{Direction, Expression, ExpressionId, FunctionId, Operation, StructId, VariableKind, builtins};
+use crate::{ShaderResult, ShaderStage};
 
 /// Nested calls are copied again at each level, so a short text could grow without end.
 const COPIED_TOKEN_LIMIT: usize = 1 << 18;
+
+/// Whether the colour is indexed by a variable, as in `gl_FragColor[i]`. WebGL allows that only on a copy.
+pub(super) fn indexes_color(parsed: &ParsedStage) -> bool {
+    let ast = &parsed.ast;
+    let is_color = |mut part: ExpressionId| {
+        while ast[part].operation == Operation::Part {
+            part = ast[part].operands[0];
+        }
+        matches!(ast[part].operation, Operation::Read(variable)
+            if ast[variable].kind == VariableKind::Global(StorageClass::Output)
+                && (ast[variable].ty == builtins::VEC4 || &*ast[variable].name == "gl_FragData"))
+    };
+    let mut parts = ast.expressions.iter().filter(|it| it.operation == Operation::Part);
+    parsed.stage == ShaderStage::Fragment
+        && parts.any(|it| matches!(*it.operands, [whole, index] if !ast[index].is_constant && is_color(whole)))
+}
 
 impl Legalizer<'_> {
     /// The expression's own operands must have been rewritten already.
     pub(super) fn rewrite_operands(&mut self, expression: &Expression) -> ShaderResult {
         let ast = self.ast;
         match (expression.operation, expression.ty) {
-            (Operation::Select, GlslType { base: BaseType::Struct(id), array: None }) if !expression.is_constant => {
+            (Operation::Select, GlslType { base: BaseType::Struct(id), array: None }) => {
                 self.select_struct(expression, id);
             }
             (Operation::Select | Operation::Sequence, _) => {
@@ -36,9 +54,21 @@ impl Legalizer<'_> {
     }
 
     /// `c ? a : b` becomes `(c ? (t = a, 0) : (t = b, 0), t)`, where `t` is declared right after the struct.
+    /// A constant must stay one, so it becomes `S[2](b, a)[int(c)]`.
     fn select_struct(&mut self, select: &Expression, id: StructId) {
         let Some(definition) = self.struct_definitions.get(&id) else { return };
         let (name, end) = (definition.ty.start + 1, definition.end);
+        if select.is_constant {
+            let [condition, a, b] = [0, 1, 2].map(|at| self.edits.copy(self.ast[select.operands[at]].tokens.clone()));
+            let start = select.tokens.start;
+            self.edits.remove(select.tokens.clone());
+            self.edits.copy_after(start, name..name + 1);
+            for (before, operand) in [("[2](", b), (",", a), (")[int(", condition)] {
+                self.edits.insert_after(start, before);
+                self.edits.append(start, &operand);
+            }
+            return self.edits.insert_after(start, ")]");
+        }
         let temporary = self.new_temporary();
         self.edits.copy_after(end, name..name + 1);
         self.edits.insert_after(end, &format!(" {temporary};"));

@@ -4,7 +4,7 @@ use super::types::{ArrayLength, BaseType, GlslType};
 use crate::Scalar;
 use crate::analyze::syntax::StorageClass;
 
-const VEC4: GlslType = GlslType::vector(Scalar::Float, 4);
+pub(crate) const VEC4: GlslType = GlslType::vector(Scalar::Float, 4);
 const FLOAT: GlslType = GlslType::vector(Scalar::Float, 1);
 const INT: GlslType = GlslType::vector(Scalar::Int, 1);
 
