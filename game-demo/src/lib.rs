@@ -37,10 +37,14 @@ fn hint_if_no_display(error: Error, hint: &str) -> Error {
 
 /// Used instead of `println!`, which panics on a closed pipe.
 fn print_line(text: impl Display) -> Result {
+    #[cfg(target_arch = "wasm32")]
+    web_sys::console::log_1(&text.to_string().into());
     writeln!(io::stdout(), "{text}").map_err(|cause| Error::other(format!("cannot write to standard output: {cause}")))
 }
 
 /// Ignores a failed write, since there is nowhere left to report it.
 fn print_error(text: impl Display) {
+    #[cfg(target_arch = "wasm32")]
+    web_sys::console::error_1(&text.to_string().into());
     let _ = writeln!(io::stderr(), "{text}");
 }

@@ -5,7 +5,7 @@ use husk2d::{Ctx, Error, Headless, Node, Result, SceneFile};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::iter::successors;
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 #[derive(Serialize)]
 struct Report<'a> {

@@ -1,11 +1,10 @@
 // @ts-check
-// Drives the Chromium on PATH, or the one that the CHROMIUM variable names. Each test file has one browser.
+// Drives Chromium. Each test file has one browser.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { after } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { chromium } from "playwright-core";
+import { launchChromium } from "./chromium.mjs";
 import { Picture } from "./picture.mjs";
 import { readSite, serve } from "./server.mjs";
 
@@ -19,27 +18,12 @@ export const PHONE = { viewport: { width: 390, height: 844 }, deviceScaleFactor:
 /** Only a failing test waits this long. */
 const PATIENCE_MS = 90_000;
 
-const FLAGS = [
-  // WebGL 2 on the system's driver, which is the one that the native pictures come from.
-  "--use-angle=gl-egl",
-  "--enable-gpu",
-  "--ignore-gpu-blocklist",
-  "--autoplay-policy=document-user-activation-required",
-  "--disable-background-networking",
-  "--disable-component-update",
-  "--disable-quic",
-  "--disable-sync",
-  "--no-first-run",
-  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-];
-
 /** @type {Promise<import("playwright-core").Browser> | undefined} */
 let launched;
 after(async () => (await launched)?.close());
 
 function browser() {
-  const find = () => execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-  return (launched ??= chromium.launch({ executablePath: process.env.CHROMIUM ?? find(), args: FLAGS }));
+  return (launched ??= launchChromium());
 }
 
 /**

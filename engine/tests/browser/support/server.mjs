@@ -45,7 +45,7 @@ export async function readSite(name) {
 
 /**
  * Serves `files` until the test ends, and returns the origin.
- * @param {import("node:test").TestContext} t
+ * @param {Pick<import("node:test").TestContext, "after">} t
  * @param {Files} files
  */
 export async function serve(t, files) {
