@@ -2,6 +2,8 @@
 #![allow(unsafe_code)]
 
 mod context_kind;
+#[cfg(windows)]
+mod error_box;
 mod event_loop;
 mod events;
 mod fullscreen;

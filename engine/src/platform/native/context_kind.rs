@@ -12,7 +12,10 @@ pub(super) fn best_context<Context: GetGlDisplay>(
     mut open: impl FnMut(ContextAttributesBuilder) -> glutin::error::Result<Context>,
 ) -> Result<Context, Box<dyn Error>> {
     let mut attempt = |attributes: ContextAttributesBuilder| -> Result<_, Box<dyn Error>> {
-        let context = open(attributes.with_debug(cfg!(debug_assertions)))?;
+        // WGL may fail with the code 0, whose message says that all went well.
+        let context = open(attributes.with_debug(cfg!(debug_assertions))).map_err(|cause| {
+            if cause.raw_code() == Some(0) { "the driver refuses both".to_owned() } else { cause.to_string() }
+        })?;
         let display = context.display();
         // SAFETY: `open` left the context current, and this is its display.
         unsafe { version::check_current(|name| display.get_proc_address(name)) }?;

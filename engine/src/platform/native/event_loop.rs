@@ -12,6 +12,13 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 pub(crate) fn run_window<State: 'static>(config: &Config, scene: impl FnOnce(&mut Ctx) -> Result<State>) -> Result {
+    #[cfg(windows)]
+    return super::error_box::showing_failure(&config.title, || run_event_loop(config, scene));
+    #[cfg(not(windows))]
+    run_event_loop(config, scene)
+}
+
+fn run_event_loop<State: 'static>(config: &Config, scene: impl FnOnce(&mut Ctx) -> Result<State>) -> Result {
     check_keyboard_libraries()?;
     let event_loop = EventLoop::new().map_err(|cause| match cause {
         EventLoopError::RecreationAttempt => Error::invalid("`run` can be called only once in a process"),
