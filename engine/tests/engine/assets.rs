@@ -41,7 +41,7 @@ fn an_embedded_game_does_not_fall_back_on_the_working_folder() {
         &Program::load_file(game.cx(), "shaders/swop.frag").unwrap_err(),
         &["did you mean `shaders/swap.frag`"],
     );
-    assert!(game.cx().read_file(concat!(env!("CARGO_MANIFEST_DIR"), "/Cargo.toml")).is_ok());
+    assert!(game.cx().read_file(std::path::absolute("Cargo.toml").unwrap()).is_ok());
 }
 
 #[test]

@@ -54,6 +54,8 @@ mod sprites;
 mod stats;
 mod support;
 mod texture_pixels;
+#[cfg(windows)]
+mod threads;
 mod tile_maps;
 mod timers;
 mod transforms;
@@ -62,3 +64,4 @@ mod upheavals;
 mod variants;
 mod widgets;
 mod wild;
+mod window;

@@ -14,12 +14,17 @@ use glutin::surface::{SurfaceAttributesBuilder, WindowSurface};
 use std::ffi::{CStr, c_void};
 use std::num::{NonZeroIsize, NonZeroU32};
 use std::rc::Rc;
+use std::sync::Mutex;
 use std::{io, mem, ptr};
 use windows_sys::Win32::System::LibraryLoader::GetModuleHandleW;
 use windows_sys::Win32::UI::WindowsAndMessaging as user;
 use winit::raw_window_handle::{RawWindowHandle, Win32WindowHandle, WindowsDisplayHandle};
 
 pub(crate) fn offscreen_device() -> Result<Rc<Device>> {
+    // This file and glutin each register a window class on first use. Under Wine, a thread that loses the race to
+    // register one may not find it yet.
+    static OPENING: Mutex<()> = Mutex::new(());
+    let _one_at_a_time = OPENING.lock();
     let window = HiddenWindow::new().map_err(no_gl)?;
     Device::new(WglOffscreen::on(window).map_err(|cause| no_gl(format!("WGL: {cause}")))?)
 }
