@@ -1,6 +1,6 @@
 //! Starts programs, and waits for what they do.
 
-use crate::game;
+use crate::{game, wine};
 use std::io::{self, BufRead, BufReader};
 use std::process::{Child, Command};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -49,7 +49,7 @@ impl Game {
     /// `connect` names the display. Returns once the game has drawn.
     pub fn start(options: &str, connect: impl FnOnce(&mut Command) -> &mut Command) -> Self {
         let (reader, writer) = io::pipe().unwrap();
-        let mut command = Command::new(env::current_exe().unwrap());
+        let mut command = wine::game_command().unwrap_or(Command::new(env::current_exe().unwrap()));
         command.env(game::OPTIONS, options).stdout(writer.try_clone().unwrap()).stderr(writer);
         command
             .env_remove("DISPLAY")

@@ -37,17 +37,29 @@ impl Compositor {
         compositor
     }
 
+    fn message(&self, argument: &str) -> Option<String> {
+        output_of(Command::new("swaymsg").arg("--socket").arg(self.folder.path().join("control")).arg(argument))
+    }
+
     fn try_command(&self, line: &str) -> bool {
-        output_of(Command::new("swaymsg").arg("--socket").arg(self.folder.path().join("control")).arg(line)).is_some()
+        self.message(line).is_some()
+    }
+
+    /// Of the one window, on the first workspace of the display.
+    fn window_size(&self) -> Option<[u64; 2]> {
+        let tree: serde_json::Value = serde_json::from_str(&self.message("--type=get_tree")?).unwrap();
+        let rect = tree.pointer("/nodes/1/nodes/0/floating_nodes/0/rect")?;
+        Some([rect["width"].as_u64()?, rect["height"].as_u64()?])
     }
 
     fn command(&self, line: &str) {
         assert!(self.try_command(line), "`{line}` failed");
     }
 
-    fn open(&self) -> Game {
-        let game =
-            Game::start("", |it| it.env("XDG_RUNTIME_DIR", self.folder.path()).env("WAYLAND_DISPLAY", "wayland-1"));
+    fn open(&self, options: &str) -> Game {
+        let game = Game::start(options, |it| {
+            it.env("XDG_RUNTIME_DIR", self.folder.path()).env("WAYLAND_DISPLAY", "wayland-1")
+        });
         wait_for("the window opens", || self.try_command("[title=.] focus"));
         game
     }
@@ -55,7 +67,7 @@ impl Compositor {
 
 pub fn a_window_on_another_workspace_gets_events_and_draws_nothing() {
     let sway = Compositor::start();
-    let game = sway.open();
+    let game = sway.open("");
     game.assert_idles(
         || sway.command("workspace 2"),
         || sway.command("[title=.] resize set 320 240"),
@@ -69,16 +81,35 @@ pub fn a_window_on_another_workspace_gets_events_and_draws_nothing() {
 
 pub fn the_game_follows_the_compositors_full_screen() {
     let sway = Compositor::start();
-    let game = sway.open();
+    let game = sway.open("");
     sway.command("fullscreen enable");
     game.expect("fullscreen true");
     sway.command("fullscreen disable");
     game.expect("fullscreen false");
 }
 
+pub fn the_game_sets_its_size_and_can_refuse_to_close() {
+    let sway = Compositor::start();
+    for options in ["grows asks", "grows asks fixed"] {
+        let game = sway.open(options);
+        wait_for("the window has grown", || sway.window_size() == Some([300, 200]));
+        sway.command("[title=.] kill");
+        game.expect("CloseRequested");
+        sway.command("fullscreen enable");
+        game.expect("fullscreen true");
+        drop(game);
+        wait_for("the window is gone", || sway.window_size().is_none());
+    }
+}
+
+pub fn without_vsync_frames_do_not_wait() {
+    let sway = Compositor::start();
+    sway.open("unpaced").expect("unpaced");
+}
+
 pub fn losing_the_compositor_calls_on_exit() {
     let sway = Compositor::start();
-    let game = sway.open();
+    let game = sway.open("");
     drop(sway.process);
     game.end().unwrap_err();
 }

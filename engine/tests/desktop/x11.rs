@@ -1,72 +1,7 @@
-//! The game on an X server of the test's own, under Openbox.
+//! The game on an X server, under Openbox or with no window manager.
 
-use crate::game::TITLE;
-use crate::support::{Game, Process, output_of, wait_for};
-use std::fs;
-use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
-use tempfile::TempDir;
-
-struct Desktop {
-    window_manager: Option<Process>,
-    _server: Process,
-    display: String,
-    folder: TempDir,
-}
-
-impl Desktop {
-    /// With no window manager, a window is at the top left, and can have any size.
-    fn bare() -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let mut xvfb = Command::new("Xvfb");
-        xvfb.args(["-displayfd", "1", "-noreset", "-nocursor", "-screen", "0", "640x480x24", "-fbdir"]);
-        let mut server = Process::start(xvfb.arg(folder.path()).stdout(Stdio::piped()));
-        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { window_manager: None, _server: server, display: format!(":{number}"), folder }
-    }
-
-    fn managed() -> Self {
-        let mut desktop = Self::bare();
-        // Openbox announces itself before it handles windows. Once it does, it runs this command in the home folder.
-        let mut openbox = desktop.command("openbox --sm-disable --startup");
-        desktop.window_manager = Some(Process::start(openbox.arg("touch ready").stderr(Stdio::null())));
-        wait_for("Openbox starts", || desktop.folder.path().join("ready").exists());
-        desktop
-    }
-
-    fn command(&self, line: &str) -> Command {
-        let mut words = line.split(' ');
-        let mut command = Command::new(words.next().unwrap());
-        command.args(words).env("DISPLAY", &self.display).env("HOME", self.folder.path());
-        command.env("XDG_CONFIG_HOME", self.folder.path()).env("XDG_CACHE_HOME", self.folder.path());
-        command
-    }
-
-    fn run(&self, line: &str) -> String {
-        output_of(&mut self.command(line)).unwrap_or_else(|| panic!("`{line}` failed"))
-    }
-
-    /// Returns the game, with the keyboard, and its window's id.
-    fn open(&self, options: &str) -> (Game, String) {
-        let game = Game::start(options, |it| it.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1"));
-        let mut window = None;
-        wait_for("the window opens", || {
-            window = output_of(&mut self.command(&format!("xdotool search --onlyvisible --name {TITLE}")));
-            window.is_some()
-        });
-        let window = window.unwrap();
-        self.run(&format!("xdotool windowfocus --sync {window}"));
-        (game, window)
-    }
-
-    /// Xvfb keeps its screen as an XWD file: big-endian header words, a palette, then BGRX rows.
-    fn pixel(&self, x: u32, y: u32) -> [u8; 3] {
-        let file = fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
-        let word = |index: usize| u32::from_be_bytes(file.as_chunks().0[index]);
-        let at = (word(0) + word(19) * 12 + y * word(12) + x * 4) as usize;
-        [file[at + 2], file[at + 1], file[at]]
-    }
-}
+use crate::support::{Game, wait_for};
+use crate::xvfb::Desktop;
 
 pub fn a_window_that_is_out_of_sight_gets_events_and_draws_nothing() {
     let desktop = Desktop::managed();

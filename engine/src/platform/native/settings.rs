@@ -5,6 +5,7 @@ use crate::base::warn;
 use crate::render::gl::GlContext;
 use crate::{Ctx, Cursor, Image, Result};
 use glam::UVec2;
+use std::mem;
 use std::rc::Rc;
 use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::error::ExternalError;
@@ -16,6 +17,7 @@ use winit::window::{CursorGrabMode, CursorIcon, CustomCursor, Icon, Window};
 pub(super) struct AppliedSettings {
     has_vsync: Option<bool>,
     is_confined: bool,
+    has_window_moved: bool,
 }
 
 impl AppliedSettings {
@@ -39,9 +41,15 @@ impl AppliedSettings {
         Ok(())
     }
 
+    pub fn note_move_or_resize(&mut self) {
+        self.has_window_moved = true;
+    }
+
     /// If another program holds the pointer, as a window manager does during a drag, the next call tries again.
     pub fn confine_cursor(&mut self, window: &Window, on: bool) {
-        if self.is_confined == on {
+        // Windows confines the cursor to a rectangle of the screen, which does not follow the window.
+        let is_stale = mem::take(&mut self.has_window_moved) && on && cfg!(windows);
+        if self.is_confined == on && !is_stale {
             return;
         }
         match window.set_cursor_grab(if on { CursorGrabMode::Confined } else { CursorGrabMode::None }) {

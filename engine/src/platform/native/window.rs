@@ -48,6 +48,8 @@ pub(super) struct GameWindow {
     settings: AppliedSettings,
     /// Whether the player tried to close the window while it was hidden, and the game has yet to hear of it.
     is_closing_unseen: bool,
+    /// How many frames a Wayland compositor has asked for. It has placed the window by the time it asks for a second.
+    frames_wanted: u8,
 
     /// From the last event. On X11, winit panics if it is asked for the size of a window that was destroyed.
     size: PhysicalSize<u32>,
@@ -93,6 +95,7 @@ impl GameWindow {
             modifiers: ModifiersState::empty(),
             settings: AppliedSettings::default(),
             is_closing_unseen: false,
+            frames_wanted: 0,
             size,
             screen,
             reduction,
@@ -120,6 +123,9 @@ impl GameWindow {
         // These often come with a change of state.
         if matches!(event, WindowEvent::Resized(_) | WindowEvent::Focused(_) | WindowEvent::Occluded(_)) {
             self.next_poll = now;
+        }
+        if matches!(event, WindowEvent::Resized(_) | WindowEvent::Moved(_)) {
+            self.settings.note_move_or_resize();
         }
         match event {
             WindowEvent::RedrawRequested => return self.redraw(now),
@@ -182,8 +188,10 @@ impl GameWindow {
         self.settings.apply(cx, &self.context, event_loop)?;
         let is_in_use = self.visibility.is_focused && !self.visibility.is_hidden();
         self.settings.confine_cursor(&self.context.window, cx.is_cursor_confined() && is_in_use);
-        // A window that is still leaving full screen would go back to its old size afterwards.
-        if !self.state.is_fullscreen
+        // A window that is still being placed, or leaving full screen, would go back to its old size afterwards.
+        let is_placed = !self.context.is_wayland || self.frames_wanted >= 2;
+        if is_placed
+            && !self.state.is_fullscreen
             && let Some(size) = cx.take_wanted_size()
         {
             self.size = settings::request_size(&self.context, size).unwrap_or(self.size);
@@ -194,6 +202,7 @@ impl GameWindow {
     fn redraw(&mut self, now: Instant) -> Result {
         self.poll(now);
         if self.context.is_wayland {
+            self.frames_wanted = self.frames_wanted.saturating_add(1);
             self.update_visibility(|visibility| visibility.frame_wanted(now));
         } else if self.visibility.is_hidden() {
             return Ok(());
