@@ -22,6 +22,30 @@ fn hidden_window(cx: &mut Ctx) {
     });
 }
 
+fn window_settings(cx: &mut Ctx) -> Result {
+    let icon = Image::load(cx, "icon.png")?;
+    cx.set_window_icon(icon);
+    cx.set_window_title("Emberwood: the second wood");
+    cx.set_window_size(1280, 720);
+
+    cx.set_cursor(Cursor::Hand);
+    let sight = CursorImage::new(Image::load(cx, "sight.png")?, [16, 16])?;
+    cx.set_cursor(sight);
+    Ok(())
+}
+
+fn asking_before_closing(cx: &mut Ctx) {
+    fn ask_whether_to_quit(cx: &mut Ctx) -> Result {
+        Ok(())
+    }
+    cx.set_ask_before_closing(true);
+    cx.game_wide().on_event(|cx, event| {
+        if *event == Event::CloseRequested {
+            cx.push_scene(ask_whether_to_quit);
+        }
+    });
+}
+
 struct Table;
 
 impl Table {
