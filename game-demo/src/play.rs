@@ -27,13 +27,12 @@ pub fn play() -> Result {
 
 fn config() -> Config {
     let (width, height) = (WIDTH as u32, HEIGHT as u32);
-    // A site fetches the files apart from the code, so that a new version of one leaves the other cached.
-    let assets = if IN_BROWSER { Assets::default() } else { Assets::embedded(husk2d_assets::game()) };
-    Config::new("Emberwood", width, height)
+    let config = Config::new("Emberwood", width, height)
         .with_id("husk2d-emberwood")
         .with_design_resolution(width, height, ResolutionPolicy::ShowAll)
-        .with_min_size(width / 4, height / 4)
-        .with_assets(assets)
+        .with_min_size(width / 4, height / 4);
+    // A site fetches the files apart from the code. There `with_assets` would only link decoders that no file needs.
+    if IN_BROWSER { config } else { config.with_assets(Assets::embedded(husk2d_assets::game())) }
 }
 
 fn start(cx: &mut Ctx) -> Result<Title> {
