@@ -5,17 +5,16 @@ import { drop, start } from "./husk2d.js";
 
 /**
  * @typedef {object} Demo
- * @property {string} title
  * @property {string} program `game-demo` reads the address too, to choose between the lab and the workbench.
  * @property {{ accept: string, multiple: boolean }} [picker]
  */
 
 /** @type {Map<string, Demo>} */
 const DEMOS = new Map([
-  ["#lab", { title: "Outline lab", program: "game-demo", picker: { accept: "image/*,.tga,.pvr,.ccz", multiple: false } }],
+  ["#lab", { program: "game-demo", picker: { accept: "image/*,.tga,.pvr,.ccz", multiple: false } }],
   // A phone greys out the files whose types it does not know, and it knows no shader's.
-  ["#shader", { title: "Shader workbench", program: "game-demo", picker: { accept: "", multiple: true } }],
-  ["#play", { title: "Emberwood", program: "emberwood" }],
+  ["#shader", { program: "game-demo", picker: { accept: "", multiple: true } }],
+  ["#play", { program: "emberwood" }],
 ]);
 
 /**
@@ -37,7 +36,6 @@ function showDemo() {
   if (!demo) return;
   // A page can start only one program.
   onhashchange = () => location.reload();
-  document.title = `${demo.title} · husk2d`;
   document.documentElement.dataset.demo = location.hash.slice(1);
   find("#front", HTMLElement).hidden = true;
   find("#demo", HTMLElement).hidden = false;

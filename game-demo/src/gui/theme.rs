@@ -44,13 +44,12 @@ pub fn size_controls(context: &egui::Context, is_for_fingers: bool) {
         let spacing = &mut style.spacing;
         *spacing = egui::Spacing { item_spacing: spacing.item_spacing, ..egui::Spacing::default() };
         spacing.button_padding = vec2(7.0, 3.0);
+        // Only a bar that always shows can tell that a panel holds more.
+        spacing.scroll = ScrollStyle { floating_width: 4.0, dormant_handle_opacity: 0.6, ..ScrollStyle::floating() };
         if is_for_fingers {
             spacing.button_padding = vec2(11.0, 8.0);
             spacing.interact_size = vec2(44.0, FINGER_HEIGHT);
             (spacing.icon_width, spacing.icon_width_inner, spacing.icon_spacing) = (24.0, 14.0, 8.0);
-            // With no mouse to hover, only a bar that always shows can tell that there is more.
-            spacing.scroll =
-                ScrollStyle { floating_width: 4.0, dormant_handle_opacity: 0.6, ..ScrollStyle::floating() };
         }
     });
 }

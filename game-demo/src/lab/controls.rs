@@ -76,9 +76,8 @@ fn art(ui: &mut Ui, settings: &mut Settings) {
 
 fn own_image(ui: &mut Ui, cx: &Ctx, form: Form, settings: &mut Settings) {
     if IN_BROWSER {
-        if !form.is_for_fingers {
-            ui.small("Or drop an image of your own here.");
-        }
+        let how = if form.is_for_fingers { "tap Open" } else { "drop it here, or click Open" };
+        ui.small(format!("For your own image, {how}."));
     } else if let Some(path) = widgets::path_field(ui, &mut settings.typed_path, "Drop or name an image") {
         settings.open(cx, &path);
     }

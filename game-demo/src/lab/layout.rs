@@ -56,7 +56,8 @@ impl Layout {
         };
         let columns = (1..=modes.len()).max_by(|a, b| score(*a).total_cmp(&score(*b))).unwrap_or(1);
         let slot = |index| Slot::new(grid, columns, modes.len(), index);
-        let spare = (!modes.len().is_multiple_of(columns)).then(|| slot(modes.len()).picture);
+        let spare = (!modes.len().is_multiple_of(columns)).then(|| slot(modes.len()));
+        let spare = spare.map(|slot| slot.picture.union(slot.lens));
         Self { form, area, slots: modes.iter().copied().zip((0..).map(slot)).collect(), spare }
     }
 
