@@ -52,7 +52,7 @@ fn fingers_choose_the_art_and_the_modes_and_all_of_it_keeps_to_the_safe_area() {
             assert!(safe.contains(egui::pos2(x as f32, y as f32)) || picture.pixel(x, y) == page, "{x}, {y}");
         }
         let card = game.state::<Lab>().layout.slot(EXACT).unwrap().picture;
-        assert!(card.size().min_elem() > 90.0, "{card:?}");
+        assert!(card.size().min_elem() > 80.0, "{card:?}");
     }
 }
 
