@@ -182,7 +182,8 @@ fn view(ui: &mut Ui, settings: &mut Settings) {
 }
 
 fn modes(ui: &mut Ui, settings: &mut Settings) {
-    Grid::new("modes").spacing([6.0, 3.0]).show(ui, |ui| {
+    let gap = if widgets::is_for_fingers(ui) { 20.0 } else { 6.0 };
+    Grid::new("modes").spacing([gap, 3.0]).show(ui, |ui| {
         let (recipes, exact): (Vec<Mode>, Vec<Mode>) = Mode::ALL.iter().partition(|it| !matches!(it, Mode::Exact(_)));
         for (index, recipe) in recipes.iter().enumerate() {
             for &mode in [recipe].into_iter().chain(exact.get(index)) {

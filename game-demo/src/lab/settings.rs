@@ -139,7 +139,7 @@ impl Settings {
     /// Shows the image at `path`. If it cannot be opened, the subject stays as it was.
     pub fn open(&mut self, cx: &Ctx, path: &Path) {
         if let Err(error) = Image::open(path).and_then(|image| self.show_own_image(cx, path, image)) {
-            self.open_error = Some(error.to_string());
+            self.open_error = Some(crate::system::describe(&error));
         }
     }
 

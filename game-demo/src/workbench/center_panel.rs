@@ -4,7 +4,7 @@ use super::inspector::Inspector;
 use super::setup::file_name;
 use super::{Controls, Session};
 use crate::gui::{Form, Saver, theme, widgets};
-use crate::system::IN_BROWSER;
+use crate::system::{self, IN_BROWSER};
 use egui::scroll_area::ScrollSource;
 use egui::{Align, CentralPanel, Frame, Label, Layout, Rect, RichText, ScrollArea, TextStyle, Ui, vec2};
 use husk2d::{Ctx, Dialect, TranslatedStage};
@@ -60,11 +60,11 @@ pub fn show(
 
 fn show_errors(ui: &mut Ui, cx: &Ctx, session: &Session) {
     let errors = session.compile_error.iter().chain(cx.reload_errors());
-    let mut errors: Vec<String> = errors.map(ToString::to_string).collect();
+    let mut errors: Vec<String> = errors.map(system::describe).collect();
     errors.dedup();
     let warnings = session.material.as_ref().map(|material| material.program().warnings()).unwrap_or_default();
     if let Some(input_error) = &session.input_error {
-        widgets::errors(ui, "That was not taken.", &[input_error.to_string()]);
+        widgets::errors(ui, "That was not taken.", &[system::describe(input_error)]);
     }
     if !errors.is_empty() {
         let heading = match (&session.material, session.switches().is_empty()) {
