@@ -1,0 +1,278 @@
+// The demo's site, used as a visitor would. Its controls are drawn in the canvas, so they are found by their places.
+
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { test } from "node:test";
+import { PNG } from "pngjs";
+import { DESKTOP, PHONE, openTab, until } from "./support/browser.mjs";
+import { play, stopClock } from "./support/clock.mjs";
+import { Picture } from "./support/picture.mjs";
+
+const PHONE_ON_ITS_SIDE = { ...PHONE, viewport: { width: 844, height: 390 } };
+const COPY_RUST_BUTTON = [1058, 98];
+const SAVE_BUTTON = { lab: [1220, 68], shader: [920, 70], onPhone: [330, 73] };
+
+const ART = [200, 40, 160];
+const INVERTED_ART = ART.map((level) => 255 - level);
+const OUTLINE = [0x3d, 0xff, 0xc8];
+const DISSOLVE_RIM = [0.3, 0.95, 1].map((level) => level * 255);
+const PANEL = [0x1c, 0x1f, 0x2b];
+const ERROR_TEXT = [0xff, 0x9c, 0x9c];
+const GOLD = [0xff, 0xcf, 0x4a];
+const WHITE = [0xff, 0xff, 0xff];
+const CREAM = [0xff, 0xf1, 0xd6];
+/** This many may have any colour by chance. */
+const FEW_PIXELS = 100;
+
+const like = (wanted, tolerance = 2) => (color) =>
+  color.every((level, at) => Math.abs(level - wanted[at]) <= tolerance);
+const countShown = async (tab, color, tolerance) => (await tab.screenshot()).count(like(color, tolerance));
+const file = (name, contents) => ({ name, mimeType: "application/octet-stream", buffer: Buffer.from(contents) });
+
+/** A square of `ART`, 32 pixels a side, in a clear margin of 16. */
+function square() {
+  const png = new PNG({ width: 64, height: 64 });
+  for (let y = 16; y < 48; y++) for (let x = 16; x < 48; x++) png.data.set([...ART, 255], (y * 64 + x) * 4);
+  return file("square.png", PNG.sync.write(png));
+}
+
+async function awaitStart(tab) {
+  await tab.page.locator("canvas").waitFor();
+  await tab.page.getByRole("progressbar").waitFor({ state: "detached" });
+  await play(tab, 0.3);
+  assert.deepEqual(await tab.page.getByRole("alert").allTextContents(), []);
+}
+
+async function openDemo(t, path, device) {
+  const tab = await openTab(t, "demo", { path, device, init: stopClock });
+  await awaitStart(tab);
+  return tab;
+}
+
+/** The page reads files in its own time, so frames run until `color` shows. */
+function awaitColor(tab, color, tolerance) {
+  return until(`the colour ${color}`, async () => {
+    await play(tab, 0.2);
+    return (await countShown(tab, color, tolerance)) > FEW_PIXELS;
+  });
+}
+
+async function pick(tab, files) {
+  const [chooser] = await Promise.all([tab.page.waitForEvent("filechooser"), tab.page.locator("#open").click()]);
+  await chooser.setFiles(files);
+}
+
+function drop(tab, files) {
+  const send = (files) => {
+    const dataTransfer = new DataTransfer();
+    for (const { name, buffer } of files) dataTransfer.items.add(new File([Uint8Array.from(buffer.data)], name));
+    document.querySelector("canvas").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+  };
+  return tab.evaluate(send, files);
+}
+
+async function download(tab, press) {
+  await press();
+  const [saved] = await Promise.all([tab.page.waitForEvent("download"), play(tab, 0.4)]);
+  return { name: saved.suggestedFilename(), picture: new Picture(await readFile(await saved.path())) };
+}
+
+test("the front page fits a phone, and leads to each demo and back", async (t) => {
+  const tab = await openTab(t, "demo", { device: PHONE, init: stopClock });
+  const { page } = tab;
+  await page.waitForLoadState();
+  assert.equal(await tab.evaluate(() => document.documentElement.scrollWidth), 390);
+  assert.ok(await tab.evaluate(() => [...document.images].every((image) => image.naturalWidth > 0)));
+  for (const link of await page.locator("footer a").all()) {
+    assert.match(await link.evaluate(async ({ href }) => (await fetch(href)).text()), /FONT LICEN[CS]E/);
+  }
+
+  const demos = [
+    { name: "lab", title: "Outline lab", color: OUTLINE },
+    { name: "shader", title: "Shader workbench", color: DISSOLVE_RIM },
+    { name: "title", title: "Emberwood", color: GOLD },
+  ];
+  for (const { name, title, color } of demos) {
+    await page.locator(".card", { hasText: title }).tap();
+    await awaitStart(tab);
+    assert.match(await page.title(), new RegExp(title, "i"));
+    const picture = await tab.screenshot();
+    picture.save(`site-${name}`);
+    assert.ok(picture.count(like(color)) > FEW_PIXELS, title);
+    await page.getByLabel("the front page").tap();
+    await page.locator("#front").waitFor();
+    await page.waitForLoadState();
+  }
+});
+
+test("the lab outlines a dropped image, keeps it after a bad file, and saves the cards", async (t) => {
+  const tab = await openDemo(t, "#lab", DESKTOP);
+  assert.ok((await countShown(tab, ART)) < FEW_PIXELS);
+  await drop(tab, [square()]);
+  await awaitColor(tab, ART);
+  const art = await countShown(tab, ART);
+  assert.ok((await countShown(tab, ERROR_TEXT, 24)) < FEW_PIXELS);
+
+  await pick(tab, [file("notes.png", "This is no image.")]);
+  await awaitColor(tab, ERROR_TEXT, 24);
+  const { name, picture } = await download(tab, () => tab.page.mouse.click(...SAVE_BUTTON.lab));
+  assert.deepEqual([name, picture.width, picture.height], ["outline-lab.png", 1000, 676]);
+  assert.equal(picture.count(like(ART)), art);
+  assert.ok(picture.count(like(OUTLINE)) > art / 10);
+});
+
+test("on a phone, the lab keeps to the safe area, takes a pinch, and survives a lost context", async (t) => {
+  const tab = await openDemo(t, "#lab", PHONE);
+  await pick(tab, [square()]);
+  await awaitColor(tab, ART);
+  // The width of the first card's square, along a row through its middle.
+  const isInRow = (color, x, y) => y === 2 * 302 && x < 390 && like(ART)(color);
+  const side = async () => (await tab.screenshot()).count(isInRow);
+  const fitted = await side();
+  for (const reach of [80, 80, 40]) {
+    await tab.touch(0, 100, 302 - reach);
+    await tab.touch(1, 100, 302 + reach);
+    await play(tab, 0.2);
+  }
+  await tab.lift(0);
+  await tab.lift(1);
+  await play(tab, 0.2);
+  const pinched = await side();
+  assert.ok(fitted > 100 && Math.abs(pinched - fitted / 2) <= 2, `from ${fitted} to ${pinched}`);
+
+  const drawerEnd = (picture) => [...Array(picture.height).keys()].findLast((y) => like(PANEL)(picture.at(4, y))) + 1;
+  assert.equal(drawerEnd(await tab.screenshot()), 2 * 844);
+  await tab.cdp.send("Emulation.setSafeAreaInsetsOverride", { insets: { bottom: 34 } });
+  await play(tab, 0.5);
+  const before = await tab.screenshot();
+  assert.equal(drawerEnd(before), 2 * (844 - 34));
+
+  await tab.evaluate(() => {
+    window.loser = document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context");
+    loser.loseContext();
+  });
+  await tab.page.getByRole("status").waitFor();
+  await tab.evaluate(() => {
+    loser.restoreContext();
+    const canvas = document.querySelector("canvas");
+    return new Promise((done) => canvas.addEventListener("webglcontextrestored", () => done()));
+  });
+  await play(tab, 0.5);
+  assert.equal((await tab.screenshot()).differences(before, 2), 0);
+});
+
+const INVERT = [
+  file("negative.inc", "vec4 negative(vec4 color) { return vec4(color.a - color.rgb, color.a); }"),
+  file(
+    "invert.fsh",
+    `#include "negative.inc"
+    varying vec2 v_texCoord;
+    void main() { gl_FragColor = negative(texture2D(CC_Texture0, v_texCoord)); }`,
+  ),
+];
+
+function assertInverted({ name, picture }) {
+  assert.deepEqual([name, picture.width, picture.height], ["square-invert.png", 64, 64]);
+  const isInside = (x, y) => Math.min(x, y) >= 16 && Math.max(x, y) < 48;
+  assert.equal(picture.count((color, x, y) => like(isInside(x, y) ? INVERTED_ART : [0, 0, 0], 0)(color)), 64 * 64);
+}
+
+test("the workbench runs a shader dropped with its include, saves the result, and copies the code", async (t) => {
+  const tab = await openDemo(t, "#shader", { ...DESKTOP, permissions: ["clipboard-read", "clipboard-write"] });
+  await drop(tab, [file("typo.fsh", "void main() { gl_FragColor = nothing; }")]);
+  await awaitColor(tab, ERROR_TEXT, 24);
+  await drop(tab, [...INVERT, square()]);
+  await awaitColor(tab, INVERTED_ART);
+  assertInverted(await download(tab, () => tab.page.mouse.click(...SAVE_BUTTON.shader)));
+
+  await tab.page.mouse.click(...COPY_RUST_BUTTON);
+  await play(tab, 0.3);
+  const copied = await until("the clipboard", () => tab.evaluate(() => navigator.clipboard.readText()));
+  assert.match(copied, /ProgramSource::file\("invert.fsh"\)[^]*Texture::load\(cx, "square.png"\)/);
+});
+
+test("on a phone, the workbench takes picked files and saves the result", async (t) => {
+  const tab = await openDemo(t, "#shader", { ...PHONE, deviceScaleFactor: 3 });
+  await pick(tab, [square(), ...INVERT]);
+  await awaitColor(tab, INVERTED_ART);
+  assertInverted(await download(tab, () => tab.tap(...SAVE_BUTTON.onPhone)));
+});
+
+/** CSS pixels to a unit of the game's 1280×720 screen, which is centred, and has its origin at the lower left. */
+const GAME_SCALE = 390 / 720;
+const onPage = (x, y) => [422 + (x - 640) * GAME_SCALE, 390 - y * GAME_SCALE];
+const GAME_BUTTONS = {
+  play: [640, 415],
+  dash: [1025, 95],
+  attack: [1165, 190],
+  pause: [980, 660],
+  sound: [640, 361],
+  resume: [640, 448],
+};
+const SCORE = { left: 580, right: 700, bottom: 658, top: 700 };
+const MINIMAP = { left: 1044, right: 1260, bottom: 556, top: 700 };
+const MINIMAP_ZOOM = 216 / 1920;
+
+/** How many pixels of that colour an area of the game's screen has, and their mean distance from its left edge. */
+function measure(picture, area, color) {
+  const [left, top] = onPage(area.left, area.top).map((at) => Math.round(at * 2));
+  const [right, bottom] = onPage(area.right, area.bottom).map((at) => Math.round(at * 2));
+  const found = [];
+  for (let y = top; y < bottom; y++) {
+    for (let x = left; x < right; x++) if (like(color, 24)(picture.at(x, y))) found.push(x + 0.5 - left);
+  }
+  return { pixels: found.length, x: found.reduce((sum, x) => sum + x, 0) / found.length / (2 * GAME_SCALE) };
+}
+
+test("two thumbs play Emberwood: they run, dash, gather, attack, pause and mute", async (t) => {
+  const tab = await openDemo(t, "#play", PHONE_ON_ITS_SIDE);
+  const press = async (button, seconds) => {
+    await tab.tap(...onPage(...GAME_BUTTONS[button]));
+    await play(tab, seconds);
+  };
+  const look = async () => {
+    const picture = await tab.screenshot();
+    return {
+      foxX: measure(picture, MINIMAP, WHITE).x / MINIMAP_ZOOM,
+      emberPixels: measure(picture, MINIMAP, GOLD).pixels,
+      scorePixels: measure(picture, SCORE, CREAM).pixels,
+    };
+  };
+  // A pixel of the minimap is 8 units of the wood.
+  const assertFoxAt = ({ foxX }, x) => assert.ok(Math.abs(foxX - x) < 20, `the fox is at ${foxX}, not ${x}`);
+
+  await press("play", 1.2);
+  const start = await look();
+  assertFoxAt(start, 224);
+
+  // The fox runs at 255 units a second, and dashes at 800 for a fifth of a second.
+  await tab.touch(0, ...onPage(200, 200));
+  await tab.touch(0, ...onPage(280, 200));
+  await play(tab, 1);
+  assertFoxAt(await look(), 224 + 255);
+  (await tab.screenshot()).save("site-play");
+  await press("dash", 1.1);
+  await tab.lift(0);
+  await play(tab, 0.3);
+  const gathered = await look();
+  assertFoxAt(gathered, 224 + 255 + 160 + 0.9 * 255);
+  assert.equal(Math.round((6 * gathered.emberPixels) / start.emberPixels), 5);
+
+  await tab.touch(0, ...onPage(...GAME_BUTTONS.attack));
+  await play(tab, 2);
+  await tab.lift(0);
+  const fought = await look();
+  // Two slimes take the score from 100 to 250, which has more ink.
+  assert.ok(fought.scorePixels > gathered.scorePixels * 1.05, `from ${gathered.scorePixels} to ${fought.scorePixels}`);
+
+  await press("pause", 0.4);
+  await press("sound", 0.2);
+  const saves = await tab.evaluate(() => Object.entries(localStorage));
+  assert.ok(saves.some(([key, value]) => /emberwood.*sound/.test(key) && value.includes("false")), String(saves));
+  await press("resume", 0.2);
+  const resumed = await look();
+  await tab.touch(0, ...onPage(200, 200));
+  await tab.touch(0, ...onPage(120, 200));
+  await play(tab, 0.4);
+  assert.ok((await look()).foxX < resumed.foxX - 50);
+});
