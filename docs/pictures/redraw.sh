@@ -78,3 +78,8 @@ for page in lab shader; do
 done
 convert $pictures/game.png -quality 82 $site/play.webp
 convert assets/art/hero.png -crop 80x80+4+4 +repage -strip $site/icon.png
+
+# The site on a phone, as its test in Chromium sees it. Run .ci/browser first.
+seen=${CARGO_TARGET_DIR:-target}/browser/pictures
+convert "$seen"/site-{lab,shader,play}.png -resize 50% -background none -gravity center +smush 20 -strip \
+    $pictures/site-phones.png
