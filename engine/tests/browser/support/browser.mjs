@@ -61,8 +61,10 @@ export async function openTab(t, site, { path = "", device = DESKTOP, init, erro
   const files = typeof site === "string" ? await readSite(site) : site;
   // Chromium asks for it by itself, and logs an error if it is missing.
   if (!files.has("favicon.ico")) files.set("favicon.ico", "");
-  const origin = await serve(t, files);
   const context = await (await browser()).newContext(device);
+  // The hooks run in order. If the server closed first, a request that is under way would fail.
+  t.after(() => context.close());
+  const origin = await serve(t, files);
   context.setDefaultTimeout(PATIENCE_MS);
   const page = await context.newPage();
   const tab = new Tab(page, await context.newCDPSession(page));
@@ -80,8 +82,7 @@ export async function openTab(t, site, { path = "", device = DESKTOP, init, erro
     const url = new URL(request.url());
     if (url.protocol !== "data:" && url.origin !== origin) faults.push(`an outside request: ${url}`);
   });
-  t.after(async () => {
-    await context.close();
+  t.after(() => {
     // A test reports only its first failure, and these often explain it.
     for (const fault of faults) t.diagnostic(fault);
     assert.deepEqual(faults, []);
