@@ -3,6 +3,7 @@
 use crate::origin::Origin;
 use anyhow::{Context, Result, ensure};
 use std::fs;
+use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use toml::Value;
 
@@ -37,8 +38,10 @@ fn write_files(folder: &Path, origin: &Origin) -> Result<()> {
 
     fs::write(folder.join("Cargo.toml"), manifest(&name, &title, origin, is_nested))?;
     fs::create_dir(folder.join("src"))?;
+    // Games on one host share a browser's storage, and many have the same name.
+    let id = format!("{name}-{:06x}", RandomState::new().hash_one(()) >> 40);
     // The title goes in last, so that nothing in it is replaced.
-    let main = MAIN.replace("{{name}}", &name).replace("\"{{title}}\"", &format!("{title:?}"));
+    let main = MAIN.replace("{{id}}", &id).replace("\"{{title}}\"", &format!("{title:?}"));
     fs::write(folder.join("src/main.rs"), main)?;
     fs::create_dir(folder.join("assets"))?;
     for (name, bytes) in ASSETS {

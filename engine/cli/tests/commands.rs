@@ -113,7 +113,7 @@ fn a_new_games_title_stays_text() {
     let package = &scratch.manifest(title)["package"];
     assert_eq!((&package["name"], &package["metadata"]["husk2d"]["title"]), (&"owl-s-name".into(), &title.into()));
     let main = scratch.read(&format!("{title}/src/main.rs"));
-    assert!(main.contains(&format!("Config::new({in_rust}, ")) && main.contains(r#"with_id("owl-s-name")"#));
+    assert!(main.contains(&format!("Config::new({in_rust}, ")) && main.contains(r#"with_id("owl-s-name-"#));
 }
 
 #[test]

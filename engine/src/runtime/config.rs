@@ -108,6 +108,7 @@ impl Config {
     }
 
     /// Keeps [saves](crate::Save) in exactly this folder, in a window and in [`Headless`](crate::Headless) alike.
+    /// A browser has no folders, and goes by the [id](Self::with_id).
     #[must_use]
     pub fn with_save_folder(self, folder: impl Into<PathBuf>) -> Self {
         Self { save_folder: Some(folder.into()), ..self }

@@ -145,7 +145,9 @@ impl Saves {
     /// The saves of a game in a window.
     pub(crate) fn for_window(config: &Config) -> Self {
         let game_id = config.id.as_ref().unwrap_or(&config.title);
-        config.save_folder.as_deref().map_or_else(|| Self::in_data_folder(game_id), Self::in_folder)
+        // Other games may share a browser's storage, and many would name the same folder.
+        let folder = config.save_folder.as_deref().filter(|_| !cfg!(target_arch = "wasm32"));
+        folder.map_or_else(|| Self::in_data_folder(game_id), Self::in_folder)
     }
 }
 

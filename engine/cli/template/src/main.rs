@@ -163,7 +163,7 @@ fn label(cx: &mut Ctx, text: &str, size: f32) -> Label {
 pub fn config() -> Config {
     Config::new("{{title}}", 960, 540)
         // This names the player's saves, so keep it once the game is out.
-        .with_id("{{name}}")
+        .with_id("{{id}}")
         .with_design_resolution(1280, HEIGHT as u32, ResolutionPolicy::FixedHeight)
 }
 
