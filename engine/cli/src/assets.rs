@@ -13,8 +13,8 @@ const USUAL_FOLDERS: [&str; 3] = ["assets", "resources", "res"];
 
 /// The loose files that ship by default. JSON and text are left out, because they may be private.
 const MEDIA_EXTENSIONS: &[&str] = &[
-    "png", "jpg", "jpeg", "webp", "tif", "tiff", "plist", "tmx", "tsx", "tx", "fnt", "ttf", "otf", "ttc", "ogg", "mp3",
-    "wav", "vert", "frag", "vsh", "fsh", "vs", "fs", "glsl", "effect", "chunk",
+    "png", "jpg", "jpeg", "webp", "tif", "tiff", "tga", "pvr", "ccz", "pvr.gz", "plist", "tmx", "tsx", "tx", "fnt",
+    "ttf", "otf", "ttc", "ogg", "mp3", "wav", "vert", "frag", "vsh", "fsh", "vs", "fs", "glsl", "effect", "chunk",
 ];
 
 /// The bundle that is fetched before the game starts.
@@ -55,7 +55,7 @@ fn usual(base: &Path) -> Result<BTreeMap<String, PathBuf>> {
     for entry in fs::read_dir(base).with_context(|| format!("cannot read {}", base.display()))? {
         let path = entry?.path();
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        let is_media = name.rsplit_once('.').is_some_and(|(_, extension)| MEDIA_EXTENSIONS.contains(&extension));
+        let is_media = MEDIA_EXTENSIONS.iter().any(|extension| name.ends_with(&format!(".{extension}")));
         let is_wanted = if path.is_dir() { USUAL_FOLDERS.contains(&name.as_str()) } else { is_media };
         if is_wanted && !name.starts_with('.') {
             files.append(&mut files_under(base, &path)?);
@@ -171,6 +171,8 @@ mod tests {
     #[test]
     fn by_default_the_usual_folders_and_loose_media_ship() {
         assert_eq!(selected("", json!({})).unwrap(), ["main: Assets/a.json HERO.PNG res/d.txt"]);
+        let folder = folder_with(&[("a.pvr.ccz", ""), ("b.PVR.gz", ""), ("backup.tar.gz", ""), ("c.tga", "")]);
+        assert_eq!(Vec::from_iter(usual(folder.path()).unwrap().into_keys()), ["a.pvr.ccz", "b.PVR.gz", "c.tga"]);
     }
 
     #[test]
