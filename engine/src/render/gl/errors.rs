@@ -55,6 +55,9 @@ impl DebugLog {
     }
 }
 
+/// An optimised game in a browser checks one frame in this many.
+const WEB_CHECK_PERIOD: u32 = 256;
+
 /// What a device remembers about errors between checks.
 #[derive(Default)]
 pub(super) struct ErrorState {
@@ -63,6 +66,7 @@ pub(super) struct ErrorState {
     /// The error from an invalid call of the engine's, kept until a [`run`](Device::run) returns it.
     unreported: Cell<Option<String>>,
     is_frame_checked: Cell<bool>,
+    frames: Cell<u32>,
     /// An overlay may have run after the last frame's check, so an invalid call need not be the engine's.
     may_be_an_overlays: Cell<bool>,
     is_overlay_in_frame: Cell<bool>,
@@ -126,6 +130,11 @@ impl Gl<'_> {
     /// The frame's one check. If the frame has had one already, any later error waits for the next frame's.
     pub fn check_frame(self) -> Result {
         let state = &self.device.errors;
+        // In a browser, each check waits for another process to finish the frame.
+        let is_sparing = cfg!(target_arch = "wasm32") && !state.is_strict.get();
+        if is_sparing && !state.frames.replace(state.frames.get().wrapping_add(1)).is_multiple_of(WEB_CHECK_PERIOD) {
+            return Ok(());
+        }
         let is_checked = state.is_frame_checked.get();
         let result = if is_checked { Ok(()) } else { self.check("draw the frame") };
         state.is_frame_checked.set(false);
