@@ -32,6 +32,8 @@ const LONGEST_DROPPED_FILE = 1 << 30;
 class Files {
   /** @type {Map<string, SiteFile>} */
   byPath = new Map();
+  /** @type {Map<string, string[]>} The paths that differ only in letter case, by their lower case. */
+  spellings = new Map();
   /** @type {Map<string, BundleFetch>} */
   #fetches = new Map();
   /** @type {Bundle[]} */
@@ -43,8 +45,18 @@ class Files {
   declare(bundles) {
     this.#bundles = bundles;
     for (const bundle of bundles) {
-      for (const { path, bytes } of bundle.files) this.byPath.set(path, { bytes, bundle: bundle.name });
+      for (const { path, bytes } of bundle.files) this.#add(path, { bytes, bundle: bundle.name });
     }
+  }
+
+  /**
+   * @param {string} path
+   * @param {SiteFile} file
+   */
+  #add(path, file) {
+    this.byPath.set(path, file);
+    const key = path.toLowerCase();
+    this.spellings.set(key, [...(this.spellings.get(key) ?? []), path]);
   }
 
   /**
@@ -96,7 +108,7 @@ class Files {
       const file = isConverted ? await toPng(original).catch(() => original) : original;
       // A dropped folder cannot be read. The game learns that when it opens the path.
       const buffer = file.size > LONGEST_DROPPED_FILE ? undefined : await file.arrayBuffer().catch(() => undefined);
-      this.byPath.set(path, { bytes: file.size, contents: buffer && new Uint8Array(buffer) });
+      this.#add(path, { bytes: file.size, contents: buffer && new Uint8Array(buffer) });
       return path;
     });
     return Promise.all(adding);

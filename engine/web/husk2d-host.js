@@ -101,6 +101,8 @@ export const host = {
 
   filePaths: () => [...files.byPath.keys()],
   /** @param {string} path */
+  spellingsOf: (path) => files.spellings.get(path.toLowerCase()) ?? [],
+  /** @param {string} path */
   fileSize: (path) => files.byPath.get(path)?.bytes,
   /** @param {string} path */
   readFile: (path) => files.byPath.get(path)?.contents,

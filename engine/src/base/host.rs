@@ -54,6 +54,9 @@ extern "C" {
     /// Every file of the site, fetched or not, and every dropped file.
     #[wasm_bindgen(js_name = filePaths)]
     pub(crate) fn file_paths() -> Vec<String>;
+    /// The files' paths that are `path` in any letter case.
+    #[wasm_bindgen(js_name = spellingsOf)]
+    pub(crate) fn spellings_of(path: &str) -> Vec<String>;
     #[wasm_bindgen(js_name = fileSize)]
     pub(crate) fn file_size(path: &str) -> Option<f64>;
     #[wasm_bindgen(js_name = readFile)]

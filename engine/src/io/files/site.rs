@@ -55,13 +55,12 @@ pub(super) fn is_file(path: &Path) -> bool {
 fn find(path: &Path) -> Result<Option<String>> {
     let wanted = if is_absolute(path) { format!("/{}", normalize(path)) } else { normalize(path) };
     let endings = successors(Some(&*wanted), |longer| Some(longer.split_once('/')?.1).filter(|_| is_absolute(path)));
-    let mut known = None;
     for ending in endings {
         if host::file_size(ending).is_some() {
             return Ok(Some(ending.to_owned()));
         }
-        let known = known.get_or_insert_with(host::file_paths).iter().map(String::as_str);
-        if let Some(found) = match_ignoring_case(known, ending, path)? {
+        let spellings = host::spellings_of(ending);
+        if let Some(found) = match_ignoring_case(spellings.iter().map(String::as_str), ending, path)? {
             return Ok(Some(found.to_owned()));
         }
     }
