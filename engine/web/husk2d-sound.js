@@ -35,8 +35,10 @@ class AudioQueue {
     const time = this.context.currentTime;
     if (time !== this.#lastTime || document.hidden) this.#aliveAt = performance.now();
     this.#lastTime = time;
-    if (performance.now() - this.#aliveAt < STALL_MILLISECONDS) return this.#frameAfter(this.#lead());
+    if (!this.#isStalled()) return this.#frameAfter(this.#lead());
     this.#cut(0);
+    // A gamepad's press may count as a gesture, but sends no event.
+    if (navigator.userActivation?.isActive) this.context.resume().catch(() => {});
     return undefined;
   }
 
@@ -81,7 +83,14 @@ class AudioQueue {
     }
   }
 
+  #isStalled() {
+    return performance.now() - this.#aliveAt >= STALL_MILLISECONDS;
+  }
+
   #resume() {
+    // After a switch of apps, iOS may call a frozen context running. It must then be suspended before it can resume.
+    const isFrozen = this.#isStalled() && this.context.currentTime === this.#lastTime;
+    if (isFrozen && this.context.state === "running") this.context.suspend().catch(() => {});
     this.#aliveAt = performance.now();
     // If the browser refuses, the next gesture tries again.
     this.context.resume().catch(() => {});
