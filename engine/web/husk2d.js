@@ -7,6 +7,9 @@ import { LEAVE_MAIN, session } from "./husk2d-host.js";
 import { Stage } from "./husk2d-stage.js";
 
 const MANIFEST_FORMAT = 1;
+/** Rust prints the error from `main` to standard error, which a browser lacks. Only the engine's own reach the page. */
+const UNKNOWN_ERROR =
+  "`main` returned an error that is not a husk2d::Error. A usual cause is std::fs or std::env, which fail in a browser.";
 
 /**
  * @typedef {object} Program One of the programs in `husk2d.json`, which `cargo husk2d` writes.
@@ -43,7 +46,7 @@ export async function start(box, options = {}) {
     const main = await download(program, stage);
     stage.clearMessage();
     if (main() === 0) stage.end();
-    else stage.fail(session.lastError ?? "The program ended with an error before it opened its window.");
+    else stage.fail(session.lastError ?? UNKNOWN_ERROR);
   } catch (thrown) {
     if (thrown !== LEAVE_MAIN) stage.fail(thrown instanceof Error ? thrown.message : String(thrown));
   }

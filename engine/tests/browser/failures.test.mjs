@@ -49,6 +49,12 @@ test("a browser with no WebGL 2 is told so", async (t) => {
   await assertShows(game, "no WebGL 2");
 });
 
+test("a site that lacks one of the engine's scripts says so", async (t) => {
+  const files = await gameFiles();
+  files.delete("husk2d-stage.js");
+  await assertShows(await openGame(t, { files, errors: /404/ }), "husk2d scripts is missing");
+});
+
 for (const pattern of [/^husk2d\.json$/, /\.wasm$/, /^browser_tests-.*\.js$/, /^main-.*\.bin$/]) {
   test(`a site that lacks ${pattern} names the file`, async (t) => {
     const files = await gameFiles();

@@ -80,7 +80,8 @@ fn play(game: GamePage) {
 
 /// Ends the game if `step` fails or quits.
 fn run_step(game: &SharedGame, step: impl FnOnce(&mut GamePage) -> Result) {
-    let mut game = game.borrow_mut();
+    // A callback that follows a link makes the browser send `beforeunload` in the middle of the frame.
+    let Ok(mut game) = game.try_borrow_mut() else { return };
     let Some(page) = &mut *game else { return };
     let result = step(page);
     // A callback that was reading pixels as the context went has failed through no fault of the game's.
