@@ -40,7 +40,9 @@ const UNSUPPORTED: [(&[u8], &str); 10] = [
 
 /// Decodes JPEG and WebP. Their code is a quarter of a small game's download, so it is linked only through this pointer.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct PhotoDecoder(Option<fn(&[u8], SizeCheck<'_>) -> Result<Image>>);
+pub(crate) struct PhotoDecoder(Option<DecodeFn>);
+
+type DecodeFn = fn(&[u8], SizeCheck<'_>) -> Result<Image>;
 
 impl PhotoDecoder {
     pub const LINKED: Self =
