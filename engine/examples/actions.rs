@@ -41,5 +41,5 @@ fn scene(cx: &mut Ctx) -> Result {
 }
 
 fn main() -> Result {
-    husk2d::run(Config::new("Actions", 640, 360), scene)
+    husk2d::run(Config::new("Actions", 640, 360).with_resizable(false), scene)
 }

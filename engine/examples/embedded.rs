@@ -11,5 +11,5 @@ fn scene(cx: &mut Ctx) -> Result {
 
 fn main() -> Result {
     let assets = husk2d::embed!("$CARGO_MANIFEST_DIR/examples/tutorial/assets");
-    husk2d::run(Config::new("Embedded", 640, 360).with_assets(assets), scene)
+    husk2d::run(Config::new("Embedded", 640, 360).with_resizable(false).with_assets(assets), scene)
 }

@@ -4,7 +4,7 @@ use husk2d::{Color, Config, Ctx, Key, Outline, Result, Sprite, Texture};
 fn scene(cx: &mut Ctx) -> Result {
     cx.camera().set_clear_color(cx, Color::hex(0x2b3042));
     let hero = Sprite::new(cx, Texture::load(cx, "assets/art/hero.png")?);
-    hero.set_position(cx, [320.0, 180.0]);
+    hero.set_position(cx, cx.screen_size() / 2.0);
     hero.set_outline(cx, Outline::new(4.0, Color::WHITE));
 
     cx.on_update(move |_: &mut (), cx| {

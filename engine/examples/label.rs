@@ -48,5 +48,5 @@ impl Sign {
 }
 
 fn main() -> Result {
-    husk2d::run(Config::new("Labels", 640, 360), Sign::new)
+    husk2d::run(Config::new("Labels", 640, 360).with_resizable(false), Sign::new)
 }

@@ -23,5 +23,5 @@ fn scene(cx: &mut Ctx) -> Result<u32> {
 }
 
 fn main() -> Result {
-    husk2d::run(Config::new("Menu", 640, 360), scene)
+    husk2d::run(Config::new("Menu", 640, 360).with_resizable(false), scene)
 }

@@ -35,5 +35,5 @@ impl Meadow {
 }
 
 fn main() -> Result {
-    husk2d::run(Config::new("Minimap", 640, 360), Meadow::new)
+    husk2d::run(Config::new("Minimap", 640, 360).with_resizable(false), Meadow::new)
 }

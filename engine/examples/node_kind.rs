@@ -91,7 +91,7 @@ fn comet(cx: &mut Ctx) {
 }
 
 fn main() -> Result {
-    husk2d::run(Config::new("Node kinds", 730, 260), |cx| {
+    husk2d::run(Config::new("Node kinds", 730, 260).with_resizable(false), |cx| {
         cx.camera().set_clear_color(cx, Color::hex(0x1d2433));
         rope(cx);
         comet(cx);

@@ -124,5 +124,5 @@ fn scene(cx: &mut Ctx) -> Result {
 }
 
 fn main() -> Result {
-    husk2d::run(Config::new("Nodes and sprites", 960, 440), scene)
+    husk2d::run(Config::new("Nodes and sprites", 960, 440).with_resizable(false), scene)
 }

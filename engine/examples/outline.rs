@@ -36,5 +36,5 @@ fn scene(cx: &mut Ctx) -> Result {
 }
 
 fn main() -> Result {
-    husk2d::run(Config::new("Outlines", 740, 260), scene)
+    husk2d::run(Config::new("Outlines", 740, 260).with_resizable(false), scene)
 }

@@ -57,5 +57,5 @@ impl Easel {
 }
 
 fn main() -> Result {
-    husk2d::run(Config::new("Painting", 640, 360), Easel::new)
+    husk2d::run(Config::new("Painting", 640, 360).with_resizable(false), Easel::new)
 }

@@ -55,5 +55,5 @@ fn scene(cx: &mut Ctx) -> Result {
 }
 
 fn main() -> Result {
-    husk2d::run(Config::new("Particles", 720, 280), scene)
+    husk2d::run(Config::new("Particles", 720, 280).with_resizable(false), scene)
 }

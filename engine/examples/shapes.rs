@@ -62,5 +62,5 @@ impl Gallery {
 }
 
 fn main() -> Result {
-    husk2d::run(Config::new("Shapes", 640, 360), Gallery::new)
+    husk2d::run(Config::new("Shapes", 640, 360).with_resizable(false), Gallery::new)
 }

@@ -22,5 +22,5 @@ fn scene(cx: &mut Ctx) -> Result {
 }
 
 fn main() -> Result {
-    husk2d::run(Config::new("Sprite sheet", 720, 280), scene)
+    husk2d::run(Config::new("Sprite sheet", 720, 280).with_resizable(false), scene)
 }
