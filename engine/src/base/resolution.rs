@@ -1,6 +1,6 @@
 //! The screen's size, and how a game's design resolution is fitted to a window.
 
-use crate::Rect;
+use crate::{Rect, limits};
 use glam::{Affine2, IVec2, UVec2, Vec2};
 
 /// What happens when the window's shape is not the [design resolution](crate::Config::with_design_resolution)'s.
@@ -42,8 +42,9 @@ pub(crate) struct Screen {
 
 impl Screen {
     /// The least power of two to [reduce](Self::reduced) this window by, so that neither it nor the game's screen is
-    /// more than `limit` pixels a side.
-    pub fn reduction_to_fit(self, design: Option<DesignResolution>, limit: u32) -> u32 {
+    /// larger than the driver's longest texture side, or than the engine's.
+    pub fn reduction_to_fit(self, design: Option<DesignResolution>, longest_texture_side: u32) -> u32 {
+        let limit = longest_texture_side.min(limits::TEXTURE_SIDE);
         let fits = |factor: &u32| {
             let ScreenFit { window, screen } = ScreenFit::new(self.reduced(*factor), design);
             window.pixels.max(screen.pixels).max_element() <= limit

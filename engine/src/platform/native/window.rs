@@ -8,7 +8,7 @@ use super::{events, no_gl};
 use crate::base::{SafeMargins, Screen};
 use crate::render::gl::{Device, GlContext};
 use crate::runtime::Engine;
-use crate::{Config, Ctx, Event, Result, limits};
+use crate::{Config, Ctx, Event, Result};
 use glam::UVec2;
 use std::mem;
 use std::rc::Rc;
@@ -81,7 +81,7 @@ impl GameWindow {
         let size = context.window.inner_size();
         let asked_for = Screen { size: config.size.as_vec2(), pixels: config.size, pixel_ratio: 1.0 };
         let screen = screen_of(&context.window, size).unwrap_or(asked_for);
-        let reduction = screen.reduction_to_fit(config.design, device.longest_texture_side().min(limits::TEXTURE_SIDE));
+        let reduction = screen.reduction_to_fit(config.design, device.longest_texture_side());
         #[cfg_attr(not(feature = "gamepad"), expect(unused_mut))]
         let mut engine = Engine::new(config, &device, screen.reduced(reduction), SafeMargins::default(), scene)?;
         let now = Instant::now();
@@ -242,7 +242,7 @@ impl GameWindow {
         };
         let cx = &self.engine.cx;
         self.screen = screen;
-        self.reduction = screen.reduction_to_fit(cx.design, cx.longest_texture_side().min(limits::TEXTURE_SIDE));
+        self.reduction = screen.reduction_to_fit(cx.design, cx.longest_texture_side());
         self.context.make_current()?;
         self.context.resize(self.size);
         self.engine.resize(screen.reduced(self.reduction))

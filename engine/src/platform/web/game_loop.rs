@@ -7,10 +7,10 @@ use super::gamepads::GamepadPoller;
 use super::listener::listen;
 use super::sizing::{CanvasSize, measure};
 use super::{document, pointer, settings, window};
-use crate::base::{SafeMargins, Screen, first_error, host};
+use crate::base::{DesignResolution, SafeMargins, Screen, first_error, host};
 use crate::render::gl::{Device, GlContext};
 use crate::runtime::Engine;
-use crate::{Config, Ctx, Error, ErrorKind, Event, ResolutionPolicy, Result, limits};
+use crate::{Config, Ctx, Error, ErrorKind, Event, ResolutionPolicy, Result};
 use glam::UVec2;
 use std::cell::RefCell;
 use std::mem;
@@ -117,9 +117,7 @@ impl GamePage {
             screen: Screen { size: config.size.as_vec2(), pixels: config.size, pixel_ratio: 1.0 },
             safe_margins: SafeMargins::default(),
         });
-        let limit = device.longest_texture_side().min(limits::TEXTURE_SIDE);
-        let reduced = screen.reduced(screen.reduction_to_fit(config.design, limit));
-        size_buffer(&canvas, reduced);
+        let reduced = size_buffer(&canvas, screen, config.design, device.longest_texture_side());
         pointer::focus(&canvas);
         Ok(Self {
             engine: Engine::new(&config, &device, reduced, safe_margins, scene)?,
@@ -168,9 +166,7 @@ impl GamePage {
         let Some(CanvasSize { screen, safe_margins }) = measure(&self.canvas, self.min_size) else { return Ok(()) };
         if mem::replace(&mut self.screen, screen) != screen {
             let cx = &self.engine.cx;
-            let limit = cx.longest_texture_side().min(limits::TEXTURE_SIDE);
-            let reduced = screen.reduced(screen.reduction_to_fit(cx.design, limit));
-            size_buffer(&self.canvas, reduced);
+            let reduced = size_buffer(&self.canvas, screen, cx.design, cx.longest_texture_side());
             self.engine.resize(reduced)?;
         }
         self.engine.set_safe_margins(safe_margins);
@@ -188,7 +184,10 @@ impl GamePage {
     }
 }
 
-fn size_buffer(canvas: &HtmlCanvasElement, screen: Screen) {
-    canvas.set_width(screen.pixels.x);
-    canvas.set_height(screen.pixels.y);
+/// Returns the screen that the buffer holds, which is reduced if it would not fit in a texture.
+fn size_buffer(canvas: &HtmlCanvasElement, screen: Screen, design: Option<DesignResolution>, limit: u32) -> Screen {
+    let reduced = screen.reduced(screen.reduction_to_fit(design, limit));
+    canvas.set_width(reduced.pixels.x);
+    canvas.set_height(reduced.pixels.y);
+    reduced
 }
