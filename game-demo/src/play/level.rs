@@ -194,7 +194,10 @@ impl Level {
         self.hud.show(cx, &self.hero, self.embers_left(), self.score, self.speed_bonus(cx));
         self.controls.show(cx, self.hero.dash_readiness());
         let device = InputDevice::in_use(cx);
-        self.hud.replace_detail(cx, std::mem::replace(&mut self.hinted, device).hint(), device.hint());
+        if device != self.hinted {
+            self.hud.replace_detail(cx, self.hinted.hint(), device.hint());
+            self.hinted = device;
+        }
     }
 
     fn embers_left(&self) -> usize {
