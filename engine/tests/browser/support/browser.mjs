@@ -135,7 +135,13 @@ export class Tab {
    * @param {string} [selector] An element. The default is the whole viewport.
    */
   async screenshot(selector) {
-    return new Picture(await (selector ? this.page.locator(selector) : this.page).screenshot());
+    const subject = selector ? this.page.locator(selector) : this.page;
+    // Chromium refuses until a new page's first frame has reached its compositor.
+    const unlessTooEarly = (/** @type {Error} */ error) => {
+      if (!error.message.includes("Unable to capture screenshot")) throw error;
+    };
+    const png = await until("Chromium to take a screenshot", () => subject.screenshot().catch(unlessTooEarly));
+    return new Picture(/** @type {Buffer} */ (png));
   }
 
   /**
