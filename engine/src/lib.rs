@@ -110,8 +110,8 @@ pub use runtime::{
 };
 pub use scene_file::SceneFile;
 pub use tree::{
-    AdvanceContext, DrawContext, Drawing, HitArea, Layer, Layers, MeshSink, Outline, OutlinePlacement, OutlineUnits,
-    PartStyle, PixelArt, Quad, Vertex,
+    AdvanceContext, DrawContext, Drawing, HitArea, Layer, Layers, MeshSink, Outline, OutlineLayer, OutlinePlacement,
+    OutlineUnits, PartStyle, PixelArt, Quad, Vertex,
 };
 
 #[cfg(feature = "labels")]

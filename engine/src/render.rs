@@ -24,6 +24,7 @@ mod gpu;
 mod outline;
 mod pipeline;
 mod quad_cache;
+mod records;
 mod stats;
 mod textures;
 mod transition_pass;
@@ -173,8 +174,8 @@ impl Renderer {
                 list: &mut self.list,
                 still_sprites: &mut report.still_sprites,
             };
-            let outline = frame.tree.get(id).outline();
-            let mut stats = CameraPass { gl, builder, pipeline: &mut self.pipeline, outline }.draw(&self.screen)?;
+            let outlines = frame.tree.get(id).outlines();
+            let mut stats = CameraPass { gl, builder, pipeline: &mut self.pipeline, outlines }.draw(&self.screen)?;
             if let Some(start) = start {
                 gl.finish();
                 stats.time = start.elapsed();

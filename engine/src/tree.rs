@@ -14,7 +14,7 @@ mod storage;
 
 pub use camera::{Layer, Layers};
 pub use drawing::{AdvanceContext, DrawContext, Drawing, MeshSink, PartStyle, Quad, Vertex};
-pub use outline::{Outline, OutlinePlacement, OutlineUnits, PixelArt};
+pub use outline::{Outline, OutlineLayer, OutlinePlacement, OutlineUnits, PixelArt};
 pub use pick::HitArea;
 
 pub(crate) use camera::{CameraData, LayerNames, View};
@@ -22,7 +22,7 @@ pub(crate) use column::Column;
 pub(crate) use drawing::QuadConsumer;
 #[cfg(feature = "tile-maps")]
 pub(crate) use node::DrawingRole;
-pub(crate) use node::{ClipData, Content, Gradient, NodeData, SpriteData};
+pub(crate) use node::{ClipData, Content, Gradient, NodeData, OutlineStack, SpriteData};
 pub(crate) use order::{DrawItem, DrawOrder};
 pub(crate) use pick::{Depth, Hit, HitRule, Hits};
 pub(crate) use probe::SeenPoint;

@@ -25,6 +25,7 @@ mod parse;
 pub mod plain;
 mod preprocess;
 mod read;
+pub mod records;
 mod source;
 #[cfg(test)]
 mod tests;

@@ -39,8 +39,10 @@ pub const SCENE_IMAGE_PIXELS: usize = 3 << 27;
 pub const SHADER_BYTES: usize = 1 << 20;
 /// The largest shader once its macros are expanded, in bytes.
 pub const EXPANDED_SHADER_BYTES: usize = 4 << 20;
-/// The widest [`Outline`](crate::Outline), in its own units.
+/// The widest [`Outline`](crate::Outline), and its longest offset along each axis, in its own units.
 pub const OUTLINE_WIDTH: f32 = 512.0;
+/// How many outlines one node may [stack](crate::Node::set_outlines).
+pub const STACKED_OUTLINES: usize = 8;
 /// How deep outlined groups may nest. Deeper ones are drawn with no outline, after a warning.
 pub const OUTLINED_GROUP_DEPTH: usize = 32;
 /// How deep clipping nodes may nest. Deeper ones clip nothing, after a warning.

@@ -1,6 +1,7 @@
 //! Culls the nodes for one camera, and turns those in view into a draw list. It makes no GL call.
 
 mod drawings;
+mod floods;
 mod outlines;
 mod sprites;
 
@@ -13,9 +14,11 @@ use crate::assets::shader::Translation;
 use crate::base::Bounds;
 use crate::base::color::to_bytes;
 use crate::tree::{CameraData, Content, DrawItem, DrawOrder, NodeData, NodeId, Tree, View};
-use crate::{BatchBreak, Blend, Color, Filter, Image, Layers, Material, Outline, Rect, Result, SpriteFrame, Texture};
+use crate::{
+    BatchBreak, Blend, Color, Filter, Image, Layers, Material, OutlineLayer, Rect, Result, SpriteFrame, Texture,
+};
+use floods::PendingOutline;
 use glam::{Affine2, Mat2, UVec2, Vec2, Vec4};
-use outlines::PendingOutline;
 
 /// If a vertex shader may move a quad, its bounds grow on each side by its own size, and by at least this many pixels.
 const LEAST_ROOM_TO_MOVE: f32 = 64.0;
@@ -113,6 +116,15 @@ impl BuildScope {
     }
 }
 
+/// A node, with what it inherits. The traversal works these out, which is quicker than asking the tree.
+#[derive(Clone, Copy)]
+struct PlacedNode {
+    id: NodeId,
+    node_to_world: Affine2,
+    /// Its own, times its ancestors'.
+    opacity: f32,
+}
+
 /// The colour, opacity and blend that a node is drawn with. Inside an outlined group they may differ from its own.
 #[derive(Clone, Copy)]
 struct NodeStyle {
@@ -134,10 +146,10 @@ impl NodeStyle {
 impl DrawListBuilder<'_> {
     /// Adds items until the list is full, and returns the rest. So the list stays small however large the scene is.
     /// A camera's `outline` surrounds every item, so then all are added at once.
-    pub fn build<'i>(&mut self, mut items: &'i [DrawItem], outline: Option<&Outline>) -> &'i [DrawItem] {
+    pub fn build<'i>(&mut self, mut items: &'i [DrawItem], outlines: &[OutlineLayer]) -> &'i [DrawItem] {
         let mut scope = BuildScope { clip: self.viewport(), offscreen: None };
-        if let Some(outline) = outline {
-            let outline = PendingOutline::new(outline, None, 1.0);
+        if !outlines.is_empty() {
+            let outline = PendingOutline::new(outlines, None);
             self.add_flooded(&outline, &mut scope, |builder, scope| builder.add_items(items, scope));
             return &[];
         }
@@ -161,12 +173,17 @@ impl DrawListBuilder<'_> {
         let mut take = |count: u32| items.split_off(..count as usize).unwrap_or_default();
         match first {
             Some(&DrawItem::Sprites(run)) => self.add_run(run as usize, scope),
-            Some(&DrawItem::Draw(id)) if self.sees(id) => self.add_node(id, scope),
+            Some(&DrawItem::Draw(id)) if self.sees(id) => self.add_node(self.place(id), scope),
             Some(&DrawItem::Group { id, length }) if self.sees(id) => self.add_group(id, take(length), scope),
             Some(&DrawItem::Clip { id, stencil, members }) => self.add_clip(id, take(stencil), take(members), scope),
             // The members of a group that this camera does not see stay in `items`, and are drawn with no outline.
             _ => {}
         }
+    }
+
+    fn place(&self, id: NodeId) -> PlacedNode {
+        let world = self.tree.world(id);
+        PlacedNode { id, node_to_world: world.transform, opacity: world.opacity }
     }
 
     fn sees(&self, id: NodeId) -> bool {
@@ -175,8 +192,7 @@ impl DrawListBuilder<'_> {
     }
 
     fn add_group(&mut self, id: NodeId, members: &[DrawItem], scope: &mut BuildScope) {
-        let Some(outline) = self.tree.get(id).outline() else { return self.add_items(members, scope) };
-        let outline = PendingOutline::new(outline, Some(id), self.tree.world(id).opacity);
+        let outline = PendingOutline::new(self.tree.get(id).outlines(), Some(self.place(id)));
         self.add_flooded(&outline, scope, |builder, scope| builder.add_items(members, scope));
     }
 
@@ -225,15 +241,15 @@ impl DrawListBuilder<'_> {
     }
 
     /// The general path, which reads the node itself. Most sprites take the faster [`add_run`](Self::add_run).
-    fn add_node(&mut self, id: NodeId, scope: &mut BuildScope) {
+    fn add_node(&mut self, placed @ PlacedNode { id, .. }: PlacedNode, scope: &mut BuildScope) {
         let node = self.tree.get(id);
         if let Some(target) = self.camera.target.as_ref().filter(|target| samples(self.tree, id, target)) {
             return target.warn_of_feedback();
         }
-        let opacity = scope.relative_opacity(self.tree.world(id).opacity);
+        let opacity = scope.relative_opacity(placed.opacity);
         let mut style = NodeStyle { color: node.color, opacity, blend: node.blend() };
-        if let Some(outline) = node.outline().filter(|_| !node.is_outlined_group()) {
-            return self.add_outlined(id, outline, style, scope);
+        if !node.outlines().is_empty() && !node.is_outlined_group() {
+            return self.add_outlined(placed, node.outlines(), style, scope);
         }
         // The alpha of a group's own colour fades only that node's art, and must not thin the group's silhouette.
         if let Some(offscreen) = scope.offscreen.as_mut().filter(|offscreen| offscreen.owner == Some(id)) {
@@ -241,16 +257,16 @@ impl DrawListBuilder<'_> {
             (style.color, alpha) = style.split_alpha(node);
             offscreen.contents.must_draw_directly |= alpha < 1.0;
         }
-        self.add_plain(id, style, scope);
+        self.add_plain(placed, style, scope);
     }
 
     /// Adds the node's art, without any outline.
-    fn add_plain(&mut self, id: NodeId, style @ NodeStyle { blend, .. }: NodeStyle, scope: &mut BuildScope) {
-        let node = self.tree.get(id);
+    fn add_plain(&mut self, placed: PlacedNode, style @ NodeStyle { blend, .. }: NodeStyle, scope: &mut BuildScope) {
+        let node = self.tree.get(placed.id);
         if let Content::Drawing(drawing) = &node.content {
-            return self.add_drawing(id, &**drawing, style, scope);
+            return self.add_drawing(placed, &**drawing, style, scope);
         }
-        let transform = self.tree.world(id).transform;
+        let transform = placed.node_to_world;
         let material = node.material().map(Material::current);
         let translation = material.as_ref().map(|material| &*material.translation);
         let content = node.quad_rect(self.tree.screen());
@@ -266,7 +282,7 @@ impl DrawListBuilder<'_> {
             return;
         }
         if scope.offscreen.is_some() {
-            let contents = self.contents_of(id, blend);
+            let contents = self.contents_of(placed, blend);
             if contents.bounds.intersection(scope.clip).is_empty() {
                 return;
             }
@@ -296,20 +312,26 @@ impl DrawListBuilder<'_> {
     }
 
     /// What the node's own quad adds to the offscreen pass that it is drawn in.
-    fn contents_of(&self, id: NodeId, blend: Blend) -> GroupContents {
-        let node = self.tree.get(id);
+    fn contents_of(&self, placed: PlacedNode, blend: Blend) -> GroupContents {
+        let node = self.tree.get(placed.id);
         let screen = self.tree.screen();
         let is_fill =
             matches!(&node.content, Content::Sprite(it) if it.frame.region(screen).size.max_element() <= FILL_TEXELS);
         let texel_to_node = node.texel_to_node(screen).filter(|_| !is_fill).map(|it| it.matrix2);
-        self.contents_within(id, node.quad_rect(screen), texel_to_node, blend)
+        self.contents_within(placed, node.quad_rect(screen), texel_to_node, blend)
     }
 
     /// As [`contents_of`](Self::contents_of), for art that fills `covered` in the node's space.
-    fn contents_within(&self, id: NodeId, covered: Rect, texel_to_node: Option<Mat2>, blend: Blend) -> GroupContents {
-        let material = self.tree.material_of(id).map(Material::current);
+    fn contents_within(
+        &self,
+        placed: PlacedNode,
+        covered: Rect,
+        texel_to_node: Option<Mat2>,
+        blend: Blend,
+    ) -> GroupContents {
+        let material = self.tree.material_of(placed.id).map(Material::current);
         let translation = material.as_ref().map(|material| &*material.translation);
-        let node_to_pixel = self.world_to_pixel * self.tree.world(id).transform;
+        let node_to_pixel = self.world_to_pixel * placed.node_to_world;
         let bounds = Bounds::around(covered.transformed_corners(node_to_pixel));
         let may_move = material.as_ref().is_some_and(|it| it.may_move_vertices());
         let room = if may_move { bounds.size().max_element().max(LEAST_ROOM_TO_MOVE) } else { 0.0 };

@@ -4,7 +4,7 @@ use super::builder::DrawListBuilder;
 use super::executor::DrawListExecutor;
 use super::gl::{Gl, RenderTarget};
 use super::pipeline::{BlendRule, Destination, DrawCall, Pipeline, passes_of};
-use crate::{BatchBreak, Color, DrawStats, Material, Outline, Result};
+use crate::{BatchBreak, Color, DrawStats, Material, OutlineLayer, Result};
 use glam::{UVec2, Vec4};
 use smallvec::SmallVec;
 
@@ -14,7 +14,7 @@ pub(super) struct CameraPass<'a> {
     pub builder: DrawListBuilder<'a>,
     pub pipeline: &'a mut Pipeline,
     /// Around all that the camera draws.
-    pub outline: Option<&'a Outline>,
+    pub outlines: &'a [OutlineLayer],
 }
 
 /// One draw over the whole viewport. A material with several passes has a step for each.
@@ -81,7 +81,7 @@ impl<'a> CameraPass<'a> {
         self.builder.list.restart(None);
         loop {
             // A camera whose zoom or scale is 0 only clears.
-            items = if view.world_to_pixel().is_some() { self.builder.build(items, self.outline) } else { &[] };
+            items = if view.world_to_pixel().is_some() { self.builder.build(items, self.outlines) } else { &[] };
             // Building runs the game's drawings.
             self.gl.reclaim()?;
             self.builder.resources.upload(self.gl)?;

@@ -3,6 +3,7 @@
 use super::atlas::{AtlasPage, TextureLocation, TextureSource};
 use super::gl::{PlainVertex, QUADS_PER_DRAW, Tint, VertexQuad, WHITE};
 use super::outline::{OutlineVertex, OutlinedGroup};
+use super::records::Records;
 use crate::base::Bounds;
 use crate::{BatchBreak, Blend, Filter, Material, Rect};
 use glam::{Affine2, UVec2};
@@ -21,6 +22,7 @@ pub(super) struct DrawList {
     /// The colours of `quads`. Most quads are white, so this ends at the last quad that needs a tint.
     pub tints: Vec<VertexQuad<Tint>>,
     pub outlined_quads: Vec<VertexQuad<OutlineVertex>>,
+    pub records: Records,
     pub commands: Vec<DrawCommand>,
     barrier: BatchBarrier,
 }
@@ -77,6 +79,7 @@ pub(super) struct ListMark {
     command: usize,
     quads: usize,
     outlined_quads: usize,
+    record_texels: usize,
     /// The barrier to restore if the commands after this mark are dropped.
     earlier: BatchBarrier,
 }
@@ -85,7 +88,7 @@ impl DrawList {
     /// Empties the list. `cause` is reported as the reason for its first batch.
     pub fn restart(&mut self, cause: Option<BatchBreak>) {
         let earlier = BatchBarrier { command: 0, cause };
-        self.drop_since(ListMark { command: 0, quads: 0, outlined_quads: 0, earlier });
+        self.drop_since(ListMark { command: 0, quads: 0, outlined_quads: 0, record_texels: 0, earlier });
         let vertices = Rect::UNIT.corners().map(|uv| PlainVertex { position: uv * 2.0 - 1.0, uv });
         self.push_quad(TintedQuad { vertices, tints: [WHITE; 4] });
     }
@@ -168,7 +171,13 @@ impl DrawList {
         let command = self.commands.len();
         let earlier = self.barrier;
         self.barrier = BatchBarrier { command, cause: if command == 0 { earlier.cause } else { Some(cause) } };
-        ListMark { command, quads: self.quad_count, outlined_quads: self.outlined_quads.len(), earlier }
+        ListMark {
+            command,
+            quads: self.quad_count,
+            outlined_quads: self.outlined_quads.len(),
+            record_texels: self.records.texel_count(),
+            earlier,
+        }
     }
 
     /// Makes the commands since `start` the members of `group`. `None` drops them.
@@ -195,6 +204,7 @@ impl DrawList {
         self.quad_count = start.quads;
         self.tints.truncate(start.quads);
         self.outlined_quads.truncate(start.outlined_quads);
+        self.records.truncate(start.quads, start.record_texels);
         self.barrier = start.earlier;
     }
 

@@ -46,7 +46,9 @@ impl Gpu {
     /// Builds the distance field that `outline` would need on `sprite`, if it needs one.
     pub fn prepare_outline(&self, tree: &Tree, sprite: NodeId, outline: &Outline, view: &View) -> Result {
         let world_to_pixel = view.world_to_pixel().filter(|_| outline.group() != Some(true));
-        let sprite = world_to_pixel.and_then(|it| FieldSprite::new(tree, sprite, outline, it, view.pixel_ratio()));
+        let sprite = world_to_pixel.and_then(|it| {
+            FieldSprite::new(tree, sprite, tree.world(sprite).transform, outline, it, view.pixel_ratio())
+        });
         let Some(sprite) = sprite else { return Ok(()) };
         self.unless_lost(self.with_gl("prepare an outline", |renderer, gl| {
             sprite.field(&mut renderer.resources.fields);

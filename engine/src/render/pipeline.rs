@@ -4,8 +4,9 @@ use super::atlas::TextureSource;
 use super::builtin_uniforms::{BuiltinUniforms, DrawTransforms};
 use super::draw_list::{Batch, DrawList, FULL_QUAD, Shading};
 use super::gl::{Gl, GlBlend, GlTexture, InternalProgram, LinkedProgram, QuadBuffer, RenderTarget, Samplers};
-use super::gl::{Tint, UniformInput, VertexStream, ViewportQuad};
+use super::gl::{OptionalStreams, Tint, UniformInput, VertexStream, ViewportQuad};
 use super::outline::{FloodedGroup, OutlineVertex};
+use super::records::RecordBuffers;
 use super::textures::{AlphaFormat, GpuTextures, TargetPool, WeakKeyMap};
 use crate::assets::UniformValue;
 use crate::assets::shader::{AlphaMode, BlendState, Sampling, ShaderPass, Translation};
@@ -30,6 +31,7 @@ pub(super) struct Pipeline {
     programs: WeakKeyMap<Translation, Rc<[LinkedProgram]>>,
     buffer: QuadBuffer,
     tints: VertexStream<Tint>,
+    records: RecordBuffers,
     samplers: Samplers,
     viewport_quad: ViewportQuad,
     /// Each is made on its first use, and found again by its fragment shader's text.
@@ -128,6 +130,7 @@ impl Pipeline {
             programs: WeakKeyMap::default(),
             buffer: QuadBuffer::new(gl)?,
             tints: VertexStream::new(gl)?,
+            records: RecordBuffers::new(gl)?,
             outlined_sprites: None,
             tinted: material("builtin:sprite.frag", plain::SPRITE_FRAGMENT),
             untinted: material("builtin:untinted.frag", plain::UNTINTED_FRAGMENT),
@@ -166,6 +169,7 @@ impl Pipeline {
         if !list.outlined_quads.is_empty() {
             self.outlined_sprites(gl)?.buffer.vertices.upload(gl, &list.outlined_quads)?;
         }
+        self.records.upload(gl, &list.records)?;
         self.tints.upload(gl, &list.tints)?;
         self.buffer.vertices.upload(gl, list.quads())
     }
@@ -232,8 +236,8 @@ impl Pipeline {
             self.samplers.bind(gl, unit, texture, *nearest, *wrap)?;
         }
         to.target.bind(gl, to.viewport);
-        let tints = call.is_tinted.then_some(&self.tints);
-        stats.draw_calls += gl.blending(blend, || self.buffer.draw(gl, call.quads, tints));
+        let streams = OptionalStreams { tints: call.is_tinted.then_some(&self.tints), records: None };
+        stats.draw_calls += gl.blending(blend, || self.buffer.draw(gl, call.quads, streams));
         Ok(stats)
     }
 
@@ -256,7 +260,8 @@ impl Pipeline {
         let OutlinedSprites { program, buffer } = self.outlined_sprites(gl)?;
         program.bind(gl, uniforms);
         to.target.bind(gl, to.viewport);
-        Ok(gl.blending(gl_blend(batch.state.blend), || buffer.draw(gl, batch.quads.clone(), None)))
+        Ok(gl
+            .blending(gl_blend(batch.state.blend), || buffer.draw(gl, batch.quads.clone(), OptionalStreams::default())))
     }
 
     fn outlined_sprites(&mut self, gl: Gl<'_>) -> Result<&mut OutlinedSprites> {

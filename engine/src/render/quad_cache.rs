@@ -110,7 +110,7 @@ fn classify(node: &NodeData, screen: &Screen, atlas: &mut SpriteAtlas) -> (Sprit
     };
     let texture = sprite.frame.texture();
     let follows_screen = node.placement.size.is_none() || node.placement.is_centered;
-    let is_styled = node.material().is_some() || node.outline().is_some();
+    let is_styled = node.material().is_some() || !node.outlines().is_empty();
     if !node.visible {
         return without_quad(SpriteKind::Hidden);
     } else if is_styled || follows_screen || texture.is_rendered() || !sprite.frame.is_within_texture() {

@@ -3,8 +3,9 @@
 use super::camera::CameraData;
 use super::storage::NodeId;
 use crate::base::Screen;
-use crate::{Blend, Color, Drawing, Filter, Layer, Material, Outline, Rect, SpriteFrame};
+use crate::{Blend, Color, Drawing, Filter, Layer, Material, OutlineLayer, Rect, SpriteFrame};
 use glam::{Affine2, BVec2, Mat2, Vec2};
+use smallvec::SmallVec;
 
 pub(crate) struct NodeData {
     pub placement: Placement,
@@ -38,13 +39,15 @@ pub(crate) struct Placement {
     pub size: Option<Vec2>,
 }
 
+pub(crate) type OutlineStack = SmallVec<[OutlineLayer; 1]>;
+
 /// Fields that few nodes use. They are boxed, so that the other nodes stay small.
 #[derive(Default)]
 pub(crate) struct RareFields {
     pub name: Option<Box<str>>,
     pub material: Option<Material>,
-    /// Set it through the tree, because it affects the draw order.
-    pub outline: Option<Outline>,
+    /// The top one first. Set them through the tree.
+    pub outlines: OutlineStack,
     pub was_warned_of_outline: bool,
 }
 
@@ -156,8 +159,8 @@ impl NodeData {
         self.rare.as_ref()?.material.as_ref()
     }
 
-    pub fn outline(&self) -> Option<&Outline> {
-        self.rare.as_ref()?.outline.as_ref()
+    pub fn outlines(&self) -> &[OutlineLayer] {
+        self.rare.as_ref().map_or(&[], |rare| &rare.outlines)
     }
 
     pub fn rare_mut(&mut self) -> &mut RareFields {
@@ -197,7 +200,7 @@ impl NodeData {
 
     /// Whether one outline goes around this node and its descendants. A camera's goes around what it draws instead.
     pub fn is_outlined_group(&self) -> bool {
-        self.outline().is_some_and(|outline| outline.group().unwrap_or(!self.is_drawn()))
+        self.outlines().first().is_some_and(|top| top.outline().group().unwrap_or(!self.is_drawn()))
             && !matches!(self.content, Content::Camera(_))
     }
 }

@@ -1,6 +1,7 @@
 //! How a node is outlined.
 
-use crate::{Color, Error, ErrorKind, Result, limits};
+use crate::{Color, Error, ErrorKind, Material, Result, limits};
+use glam::Vec2;
 use std::marker::PhantomData;
 use std::rc::Rc;
 
@@ -23,11 +24,40 @@ pub struct Outline {
     units: OutlineUnits,
     threshold: f32,
     softness: f32,
+    offset: Vec2,
     pixel_art: Option<PixelArt>,
     knockout: bool,
     group: Option<bool>,
     /// Keeps the type from being `Send`, so that a later release can add a texture without breaking anyone.
     not_send: PhantomData<Rc<()>>,
+}
+
+/// One of a node's [stacked outlines](crate::Node::set_outlines): an [`Outline`], and the material that paints it.
+///
+/// Make one with [`Outline::with_material`], or with `into` for an outline of one colour.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct OutlineLayer {
+    outline: Outline,
+    material: Option<Material>,
+}
+
+impl OutlineLayer {
+    /// Its shape and colour.
+    pub fn outline(&self) -> &Outline {
+        &self.outline
+    }
+
+    /// The material that paints it, if it has one.
+    pub fn material(&self) -> Option<&Material> {
+        self.material.as_ref()
+    }
+}
+
+impl From<Outline> for OutlineLayer {
+    fn from(outline: Outline) -> Self {
+        Self { outline, material: None }
+    }
 }
 
 /// Which side of the edge an [`Outline`] is on.
@@ -74,6 +104,7 @@ impl Outline {
             units: OutlineUnits::Local,
             threshold: 0.5,
             softness: 0.0,
+            offset: Vec2::ZERO,
             pixel_art: None,
             knockout: false,
             group: None,
@@ -110,6 +141,18 @@ impl Outline {
     /// Sets the fraction of the width, from 0 to 1, over which it fades away from the edge. 1 is a glow.
     pub const fn with_softness(self, softness: f32) -> Self {
         Self { softness, ..self }
+    }
+
+    /// Moves an outer outline, in its [units](Self::with_units). A moved outline is filled, so it is a drop shadow.
+    /// The other placements ignore this.
+    #[doc(alias = "enableShadow", alias = "shadowOffset", alias = "LabelShadow")]
+    pub fn with_offset(self, offset: impl Into<Vec2>) -> Self {
+        Self { offset: offset.into(), ..self }
+    }
+
+    /// Has `material` paint it. Give the result to [`Node::set_outlines`](crate::Node::set_outlines).
+    pub fn with_material(self, material: &Material) -> OutlineLayer {
+        OutlineLayer { outline: self, material: Some(material.clone()) }
     }
 
     /// Makes it of whole texels, with no anti-aliasing. The width is rounded to whole texels, at least one.
@@ -160,6 +203,11 @@ impl Outline {
         self.softness
     }
 
+    /// How far it is moved, in its [`units`](Self::units).
+    pub const fn offset(&self) -> Vec2 {
+        self.offset
+    }
+
     /// Its shape, if it is made of whole texels.
     pub const fn pixel_art(&self) -> Option<PixelArt> {
         self.pixel_art
@@ -185,6 +233,12 @@ impl Outline {
         if !(0.0..=limit).contains(&self.width) {
             let kind = if self.width > limit && self.width.is_finite() { ErrorKind::Limit } else { ErrorKind::Invalid };
             let fault = format!("the outline's width is {:?}; it must be from 0 to the limit of {limit}", self.width);
+            return Err(Error::new(kind, fault));
+        }
+        if !self.offset.abs().cmple(Vec2::splat(limit)).all() {
+            let kind = if self.offset.is_finite() { ErrorKind::Limit } else { ErrorKind::Invalid };
+            let fault =
+                format!("the outline's offset is {}; each part must be within the limit of ±{limit}", self.offset);
             return Err(Error::new(kind, fault));
         }
         if ![r, g, b, a].iter().all(|part| part.is_finite()) {

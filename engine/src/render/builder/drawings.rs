@@ -1,11 +1,11 @@
 //! Adds a [`Drawing`]'s quads to the draw list, with its node's transform, colour and material.
 
-use super::{BuildScope, BuilderResources, DrawListBuilder, NodeStyle};
+use super::{BuildScope, BuilderResources, DrawListBuilder, NodeStyle, PlacedNode};
 use crate::base::color::to_bytes;
 use crate::base::{Bounds, warn};
 use crate::render::draw_list::{BatchState, DrawList, TintedQuad};
 use crate::render::gl::PlainVertex;
-use crate::tree::{NodeId, QuadConsumer};
+use crate::tree::QuadConsumer;
 use crate::{Blend, BlendFactor, DrawContext, Drawing, Material, MeshSink, PartStyle, Quad, Rect, Texture};
 use glam::{Affine2, Mat2, Vec2, Vec4};
 
@@ -39,12 +39,18 @@ struct DrawListSink<'a> {
 }
 
 impl DrawListBuilder<'_> {
-    pub(super) fn add_drawing(&mut self, id: NodeId, drawing: &dyn Drawing, style: NodeStyle, scope: &mut BuildScope) {
+    pub(super) fn add_drawing(
+        &mut self,
+        placed: PlacedNode,
+        drawing: &dyn Drawing,
+        style: NodeStyle,
+        scope: &mut BuildScope,
+    ) {
+        let PlacedNode { id, mut node_to_world, .. } = placed;
         let material = self.tree.material_of(id).map(Material::current);
         let translation = material.as_ref().map(|material| &*material.translation);
         let container_tint = self.tree.container_of(id).map_or(Vec4::ONE, |container| container.color.premultiplied());
         let tint = style.color.premultiplied() * container_tint * style.opacity;
-        let mut node_to_world = self.tree.world(id).transform;
         // An outline or a stencil measures what was drawn by the node's true transform.
         if drawing.is_in_world_space() && scope.offscreen.is_none() && is_flat(node_to_world) {
             node_to_world = Affine2::IDENTITY;
@@ -86,7 +92,7 @@ impl DrawListBuilder<'_> {
         let DrawListSink { covered, special_blend, .. } = sink;
         if scope.offscreen.is_some() && !covered.is_empty() {
             let texel_to_node = drawing.texel_size().map(Mat2::from_diagonal);
-            scope.include(self.contents_within(id, covered.rect(), texel_to_node, special_blend));
+            scope.include(self.contents_within(placed, covered.rect(), texel_to_node, special_blend));
         }
     }
 }

@@ -60,7 +60,7 @@ impl DrawListBuilder<'_> {
     fn add_each(&mut self, sprites: &[NodeId], scope: &mut BuildScope) {
         for &id in sprites {
             if self.sees(id) {
-                self.add_node(id, scope);
+                self.add_node(self.place(id), scope);
             }
         }
     }

@@ -67,6 +67,20 @@ impl VertexLayout for Tint {
     const ATTRIBUTES: &[Attribute] = &[Attribute::color(1, 0)];
 }
 
+/// The index of a [record](crate::render::records)'s first texel. It is a float, because that is what vertex streams hold.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct RecordId(pub f32);
+
+impl RecordId {
+    /// The id of a quad that was given no record.
+    pub const NONE: Self = Self(-1.0);
+}
+
+impl VertexLayout for RecordId {
+    const ATTRIBUTES: &[Attribute] = &[Attribute::floats(husk2d_shaders::records::ATTRIBUTE_LOCATION, 1, 0)];
+}
+
 /// A vertex buffer that is refilled for each draw list.
 pub(crate) struct VertexStream<V> {
     buffer: Owned<glow::Buffer>,
@@ -116,6 +130,13 @@ impl<V: VertexLayout> VertexStream<V> {
     }
 }
 
+/// The streams that only some draw calls read.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct OptionalStreams<'a> {
+    pub tints: Option<&'a VertexStream<Tint>>,
+    pub records: Option<&'a VertexStream<RecordId>>,
+}
+
 /// A vertex stream, with the vertex array and the indices that draw it as quads.
 pub(crate) struct QuadBuffer<V = PlainVertex> {
     pub vertices: VertexStream<V>,
@@ -140,7 +161,12 @@ impl<V: VertexLayout> QuadBuffer<V> {
     }
 
     /// Returns the number of draw calls that it took.
-    pub fn draw(&self, gl: Gl<'_>, quads: Range<usize>, tints: Option<&VertexStream<Tint>>) -> usize {
+    pub fn draw(
+        &self,
+        gl: Gl<'_>,
+        quads: Range<usize>,
+        OptionalStreams { tints, records }: OptionalStreams<'_>,
+    ) -> usize {
         let firsts = quads.clone().step_by(QUADS_PER_DRAW);
         // SAFETY: the context is current, and the array is alive. Only the attached streams are enabled, and `attach`
         // checks that they hold every quad that is drawn.
@@ -150,9 +176,11 @@ impl<V: VertexLayout> QuadBuffer<V> {
                 let part = first..quads.end.min(first + QUADS_PER_DRAW);
                 self.vertices.attach(gl, part.clone());
                 tints.inspect(|tints| tints.attach(gl, part.clone()));
+                records.inspect(|records| records.attach(gl, part.clone()));
                 gl.api.draw_elements(glow::TRIANGLES, part.len() as i32 * 6, glow::UNSIGNED_SHORT, 0);
             }
             tints.inspect(|_| gl.api.disable_vertex_attrib_array(Tint::ATTRIBUTES[0].location));
+            records.inspect(|_| gl.api.disable_vertex_attrib_array(RecordId::ATTRIBUTES[0].location));
         }
         firsts.len()
     }

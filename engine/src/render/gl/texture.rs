@@ -10,7 +10,7 @@ use std::rc::Rc;
 /// A texture this large may not fit, and takes far longer to make than the question whether it did.
 const CHECKED_BYTES: usize = 32 << 20;
 
-/// What a texel holds on the GPU. In every format it is uploaded as four bytes.
+/// What a texel holds on the GPU.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TexelFormat {
     /// RGBA bytes.
@@ -19,11 +19,18 @@ pub(crate) enum TexelFormat {
     Distance,
     /// Two 16-bit integers, which can be drawn into but not filtered.
     IntegerPair,
+    /// Four unsigned 32-bit integers, which can only be fetched.
+    Words,
 }
 
 impl TexelFormat {
     pub fn bytes_for(self, size: UVec2) -> usize {
-        size.element_product() as usize * if self == Self::Distance { 2 } else { 4 }
+        size.element_product() as usize * if self == Self::Distance { 2 } else { self.upload_bytes() }
+    }
+
+    /// The size of a texel as it is uploaded.
+    fn upload_bytes(self) -> usize {
+        if self == Self::Words { 16 } else { 4 }
     }
 
     /// The internal format, and the format and type of an upload.
@@ -32,6 +39,7 @@ impl TexelFormat {
             Self::Color => [glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE],
             Self::Distance => [glow::R16F, glow::RED, glow::FLOAT],
             Self::IntegerPair => [glow::RG16I, glow::RG_INTEGER, glow::SHORT],
+            Self::Words => [glow::RGBA32UI, glow::RGBA_INTEGER, glow::UNSIGNED_INT],
         }
     }
 }
@@ -46,7 +54,7 @@ impl GlTexture {
     /// With no `texels` its contents are undefined.
     pub fn new(gl: Gl<'_>, size: UVec2, format: TexelFormat, texels: Option<&[u8]>) -> Result<Self> {
         limits::check_size("texture", size, gl.device.longest_texture_side)?;
-        assert!(texels.is_none_or(|texels| texels.len() == size.element_product() as usize * 4));
+        assert!(texels.is_none_or(|texels| texels.len() == size.element_product() as usize * format.upload_bytes()));
         let [internal, channels, ty] = format.gl_enums();
         let (width, height) = size.as_ivec2().into();
         // SAFETY: the context is current, and the slice holds every texel that GL reads.
@@ -66,7 +74,7 @@ impl GlTexture {
     }
 
     pub fn write(&self, gl: Gl<'_>, region: PixelRect, texels: &[u8]) -> Result {
-        assert_eq!(texels.len(), region.size.element_product() as usize * 4);
+        assert_eq!(texels.len(), region.size.element_product() as usize * self.format.upload_bytes());
         let [_, channels, ty] = self.format.gl_enums();
         let [x, y, width, height] = gl_rect(region);
         // SAFETY: the context is current, the texture is alive, and the slice holds every texel that GL reads.
@@ -196,7 +204,7 @@ impl RenderTarget {
     /// OpenGL ES guarantees one layout for each kind of target: four bytes a pixel, or else four `i32`s.
     fn read_into(&self, gl: Gl<'_>, region: PixelRect, bytes: &mut [u8]) -> Result {
         let (channels, ty, pixel_bytes) = match self.texture.format {
-            TexelFormat::IntegerPair => (glow::RGBA_INTEGER, glow::INT, 16),
+            TexelFormat::IntegerPair | TexelFormat::Words => (glow::RGBA_INTEGER, glow::INT, 16),
             TexelFormat::Color | TexelFormat::Distance => (glow::RGBA, glow::UNSIGNED_BYTE, 4),
         };
         assert_eq!(bytes.len(), region.size.element_product() as usize * pixel_bytes);

@@ -47,12 +47,19 @@ pub(crate) struct FieldSprite {
 
 impl FieldSprite {
     /// `None` if the node's outline cannot come from a field, and must be flooded.
-    pub fn new(tree: &Tree, id: NodeId, outline: &Outline, world_to_pixel: Affine2, pixel_ratio: Vec2) -> Option<Self> {
+    pub fn new(
+        tree: &Tree,
+        id: NodeId,
+        node_to_world: Affine2,
+        outline: &Outline,
+        world_to_pixel: Affine2,
+        pixel_ratio: Vec2,
+    ) -> Option<Self> {
         let node = tree.get(id);
         let (Content::Sprite(sprite), None) = (&node.content, node.material()) else { return None };
         let (image, frame) = sprite.frame.whole_texels()?;
         let texel_to_node = node.texel_to_node(tree.screen())?;
-        let texel_to_world = tree.world(id).transform * texel_to_node;
+        let texel_to_world = node_to_world * texel_to_node;
         let texel_to_pixel = world_to_pixel * texel_to_world;
         let pixel_to_texel = Some(texel_to_pixel.inverse()).filter(Affine2::is_finite)?.matrix2;
         let unit_to_texel = match outline.units() {

@@ -1,7 +1,8 @@
 //! Whether and how a node is drawn: its visibility, colour, layer, material and outline.
 
 use crate::base::warn;
-use crate::{Color, Ctx, Layer, Material, Node, Outline, Result};
+use crate::tree::OutlineStack;
+use crate::{Color, Ctx, Error, ErrorKind, Layer, Material, Node, Outline, OutlineLayer, Result, limits};
 use std::mem;
 
 /// # Appearance
@@ -115,10 +116,10 @@ impl Node {
 
 /// # Outline
 impl Node {
-    /// Its outline, if it has one.
+    /// Its outline, if it has one. Of [several](Self::set_outlines), it is the top one.
     #[track_caller]
     pub fn outline(self, cx: &Ctx) -> Option<Outline> {
-        cx.tree.get(self.0).outline().cloned()
+        self.outlines(cx).first().map(|top| top.outline().clone())
     }
 
     /// Sets its outline, or removes it with `None`. It is cheap enough to call every frame.
@@ -132,23 +133,59 @@ impl Node {
     #[track_caller]
     #[doc(alias = "enableOutline", alias = "enableGlow")]
     pub fn set_outline(self, cx: &mut Ctx, outline: impl Into<Option<Outline>>) {
-        if let Err(fault) = self.try_set_outline(cx, outline)
-            && !mem::replace(&mut cx.tree.edit_own(self.0).rare_mut().was_warned_of_outline, true)
-        {
-            warn(format!("{}: {fault}", std::panic::Location::caller()));
-        }
+        self.set_outlines(cx, outline.into());
     }
 
     /// As [`set_outline`](Self::set_outline), for values from outside the program.
     ///
     /// # Errors
     /// If the width is negative, not finite or past the [limit](crate::limits::OUTLINE_WIDTH), the colour is not finite,
-    /// or the threshold or softness is not from 0 to 1. Nothing then changes.
+    /// the offset is past that limit, or the threshold or softness is not from 0 to 1. Nothing then changes.
     #[track_caller]
     pub fn try_set_outline(self, cx: &mut Ctx, outline: impl Into<Option<Outline>>) -> Result {
-        let outline = outline.into();
-        outline.as_ref().map_or(Ok(()), Outline::check)?;
-        cx.tree.set_outline(self.0, outline);
+        self.try_set_outlines(cx, outline.into())
+    }
+
+    /// Its outlines, the top one first.
+    #[track_caller]
+    pub fn outlines(self, cx: &Ctx) -> &[OutlineLayer] {
+        cx.tree.get(self.0).outlines()
+    }
+
+    /// As [`set_outline`](Self::set_outline), for a stack of outlines, or for one [with a material](Outline::with_material).
+    ///
+    /// The first is drawn on top, and each is measured from the art's edge, so the lower ones must be wider or moved to
+    /// show. The first one's [`group`](Outline::with_group) and [`knockout`](Outline::with_knockout) hold for all.
+    ///
+    /// ```
+    /// # use husk2d::{Color, Node, Outline};
+    /// # husk2d::Headless::new(husk2d::Config::new("", 8, 8), |cx| { let title = Node::new(cx);
+    /// let shadow = Outline::new(3.0, Color::BLACK.with_alpha(0.5)).with_offset([4.0, -4.0]);
+    /// title.set_outlines(cx, [Outline::new(3.0, Color::WHITE), shadow]);
+    /// # Ok(()) }).unwrap();
+    /// ```
+    #[track_caller]
+    pub fn set_outlines(self, cx: &mut Ctx, outlines: impl IntoIterator<Item: Into<OutlineLayer>>) {
+        if let Err(fault) = self.try_set_outlines(cx, outlines)
+            && !mem::replace(&mut cx.tree.edit_own(self.0).rare_mut().was_warned_of_outline, true)
+        {
+            warn(format!("{}: {fault}", std::panic::Location::caller()));
+        }
+    }
+
+    /// As [`set_outlines`](Self::set_outlines), for values from outside the program.
+    ///
+    /// # Errors
+    /// As for [`try_set_outline`](Self::try_set_outline), or if there are more than the [limit](limits::STACKED_OUTLINES).
+    #[track_caller]
+    pub fn try_set_outlines(self, cx: &mut Ctx, outlines: impl IntoIterator<Item: Into<OutlineLayer>>) -> Result {
+        let limit = limits::STACKED_OUTLINES;
+        let outlines: OutlineStack = outlines.into_iter().take(limit + 1).map(Into::into).collect();
+        if outlines.len() > limit {
+            return Err(Error::new(ErrorKind::Limit, format!("there are more outlines than the limit of {limit}")));
+        }
+        outlines.iter().try_for_each(|layer| layer.outline().check())?;
+        cx.tree.set_outlines(self.0, outlines);
         Ok(())
     }
 }

@@ -3,8 +3,8 @@
 //! A move is not recorded, unless the sprite is [watched](Tree::watch_position): a cached quad leaves out the position.
 
 use super::{NodeId, Tree, no_such_node};
-use crate::tree::{DrawOrder, NodeData};
-use crate::{Outline, Vec2};
+use crate::Vec2;
+use crate::tree::{DrawOrder, NodeData, OutlineStack};
 use std::cell::Cell;
 use std::mem;
 
@@ -63,10 +63,10 @@ impl Tree {
     }
 
     #[track_caller]
-    pub fn set_outline(&mut self, id: NodeId, outline: Option<Outline>) {
+    pub fn set_outlines(&mut self, id: NodeId, outlines: OutlineStack) {
         let node = self.edit_own(id);
         let was_group = node.is_outlined_group();
-        node.rare_mut().outline = outline;
+        node.rare_mut().outlines = outlines;
         self.revision += u64::from(node.is_outlined_group() != was_group);
     }
 
