@@ -14,7 +14,7 @@ mod in_tetra;
 mod rival;
 mod table;
 mod timing;
-#[path = "../../sprites/workload.rs"]
+#[path = "../../sprites/workload/mod.rs"]
 mod workload;
 
 use children::{Mode, RIVAL_FLAG};
