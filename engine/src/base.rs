@@ -1,5 +1,6 @@
 //! Small types that everything else uses: errors, limits, geometry, colour, easing, screen sizes and transitions.
 
+mod angle;
 pub(crate) mod budget;
 pub(crate) mod color;
 pub(crate) mod ease;
@@ -16,6 +17,7 @@ mod rounding;
 pub(crate) mod shelf_packing;
 pub(crate) mod transition;
 
+pub(crate) use angle::sin_cos_degrees;
 pub(crate) use budget::Budget;
 pub(crate) use error::{closest_name, excerpt, first_error, suggest, warn};
 pub(crate) use geometry::{Bounds, ScaleRange};

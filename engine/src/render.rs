@@ -1,14 +1,14 @@
 //! The renderer: it reads the node tree and draws it with OpenGL.
 //!
-//! It knows nothing of `Ctx` and never writes to the tree. [`Renderer::draw`] takes a [`FrameInput`] and fills in a
-//! [`FrameReport`]. In between:
+//! It knows nothing of `Ctx`, and changes nothing in the tree but the marks that say which nodes were edited.
+//! [`Renderer::draw`] takes a [`FrameInput`] and fills in a [`FrameReport`]. In between:
 //!
-//! 1. [`QuadCache`] rebuilds the cached quad of each sprite that is new or edited.
-//! 2. For each camera, [`CameraPass`] chooses the target, runs steps 3 to 5, and then the camera's post passes.
-//! 3. [`DrawListBuilder`] culls the nodes, and batches their quads into a [`DrawList`]. It makes no GL call: it only
-//!    reserves slots for [images](atlas::SpriteAtlas) and distance fields, which are uploaded before step 4.
-//! 4. [`DrawListExecutor`](executor::DrawListExecutor) uploads the list, and walks its batches, clips and groups.
-//! 5. [`Pipeline`] sets the GL state for each [`DrawCall`](pipeline::DrawCall), and issues it through [`gl`].
+//! 1. For each camera, [`CameraPass`] chooses the target, runs steps 2 to 4, and then the camera's post passes.
+//! 2. [`DrawListBuilder`] walks the tree, culls it with the [`NodeCache`](node_cache::NodeCache), and batches the quads
+//!    into a [`DrawList`]. It makes no GL call: it only reserves slots for [images](atlas::SpriteAtlas) and distance
+//!    fields, which are uploaded before step 3.
+//! 3. [`DrawListExecutor`](executor::DrawListExecutor) uploads the list, and walks its batches, clips and groups.
+//! 4. [`Pipeline`] sets the GL state for each [`DrawCall`](pipeline::DrawCall), and issues it through [`gl`].
 //!
 //! Cameras draw into an offscreen copy of the screen. The game's overlays, a [`TransitionPass`] and the [`StatsPanel`]
 //! then draw over it, and it is copied to the window. Between frames, `Ctx` reaches the renderer through a [`Gpu`].
@@ -21,9 +21,9 @@ mod draw_list;
 mod executor;
 pub(crate) mod gl;
 mod gpu;
+mod node_cache;
 mod outline;
 mod pipeline;
-mod quad_cache;
 mod records;
 mod stats;
 mod textures;
@@ -36,14 +36,13 @@ pub(crate) use stats::FrameTimes;
 
 use crate::Result;
 use crate::base::{ScreenFit, TransitionMix};
-use crate::tree::{DrawOrder, NodeId, Tree};
+use crate::tree::{NodeId, Tree};
 use builder::{BuilderResources, DrawListBuilder};
 use camera_pass::CameraPass;
 use draw_list::DrawList;
 use gl::{Device, Gl, RenderTarget, TexelFormat};
 use glam::Vec4;
 use pipeline::Pipeline;
-use quad_cache::QuadCache;
 use slotmap::SparseSecondaryMap;
 use stats::{StatsFigures, StatsPanel};
 use std::rc::Rc;
@@ -52,39 +51,22 @@ use web_time::Instant;
 
 /// What the renderer is given for one frame.
 pub(crate) struct FrameInput<'a> {
+    /// Its children must be [sorted](Tree::sort_children).
     pub tree: &'a Tree,
-    /// Up to date with `tree`.
-    pub order: &'a DrawOrder,
-    pub changes: &'a TreeChanges,
     pub fit: ScreenFit,
     pub shader_time: f64,
     /// Whether to wait for the driver after each camera, and time it.
     pub is_profiling: bool,
 }
 
-/// What has changed in the tree since the last frame. The caller reuses the lists, so a frame allocates nothing.
-#[derive(Default)]
-pub(crate) struct TreeChanges {
-    /// Whether the draw order was rebuilt.
-    pub is_reordered: bool,
-    /// Sprites that are in the draw order for the first time.
-    pub added: Vec<NodeId>,
-    /// Sprites whose cached quads are out of date. A move is no edit, except for [`FrameReport::still_sprites`].
-    pub edited: Vec<NodeId>,
-}
-
 /// What the renderer hands back after a frame.
 #[derive(Default)]
 pub(crate) struct FrameReport {
     pub camera_stats: SparseSecondaryMap<NodeId, DrawStats>,
-    /// Sprites that stand still out of view. From now on the renderer culls them without reading their positions, so
-    /// the caller must drain this list, and report each sprite's next move as an edit.
-    pub still_sprites: Vec<NodeId>,
 }
 
 pub(crate) struct Renderer {
     device: Rc<Device>,
-    quad_cache: QuadCache,
     resources: BuilderResources,
     list: DrawList,
     pipeline: Pipeline,
@@ -103,7 +85,6 @@ impl Renderer {
             screen.clear(gl, screen.whole(), Vec4::ZERO);
             Ok(Self {
                 device: device.clone(),
-                quad_cache: QuadCache::default(),
                 resources: BuilderResources::new(gl.longest_texture_side()),
                 list: DrawList::default(),
                 pipeline: Pipeline::new(gl, fit.screen)?,
@@ -139,9 +120,9 @@ impl Renderer {
         })
     }
 
-    /// Draws every camera. The caller must act on `report` even if this fails.
+    /// Draws every camera.
     pub fn draw(&mut self, frame: &FrameInput<'_>, report: &mut FrameReport) -> Result {
-        self.quad_cache.update(frame, &mut self.resources.atlas);
+        self.resources.begin_frame(frame.tree);
         self.with_gl("draw the frame", |renderer, gl| renderer.draw_cameras(gl, frame, report))
     }
 
@@ -163,8 +144,6 @@ impl Renderer {
             });
             let builder = DrawListBuilder {
                 tree: frame.tree,
-                order: frame.order,
-                quad_cache: &self.quad_cache,
                 camera,
                 view: &view,
                 visibility: camera.visibility,
@@ -172,7 +151,6 @@ impl Renderer {
                 viewport_origin: view.viewport.origin,
                 resources: &mut self.resources,
                 list: &mut self.list,
-                still_sprites: &mut report.still_sprites,
             };
             let outlines = frame.tree.get(id).outlines();
             let mut stats = CameraPass { gl, builder, pipeline: &mut self.pipeline, outlines }.draw(&self.screen)?;

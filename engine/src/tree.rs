@@ -6,7 +6,6 @@ mod camera;
 mod column;
 mod drawing;
 mod node;
-mod order;
 mod outline;
 mod pick;
 mod probe;
@@ -19,11 +18,10 @@ pub use pick::HitArea;
 
 pub(crate) use camera::{CameraData, LayerNames, View};
 pub(crate) use column::Column;
-pub(crate) use drawing::QuadConsumer;
+pub(crate) use drawing::{QuadConsumer, VIEW_MARGIN};
 #[cfg(feature = "tile-maps")]
 pub(crate) use node::DrawingRole;
 pub(crate) use node::{ClipData, Content, Gradient, NodeData, OutlineStack, SpriteData};
-pub(crate) use order::{DrawItem, DrawOrder};
 pub(crate) use pick::{Depth, Hit, HitRule, Hits};
 pub(crate) use probe::SeenPoint;
-pub(crate) use storage::{NodeId, Roots, Tree, WorldState};
+pub(crate) use storage::{EditExtent, NodeId, Roots, Tree};

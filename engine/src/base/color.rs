@@ -90,15 +90,25 @@ impl Color {
     }
 
     /// Each channel is first clamped between 0 and 1, with NaN as 0.
+    #[inline]
     pub(crate) fn premultiplied(self) -> Vec4 {
-        let channels = Vec4::new(self.r, self.g, self.b, self.a);
-        let channels = Vec4::select(channels.cmpgt(Vec4::ZERO), channels, Vec4::ZERO).min(Vec4::ONE);
+        let channels = clamped(Vec4::new(self.r, self.g, self.b, self.a));
         channels.with_w(1.0) * channels.w
     }
 }
 
+/// Each channel is first clamped between 0 and 1, with NaN as 0.
+#[inline(always)]
 pub(crate) fn to_bytes(color: Vec4) -> [u8; 4] {
-    (color * 255.0 + 0.5).to_array().map(|channel| channel as u8)
+    let levels = clamped(color) * 255.0 + 0.5;
+    // This runs for every quad, and `as u8` does not vectorise. Adding 2¹⁵ leaves the whole part in the second byte. It
+    // rounds to the nearest 256th, so half of one is taken off first.
+    (levels - 1.0 / 512.0 + 32_768.0).to_array().map(|level| (level.to_bits() >> 8) as u8)
+}
+
+#[inline(always)]
+fn clamped(channels: Vec4) -> Vec4 {
+    Vec4::select(channels.cmpgt(Vec4::ZERO), channels, Vec4::ZERO).min(Vec4::ONE)
 }
 
 impl FromStr for Color {

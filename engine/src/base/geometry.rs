@@ -1,6 +1,6 @@
 //! Rectangles, circles and bounding boxes, with their overlap tests; and scales.
 
-use glam::{Affine2, Mat2, UVec2, Vec2, Vec4};
+use glam::{Affine2, Mat2, UVec2, Vec2, Vec4, Vec4Swizzles};
 use serde::{Deserialize, Serialize};
 
 /// An axis-aligned rectangle. Its edge is part of it, and with a negative width or height it contains no points.
@@ -268,8 +268,11 @@ impl Bounds {
         Self { min: Vec2::ZERO, max: size }
     }
 
+    #[inline(always)]
     pub fn around([a, b, c, d]: [Vec2; 4]) -> Self {
-        Self { min: a.min(b).min(c).min(d), max: a.max(b).max(c).max(d) }
+        let (first, second) = (Vec4::from((a, b)), Vec4::from((c, d)));
+        let (min, max) = (first.min(second), first.max(second));
+        Self { min: min.min(min.zwzw()).xy(), max: max.max(max.zwzw()).xy() }
     }
 
     pub fn rect(self) -> Rect {
@@ -284,15 +287,16 @@ impl Bounds {
         !self.min.cmplt(self.max).all()
     }
 
-    /// A point on the edge is inside. This runs for every sprite, so it is a single SIMD comparison.
+    /// The edges may coincide. This runs for every quad, so it is a single SIMD comparison.
     #[inline]
-    pub fn contains(self, point: Vec2) -> bool {
-        Vec4::from((self.min, point)).cmple(Vec4::from((point, self.max))).all()
+    pub fn encloses(self, inner: Self) -> bool {
+        Vec4::from((self.min, inner.max)).cmple(Vec4::from((inner.min, self.max))).all()
     }
 
     /// Whether the boxes overlap or touch. Unlike `intersection`, this works for a box with no area.
+    #[inline]
     pub fn touches(self, other: Self) -> bool {
-        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+        Vec4::from((self.min, other.min)).cmple(Vec4::from((other.max, self.max))).all()
     }
 
     /// Returns the bounding box of the transformed corners.

@@ -19,6 +19,8 @@ const LONGEST_PACKED_SIDE: u32 = 512;
 const BORDER: u32 = 1;
 /// In pixels. A rasteriser snaps a vertex by up to this much, and may extrapolate the uvs to the snapped position.
 const SNAPPING: f32 = 1.0 / 256.0;
+/// A quad whose uvs in a page change faster than this may sample past its image's border.
+pub(super) const STEEPEST_UV_PER_PIXEL: f32 = (BORDER as f32 - 0.5) / PAGE_SIDE as f32 / SNAPPING;
 const PAGE_TEXELS: usize = (PAGE_SIDE * PAGE_SIDE) as usize;
 /// In texels. If a pixel's centre is on a texel's edge, the nearest filter must pick the same side anywhere on a page.
 const TIE_BREAK: Vec2 = Vec2::new(1.0 / 256.0, -1.0 / 256.0);
@@ -59,9 +61,10 @@ pub(super) enum TextureSource {
 }
 
 /// Where to sample a texture. It is valid until [`SpriteAtlas::begin_frame`] returns true.
+#[derive(Clone)]
 pub(super) struct TextureLocation {
     pub source: TextureSource,
-    uvs: Rect,
+    pub uvs: Rect,
 }
 
 impl SpriteAtlas {
@@ -181,8 +184,8 @@ impl TextureLocation {
 }
 
 /// How far past its border a packed image may be sampled, in the page's uvs, given their change from pixel to pixel.
-pub(super) fn overshoot(pixel_to_uv: Mat2) -> Vec2 {
-    pixel_to_uv.abs() * Vec2::splat(SNAPPING) - (BORDER as f32 - 0.5) / PAGE_SIDE as f32
+fn overshoot(pixel_to_uv: Mat2) -> Vec2 {
+    (pixel_to_uv.abs() * Vec2::ONE - STEEPEST_UV_PER_PIXEL) * SNAPPING
 }
 
 impl TextureSource {

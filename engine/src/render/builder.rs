@@ -1,36 +1,33 @@
 //! Culls the nodes for one camera, and turns those in view into a draw list. It makes no GL call.
 
+mod clips;
 mod drawings;
 mod floods;
 mod outlines;
 mod sprites;
+mod traversal;
 
 use super::atlas::{SpriteAtlas, TextureLocation};
-use super::draw_list::{BatchState, ClipMask, ClipRegion, DrawList, TintedQuad};
+use super::draw_list::{BatchState, DrawList, TintedQuad};
 use super::gl::{Gl, PlainVertex};
+use super::node_cache::NodeCache;
 use super::outline::{FieldCache, GroupContents};
-use super::quad_cache::QuadCache;
 use crate::assets::shader::Translation;
 use crate::base::Bounds;
 use crate::base::color::to_bytes;
-use crate::tree::{CameraData, Content, DrawItem, DrawOrder, NodeData, NodeId, Tree, View};
-use crate::{
-    BatchBreak, Blend, Color, Filter, Image, Layers, Material, OutlineLayer, Rect, Result, SpriteFrame, Texture,
-};
+use crate::tree::{CameraData, Content, NodeData, NodeId, Tree, View};
+use crate::{Blend, Color, Filter, Image, Layers, Material, OutlineLayer, Rect, Result, SpriteFrame, Texture};
 use floods::PendingOutline;
 use glam::{Affine2, Mat2, UVec2, Vec2, Vec4};
+use traversal::Traversal;
 
 /// If a vertex shader may move a quad, its bounds grow on each side by its own size, and by at least this many pixels.
 const LEAST_ROOM_TO_MOVE: f32 = 64.0;
 /// A frame with no side longer than this is taken for a stretched solid fill, whose edge is sharp.
 const FILL_TEXELS: f32 = 4.0;
-/// A clip's box counts as axis-aligned if no side strays from its axis by this many pixels.
-const AXIS_TOLERANCE: f32 = 0.01;
 
 pub(super) struct DrawListBuilder<'a> {
     pub tree: &'a Tree,
-    pub order: &'a DrawOrder,
-    pub quad_cache: &'a QuadCache,
     pub camera: &'a CameraData,
     pub view: &'a View,
     /// The camera's layers, or all layers while a stencil is being added.
@@ -40,14 +37,14 @@ pub(super) struct DrawListBuilder<'a> {
     pub viewport_origin: UVec2,
     pub resources: &'a mut BuilderResources,
     pub list: &'a mut DrawList,
-    /// For [`FrameReport::still_sprites`](super::FrameReport::still_sprites).
-    pub still_sprites: &'a mut Vec<NodeId>,
 }
 
 /// What the builder keeps from frame to frame.
 pub(super) struct BuilderResources {
     pub atlas: SpriteAtlas,
     pub fields: FieldCache,
+    nodes: NodeCache,
+    traversal: Traversal,
     /// One white texel, for untextured quads.
     white: Texture,
     longest_texture_side: u32,
@@ -59,10 +56,16 @@ impl BuilderResources {
         Self {
             atlas: SpriteAtlas::default(),
             fields: FieldCache::new(longest_texture_side),
+            nodes: NodeCache::default(),
+            traversal: Traversal::default(),
             white: Texture::of_image(Image::texel([255; 4])),
             longest_texture_side,
             has_warned_of_bad_index: false,
         }
+    }
+
+    pub fn begin_frame(&mut self, tree: &Tree) {
+        self.nodes.begin_frame(tree, self.atlas.begin_frame());
     }
 
     /// Fills the slots that building has reserved. It must be called before a draw list is executed.
@@ -72,6 +75,7 @@ impl BuilderResources {
     }
 
     pub fn end_frame(&mut self) {
+        self.nodes.states.end_frame();
         self.atlas.end_frame();
         self.fields.end_frame();
     }
@@ -101,6 +105,10 @@ struct OffscreenPass {
 }
 
 impl BuildScope {
+    fn direct(clip: Bounds) -> Self {
+        Self { clip, offscreen: None }
+    }
+
     /// The opacity to draw with in this scope, so that the node ends up on screen with `opacity`.
     fn relative_opacity(&mut self, opacity: f32) -> f32 {
         let Some(offscreen) = &mut self.offscreen else { return opacity };
@@ -144,103 +152,18 @@ impl NodeStyle {
 }
 
 impl DrawListBuilder<'_> {
-    /// Adds items until the list is full, and returns the rest. So the list stays small however large the scene is.
-    /// A camera's `outline` surrounds every item, so then all are added at once.
-    pub fn build<'i>(&mut self, mut items: &'i [DrawItem], outlines: &[OutlineLayer]) -> &'i [DrawItem] {
-        let mut scope = BuildScope { clip: self.viewport(), offscreen: None };
-        if !outlines.is_empty() {
-            let outline = PendingOutline::new(outlines, None);
-            self.add_flooded(&outline, &mut scope, |builder, scope| builder.add_items(items, scope));
-            return &[];
+    /// Goes on with the walk that [`begin`](Self::begin) started, until the list is full. Returns whether nodes are left.
+    /// A camera's `outlines` surround every node, so then all are added at once.
+    pub fn build(&mut self, outlines: &[OutlineLayer]) -> bool {
+        let mut scope = BuildScope::direct(self.viewport());
+        if outlines.is_empty() {
+            return self.resume(&mut scope);
         }
-        while let Some(next) = items.first()
-            && !self.list.is_too_full_for(self.order.count_sprites(*next))
-        {
-            self.add_first(&mut items, &mut scope);
-        }
-        items
+        self.add_flooded(&PendingOutline::new(outlines, None), &mut scope, |builder, scope| builder.add_scene(scope));
+        false
     }
 
-    fn add_items(&mut self, mut items: &[DrawItem], scope: &mut BuildScope) {
-        while !items.is_empty() {
-            self.add_first(&mut items, scope);
-        }
-    }
-
-    /// Takes the first item and its members off `items`. Only outlined groups and clips recurse, to a limited depth.
-    fn add_first(&mut self, items: &mut &[DrawItem], scope: &mut BuildScope) {
-        let first = items.split_off_first();
-        let mut take = |count: u32| items.split_off(..count as usize).unwrap_or_default();
-        match first {
-            Some(&DrawItem::Sprites(run)) => self.add_run(run as usize, scope),
-            Some(&DrawItem::Draw(id)) if self.sees(id) => self.add_node(self.place(id), scope),
-            Some(&DrawItem::Group { id, length }) if self.sees(id) => self.add_group(id, take(length), scope),
-            Some(&DrawItem::Clip { id, stencil, members }) => self.add_clip(id, take(stencil), take(members), scope),
-            // The members of a group that this camera does not see stay in `items`, and are drawn with no outline.
-            _ => {}
-        }
-    }
-
-    fn place(&self, id: NodeId) -> PlacedNode {
-        let world = self.tree.world(id);
-        PlacedNode { id, node_to_world: world.transform, opacity: world.opacity }
-    }
-
-    fn sees(&self, id: NodeId) -> bool {
-        let world = self.tree.world(id);
-        world.shown && self.visibility.contains(world.layer)
-    }
-
-    fn add_group(&mut self, id: NodeId, members: &[DrawItem], scope: &mut BuildScope) {
-        let outline = PendingOutline::new(self.tree.get(id).outlines(), Some(self.place(id)));
-        self.add_flooded(&outline, scope, |builder, scope| builder.add_items(members, scope));
-    }
-
-    /// Adds a clipping node's stencil, and the members that it clips.
-    fn add_clip(&mut self, id: NodeId, stencil: &[DrawItem], members: &[DrawItem], scope: &mut BuildScope) {
-        let node = self.tree.get(id);
-        let world = self.tree.world(id);
-        let is_inverted = match &node.content {
-            _ if !world.shown => return,
-            Content::Clip(clip) if clip.is_clipping => clip.is_inverted,
-            _ => return self.add_items(members, scope),
-        };
-        let start = self.list.mark(BatchBreak::Clip);
-        let (mask, extent) = if self.tree.stencil(id).is_some() {
-            (Some(ClipMask::Stencil), self.add_stencil(id, stencil, scope.clip).grown(Vec2::ONE))
-        } else {
-            let size = node.placement.size(self.tree.screen().size);
-            box_mask(self.world_to_pixel * world.transform * Affine2::from_scale(size), is_inverted)
-        };
-        let area = extent.intersection(scope.clip).rounded_out();
-        if area.is_empty() {
-            self.list.drop_since(start);
-            return self.add_items(if is_inverted { members } else { &[] }, scope);
-        }
-
-        let members_start = self.list.mark(BatchBreak::Clip);
-        let offscreen = scope.offscreen.as_ref().map(|it| OffscreenPass { contents: GroupContents::NOTHING, ..*it });
-        let mut inner = BuildScope { clip: if is_inverted { scope.clip } else { area }, offscreen };
-        self.add_items(members, &mut inner);
-        if let Some(OffscreenPass { contents, .. }) = inner.offscreen {
-            scope.include(GroupContents { bounds: contents.bounds.intersection(inner.clip), ..contents });
-        }
-        self.list.end_clip(start, members_start, ClipRegion { area, mask, is_inverted });
-    }
-
-    /// Returns the pixels that the stencil may cover.
-    fn add_stencil(&mut self, id: NodeId, stencil: &[DrawItem], clip: Bounds) -> Bounds {
-        let opacity = self.tree.opacity_inherited_by_stencil(id);
-        let offscreen = Some(OffscreenPass { owner: None, opacity, contents: GroupContents::NOTHING });
-        let mut scope = BuildScope { clip, offscreen };
-        // A camera that sees a member but not the stencil's layer must still clip that member.
-        let visibility = std::mem::replace(&mut self.visibility, Layers::ALL);
-        self.add_items(stencil, &mut scope);
-        self.visibility = visibility;
-        scope.offscreen.map_or(Bounds::EMPTY, |offscreen| offscreen.contents.bounds)
-    }
-
-    /// The general path, which reads the node itself. Most sprites take the faster [`add_run`](Self::add_run).
+    /// Adds a node's own art and outlines, when it is not drawn from a cached quad.
     fn add_node(&mut self, placed @ PlacedNode { id, .. }: PlacedNode, scope: &mut BuildScope) {
         let node = self.tree.get(id);
         if let Some(target) = self.camera.target.as_ref().filter(|target| samples(self.tree, id, target)) {
@@ -303,7 +226,7 @@ impl DrawListBuilder<'_> {
             self.list.add_clamped(quad, rect, frame.texture().pixels(self.tree.screen()), location, filter, blend);
         } else {
             quad.vertices = location.map_quad(quad.vertices, self.world_to_pixel.matrix2);
-            self.list.add(quad, state(location));
+            self.list.add(quad, &state(location));
         }
     }
 
@@ -348,21 +271,6 @@ impl DrawListBuilder<'_> {
 fn samples(tree: &Tree, id: NodeId, texture: &Texture) -> bool {
     matches!(&tree.get(id).content, Content::Sprite(sprite) if sprite.frame.texture() == texture)
         || tree.material_of(id).is_some_and(|material| material.reads(texture))
-}
-
-/// The mask for the unit square under `box_to_pixel`, if it needs one, and the pixels that it may cover.
-fn box_mask(box_to_pixel: Affine2, is_inverted: bool) -> (Option<ClipMask>, Bounds) {
-    let extent = Bounds::of_size(Vec2::ONE).transformed(box_to_pixel);
-    let pixel_to_box = box_to_pixel.inverse();
-    let (x_axis, y_axis) = (box_to_pixel.x_axis.abs(), box_to_pixel.y_axis.abs());
-    if !pixel_to_box.is_finite() {
-        (None, Bounds::EMPTY)
-    } else if !is_inverted && x_axis.min_element().max(y_axis.min_element()) < AXIS_TOLERANCE {
-        // The pixels whose centres are inside the box.
-        (None, Bounds { min: (extent.min - 0.5).ceil(), max: (extent.max - 0.5).ceil() })
-    } else {
-        (Some(ClipMask::Box { pixel_to_box }), extent.grown(Vec2::ONE))
-    }
 }
 
 /// The quad of a sprite, a colour layer or a gradient. `is_straight` asks for colours that are not premultiplied.

@@ -74,20 +74,20 @@ impl<'a> CameraPass<'a> {
 
     /// Builds and executes the draw list, as many times as it fills up.
     fn draw_nodes(&mut self, to: Destination<'_>, mut clear: Option<Vec4>) -> Result<DrawStats> {
-        let DrawListBuilder { order, view, .. } = self.builder;
+        let view = self.builder.view;
         let mut stats = DrawStats::default();
-        let mut items = &order.items[..];
         self.builder.viewport_origin = to.viewport.origin;
         self.builder.list.restart(None);
+        self.builder.begin();
         loop {
             // A camera whose zoom or scale is 0 only clears.
-            items = if view.world_to_pixel().is_some() { self.builder.build(items, self.outlines) } else { &[] };
+            let has_more = view.world_to_pixel().is_some() && self.builder.build(self.outlines);
             // Building runs the game's drawings.
             self.gl.reclaim()?;
             self.builder.resources.upload(self.gl)?;
             let executor = DrawListExecutor { gl: self.gl, view, pipeline: self.pipeline, stats };
             stats = executor.execute(self.builder.list, to, clear.take())?;
-            if items.is_empty() {
+            if !has_more {
                 return Ok(stats);
             }
             self.builder.list.restart(Some(BatchBreak::Full));

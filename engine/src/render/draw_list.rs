@@ -7,7 +7,6 @@ use super::records::Records;
 use crate::base::Bounds;
 use crate::{BatchBreak, Blend, Filter, Material, Rect};
 use glam::{Affine2, UVec2};
-use std::iter::once;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -19,8 +18,10 @@ pub(super) struct DrawList {
     /// Only the first `quad_count` are in use. The rest are left from earlier lists, so that reserving writes nothing.
     quads: Vec<VertexQuad>,
     quad_count: usize,
-    /// The colours of `quads`. Most quads are white, so this ends at the last quad that needs a tint.
-    pub tints: Vec<VertexQuad<Tint>>,
+    /// As long as `quads`.
+    tints: Vec<VertexQuad<Tint>>,
+    /// Whether any batch reads `tints`.
+    has_tints: bool,
     pub outlined_quads: Vec<VertexQuad<OutlineVertex>>,
     pub records: Records,
     pub commands: Vec<DrawCommand>,
@@ -73,6 +74,12 @@ pub(super) struct TintedQuad {
     pub tints: VertexQuad<Tint>,
 }
 
+/// Space for quads, and for their tints.
+pub(super) struct QuadRoom<'a> {
+    pub quads: &'a mut [VertexQuad],
+    pub tints: &'a mut [VertexQuad<Tint>],
+}
+
 /// A position in the list, between two commands, where a group or a clip starts.
 #[derive(Clone, Copy)]
 pub(super) struct ListMark {
@@ -91,6 +98,7 @@ impl DrawList {
         self.drop_since(ListMark { command: 0, quads: 0, outlined_quads: 0, record_texels: 0, earlier });
         let vertices = Rect::UNIT.corners().map(|uv| PlainVertex { position: uv * 2.0 - 1.0, uv });
         self.push_quad(TintedQuad { vertices, tints: [WHITE; 4] });
+        self.has_tints = false;
     }
 
     /// The quads that have no outline.
@@ -98,49 +106,54 @@ impl DrawList {
         &self.quads[..self.quad_count]
     }
 
-    /// Whether `count` more quads would be too many for one draw call. An empty list takes any number.
-    pub fn is_too_full_for(&self, count: usize) -> bool {
-        let held = self.quad_count - FULL_QUAD.len() + self.outlined_quads.len();
-        held > 0 && held + count > QUADS_PER_DRAW
+    /// The colours of [`quads`](Self::quads). If every batch is white, only [`FULL_QUAD`] needs its own.
+    pub fn tints(&self) -> &[VertexQuad<Tint>] {
+        &self.tints[..if self.has_tints { self.quad_count } else { FULL_QUAD.end }]
     }
 
-    pub fn add(&mut self, quad: TintedQuad, state: BatchState) {
-        self.reserve(1)[0] = quad.vertices;
-        self.add_reserved(1, (quad.tints != [WHITE; 4]).then_some(once(quad.tints)), state);
+    /// How many more quads fit in one draw call.
+    #[inline]
+    pub fn room(&self) -> usize {
+        (QUADS_PER_DRAW + FULL_QUAD.len()).saturating_sub(self.quad_count + self.outlined_quads.len())
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, quad: TintedQuad, state: &BatchState) {
+        let room = self.reserve(1);
+        room.quads[0] = quad.vertices;
+        room.tints[0] = quad.tints;
+        self.add_reserved(1, quad.tints != [WHITE; 4], state);
     }
 
     /// Returns space for the next quads, without adding them to the list.
-    pub fn reserve(&mut self, count: usize) -> &mut [VertexQuad] {
+    #[inline(always)]
+    pub fn reserve(&mut self, count: usize) -> QuadRoom<'_> {
         let end = self.quad_count + count;
         if end > self.quads.len() {
-            self.quads.resize(end.next_power_of_two(), VertexQuad::default());
+            self.grow(end);
         }
-        &mut self.quads[self.quad_count..end]
+        QuadRoom { quads: &mut self.quads[self.quad_count..end], tints: &mut self.tints[self.quad_count..end] }
     }
 
-    /// Adds the first `count` quads that were written into [reserved](Self::reserve) space. No tints means white.
-    pub fn add_reserved(
-        &mut self,
-        count: usize,
-        tints: Option<impl Iterator<Item = VertexQuad<Tint>>>,
-        state: BatchState,
-    ) {
-        let shading = Shading::Plain { is_tinted: tints.is_some() };
-        let quads = self.commit(count, tints);
-        self.add_to_batch(quads, state, shading);
-        // White quads need tints too, if they have joined a tinted batch.
-        if let Some(DrawCommand::Batch(batch)) = self.commands.last()
-            && let Shading::Plain { is_tinted: true } = batch.shading
-        {
-            self.tints.resize(self.quad_count, [WHITE; 4]);
-        }
+    #[cold]
+    fn grow(&mut self, length: usize) {
+        self.quads.resize(length.next_power_of_two(), VertexQuad::default());
+        self.tints.resize(length.next_power_of_two(), [WHITE; 4]);
+    }
+
+    /// Adds the first `count` quads that were written, with their tints, into [reserved](Self::reserve) space.
+    #[inline(always)]
+    pub fn add_reserved(&mut self, count: usize, is_tinted: bool, state: &BatchState) {
+        self.has_tints |= is_tinted;
+        self.quad_count += count;
+        self.add_to_batch(self.quad_count - count..self.quad_count, state, Shading::Plain { is_tinted });
     }
 
     pub fn add_with_material(&mut self, quad: TintedQuad, state: BatchState, material: &Material, to_world: Affine2) {
         let quads = self.push_quad(quad);
         let reads_node_matrix = material.current().translation.reads_node_matrix;
         let node_to_world = if reads_node_matrix { to_world } else { Affine2::IDENTITY };
-        self.add_to_batch(quads, state, Shading::Material { material: material.clone(), node_to_world });
+        self.add_to_batch(quads, &state, Shading::Material { material: material.clone(), node_to_world });
     }
 
     /// Adds a quad that reads only `frame`, in a texture of `texels`. In an offscreen pass, colour that bled in from a
@@ -163,7 +176,7 @@ impl DrawList {
     pub fn add_outlined(&mut self, quad: VertexQuad<OutlineVertex>, state: BatchState, page: Option<Rc<AtlasPage>>) {
         let start = self.outlined_quads.len();
         self.outlined_quads.push(quad);
-        self.add_to_batch(start..start + 1, state, Shading::Outlined { field_page: page });
+        self.add_to_batch(start..start + 1, &state, Shading::Outlined { field_page: page });
     }
 
     /// Ends the current batch for `cause`, and returns the position.
@@ -202,7 +215,6 @@ impl DrawList {
     pub fn drop_since(&mut self, start: ListMark) {
         self.commands.truncate(start.command);
         self.quad_count = start.quads;
-        self.tints.truncate(start.quads);
         self.outlined_quads.truncate(start.outlined_quads);
         self.records.truncate(start.quads, start.record_texels);
         self.barrier = start.earlier;
@@ -214,30 +226,26 @@ impl DrawList {
         self.mark(BatchBreak::Outline);
     }
 
+    /// Adds a quad that needs its tints, but puts it in no batch.
     fn push_quad(&mut self, quad: TintedQuad) -> Range<usize> {
-        self.reserve(1)[0] = quad.vertices;
-        self.commit(1, Some(once(quad.tints)))
+        let room = self.reserve(1);
+        room.quads[0] = quad.vertices;
+        room.tints[0] = quad.tints;
+        self.has_tints = true;
+        self.quad_count += 1;
+        self.quad_count - 1..self.quad_count
     }
 
-    /// Counts the first `count` reserved quads as part of the list, and returns their indices.
-    fn commit(&mut self, count: usize, tints: Option<impl Iterator<Item = VertexQuad<Tint>>>) -> Range<usize> {
-        if let Some(tints) = tints {
-            self.tints.resize(self.quad_count, [WHITE; 4]);
-            tints.for_each(|tint| self.tints.push(tint));
-        }
-        self.quad_count += count;
-        self.quad_count - count..self.quad_count
-    }
-
-    fn add_to_batch(&mut self, quads: Range<usize>, state: BatchState, shading: Shading) {
+    #[inline(always)]
+    fn add_to_batch(&mut self, quads: Range<usize>, state: &BatchState, shading: Shading) {
         let mut cause = self.barrier.cause;
         if let Some(DrawCommand::Batch(last)) = self.commands[self.barrier.command..].last_mut() {
-            cause = last.break_before(&state, &shading);
+            cause = last.break_before(state, &shading);
             if cause.is_none() {
                 return last.extend(quads.end, shading);
             }
         }
-        self.commands.push(DrawCommand::Batch(Batch { shading, state, quads, cause }));
+        self.commands.push(DrawCommand::Batch(Batch { shading, state: state.clone(), quads, cause }));
     }
 }
 
@@ -266,6 +274,7 @@ pub(super) enum Shading {
 }
 
 /// The state, besides its [`Shading`], that a quad must share with a batch to join it.
+#[derive(Clone)]
 pub(super) struct BatchState {
     pub source: TextureSource,
     pub filter: Filter,
@@ -274,6 +283,7 @@ pub(super) struct BatchState {
 
 impl Batch {
     /// Why quads with this state and shading need a new batch. `None` if they can join this one.
+    #[inline(always)]
     fn break_before(&self, state: &BatchState, shading: &Shading) -> Option<BatchBreak> {
         (self.shading.break_before(shading))
             .or((self.state.source.address() != state.source.address()).then_some(BatchBreak::Texture))
@@ -281,6 +291,7 @@ impl Batch {
             .or((self.state.filter != state.filter).then_some(BatchBreak::Filter))
     }
 
+    #[inline(always)]
     fn extend(&mut self, end: usize, shading: Shading) {
         self.quads.end = end;
         match (&mut self.shading, shading) {
@@ -292,6 +303,7 @@ impl Batch {
 }
 
 impl Shading {
+    #[inline(always)]
     fn break_before(&self, next: &Self) -> Option<BatchBreak> {
         match (self, next) {
             (Self::Plain { .. }, Self::Plain { .. }) => None,

@@ -170,7 +170,7 @@ impl Pipeline {
             self.outlined_sprites(gl)?.buffer.vertices.upload(gl, &list.outlined_quads)?;
         }
         self.records.upload(gl, &list.records)?;
-        self.tints.upload(gl, &list.tints)?;
+        self.tints.upload(gl, list.tints())?;
         self.buffer.vertices.upload(gl, list.quads())
     }
 

@@ -4,8 +4,7 @@ use super::callbacks::{Audience, CallbackArg, CameraStep, Phase};
 use super::stats::FrameTimer;
 use crate::base::{SafeMargins, Screen, ScreenFit, as_written};
 use crate::render::gl::Device;
-use crate::render::{FrameInput, Gpu, Renderer, TreeChanges};
-use crate::tree::DrawOrder;
+use crate::render::{FrameInput, Gpu, Renderer};
 use crate::{Canvas, Config, Ctx, Event, Result, limits};
 use std::any::Any;
 use std::cell::RefCell;
@@ -18,8 +17,6 @@ use web_time::Instant;
 const LONGEST_WINDOW_STEP: Duration = Duration::from_millis(100);
 /// A changed file is reloaded once two checks in a row see the same version: within twice this period, plus a frame.
 const FILE_CHECK_PERIOD: Duration = Duration::from_millis(100);
-/// The capacity that the list of added sprites keeps once the tree's shape has settled.
-const KEPT_ADDED_SPRITES: usize = 4096;
 
 /// A game and its renderer. The window and `Headless` both drive one.
 ///
@@ -30,8 +27,6 @@ pub(crate) struct Engine {
     pub cx: Ctx,
     /// Shared with `cx`, which reaches it only through a [`Gpu`].
     pub renderer: Rc<RefCell<Renderer>>,
-    order: DrawOrder,
-    changes: TreeChanges,
     /// Input that waits for the next update. Positions are in the screen's units.
     pub events: Vec<Event>,
     last_file_check: Instant,
@@ -55,8 +50,6 @@ impl Engine {
             state: cx.build_scene(scene)?,
             cx,
             renderer,
-            order: DrawOrder::default(),
-            changes: TreeChanges::default(),
             events: Vec::new(),
             last_file_check: Instant::now(),
             timer: FrameTimer::default(),
@@ -108,30 +101,12 @@ impl Engine {
         self.renderer.borrow_mut().draw_transition(mix)
     }
 
-    /// Drains the tree's changes, has the renderer draw from a read-only tree, and applies what it reports.
     fn draw_cameras(&mut self) -> Result {
-        let Self { cx, order, changes, .. } = self;
-        changes.is_reordered = order.update(&cx.tree);
-        cx.tree.drain_edited(&mut changes.edited);
-        changes.added.clear();
-        if changes.is_reordered {
-            cx.tree.drain_added(order, &mut changes.added);
-        } else {
-            changes.added.shrink_to(KEPT_ADDED_SPRITES);
-        }
-
-        let frame = FrameInput {
-            tree: &cx.tree,
-            order,
-            changes,
-            fit: cx.fit,
-            shader_time: cx.shader_time(),
-            is_profiling: cx.is_profiling(),
-        };
-        let report = &mut cx.stats.last_frame;
-        let result = self.renderer.borrow_mut().draw(&frame, report);
-        report.still_sprites.drain(..).for_each(|id| cx.tree.watch_position(id));
-        result
+        let cx = &mut self.cx;
+        cx.tree.sort_children();
+        let frame =
+            FrameInput { tree: &cx.tree, fit: cx.fit, shader_time: cx.shader_time(), is_profiling: cx.is_profiling() };
+        self.renderer.borrow_mut().draw(&frame, &mut cx.stats.last_frame)
     }
 
     pub fn resize(&mut self, window: Screen) -> Result {

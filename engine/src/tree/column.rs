@@ -14,12 +14,19 @@ pub(crate) struct Column<T>(Vec<T>);
 
 impl<T: Default> Column<T> {
     pub fn set(&mut self, id: NodeId, item: T) {
-        let index = index_of(id);
-        if index >= self.0.len() {
-            reserve_sparingly(&mut self.0, index + 1);
-            self.0.resize_with(index + 1, T::default);
+        self.grow_to(index_of(id) + 1);
+        self[id] = item;
+    }
+
+    pub fn grow_to(&mut self, length: usize) {
+        if length > self.0.capacity() {
+            self.0.reserve_exact(length - self.0.len() + (length / GROWTH_DIVISOR).max(LEAST_GROWTH));
         }
-        self.0[index] = item;
+        self.0.resize_with(length.max(self.0.len()), T::default);
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
     }
 }
 
@@ -34,13 +41,6 @@ impl<T> Index<NodeId> for Column<T> {
 impl<T> IndexMut<NodeId> for Column<T> {
     fn index_mut(&mut self, id: NodeId) -> &mut T {
         &mut self.0[index_of(id)]
-    }
-}
-
-/// Makes room for `length` items in all.
-pub(super) fn reserve_sparingly<T>(items: &mut Vec<T>, length: usize) {
-    if length > items.capacity() {
-        items.reserve_exact(length - items.len() + (length / GROWTH_DIVISOR).max(LEAST_GROWTH));
     }
 }
 

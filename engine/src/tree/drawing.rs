@@ -6,6 +6,9 @@ use glam::{Affine2, Vec2, Vec4};
 use std::any::Any;
 use std::fmt;
 
+/// In pixels. What is this near the view is not culled, because anti-aliasing and snapping to pixels may bring it in.
+pub(crate) const VIEW_MARGIN: Vec2 = Vec2::splat(2.0);
+
 /// The content of a kind of node: something that emits triangles in the node's own space.
 ///
 /// Labels, particles, shapes, tile layers and meshes are all drawings. Implement it for a type of your own, and put
@@ -45,9 +48,17 @@ pub trait Drawing: Any {
     /// A box around all that it draws, in the node's space. `size` is the node's [size](crate::Node::size).
     ///
     /// While the box is out of view, [`draw`](Self::draw) is not called. With `None`, the default, it always is, and
-    /// the triangles that are out of view are dropped one by one.
+    /// the triangles that are out of view are dropped one by one. The box need not allow for a pixel of anti-aliasing.
     fn bounds(&self, _size: Vec2) -> Option<Rect> {
         None
+    }
+
+    /// Whether its [`bounds`](Self::bounds) change only when the node is resized, or the drawing is borrowed mutably
+    /// through its node. That is not so if [`advance`](Self::advance) or shared state changes them.
+    ///
+    /// If it is, the engine remembers them, and skips the node's whole subtree while that is still and out of view.
+    fn has_fixed_bounds(&self) -> bool {
+        false
     }
 
     /// The blend of each part that has no [blend of its own](PartStyle::with_blend).
@@ -128,7 +139,10 @@ impl DrawContext<'_> {
     /// Whether all of `drawing` is known to lie outside the visible box.
     pub(crate) fn culls(&self, drawing: &dyn Drawing) -> bool {
         let bounds = drawing.bounds(self.size).filter(|bounds| bounds.max().is_finite());
-        bounds.is_some_and(|bounds| !Bounds::around(bounds.corners()).touches(self.visible))
+        bounds.map(|bounds| Bounds::around(bounds.corners())).is_some_and(|bounds| {
+            let margin = || self.node_to_pixel.matrix2.inverse().abs() * VIEW_MARGIN;
+            !bounds.touches(self.visible) && !bounds.grown(margin()).touches(self.visible)
+        })
     }
 }
 
@@ -304,7 +318,8 @@ impl MeshSink<'_> {
     /// Adds one quad.
     #[inline]
     pub fn quad(&mut self, style: PartStyle<'_>, quad: &Quad) {
-        if quad.corners.iter().all(|corner| corner.is_finite()) {
+        let [a, b, c, d] = quad.corners;
+        if (Vec4::from((a, b)).is_finite_mask() & Vec4::from((c, d)).is_finite_mask()).all() {
             self.0.quad(style, quad);
         }
     }

@@ -2,7 +2,7 @@
 
 use super::camera::CameraData;
 use super::storage::NodeId;
-use crate::base::Screen;
+use crate::base::{Screen, sin_cos_degrees};
 use crate::{Blend, Color, Drawing, Filter, Layer, Material, OutlineLayer, Rect, SpriteFrame};
 use glam::{Affine2, BVec2, Mat2, Vec2};
 use smallvec::SmallVec;
@@ -221,12 +221,15 @@ impl Placement {
     }
 
     /// cocos2d-x's order: move the anchor to the origin, skew, scale, rotate, then move to the position.
+    #[inline(always)]
     pub fn to_parent(self, position: Vec2, screen: Vec2) -> Affine2 {
         let mut linear = Mat2::from_diagonal(self.scale);
         if self.rotation != 0.0 {
-            linear = Mat2::from_angle(-((self.rotation % 360.0) as f32).to_radians()) * linear;
+            let [sine, cosine] = sin_cos_degrees(self.rotation);
+            linear = Mat2::from_cols(Vec2::new(cosine, -sine) * self.scale.x, Vec2::new(sine, cosine) * self.scale.y);
         }
         if self.skew != Vec2::ZERO {
+            std::hint::cold_path();
             let lean = self.skew.map(|degrees| degrees.to_radians().tan());
             linear *= Mat2::from_cols_array(&[1.0, lean.y, lean.x, 1.0]);
         }

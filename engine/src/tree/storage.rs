@@ -1,20 +1,22 @@
 //! [`Tree`], which stores the nodes and links them. Nothing here recurses, so the tree's depth has no limit.
 
 mod changes;
+mod children;
 mod data;
 mod world;
 
-pub(crate) use world::WorldState;
+pub(crate) use changes::EditExtent;
 
 use super::node::{Content, DrawingRole, NodeData};
 use super::{CameraData, Column, HitRule};
 use crate::base::Screen;
 use crate::{AdvanceContext, Color, Drawing, Material};
-use changes::PositionSlot;
+use changes::{Marks, PositionSlot};
+use children::{Links, Sorting};
 use data::AttachedData;
 use slotmap::{SlotMap, SparseSecondaryMap};
 use std::any::Any;
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::cmp::Ordering;
 use std::iter::successors;
 use std::mem;
@@ -24,41 +26,16 @@ slotmap::new_key_type! {
     pub(crate) struct NodeId;
 }
 
-/// Siblings are a linked list in order of arrival, so that adding and removing cost the same at any count.
-#[derive(Clone, Copy, Default)]
-struct Links {
-    parent: Option<NodeId>,
-    first_child: Option<NodeId>,
-    last_child: Option<NodeId>,
-    previous: Option<NodeId>,
-    next: Option<NodeId>,
-}
-
-#[derive(Default)]
-struct NodeSlot {
-    data: NodeData,
-    links: Links,
-    z: i32,
-    /// Breaks ties of `z`: a sibling that was added later has a higher number.
-    arrival: u64,
-    is_root: bool,
-    /// Whether its next edit is to be added to `Tree::changed`.
-    reports_edits: bool,
-    /// Its entry in the transform cache, if it has one. `world.rs` explains the invariant.
-    world: Cell<WorldId>,
-}
-
 /// The nodes of every scene on the stack, so that a handle never names another scene's node.
 pub(crate) struct Tree {
     /// Each node's position. This map also issues the ids.
     positions: SlotMap<NodeId, PositionSlot>,
-    /// Everything else about each node.
-    slots: Column<NodeSlot>,
+    nodes: Column<NodeData>,
+    links: Column<Links>,
+    sorting: Sorting,
     worlds: RefCell<SlotMap<WorldId, CacheEntry>>,
     /// Scratch space for [`world`](Self::world), so that it need not allocate.
     uncached_ancestors: RefCell<Vec<NodeId>>,
-    /// The sprites that were edited since the renderer last asked.
-    changed: Vec<NodeId>,
     /// The root of the running scene.
     root: NodeId,
     default_camera: NodeId,
@@ -71,8 +48,6 @@ pub(crate) struct Tree {
     /// To be freed when the frame's updates end, unless they have a parent again by then.
     removed: Vec<NodeId>,
     screen: Screen,
-    /// Rises whenever the draw order may have changed.
-    revision: u64,
 }
 
 /// The two nodes that every scene has.
@@ -85,10 +60,11 @@ impl Tree {
     pub fn new(screen: Screen) -> Self {
         let mut tree = Self {
             positions: SlotMap::with_key(),
-            slots: Column::default(),
+            nodes: Column::default(),
+            links: Column::default(),
+            sorting: Sorting::default(),
             worlds: RefCell::default(),
             uncached_ancestors: RefCell::default(),
-            changed: Vec::new(),
             root: NodeId::default(),
             default_camera: NodeId::default(),
             hit_rules: SparseSecondaryMap::new(),
@@ -97,7 +73,6 @@ impl Tree {
             animated: Vec::new(),
             removed: Vec::new(),
             screen,
-            revision: 0,
         };
         let first = tree.add_scene();
         tree.switch_scene(first);
@@ -112,22 +87,19 @@ impl Tree {
         self.default_camera
     }
 
-    pub fn revision(&self) -> u64 {
-        self.revision
-    }
-
     pub fn screen(&self) -> &Screen {
         &self.screen
     }
 
     pub fn set_screen(&mut self, screen: Screen) {
         self.screen = screen;
+        self.mark_all_edited();
         self.worlds.get_mut().clear();
     }
 
     pub fn add_scene(&mut self) -> Roots {
         let root = self.insert(NodeData::screen_sized(Content::Nothing));
-        self.slots[root].is_root = true;
+        self.links[root].is_root = true;
         Roots { root, default_camera: NodeId::default() }
     }
 
@@ -141,7 +113,6 @@ impl Tree {
             let camera = CameraData { clear: Some(Color::BLACK), ..CameraData::default() };
             self.default_camera = self.add(NodeData::camera(camera));
         }
-        self.revision += 1;
         Roots { root, default_camera }
     }
 
@@ -164,9 +135,9 @@ impl Tree {
 
     fn insert(&mut self, data: NodeData) -> NodeId {
         let id = self.positions.insert(PositionSlot::default());
-        // The node may start centred.
-        self.positions[id].has_dependents.set(true);
-        self.slots.set(id, NodeSlot { data, ..NodeSlot::default() });
+        self.positions[id].marks.set(Marks::EDITED | if data.placement.is_centered { Marks::HAS_WORLD } else { 0 });
+        self.nodes.set(id, data);
+        self.links.set(id, Links::default());
         id
     }
 
@@ -187,22 +158,28 @@ impl Tree {
 
     #[inline]
     #[track_caller]
-    fn position_slot(&self, id: NodeId) -> &PositionSlot {
+    pub fn position_slot(&self, id: NodeId) -> &PositionSlot {
         let Some(slot) = self.positions.get(id) else { no_such_node() };
         slot
     }
 
     #[inline]
     #[track_caller]
-    fn slot(&self, id: NodeId) -> &NodeSlot {
+    fn links(&self, id: NodeId) -> &Links {
         self.assert_exists(id);
-        &self.slots[id]
+        &self.links[id]
     }
 
     #[inline]
     #[track_caller]
     pub fn get(&self, id: NodeId) -> &NodeData {
-        &self.slot(id).data
+        self.assert_exists(id);
+        &self.nodes[id]
+    }
+
+    /// How long a [`Column`] must be to have an item for every node.
+    pub fn column_length(&self) -> usize {
+        self.nodes.len()
     }
 
     /// `None` if the node is of another kind.
@@ -245,34 +222,34 @@ impl Tree {
 
     #[track_caller]
     pub fn parent(&self, id: NodeId) -> Option<NodeId> {
-        self.slot(id).links.parent
+        self.links(id).parent
     }
 
     /// In order of arrival.
     #[track_caller]
     pub fn children(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
-        successors(self.slot(id).links.first_child, |child| self.slots[*child].links.next)
+        successors(self.links(id).first_child(), |child| self.links[*child].next)
     }
 
     /// The node, then its descendants, each before its own children.
     #[track_caller]
     pub fn subtree(&self, top: NodeId) -> impl Iterator<Item = NodeId> {
         self.assert_exists(top);
-        successors(Some(top), move |id| self.slots[*id].links.first_child.or_else(|| self.after_subtree(*id, top)))
+        successors(Some(top), move |id| self.links[*id].first_child().or_else(|| self.after_subtree(*id, top)))
     }
 
     fn after_subtree(&self, id: NodeId, top: NodeId) -> Option<NodeId> {
-        self.ancestry(id).take_while(|id| *id != top).find_map(|id| self.slots[id].links.next)
+        self.ancestry(id).take_while(|id| *id != top).find_map(|id| self.links[id].next)
     }
 
     /// The node, then its ancestors.
     pub fn ancestry(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
-        successors(Some(id), |id| self.slots[*id].links.parent)
+        successors(Some(id), |id| self.links[*id].parent)
     }
 
     #[track_caller]
     pub fn z(&self, id: NodeId) -> i32 {
-        self.slot(id).z
+        self.links(id).z
     }
 
     /// Which of two nodes is drawn first.
@@ -280,7 +257,7 @@ impl Tree {
         // Climb from both nodes to their common ancestor, and compare the (z, arrival) of the two children by which
         // it was reached. The ancestor itself counts as (0, 0): after its children below 0, and before the rest.
         let climb = |id| {
-            let places = self.ancestry(id).map(|id| (self.slots[id].z, self.slots[id].arrival));
+            let places = self.ancestry(id).map(|id| (self.links[id].z, self.links[id].arrival));
             self.ancestry(id).zip(std::iter::once((0, 0)).chain(places))
         };
         let [a_depth, b_depth] = [a, b].map(|id| self.ancestry(id).count());
@@ -289,21 +266,10 @@ impl Tree {
         pairs.find(|(a, b)| a.0 == b.0).map_or(Ordering::Equal, |(a, b)| a.1.cmp(&b.1))
     }
 
-    /// As in cocos2d-x, a change of `z` counts as a new arrival.
-    #[track_caller]
-    pub fn set_z(&mut self, id: NodeId, z: i32) {
-        if self.z(id) != z {
-            self.slots[id].z = z;
-            if let Some(parent) = self.unlink(id) {
-                self.link(id, parent);
-            }
-        }
-    }
-
     #[track_caller]
     pub fn set_parent(&mut self, child: NodeId, parent: NodeId) {
         self.assert_exists(parent);
-        assert!(!self.slot(child).is_root, "the root cannot become a child");
+        assert!(!self.links(child).is_root, "the root cannot become a child");
         // If `child` is n steps above `parent`, its subtree has more than n nodes. So the search may stop when either
         // walk ends, which keeps it cheap both for a deep parent and for a large subtree.
         let makes_cycle = self.ancestry(parent).zip(self.subtree(child)).any(|(ancestor, _)| ancestor == child);
@@ -340,6 +306,7 @@ impl Tree {
                 self.free_subtree(top);
             }
         }
+        self.sorting.parents.retain(|id| self.positions.contains_key(*id));
         self.cameras.retain(|id| self.positions.contains_key(*id));
         self.animated.retain(|id| self.positions.contains_key(*id));
     }
@@ -348,10 +315,11 @@ impl Tree {
     fn free_subtree(&mut self, top: NodeId) {
         let mut next = Some(top);
         while let Some(id) = next {
-            next = self.slots[id].links.first_child.or_else(|| {
+            next = self.links[id].first_child().or_else(|| {
                 let parent = self.unlink(id);
                 self.invalidate_world(id);
-                self.slots[id] = NodeSlot::default();
+                self.nodes[id] = NodeData::default();
+                self.links[id] = Links::default();
                 self.positions.remove(id);
                 self.hit_rules.remove(id);
                 self.data.forget(id);
@@ -372,42 +340,13 @@ impl Tree {
                 node_to_world: self.world(id).transform,
                 removes_node: false,
             };
-            if let Content::Drawing(drawing) = &mut self.slots[id].data.content {
+            if let Content::Drawing(drawing) = &mut self.nodes[id].content {
                 drawing.advance(&mut context);
             }
             if context.removes_node {
                 self.remove(id);
             }
         }
-    }
-
-    fn link(&mut self, id: NodeId, parent: NodeId) {
-        let previous = self.slots[parent].links.last_child.replace(id);
-        match previous {
-            Some(previous) => self.slots[previous].links.next = Some(id),
-            None => self.slots[parent].links.first_child = Some(id),
-        }
-        let links = &mut self.slots[id].links;
-        *links = Links { parent: Some(parent), previous, next: None, ..*links };
-        self.revision += 1;
-        self.slots[id].arrival = self.revision;
-    }
-
-    /// Returns the parent that the node had.
-    fn unlink(&mut self, id: NodeId) -> Option<NodeId> {
-        let links @ Links { previous, next, .. } = self.slots[id].links;
-        let parent = links.parent?;
-        match previous {
-            Some(previous) => self.slots[previous].links.next = next,
-            None => self.slots[parent].links.first_child = next,
-        }
-        match next {
-            Some(next) => self.slots[next].links.previous = previous,
-            None => self.slots[parent].links.last_child = previous,
-        }
-        self.slots[id].links = Links { parent: None, previous: None, next: None, ..links };
-        self.revision += 1;
-        Some(parent)
     }
 }
 

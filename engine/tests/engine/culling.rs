@@ -38,7 +38,7 @@ enum Edit {
     Pan(IVec2),
 }
 
-/// Mostly out of view, so that whole runs are culled.
+/// Mostly out of view, so that whole groups are culled.
 fn point() -> impl Strategy<Value = IVec2> {
     (prop::sample::select(vec![-300, -60, 0, 0, 60]), -12..WIDTH, -12..HEIGHT)
         .prop_map(|(far, x, y)| IVec2::new(far + x, y))
@@ -181,14 +181,14 @@ fn each_camera_draws_only_the_quads_that_it_sees() {
     let cx = game.cx_mut();
     let (dot, second, shaded) = (texture(cx, &solid(2, 2, Color::RED)), Camera::new(cx), material(cx, "", "vec4(1)"));
     for index in 0..3000 {
-        let sprite = place_frame(cx, &dot, index * 8 + 3, 10);
+        let sprite = place_frame(cx, &dot, index * 16 + 7, 10);
         sprite.set_material(cx, (index < 20).then_some(&shaded));
     }
     second.set_zoom(cx, 0.5);
     for column in [2000, 2000, 2000, 2000, 2300, 900] {
-        second.set_position(game.cx_mut(), Vec2::new(column as f32 * 8.0, 16.0));
+        second.set_position(game.cx_mut(), Vec2::new(column as f32 * 16.0, 16.0));
         game.draw().unwrap();
-        assert_eq!([game.cx().camera(), second].map(|camera| camera.stats(game.cx()).quads), [6, 12]);
+        assert_eq!([game.cx().camera(), second].map(|camera| camera.stats(game.cx()).quads), [3, 6]);
     }
 }
 

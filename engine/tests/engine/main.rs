@@ -52,6 +52,7 @@ mod sheets;
 mod sound;
 mod sprites;
 mod stats;
+mod subtrees;
 mod support;
 mod texture_pixels;
 #[cfg(windows)]

@@ -1,13 +1,16 @@
 //! Adds a [`Drawing`]'s quads to the draw list, with its node's transform, colour and material.
 
+use super::sprites::mapping;
 use super::{BuildScope, BuilderResources, DrawListBuilder, NodeStyle, PlacedNode};
 use crate::base::color::to_bytes;
 use crate::base::{Bounds, warn};
+use crate::render::atlas::{STEEPEST_UV_PER_PIXEL, TextureLocation};
 use crate::render::draw_list::{BatchState, DrawList, TintedQuad};
-use crate::render::gl::PlainVertex;
 use crate::tree::QuadConsumer;
-use crate::{Blend, BlendFactor, DrawContext, Drawing, Material, MeshSink, PartStyle, Quad, Rect, Texture};
-use glam::{Affine2, Mat2, Vec2, Vec4};
+use crate::{
+    Blend, BlendFactor, DrawContext, Drawing, Filter, Material, MeshSink, PartStyle, Quad, SpriteFrame, Texture,
+};
+use glam::{Affine2, Mat2, Vec2, Vec4, Vec4Swizzles};
 
 /// A uv that rounding has put this many texels outside its frame still counts as inside.
 const FRAME_TOLERANCE: f32 = 0.01;
@@ -32,7 +35,11 @@ struct DrawListSink<'a> {
     world_to_pixel: Mat2,
     /// In the node's space. `None` if a vertex shader may bring anything into view.
     visible: Option<Bounds>,
-    /// The bounds of the quads so far, in the node's space.
+    /// A quad whose uvs in the atlas change faster than this, for each unit of the node's space, must be inset.
+    steepest_uv: f32,
+    /// The part that the last quad was in.
+    part: Option<LocatedPart>,
+    /// The bounds of the quads so far, in the node's space, if they are offscreen.
     covered: Bounds,
     /// The last blend other than `Normal` that a quad used, if any did.
     special_blend: Blend,
@@ -84,6 +91,8 @@ impl DrawListBuilder<'_> {
             node_to_vertex: if has_local_positions { Affine2::IDENTITY } else { node_to_world },
             world_to_pixel: self.world_to_pixel.matrix2,
             visible: can_cull.then_some(visible),
+            steepest_uv: STEEPEST_UV_PER_PIXEL / (pixel_to_node.matrix2.abs() * Vec2::ONE).max_element(),
+            part: None,
             covered: Bounds::EMPTY,
             special_blend: Blend::Normal,
         };
@@ -113,44 +122,109 @@ impl QuadConsumer for DrawListSink<'_> {
     }
 
     fn quad(&mut self, PartStyle { texture, frame, filter, blend }: PartStyle<'_>, quad: &Quad) {
+        let bounds = Bounds::around(quad.corners);
+        let blend = blend.unwrap_or(self.blend);
+        let uvs = if texture.is_some() || self.material.is_some() { quad.uvs } else { [Vec2::splat(0.5); 4] };
+        let uv_bounds = Bounds::around(uvs);
         if let Some(target) = self.target.filter(|target| texture == Some(target)) {
             return target.warn_of_feedback();
-        }
-        let bounds = Bounds::around(quad.corners);
-        if self.visible.is_some_and(|it| !bounds.touches(it)) {
+        } else if self.visible.is_some_and(|it| !bounds.touches(it)) {
             return;
         }
-        self.covered = self.covered.union(bounds);
-        let blend = blend.unwrap_or(self.blend);
-        if blend != Blend::Normal {
-            self.special_blend = blend;
-        }
-        // This blend multiplies by alpha itself, so a premultiplied tint would apply the node's opacity twice.
-        let applies_alpha = matches!(blend, Blend::Factors(BlendFactor::SourceAlpha, _)) && self.tint.w > 0.0;
-        let tint = if applies_alpha { (self.tint / self.tint.w).with_w(self.tint.w) } else { self.tint };
-        let uvs = if texture.is_some() || self.material.is_some() { quad.uvs } else { [Vec2::splat(0.5); 4] };
-        let position = |i: usize| self.node_to_vertex.transform_point2(quad.corners[i]);
-        let mut quad = TintedQuad {
-            vertices: std::array::from_fn(|i| PlainVertex { position: position(i), uv: uvs[i] }),
-            tints: quad.colors.map(|color| {
-                let color = color * tint;
-                to_bytes(if self.is_straight && color.w > 0.0 { (color / color.w).with_w(color.w) } else { color })
-            }),
+        let may_be_packed = self.material.is_none() && Bounds::of_size(Vec2::ONE).encloses(uv_bounds);
+        let part = match &mut self.part {
+            Some(part) if part.is_for(texture, filter, blend, may_be_packed) => part,
+            last => last.insert(LocatedPart::new(self.resources, texture, filter, blend, may_be_packed, self.tint)),
         };
+        let bytes = |color: Vec4| {
+            let color = color * part.tint;
+            to_bytes(if self.is_straight && color.w > 0.0 { (color / color.w).with_w(color.w) } else { color })
+        };
+        let [a, b, c, d] = quad.colors;
+        let is_uniform = (a.cmpeq(b) & a.cmpeq(c) & a.cmpeq(d)).all();
+        let tints = if is_uniform { [bytes(a); 4] } else { [bytes(a), bytes(b), bytes(c), bytes(d)] };
 
-        let may_be_packed = self.material.is_none() && uvs.iter().all(|uv| Rect::UNIT.contains(*uv));
-        let location = self.resources.locate(texture, filter, may_be_packed);
-        if let Some(frame) = frame.filter(|_| self.is_offscreen && may_be_packed)
+        let map = mapping(self.node_to_vertex.matrix2);
+        let shift = Vec4::from((self.node_to_vertex.translation, Vec2::ZERO));
+        let vertices: [Vec4; 4] = std::array::from_fn(|i| map(Vec4::from((quad.corners[i], uvs[i]))) + shift);
+        // An upper bound on how fast the uvs change, which is much cheaper than the exact test in `map_quad`.
+        let diagonals = (quad.corners[2] - quad.corners[0]).perp_dot(quad.corners[3] - quad.corners[1]).abs();
+        let uv_span = (uv_bounds.size() * part.uv_scale.zw()).max_element();
+        let is_gentle = 4.0 * uv_span * bounds.size().element_sum() <= self.steepest_uv * diagonals;
+        if is_gentle && self.material.is_none() && !self.is_offscreen {
+            let vertices = bytemuck::cast(vertices.map(|vertex| vertex * part.uv_scale + part.uv_shift));
+            return self.list.add(TintedQuad { vertices, tints }, &part.state);
+        }
+        self.covered = self.covered.union(bounds);
+        self.add_with_care(TintedQuad { vertices: bytemuck::cast(vertices), tints }, frame);
+    }
+}
+
+impl DrawListSink<'_> {
+    /// Adds a quad of the last part that has a material, is in a silhouette, or may be too minified for the atlas.
+    #[inline(never)]
+    fn add_with_care(&mut self, mut quad: TintedQuad, frame: Option<&SpriteFrame>) {
+        let Some(LocatedPart { location, state, may_be_packed, .. }) = &self.part else { return };
+        if state.blend != Blend::Normal {
+            self.special_blend = state.blend;
+        }
+        if let Some(frame) = frame.filter(|_| self.is_offscreen && *may_be_packed)
             && let Some((rect, image)) = frame.rect().zip(frame.texture().fixed_size())
-            && uvs.iter().all(|uv| rect.grown(FRAME_TOLERANCE).contains(*uv * image.as_vec2()))
+            && quad.vertices.iter().all(|it| rect.grown(FRAME_TOLERANCE).contains(it.uv * image.as_vec2()))
         {
-            return self.list.add_clamped(quad, rect, image, location, filter, blend);
+            return self.list.add_clamped(quad, rect, image, location.clone(), state.filter, state.blend);
         }
         quad.vertices = location.map_quad(quad.vertices, self.world_to_pixel);
-        let state = BatchState { source: location.source, filter, blend };
         match self.material {
-            Some(material) => self.list.add_with_material(quad, state, material, self.node_to_world),
+            Some(material) => self.list.add_with_material(quad, state.clone(), material, self.node_to_world),
             None => self.list.add(quad, state),
         }
+    }
+}
+
+/// What the quads of one part share. A drawing gives many quads in a row in one style.
+struct LocatedPart {
+    /// It is held, so that another cannot take its address.
+    texture: Option<Texture>,
+    may_be_packed: bool,
+    location: TextureLocation,
+    state: BatchState,
+    /// These two take a vertex's uv to where the texture is, and keep its position.
+    uv_scale: Vec4,
+    uv_shift: Vec4,
+    /// It multiplies the quads' colours.
+    tint: Vec4,
+}
+
+impl LocatedPart {
+    #[inline(never)]
+    fn new(
+        resources: &mut BuilderResources,
+        texture: Option<&Texture>,
+        filter: Filter,
+        blend: Blend,
+        may_be_packed: bool,
+        tint: Vec4,
+    ) -> Self {
+        let location = resources.locate(texture, filter, may_be_packed);
+        // This blend multiplies by alpha itself, so a premultiplied tint would apply the node's opacity twice.
+        let applies_alpha = matches!(blend, Blend::Factors(BlendFactor::SourceAlpha, _)) && tint.w > 0.0;
+        Self {
+            texture: texture.cloned(),
+            may_be_packed,
+            state: BatchState { source: location.source.clone(), filter, blend },
+            uv_scale: Vec4::from((Vec2::ONE, location.uvs.size)),
+            uv_shift: Vec4::from((Vec2::ZERO, location.uvs.origin)),
+            tint: if applies_alpha { (tint / tint.w).with_w(tint.w) } else { tint },
+            location,
+        }
+    }
+
+    #[inline(always)]
+    fn is_for(&self, texture: Option<&Texture>, filter: Filter, blend: Blend, may_be_packed: bool) -> bool {
+        self.texture.as_ref() == texture
+            && self.state.filter == filter
+            && self.state.blend == blend
+            && self.may_be_packed == may_be_packed
     }
 }

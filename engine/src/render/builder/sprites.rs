@@ -1,118 +1,107 @@
-//! The fast path: adds a run of sibling sprites to the draw list from their cached quads, without reading their nodes.
+//! Adds plain sprites to the draw list from their cached quads, without reading their nodes.
 
-use super::{BuildScope, DrawListBuilder};
-use crate::base::Bounds;
+use super::traversal::Space;
+use super::{BuilderResources, DrawListBuilder};
 use crate::base::color::to_bytes;
-use crate::render::draw_list::BatchState;
-use crate::render::gl::{Tint, VertexQuad};
-use crate::render::quad_cache::{RunSummary, SpriteKind};
-use crate::tree::{Content, NodeId, Tree, WorldState};
-use glam::{Mat2, Vec2, Vec4};
+use crate::render::draw_list::QuadRoom;
+use crate::render::gl::{Tint, WHITE};
+use crate::render::node_cache::{CachedNode, StateId};
+use crate::tree::NodeId;
+use glam::{Mat2, Vec2, Vec4, Vec4Swizzles};
 
-/// How one camera sees a run.
-struct RunView<'a> {
-    summary: &'a RunSummary,
-    /// What the sprites inherit.
-    parent: WorldState,
-    /// The positions, in the parent's space, at which a plain sprite may be in view.
-    seen: Bounds,
+/// The most leaves in one step, so that the list reserves little more than it uses.
+const LONGEST_STEP: usize = 1024;
+
+/// How far [`DrawListBuilder::write_leaves`] got.
+struct Written {
+    leaves: usize,
+    quads: usize,
+    is_tinted: bool,
 }
 
 impl DrawListBuilder<'_> {
-    pub(super) fn add_run(&mut self, index: usize, scope: &mut BuildScope) {
-        let run = &self.order.runs[index];
-        let sprites = self.order.sprites_of(run);
-        let parent = self.tree.world_for_children(run.parent);
-        let pixel_to_parent = (self.world_to_pixel * parent.transform).inverse();
-        if !parent.shown {
-            return;
-        } else if scope.offscreen.is_some() || !pixel_to_parent.is_finite() {
-            return self.add_each(sprites, scope);
+    /// Adds the first of `leaves`, which is in view and has `state`, and those like it that follow. Returns how many
+    /// of `leaves` it has dealt with.
+    #[inline(always)]
+    pub(super) fn add_cached_leaves(&mut self, leaves: &[NodeId], state: StateId, space: &Space) -> usize {
+        if !self.shows(state, space) {
+            return 1;
         }
-        let summary = &self.quad_cache.summaries[index];
-        let seen = summary.positions_seen_in(scope.clip.grown(Vec2::ONE).transformed(pixel_to_parent));
-        if summary.has_no_sprite_in(seen) {
-            return;
-        } else if summary.may_overshoot(pixel_to_parent.matrix2) {
-            return self.add_each(sprites, scope);
-        }
-
-        let states = &self.quad_cache.states;
-        let (mut has_looked, mut has_found) = (false, false);
-        for (kind, alike) in summary.split_by_kind(sprites, states) {
-            match kind {
-                SpriteKind::Special => self.add_each(alike, scope),
-                SpriteKind::Plain { layer, .. }
-                    if parent.opacity > 0.0 && self.visibility.contains(layer.unwrap_or(parent.layer)) =>
-                {
-                    has_looked = true;
-                    has_found |= self.add_cached(alike, &RunView { summary, parent, seen }) > 0;
-                }
-                _ => {}
-            }
-        }
-        if has_looked && !has_found {
-            let shown = sprites.iter().copied().filter(|id| states[*id].kind != SpriteKind::Hidden);
-            summary.note_out_of_view(self.tree, shown, seen, self.quad_cache.frame, self.still_sprites);
-        }
-    }
-
-    fn add_each(&mut self, sprites: &[NodeId], scope: &mut BuildScope) {
-        for &id in sprites {
-            if self.sees(id) {
-                self.add_node(self.place(id), scope);
-            }
-        }
-    }
-
-    /// Adds plain sprites of one [`SpriteKind`]. Returns how many were in view.
-    fn add_cached(&mut self, sprites: &[NodeId], RunView { summary, parent, seen }: &RunView<'_>) -> usize {
-        let Self { tree, quad_cache: cache, .. } = *self;
-        let transform = parent.transform;
-        let is_translation = transform.matrix2 == Mat2::IDENTITY;
-        let shift = if is_translation { transform.translation } else { Vec2::ZERO };
-        let room = self.list.reserve(sprites.len());
-        let quads = match summary.shape {
-            Some(shape) => fill(room, tree, sprites, *seen, move |_, position| shape.quad_at(position + shift)),
-            None => fill(room, tree, sprites, *seen, move |id, position| cache.shapes[id].quad_at(position + shift)),
+        let leaves = &leaves[..leaves.len().min(LONGEST_STEP)];
+        let written = match space.to_world.matrix2 {
+            axes if axes == Mat2::IDENTITY => self.write_leaves(leaves, space, |vector| vector),
+            axes => self.write_leaves(leaves, space, mapping(axes)),
         };
-        if !is_translation {
-            quads.as_flattened_mut().iter_mut().for_each(|it| it.position = transform.transform_point2(it.position));
-        }
+        self.commit(written.quads, written.is_tinted, state, space.opacity);
+        written.leaves
+    }
 
-        let count = quads.len();
-        if count > 0
-            && let Content::Sprite(sprite) = &tree.get(sprites[0]).content
-        {
-            let in_view = sprites.iter().filter(|id| seen.contains(tree.given_position(**id)));
-            let faded = |tint: Tint| to_bytes(Vec4::from(tint.map(f32::from)) * (parent.opacity / 255.0));
-            let is_faded = parent.opacity < 1.0;
-            let tints = in_view.map(|id| cache.states[*id].tint).map(|it| [if is_faded { faded(it) } else { it }; 4]);
-            let source = self.resources.atlas.locate(sprite.frame.texture(), sprite.filter).source;
-            let state = BatchState { source, filter: sprite.filter, blend: sprite.blend };
-            self.list.add_reserved(count, (is_faded || summary.is_tinted).then_some(tints), state);
+    /// Adds the quad of a sprite that has children. `space` is its own, with the opacity that it inherits.
+    pub(super) fn add_cached_branch(&mut self, id: NodeId, state: StateId, space: &Space) {
+        if self.shows(state, space) {
+            let entry = &self.resources.nodes.entries[id];
+            let room = self.list.reserve(1);
+            room.quads[0] = entry.quad(Vec2::ZERO, mapping(space.to_world.matrix2), space.to_world.translation);
+            room.tints[0] = [entry.tint; 4];
+            self.commit(1, entry.tint != WHITE, state, space.opacity);
         }
-        count
+    }
+
+    #[inline(always)]
+    fn shows(&self, state: StateId, space: &Space) -> bool {
+        space.opacity > 0.0 && self.visibility.contains(self.resources.nodes.states.layer(state).unwrap_or(space.layer))
+    }
+
+    /// Writes the quads that are in view, up to the first leaf in view that is of another kind than the first.
+    /// This is the frame's hottest loop. Out of line, it keeps its variables in registers.
+    #[inline(never)]
+    fn write_leaves(&mut self, leaves: &[NodeId], space: &Space, map: impl Fn(Vec4) -> Vec4) -> Written {
+        let BuilderResources { nodes, atlas, .. } = &mut *self.resources;
+        let Space { view, steepness_limit, to_world, .. } = *space;
+        let tree = self.tree;
+        let kind = nodes.entries[leaves[0]].kind;
+        let QuadRoom { quads, tints } = self.list.reserve(leaves.len());
+        let mut room = quads.iter_mut().zip(tints);
+        let mut common_bits = u32::MAX;
+        let mut rest = leaves;
+        while let [id, later @ ..] = rest {
+            let position = nodes.update(tree, *id, atlas);
+            let entry: &CachedNode = &nodes.entries[*id];
+            if view.shows(entry.reach, position) {
+                if entry.kind != kind || entry.steepness >= steepness_limit {
+                    break;
+                }
+                let Some((quad, tint)) = room.next() else { break };
+                *quad = entry.quad(position, &map, to_world.translation);
+                *tint = [entry.tint; 4];
+                common_bits &= u32::from_ne_bytes(entry.tint);
+            }
+            rest = later;
+        }
+        Written {
+            leaves: leaves.len() - rest.len(),
+            quads: leaves.len() - room.len(),
+            is_tinted: common_bits != u32::MAX,
+        }
+    }
+
+    /// Fades the quads that were written by the opacity that they inherit, and adds them to a batch.
+    #[inline(always)]
+    fn commit(&mut self, count: usize, is_tinted: bool, state: StateId, opacity: f32) {
+        if opacity < 1.0 {
+            let faded = |tint: Tint| to_bytes(Vec4::from(tint.map(f32::from)) * (opacity / 255.0));
+            self.list.reserve(count).tints.iter_mut().for_each(|tints| *tints = [faded(tints[0]); 4]);
+        }
+        if let Some(state) = self.resources.nodes.states.batch_state(state) {
+            self.list.add_reserved(count, is_tinted || opacity < 1.0, state);
+        }
     }
 }
 
-/// Writes the quads of the sprites in view, and returns the part of `room` that they fill.
-/// This is the frame's hottest loop. Out of line, it keeps all its variables in registers.
-#[inline(never)]
-fn fill<'a>(
-    room: &'a mut [VertexQuad],
-    tree: &Tree,
-    sprites: &[NodeId],
-    seen: Bounds,
-    quad_of: impl Fn(NodeId, Vec2) -> VertexQuad,
-) -> &'a mut [VertexQuad] {
-    let mut count = 0;
-    for &id in sprites {
-        let position = tree.given_position(id);
-        if seen.contains(position) {
-            room[count] = quad_of(id, position);
-            count += 1;
-        }
-    }
-    &mut room[..count]
+/// Applies `axes` to the position in a vertex, and keeps its uv.
+#[inline(always)]
+pub(super) fn mapping(axes: Mat2) -> impl Fn(Vec4) -> Vec4 + Copy {
+    let straight = Vec4::new(axes.x_axis.x, axes.y_axis.y, 1.0, 1.0);
+    let crossed = Vec4::new(axes.y_axis.x, axes.x_axis.y, 0.0, 0.0);
+    move |vertex| vertex * straight + vertex.yxzw() * crossed
 }

@@ -178,7 +178,7 @@ impl AnimatedProperty {
 
     fn set(self, cx: &mut Ctx, node: Node, value: DVec2) {
         match self {
-            Self::Rotation => cx.tree.edit(node.id()).placement.rotation = value.x,
+            Self::Rotation => cx.tree.edit_pose(node.id()).placement.rotation = value.x,
             Self::Scale => {
                 let scale = cx.exact_values.scales.keep(node.id(), value);
                 node.set_scale(cx, scale);

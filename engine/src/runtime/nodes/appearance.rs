@@ -3,6 +3,7 @@
 use crate::base::warn;
 use crate::tree::OutlineStack;
 use crate::{Color, Ctx, Error, ErrorKind, Layer, Material, Node, Outline, OutlineLayer, Result, limits};
+use glam::Vec4;
 use std::mem;
 
 /// # Appearance
@@ -34,9 +35,13 @@ impl Node {
 
     /// Sets the [`color`](Self::color). Its alpha fades this node alone: children inherit no part of it.
     #[track_caller]
+    #[inline]
     pub fn set_color(self, cx: &mut Ctx, color: Color) {
-        [color.r, color.g, color.b, color.a].into_iter().for_each(|part| cx.warn_once_if_byte("colour", part));
-        cx.tree.edit_own(self.0).color = color;
+        let parts = Vec4::new(color.r, color.g, color.b, color.a);
+        if parts.cmpgt(Vec4::ONE).any() {
+            parts.to_array().into_iter().for_each(|part| cx.warn_once_if_byte("colour", part));
+        }
+        cx.tree.edit_pose(self.0).color = color;
     }
 
     /// Its own opacity, from 0 to 1.
@@ -49,7 +54,7 @@ impl Node {
     #[track_caller]
     pub fn set_opacity(self, cx: &mut Ctx, opacity: f32) {
         cx.warn_once_if_byte("opacity", opacity);
-        cx.tree.edit(self.0).opacity = if opacity.is_nan() { 0.0 } else { opacity.clamp(0.0, 1.0) };
+        cx.tree.edit_pose(self.0).opacity = if opacity.is_nan() { 0.0 } else { opacity.clamp(0.0, 1.0) };
     }
 
     /// Its opacity times what it inherits.

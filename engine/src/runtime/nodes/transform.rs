@@ -45,8 +45,9 @@ impl Node {
 
     /// Sets the [`rotation`](Self::rotation).
     #[track_caller]
+    #[inline]
     pub fn set_rotation(self, cx: &mut Ctx, degrees: f32) {
-        cx.tree.edit(self.0).placement.rotation = degrees.into();
+        cx.tree.edit_pose(self.0).placement.rotation = degrees.into();
     }
 
     /// Its scale about the anchor, along its own axes.
@@ -58,8 +59,9 @@ impl Node {
     /// Sets the [`scale`](Self::scale), to one number or to a pair. A negative one mirrors the node and its children.
     #[track_caller]
     #[doc(alias = "setScaleX", alias = "setScaleY")]
+    #[inline]
     pub fn set_scale(self, cx: &mut Ctx, scale: impl Into<Scale>) {
-        cx.tree.edit(self.0).placement.scale = scale.into().0;
+        cx.tree.edit_pose(self.0).placement.scale = scale.into().0;
     }
 
     /// Its lean in degrees: x tips the top to the right, and y lifts the right side.
@@ -72,7 +74,7 @@ impl Node {
     #[track_caller]
     #[doc(alias = "setSkewX", alias = "setSkewY")]
     pub fn set_skew(self, cx: &mut Ctx, degrees: impl Into<Vec2>) {
-        cx.tree.edit(self.0).placement.skew = degrees.into();
+        cx.tree.edit_pose(self.0).placement.skew = degrees.into();
     }
 
     /// The point that it is placed by and rotates about, as a fraction of its size: (0.5, 0.5) is the centre.
@@ -85,7 +87,7 @@ impl Node {
     #[track_caller]
     #[doc(alias = "setAnchorPoint", alias = "set_anchor_point")]
     pub fn set_anchor(self, cx: &mut Ctx, anchor: impl Into<Vec2>) {
-        cx.tree.edit(self.0).placement.anchor = anchor.into();
+        cx.tree.edit_pose(self.0).placement.anchor = anchor.into();
     }
 
     /// Whether its position is that of its lower left, with the anchor as the pivot only. It is so for layers.

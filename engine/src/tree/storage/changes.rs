@@ -1,45 +1,108 @@
-//! Editing nodes, and recording which sprites were edited, so that the renderer can update its cached quads.
+//! Editing nodes, and marking the edits so that the renderer can update what it has cached.
 //!
-//! A move is not recorded, unless the sprite is [watched](Tree::watch_position): a cached quad leaves out the position.
+//! There is no list of edited nodes. The renderer looks at a node's [`Marks`] when its traversal reaches the node, so an
+//! edit to something hidden costs nothing more.
+//!
+//! A move is not marked, because what the renderer caches for a node leaves out that node's position. But it may cache
+//! the bounds of a whole subtree, and it then [says so](Tree::note_bounds_cached). **A node whose parent's cached bounds
+//! depend on it has `IN_PARENT_BOUNDS`.** Any change to it marks the parent too, and so on up while that mark is set.
 
 use super::{NodeId, Tree, no_such_node};
 use crate::Vec2;
-use crate::tree::{DrawOrder, NodeData, OutlineStack};
+use crate::tree::{NodeData, OutlineStack};
 use std::cell::Cell;
-use std::mem;
 
-/// All that moving a plain sprite touches. It is stored apart from the node, so that a crowd fits in the CPU's cache.
+/// All that moving a node touches. It is stored apart from the node, so that a crowd fits in the CPU's cache.
 #[derive(Default)]
-pub(super) struct PositionSlot {
+pub(crate) struct PositionSlot {
+    /// It is not the true position of a node that is centred in its parent. Such a node always counts as edited.
     pub position: Vec2,
-    /// Set if a move must do more than store the position: the node may be centred, watched or in the transform cache.
-    pub has_dependents: Cell<bool>,
-    reports_moves: bool,
+    pub(super) marks: Marks,
+}
+
+impl PositionSlot {
+    /// Whether the renderer must [take the node's edit](Tree::take_edit) before it uses what it has cached.
+    #[inline]
+    pub fn is_edited(&self) -> bool {
+        self.marks.has_any(Marks::POSE_EDITED | Marks::EDITED)
+    }
+}
+
+/// How much of a node has changed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum EditExtent {
+    /// Only what [`Tree::edit_pose`] allows, or something among its descendants.
+    Pose,
+    Anything,
+}
+
+/// A node's flags.
+#[derive(Default)]
+pub(super) struct Marks(Cell<u8>);
+
+impl Marks {
+    /// It may be in the transform cache, or centred. While this is clear it is neither.
+    pub const HAS_WORLD: u8 = 1;
+    /// It is in its parent's sorted list of children.
+    pub const SORTED: u8 = 1 << 1;
+    const IN_PARENT_BOUNDS: u8 = 1 << 2;
+    const POSE_EDITED: u8 = 1 << 3;
+    pub const EDITED: u8 = 1 << 4;
+
+    #[inline]
+    pub fn has_any(&self, marks: u8) -> bool {
+        self.0.get() & marks != 0
+    }
+
+    #[inline]
+    pub fn set(&self, marks: u8) {
+        self.0.set(self.0.get() | marks);
+    }
+
+    /// Clears `marks`, and returns whether any of them was set.
+    #[inline]
+    pub fn take(&self, marks: u8) -> bool {
+        self.0.replace(self.0.get() & !marks) & marks != 0
+    }
 }
 
 impl Tree {
     /// Borrows a node for any change. The cached `WorldState`s of its subtree are invalidated.
     #[track_caller]
     pub fn edit(&mut self, id: NodeId) -> &mut NodeData {
-        self.invalidate_subtree(id);
+        if self.position_slot(id).marks.has_any(Marks::HAS_WORLD) {
+            self.invalidate_subtree(id);
+        }
         // The edit may centre the node, and the next move must then undo that.
-        self.positions[id].has_dependents.set(true);
+        self.positions[id].marks.set(Marks::HAS_WORLD);
         self.edit_own(id)
+    }
+
+    /// Borrows a node to change only its rotation, scale, skew, anchor, colour or opacity. That is cheaper than
+    /// [`edit`](Self::edit), because a sprite keeps its cached art.
+    #[inline]
+    #[track_caller]
+    pub fn edit_pose(&mut self, id: NodeId) -> &mut NodeData {
+        let marks = &self.position_slot(id).marks;
+        marks.set(Marks::POSE_EDITED);
+        if marks.has_any(Marks::HAS_WORLD | Marks::IN_PARENT_BOUNDS) {
+            self.invalidate_dependents(id);
+        }
+        &mut self.nodes[id]
     }
 
     /// Borrows a node for a change that no `WorldState` depends on.
     #[track_caller]
     pub fn edit_own(&mut self, id: NodeId) -> &mut NodeData {
-        self.assert_exists(id);
-        self.report_change(id);
-        &mut self.slots[id].data
+        self.mark_edited(id);
+        &mut self.nodes[id]
     }
 
-    /// Borrows a node to change only its pause, which does not affect a sprite's cached quad.
+    /// Borrows a node to change only its pause, which does not affect how it is drawn.
     #[track_caller]
     pub fn edit_pausing(&mut self, id: NodeId) -> &mut NodeData {
         self.invalidate_subtree(id);
-        &mut self.slots[id].data
+        &mut self.nodes[id]
     }
 
     #[inline]
@@ -47,54 +110,69 @@ impl Tree {
     pub fn set_position(&mut self, id: NodeId, position: Vec2) {
         let Some(slot) = self.positions.get_mut(id) else { no_such_node() };
         slot.position = position;
-        if slot.has_dependents.get() {
+        if slot.marks.has_any(Marks::HAS_WORLD | Marks::IN_PARENT_BOUNDS) {
             self.invalidate_after_move(id);
-        }
-    }
-
-    #[cold]
-    fn invalidate_after_move(&mut self, id: NodeId) {
-        self.slots[id].data.placement.is_centered = false;
-        self.invalidate_subtree(id);
-        self.positions[id].has_dependents.set(false);
-        if mem::take(&mut self.positions[id].reports_moves) {
-            self.report_change(id);
         }
     }
 
     #[track_caller]
     pub fn set_outlines(&mut self, id: NodeId, outlines: OutlineStack) {
-        let node = self.edit_own(id);
-        let was_group = node.is_outlined_group();
-        node.rare_mut().outlines = outlines;
-        self.revision += u64::from(node.is_outlined_group() != was_group);
+        self.edit_own(id).rare_mut().outlines = outlines;
     }
 
-    /// Refills `edited` with the sprites that were edited since the last call, and have not been freed.
-    pub fn drain_edited(&mut self, edited: &mut Vec<NodeId>) {
-        edited.clear();
-        edited.extend(self.changed.drain(..).filter(|id| self.positions.contains_key(*id)));
-        edited.iter().for_each(|&id| self.slots[id].reports_edits = true);
-    }
-
-    /// Adds to `added` the sprites of `order` that no draw order has held before, and starts to report their edits.
-    /// It must follow [`drain_edited`](Self::drain_edited).
-    pub fn drain_added(&mut self, order: &DrawOrder, added: &mut Vec<NodeId>) {
-        let sprites = order.runs.iter().flat_map(|run| order.sprites_of(run));
-        added.extend(sprites.filter(|&&id| !mem::replace(&mut self.slots[id].reports_edits, true)));
-    }
-
-    /// Makes the sprite's next move count as an edit.
-    pub fn watch_position(&mut self, id: NodeId) {
-        let slot = &mut self.positions[id];
-        slot.reports_moves = true;
-        slot.has_dependents.set(true);
-    }
-
-    /// Clearing the flag keeps a sprite from being listed twice.
-    fn report_change(&mut self, id: NodeId) {
-        if mem::take(&mut self.slots[id].reports_edits) {
-            self.changed.push(id);
+    #[cold]
+    fn invalidate_after_move(&mut self, id: NodeId) {
+        if self.positions[id].marks.has_any(Marks::HAS_WORLD) {
+            self.nodes[id].placement.is_centered = false;
         }
+        self.invalidate_dependents(id);
+    }
+
+    fn invalidate_dependents(&mut self, id: NodeId) {
+        if self.positions[id].marks.has_any(Marks::HAS_WORLD) {
+            self.invalidate_subtree(id);
+            if !self.nodes[id].placement.is_centered {
+                self.positions[id].marks.take(Marks::HAS_WORLD);
+            }
+        }
+        self.mark_ancestors(id);
+    }
+
+    #[track_caller]
+    pub(super) fn mark_edited(&self, id: NodeId) {
+        self.position_slot(id).marks.set(Marks::EDITED);
+        self.mark_ancestors(id);
+    }
+
+    /// Marks each ancestor whose cached bounds depend on the node.
+    fn mark_ancestors(&self, mut id: NodeId) {
+        while self.positions[id].marks.take(Marks::IN_PARENT_BOUNDS)
+            && let Some(parent) = self.links[id].parent
+        {
+            self.positions[parent].marks.set(Marks::POSE_EDITED);
+            id = parent;
+        }
+    }
+
+    /// Marks every node of every scene, when all that was cached is out of date.
+    pub fn mark_all_edited(&self) {
+        self.positions.values().for_each(|slot| slot.marks.set(Marks::EDITED));
+    }
+
+    /// Says how an [edited](PositionSlot::is_edited) node has changed since the last call.
+    #[inline]
+    pub fn take_edit(&self, slot: &PositionSlot, node: &NodeData) -> EditExtent {
+        // A centred node moves when its parent is resized, and nothing marks it then.
+        if node.placement.is_centered {
+            slot.marks.set(Marks::POSE_EDITED);
+        } else {
+            slot.marks.take(Marks::POSE_EDITED);
+        }
+        if slot.marks.take(Marks::EDITED) { EditExtent::Anything } else { EditExtent::Pose }
+    }
+
+    /// Makes the next change to `child`, even a move, count as an edit of its parent.
+    pub fn note_bounds_cached(&self, child: NodeId) {
+        self.positions[child].marks.set(Marks::IN_PARENT_BOUNDS);
     }
 }

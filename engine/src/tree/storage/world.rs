@@ -1,7 +1,7 @@
 //! The transform cache: each node's world transform, and the other state that it inherits.
 //!
 //! A node's [`WorldState`] is computed from its parent's when something first asks for it, and is then cached.
-//! Most sprites are drawn from their parent's `WorldState` alone, and so never get one.
+//! The renderer works out its own as it walks the tree, so most nodes never get one.
 //!
 //! # The invariant
 //!
@@ -31,12 +31,12 @@
 //!
 //! - `CacheEntry::has_cached_child` is set when a child's `WorldState` is computed. While it is clear, emptying this
 //!   node does not look at its children. So editing `crowd` does not visit its sprites, unless one of them was read.
-//! - `PositionSlot::has_dependents`, beside the node's position, is set when the node's `WorldState` is computed. While
+//! - `Marks::HAS_WORLD`, beside the node's position, is set when the node's `WorldState` is computed. While
 //!   it is clear, a move only stores the position. The node's cache is empty then, and so are its descendants'.
 //!
-//! To change anything that `compute_world` reads, use [`Tree::edit`], which empties the cache. `edit_own` does not.
+//! To change anything that `compute_world` reads, use [`Tree::edit`] or `edit_pose`, which empty the cache. `edit_own` does not.
 
-use super::{NodeId, NodeSlot, Tree};
+use super::{Links, Marks, NodeId, Tree};
 use crate::Layer;
 use crate::tree::node::NodeData;
 use glam::{Affine2, Vec2};
@@ -72,30 +72,25 @@ impl Tree {
         self.assert_exists(top);
         let mut next = Some(top);
         while let Some(id) = next {
-            let child_to_visit = if self.invalidate_world(id) { self.slots[id].links.first_child } else { None };
+            let child_to_visit = if self.invalidate_world(id) { self.links[id].first_child() } else { None };
             next = child_to_visit.or_else(|| self.after_subtree(id, top));
         }
     }
 
     /// Empties one node's cache. Returns whether any of its children may be cached.
     pub(super) fn invalidate_world(&mut self, id: NodeId) -> bool {
-        self.worlds.get_mut().remove(self.slots[id].world.take()).is_some_and(|entry| entry.has_cached_child)
+        self.worlds.get_mut().remove(self.links[id].world.take()).is_some_and(|entry| entry.has_cached_child)
     }
 
     #[inline]
     #[track_caller]
     pub fn position(&self, id: NodeId) -> Vec2 {
         // A centred node always has this flag set, so most reads need not load the node's data.
-        if self.position_slot(id).has_dependents.get() && self.get(id).placement.is_centered {
+        let slot = self.position_slot(id);
+        if slot.marks.has_any(Marks::HAS_WORLD) && self.nodes[id].placement.is_centered {
             return self.parent(id).map_or(self.screen.size, |parent| self.size(parent)) / 2.0;
         }
-        self.given_position(id)
-    }
-
-    /// The stored position, which is the true one unless the node is centred in its parent.
-    #[inline]
-    pub fn given_position(&self, id: NodeId) -> Vec2 {
-        self.position_slot(id).position
+        slot.position
     }
 
     #[track_caller]
@@ -111,23 +106,17 @@ impl Tree {
 
     /// `None` if the node is not in the running scene. It caches only the parent's `WorldState`, so moves stay cheap.
     pub fn is_paused_in_scene(&self, id: NodeId) -> Option<bool> {
-        let NodeSlot { data, links, .. } = self.slot(id);
-        let inherited = links.parent.map_or_else(|| self.inherited_by_top(id), |parent| self.world(parent));
-        inherited.in_scene.then(|| data.is_paused_under(&inherited))
-    }
-
-    /// The `WorldState` that this node's children inherit.
-    pub fn world_for_children(&self, id: NodeId) -> WorldState {
-        self.get(id).inherited_by_children(self.world(id))
+        let inherited = self.parent(id).map_or_else(|| self.inherited_by_top(id), |parent| self.world(parent));
+        inherited.in_scene.then(|| self.nodes[id].is_paused_under(&inherited))
     }
 
     #[track_caller]
     pub fn world(&self, id: NodeId) -> WorldState {
         let cache = &mut *self.worlds.borrow_mut();
-        if let Some(entry) = cache.get(self.slot(id).world.get()) {
+        if let Some(entry) = cache.get(self.links(id).world.get()) {
             return entry.world;
         }
-        let is_uncached = |id: &NodeId| !cache.contains_key(self.slots[*id].world.get());
+        let is_uncached = |id: &NodeId| !cache.contains_key(self.links[*id].world.get());
         let uncached = &mut *self.uncached_ancestors.borrow_mut();
         uncached.extend(self.ancestry(id).skip(1).take_while(is_uncached));
         while let Some(ancestor) = uncached.pop() {
@@ -138,11 +127,12 @@ impl Tree {
 
     /// The parent's `WorldState` must be cached already.
     fn compute_world(&self, id: NodeId, cache: &mut SlotMap<WorldId, CacheEntry>) -> WorldState {
-        let NodeSlot { data, links, world: cached, .. } = &self.slots[id];
-        let inherited = links.parent.and_then(|parent| {
-            let entry = cache.get_mut(self.slots[parent].world.get())?;
+        let data = &self.nodes[id];
+        let Links { parent, world: cached, .. } = &self.links[id];
+        let inherited = parent.and_then(|parent| {
+            let entry = cache.get_mut(self.links[parent].world.get())?;
             entry.has_cached_child = true;
-            Some(self.slots[parent].data.inherited_by_children(entry.world))
+            Some(self.nodes[parent].inherited_by_children(entry.world))
         });
         let inherited = inherited.unwrap_or_else(|| self.inherited_by_top(id));
         let world = WorldState {
@@ -154,7 +144,7 @@ impl Tree {
             ..inherited
         };
         cached.set(cache.insert(CacheEntry { world, has_cached_child: false }));
-        self.positions[id].has_dependents.set(true);
+        self.positions[id].marks.set(Marks::HAS_WORLD);
         world
     }
 
@@ -166,7 +156,7 @@ impl Tree {
             layer: Layer::DEFAULT,
             shown: id == self.root,
             in_scene: id == self.root,
-            removed: !self.slots[id].is_root,
+            removed: !self.links[id].is_root,
             paused: false,
         }
     }

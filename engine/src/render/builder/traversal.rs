@@ -1,0 +1,260 @@
+//! Walks the tree in draw order. Each child is culled by its cached reach, which skips a whole subtree at a time.
+//!
+//! The walk keeps a stack of its own, so the tree's depth has no limit, and it can stop when the draw list is full and
+//! go on later. Only outlined groups and clips recurse.
+
+mod nested;
+
+use super::{BuildScope, BuilderResources, DrawListBuilder, PlacedNode};
+use crate::Layer;
+use crate::render::node_cache::{OwnArt, Reach, Steepness, ViewBox};
+use crate::tree::{Content, NodeId, VIEW_MARGIN};
+use glam::{Affine2, Mat2, Vec2};
+use nested::Nesting;
+use std::mem;
+
+/// The state of a walk, kept between lists and between frames so that it need not allocate.
+#[derive(Default)]
+pub(super) struct Traversal {
+    /// The open branches above the one that is being visited.
+    stack: Vec<Visit>,
+    groups: Nesting,
+    clips: Nesting,
+}
+
+/// A node's own space as the camera sees it, and what the node's children inherit.
+#[derive(Clone, Copy)]
+pub(super) struct Space {
+    pub to_world: Affine2,
+    pub view: ViewBox,
+    pub steepness_limit: Steepness,
+    pub opacity: f32,
+    pub layer: Layer,
+}
+
+/// A branch that is open, and how far the walk has got in it.
+#[derive(Clone, Copy)]
+pub(super) struct Visit {
+    /// `None` stands for the world, whose one child is the root.
+    id: Option<NodeId>,
+    space: Space,
+    /// What the branch's own art inherits.
+    inherited_opacity: f32,
+    /// The indices of the sorted children that are left.
+    next: u32,
+    end: u32,
+    detour: Option<Detour>,
+    /// Whether anything in the branch has been in view so far, on any layer.
+    is_in_view: bool,
+}
+
+/// What the walk must still do when it comes to the child with an index.
+#[derive(Clone, Copy)]
+enum Detour {
+    DrawOwnArt(u32),
+    SkipStencil(u32),
+}
+
+/// Why the walk leaves a branch.
+enum Departure {
+    /// To open this child, at this position.
+    Into(NodeId, Vec2),
+    Done,
+    ListIsFull,
+}
+
+impl DrawListBuilder<'_> {
+    /// Starts a walk of the whole scene, for [`resume`](Self::resume).
+    pub fn begin(&mut self) {
+        let world = self.visit_world(&BuildScope::direct(self.viewport()));
+        let Traversal { stack, groups, clips } = &mut self.resources.traversal;
+        // An error, or a panic in a drawing, may have cut the last walk short.
+        stack.clear();
+        groups.depth = 0;
+        clips.depth = 0;
+        stack.push(world);
+    }
+
+    /// Adds nodes until the list is full, so that it stays small however large the scene is. Returns whether any are left.
+    pub(super) fn resume(&mut self, scope: &mut BuildScope) -> bool {
+        let Some(visit) = self.resources.traversal.stack.pop() else { return false };
+        self.walk(visit, 0, true, scope).is_none()
+    }
+
+    /// Adds the whole scene, however full the list gets.
+    pub(super) fn add_scene(&mut self, scope: &mut BuildScope) {
+        self.add_all(self.visit_world(scope), scope);
+    }
+
+    fn visit_world(&self, scope: &BuildScope) -> Visit {
+        let space = self.space_in(scope, Affine2::IDENTITY, 1.0, Layer::DEFAULT);
+        Visit { id: None, space, inherited_opacity: 1.0, next: 0, end: 1, detour: None, is_in_view: false }
+    }
+
+    fn space_in(&self, scope: &BuildScope, to_world: Affine2, opacity: f32, layer: Layer) -> Space {
+        let from_pixels = (self.world_to_pixel * to_world).inverse();
+        let seen = scope.clip.grown(VIEW_MARGIN).transformed(from_pixels);
+        // A drawing that keeps its points in the world shows even in a space that is scaled flat.
+        let is_known = from_pixels.is_finite() && seen.size().is_finite();
+        let view = if is_known { ViewBox::new(seen) } else { ViewBox::ALL };
+        // Offscreen, each quad also adds to the pass's bounds, which a cached quad does not.
+        let uses_cache = is_known && scope.offscreen.is_none();
+        let steepness_limit = if uses_cache { Steepness::limit(from_pixels.matrix2) } else { Steepness::LEAST };
+        Space { to_world, view, steepness_limit, opacity, layer }
+    }
+
+    /// Adds what is left of `visit`, in a scope other than the one that it was opened in. Returns whether any is in view.
+    pub(super) fn add_all(&mut self, mut visit: Visit, scope: &mut BuildScope) -> bool {
+        visit.space = self.space_in(scope, visit.space.to_world, visit.space.opacity, visit.space.layer);
+        self.walk(visit, self.resources.traversal.stack.len(), false, scope) == Some(true)
+    }
+
+    /// Walks until the stack is back at `depth`, and returns whether anything was in view. `None` if it paused.
+    fn walk(&mut self, mut visit: Visit, depth: usize, may_pause: bool, scope: &mut BuildScope) -> Option<bool> {
+        loop {
+            match self.advance(&mut visit, may_pause, scope) {
+                Departure::Into(id, position) => {
+                    let mut inner = self.open(id, position, &visit.space, scope);
+                    let node = self.tree.get(id);
+                    let may_nest = node.is_outlined_group() || matches!(node.content, Content::Clip(_));
+                    match may_nest.then(|| self.add_nested(id, &mut inner, scope)).flatten() {
+                        Some(is_in_view) => visit.is_in_view |= self.close(id, is_in_view),
+                        None => self.resources.traversal.stack.push(mem::replace(&mut visit, inner)),
+                    }
+                }
+                Departure::Done => {
+                    let stack = &mut self.resources.traversal.stack;
+                    let outer = if stack.len() > depth { stack.pop() } else { None };
+                    let (Some(outer), Some(id)) = (outer, visit.id) else { return Some(visit.is_in_view) };
+                    let is_in_view = self.close(id, visit.is_in_view);
+                    visit = outer;
+                    visit.is_in_view |= is_in_view;
+                }
+                Departure::ListIsFull => {
+                    self.resources.traversal.stack.push(visit);
+                    return None;
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn open(&self, id: NodeId, position: Vec2, parent: &Space, scope: &BuildScope) -> Visit {
+        let node = self.tree.get(id);
+        let to_parent = node.placement.to_parent(position, self.tree.screen().size);
+        let opacity = if node.cascades_opacity { node.opacity * parent.opacity } else { 1.0 };
+        let layer = node.layer.unwrap_or(parent.layer);
+        let space = if to_parent.matrix2 == Mat2::IDENTITY {
+            let translation = parent.to_world.transform_point2(to_parent.translation);
+            let to_world = Affine2 { translation, ..parent.to_world };
+            Space { to_world, view: parent.view.seen_from(to_parent.translation), opacity, layer, ..*parent }
+        } else {
+            self.space_in(scope, parent.to_world * to_parent, opacity, layer)
+        };
+        let children = self.tree.sorted_children(id);
+        Visit {
+            id: Some(id),
+            space,
+            inherited_opacity: parent.opacity,
+            next: 0,
+            end: children.ids.len() as u32,
+            detour: node.is_drawn().then_some(Detour::DrawOwnArt(children.behind)),
+            is_in_view: false,
+        }
+    }
+
+    #[inline]
+    fn close(&mut self, id: NodeId, is_in_view: bool) -> bool {
+        if !is_in_view {
+            self.resources.nodes.measure(self.tree, id, &mut self.resources.atlas);
+        }
+        is_in_view
+    }
+
+    /// Adds a branch's leaves and its own art, in order, until it must leave the branch.
+    #[inline]
+    fn advance(&mut self, visit: &mut Visit, may_pause: bool, scope: &mut BuildScope) -> Departure {
+        let tree = self.tree;
+        let root = [tree.root()];
+        let children = visit.id.map_or(&root[..], |id| tree.sorted_children(id).ids);
+        loop {
+            let stop = visit.detour.map_or(visit.end, |(Detour::DrawOwnArt(index) | Detour::SkipStencil(index))| index);
+            let Some((id, position)) = self.next_in_view(&children[..stop as usize], visit) else {
+                match visit.detour.take().zip(visit.id) {
+                    Some((Detour::DrawOwnArt(_), id)) => self.add_own_art(id, visit, scope),
+                    Some((Detour::SkipStencil(_), _)) => visit.next += 1,
+                    None => return Departure::Done,
+                }
+                continue;
+            };
+            let room = self.list.room();
+            if may_pause && room == 0 {
+                return Departure::ListIsFull;
+            }
+            let entry = &self.resources.nodes.entries[id];
+            if entry.kind.is_branch() {
+                visit.next += 1;
+                return Departure::Into(id, position);
+            }
+            visit.is_in_view = true;
+            visit.next += match entry.kind.art() {
+                OwnArt::Plain(state) if entry.steepness < visit.space.steepness_limit => {
+                    let leaves = &children[visit.next as usize..stop as usize];
+                    let most = if may_pause { room.min(leaves.len()) } else { leaves.len() };
+                    self.add_cached_leaves(&leaves[..most], state, &visit.space) as u32
+                }
+                _ => {
+                    let node = tree.get(id);
+                    if self.visibility.contains(node.layer.unwrap_or(visit.space.layer)) {
+                        let node_to_world =
+                            visit.space.to_world * node.placement.to_parent(position, tree.screen().size);
+                        let opacity = node.opacity * visit.space.opacity;
+                        self.add_node(PlacedNode { id, node_to_world, opacity }, scope);
+                    }
+                    1
+                }
+            };
+        }
+    }
+
+    /// Skips the children that are out of view. Returns the next one, with its position.
+    #[inline]
+    fn next_in_view(&mut self, children: &[NodeId], visit: &mut Visit) -> Option<(NodeId, Vec2)> {
+        let BuilderResources { nodes, atlas, .. } = &mut *self.resources;
+        let view = visit.space.view;
+        for (index, &id) in (visit.next..).zip(&children[visit.next as usize..]) {
+            let position = nodes.update(self.tree, id, atlas);
+            if view.shows(nodes.entries[id].reach, position) {
+                visit.next = index;
+                return Some((id, position));
+            }
+        }
+        visit.next = children.len() as u32;
+        None
+    }
+
+    fn add_own_art(&mut self, id: NodeId, visit: &mut Visit, scope: &mut BuildScope) {
+        let entry = &self.resources.nodes.entries[id];
+        let space = Space { opacity: visit.inherited_opacity, ..visit.space };
+        match entry.kind.art() {
+            OwnArt::Nothing => {}
+            OwnArt::Plain(_) if !space.view.shows(entry.quad_reach(), Vec2::ZERO) => {}
+            OwnArt::Plain(state) if entry.steepness < space.steepness_limit => {
+                visit.is_in_view = true;
+                self.add_cached_branch(id, state, &space);
+            }
+            _ if !space.view.shows(Reach::of_art(self.tree, id), Vec2::ZERO) => {}
+            _ => {
+                visit.is_in_view = true;
+                if self.visibility.contains(space.layer) {
+                    self.add_node(self.place(id, visit), scope);
+                }
+            }
+        }
+    }
+
+    fn place(&self, id: NodeId, visit: &Visit) -> PlacedNode {
+        let opacity = self.tree.get(id).opacity * visit.inherited_opacity;
+        PlacedNode { id, node_to_world: visit.space.to_world, opacity }
+    }
+}

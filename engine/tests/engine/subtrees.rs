@@ -1,0 +1,184 @@
+//! Still subtrees out of view are skipped by cached bounds, which no edit may leave out of date.
+
+use crate::picture::Picture;
+use crate::support::*;
+use fastrand::Rng;
+use husk2d::glam::Vec2;
+use husk2d::*;
+use std::cell::Cell;
+use std::rc::Rc;
+
+fn random_node(cx: &mut Ctx, random: &mut Rng, art: &Texture) -> Node {
+    match random.u8(..10) {
+        0..4 => Sprite::new(cx, art).into(),
+        4..6 => Node::new(cx),
+        6 => Label::new(cx, "Ag").into(),
+        7 => Button::new(cx, "i").into(),
+        8 => ClippingNode::new(cx, [20.0, 14.0]).into(),
+        _ => {
+            let shape = Shape::new(cx);
+            shape.fill(cx, Circle::new([4.0, 0.0], 6.0), Color::BLUE);
+            shape.into()
+        }
+    }
+}
+
+fn edit(cx: &mut Ctx, random: &mut Rng, nodes: &mut Vec<Node>, art: &Texture) {
+    let [node, other] = [(); 2].map(|()| nodes[random.usize(..nodes.len())]);
+    let point = Vec2::new(random.choice([-70.0, 0.0, 0.0, 70.0]).unwrap() + random.f32() * 30.0, random.f32() * 20.0);
+    match random.u8(..16) {
+        0..3 => node.set_position(cx, point),
+        3 => node.set_rotation(cx, random.choice([0.0, 30.0, 180.0]).unwrap()),
+        4 => node.set_scale(cx, random.choice([[1.0, 1.0], [-1.0, 1.0], [4.0, 2.0], [0.0, 1.0]]).unwrap()),
+        5 => node.set_size(cx, point.abs() + 1.0),
+        6 => node.set_anchor(cx, point / 30.0),
+        7 => node.set_visible(cx, random.u8(..4) > 0),
+        8 => node.set_opacity(cx, random.choice([0.0, 0.5, 1.0, 1.0]).unwrap()),
+        9 => node.set_z(cx, random.i32(-1..2)),
+        10 => {
+            let units = random.choice([OutlineUnits::Local, OutlineUnits::Screen]).unwrap();
+            let outline = Outline::new(12.0, Color::YELLOW).with_units(units).with_group(random.bool());
+            node.set_outline(cx, random.bool().then_some(outline));
+        }
+        11 => cx.camera().set_position(cx, point),
+        12 => match (node.as_label(cx), node.as_clipping_node(cx)) {
+            (Some(label), _) => label.set_text(cx, "Ag".repeat(random.usize(1..5))),
+            (_, Some(clip)) => clip.set_inverted(cx, random.bool()),
+            _ => node.set_color(cx, random.choice([Color::TRANSPARENT, Color::GREEN]).unwrap()),
+        },
+        13 if std::iter::successors(Some(other), |it| it.parent(cx)).all(|it| it != node) => other.add_child(cx, node),
+        _ => {
+            let new = random_node(cx, random, art);
+            new.set_position(cx, point);
+            node.add_child(cx, new);
+            nodes.push(new);
+        }
+    }
+}
+
+/// The second game gets the same edits, but forgets all that it has cached before each picture.
+#[test]
+fn no_edit_leaves_cached_bounds_out_of_date() {
+    let mut games = [empty_game(), empty_game()];
+    let mut pictures_with_art = 0;
+    for seed in 0..12 {
+        let [cached, fresh] = [0, 1].map(|index| {
+            let game = &mut games[index];
+            let mut random = Rng::with_seed(seed);
+            let art = texture(game.cx(), &noise(9, 7, 1));
+            let mut nodes = vec![Node::new(game.cx_mut()), Node::new(game.cx_mut())];
+            let pictures = (0..60).map(|_| {
+                (0..random.u8(1..3)).for_each(|_| edit(game.cx_mut(), &mut random, &mut nodes, &art));
+                if index == 1 {
+                    // A resize marks every node as edited.
+                    game.resize(WIDTH as u32, HEIGHT as u32).unwrap();
+                }
+                game.capture().unwrap()
+            });
+            let pictures: Vec<_> = pictures.collect();
+            game.cx().root().remove_children(game.cx_mut());
+            game.step(0.0).unwrap();
+            pictures
+        });
+        for (cached, fresh) in cached.iter().zip(&fresh) {
+            Picture::of(fresh).assert_is(cached);
+            pictures_with_art += usize::from(fresh.bytes().iter().step_by(4).any(|red| *red > 0));
+        }
+    }
+    assert!((150..600).contains(&pictures_with_art), "{pictures_with_art}");
+}
+
+/// Counts how often the engine asks for its bounds.
+struct Counted {
+    is_fixed: bool,
+    area: Rc<Cell<Rect>>,
+    questions: Rc<Cell<u32>>,
+}
+
+impl Drawing for Counted {
+    fn draw(&self, _: &DrawContext<'_>, sink: &mut MeshSink<'_>) {
+        sink.quad(PartStyle::untextured(), &Quad::from(self.area.get()));
+    }
+
+    fn bounds(&self, _: Vec2) -> Option<Rect> {
+        self.questions.update(|count| count + 1);
+        Some(self.area.get())
+    }
+
+    fn has_fixed_bounds(&self) -> bool {
+        self.is_fixed
+    }
+}
+
+#[test]
+fn only_a_drawing_with_fixed_bounds_is_skipped_with_its_subtree() {
+    for is_fixed in [true, false] {
+        let mut game = empty_game();
+        let cx = game.cx_mut();
+        let area = Rc::new(Cell::new(Rect::from([0.0, 0.0, 4.0, 4.0])));
+        let questions = Rc::new(Cell::new(0));
+        let parent = Node::new(cx);
+        let drawing = CustomNode::new(cx, Counted { is_fixed, area: area.clone(), questions: questions.clone() });
+        parent.add_child(cx, drawing);
+        parent.set_x(cx, -100.0);
+        game.draw().unwrap();
+        questions.set(0);
+        (0..3).for_each(|_| game.draw().unwrap());
+        assert_eq!(questions.get(), if is_fixed { 0 } else { 3 });
+
+        if is_fixed {
+            drawing.get_mut(game.cx_mut());
+        }
+        area.set(Rect::from([100.0, 0.0, 4.0, 4.0]));
+        black().paste(&Picture::filled(4, 4, Color::WHITE), 0, 0).assert_is(&game.capture().unwrap());
+    }
+}
+
+#[test]
+fn siblings_are_drawn_by_z_and_arrival_whether_few_or_most_of_them_change() {
+    let mut game = empty_game();
+    let mut random = Rng::with_seed(3);
+    let drawn = Rc::new(std::cell::RefCell::new(Vec::new()));
+    struct Numbered(u32, Rc<std::cell::RefCell<Vec<u32>>>);
+    impl Drawing for Numbered {
+        fn draw(&self, _: &DrawContext<'_>, _: &mut MeshSink<'_>) {
+            self.1.borrow_mut().push(self.0);
+        }
+    }
+    let parents = [0, 1].map(|number| *CustomNode::new(game.cx_mut(), Numbered(number, drawn.clone())));
+    // Each child with its number, in order of arrival.
+    let mut children: Vec<(Node, u32)> = Vec::new();
+    let mut numbers = 2..;
+    for _ in 0..200 {
+        let cx = game.cx_mut();
+        for _ in 0..random.choice([1, 1, 2, 5, 150]).unwrap() {
+            let (child, number) = if children.len() < 200 {
+                let number = numbers.next().unwrap();
+                (*CustomNode::new(cx, Numbered(number, drawn.clone())), number)
+            } else {
+                children.remove(random.usize(..children.len()))
+            };
+            let z = random.choice([i32::MIN, -2, -1, 0, 1, 2, i32::MAX]).unwrap();
+            match random.u8(..8) {
+                0 => {
+                    child.remove(cx);
+                    continue;
+                }
+                1..6 if child.parent(cx) != Some(cx.root()) && child.z(cx) != z => child.set_z(cx, z),
+                _ => parents[usize::from(random.u8(..4) == 0)].add_child(cx, child),
+            }
+            children.push((child, number));
+        }
+        game.step(0.0).unwrap();
+        game.draw().unwrap();
+        let cx = game.cx();
+        let expected = (0..).zip(parents).flat_map(|(own_number, parent)| {
+            let own = children.iter().filter(|(child, _)| child.parent(cx) == Some(parent));
+            let mut order: Vec<_> =
+                [(0, own_number)].into_iter().chain(own.map(|(it, number)| (it.z(cx), *number))).collect();
+            order.sort_by_key(|(z, _)| *z);
+            order.into_iter().map(|(_, number)| number)
+        });
+        assert_eq!(drawn.take(), expected.collect::<Vec<_>>());
+    }
+}
