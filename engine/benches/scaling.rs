@@ -1,5 +1,5 @@
-//! Measures how costs grow with the size of a scene, as ratios within one run. To leave out the rasteriser, set
-//! `GALLIUM_NOOP=1 GALLIUM_THREAD=0`.
+//! Measures how the cost of reshaping the tree grows with its size, as ratios within one run. To leave out the
+//! rasteriser, set `GALLIUM_NOOP=1 GALLIUM_THREAD=0`.
 
 mod timing;
 
@@ -60,33 +60,13 @@ impl Crowd {
         Ok(start.elapsed() + self.frame()?)
     }
 
-    /// Makes every second sprite a child of the sprite before it, like a health bar.
-    fn paired(mut self) -> Self {
-        let cx = self.game.cx_mut();
-        for [parent, child] in self.sprites.as_chunks().0 {
-            parent.add_child(cx, *child);
-            child.set_position(cx, [0.0, 2.0]);
-        }
-        self.sprites = self.sprites.iter().copied().step_by(2).collect();
-        self
-    }
-
-    fn scatter(&mut self) -> Result<Duration> {
-        self.time(|cx, sprite, random| sprite.set_x(cx, random.f32() * SCREEN.x))
-    }
-
     fn remove(&mut self) -> Result<Duration> {
         self.time(|cx, sprite, _| sprite.remove(cx))
     }
 }
 
 /// Prints the ratio of two crowds' times. The crowds alternate, so that a busy moment on the machine slows both.
-fn compare(
-    name: &str,
-    goal: Option<f64>,
-    mut crowds: [Crowd; 2],
-    measure: impl Fn(&mut Crowd) -> Result<Duration>,
-) -> Result {
+fn compare(name: &str, goal: f64, mut crowds: [Crowd; 2], measure: impl Fn(&mut Crowd) -> Result<Duration>) -> Result {
     let mut times = [Vec::new(), Vec::new()];
     for _ in 0..ROUNDS {
         for (crowd, times) in crowds.iter_mut().zip(&mut times) {
@@ -96,30 +76,24 @@ fn compare(
     }
     let [first, second] = times.map(median_ms);
     let ratio = first / second;
-    println!("{name:<44}{first:9.3} ms, {ratio:6.3}× {second:.3} ms{}", goal_note(ratio, goal));
+    println!("{name:<44}{first:9.3} ms, {ratio:6.3}× {second:.3} ms{}", goal_note(ratio, Some(goal)));
     Ok(())
 }
 
 fn main() -> Result {
     let off_and_on = [Crowd::new(MANY, SCREEN * 2.0)?, Crowd::new(MANY, Vec2::ZERO)?];
-    compare("100,000 still, off screen against on", Some(0.1), off_and_on, Crowd::frame)?;
+    compare("100,000 still, off screen against on", 0.1, off_and_on, Crowd::frame)?;
 
-    let pairs_and_siblings = [Crowd::new(FEW, Vec2::ZERO)?.paired(), Crowd::new(FEW, Vec2::ZERO)?];
-    compare("10,000 moving, in pairs against siblings", None, pairs_and_siblings, Crowd::scatter)?;
-
-    let tenfold = |doing: &str, goal, measure: fn(&mut Crowd) -> Result<Duration>| {
+    let tenfold = |doing: &str, measure: fn(&mut Crowd) -> Result<Duration>| {
         let crowds = [Crowd::new(MANY, Vec2::ZERO)?, Crowd::new(FEW, Vec2::ZERO)?];
-        compare(&format!("100,000 against 10,000, {doing}"), Some(goal), crowds, measure)
+        compare(&format!("100,000 against 10,000, {doing}"), 30.0, crowds, measure)
     };
-    tenfold("still", 15.0, Crowd::frame)?;
-    tenfold("moving", 15.0, Crowd::scatter)?;
-    tenfold("turning", 15.0, |crowd| crowd.time(|cx, sprite, random| sprite.set_rotation(cx, random.f32() * 90.0)))?;
-    tenfold("reordering one", 30.0, |crowd| {
+    tenfold("reordering one", |crowd| {
         crowd.sprites[0].set_z(crowd.game.cx_mut(), crowd.random.i32(..));
         crowd.frame()
     })?;
     // If these were quadratic, their ratios would be near 100.
-    tenfold("adding", 30.0, |crowd| crowd.remove().and_then(|_| crowd.add()))?;
-    tenfold("removing", 30.0, |crowd| crowd.remove().and_then(|time| crowd.add().and(Ok(time))))?;
-    tenfold("reordering", 30.0, |crowd| crowd.time(|cx, sprite, random| sprite.set_z(cx, random.i32(..))))
+    tenfold("adding", |crowd| crowd.remove().and_then(|_| crowd.add()))?;
+    tenfold("removing", |crowd| crowd.remove().and_then(|time| crowd.add().and(Ok(time))))?;
+    tenfold("reordering", |crowd| crowd.time(|cx, sprite, random| sprite.set_z(cx, random.i32(..))))
 }
