@@ -21,6 +21,7 @@ mod draw_list;
 mod executor;
 pub(crate) mod gl;
 mod gpu;
+mod material_runs;
 mod node_cache;
 mod outline;
 mod pipeline;

@@ -2,6 +2,7 @@
 
 mod link;
 mod liveness;
+pub(crate) mod position;
 pub(crate) mod syntax;
 
 use crate::lexer::{Token, TokenLine};

@@ -17,6 +17,7 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 pub(crate) const VERSION: &str = "#version 330 core";
+pub(crate) const MAIN_START: &str = "void main() {";
 /// Prepended to a name that must change. A name that already has the prefix gets it again, so that none collide.
 const PREFIX: &str = "husk_";
 /// A function has a prefix of its own, because in GLSL 1.10 a variable may share its name.
@@ -76,7 +77,7 @@ pub(crate) fn emit(parsed: &ParsedStage, legal: &LegalStage) -> Glsl {
     let at = parsed.entry.as_ref().map(|entry| entry.location.clone());
     let entry = names.function(parsed.entry.as_ref().map_or(MAIN, |entry| &entry.text));
     glsl.add_line("", None);
-    glsl.add_line("void main() {", None);
+    glsl.add_line(MAIN_START, None);
     // `legalize` zeroes an output that the shader declares.
     if (declaration.is_some() || parsed.stage == ShaderStage::Vertex) && !parsed.returns_output() {
         glsl.add_line(&format!("    {output} = vec4(0);"), None);

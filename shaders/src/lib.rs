@@ -11,11 +11,14 @@
 //! 6. `emit` writes the GLSL, renaming whatever GLSL 330 reserves.
 //! 7. `es` turns that into GLSL ES 3.00, where the driver needs it.
 //!
+//! Later, `batching` may rewrite the GLSL of a pass, to read some of its uniforms from `records`.
+//!
 //! `translation` and `uniforms` hold the result's types. Every token keeps its file and line through all the steps,
 //! so that even a driver's error points into the user's own text.
 #![allow(missing_docs, missing_debug_implementations, reason = "most items are public only for husk2d to use")]
 
 mod analyze;
+mod batching;
 mod embedded;
 mod emit;
 mod es;

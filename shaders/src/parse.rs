@@ -77,6 +77,7 @@ pub(crate) struct Expression {
     pub guard: Option<ExpressionId>,
     /// It is in a branch that never runs, as in `if (USE_FOG == 1)` with the switch off.
     pub is_dead: bool,
+    pub is_in_loop: bool,
 }
 
 type Operands = SmallVec<[ExpressionId; 3]>;
@@ -211,6 +212,7 @@ struct Parser<'a> {
     members: HashMap<(StructId, Rc<str>), VariableId>,
     guard: Option<ExpressionId>,
     is_dead: bool,
+    is_in_loop: bool,
     function: Option<FunctionId>,
 }
 
@@ -229,6 +231,7 @@ pub(crate) fn parse(tokens: &[Token], lengths: impl Iterator<Item = usize>, stag
         members: HashMap::new(),
         guard: None,
         is_dead: false,
+        is_in_loop: false,
         function: None,
     };
     let cocos = BUILTIN_UNIFORMS.iter().map(|(name, ty, _)| (*name, BaseType::named(ty.name()), StorageClass::Uniform));

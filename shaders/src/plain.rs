@@ -22,7 +22,6 @@ pub fn translation(name: &str, fragment: &str) -> Translation {
     matrix.builtin = Some(BuiltinValue::Matrix(BuiltinMatrix::WorldToClip));
     let mut translation = Translation::default();
     translation.uniforms = vec![matrix, UniformSlot::new("u_texture".into(), UniformType::Sampler)];
-    translation.has_builtin_vertex_stage = true;
     translation.passes.push(ShaderPass {
         vertex: stage(VERTEX),
         fragment: stage(fragment),
@@ -30,6 +29,8 @@ pub fn translation(name: &str, fragment: &str) -> Translation {
         blend: None,
         missing_attributes: Vec::new(),
         probes: Vec::new(),
+        input_space: None,
+        variant_writer: None,
     });
     translation
 }

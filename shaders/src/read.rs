@@ -62,6 +62,7 @@ pub fn translate(request: &TranslationRequest<'_>, files: &mut dyn IncludeFiles)
         None => translate_cocos2dx(&mut job)?,
     }
     let mut translation = job.output;
+    translation.may_move_vertices = !translation.keeps_to_quad();
     let is_in_text = |name: &str| [shader].into_iter().chain(vertex).any(|source| source.text.contains(name));
     for name in defines.keys().filter(|name| !translation.switches.contains_key(*name) && !is_in_text(name)) {
         translation.warnings.push(shader.error(format!("the shader never uses the define `{}`", excerpt(name))));
@@ -82,7 +83,6 @@ fn translate_cocos2dx(job: &mut TranslationJob<'_>) -> ShaderResult {
         }
         None => take_stage(&mut strings, ShaderStage::Vertex)?,
     };
-    job.output.has_builtin_vertex_stage = vertex.is_none();
     let default_vertex = || ShaderSource::create("builtin:sprite.vert".into(), crate::SPRITE_VERTEX, None, true);
     let vertex = vertex.unwrap_or_else(|| whole_file(&default_vertex()));
 

@@ -324,24 +324,101 @@ proptest! {
     }
 }
 
+/// `code` is any helpers, then `|`, then the body of `main`.
+fn with_vertex_stage(code: &str, fragment: &str) -> Translation {
+    let (helpers, body) = code.split_once('|').unwrap_or(("", code));
+    let head = "attribute vec4 a_position; attribute vec2 a_texCoord; varying vec2 uv; uniform float u;";
+    let vertex = ShaderSource::new("test.vert", &format!("{head}\n{helpers}\nvoid main() {{ {body} }}"));
+    let shader = &ShaderSource::new("test.frag", &format!("varying vec2 uv; void main() {{ {fragment} }}"));
+    let request = TranslationRequest { shader, vertex: Some(&vertex), defines: &Defines::new(), technique: None };
+    translate(&request, &mut NoFiles).unwrap()
+}
+
 #[test]
-fn only_what_reaches_the_position_counts_as_moving_it() {
-    let cases = [
-        ("uv = 1.0 - a_texCoord * u; gl_Position = CC_MVPMatrix * vec4(a_position.xyz, 1);", false),
-        (
-            "vec2 shifted = a_texCoord + 0.5; uv.x = shifted.y; vec4 p = a_position; gl_Position = CC_PMatrix * p;",
-            false,
-        ),
-        ("gl_Position = CC_PMatrix * a_position; gl_Position.x += 1.0;", true),
-        ("vec4 p = a_position; p.xy *= u; gl_Position = CC_PMatrix * p;", true),
-        ("float t = CC_Time.y; uv = vec2(t); gl_Position = CC_PMatrix * vec4(uv, 0, 1);", true),
-        ("vec4 p = a_position; if (u > 0.0) p = p.yxzw; gl_Position = CC_PMatrix * p;", true),
+fn a_vertex_stage_that_only_applies_the_matrices_is_proved_to() {
+    for code in [
+        "uv = 1.0 - a_texCoord * u; gl_Position = CC_MVPMatrix * vec4(a_position.xyz, 1);",
+        "vec2 shifted = a_texCoord + 0.5; uv.x = shifted.y; vec4 p = a_position; gl_Position = CC_PMatrix * p;",
+        "gl_Position = (CC_PMatrix * CC_MVMatrix) * a_position;",
+        "vec4 p = vec4(a_position.xy, 0.0, 1.0f); p = cc_matView * p; p = cc_matProj * p; gl_Position = p;",
+        "vec4 p = vec4(1); p.yx = a_position.gr; p[2] = 0.0; gl_Position = CC_PMatrix * p;",
+        "gl_Position = CC_PMatrix * a_position; for (int i = 0; i < 2; i++) if (u > 0.0) uv[i] = gl_Position.x;",
+        "vec4 p = a_position; if (false) p.x = u; gl_Position = CC_PMatrix * p; return; gl_Position.x = u;",
+        "struct In { vec2 t; vec4 p; }; void get(out In it) { it = In(vec2(u), a_position); }
+            vec4 to(mat4 m, vec4 p) { return m * p; } | In it; get(it); it.t.x++; gl_Position = to(CC_PMatrix, it.p);",
+        "mat4 m = CC_MVPMatrix; | gl_Position = m * a_position;",
+    ] {
+        assert!(!with_vertex_stage(code, "").may_move_vertices, "{code}");
+    }
+}
+
+#[test]
+fn anything_else_that_reaches_the_position_counts_as_moving_it() {
+    let whole = [
+        "gl_Position = CC_PMatrix * a_position; gl_Position.x += 1.0;",
+        "float t = CC_Time.y; uv = vec2(t); gl_Position = CC_PMatrix * vec4(uv, 0, 1);",
+        "gl_Position = a_position;",
+        "gl_Position = a_position * CC_PMatrix;",
+        "gl_Position = CC_PMatrix / CC_MVMatrix * a_position;",
+        "gl_Position = CC_MVMatrix * a_position;",
+        "gl_Position = CC_MVMatrix * CC_PMatrix * a_position;",
+        "gl_Position = CC_PMatrix * CC_PMatrix * a_position;",
+        // The stage is given positions in the node's space, and takes them for the world's.
+        "uv = CC_MVPMatrix[3].xy; gl_Position = CC_PMatrix * vec4(a_position.xyz, 1);",
+        "mat4 m = CC_PMatrix; m[3].x = 1.0; gl_Position = m * a_position;",
+        "uniform mat4 own; | gl_Position = own * a_position;",
+        "if (u > 0.0) return; gl_Position = CC_PMatrix * a_position;",
     ];
-    for (body, moves) in cases {
-        let head = "attribute vec4 a_position; attribute vec2 a_texCoord; varying vec2 uv; uniform float u;";
-        let vertex = ShaderSource::new("test.vert", &format!("{head}\nvoid main() {{ {body} }}"));
-        let shader = &ShaderSource::new("test.frag", "void main() {}");
-        let request = TranslationRequest { shader, vertex: Some(&vertex), defines: &Defines::new(), technique: None };
-        assert_eq!(translate(&request, &mut NoFiles).unwrap().may_move_vertices, moves, "{body}");
+    let changes = [
+        "p.xy *= u;",
+        "p *= p;",
+        "p.x++;",
+        "p = -p;",
+        "p = p.yxzw;",
+        "p.w = p.z;",
+        "p.w = 2.0;",
+        "p = vec4(p.x);",
+        "p = vec4(ivec4(p));",
+        "p[int(u)] = 1.0;",
+        "(p).x = 1.0;",
+        "if (u > 0.0) p = p.yxzw;",
+        "p = u > 0.0 ? p : p.yxzw;",
+        "bool b = u > 0.0 && (p.x = 1.0) > 0.0;",
+        "modf(u, p.x);",
+        "vec4 q = p; do { p = q; q.x = u; } while (uv.x++ < u);",
+        "vec4 q = p; for (;;) { p = q; q.x = u; if (uv.x++ > u) break; }",
+        "vec4 q = p; while ((p = q).x < u && uv.x++ < u) q.x = u;",
+        "vec4 q = p; p.x = u; switch (int(u)) { case 0: p = q; }",
+        "void bend(inout vec4 it) { it.x = u; } | bend(p);",
+        "void fix(out vec4 it) { it = a_position; } | p.x = u; if (u > 0.0) fix(p);",
+        "void both(out vec4 a, out vec4 b) { a = vec4(u); b = a_position; } | both(p, p);",
+        "vec4 pick(vec4 it) { if (u > 0.0) return it.yxzw; return it; } | p = pick(p);",
+        "vec4 g; void spoil() { g.x = u; } | g = p; spoil(); p = g;",
+        "vec4 keep(bool b) { vec4 it; return it; } | p = keep(true);",
+    ];
+    let changed = changes.map(|code| {
+        let (helpers, change) = code.split_once('|').unwrap_or(("", code));
+        format!("{helpers} | vec4 p = a_position; {change} gl_Position = CC_PMatrix * p;")
+    });
+    for code in whole.into_iter().chain(changed.iter().map(String::as_str)) {
+        assert!(with_vertex_stage(code, "").may_move_vertices, "{code}");
+    }
+}
+
+#[test]
+fn a_shader_reads_its_surroundings_if_time_chance_or_a_position_may_reach_its_colour() {
+    for (vertex, color, reads) in [
+        ("uv = a_texCoord * u;", "texture2D(CC_Texture0, uv)", false),
+        ("uv = a_position.xy;", "vec4(1)", false),
+        ("uv = a_position.xy;", "uv.xyxy", true),
+        ("uv = gl_Position.xy;", "uv.xyxy", true),
+        ("if (CC_Time.x > 1.0) uv = a_texCoord;", "uv.xyxy", true),
+        ("uv = CC_MVMatrix[3].xy;", "uv.xyxy", true),
+        ("", "CC_Random01", true),
+        ("", "gl_FragCoord", true),
+    ] {
+        let vertex = format!("gl_Position = CC_PMatrix * a_position; {vertex}");
+        let translation = with_vertex_stage(&vertex, &format!("gl_FragColor = {color};"));
+        assert_eq!(translation.reads_surroundings, reads, "{vertex} {color}");
     }
 }

@@ -1,6 +1,9 @@
 //! The translator's result: each pass as GLSL 330, and what a renderer must know to draw with it.
 
+use crate::analyze::position::Space;
+use crate::batching::VariantWriter;
 use crate::lexer::Token;
+use crate::records::RecordLayout;
 use crate::uniforms::{BindingTarget, BuiltinValue, UniformBinding, UniformSlot};
 use crate::{Dialect, Glsl, InitialiserProbe, Property, ShaderError, Switch, emit};
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -45,13 +48,13 @@ pub struct Translation {
     pub warnings: Vec<ShaderError>,
     /// The vertex stage applies the node's matrix itself, so it needs positions in the node's space.
     pub local_positions: bool,
-    /// A stage reads the node's matrix, so two nodes cannot share a draw call.
+    /// A stage reads the node's matrix, so that matrix is one of the values that may differ between nodes.
     pub reads_node_matrix: bool,
     pub reads_frag_coord: bool,
-    /// A vertex stage does more than apply the built-in matrices, so it might draw outside the node's quad.
+    /// A vertex stage is not proved to only apply the built-in matrices, so it might draw outside the node's quad.
     pub may_move_vertices: bool,
-    /// The shader came with no vertex stage, so it is certain to draw exactly on the node's quad.
-    pub has_builtin_vertex_stage: bool,
+    /// The colours may depend on the time, on chance, or on where the node or the camera is.
+    pub reads_surroundings: bool,
     pub is_post_effect: bool,
 }
 
@@ -66,7 +69,23 @@ impl Translation {
     }
 
     pub fn binding(&self, name: &str) -> Option<&UniformBinding> {
-        self.binding_indices.get(name).map(|index| &self.bindings[*index])
+        self.binding_index(name).map(|index| &self.bindings[index])
+    }
+
+    #[inline]
+    pub fn binding_index(&self, name: &str) -> Option<usize> {
+        /// Comparing this many names is quicker than hashing one.
+        const FEW: usize = 16;
+        if self.bindings.len() <= FEW {
+            return self.bindings.iter().position(|binding| binding.name == name);
+        }
+        self.binding_indices.get(name).copied()
+    }
+
+    /// The vertex and fragment stages of the only pass, rewritten to read records. `None` if that cannot be done.
+    pub fn batched_variant(&self, layout: RecordLayout) -> Option<[Glsl; 2]> {
+        let [pass] = &self.passes[..] else { return None };
+        pass.variant_writer.map(|writer| (writer.write)(pass, &self.uniforms, layout, writer.free_varyings))
     }
 
     /// Whether a pass adds to, multiplies or otherwise depends on what is behind it, beyond ordinary alpha blending.
@@ -121,6 +140,9 @@ pub struct ShaderPass {
     pub missing_attributes: Vec<MissingAttribute>,
     /// One for each stage that has a uniform with an initialiser.
     pub probes: Vec<InitialiserProbe>,
+    /// The space that the vertex stage takes positions in, if it is proved to only apply the built-in matrices.
+    pub(crate) input_space: Option<Space>,
+    pub(crate) variant_writer: Option<VariantWriter>,
 }
 
 /// An attribute that is not in [`ATTRIBUTES`], and that the translator could not prove dead. The driver's linker may see

@@ -15,6 +15,7 @@ pub enum Scalar {
 
 impl Scalar {
     /// Encodes `number` as the 32 bits that GL takes. Returns `None` if this type cannot hold it.
+    #[inline]
     pub fn encode(self, number: f64) -> Option<u32> {
         match self {
             Self::Float => (number as f32).is_finite().then_some((number as f32).to_bits()),
@@ -168,18 +169,26 @@ impl UniformBinding {
 impl BindingTarget {
     /// Writes `value` into `words`, the uniform's current value. Words missing from the end of either count as zero.
     ///
-    /// Trailing zeros are dropped, so that equal values compare equal and a mostly unused array stays small.
-    pub fn write(&self, value: &[u32], words: &mut UniformWords) {
+    /// Trailing zeros are dropped, so that equal values compare equal and a mostly unused array stays small. Returns
+    /// whether that changed `words`.
+    #[inline]
+    pub fn write(&self, value: &[u32], words: &mut UniformWords) -> bool {
         let used = |words: &[u32]| words.iter().rposition(|word| *word != 0).map_or(0, |last| last + 1);
         let Some(components) = &self.components else {
-            *words = value[..used(value)].into();
-            return;
+            let value = &value[..used(value)];
+            let is_changed = !words.iter().eq(value);
+            words.clear();
+            words.extend(value.iter().copied());
+            return is_changed;
         };
         words.resize(words.len().max(4), 0);
+        let mut is_changed = false;
         for (index, component) in components.iter().enumerate() {
-            words[*component] = value.get(index).copied().unwrap_or(0);
+            let word = value.get(index).copied().unwrap_or(0);
+            is_changed |= std::mem::replace(&mut words[*component], word) != word;
         }
         words.truncate(used(words));
+        is_changed
     }
 }
 

@@ -3,9 +3,10 @@
 use crate::base::{excerpt, suggest};
 use crate::{Color, Error, Program, RenderTexture, Result, Texture};
 use glam::{IVec2, IVec3, IVec4, Mat2, Mat3, Mat4, UVec2, Vec2, Vec3, Vec4};
+use husk2d_shaders::records::SlotSet;
 use husk2d_shaders::{BuiltinValue, Scalar, Translation, UniformBinding, UniformType, UniformWords};
 use smallvec::SmallVec;
-use std::cell::{Ref, RefCell};
+use std::cell::{Ref, RefCell, RefMut};
 use std::convert::identity;
 use std::fmt;
 use std::rc::Rc;
@@ -13,8 +14,8 @@ use std::rc::Rc;
 /// A [`Program`] with values for its uniforms, for a node or a camera's post pass.
 ///
 /// Clones share their values, so setting a uniform affects nodes that already have the material. Each
-/// [`Material::new`] has values of its own. Neighbouring nodes whose materials hold equal values still share a draw
-/// call. Values are stored by name, so they survive a reload or a change to a switch.
+/// [`Material::new`] has values of its own. Neighbouring nodes with one program still share a draw call, unless their
+/// samplers differ. Values are stored by name, so they survive a reload or a change to a switch.
 ///
 /// An unset uniform keeps its default, or is zero. An unset sampler with no default reads the sprite's texture (in a
 /// post pass, the pass's input), and an unset `vec2 textureSize` is that texture's size in pixels.
@@ -25,12 +26,29 @@ pub struct Material(Rc<RefCell<MaterialData>>);
 #[derive(Clone)]
 pub(crate) struct MaterialData {
     program: Program,
-    /// Each name and value that the user set, oldest first, because one property may overwrite part of another.
-    settings: Vec<(String, Uniform)>,
+    settings: Vec<UniformSetting>,
     /// The version of the program that `values` was computed for.
     pub translation: Rc<Translation>,
     /// The value of each uniform in `translation`, or `None` while it is unset.
     pub values: Vec<Option<UniformValue>>,
+    /// The slots of `values` that are set.
+    set_slots: SlotSet,
+    overrides_a_matrix: bool,
+    /// Counts the calls that set a value.
+    sets: u64,
+    /// Counts the changes to `translation` and `values`.
+    version: u64,
+}
+
+/// A name and a value that the user set.
+#[derive(Clone)]
+struct UniformSetting {
+    name: String,
+    /// The index of the name's binding in the material's translation, if it has one.
+    binding: Option<usize>,
+    value: Uniform,
+    /// Later settings have higher numbers. One property may overwrite part of another.
+    order: u64,
 }
 
 impl Material {
@@ -38,8 +56,16 @@ impl Material {
     pub fn new(program: &Program) -> Self {
         let translation = program.translation();
         let values = vec![None; translation.uniforms.len()];
-        let data = MaterialData { program: program.clone(), settings: Vec::new(), translation, values };
-        Self(Rc::new(RefCell::new(data)))
+        Self(Rc::new(RefCell::new(MaterialData {
+            program: program.clone(),
+            settings: Vec::new(),
+            translation,
+            values,
+            set_slots: SlotSet::default(),
+            overrides_a_matrix: false,
+            sets: 0,
+            version: 0,
+        })))
     }
 
     /// Returns an independent copy: it starts with the same values, and later changes are not shared.
@@ -75,30 +101,30 @@ impl Material {
     /// # Errors
     /// If the shader declares no such name, or the value does not fit the declared type. Nothing then changes.
     pub fn try_set(&self, name: &str, value: impl Into<Uniform>) -> Result {
-        let value = value.into();
-        self.current().check_name(name)?;
-        let mut data = self.0.borrow_mut();
-        data.apply(name, &value)?;
-        data.remember(name, value);
-        Ok(())
+        let mut data = self.current_mut();
+        let binding = data.find_binding(name)?;
+        data.set(name, binding, value.into())
     }
 
     /// Like `try_set`, but an unknown name is stored with a warning. `locate` adds the file position to the warning.
     pub(crate) fn set_or_keep(&self, name: &str, value: Uniform, locate: impl FnOnce(Error) -> Error) -> Result {
-        let Err(unknown) = self.current().check_name(name) else { return self.try_set(name, value) };
-        self.program().warn_once(name, unknown, locate);
-        self.0.borrow_mut().remember(name, value);
-        Ok(())
+        let mut data = self.current_mut();
+        let binding = data.find_binding(name).unwrap_or_else(|unknown| {
+            data.program.warn_once(name, unknown, locate);
+            None
+        });
+        data.set(name, binding, value)
     }
 
     /// Returns a uniform to its unset state.
     pub fn unset(&self, name: &str) {
         let mut data = self.0.borrow_mut();
-        data.settings.retain(|(known, _)| known != name);
+        data.settings.retain(|setting| setting.name != name);
         data.apply_all();
     }
 
     /// The material's data, first brought up to date if the program was reloaded or replaced.
+    #[inline]
     pub(crate) fn current(&self) -> Ref<'_, MaterialData> {
         if self.0.borrow().is_stale() {
             self.0.borrow_mut().apply_all();
@@ -106,76 +132,135 @@ impl Material {
         self.0.borrow()
     }
 
-    /// Whether a sampler is set to `texture`.
-    pub(crate) fn reads(&self, texture: &Texture) -> bool {
-        self.current().values.iter().any(|value| matches!(value, Some(UniformValue::Texture(read)) if read == texture))
+    fn current_mut(&self) -> RefMut<'_, MaterialData> {
+        let mut data = self.0.borrow_mut();
+        if data.is_stale() {
+            data.apply_all();
+        }
+        data
     }
 
-    /// Whether the two materials draw identically, and so can share a draw call.
-    pub(crate) fn draws_like(&self, other: &Self) -> bool {
-        let (own, others) = (self.current(), other.current());
-        self == other || (own.program == others.program && own.values == others.values)
+    /// Whether a sampler is set to `texture`.
+    pub(crate) fn reads(&self, texture: &Texture) -> bool {
+        self.current().textures().any(|read| read == texture)
     }
 }
 
 impl MaterialData {
     /// Whether a vertex may end up somewhere other than where the engine's matrices put it.
     pub fn may_move_vertices(&self) -> bool {
-        self.translation.may_move_vertices || self.overrides_a_matrix()
+        self.translation.may_move_vertices || self.overrides_a_matrix
     }
 
-    /// Whether the user has set a matrix that the engine would otherwise supply.
-    pub fn overrides_a_matrix(&self) -> bool {
-        let mut slots = self.values.iter().zip(&self.translation.uniforms);
-        slots.any(|(value, slot)| value.is_some() && matches!(slot.builtin, Some(BuiltinValue::Matrix(_))))
+    /// Whether the picture is certain to depend only on the quad's shape, its textures and the material's values.
+    pub fn is_self_contained(&self) -> bool {
+        !self.may_move_vertices() && !self.translation.reads_surroundings
     }
 
+    /// It changes whenever a value or the program does.
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
+    /// The textures that samplers are set to.
+    pub fn textures(&self) -> impl Iterator<Item = &Texture> {
+        self.values.iter().filter_map(|value| if let Some(UniformValue::Texture(it)) = value { Some(it) } else { None })
+    }
+
+    /// Whether the two draw with one program, and it has one pass. Each pass of a node must be drawn before the next node.
+    #[inline]
+    pub fn shares_pass_with(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.translation, &other.translation) && self.translation.passes.len() == 1
+    }
+
+    /// The uniforms whose values differ. `None` if the two differ in more than a record can hold: in their program, in
+    /// a texture, or in which of the engine's values they override.
+    pub fn differences(&self, other: &Self) -> Option<SlotSet> {
+        let past_capacity = SlotSet::CAPACITY..;
+        if !self.shares_pass_with(other) || self.values.get(past_capacity.clone()) != other.values.get(past_capacity) {
+            return None;
+        }
+        let mut differing = SlotSet::default();
+        for slot in (self.set_slots | other.set_slots).iter() {
+            match (&self.values[slot], &other.values[slot]) {
+                (own, others) if own == others => continue,
+                (Some(UniformValue::Words(_)), Some(_)) => {}
+                _ if self.translation.uniforms[slot].ty == UniformType::Sampler => return None,
+                _ if self.translation.uniforms[slot].builtin.is_some() => return None,
+                _ => {}
+            }
+            differing = differing | SlotSet::of(slot);
+        }
+        Some(differing)
+    }
+
+    #[inline]
     fn is_stale(&self) -> bool {
         !Rc::ptr_eq(&self.translation, &self.program.0.translation.borrow())
     }
 
-    fn check_name(&self, name: &str) -> Result {
-        if self.translation.binding(name).is_some() || self.translation.inactive_properties.contains(name) {
-            return Ok(());
+    /// `None` for a property that has no uniform at present.
+    fn find_binding(&self, name: &str) -> Result<Option<usize>> {
+        let binding = self.translation.binding_index(name);
+        if binding.is_some() || self.translation.inactive_properties.contains(name) {
+            return Ok(binding);
         }
         let advice = suggest(name, self.translation.bindings.iter().map(|binding| binding.name.as_str()));
         Err(Error::invalid(format!("the shader declares no uniform `{}`; {advice}", excerpt(name))))
     }
 
-    fn remember(&mut self, name: &str, value: Uniform) {
-        let earlier = self.settings.iter().position(|(known, _)| known == name);
-        let name = earlier.map_or_else(|| name.to_owned(), |index| self.settings.remove(index).0);
-        self.settings.push((name, value));
-    }
-
-    fn apply(&mut self, name: &str, value: &Uniform) -> Result {
-        let Some(binding) = self.translation.binding(name) else { return Ok(()) };
-        let fitted = value.fit(binding)?;
-        for target in &binding.targets {
-            let stored = &mut self.values[target.slot];
-            *stored = Some(match &fitted {
-                UniformValue::Words(part) => {
-                    let mut words = match stored.take() {
-                        Some(UniformValue::Words(words)) => words,
-                        _ => self.translation.uniforms[target.slot].default_words().into(),
-                    };
-                    target.write(part, &mut words);
-                    UniformValue::Words(words)
-                }
-                texture => texture.clone(),
-            });
+    fn set(&mut self, name: &str, binding: Option<usize>, value: Uniform) -> Result {
+        if let Some(binding) = binding {
+            self.apply(binding, &value)?;
+        }
+        self.sets += 1;
+        let order = self.sets;
+        let is_same = |it: &&mut UniformSetting| it.binding == binding && (binding.is_some() || it.name == name);
+        match self.settings.iter_mut().find(is_same) {
+            Some(setting) => (setting.value, setting.order) = (value, order),
+            None => self.settings.push(UniformSetting { name: name.to_owned(), binding, value, order }),
         }
         Ok(())
     }
 
+    fn apply(&mut self, binding: usize, value: &Uniform) -> Result {
+        let binding = &self.translation.bindings[binding];
+        let fitted = value.fit(binding)?;
+        for target in &binding.targets {
+            let slot = &self.translation.uniforms[target.slot];
+            let is_changed = match (&fitted, &mut self.values[target.slot]) {
+                (UniformValue::Words(part), Some(UniformValue::Words(words))) => target.write(part, words),
+                (UniformValue::Words(part), unset) => {
+                    let mut words = slot.default_words().into();
+                    target.write(part, &mut words);
+                    *unset = Some(UniformValue::Words(words));
+                    true
+                }
+                (texture, stored) => stored.replace(texture.clone()).as_ref() != Some(texture),
+            };
+            self.version += u64::from(is_changed);
+            self.set_slots = self.set_slots | SlotSet::of(target.slot);
+            self.overrides_a_matrix |= matches!(slot.builtin, Some(BuiltinValue::Matrix(_)));
+        }
+        Ok(())
+    }
+
+    #[cold]
     fn apply_all(&mut self) {
         self.translation = self.program.translation();
         self.values = vec![None; self.translation.uniforms.len()];
-        for (name, value) in self.settings.clone() {
-            if let Err(cause) = self.apply(&name, &value) {
-                self.program.warn_once(&name, cause, identity);
+        self.set_slots = SlotSet::default();
+        self.overrides_a_matrix = false;
+        self.version += 1;
+        let mut settings = std::mem::take(&mut self.settings);
+        settings.sort_unstable_by_key(|setting| setting.order);
+        for UniformSetting { name, binding, value, .. } in &mut settings {
+            *binding = self.translation.binding_index(name);
+            if let Some(Err(cause)) = binding.map(|binding| self.apply(binding, value)) {
+                self.program.warn_once(name, cause, identity);
             }
         }
+        self.settings = settings;
     }
 }
 
@@ -235,23 +320,26 @@ impl Uniform {
             let (name, ty) = (&binding.name, binding.type_name());
             Error::invalid(format!("the uniform `{name}` has type {ty}, which cannot hold {given}"))
         };
-        let numbers: Numbers = match (self.0.clone(), binding.ty) {
-            (UserValue::Texture(texture), UniformType::Sampler) => return Ok(UniformValue::Texture(texture)),
+        let numbers: &[f64] = match (&self.0, binding.ty) {
+            (UserValue::Texture(texture), UniformType::Sampler) => return Ok(UniformValue::Texture(texture.clone())),
             (UserValue::Texture(_), _) => return Err(mismatch("a texture")),
             (_, UniformType::Sampler) => return Err(mismatch("anything but a texture")),
-            (UserValue::Color(Color { r, g, b, a }), UniformType::Vector(Scalar::Float, length @ 3..)) => {
-                [r, g, b, a].into_iter().take(length).map(f64::from).collect()
+            (&UserValue::Color(Color { r, g, b, a }), UniformType::Vector(Scalar::Float, length @ 3..)) => {
+                &[r, g, b, a].map(f64::from)[..length]
             }
             (UserValue::Color(_), _) => return Err(mismatch("a colour")),
             (UserValue::Bool(_), ty) if ty.scalar() == Scalar::Float => return Err(mismatch("a boolean")),
-            (UserValue::Bool(on), _) => [on.into()].into_iter().collect(),
+            (&UserValue::Bool(on), _) => &[on.into()],
             (UserValue::Numbers(numbers), _) => numbers,
         };
         if numbers.len() > binding.capacity() {
             return Err(mismatch(&format!("{} numbers", numbers.len())));
         }
-        let words = numbers.iter().map(|&n| binding.ty.scalar().encode(n).ok_or_else(|| mismatch(&format!("{n:?}"))));
-        words.collect::<Result<_>>().map(UniformValue::Words)
+        let mut words = UniformWords::new();
+        for &number in numbers {
+            words.push(binding.ty.scalar().encode(number).ok_or_else(|| mismatch(&format!("{number:?}")))?);
+        }
+        Ok(UniformValue::Words(words))
     }
 }
 

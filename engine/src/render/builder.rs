@@ -198,9 +198,8 @@ impl DrawListBuilder<'_> {
         let mut quad = node_quad(node, positions, style, translation.is_some_and(Translation::is_straight));
         // As in Cocos, a material may draw even when the node's colour is transparent.
         let is_transparent = translation.is_none() && quad.tints == [[0; 4]; 4];
-        let is_out_of_view =
-            material.as_ref().is_none_or(|it| it.translation.has_builtin_vertex_stage && !it.overrides_a_matrix())
-                && !Bounds::around(corners.map(|it| self.world_to_pixel.transform_point2(it))).touches(scope.clip);
+        let is_out_of_view = material.as_ref().is_none_or(|it| !it.may_move_vertices())
+            && !Bounds::around(corners.map(|it| self.world_to_pixel.transform_point2(it))).touches(scope.clip);
         if is_transparent || is_out_of_view || !corners.iter().all(|corner| corner.is_finite()) {
             return;
         }

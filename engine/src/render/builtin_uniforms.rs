@@ -25,7 +25,7 @@ pub(super) struct BuiltinUniforms {
     pub viewport: UVec2,
     pub texture: UVec2,
     pub time: f64,
-    /// The draw call's number within the frame.
+    /// Within a frame, it differs for each pass of each [run](super::material_runs::MaterialRun) and post effect.
     pub serial: u64,
     pub alpha_mode: AlphaMode,
 }
@@ -79,7 +79,7 @@ impl BuiltinUniforms {
         Mat4::from_cols(x, y, Vec4::Z * depth_scale, translation.extend(depth_shift).extend(1.0))
     }
 
-    /// Differs between draw calls and between times, but repeats when the same moment is drawn again.
+    /// Differs between serials and between times, but repeats when the same moment is drawn again.
     fn random(&self, part: u8) -> f64 {
         let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one((self.time.to_bits(), self.serial, part));
         (hash >> 40) as f64 / f64::from(1 << 24)

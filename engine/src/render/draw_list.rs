@@ -2,6 +2,7 @@
 
 use super::atlas::{AtlasPage, TextureLocation, TextureSource};
 use super::gl::{PlainVertex, QUADS_PER_DRAW, Tint, VertexQuad, WHITE};
+use super::material_runs::MaterialRuns;
 use super::outline::{OutlineVertex, OutlinedGroup};
 use super::records::Records;
 use crate::base::Bounds;
@@ -24,6 +25,7 @@ pub(super) struct DrawList {
     has_tints: bool,
     pub outlined_quads: Vec<VertexQuad<OutlineVertex>>,
     pub records: Records,
+    pub material_runs: MaterialRuns,
     pub commands: Vec<DrawCommand>,
     barrier: BatchBarrier,
 }
@@ -153,7 +155,9 @@ impl DrawList {
         let quads = self.push_quad(quad);
         let reads_node_matrix = material.current().translation.reads_node_matrix;
         let node_to_world = if reads_node_matrix { to_world } else { Affine2::IDENTITY };
-        self.add_to_batch(quads, &state, Shading::Material { material: material.clone(), node_to_world });
+        let commands = self.commands.len();
+        self.add_to_batch(quads.clone(), &state, Shading::Material { material: material.clone(), node_to_world });
+        self.material_runs.add(quads, material, node_to_world, self.commands.len() > commands);
     }
 
     /// Adds a quad that reads only `frame`, in a texture of `texels`. In an offscreen pass, colour that bled in from a
@@ -217,6 +221,7 @@ impl DrawList {
         self.quad_count = start.quads;
         self.outlined_quads.truncate(start.outlined_quads);
         self.records.truncate(start.quads, start.record_texels);
+        self.material_runs.truncate(start.quads);
         self.barrier = start.earlier;
     }
 
@@ -262,9 +267,10 @@ pub(super) enum Shading {
     Plain {
         is_tinted: bool,
     },
+    /// The fields are those of the batch's first node. [`MaterialRuns`] has them for every node.
     Material {
         material: Material,
-        /// The identity, unless the shader reads the node's matrix. Then the batch holds only one node.
+        /// The identity, unless the shader reads the node's matrix.
         node_to_world: Affine2,
     },
     /// The range is in the list's outlined quads. With no page of distance fields, none of them draws an outline.
@@ -313,10 +319,7 @@ impl Shading {
             (Self::Outlined { .. }, Self::Outlined { .. }) => None,
             (Self::Outlined { .. }, _) | (_, Self::Outlined { .. }) => Some(BatchBreak::Outline),
             (Self::Material { material, .. }, Self::Material { material: next, .. }) => {
-                let translation = &next.current().translation;
-                // Every pass of one node must be drawn before the first pass of the next.
-                let can_share = !translation.reads_node_matrix && translation.passes.len() == 1;
-                (!(can_share && material.draws_like(next))).then_some(BatchBreak::Material)
+                (!material.current().shares_pass_with(&next.current())).then_some(BatchBreak::Material)
             }
             _ => Some(BatchBreak::Material),
         }

@@ -1,21 +1,25 @@
 //! Sets all of GL's state for one draw call, and issues the call.
 
+mod material_batches;
+mod variants;
+
 use super::atlas::TextureSource;
 use super::builtin_uniforms::{BuiltinUniforms, DrawTransforms};
 use super::draw_list::{Batch, DrawList, FULL_QUAD, Shading};
+use super::gl::{BatchedProgram, OptionalStreams, Tint, UniformInput, VertexStream, ViewportQuad};
 use super::gl::{Gl, GlBlend, GlTexture, InternalProgram, LinkedProgram, QuadBuffer, RenderTarget, Samplers};
-use super::gl::{OptionalStreams, Tint, UniformInput, VertexStream, ViewportQuad};
 use super::outline::{FloodedGroup, OutlineVertex};
 use super::records::RecordBuffers;
 use super::textures::{AlphaFormat, GpuTextures, TargetPool, WeakKeyMap};
 use crate::assets::UniformValue;
-use crate::assets::shader::{AlphaMode, BlendState, Sampling, ShaderPass, Translation};
+use crate::assets::shader::{AlphaMode, BlendState, BuiltinMatrix, BuiltinValue, Sampling, ShaderPass, Translation};
 use crate::assets::shader::{UniformSlot, UniformType, UniformWords, Wrap};
 use crate::base::{Screen, excerpt};
 use crate::io::files::FileWatch;
 use crate::{Blend, BlendFactor, DrawStats, Error, Filter, Material, PixelRect, Program, ProgramSource, Result};
 use glam::{Affine2, UVec2};
 use husk2d_shaders::{exact, plain};
+use material_batches::MaterialBatches;
 use smallvec::SmallVec;
 use std::convert::identity;
 use std::ops::Range;
@@ -42,7 +46,9 @@ pub(super) struct Pipeline {
     untinted: Material,
     unpremultiply: Material,
     time: f64,
-    calls_in_frame: u64,
+    material_batches: MaterialBatches,
+    /// The last [serial](BuiltinUniforms::serial) that was given out in this frame.
+    serial: u64,
 }
 
 /// The part of a target that a draw call covers.
@@ -59,6 +65,7 @@ impl<'a> Destination<'a> {
 }
 
 /// A range of the uploaded quads, and the state to draw them with.
+#[derive(Clone)]
 pub(super) struct DrawCall<'a> {
     /// `None` draws the texture with the engine's sprite shader.
     pub material: Option<&'a Material>,
@@ -136,14 +143,15 @@ impl Pipeline {
             untinted: material("builtin:untinted.frag", plain::UNTINTED_FRAGMENT),
             unpremultiply: material("builtin:straighten.frag", plain::STRAIGHTEN_FRAGMENT),
             time: 0.0,
-            calls_in_frame: 0,
+            material_batches: MaterialBatches::default(),
+            serial: 0,
         })
     }
 
     pub fn begin_frame(&mut self, screen: Screen, time: f64) {
         self.textures.screen = screen;
         self.time = time;
-        self.calls_in_frame = 0;
+        self.serial = 0;
         self.flooded_ahead.clear();
         self.textures.begin_frame();
     }
@@ -151,6 +159,7 @@ impl Pipeline {
     pub fn end_frame(&mut self) {
         self.textures.free_unused();
         self.pool.end_frame();
+        self.material_batches.end_frame();
         self.programs.free_unused();
     }
 
@@ -170,16 +179,34 @@ impl Pipeline {
             self.outlined_sprites(gl)?.buffer.vertices.upload(gl, &list.outlined_quads)?;
         }
         self.records.upload(gl, &list.records)?;
+        self.upload_material_runs(gl, &list.material_runs)?;
         self.tints.upload(gl, list.tints())?;
         self.buffer.vertices.upload(gl, list.quads())
     }
 
     /// Draws with a material, or with the engine's sprite shader.
     pub fn draw(&mut self, gl: Gl<'_>, to: Destination<'_>, call: DrawCall<'_>) -> Result<DrawStats> {
+        if call.material.is_some() && self.material_batches.covers(call.quads.start) {
+            return self.draw_material_runs(gl, to, call);
+        }
+        self.serial += u64::from(call.material.is_some());
+        self.draw_once(gl, to, call, self.serial, None)
+    }
+
+    /// All quads get the values of the call's material, but for those that a `variant` reads from records.
+    fn draw_once(
+        &mut self,
+        gl: Gl<'_>,
+        to: Destination<'_>,
+        call: DrawCall<'_>,
+        serial: u64,
+        variant: Option<&BatchedProgram>,
+    ) -> Result<DrawStats> {
         let handle = call.material.unwrap_or(if call.is_tinted { &self.tinted } else { &self.untinted }).clone();
         let material = handle.current();
         let translation = &material.translation;
-        let program = &self.link(gl, translation)?[call.pass];
+        let passes = self.link(gl, translation)?;
+        let program = variant.map_or(&passes[call.pass], |variant| &variant.shared);
         let alpha = if translation.is_straight() { AlphaFormat::Straight } else { AlphaFormat::Premultiplied };
         let mut stats = DrawStats { quads: call.quads.len(), ..DrawStats::default() };
 
@@ -206,7 +233,6 @@ impl Pipeline {
             bindings.push(SamplerBinding { texture, nearest: nearest.unwrap_or(filter == Filter::Nearest), wrap });
         }
 
-        self.calls_in_frame += 1;
         let (blend, alpha_mode) = resolve_blend(&translation.passes[call.pass], call.blend);
         let texture = match &call.texture {
             TextureSource::Own(texture) => texture.pixels(&self.textures.screen),
@@ -214,8 +240,8 @@ impl Pipeline {
             TextureSource::Internal(texture) => texture.size,
         };
         let DrawCall { transforms, viewport, .. } = call;
-        let builtins =
-            BuiltinUniforms { transforms, viewport, texture, time: self.time, serial: self.calls_in_frame, alpha_mode };
+        let serial = serial | (call.pass as u64) << 32;
+        let builtins = BuiltinUniforms { transforms, viewport, texture, time: self.time, serial, alpha_mode };
         program.bind(gl);
         let mut units = 0..;
         for uniform in &program.uniforms {
@@ -235,8 +261,17 @@ impl Pipeline {
         for (unit, SamplerBinding { texture, nearest, wrap }) in (0..).zip(&bindings) {
             self.samplers.bind(gl, unit, texture, *nearest, *wrap)?;
         }
+        let mut streams = OptionalStreams { tints: call.is_tinted.then_some(&self.tints), records: None };
+        if let Some(variant) = variant
+            && let Some(RecordBuffers { ids, texture: Some(texture) }) = &self.material_batches.buffers
+        {
+            let unit = bindings.len() as u32;
+            let to_clip = builtins.words(BuiltinValue::Matrix(BuiltinMatrix::WorldToClip), UniformType::Matrix(4));
+            variant.set_record_uniforms(gl, unit, &to_clip);
+            self.samplers.bind(gl, unit, texture, true, [Wrap::Clamp; 2])?;
+            streams.records = Some(ids);
+        }
         to.target.bind(gl, to.viewport);
-        let streams = OptionalStreams { tints: call.is_tinted.then_some(&self.tints), records: None };
         stats.draw_calls += gl.blending(blend, || self.buffer.draw(gl, call.quads, streams));
         Ok(stats)
     }

@@ -32,7 +32,9 @@ pub enum BatchBreak {
     /// It has another texture. Small images share atlas pages, but large images, text, render textures and
     /// [updated](crate::Texture::set_pixels) textures do not.
     Texture,
-    /// It has another material, other uniform values, or a shader that cannot be batched.
+    /// It has another program, or its material gives a sampler another texture. Other uniform values break a batch only
+    /// if they cannot be read for each quad, as with an array of more than 256 numbers. An effect with several passes
+    /// never batches.
     Material,
     /// It has another [`Blend`](crate::Blend).
     Blend,

@@ -67,7 +67,9 @@ fn batches_break_exactly_where_the_state_changes_and_nothing_is_reordered() {
         }
         expected.assert_is(&game.capture().unwrap());
         // Without a material, both images are read from one page.
-        let shares = |a: State, b: State| if a.tint.is_none() { State { art: b.art, ..a } == b } else { a == b };
+        let shares = |a: State, b: State| {
+            a.filter == b.filter && a.tint.is_some() == b.tint.is_some() && (a.tint.is_none() || a.art == b.art)
+        };
         prop_assert_eq!(game.cx().stats().draw_calls, sprites.chunk_by(|a, b| shares(a.0, b.0)).count());
         group.remove(game.cx_mut());
     });

@@ -76,11 +76,11 @@ fn straight(art: &Image) -> Picture {
 fn a_plain_effect_of_either_creator_draws_what_a_plain_sprite_does_and_batches() {
     let (art, tint) = (noise(8, 8, 1), Color::new(1.0, 0.5, 0.8, 0.6));
     let tinted = Picture::of(&art).map(|texel| texel * Vec4::new(1.0, 0.5, 0.8, 1.0) * 0.6);
-    for (source, dialect, draw_calls) in [
-        (ProgramSource::text("3", &effect(ALPHA_BLEND, "", SPRITE)), Dialect::Creator3, 1),
-        (ProgramSource::text("2", CREATOR_2), Dialect::Creator2, 1),
-        (ProgramSource::text("2.3.2", &CREATOR_2.replace("CCTexture(", "CCTexture2D(")), Dialect::Creator2, 1),
-        (ProgramSource::text("2", CREATOR_2).with_define("CC_USE_MODEL", true), Dialect::Creator2, 2),
+    for (source, dialect) in [
+        (ProgramSource::text("3", &effect(ALPHA_BLEND, "", SPRITE)), Dialect::Creator3),
+        (ProgramSource::text("2", CREATOR_2), Dialect::Creator2),
+        (ProgramSource::text("2.3.2", &CREATOR_2.replace("CCTexture(", "CCTexture2D(")), Dialect::Creator2),
+        (ProgramSource::text("2", CREATOR_2).with_define("CC_USE_MODEL", true), Dialect::Creator2),
     ] {
         let mut game = empty_game();
         let cx = game.cx_mut();
@@ -93,7 +93,7 @@ fn a_plain_effect_of_either_creator_draws_what_a_plain_sprite_does_and_batches()
         }
         let clear = Picture::filled(WIDTH, HEIGHT, Color::TRANSPARENT);
         clear.paste(&tinted, 3, 2).paste(&tinted, 7, 2).assert_is(&game.capture().unwrap());
-        assert_eq!((program.dialect(), game.cx().stats().draw_calls), (dialect, draw_calls));
+        assert_eq!((program.dialect(), game.cx().stats().draw_calls), (dialect, 1));
     }
 }
 

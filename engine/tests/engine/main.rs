@@ -25,6 +25,7 @@ mod input;
 mod labels;
 mod long_runs;
 mod mangled_shaders;
+mod material_batches;
 mod materials;
 mod meshes;
 mod motion_streaks;

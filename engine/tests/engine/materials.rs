@@ -103,9 +103,7 @@ fn shaders_see_the_time_as_in_cocos2d_x() {
 #[test]
 fn a_vertex_shader_puts_sprites_in_the_same_place_with_either_matrix() {
     let image = noise(6, 6, 1);
-    for (matrix, draw_calls) in
-        [("CC_PMatrix", 1), ("CC_MVPMatrix", 2), ("CC_PMatrix * CC_MVMatrix", 2), ("CC_MVMatrix[3].w * CC_PMatrix", 2)]
-    {
+    for matrix in ["CC_PMatrix", "CC_MVPMatrix", "CC_PMatrix * CC_MVMatrix", "CC_MVMatrix[3].w * CC_PMatrix"] {
         let vertex = format!(
             "attribute vec4 a_position; attribute vec2 a_texCoord; varying vec2 uv;
             void main() {{ gl_Position = {matrix} * a_position; uv = a_texCoord; }}"
@@ -122,7 +120,7 @@ fn a_vertex_shader_puts_sprites_in_the_same_place_with_either_matrix() {
             .paste(&Picture::of(&image), 3, 9)
             .paste(&Picture::of(&image), 20, 9)
             .assert_is(&game.capture().unwrap());
-        assert_eq!(game.cx().stats().draw_calls, draw_calls, "{matrix}");
+        assert_eq!(game.cx().stats().draw_calls, 1, "{matrix}");
     }
 }
 

@@ -1,11 +1,13 @@
 //! Joins two stages into a pass: checks their varyings, lists their uniforms, and finds out how vertices are placed.
 
 use super::ParsedStage;
-use super::liveness::live_inputs;
+use super::liveness::{live_inputs, sources_of};
+use super::position::{Space, standard_input_space};
 use super::syntax::{self, ARRAY_LIMIT, GlslVariable, StorageClass};
+use crate::batching::{self, VariantWriter};
 use crate::legalize::legalize;
-use crate::lexer::{Token, TokenKind};
-use crate::parse::types::{BaseType, GlslType};
+use crate::lexer::Token;
+use crate::parse::types::{ArrayLength, BaseType, GlslType};
 use crate::source::{ShaderResult, did_you_mean};
 use crate::translation::{ATTRIBUTES, BlendState, MissingAttribute, ShaderPass, Translation};
 use crate::uniforms::BuiltinMatrix::{NodeToClip, NodeToWorld};
@@ -19,6 +21,8 @@ const NUMBER_LIMIT: usize = 1 << 18;
 /// The same as GLSL ES's limit. Every slot of a struct or a sampler array holds a copy of the name.
 const NAME_LIMIT: usize = 1024;
 const STRUCT_DEPTH_LIMIT: usize = 8;
+/// WebGL 2 promises 15 `vec4` varyings. A record's index may need one, and so does `gl_FragCoord` on some drivers.
+const SPARE_VARYINGS: usize = 13;
 
 impl Translation {
     /// Adds a pass and its uniforms. A material cannot set them until [`bind_uniforms`](Self::bind_uniforms) runs.
@@ -34,7 +38,7 @@ impl Translation {
         }
         self.local_positions |= expects_local_positions(&vertex);
         self.reads_frag_coord |= fragment.reads("gl_FragCoord");
-        self.may_move_vertices |= may_move_vertices(&vertex.tokens, &self.uniforms[start..]);
+        self.reads_surroundings |= reads_surroundings(&vertex, &fragment, &self.uniforms[start..]);
 
         let dead_attributes = dead_attributes(&vertex, &fragment);
         let missing = missing_attributes(&vertex).filter(|name| !dead_attributes.contains(&*name.text));
@@ -49,6 +53,8 @@ impl Translation {
             vertex: emit::emit(&vertex, &legal[0]),
             fragment: emit::emit(&fragment, &legal[1]),
             probes,
+            input_space: standard_input_space(&vertex, &self.uniforms[start..]),
+            variant_writer: variant_writer(&vertex, &fragment),
             slots: start..self.uniforms.len(),
             blend,
             missing_attributes: missing.cloned().map(MissingAttribute).collect(),
@@ -57,6 +63,16 @@ impl Translation {
             self.switches.entry(switch.name().to_owned()).and_modify(|known| known.merge(&switch)).or_insert(switch);
         }
         Ok(())
+    }
+
+    /// Whether each pass is proved to draw on the node's quad, given the space that the renderer supplies positions in.
+    pub(crate) fn keeps_to_quad(&self) -> bool {
+        self.passes.iter().all(|pass| match pass.input_space {
+            // Unless the node's matrix is read, the identity stands in for it.
+            Some(Space::Node) => self.local_positions || !self.reads_node_matrix,
+            Some(Space::World) => !self.local_positions,
+            _ => false,
+        })
     }
 
     /// Adds a stage's uniforms to those of its pass, which begin at `start`. Returns the slots that it initialises.
@@ -214,42 +230,30 @@ impl UniformFlattener<'_> {
     }
 }
 
-/// Whether a vertex stage might move a vertex from where the built-in matrices put it: `true` when in doubt. This
-/// follows the assignments that can affect `gl_Position`, and looks for arithmetic or for any other uniform.
-fn may_move_vertices(tokens: &[Token], uniforms: &[UniformSlot]) -> bool {
-    let is_matrix = |slot: &&UniformSlot| matches!(slot.builtin, Some(BuiltinValue::Matrix(_)));
-    let other_uniforms: HashSet<&str> =
-        uniforms.iter().filter(|slot| !is_matrix(slot)).filter_map(|slot| slot.name.split(['.', '[']).next()).collect();
-    let moves = |token: &Token| match token.kind {
-        TokenKind::Number => !token.text.parse().is_ok_and(|number: f32| number == 0.0 || number == 1.0),
-        TokenKind::Word => token.is("inout") || other_uniforms.contains(&*token.text),
-        _ => token.text.starts_with(['+', '-', '/']),
-    };
-
-    let mut assignments: HashMap<&str, Vec<&[Token]>> = HashMap::new();
-    let mut pending = Vec::new();
-    for statement in tokens.split(|token| matches!(&*token.text, ";" | "{" | "}")) {
-        match assigned_name(statement) {
-            _ if statement.iter().any(|token| token.is("uniform")) => {}
-            Some(name) if name != "gl_Position" => assignments.entry(name).or_default().push(statement),
-            _ => pending.push(statement),
-        }
-    }
-    // A plain declaration reads nothing.
-    pending.retain(|statement| !statement.iter().all(|token| token.is_word() && !token.is("return")));
-    while let Some(statement) = pending.pop() {
-        if statement.iter().any(moves) {
-            return true;
-        }
-        pending.extend(statement.iter().filter_map(|token| assignments.remove(&*token.text)).flatten());
-    }
-    false
+/// Whether anything but the position may depend on the time, on chance, or on where the node or the camera is.
+fn reads_surroundings(vertex: &ParsedStage, fragment: &ParsedStage, uniforms: &[UniformSlot]) -> bool {
+    use BuiltinValue::{AlphaMode, Constant, TextureSize};
+    let changes = |slot: &&UniformSlot| !matches!(slot.builtin, None | Some(AlphaMode | Constant(_) | TextureSize));
+    let variables = ["a_position", "gl_FragCoord", "gl_VertexID", "gl_PrimitiveID"];
+    let mut names = uniforms.iter().filter(changes).map(|slot| slot.name.as_str()).chain(variables);
+    let in_varyings = sources_of(vertex, |output| fragment.reads(output));
+    names.any(|name| fragment.reads(name) || in_varyings.as_ref().is_none_or(|sources| sources.contains(name)))
 }
 
-/// The variable that `statement` assigns, if the statement is exactly one assignment.
-fn assigned_name(statement: &[Token]) -> Option<&str> {
-    let mut sides = statement.split(|token| matches!(&*token.text, "=" | "+=" | "-=" | "*=" | "/="));
-    let (Some(target), Some(_), None) = (sides.next(), sides.next(), sides.next()) else { return None };
-    let name = target.split(|token| token.is(".") || token.is("[")).next()?;
-    name.iter().all(Token::is_word).then_some(&*name.last()?.text)
+/// `None` if a batched variant might draw differently: code that the parser skipped may read a uniform before `main`
+/// has loaded it, and the numbering of vertices and triangles starts again with each draw call.
+fn variant_writer(vertex: &ParsedStage, fragment: &ParsedStage) -> Option<VariantWriter> {
+    let rows = |ty: GlslType| match (ty.base, ty.array) {
+        (BaseType::Struct(_), _) | (_, Some(ArrayLength::Unknown)) => SPARE_VARYINGS,
+        (base, array) => {
+            let columns = if let BaseType::Matrix { columns, .. } = base { columns } else { 1 };
+            if let Some(ArrayLength::Known(length)) = array { columns.saturating_mul(length) } else { columns }
+        }
+    };
+    let varyings = vertex.globals(StorageClass::Output).map(|output| &vertex.ast[output]);
+    let taken = varyings.filter(|varying| !varying.name.starts_with("gl_")).map(|varying| rows(varying.ty));
+    let free_varyings = taken.fold(SPARE_VARYINGS, usize::saturating_sub);
+    let is_numbered = vertex.reads("gl_VertexID") || fragment.reads("gl_PrimitiveID");
+    let has_gaps = vertex.ast.has_gaps || fragment.ast.has_gaps;
+    (!is_numbered && !has_gaps).then_some(VariantWriter { free_varyings, write: batching::write })
 }

@@ -46,8 +46,7 @@ struct Frame {
 /// The attributes or varyings that may affect a `discard`, a built-in output, or an output that `is_needed`.
 pub(super) fn live_inputs(stage: &ParsedStage, is_needed: impl Fn(&str) -> bool) -> HashSet<&str> {
     let ast = &stage.ast;
-    let name = stage.entry.as_ref().map_or(MAIN, |entry| &entry.text);
-    let entries = Vec::from_iter((0..ast.functions.len()).map(FunctionId).filter(|&id| &*ast[id].name == name));
+    let entries = entry_points(stage);
     let running = running_expressions(ast, &entries);
 
     let outputs = stage.globals(StorageClass::Output);
@@ -58,6 +57,24 @@ pub(super) fn live_inputs(stage: &ParsedStage, is_needed: impl Fn(&str) -> bool)
 
     let is_live = |input: &VariableId| live.as_ref().is_none_or(|live| live.contains(&(Value::Variable(*input), None)));
     stage.globals(StorageClass::Input).filter(is_live).map(|input| &*ast[input].name).collect()
+}
+
+/// The names of the globals that may affect an output that `is_needed`. `None` if any may.
+pub(super) fn sources_of(stage: &ParsedStage, is_needed: impl Fn(&str) -> bool) -> Option<HashSet<&str>> {
+    let ast = Some(&stage.ast).filter(|ast| !ast.has_gaps)?;
+    let running = running_expressions(ast, &entry_points(stage));
+    let outputs = stage.globals(StorageClass::Output).filter(|&output| is_needed(&ast[output].name));
+    let live = search(ast, &origins(ast, &running), outputs.map(Value::Variable))?;
+    let global = |(value, _)| match value {
+        Value::Variable(it) if matches!(ast[it].kind, VariableKind::Global(_)) => Some(&*ast[it].name),
+        _ => None,
+    };
+    Some(live.into_iter().filter_map(global).collect())
+}
+
+fn entry_points(stage: &ParsedStage) -> Vec<FunctionId> {
+    let name = stage.entry.as_ref().map_or(MAIN, |entry| &entry.text);
+    (0..stage.ast.functions.len()).map(FunctionId).filter(|&id| &*stage.ast[id].name == name).collect()
 }
 
 /// Leaves out the functions that are never called, and the branches that are never taken.

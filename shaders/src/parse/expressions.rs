@@ -339,6 +339,7 @@ impl Parser<'_> {
             function: self.function,
             guard: self.guard,
             is_dead: self.is_dead,
+            is_in_loop: self.is_in_loop,
         });
         ExpressionId(self.ast.expressions.len() - 1)
     }

@@ -189,7 +189,9 @@ impl Parser<'_> {
 
     /// `place` is where a declaration would stand.
     fn statement(&mut self, place: Place) -> Parsed<Flow> {
-        self.deeper(|parser| {
+        let was_in_loop = self.is_in_loop;
+        self.is_in_loop |= matches!(self.peek(), "for" | "while" | "do");
+        let flow = self.deeper(|parser| {
             let start = parser.next;
             match parser.peek() {
                 "{" => return parser.in_scope(Self::block),
@@ -234,7 +236,9 @@ impl Parser<'_> {
                 _ => drop(parser.expression()?),
             }
             parser.expect(";").map(|()| Flow::Continues)
-        })
+        });
+        self.is_in_loop = was_in_loop;
+        flow
     }
 
     fn block(&mut self) -> Parsed<Flow> {

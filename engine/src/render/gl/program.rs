@@ -7,6 +7,7 @@ use bytemuck::cast_slice;
 use glam::{Affine2, IVec2, Mat2, Mat3, Vec2, Vec3, Vec4};
 use glow::HasContext;
 use husk2d_shaders::exact::VIEWPORT_VERTEX;
+use husk2d_shaders::records::{self, RecordLayout};
 
 /// One of the engine's own programs, which are plain GLSL and need no translation.
 pub(crate) struct InternalProgram {
@@ -112,6 +113,47 @@ impl LinkedProgram {
     pub fn bind(&self, gl: Gl<'_>) {
         // SAFETY: the context is current, and the program is alive.
         unsafe { gl.api.use_program(Some(self.program.name)) }
+    }
+}
+
+/// The variant of a pass that reads some of its uniforms from records.
+pub(crate) struct BatchedProgram {
+    /// It lists the uniforms that all quads share.
+    pub shared: LinkedProgram,
+    records: Option<glow::UniformLocation>,
+    world_to_clip: Option<glow::UniformLocation>,
+}
+
+impl BatchedProgram {
+    /// `stages` were written for `layout`, from the pass that is linked as `original`.
+    pub fn new(
+        gl: Gl<'_>,
+        [vertex, fragment]: &[Glsl; 2],
+        layout: RecordLayout,
+        original: &LinkedProgram,
+        slots: &[UniformSlot],
+    ) -> Result<Self> {
+        let stage = |kind, glsl| compile_translated(gl, kind, glsl);
+        let stages = [stage(glow::VERTEX_SHADER, vertex)?, stage(glow::FRAGMENT_SHADER, fragment)?];
+        let program = link(gl, &stages, &ATTRIBUTES, |log| fragment.explain(log))?;
+        let find = |name: &str| locate(gl, &program, name);
+        let shared = original.uniforms.iter().filter(|it| !(layout.values | layout.node_matrices).contains(it.slot));
+        let uniforms = shared.filter_map(|&LinkedUniform { slot, ty, .. }| {
+            let name = &slots[slot].glsl_name;
+            let location = find(&format!("{}{name}", records::SHARED_PREFIX)).or_else(|| find(name))?;
+            Some(LinkedUniform { slot, location, ty })
+        });
+        let (records, world_to_clip) = (find(records::SAMPLER), find(records::WORLD_TO_CLIP));
+        Ok(Self { shared: LinkedProgram { uniforms: uniforms.collect(), program }, records, world_to_clip })
+    }
+
+    /// The program must be bound. `world_to_clip` holds the bits of a `mat4`.
+    pub fn set_record_uniforms(&self, gl: Gl<'_>, records_unit: u32, world_to_clip: &[u32]) {
+        // SAFETY: the context is current, and glow works out the count from the slice's length.
+        unsafe {
+            gl.api.uniform_1_i32(self.records.as_ref(), records_unit as i32);
+            gl.api.uniform_matrix_4_f32_slice(self.world_to_clip.as_ref(), false, cast_slice(world_to_clip));
+        }
     }
 }
 
