@@ -144,6 +144,10 @@ impl Drawing for MeshData {
         })
     }
 
+    fn has_fixed_bounds(&self) -> bool {
+        true
+    }
+
     fn blend(&self) -> Blend {
         self.blend
     }

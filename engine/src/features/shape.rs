@@ -9,6 +9,7 @@
 mod contours;
 mod figure;
 mod mesher;
+mod quads;
 mod stroke;
 
 pub use figure::Figure;
@@ -17,7 +18,7 @@ pub use stroke::{LineCap, LineJoin, Stroke};
 use crate::base::Bounds;
 use crate::runtime::nodes::drawing_kind;
 use crate::tree::NodeData;
-use crate::{Blend, Color, Ctx, DrawContext, Drawing, MeshSink, Node, PartStyle, Quad};
+use crate::{Blend, Color, Ctx, DrawContext, Drawing, MeshSink, Node, PartStyle, Quad, Rect};
 use glam::{Affine2, Mat2, Vec2};
 use mesher::{FigureMesher, FigurePaint, ShapeMesh};
 use std::cell::RefCell;
@@ -51,13 +52,13 @@ impl Shape {
     #[track_caller]
     #[doc(alias = "drawSolidRect", alias = "drawSolidCircle", alias = "drawSolidPoly")]
     pub fn fill(self, cx: &mut Ctx, figure: impl Into<Figure>, color: Color) {
-        self.content_mut(cx).figures.push((figure.into(), FigurePaint::Fill(color)));
+        self.content_mut(cx).add(figure.into(), FigurePaint::Fill(color));
     }
 
     /// Adds a line along `figure`. A translucent line is no darker at its joins, or where it crosses itself.
     #[track_caller]
     pub fn stroke(self, cx: &mut Ctx, figure: impl Into<Figure>, stroke: impl Into<Stroke>) {
-        self.content_mut(cx).figures.push((figure.into(), FigurePaint::Stroke(stroke.into())));
+        self.content_mut(cx).add(figure.into(), FigurePaint::Stroke(stroke.into()));
     }
 
     /// Removes every figure.
@@ -65,6 +66,7 @@ impl Shape {
     pub fn clear(self, cx: &mut Ctx) {
         let drawing = self.content_mut(cx);
         drawing.figures.clear();
+        drawing.bounds = Bounds::EMPTY;
         // The meshes keep their memory, for a shape that is redrawn every frame.
         drawing.meshes.get_mut().iter_mut().for_each(|mesh| mesh.figure_count = 0);
     }
@@ -96,9 +98,23 @@ const SCALE_TOLERANCE: f32 = 1e-3;
 struct ShapeDrawing {
     blend: Blend,
     figures: Vec<(Figure, FigurePaint)>,
+    /// Around all the figures and their strokes, in the node's space.
+    bounds: Bounds,
     /// The most recently used is first.
     meshes: RefCell<Vec<ShapeMesh>>,
     mesher: RefCell<FigureMesher>,
+}
+
+impl ShapeDrawing {
+    fn add(&mut self, figure: Figure, paint: FigurePaint) {
+        let reach = if let FigurePaint::Stroke(stroke) = &paint { stroke.reach() } else { 0.0 };
+        let bounds = figure.bounds().grown(Vec2::splat(reach));
+        // Such a figure is not drawn, and must not spoil the others' bounds.
+        if !bounds.min.is_nan() && !bounds.max.is_nan() {
+            self.bounds = self.bounds.union(bounds);
+        }
+        self.figures.push((figure, paint));
+    }
 }
 
 impl Drawing for ShapeDrawing {
@@ -114,12 +130,27 @@ impl Drawing for ShapeDrawing {
         if !mesh.bounds.intersection(visible).is_empty() {
             // For a material, the uvs span the node's content box.
             let uv_scale = Vec2::select(context.size().cmpeq(Vec2::ZERO), Vec2::ZERO, context.size().recip());
-            for quad in &mesh.quads {
-                let uvs = quad.corners.map(|corner| Vec2::new(corner.x * uv_scale.x, 1.0 - corner.y * uv_scale.y));
-                let quad = Quad::new(quad.corners).with_uvs(uvs).with_premultiplied_colors(quad.colors);
-                sink.quad(PartStyle::untextured(), &quad);
+            for (colors, quads) in mesh.quads.runs() {
+                for corners in quads {
+                    let uvs = corners.map(|corner| Vec2::new(corner.x * uv_scale.x, 1.0 - corner.y * uv_scale.y));
+                    let quad = Quad::new(*corners).with_uvs(uvs).with_premultiplied_colors(colors);
+                    sink.quad(PartStyle::untextured(), &quad);
+                }
             }
         }
+    }
+
+    fn bounds(&self, _: Vec2) -> Option<Rect> {
+        if self.bounds == Bounds::EMPTY {
+            return Some(Rect::of_size(Vec2::ZERO));
+        }
+        // A `Rect`'s far edges are sums, which are rounded.
+        let bounds = self.bounds.grown(self.bounds.size() * 4.0 * f32::EPSILON);
+        bounds.size().is_finite().then(|| bounds.rect())
+    }
+
+    fn has_fixed_bounds(&self) -> bool {
+        true
     }
 
     fn blend(&self) -> Blend {

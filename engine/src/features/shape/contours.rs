@@ -142,6 +142,8 @@ pub(super) struct PolygonTessellator {
     /// Directed edges, as the indices of their start and end in `output.points`. They are sorted by their start.
     all_edges: Vec<[u32; 2]>,
     boundary_edges: Vec<[u32; 2]>,
+    /// Each triangle's edges, as their start, their end, and the triangle's index. They are sorted.
+    sides: Vec<[u32; 3]>,
     is_visited: Vec<bool>,
 }
 
@@ -169,8 +171,28 @@ impl PolygonTessellator {
         })
     }
 
-    pub fn triangles(&self) -> impl Iterator<Item = [Vec2; 3]> {
-        self.output.indices.iter().map(|indices| indices.map(|index| self.output.points[index as usize]))
+    /// Calls `add` with the triangles, as quads whose diagonal is a shared edge. A triangle left over repeats a corner.
+    pub fn pair_triangles(&mut self, mut add: impl FnMut([Vec2; 4])) {
+        let Self { output: Triangulation { points, indices }, sides, is_visited, .. } = self;
+        sides.clear();
+        sides
+            .extend((0..).zip(&*indices).flat_map(|(index, &[a, b, c])| [[a, b, index], [b, c, index], [c, a, index]]));
+        sides.sort_unstable();
+        is_visited.clear();
+        is_visited.resize(indices.len(), false);
+        for (index, &[a, b, c]) in indices.iter().enumerate() {
+            if std::mem::replace(&mut is_visited[index], true) {
+                continue;
+            }
+            // The neighbour has the same edge the other way round.
+            let paired = [[a, b, c], [b, c, a], [c, a, b]].into_iter().find_map(|[start, own, end]| {
+                let &[from, to, other] = sides.get(sides.partition_point(|side| *side < [start, end, 0]))?;
+                let far = indices[other as usize].into_iter().find(|corner| ![start, end].contains(corner))?;
+                let is_free = [from, to] == [start, end] && !std::mem::replace(&mut is_visited[other as usize], true);
+                is_free.then_some([start, own, end, far])
+            });
+            add(paired.unwrap_or([a, b, c, c]).map(|corner| points[corner as usize]));
+        }
     }
 
     /// Replaces `contours` by the boundary of their area: contours that do not cross, with the inside on their left.

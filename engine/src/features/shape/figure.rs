@@ -1,6 +1,6 @@
 //! [`Figure`]: a path of lines and curves, and how it is flattened into points.
 
-use crate::base::ScaleRange;
+use crate::base::{Bounds, ScaleRange};
 use crate::{Circle, Rect};
 use glam::{Affine2, Vec2};
 use smallvec::SmallVec;
@@ -146,6 +146,16 @@ impl Figure {
             segments.push(FigureSegment::Arc { center, radii, start, sweep });
         }
         Self { segments, is_closed: false }
+    }
+
+    /// A box that holds it: around its points, its curves' control points and its arcs' whole ellipses.
+    pub(super) fn bounds(&self) -> Bounds {
+        let around = |segment: &FigureSegment| match *segment {
+            FigureSegment::Point(point) => Bounds::around([point; 4]),
+            FigureSegment::Cubic([first, second, to]) => Bounds::around([first, second, to, to]),
+            FigureSegment::Arc { center, radii, .. } => Bounds::around([center; 4]).grown(radii.abs()),
+        };
+        self.segments.iter().map(around).fold(Bounds::EMPTY, Bounds::union)
     }
 
     /// Calls `add` with each point, in pixels. The points are dense enough for a stroke of `pen_radius` pixels too.

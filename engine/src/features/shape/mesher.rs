@@ -1,6 +1,7 @@
 //! Turns one figure into quads: an opaque interior, and a *fringe* one pixel wide, across which its edge fades out.
 
 use super::contours::{Contours, MAX_VERTICES, PolygonTessellator, TooComplex, snap_to_merge_grid};
+use super::quads::ShapeQuads;
 use super::stroke::Stroker;
 use crate::base::polygon::{area, fan, perimeter};
 use crate::base::{Bounds, warn};
@@ -29,13 +30,7 @@ pub(super) struct ShapeMesh {
     pub figure_count: usize,
     /// In the node's space, like `quads`.
     pub bounds: Bounds,
-    pub quads: Vec<ShapeQuad>,
-}
-
-pub(super) struct ShapeQuad {
-    pub corners: [Vec2; 4],
-    /// Premultiplied.
-    pub colors: [Vec4; 4],
+    pub quads: ShapeQuads,
 }
 
 /// Holds buffers that are reused from one figure to the next.
@@ -61,7 +56,7 @@ impl FigureMesher {
     pub fn add(&mut self, figure: &Figure, paint: &FigurePaint, mesh: &mut ShapeMesh) {
         let Some(color) = self.build_outline(figure, paint, mesh.node_to_pixel) else { return };
         mesh.was_clipped |= self.outline.clip_to(mesh.clip, &mut self.scratch);
-        let first = mesh.quads.len();
+        let first = mesh.quads.mark();
         if self.fill_outline(&mut mesh.quads).is_err() {
             mesh.quads.truncate(first);
             if !std::mem::replace(&mut self.has_warned, true) {
@@ -69,10 +64,10 @@ impl FigureMesher {
             }
         }
         let pixel_to_node = mesh.node_to_pixel.inverse();
-        for quad in &mut mesh.quads[first..] {
-            quad.corners = quad.corners.map(|corner| pixel_to_node.transform_point2(corner));
-            quad.colors = quad.colors.map(|coverage| coverage * color);
-            mesh.bounds = mesh.bounds.union(Bounds::around(quad.corners));
+        mesh.quads.tint_from(first, color);
+        for corners in mesh.quads.corners_from(first) {
+            *corners = corners.map(|corner| pixel_to_node.transform_point2(corner));
+            mesh.bounds = mesh.bounds.union(Bounds::around(*corners));
         }
     }
 
@@ -102,7 +97,7 @@ impl FigureMesher {
     }
 
     /// Adds quads that cover `self.outline`, in pixels. Their colours hold only coverage, which `add` then tints.
-    fn fill_outline(&mut self, quads: &mut Vec<ShapeQuad>) -> Result<(), TooComplex> {
+    fn fill_outline(&mut self, quads: &mut ShapeQuads) -> Result<(), TooComplex> {
         let Self { outline, filler, .. } = self;
         if outline.points.is_empty() {
             return Ok(());
@@ -128,10 +123,10 @@ impl ContourFiller {
     fn fill<'a>(
         &mut self,
         contours: impl Iterator<Item = &'a [Vec2]> + Clone,
-        quads: &mut Vec<ShapeQuad>,
+        quads: &mut ShapeQuads,
     ) -> Result<(), TooComplex> {
         let Self { fringe, interior, tessellator } = self;
-        let first = quads.len();
+        let first = quads.mark();
         let true_area = contours.clone().map(area).sum();
         let thickness = thickness(true_area, contours.clone().map(perimeter).sum()).clamp(0.0, 1.0);
         // The integral of alpha over the quads.
@@ -139,7 +134,7 @@ impl ContourFiller {
         let mut add = |corners @ [a, b, c, d]: [Vec2; 4], alphas @ [p, q, r, s]: [f32; 4]| {
             drawn_area +=
                 ((b - a).perp_dot(c - a).abs() * (p + q + r) + (c - a).perp_dot(d - a).abs() * (p + r + s)) / 6.0;
-            quads.push(ShapeQuad { corners, colors: alphas.map(Vec4::splat) });
+            quads.push(corners, alphas.map(Vec4::splat));
         };
         interior.clear();
         for points in contours {
@@ -157,14 +152,14 @@ impl ContourFiller {
         } else if !interior.points.is_empty() {
             let tessellator = tessellator.get_or_insert_default();
             tessellator.triangulate(interior)?;
-            tessellator.triangles().for_each(|[a, b, c]| add([a, b, c, c], [1.0; 4]));
+            tessellator.pair_triangles(|quad| add(quad, [1.0; 4]));
         }
 
         // The fringe widens a fill that is thinner than a pixel, so such a fill is faded to cover only its true area.
         let fading = ((1.0 - thickness) / (1.0 - FULLY_FADED_THICKNESS)).min(1.0);
         if fading > 0.0 {
             let alpha = 1.0.lerp((true_area / drawn_area).min(1.0), fading);
-            quads[first..].iter_mut().for_each(|quad| quad.colors = quad.colors.map(|color| color * alpha));
+            quads.tint_from(first, Vec4::splat(alpha));
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use super::figure::arc_chord_count;
 use crate::Color;
 use crate::base::ScaleRange;
 use glam::{Mat2, Vec2};
-use std::f32::consts::PI;
+use std::f32::consts::{PI, SQRT_2};
 use std::marker::PhantomData;
 use std::rc::Rc;
 
@@ -64,6 +64,11 @@ impl Stroke {
     #[doc(alias = "lineJoin")]
     pub fn with_join(self, join: LineJoin) -> Self {
         Self { join, ..self }
+    }
+
+    /// How far it can reach from its centre line: at the tip of a miter, or else at the corner of a square cap.
+    pub(super) fn reach(&self) -> f32 {
+        self.width.max(0.0) / 2.0 * if self.join == LineJoin::Miter { MITER_LIMIT } else { SQRT_2 }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{FrameArt, frame_art_methods};
 use crate::runtime::nodes::drawing_kind;
 use crate::tree::NodeData;
-use crate::{Blend, Ctx, DrawContext, Drawing, Filter, MeshSink, Node, Quad, SpriteFrame, Vec2};
+use crate::{Blend, Ctx, DrawContext, Drawing, Filter, MeshSink, Node, Quad, Rect, SpriteFrame, Vec2};
 
 /// A [`Node`] that stretches a frame to its [size](Node::set_size), but not the frame's corners.
 ///
@@ -125,6 +125,14 @@ impl Drawing for NineSliceData {
                 sink.quad(self.art.part_style(), &Quad::new(corners).with_uvs(uvs));
             }
         }
+    }
+
+    fn bounds(&self, size: Vec2) -> Option<Rect> {
+        Some(Rect::from_corners(Vec2::ZERO, size))
+    }
+
+    fn has_fixed_bounds(&self) -> bool {
+        true
     }
 
     fn blend(&self) -> Blend {

@@ -5,7 +5,7 @@ use crate::base::Bounds;
 use crate::base::polygon::{clip, fan};
 use crate::runtime::nodes::drawing_kind;
 use crate::tree::NodeData;
-use crate::{Blend, Ctx, DrawContext, Drawing, MeshSink, Node, Quad, SpriteFrame};
+use crate::{Blend, Ctx, DrawContext, Drawing, MeshSink, Node, Quad, Rect, SpriteFrame};
 use glam::{Affine2, Vec2, Vec4};
 use smallvec::SmallVec;
 use std::f32::consts::FRAC_PI_2;
@@ -122,6 +122,14 @@ impl Drawing for ProgressData {
         if !shown.is_empty() {
             show(&shown.rect().corners(), &|_| 1.0);
         }
+    }
+
+    fn bounds(&self, size: Vec2) -> Option<Rect> {
+        Some(Rect::from_corners(Vec2::ZERO, size))
+    }
+
+    fn has_fixed_bounds(&self) -> bool {
+        true
     }
 
     fn blend(&self) -> Blend {

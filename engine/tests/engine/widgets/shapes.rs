@@ -219,6 +219,45 @@ fn edits_and_long_scrolls_show_at_once() {
 }
 
 #[test]
+fn a_ring_takes_about_three_quads_for_each_chord() {
+    let quads = |paint: &dyn Fn(&mut Ctx, Shape)| {
+        let (mut game, _) = shape_game(paint);
+        game.draw().unwrap();
+        game.cx().stats().quads as f32
+    };
+    let disc = quads(&|cx, shape| shape.fill(cx, Circle::new(MIDDLE, 13.0), Color::WHITE));
+    let ring = quads(&|cx, shape| shape.stroke(cx, Circle::new(MIDDLE, 11.0), Stroke::new(4.0, Color::WHITE)));
+    // A disc takes one quad of fringe for each chord, and half a quad of interior.
+    assert!((2.9..3.3).contains(&(ring / disc * 1.5)), "{ring} quads, and {disc} for a disc");
+}
+
+#[test]
+fn a_stroke_shows_where_its_line_is_out_of_view() {
+    let spike = Figure::polyline([[-60.0, 0.0], [-12.0, 16.0], [-60.0, 32.0]]);
+    let diagonal = Figure::line([-34.0, -10.0], [-11.0, 13.0]);
+    let bulge = Figure::starting_at([-30.0, 0.0]).cubic_to([20.0, 0.0], [20.0, 32.0], [-30.0, 32.0]);
+    for (figure, stroke) in [
+        (spike, Stroke::new(12.0, Color::WHITE)),
+        (diagonal, round(22.0, Color::WHITE).with_cap(LineCap::Square)),
+        (bulge, round(2.0, Color::WHITE)),
+        (Figure::circle([-19.0, 16.0], 10.0), round(24.0, Color::WHITE)),
+    ] {
+        let (mut game, shape) = shape_game(|cx, shape| {
+            shape.fill(cx, Circle::new([-90.0, 0.0], 1.0), Color::WHITE);
+            shape.fill(cx, Circle::new(Vec2::NAN, 1.0), Color::WHITE);
+        });
+        (0..3).for_each(|_| game.draw().unwrap());
+        shape.stroke(game.cx_mut(), figure, stroke);
+        let at_edge = picture(&mut game);
+        shape.set_x(game.cx_mut(), 30.0);
+        let in_view = picture(&mut game);
+        let pixels = (0..HEIGHT).flat_map(|y| (0..10).map(move |x| (x, y)));
+        assert!(pixels.clone().all(|(x, y)| at_edge.at(x, y).abs_diff_eq(in_view.at(x + 30, y), 0.02)));
+        assert!(pixels.clone().any(|(x, y)| at_edge.at(x, y).x > 0.9));
+    }
+}
+
+#[test]
 fn a_shape_takes_an_outline() {
     let picture = drawn(|cx, shape| {
         shape.fill(cx, Circle::new(MIDDLE, 7.0), Color::BLUE);
