@@ -44,7 +44,7 @@ use crate::io::saves::Saves;
 use crate::render::Gpu;
 use crate::tree::{LayerNames, Tree};
 use crate::{Layer, Result};
-use action::ExactValues;
+use action::{ActionList, ExactValues};
 use asset_cache::AssetCache;
 use callbacks::Callbacks;
 use config::Config;
@@ -79,6 +79,7 @@ pub struct Ctx {
     game_data: GameData,
     scenes: Scenes,
     tasks: Tasks,
+    actions: ActionList,
     exact_values: ExactValues,
     callbacks: Callbacks,
     gestures: Gestures,
@@ -103,6 +104,7 @@ impl Ctx {
             scenes: Scenes::default(),
             game_data: GameData::default(),
             tasks: Tasks::default(),
+            actions: ActionList::default(),
             exact_values: ExactValues::default(),
             gestures: Gestures::default(),
             stats: FrameStats::default(),

@@ -24,4 +24,4 @@ pub(crate) use node::DrawingRole;
 pub(crate) use node::{ClipData, Content, Gradient, NodeData, OutlineStack, SpriteData};
 pub(crate) use pick::{Depth, Hit, HitRule, Hits};
 pub(crate) use probe::SeenPoint;
-pub(crate) use storage::{EditExtent, NodeId, Roots, Tree};
+pub(crate) use storage::{EditExtent, NodeId, Presence, Roots, Tree};

@@ -1,6 +1,7 @@
 //! A camera that keeps a node in view.
 
 use crate::runtime::CameraStep;
+use crate::tree::Presence;
 use crate::{Camera, Ctx, Node, Rect, Task, Vec2};
 use glam::DVec2;
 
@@ -99,7 +100,7 @@ impl Follower {
     /// A second update in one frame takes the same step again, towards where the target is by then.
     fn update(&mut self, cx: &mut Ctx, step: CameraStep) {
         let Self { camera, ref follow, .. } = *self;
-        if !follow.target.exists(cx) || cx.tree.world(follow.target.0).removed {
+        if cx.tree.activity(follow.target.0).presence == Presence::Removed {
             return camera.stop_following(cx);
         }
         if step == CameraStep::AfterUpdates {

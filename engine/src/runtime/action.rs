@@ -1,8 +1,9 @@
 //! Actions, which change a node over time.
 //!
 //! An [`Action`] is an immutable tree. Its leaves are `Change`s (`change.rs`), and its branches are the combinators in
-//! this file. `run.rs` builds the mutable state for one node from that tree, and advances it each frame. Nothing
-//! recurses over either, so their depth has no limit.
+//! this file. `run.rs` builds the mutable state for one node from that tree, and seeks it to a time. Nothing recurses
+//! over either, so their depth has no limit. Between the moments at which parts begin and end, `list.rs` advances all
+//! actions through flat tracks (`track.rs`), which is much cheaper than a seek.
 //!
 //! To add an action, add a constructor in `constructors.rs` and, if no `Change` fits, a variant with its start value,
 //! its effect and its reverse. To use it in scene files, add a row to `scene_file/actions.rs`. A game makes its own
@@ -11,12 +12,15 @@
 mod change;
 mod constructors;
 mod exact;
+mod list;
 mod path;
 mod run;
 mod series;
+mod track;
 
 pub use constructors::Lerp;
 pub(super) use exact::ExactValues;
+pub(super) use list::ActionList;
 
 use super::callbacks::StateType;
 use crate::base::as_written;

@@ -1,10 +1,13 @@
 //! Keeps the game's callbacks, and calls them: in each phase of a frame, and for each message that a node emits.
 
+use super::tasks::{EndedTask, Tasks};
 use crate::tree::NodeId;
 use crate::{Canvas, Ctx, Drag, Event, Node, Pointer, Result, Task};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 use std::any::{Any, TypeId, type_name};
 use std::mem;
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 
 /// What a callback may return: `()`, a [`Task`] or a `Voice`, which is ignored, or a [`Result`], whose error ends the game.
 #[diagnostic::on_unimplemented(
@@ -53,6 +56,7 @@ pub(crate) enum Phase {
     Release,
     Tap,
     Message,
+    /// Actions are not callbacks, and have a list of their own.
     Action,
     Timer,
     FixedUpdate,
@@ -81,8 +85,8 @@ impl Phase {
         is_update || matches!(self, Self::CameraUpdate | Self::NodeEvent | Self::Action | Self::Timer)
     }
 
-    /// Whether it is called for one node at a time. Its list is then sorted by owner, so that a search is quick.
-    fn is_sorted_by_owner(self) -> bool {
+    /// Whether it is called for one node at a time. Each node then has a list of its own.
+    fn is_per_node(self) -> bool {
         self == Self::Message || Self::POINTER.contains(&self)
     }
 }
@@ -99,8 +103,6 @@ pub(super) enum Audience {
 #[derive(Clone, Copy)]
 pub(crate) enum CallbackArg<'a> {
     Nothing,
-    /// Asks each new action to read its node's starting values, before any action changes them.
-    ReadStart,
     Camera(CameraStep),
     Event(&'a Event),
     Hover(bool),
@@ -159,6 +161,9 @@ struct CallbackEntry {
     callback: Box<ErasedCallback>,
 }
 
+/// In the order of registering.
+type CallbackList = SmallVec<[CallbackEntry; 1]>;
+
 type ErasedCallback = dyn FnMut(&mut dyn Any, &mut Ctx, Call<'_>) -> Result;
 
 /// A message whose listeners have not been called yet.
@@ -170,12 +175,12 @@ struct PendingMessage {
 /// The callbacks of every scene on the stack, and the game-wide ones.
 #[derive(Default)]
 pub(super) struct Callbacks {
-    active: [Vec<CallbackEntry>; Phase::COUNT],
+    whole_phases: [CallbackList; Phase::COUNT],
+    per_node: [FxHashMap<NodeId, CallbackList>; Phase::COUNT],
     /// Registered since the last `admit_new`. They wait, so that no list grows while it is being called.
     waiting: Vec<(Phase, CallbackEntry)>,
     pending_messages: Vec<PendingMessage>,
     pub event_swallowed: bool,
-    pub has_new_actions: bool,
     /// The `dt` that game-wide callbacks see.
     pub unscaled_dt: f64,
 }
@@ -189,34 +194,55 @@ impl Callbacks {
     }
 
     fn admit_new_if(&mut self, is_wanted: impl Fn(Phase) -> bool) {
-        let mut needs_sorting = [false; Phase::COUNT];
         for (phase, entry) in self.waiting.extract_if(.., |(phase, _)| is_wanted(*phase)) {
-            self.has_new_actions |= phase == Phase::Action;
-            needs_sorting[phase as usize] = phase.is_sorted_by_owner();
-            self.active[phase as usize].push(entry);
-        }
-        for (entries, _) in self.active.iter_mut().zip(needs_sorting).filter(|(_, needs_sorting)| *needs_sorting) {
-            // The sort is stable, so one node's callbacks stay in the order of registering.
-            entries.sort_by_key(|entry| entry.owner);
+            match entry.owner.filter(|_| phase.is_per_node()) {
+                Some(owner) => self.per_node[phase as usize].entry(owner).or_default().push(entry),
+                None => self.whole_phases[phase as usize].push(entry),
+            }
         }
     }
 
+    /// For a phase that is called for one node at a time.
     pub fn has_any(&self, phase: Phase) -> bool {
-        !self.active[phase as usize].is_empty()
+        !self.per_node[phase as usize].is_empty()
     }
 
+    /// For a phase that is called for one node at a time.
     pub fn has_admitted(&self, owner: NodeId, phase: Phase) -> bool {
-        !self.range_of(owner, phase).is_empty()
+        self.per_node[phase as usize].contains_key(&owner)
     }
 
-    fn range_of(&self, owner: NodeId, phase: Phase) -> Range<usize> {
-        debug_assert!(phase.is_sorted_by_owner());
-        let entries = &self.active[phase as usize];
-        entries.partition_point(|it| it.owner < Some(owner))..entries.partition_point(|it| it.owner <= Some(owner))
+    fn list_mut(&mut self, to: Audience, phase: Phase) -> Option<&mut CallbackList> {
+        match to {
+            Audience::Node(node) => self.per_node[phase as usize].get_mut(&node),
+            Audience::All | Audience::GameWide => Some(&mut self.whole_phases[phase as usize]),
+        }
+    }
+
+    /// Sweeps the list of a phase, or with `node` that node's list.
+    fn drop_ended(&mut self, phase: Phase, node: Option<NodeId>, tasks: &Tasks) {
+        let Some(list) = self.list_mut(node.map_or(Audience::All, Audience::Node), phase) else { return };
+        list.retain(|entry| tasks.contains(entry.task));
+        if let Some(node) = node.filter(|_| list.is_empty()) {
+            self.per_node[phase as usize].remove(&node);
+        }
     }
 }
 
 impl Ctx {
+    /// It panics if the task `needs` a state other than the scene's, or its owner has been freed.
+    #[track_caller]
+    pub(super) fn add_task(&mut self, owner: Option<NodeId>, phase: Phase, needs: Option<StateType>) -> Task {
+        if let Some(needed) = needs.filter(|needed| needed.id != self.scenes.running.state_type.id) {
+            let state = self.scenes.running.state_type.name;
+            panic!("the callback takes `&mut {}`, but the scene's state is `{state}`", needed.name);
+        }
+        if let Some(owner) = owner {
+            self.tree.assert_exists(owner);
+        }
+        self.tasks.add(owner, phase)
+    }
+
     #[track_caller]
     pub(crate) fn schedule(
         &mut self,
@@ -225,15 +251,8 @@ impl Ctx {
         needs: Option<StateType>,
         callback: impl FnMut(&mut dyn Any, &mut Ctx, Call<'_>) -> Result + 'static,
     ) -> Task {
-        if let Some(needed) = needs.filter(|needed| needed.id != self.scenes.running.state_type.id) {
-            let state = self.scenes.running.state_type.name;
-            panic!("the callback takes `&mut {}`, but the scene's state is `{state}`", needed.name);
-        }
         let owner = owner.into();
-        if let Some(owner) = owner {
-            self.tree.assert_exists(owner);
-        }
-        let task = self.tasks.add(owner, phase);
+        let task = self.add_task(owner, phase, needs);
         self.callbacks.waiting.push((phase, CallbackEntry { task, owner, callback: Box::new(callback) }));
         task
     }
@@ -272,7 +291,7 @@ impl Ctx {
     }
 
     pub(super) fn has_due_callback(&self, phase: Phase) -> bool {
-        self.callbacks.active[phase as usize].iter().any(|entry| entry.task.is_due(self))
+        self.callbacks.whole_phases[phase as usize].iter().any(|entry| entry.task.is_due(self))
     }
 
     pub(super) fn call(&mut self, state: &mut dyn Any, phase: Phase, arg: CallbackArg<'_>) -> Result {
@@ -280,14 +299,10 @@ impl Ctx {
     }
 
     pub(super) fn call_on(&mut self, state: &mut dyn Any, to: Audience, phase: Phase, arg: CallbackArg) -> Result {
-        let range = match to {
-            Audience::Node(node) => self.callbacks.range_of(node, phase),
-            Audience::All | Audience::GameWide => 0..self.callbacks.active[phase as usize].len(),
-        };
         // The list is taken out of `self` meanwhile, so that each callback can have `&mut Ctx`.
-        let mut entries = mem::take(&mut self.callbacks.active[phase as usize]);
+        let mut entries = self.callbacks.list_mut(to, phase).map(mem::take).unwrap_or_default();
         let scene_dt = self.dt;
-        let result = entries[range].iter_mut().try_for_each(|entry| {
+        let result = entries.iter_mut().try_for_each(|entry| {
             if (to == Audience::GameWide && entry.owner.is_some()) || !entry.task.is_due(self) {
                 return Ok(());
             }
@@ -297,7 +312,9 @@ impl Ctx {
         });
         self.dt = scene_dt;
         self.scenes.end_callbacks();
-        self.callbacks.active[phase as usize] = entries;
+        if let Some(list) = self.callbacks.list_mut(to, phase) {
+            *list = entries;
+        }
         result
     }
 
@@ -312,11 +329,34 @@ impl Ctx {
         Ok(())
     }
 
+    /// Ends the tasks of freed nodes, and drops what every ended task holds. It visits only the lists that they are in.
+    ///
     /// The GL context must be current: a cancelled overlay may own GL objects.
     pub(crate) fn drop_ended_callbacks(&mut self) {
-        for entries in &mut self.callbacks.active {
-            entries.retain(|entry| self.tasks.keep(entry.task, &mut self.tree));
+        while let Some(node) = self.tree.pop_freed() {
+            self.tasks.take_owned_by(node).into_iter().for_each(|task| task.cancel(self));
         }
+        let mut ended = mem::take(&mut self.tasks.ended);
+        if !ended.is_empty() {
+            self.callbacks.waiting.retain(|(_, entry)| self.tasks.contains(entry.task));
+        }
+        let mut is_swept = [false; Phase::COUNT];
+        // One node may have lost thousands of callbacks, and its list must not be swept for each.
+        let mut swept_nodes = FxHashSet::default();
+        for EndedTask { owner, phase, action_index } in ended.drain(..) {
+            match (action_index, owner.filter(|_| phase.is_per_node())) {
+                (Some(index), _) => self.actions.free(index as usize),
+                (None, Some(node)) if swept_nodes.insert((node, phase as usize)) => {
+                    self.callbacks.drop_ended(phase, owner, &self.tasks)
+                }
+                (None, None) if !mem::replace(&mut is_swept[phase as usize], true) => {
+                    self.callbacks.drop_ended(phase, None, &self.tasks);
+                }
+                _ => {}
+            }
+        }
+        self.tasks.ended = ended;
+        self.actions.close_gaps(&mut self.tasks);
     }
 }
 

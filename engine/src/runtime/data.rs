@@ -1,5 +1,6 @@
 //! The game's own typed data, on the whole game and on nodes.
 
+use crate::tree::Presence;
 use crate::{Ctx, Node};
 use rustc_hash::FxHashMap;
 use std::any::{Any, TypeId};
@@ -68,7 +69,12 @@ impl Ctx {
     /// The running scene's nodes that [have](Node::set_data) a `T`. Their order is arbitrary, but the same on each run.
     #[doc(alias = "getComponentsInChildren")]
     pub fn nodes_with<T: 'static>(&self) -> Vec<Node> {
-        self.tree.data.owners::<T>().filter(|id| self.tree.is_paused_in_scene(*id).is_some()).map(Node).collect()
+        self.tree
+            .data
+            .owners::<T>()
+            .filter(|id| self.tree.activity(*id).presence == Presence::InScene)
+            .map(Node)
+            .collect()
     }
 }
 

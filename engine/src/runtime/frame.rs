@@ -176,6 +176,7 @@ impl Ctx {
         self.time = time;
         let seconds = self.callbacks.unscaled_dt as f32;
         self.callbacks.admit_new();
+        self.actions.admit_new();
         self.advance_transition(state, seconds)?;
         self.input.begin_frame();
         events.iter().try_for_each(|event| self.deliver_event(state, event))?;
@@ -205,23 +206,19 @@ impl Ctx {
     pub(crate) fn start_actions(&mut self, state: &mut dyn Any) -> Result {
         let dt = mem::take(&mut self.dt);
         self.callbacks.admit_new();
+        self.actions.admit_new();
         let result = self.step_actions(state);
         self.dt = dt;
         result
-    }
-
-    fn step_actions(&mut self, state: &mut dyn Any) -> Result {
-        if mem::take(&mut self.callbacks.has_new_actions) {
-            self.call(state, Phase::Action, CallbackArg::ReadStart)?;
-        }
-        self.call(state, Phase::Action, CallbackArg::Nothing)
     }
 
     /// Makes the frame's last edits to the tree, which is read-only while the cameras draw.
     pub(crate) fn prepare_to_draw(&mut self) -> Result {
         self.tree.rescue_default_camera();
         self.callbacks.admit_new();
-        self.call(&mut (), Phase::PreDraw, CallbackArg::Nothing)
+        self.call(&mut (), Phase::PreDraw, CallbackArg::Nothing)?;
+        self.tree.settle_all();
+        Ok(())
     }
 
     /// Passes one event to the callbacks, and then into the polled state unless one of them swallows it.

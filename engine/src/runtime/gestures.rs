@@ -100,7 +100,9 @@ impl Ctx {
     }
 
     pub(crate) fn is_hovered(&self, node: NodeId) -> bool {
-        self.pointer().is_some_and(|point| self.pick(point).iter().any(|hit| hit.node == node))
+        // A game may ask this of every node, so a node is tested alone before those in front of it are.
+        let is_under = |point: &Vec2| !self.pick_to(*point, Depth::Only(node)).is_empty();
+        self.pointer().filter(is_under).is_some_and(|point| self.pick(point).iter().any(|hit| hit.node == node))
     }
 
     pub(super) fn track_gestures(&mut self, state: &mut dyn Any, event: &Event) -> Result {
@@ -167,7 +169,7 @@ impl Ctx {
             let Some(pointer) = self.pointer_of(&press, true) else { continue };
             press.last_world = pointer.world;
             self.gestures.presses.push(press);
-            self.callbacks.event_swallowed = self.tree.hit_rules.get(hit.node).is_some_and(|rule| rule.swallows);
+            self.callbacks.event_swallowed = self.tree.hit_rules.get(&hit.node).is_some_and(|rule| rule.swallows);
             self.call_on(state, Audience::Node(hit.node), Phase::Press, CallbackArg::Pointer(&pointer))?;
         }
         Ok(())
@@ -189,7 +191,7 @@ impl Ctx {
         let default_threshold = if press.finger.is_some() { FINGER_DRAG_THRESHOLD } else { MOUSE_DRAG_THRESHOLD };
         let threshold = self.gestures.drag_threshold.unwrap_or(default_threshold);
         let is_drag = press.dragged.is_some() || press.point.distance(press.start) > threshold;
-        let is_active = || self.tree.contains(node) && !self.tree.world(node).paused;
+        let is_active = || self.tree.contains(node) && !self.tree.activity(node).is_paused;
         if !(is_drag && self.has_unpaused_task(node, Phase::Drag) && is_active()) {
             return Ok(());
         }

@@ -3,7 +3,7 @@
 use super::callbacks::Phase;
 use crate::Ctx;
 use crate::base::as_written;
-use crate::tree::{NodeId, Tree};
+use crate::tree::{NodeId, Presence, Tree};
 use slotmap::{SecondaryMap, SlotMap};
 use smallvec::SmallVec;
 
@@ -22,7 +22,16 @@ struct TaskState {
     phase: Phase,
     is_paused: bool,
     speed: f64,
+    /// An action's place in the `ActionList`.
+    action_index: Option<u32>,
     cleanups: Vec<Cleanup>,
+}
+
+/// Says where to find the callback or the action of a task that has ended.
+pub(super) struct EndedTask {
+    pub owner: Option<NodeId>,
+    pub phase: Phase,
+    pub action_index: Option<u32>,
 }
 
 /// Undoes a task's temporary change to a node, such as a blink's. It runs when the task ends, if not before.
@@ -32,19 +41,22 @@ pub(super) struct Cleanup {
 }
 
 #[derive(Default)]
-pub(super) struct Tasks {
+pub(crate) struct Tasks {
     states: SlotMap<TaskId, TaskState>,
     by_owner: SecondaryMap<NodeId, SmallVec<[Task; 2]>>,
+    /// Since the last `drop_ended_callbacks`.
+    pub(super) ended: Vec<EndedTask>,
 }
 
 impl Tasks {
     pub fn add(&mut self, owner: Option<NodeId>, phase: Phase) -> Task {
-        let state = TaskState { owner, phase, is_paused: false, speed: 1.0, cleanups: Vec::new() };
+        let state = TaskState { owner, phase, is_paused: false, speed: 1.0, action_index: None, cleanups: Vec::new() };
         let task = Task(self.states.insert(state));
         if let Some(owned) = owner.and_then(|owner| self.by_owner.entry(owner)).map(|entry| entry.or_default()) {
-            // Ended tasks are dropped from the list only when it would have to grow.
+            // Ended tasks are dropped from the list only when it is full. It is then left at most half full.
             if owned.len() == owned.capacity() {
                 owned.retain(|task| self.states.contains_key(task.0));
+                owned.reserve(owned.len());
             }
             owned.push(task);
         }
@@ -56,19 +68,22 @@ impl Tasks {
         owned.filter(move |task| self.states.get(task.0).is_some_and(|state| state.phase == phase))
     }
 
-    fn remove(&mut self, task: Task, tree: &mut Tree) {
-        for Cleanup { node, run } in self.states.remove(task.0).into_iter().flat_map(|state| state.cleanups) {
-            run(tree, node);
-        }
+    /// Some of them may have ended.
+    pub fn take_owned_by(&mut self, owner: NodeId) -> SmallVec<[Task; 2]> {
+        self.by_owner.remove(owner).unwrap_or_default()
     }
 
-    /// Ends the task if its owner has been freed. Returns whether it is still running.
-    pub fn keep(&mut self, task: Task, tree: &mut Tree) -> bool {
-        let is_kept = self.states.get(task.0).is_some_and(|state| state.owner.is_none_or(|owner| tree.contains(owner)));
-        if !is_kept {
-            self.remove(task, tree);
-        }
-        is_kept
+    pub fn contains(&self, task: Task) -> bool {
+        self.states.contains_key(task.0)
+    }
+
+    /// `None` once the action has ended.
+    pub fn action_index(&self, task: Task) -> Option<usize> {
+        self.states.get(task.0)?.action_index.map(|index| index as usize)
+    }
+
+    pub fn set_action_index(&mut self, task: Task, index: usize) {
+        self.states[task.0].action_index = Some(index as u32);
     }
 }
 
@@ -76,13 +91,20 @@ impl Task {
     /// Stops it at once, where it is. Cancelling twice does nothing.
     #[doc(alias = "stop", alias = "unschedule", alias = "stopAction", alias = "removeEventListener")]
     pub fn cancel(self, cx: &mut Ctx) {
-        cx.tasks.remove(self, &mut cx.tree);
+        self.pause(cx);
+        let Some(TaskState { owner, phase, action_index, cleanups, .. }) = cx.tasks.states.remove(self.0) else {
+            return;
+        };
+        cx.tasks.ended.push(EndedTask { owner, phase, action_index });
+        for Cleanup { node, run } in cleanups {
+            run(&mut cx.tree, node);
+        }
     }
 
     /// Whether it has not ended or been cancelled, and its node has not been removed. It may be paused.
     #[doc(alias = "isDone", alias = "isScheduled")]
     pub fn is_running(self, cx: &Ctx) -> bool {
-        let is_alive = |owner| cx.tree.contains(owner) && !cx.tree.world(owner).removed;
+        let is_alive = |owner| cx.tree.activity(owner).presence != Presence::Removed;
         self.state(cx).is_some_and(|state| state.owner.is_none_or(is_alive))
     }
 
@@ -113,15 +135,19 @@ impl Task {
     }
 
     /// The seconds that pass for it in this frame.
+    #[inline]
     pub(super) fn dt(self, cx: &Ctx) -> f64 {
         self.state(cx).map_or(0.0, |state| cx.dt * state.speed)
     }
 
     /// Whether its callback should be called now: it is not paused, and its owner is active in the running scene.
+    #[inline]
     pub(super) fn is_due(self, cx: &Ctx) -> bool {
         self.state(cx).is_some_and(|state| {
-            let allows_call = |is_paused: bool| !(is_paused && state.phase.stops_when_paused());
-            let is_active = |id| cx.tree.contains(id) && cx.tree.is_paused_in_scene(id).is_some_and(allows_call);
+            let is_active = |owner| {
+                let activity = cx.tree.activity(owner);
+                activity.presence == Presence::InScene && !(activity.is_paused && state.phase.stops_when_paused())
+            };
             !state.is_paused && state.owner.is_none_or(is_active)
         })
     }
@@ -150,7 +176,11 @@ impl Task {
     }
 
     fn edit(self, cx: &mut Ctx, edit: impl FnOnce(&mut TaskState)) {
-        cx.tasks.states.get_mut(self.0).map(edit);
+        let Some(state) = cx.tasks.states.get_mut(self.0) else { return };
+        edit(state);
+        if let Some(index) = state.action_index {
+            cx.actions.set_pace(index as usize, state.owner.filter(|_| !state.is_paused), state.speed);
+        }
     }
 }
 

@@ -15,6 +15,7 @@ const STEP_TOLERANCE: f64 = 1e-4;
 const MAX_ROUNDING: f64 = 1e-5;
 
 /// Raises `elapsed` by its rounding error, because a sum of `f32` steps may fall just short of the time that was meant.
+#[inline]
 pub(super) fn rounded_up(elapsed: f64) -> f64 {
     elapsed + (elapsed * 2.0 * f64::from(f32::EPSILON)).min(MAX_ROUNDING)
 }
@@ -70,17 +71,17 @@ impl Ctx {
 
     /// [Pauses](crate::Node::pause) the root, and with it the scene's own updates and timers. Events and drawing go on.
     pub fn pause(&mut self) {
-        self.tree.edit_pausing(self.tree.root()).is_paused = true;
+        self.root().pause(self);
     }
 
     /// Undoes [`pause`](Self::pause). A node that was paused by itself stays so.
     pub fn resume(&mut self) {
-        self.tree.edit_pausing(self.tree.root()).is_paused = false;
+        self.root().resume(self);
     }
 
     /// Whether the scene is [paused](Self::pause).
     pub fn is_paused(&self) -> bool {
-        self.tree.world(self.tree.root()).paused
+        self.root().is_paused(self)
     }
 
     /// What this scene's [`dt`](Self::dt) is multiplied by. It is 1 at first.

@@ -1,9 +1,12 @@
 //! Which nodes are under a point on the screen.
 
+mod vicinity;
+
 use super::{CameraData, Content, NodeId, SeenPoint, Tree};
 use crate::{Circle, Rect, Texture};
 use glam::{Affine2, Vec2};
 use smallvec::SmallVec;
+use vicinity::Vicinity;
 
 /// The part of a node that the pointer can hit.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -48,11 +51,13 @@ pub(crate) struct Hit {
 
 pub(crate) type Hits = SmallVec<[Hit; 2]>;
 
-/// Whether a search stops at the first node that swallows the pointer, or finds every node at the point.
+/// Which of the nodes at a point a search finds.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Depth {
     FirstThatSwallows,
     All,
+    /// That node alone, whatever is in front of it.
+    Only(NodeId),
 }
 
 /// One hit test in progress.
@@ -94,11 +99,20 @@ impl Tree {
         Some((self.world(id).transform * self.get(id).texel_to_node(self.screen())?, texels))
     }
 
-    /// Whether `area` holds the point. A node with no size is hit through its descendants' art as well as its own.
+    /// A node with no size is hit through its own art and its descendants'.
+    #[inline]
+    fn is_hit_by_art(&self, id: NodeId, area: HitArea) -> bool {
+        matches!(area, HitArea::ContentBox) && self.size(id) == Vec2::ZERO
+    }
+
+    fn drawn_members(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        self.subtree(id).filter(|member| !self.get(*member).content.draws_nothing())
+    }
+
+    /// Whether `area` holds the point.
     fn covers(&self, id: NodeId, area: HitArea, seen: SeenPoint, is_seen: impl Fn(NodeId) -> bool) -> bool {
-        if area == HitArea::ContentBox && self.size(id) == Vec2::ZERO {
-            let mut members = self.subtree(id).filter(|member| !self.get(*member).content.draws_nothing());
-            members.any(|member| is_seen(member) && self.covers_alone(member, area, seen))
+        if self.is_hit_by_art(id, area) {
+            self.drawn_members(id).any(|member| is_seen(member) && self.covers_alone(member, area, seen))
         } else {
             self.covers_alone(id, area, seen)
         }
@@ -155,8 +169,12 @@ impl HitSearch<'_> {
         let windows = windows.filter(|id| tree.rendered_texture(*id).is_some() && is_hit(*id, HitArea::ContentBox));
         // An entry with no rule is a sprite that shows a render texture.
         let mut found: SmallVec<[(NodeId, Option<HitRule>); 8]> = windows.map(|id| (id, None)).collect();
-        let listening = tree.hit_rules.iter().filter(|(id, rule)| rule.blocks || (self.listens)(*id));
-        let hit = listening.filter(|(id, rule)| !tree.world(*id).paused && is_hit(*id, rule.area));
+        let rules =
+            if let Depth::Only(id) = self.depth { tree.hit_rules.range(id..=id) } else { tree.hit_rules.range(..) };
+        let mut vicinity = Vicinity::new(tree, point);
+        let near = rules.map(|(id, rule)| (*id, rule)).filter(|(id, rule)| vicinity.includes(*id, rule.area));
+        let listening = near.filter(|(id, rule)| (rule.blocks || (self.listens)(*id)) && !tree.activity(*id).is_paused);
+        let hit = listening.filter(|(id, rule)| is_hit(*id, rule.area));
         found.extend(hit.map(|(id, rule)| (id, Some(*rule))));
         found.sort_by(|a, b| tree.compare_draw_order(b.0, a.0));
 

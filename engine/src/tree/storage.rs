@@ -1,10 +1,13 @@
 //! [`Tree`], which stores the nodes and links them. Nothing here recurses, so the tree's depth has no limit.
 
+mod activity;
 mod changes;
 mod children;
 mod data;
+mod shifts;
 mod world;
 
+pub(crate) use activity::Presence;
 pub(crate) use changes::EditExtent;
 
 use super::node::{Content, DrawingRole, NodeData};
@@ -14,13 +17,19 @@ use crate::{AdvanceContext, Color, Drawing, Material};
 use changes::{Marks, PositionSlot};
 use children::{Links, Sorting};
 use data::AttachedData;
-use slotmap::{SlotMap, SparseSecondaryMap};
+use rustc_hash::FxHashMap;
+use shifts::Shift;
+use slotmap::SlotMap;
 use std::any::Any;
 use std::cell::RefCell;
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 use std::iter::successors;
 use std::mem;
 use world::{CacheEntry, WorldId};
+
+/// The list of freed nodes gives its memory back if it grew past this many.
+const KEPT_FREED: usize = 4096;
 
 slotmap::new_key_type! {
     pub(crate) struct NodeId;
@@ -33,13 +42,16 @@ pub(crate) struct Tree {
     nodes: Column<NodeData>,
     links: Column<Links>,
     sorting: Sorting,
+    /// For each parent that has shifted children.
+    shifts: FxHashMap<NodeId, Shift>,
     worlds: RefCell<SlotMap<WorldId, CacheEntry>>,
     /// Scratch space for [`world`](Self::world), so that it need not allocate.
     uncached_ancestors: RefCell<Vec<NodeId>>,
     /// The root of the running scene.
     root: NodeId,
     default_camera: NodeId,
-    pub hit_rules: SparseSecondaryMap<NodeId, HitRule>,
+    /// In the order of the nodes in memory, because a hit test goes through all of them.
+    pub hit_rules: BTreeMap<NodeId, HitRule>,
     pub data: AttachedData,
     /// In order of creation.
     pub(super) cameras: Vec<NodeId>,
@@ -47,6 +59,8 @@ pub(crate) struct Tree {
     animated: Vec<NodeId>,
     /// To be freed when the frame's updates end, unless they have a parent again by then.
     removed: Vec<NodeId>,
+    /// Freed, with tasks that may not have been ended yet.
+    freed: Vec<NodeId>,
     screen: Screen,
 }
 
@@ -63,15 +77,17 @@ impl Tree {
             nodes: Column::default(),
             links: Column::default(),
             sorting: Sorting::default(),
+            shifts: FxHashMap::default(),
             worlds: RefCell::default(),
             uncached_ancestors: RefCell::default(),
             root: NodeId::default(),
             default_camera: NodeId::default(),
-            hit_rules: SparseSecondaryMap::new(),
+            hit_rules: BTreeMap::new(),
             data: AttachedData::default(),
             cameras: Vec::new(),
             animated: Vec::new(),
             removed: Vec::new(),
+            freed: Vec::new(),
             screen,
         };
         let first = tree.add_scene();
@@ -109,6 +125,10 @@ impl Tree {
         let root = mem::replace(&mut self.root, next.root);
         let default_camera = mem::replace(&mut self.default_camera, next.default_camera);
         self.worlds.get_mut().clear();
+        if self.contains(root) {
+            self.update_activity(root);
+        }
+        self.update_activity(self.root);
         if !self.contains(self.default_camera) {
             let camera = CameraData { clear: Some(Color::BLACK), ..CameraData::default() };
             self.default_camera = self.add(NodeData::camera(camera));
@@ -130,6 +150,7 @@ impl Tree {
         self.animated.extend(is_animated.then_some(id));
         self.cameras.extend(is_camera.then_some(id));
         self.link(id, self.root);
+        self.update_activity(id);
         id
     }
 
@@ -277,6 +298,7 @@ impl Tree {
         self.unlink(child);
         self.link(child, parent);
         self.invalidate_subtree(child);
+        self.update_activity(child);
     }
 
     #[track_caller]
@@ -284,6 +306,7 @@ impl Tree {
         assert!(id != self.root, "the root cannot be removed; `remove_children` empties it");
         if self.contains(id) && self.unlink(id).is_some() {
             self.invalidate_subtree(id);
+            self.update_activity(id);
             self.removed.push(id);
         }
     }
@@ -311,6 +334,14 @@ impl Tree {
         self.animated.retain(|id| self.positions.contains_key(*id));
     }
 
+    /// Returns each node that has been freed, once.
+    pub fn pop_freed(&mut self) -> Option<NodeId> {
+        if self.freed.is_empty() && self.freed.capacity() > KEPT_FREED {
+            self.freed = Vec::new();
+        }
+        self.freed.pop()
+    }
+
     /// Frees the leaves first, so that it needs no stack.
     fn free_subtree(&mut self, top: NodeId) {
         let mut next = Some(top);
@@ -321,8 +352,9 @@ impl Tree {
                 self.nodes[id] = NodeData::default();
                 self.links[id] = Links::default();
                 self.positions.remove(id);
-                self.hit_rules.remove(id);
+                self.hit_rules.remove(&id);
                 self.data.forget(id);
+                self.freed.push(id);
                 parent
             });
         }
@@ -331,7 +363,7 @@ impl Tree {
     pub fn advance_drawings(&mut self, dt: f32) {
         for index in 0..self.animated.len() {
             let id = self.animated[index];
-            if self.is_paused_in_scene(id) != Some(false) {
+            if !self.activity(id).is_running() {
                 continue;
             }
             let mut context = AdvanceContext {

@@ -1,5 +1,6 @@
 //! The public API, through `Headless`. Pictures are compared with arithmetic done on the CPU.
 
+mod action_crowds;
 mod actions;
 mod advice;
 mod assets;
@@ -27,6 +28,7 @@ mod long_runs;
 mod mangled_shaders;
 mod material_batches;
 mod materials;
+mod menus;
 mod meshes;
 mod motion_streaks;
 mod new_game;

@@ -174,6 +174,57 @@ fn hover_follows_a_node_that_moves_under_a_still_mouse() {
 }
 
 #[test]
+fn hover_follows_a_parent_a_turn_a_resize_and_the_camera() {
+    let mut game = logging();
+    let cx = game.cx_mut();
+    let (parent, camera) = (Node::new(cx), cx.camera());
+    let node = square(cx, "", 20.0, 20.0).add_to(cx, parent);
+    node.on_hover(cx, |log: &mut Log, _, is_over| log.push(is_over.to_string()));
+    assert_eq!(after(&mut game, [to(15.0, 15.0)]), "");
+    let changes: [&dyn Fn(&mut Ctx); 6] = [
+        &|cx| node.set_rotation(cx, 180.0),
+        &|cx| parent.set_x(cx, 10.0),
+        &|cx| node.set_size(cx, [20.0, 10.0]),
+        &|cx| camera.set_y(cx, 60.0),
+        &|cx| parent.set_scale(cx, [1.0, 4.0]),
+        &|cx| parent.set_visible(cx, false),
+    ];
+    for (change, is_over) in changes.into_iter().zip([true, false].into_iter().cycle()) {
+        change(game.cx_mut());
+        assert_eq!([after(&mut game, []), after(&mut game, [])], [is_over.to_string(), String::new()]);
+    }
+}
+
+#[test]
+fn the_nodes_at_a_point_are_those_that_contain_it_under_any_transforms() {
+    let (mut game, mut random) = (logging(), fastrand::Rng::with_seed(5));
+    let cx = game.cx_mut();
+    let mut pair = |least: f32, most: f32| least + Vec2::new(random.f32(), random.f32()) * (most - least);
+    let mut nodes = Vec::new();
+    for index in 0..200 {
+        let node = square(cx, "", 0.0, 0.0);
+        if index >= 20 {
+            node.add_to(cx, nodes[index / 4]);
+        }
+        node.set_position(cx, pair(-10.0, 40.0));
+        node.set_size(cx, pair(1.0, 20.0));
+        node.set_anchor(cx, pair(-1.0, 2.0));
+        node.set_scale(cx, pair(0.4, 1.6) * pair(-1.0, 3.0).signum());
+        node.set_rotation(cx, pair(0.0, 360.0).x);
+        node.set_skew(cx, if index % 5 == 0 { pair(-70.0, 70.0) } else { Vec2::ZERO });
+        node.set_ignores_anchor_for_position(cx, index % 3 == 0);
+        nodes.push(node);
+    }
+    let mut hits = 0;
+    for point in (0..100).map(|_| pair(0.0, 32.0)) {
+        let found = cx.nodes_at(point);
+        assert!(nodes.iter().all(|node| found.contains(node) == node.contains(cx, point)), "at {point}");
+        hits += found.len();
+    }
+    assert!(hits > 100);
+}
+
+#[test]
 fn a_node_that_a_click_makes_under_the_mouse_hears_that_it_is_hovered() {
     let mut game = logging();
     let first = square(game.cx_mut(), "first", 0.0, 0.0);

@@ -117,9 +117,6 @@ impl Button {
     #[track_caller]
     pub fn set_enabled(self, cx: &mut Ctx, enabled: bool) {
         self.content_mut(cx).is_enabled = enabled;
-        if let Some(menu) = self.menu(cx) {
-            menu.refresh(cx);
-        }
         self.refresh(cx);
     }
 
@@ -140,7 +137,19 @@ impl Button {
         }
     }
 
+    pub(super) fn can_have_focus(self, cx: &Ctx) -> bool {
+        self.is_enabled(cx) && self.is_visible(cx)
+    }
+
+    /// Shows a change of its state, which may have moved its menu's focus too.
     pub(super) fn refresh(self, cx: &mut Ctx) {
+        if let Some(menu) = self.menu(cx) {
+            menu.move_highlight(cx);
+        }
+        self.repaint(cx);
+    }
+
+    pub(super) fn repaint(self, cx: &mut Ctx) {
         let state = self.state(cx);
         let frame = self.content(cx).style.frame(state).clone();
         self.as_nine_slice(cx).inspect(|background| background.set_frame(cx, frame));

@@ -38,10 +38,21 @@ struct MenuData {
     /// The unit vector from one button to the next.
     direction: Vec2,
     gap: f32,
+    /// The buttons as they were last lined up.
+    line: Vec<LinedButton>,
     chosen: Option<Button>,
+    /// The one that is painted as having the focus.
+    highlighted: Option<Button>,
     is_stick_tilted: bool,
     takes_keys: bool,
     last_pointer: Option<Vec2>,
+}
+
+#[derive(Clone, Copy)]
+struct LinedButton {
+    button: Button,
+    /// The length of the line up to the end of this button and its gap.
+    end: f32,
 }
 
 node_kind!(Menu, as_menu, MenuData, |tree, id| tree.data.get::<MenuData>(id), tree.data.get_mut(id));
@@ -69,6 +80,7 @@ impl Menu {
     #[track_caller]
     pub fn set_gap(self, cx: &mut Ctx, gap: f32) {
         self.content_mut(cx).gap = gap;
+        self.forget_line(cx, |_, _| true);
         self.line_up(cx);
     }
 
@@ -82,7 +94,7 @@ impl Menu {
     #[track_caller]
     pub fn set_takes_keys(self, cx: &mut Ctx, takes_keys: bool) {
         self.content_mut(cx).takes_keys = takes_keys;
-        self.refresh(cx);
+        self.buttons(cx).into_iter().for_each(|button| button.refresh(cx));
     }
 
     /// The children that are buttons, in order.
@@ -95,21 +107,28 @@ impl Menu {
     /// `None` if it [takes no keys](Self::set_takes_keys).
     #[track_caller]
     pub fn focused(self, cx: &Ctx) -> Option<Button> {
-        let chosen = self.choices(cx).find(|button| Some(*button) == self.content(cx).chosen);
-        chosen.or_else(|| self.choices(cx).next()).filter(|_| self.content(cx).takes_keys)
+        let MenuData { chosen, takes_keys: true, .. } = *self.content(cx) else { return None };
+        chosen.filter(|chosen| self.offers(cx, *chosen)).or_else(|| self.choices(cx).next())
     }
 
     /// Chooses one of its buttons, if that is enabled and visible.
     #[track_caller]
     pub fn focus(self, cx: &mut Ctx, button: Button) {
-        if self.content(cx).chosen != Some(button) && self.choices(cx).any(|choice| choice == button) {
+        if self.content(cx).chosen != Some(button) && self.offers(cx, button) {
             self.content_mut(cx).chosen = Some(button);
-            self.refresh(cx);
+            self.move_highlight(cx);
         }
     }
 
-    pub(super) fn refresh(self, cx: &mut Ctx) {
-        self.buttons(cx).into_iter().for_each(|button| button.refresh(cx));
+    /// Repaints the buttons that have lost and gained the focus.
+    pub(super) fn move_highlight(self, cx: &mut Ctx) {
+        let focused = self.focused(cx);
+        let before = std::mem::replace(&mut self.content_mut(cx).highlighted, focused);
+        if before != focused {
+            for button in before.filter(|before| before.exists(cx)).into_iter().chain(focused) {
+                button.repaint(cx);
+            }
+        }
     }
 
     fn along(cx: &mut Ctx, direction: Vec2) -> Self {
@@ -120,40 +139,51 @@ impl Menu {
             MenuData { direction, gap: DEFAULT_GAP, takes_keys: true, last_pointer, ..Default::default() },
         );
         menu.on_child_added(cx, move |cx, child| {
-            if child.as_button(cx).is_some() {
+            if let Some(button) = child.as_button(cx) {
+                button.refresh(cx);
                 menu.line_up(cx);
-                menu.refresh(cx);
             }
         });
         menu.on_event(cx, move |(), cx, event| menu.handle_event(cx, event));
         // Nothing tells the menu when its focused button is hidden or removed, so it checks each frame.
-        let mut highlighted = None;
-        menu.on_late_update(cx, move |(), cx| {
-            if std::mem::replace(&mut highlighted, menu.focused(cx)) != highlighted {
-                menu.refresh(cx);
-            }
-        });
+        menu.on_late_update(cx, move |(), cx| menu.move_highlight(cx));
         menu
     }
 
     fn choices(self, cx: &Ctx) -> impl Iterator<Item = Button> {
         let buttons = cx.tree.children(self.id()).filter_map(|child| Node(child).as_button(cx));
-        buttons.filter(|button| button.is_enabled(cx) && button.is_visible(cx))
+        buttons.filter(|button| button.can_have_focus(cx))
     }
 
+    fn offers(self, cx: &Ctx, button: Button) -> bool {
+        button.exists(cx) && button.parent(cx) == Some(self.0) && button.can_have_focus(cx)
+    }
+
+    /// The buttons are placed from the start of the line, and the tree shifts them all to centre it. So only the first
+    /// button that has changed since the last call, and those after it, are measured again.
     fn line_up(self, cx: &mut Ctx) {
-        let MenuData { direction, gap, .. } = *self.content(cx);
-        let buttons = self.buttons(cx);
-        // Each is measured at the origin, so that an earlier NaN or huge position cannot affect the result.
-        buttons.iter().for_each(|button| button.set_position(cx, Vec2::ZERO));
-        let length = |cx: &Ctx, button: &Button| {
-            Some(button.bounding_box(cx).size.dot(direction.abs()) + gap).filter(|it| it.is_finite()).unwrap_or(0.0)
-        };
-        let mut reached = -buttons.iter().map(|button| length(cx, button)).sum::<f32>() / 2.0;
-        for button in &buttons {
-            let center = direction * (reached + length(cx, button) / 2.0);
-            reached += length(cx, button);
-            button.set_position(cx, center - button.bounding_box(cx).center());
+        self.forget_line(cx, |cx, length| length > cx.tree.shifted_children(self.id()));
+        let MenuData { direction, gap, ref line, .. } = *self.content(cx);
+        let mut reached = line.last().map_or(0.0, |last| last.end);
+        let later = cx.tree.children_after(self.id(), line.last().map(|last| last.button.id()));
+        for button in later.filter_map(|child| Node(child).as_button(cx)).collect::<Vec<_>>() {
+            // It is measured at the origin, so that an earlier NaN or huge position cannot affect the result.
+            button.set_position(cx, Vec2::ZERO);
+            let bounds = button.bounding_box(cx);
+            let length = Some(bounds.size.dot(direction.abs()) + gap).filter(|it| it.is_finite()).unwrap_or(0.0);
+            cx.tree.set_shifted_position(button.id(), direction * (reached + length / 2.0) - bounds.center());
+            reached += length;
+            self.content_mut(cx).line.push(LinedButton { button, end: reached });
+        }
+        cx.tree.set_shift(self.id(), direction * -reached / 2.0);
+    }
+
+    /// Drops buttons from the end of the line while `is_too_long` says so of its length.
+    fn forget_line(self, cx: &mut Ctx, is_too_long: impl Fn(&Ctx, usize) -> bool) {
+        while is_too_long(cx, self.content(cx).line.len())
+            && let Some(last) = self.content_mut(cx).line.pop()
+        {
+            cx.tree.settle(last.button.id());
         }
     }
 
@@ -161,6 +191,7 @@ impl Menu {
         // A mouse that merely lies where a menu or a window opens must not change what Enter does.
         if let Event::PointerMoved(point) = event
             && self.content_mut(cx).last_pointer.replace(*point).is_some_and(|last| last != *point)
+            && self.is_shown(cx)
             && let Some(button) = cx.node_at(*point).and_then(|node| node.as_button(cx))
         {
             self.focus(cx, button);
@@ -211,9 +242,9 @@ impl Menu {
     }
 
     fn is_in_front(self, cx: &Ctx) -> bool {
-        let menus = cx.nodes_with::<MenuData>().into_iter().map(Menu);
-        let listening = menus.filter(|menu| menu.is_shown(cx) && !menu.is_paused(cx) && menu.content(cx).takes_keys);
-        listening.max_by(|a, b| cx.tree.compare_draw_order(a.id(), b.id())) == Some(self)
+        let listens = |menu: Menu| menu.content(cx).takes_keys && menu.is_shown(cx) && !menu.is_paused(cx);
+        let covers = |other| listens(Menu(Node(other))) && cx.tree.compare_draw_order(other, self.id()).is_gt();
+        listens(self) && !cx.tree.data.owners::<MenuData>().any(covers)
     }
 }
 

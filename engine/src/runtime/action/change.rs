@@ -2,6 +2,7 @@
 
 use super::path::Path;
 use super::run::SeekContext;
+use super::track::finite_or;
 use crate::runtime::tasks::Cleanup;
 use crate::tree::{NodeId, Tree};
 use crate::{Animation, Color, Ctx, Lerp, Node, Result, Task};
@@ -45,14 +46,10 @@ pub(super) enum AnimatedProperty {
 /// The node's state when a change began.
 #[derive(Clone, Copy)]
 pub(super) enum Start {
-    /// `on_path` is the move's own last point, and `added` is what others have moved the node by meanwhile.
-    Place {
-        from: DVec2,
-        on_path: DVec2,
-        added: DVec2,
-    },
-    Value(DVec2),
-    Color(Color),
+    Place(Mover),
+    /// The first value and the last.
+    Values([DVec2; 2]),
+    Tint(Tint),
     Blink {
         is_blinking: bool,
         has_advanced: bool,
@@ -60,15 +57,33 @@ pub(super) enum Start {
     Other,
 }
 
+/// A move that is under way.
+#[derive(Clone, Copy)]
+pub(super) struct Mover {
+    pub from: DVec2,
+    /// How far it has come, and its own point there.
+    pub progress: f64,
+    pub on_path: DVec2,
+    /// What others have moved the node by meanwhile.
+    pub added: DVec2,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Tint {
+    from: Color,
+    to: Color,
+    keeps_alpha: bool,
+}
+
 impl Change {
     pub fn start(&self, cx: &Ctx, node: Node) -> Start {
         match self {
             Self::Move(..) => {
                 let from = node.exact_position(cx);
-                Start::Place { from, on_path: from, added: DVec2::ZERO }
+                Start::Place(Mover { from, progress: 0.0, on_path: from, added: DVec2::ZERO })
             }
-            Self::Set(property, _) => Start::Value(property.get(cx, node)),
-            Self::Tint { .. } => Start::Color(node.color(cx)),
+            Self::Set(property, goal) => Start::Values(property.ends(property.get(cx, node), *goal)),
+            &Self::Tint { to, keeps_alpha } => Start::Tint(Tint { from: node.color(cx), to, keeps_alpha }),
             Self::Blink(_) => Start::Blink { is_blinking: false, has_advanced: false },
             _ => Start::Other,
         }
@@ -78,30 +93,9 @@ impl Change {
         let SeekContext { state, cx, task, .. } = context;
         let progress = exact_progress as f32;
         match (self, start) {
-            (Self::Move(goal, path), Start::Place { from, on_path, added }) => {
-                // Moves add up, as in Cocos. What others have added is measured afresh, so one NaN cannot spoil it.
-                let current = node.position(cx);
-                let rounded = cx.exact_values.positions.update(node.id(), current, |position| {
-                    if position != *on_path + *added && (position - *on_path).is_finite() {
-                        *added = position - *on_path;
-                    }
-                    *on_path = path.point(*from, *goal, exact_progress);
-                    let moved = *on_path + *added;
-                    if moved.as_vec2().is_finite() { moved } else { position }
-                });
-                node.set_position(cx, rounded);
-            }
-            (Self::Set(property, goal), Start::Value(from)) => {
-                let [from, to] = property.ends(*from, *goal);
-                let value = lerp(from, to, exact_progress);
-                if value.as_vec2().is_finite() {
-                    property.set(cx, node, value);
-                }
-            }
-            (Self::Tint { to, keeps_alpha }, Start::Color(from)) => {
-                let color = from.lerp_to(to, progress);
-                node.set_color(cx, if *keeps_alpha { color.with_alpha(node.color(cx).a) } else { color });
-            }
+            (Self::Move(goal, path), Start::Place(mover)) => mover.apply(cx, node, *goal, path, exact_progress),
+            (Self::Set(property, _), Start::Values(ends)) => property.set_between(cx, node, *ends, exact_progress),
+            (_, Start::Tint(tint)) => tint.apply(cx, node, exact_progress),
             (Self::Blink(times), Start::Blink { is_blinking, has_advanced }) => {
                 let blinks = *times > 0 && progress < 1.0 && (progress > 0.0 || !*has_advanced);
                 *has_advanced |= progress > 0.0;
@@ -114,12 +108,7 @@ impl Change {
                     node.set_visible(cx, (progress * *times as f32).fract() > 0.5);
                 }
             }
-            (Self::Animate(animation), _) => {
-                let frame = animation.frame_at(progress * animation.duration());
-                if let Some((sprite, frame)) = node.as_sprite(cx).zip(frame) {
-                    sprite.show_animation_frame(cx, frame);
-                }
-            }
+            (Self::Animate(animation), _) => show_frame(cx, node, animation, exact_progress),
             (Self::Switch { set, on }, _) => set(node, cx, *on),
             (Self::Remove, _) if node.parent(cx).is_some() => node.remove(cx),
             (Self::Call { callback, backwards }, _) => {
@@ -149,7 +138,46 @@ impl Change {
     }
 }
 
+impl Mover {
+    pub fn apply(&mut self, cx: &mut Ctx, node: Node, goal: Goal, path: &Path, progress: f64) {
+        let Self { from, on_path, added, .. } = self;
+        // Moves add up, as in Cocos. What others have added is measured afresh, so one NaN cannot spoil it.
+        let current = node.position(cx);
+        let rounded = cx.exact_values.positions.update(node.id(), current, |position| {
+            if position != *on_path + *added && (position - *on_path).is_finite() {
+                *added = position - *on_path;
+            }
+            *on_path = path.point(*from, goal, progress);
+            finite_or(*on_path + *added, position)
+        });
+        node.set_position(cx, rounded);
+        self.progress = progress;
+    }
+}
+
+impl Tint {
+    pub fn apply(&self, cx: &mut Ctx, node: Node, progress: f64) {
+        let color = self.from.lerp_to(&self.to, progress as f32);
+        node.set_color(cx, if self.keeps_alpha { color.with_alpha(node.color(cx).a) } else { color });
+    }
+}
+
+pub(super) fn show_frame(cx: &mut Ctx, node: Node, animation: &Animation, progress: f64) {
+    let frame = animation.frame_at(progress as f32 * animation.duration());
+    if let Some((sprite, frame)) = node.as_sprite(cx).zip(frame) {
+        sprite.show_animation_frame(cx, frame);
+    }
+}
+
 impl Goal {
+    /// Where a move that starts at `from` ends.
+    pub fn end(self, from: DVec2) -> DVec2 {
+        match self {
+            Self::To(to) => to,
+            Self::By(by) => from + by,
+        }
+    }
+
     pub fn to(value: impl Into<Vec2>) -> Self {
         Self::To(value.into().as_dvec2())
     }
@@ -176,8 +204,10 @@ impl AnimatedProperty {
         }
     }
 
-    fn set(self, cx: &mut Ctx, node: Node, value: DVec2) {
+    pub fn set_between(self, cx: &mut Ctx, node: Node, [from, to]: [DVec2; 2], progress: f64) {
+        let value = lerp(from, to, progress);
         match self {
+            _ if !value.as_vec2().is_finite() => {}
             Self::Rotation => cx.tree.edit_pose(node.id()).placement.rotation = value.x,
             Self::Scale => {
                 let scale = cx.exact_values.scales.keep(node.id(), value);

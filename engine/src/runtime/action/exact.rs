@@ -4,6 +4,7 @@
 //! If they read the node's `f32`, a loop would add up its rounding errors.
 
 use crate::tree::NodeId;
+use crate::{Ctx, Node};
 use glam::{DVec2, Vec2};
 use slotmap::SecondaryMap;
 
@@ -14,6 +15,14 @@ pub(crate) struct ExactValues {
     pub scales: ExactColumn,
     pub skews: ExactColumn,
     pub sizes: ExactColumn,
+}
+
+impl Node {
+    /// Its position, with the precision that moves keep.
+    #[inline]
+    pub(crate) fn exact_position(self, cx: &Ctx) -> DVec2 {
+        cx.exact_values.positions.refine(self.id(), self.position(cx))
+    }
 }
 
 /// One property of each node that an action has changed.

@@ -25,10 +25,8 @@ pub(super) enum Path {
 impl Path {
     #[inline]
     pub fn point(&self, from: DVec2, goal: Goal, t: f64) -> DVec2 {
-        let (origin, to) = match goal {
-            Goal::To(to) => (DVec2::ZERO, to),
-            Goal::By(by) => (from, from + by),
-        };
+        let origin = if matches!(goal, Goal::By(_)) { from } else { DVec2::ZERO };
+        let to = goal.end(from);
         let place = |point: Vec2| origin + point.as_dvec2();
         match self {
             _ if t == 1.0 => to,

@@ -4,20 +4,24 @@
 //! Its parts are in one list, in which a branch's children are neighbours. They are added when the branch first begins.
 //! Nothing here recurses, so an action's depth has no limit.
 
+mod flatten;
+
+pub(super) use flatten::Stretch;
+
 use super::change::{Change, Start};
 use super::series::{Series, SeriesCursor, SeriesRequest, SeriesTime};
+use super::track::eased;
 use super::{Action, Branch, Combinator, Plan, Warp};
-use crate::runtime::callbacks::{CallbackArg, Phase};
-use crate::runtime::time::rounded_up;
 use crate::{Ctx, Error, Node, Result, Task, limits};
 use smallvec::{SmallVec, smallvec};
 use std::any::Any;
 use std::ops::Range;
 use std::rc::Rc;
 
-struct RunningAction {
+#[derive(Default)]
+pub(super) struct RunningAction {
     /// The whole action is at index 0.
-    parts: SmallVec<[RunningPart; 1]>,
+    parts: Vec<RunningPart>,
 }
 
 pub(super) struct RunningPart {
@@ -83,44 +87,39 @@ enum Halt {
     Failed(Error),
 }
 
-/// # Actions
-impl Node {
-    /// Starts an action on it, from the next frame on. It ends when the node is removed.
-    ///
-    /// # Panics
-    /// If a callback in it names a state other than the scene's.
-    #[track_caller]
-    #[doc(alias = "runAction", alias = "run_action", alias = "tween")]
-    pub fn run(self, cx: &mut Ctx, action: Action) -> Task {
-        let mut run = RunningAction { parts: smallvec![RunningPart::new(&action, self, false)] };
-        let duration = action.duration;
-        let mut elapsed = 0.0;
-        cx.schedule(self.id(), Phase::Action, action.state, move |state, cx, call| {
-            if let CallbackArg::ReadStart = call.arg {
-                run.begin(0, cx);
-                return Ok(());
-            }
-            elapsed += call.task.dt(cx);
-            let mut context =
-                SeekContext { state, cx, task: call.task, laps_left: limits::REPEATS_PER_FRAME, has_removed: false };
-            let time = rounded_up(elapsed).min(duration);
-            match run.seek(time, &mut context) {
-                Err(Halt::Failed(error)) => return Err(error),
-                Ok(()) if time == duration => call.task.cancel(cx),
-                Ok(()) | Err(Halt::Stopped) => {}
-            }
-            Ok(())
-        })
-    }
-
-    /// Its position, with the precision that moves keep.
-    #[inline]
-    pub(crate) fn exact_position(self, cx: &Ctx) -> glam::DVec2 {
-        cx.exact_values.positions.refine(self.id(), self.position(cx))
-    }
-}
-
 impl RunningAction {
+    pub fn new(action: &Action, node: Node) -> Self {
+        let whole = RunningPart::new(action, node, false);
+        let children = if let Role::Branch(branch) = &whole.role { branch.plan.children.len() } else { 0 };
+        let mut parts = Vec::with_capacity(1 + children);
+        parts.push(whole);
+        Self { parts }
+    }
+
+    pub fn duration(&self) -> f64 {
+        self.parts[0].duration
+    }
+
+    /// Returns `false` if a callback stopped it on the way.
+    pub fn seek_to(&mut self, time: f64, state: &mut dyn Any, cx: &mut Ctx, task: Task) -> Result<bool> {
+        let mut context = SeekContext { state, cx, task, laps_left: limits::REPEATS_PER_FRAME, has_removed: false };
+        match self.seek(time, &mut context) {
+            Ok(()) => Ok(true),
+            Err(Halt::Stopped) => Ok(false),
+            Err(Halt::Failed(error)) => Err(error),
+        }
+    }
+
+    /// Applies a part that is a move, and is under way.
+    pub fn move_along_path(&mut self, index: usize, progress: f64, cx: &mut Ctx) {
+        if let RunningPart { node, role: Role::Change { change, start: Start::Place(mover) }, .. } =
+            &mut self.parts[index]
+            && let Change::Move(goal, path) = &**change
+        {
+            mover.apply(cx, *node, *goal, path, progress);
+        }
+    }
+
     fn seek(&mut self, time: f64, context: &mut SeekContext<'_>) -> SeekResult {
         // In most frames each branch only passes its time on to one child, which needs no stack.
         let parts = &mut *self.parts;
@@ -216,7 +215,7 @@ impl RunningAction {
 
     /// Begins a part, unless it has begun already.
     #[inline]
-    fn begin(&mut self, index: usize, cx: &Ctx) {
+    pub fn begin(&mut self, index: usize, cx: &Ctx) {
         if !self.parts[index].has_begun {
             self.begin_with_descendants(index, cx);
         }
@@ -340,12 +339,10 @@ impl RunningPart {
 
 impl Warp {
     fn inner_time(self, time: f64, duration: f64, inner_duration: f64) -> f64 {
-        let progress = || progress(time, duration) as f32;
         match self {
             Self::Speed(_) if time == duration => inner_duration,
             Self::Speed(factor) => time * factor,
-            Self::Ease { ease, mirrored: false } => f64::from(ease.apply(progress())) * duration,
-            Self::Ease { ease, mirrored: true } => f64::from(1.0 - ease.apply(1.0 - progress())) * duration,
+            Self::Ease { ease, mirrored } => eased(ease, mirrored, progress(time, duration)) * duration,
             Self::ThereAndBack => time.min(duration - time),
         }
     }

@@ -95,6 +95,12 @@ impl Series {
         is_within.then_some(ChildSeek { index, time: in_lap - self.began })
     }
 
+    /// The running child's place among the children, and the time at which it began. `None` if the laps take no time.
+    pub fn running_child(&self) -> Option<(usize, f64)> {
+        let lap_began = if self.lap == 0 { 0.0 } else { self.lap as f64 * self.lap_seconds };
+        (self.lap_seconds > 0.0).then_some((self.index, lap_began + self.began))
+    }
+
     /// It may be past the last lap. `None` if the laps take no time.
     #[inline]
     fn lap_at(&self, time: f64) -> Option<u64> {

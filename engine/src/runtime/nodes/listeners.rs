@@ -107,19 +107,20 @@ impl Node {
     #[track_caller]
     #[doc(alias = "pauseSchedulerAndActions")]
     pub fn pause(self, cx: &mut Ctx) {
-        cx.tree.edit_pausing(self.0).is_paused = true;
+        cx.tree.edit_pausing(self.0, |node| node.is_paused = true);
     }
 
     /// Undoes its own [`pause`](Self::pause). It still waits for a paused ancestor.
     #[track_caller]
     pub fn resume(self, cx: &mut Ctx) {
-        cx.tree.edit_pausing(self.0).is_paused = false;
+        cx.tree.edit_pausing(self.0, |node| node.is_paused = false);
     }
 
     /// Whether it is paused, by itself or by an ancestor.
     #[track_caller]
     pub fn is_paused(self, cx: &Ctx) -> bool {
-        cx.tree.world(self.0).paused
+        cx.tree.assert_exists(self.0);
+        cx.tree.activity(self.0).is_paused
     }
 
     /// Whether pausing an ancestor or the scene pauses it. It does by default.
@@ -131,7 +132,7 @@ impl Node {
     /// With `false`, it and its descendants go on while an ancestor or the scene is paused, as a pause menu must.
     #[track_caller]
     pub fn set_inherits_pause(self, cx: &mut Ctx, inherits: bool) {
-        cx.tree.edit_pausing(self.0).inherits_pause = inherits;
+        cx.tree.edit_pausing(self.0, |node| node.inherits_pause = inherits);
     }
 }
 
@@ -291,14 +292,14 @@ impl Node {
     #[track_caller]
     fn hit_rule(self, cx: &Ctx) -> HitRule {
         cx.tree.assert_exists(self.0);
-        cx.tree.hit_rules.get(self.0).copied().unwrap_or_default()
+        cx.tree.hit_rules.get(&self.0).copied().unwrap_or_default()
     }
 
     /// Adds the default rule if there is none, since only a node with a rule can be hit.
     #[track_caller]
     fn hit_rule_mut(self, cx: &mut Ctx) -> &mut HitRule {
         cx.tree.assert_exists(self.0);
-        cx.tree.hit_rules.entry(self.0).expect("the node exists").or_default()
+        cx.tree.hit_rules.entry(self.0).or_default()
     }
 }
 

@@ -7,6 +7,7 @@
 //! the bounds of a whole subtree, and it then [says so](Tree::note_bounds_cached). **A node whose parent's cached bounds
 //! depend on it has `IN_PARENT_BOUNDS`.** Any change to it marks the parent too, and so on up while that mark is set.
 
+use super::activity::Activity;
 use super::{NodeId, Tree, no_such_node};
 use crate::Vec2;
 use crate::tree::{NodeData, OutlineStack};
@@ -18,6 +19,7 @@ pub(crate) struct PositionSlot {
     /// It is not the true position of a node that is centred in its parent. Such a node always counts as edited.
     pub position: Vec2,
     pub(super) marks: Marks,
+    pub(super) activity: Activity,
 }
 
 impl PositionSlot {
@@ -48,6 +50,8 @@ impl Marks {
     const IN_PARENT_BOUNDS: u8 = 1 << 2;
     const POSE_EDITED: u8 = 1 << 3;
     pub const EDITED: u8 = 1 << 4;
+    /// See `shifts.rs`. It comes with `HAS_WORLD`.
+    pub const SHIFTED: u8 = 1 << 5;
 
     #[inline]
     pub fn has_any(&self, marks: u8) -> bool {
@@ -71,6 +75,7 @@ impl Tree {
     #[track_caller]
     pub fn edit(&mut self, id: NodeId) -> &mut NodeData {
         if self.position_slot(id).marks.has_any(Marks::HAS_WORLD) {
+            self.settle(id);
             self.invalidate_subtree(id);
         }
         // The edit may centre the node, and the next move must then undo that.
@@ -98,13 +103,6 @@ impl Tree {
         &mut self.nodes[id]
     }
 
-    /// Borrows a node to change only its pause, which does not affect how it is drawn.
-    #[track_caller]
-    pub fn edit_pausing(&mut self, id: NodeId) -> &mut NodeData {
-        self.invalidate_subtree(id);
-        &mut self.nodes[id]
-    }
-
     #[inline]
     #[track_caller]
     pub fn set_position(&mut self, id: NodeId, position: Vec2) {
@@ -124,12 +122,14 @@ impl Tree {
     fn invalidate_after_move(&mut self, id: NodeId) {
         if self.positions[id].marks.has_any(Marks::HAS_WORLD) {
             self.nodes[id].placement.is_centered = false;
+            self.unshift(id);
         }
         self.invalidate_dependents(id);
     }
 
     fn invalidate_dependents(&mut self, id: NodeId) {
         if self.positions[id].marks.has_any(Marks::HAS_WORLD) {
+            self.settle(id);
             self.invalidate_subtree(id);
             if !self.nodes[id].placement.is_centered {
                 self.positions[id].marks.take(Marks::HAS_WORLD);

@@ -59,11 +59,6 @@ pub(crate) struct WorldState {
     pub layer: Layer,
     /// Under the running scene's root, and visible, as are all its ancestors.
     pub shown: bool,
-    /// Under the running scene's root.
-    pub in_scene: bool,
-    /// Under no scene's root.
-    pub removed: bool,
-    pub paused: bool,
 }
 
 impl Tree {
@@ -85,12 +80,21 @@ impl Tree {
     #[inline]
     #[track_caller]
     pub fn position(&self, id: NodeId) -> Vec2 {
-        // A centred node always has this flag set, so most reads need not load the node's data.
+        // A centred or shifted node always has this flag set, so most reads need not load the node's data.
         let slot = self.position_slot(id);
-        if slot.marks.has_any(Marks::HAS_WORLD) && self.nodes[id].placement.is_centered {
-            return self.parent(id).map_or(self.screen.size, |parent| self.size(parent)) / 2.0;
+        if slot.marks.has_any(Marks::HAS_WORLD) { self.derived_position(id) } else { slot.position }
+    }
+
+    #[inline(never)]
+    fn derived_position(&self, id: NodeId) -> Vec2 {
+        let slot = &self.positions[id];
+        if self.nodes[id].placement.is_centered {
+            self.parent(id).map_or(self.screen.size, |parent| self.size(parent)) / 2.0
+        } else if slot.marks.has_any(Marks::SHIFTED) {
+            self.shifted_position(id)
+        } else {
+            slot.position
         }
-        slot.position
     }
 
     #[track_caller]
@@ -102,12 +106,6 @@ impl Tree {
     #[track_caller]
     pub fn transform(&self, id: NodeId) -> Affine2 {
         self.get(id).placement.to_parent(self.position(id), self.screen.size)
-    }
-
-    /// `None` if the node is not in the running scene. It caches only the parent's `WorldState`, so moves stay cheap.
-    pub fn is_paused_in_scene(&self, id: NodeId) -> Option<bool> {
-        let inherited = self.parent(id).map_or_else(|| self.inherited_by_top(id), |parent| self.world(parent));
-        inherited.in_scene.then(|| self.nodes[id].is_paused_under(&inherited))
     }
 
     #[track_caller]
@@ -140,8 +138,6 @@ impl Tree {
             opacity: data.opacity * inherited.opacity,
             layer: data.layer.unwrap_or(inherited.layer),
             shown: data.visible && inherited.shown,
-            paused: data.is_paused_under(&inherited),
-            ..inherited
         };
         cached.set(cache.insert(CacheEntry { world, has_cached_child: false }));
         self.positions[id].marks.set(Marks::HAS_WORLD);
@@ -150,23 +146,11 @@ impl Tree {
 
     /// What a node with no parent inherits: a scene's root, or a removed node.
     fn inherited_by_top(&self, id: NodeId) -> WorldState {
-        WorldState {
-            transform: Affine2::IDENTITY,
-            opacity: 1.0,
-            layer: Layer::DEFAULT,
-            shown: id == self.root,
-            in_scene: id == self.root,
-            removed: !self.links[id].is_root,
-            paused: false,
-        }
+        WorldState { transform: Affine2::IDENTITY, opacity: 1.0, layer: Layer::DEFAULT, shown: id == self.root }
     }
 }
 
 impl NodeData {
-    fn is_paused_under(&self, inherited: &WorldState) -> bool {
-        self.is_paused || self.inherits_pause && inherited.paused
-    }
-
     fn inherited_by_children(&self, world: WorldState) -> WorldState {
         WorldState { opacity: if self.cascades_opacity { world.opacity } else { 1.0 }, ..world }
     }

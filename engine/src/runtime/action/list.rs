@@ -1,0 +1,184 @@
+//! The running actions of every scene, and the step that advances them in each frame.
+//!
+//! They are in flat arrays, in the order in which they were started. One pass applies each action's
+//! [tracks](super::track). Only an action in which a part begins, ends or calls the game leaves that pass, for a seek.
+
+use super::Action;
+use super::run::{RunningAction, Stretch};
+use super::track::Tracks;
+use crate::runtime::callbacks::Phase;
+use crate::runtime::tasks::Tasks;
+use crate::runtime::time::rounded_up;
+use crate::tree::NodeId;
+use crate::{Ctx, Node, Result, Task};
+use std::any::Any;
+use std::mem;
+
+/// The gaps that ended actions leave are closed once they are one entry in this many.
+const ENTRIES_PER_GAP: usize = 4;
+
+#[derive(Default)]
+pub(crate) struct ActionList {
+    timelines: Vec<Timeline>,
+    /// One for each timeline.
+    entries: Vec<ActionEntry>,
+    /// How many were started before this frame. The rest wait for the next.
+    admitted: usize,
+    /// Those that have not read their start values yet.
+    unbegun: Vec<Task>,
+    gaps: usize,
+}
+
+/// All that an action needs in a frame with no seek.
+struct Timeline {
+    /// `None` while its task is paused, and once it has ended.
+    owner: Option<NodeId>,
+    /// A copy of its task's speed.
+    speed: f64,
+    elapsed: f64,
+    /// The tracks hold for any time before this one.
+    tracked_until: f64,
+    tracks: Tracks,
+}
+
+struct ActionEntry {
+    /// `None` for a gap.
+    task: Option<Task>,
+    run: RunningAction,
+    /// There is no use in trying to make tracks before this time.
+    sought_until: f64,
+}
+
+/// # Actions
+impl Node {
+    /// Starts an action on it, from the next frame on. It ends when the node is removed.
+    ///
+    /// # Panics
+    /// If a callback in it names a state other than the scene's.
+    #[track_caller]
+    #[doc(alias = "runAction", alias = "run_action", alias = "tween")]
+    pub fn run(self, cx: &mut Ctx, action: Action) -> Task {
+        let owner = Some(self.id());
+        let task = cx.add_task(owner, Phase::Action, action.state);
+        let list = &mut cx.actions;
+        cx.tasks.set_action_index(task, list.entries.len());
+        list.timelines.push(Timeline { owner, speed: 1.0, elapsed: 0.0, tracked_until: 0.0, tracks: Tracks::new() });
+        list.entries.push(ActionEntry { task: Some(task), run: RunningAction::new(&action, self), sought_until: 0.0 });
+        list.unbegun.push(task);
+        task
+    }
+}
+
+impl ActionList {
+    pub fn admit_new(&mut self) {
+        self.admitted = self.entries.len();
+    }
+
+    /// Tells an action of a change to its task. With no `owner` it stands still.
+    pub fn set_pace(&mut self, index: usize, owner: Option<NodeId>, speed: f64) {
+        let timeline = &mut self.timelines[index];
+        timeline.owner = owner;
+        timeline.speed = speed;
+    }
+
+    /// Drops what an ended action holds, and leaves a gap.
+    pub fn free(&mut self, index: usize) {
+        self.timelines[index].tracks = Tracks::new();
+        self.entries[index] = ActionEntry { task: None, run: RunningAction::default(), sought_until: 0.0 };
+        self.gaps += 1;
+    }
+
+    /// Every ended action must have been [freed](Self::free).
+    pub fn close_gaps(&mut self, tasks: &mut Tasks) {
+        if self.gaps * ENTRIES_PER_GAP <= self.entries.len() {
+            return;
+        }
+        let mut entries = self.entries.iter();
+        self.timelines.retain(|_| entries.next().is_some_and(|entry| entry.task.is_some()));
+        self.entries.retain(|entry| entry.task.is_some());
+        for (index, task) in self.entries.iter().filter_map(|entry| entry.task).enumerate() {
+            tasks.set_action_index(task, index);
+        }
+        self.gaps = 0;
+    }
+}
+
+impl Ctx {
+    pub(in crate::runtime) fn step_actions(&mut self, state: &mut dyn Any) -> Result {
+        self.begin_new_actions();
+        let mut first = 0;
+        let mut result = Ok(());
+        while result.is_ok()
+            && let Some(index) = self.apply_tracks(first)
+        {
+            result = self.seek_action(state, index);
+            first = index + 1;
+        }
+        self.scenes.end_callbacks();
+        result
+    }
+
+    /// Has each new action read its node's starting values, before any action changes them.
+    fn begin_new_actions(&mut self) {
+        let mut unbegun = mem::take(&mut self.actions.unbegun);
+        let mut entries = mem::take(&mut self.actions.entries);
+        unbegun.retain(|task| {
+            let Some(index) = self.tasks.action_index(*task) else { return false };
+            let begins = index < self.actions.admitted && task.is_due(self);
+            if begins {
+                entries[index].run.begin(0, self);
+            }
+            !begins
+        });
+        self.actions.unbegun = unbegun;
+        self.actions.entries = entries;
+    }
+
+    /// Advances the actions from `first` on, and stops at one that needs a seek. It returns that one's index.
+    fn apply_tracks(&mut self, first: usize) -> Option<usize> {
+        // No callback runs here, so nothing misses the arrays.
+        let mut timelines = mem::take(&mut self.actions.timelines);
+        let mut entries = mem::take(&mut self.actions.entries);
+        let dt = self.dt;
+        let mut actions = timelines[first..self.actions.admitted].iter_mut().zip(&mut entries[first..]);
+        let stop = actions.position(|(timeline, entry)| {
+            if timeline.owner.is_none_or(|owner| !self.tree.activity(owner).is_running()) {
+                return false;
+            }
+            timeline.elapsed += dt * timeline.speed;
+            let time = rounded_up(timeline.elapsed);
+            let is_tracked = time < timeline.tracked_until;
+            !(is_tracked && timeline.tracks.iter_mut().all(|track| track.apply(time, &mut entry.run, self)))
+        });
+        self.actions.timelines = timelines;
+        self.actions.entries = entries;
+        stop.map(|offset| first + offset)
+    }
+
+    /// Some of the action's tracks may have been applied already. That does no harm, as a seek goes to an absolute time.
+    fn seek_action(&mut self, state: &mut dyn Any, index: usize) -> Result {
+        let (timeline, entry) = (&mut self.actions.timelines[index], &mut self.actions.entries[index]);
+        let Some(task) = entry.task else { return Ok(()) };
+        // It is taken out meanwhile, because its callbacks may start more actions.
+        let mut run = mem::take(&mut entry.run);
+        run.take_back(&mut timeline.tracks);
+        timeline.tracked_until = 0.0;
+        let time = rounded_up(timeline.elapsed).min(run.duration());
+        self.scenes.begin_callback();
+        let reached = run.seek_to(time, state, self, task);
+
+        let (timeline, entry) = (&mut self.actions.timelines[index], &mut self.actions.entries[index]);
+        entry.run = run;
+        if !reached? {
+            return Ok(());
+        } else if time == entry.run.duration() {
+            task.cancel(self);
+        } else if time >= entry.sought_until {
+            match entry.run.flatten(time, &mut timeline.tracks) {
+                Stretch::Tracked { until } => timeline.tracked_until = until,
+                Stretch::Sought { until } => entry.sought_until = until,
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,119 @@
+//! Tracks: the changes of a running action that are under way, each with a formula for its progress.
+//!
+//! In most frames no part of an action begins or ends. Its tracks then do what a seek through its tree would do, and
+//! they read little besides themselves. `run/flatten.rs` makes them.
+
+use super::change::{AnimatedProperty, Tint, show_frame};
+use super::run::RunningAction;
+use crate::{Animation, Ctx, Ease, Node};
+use glam::DVec2;
+use smallvec::SmallVec;
+
+/// In the order in which a seek would reach them.
+pub(super) type Tracks = SmallVec<[Track; 1]>;
+
+pub(super) struct Track {
+    pub node: Node,
+    /// The index of the part that it stands for.
+    pub part: u32,
+    /// Gives the progress before the ease.
+    pub progress: TimeMap,
+    pub ease: Option<Ease>,
+    pub is_mirrored: bool,
+    pub effect: TrackEffect,
+}
+
+pub(super) enum TrackEffect {
+    Line(LineMove),
+    /// A jump, a Bézier curve or a spline. Its points stay in its part.
+    Curve,
+    Property(AnimatedProperty, [DVec2; 2]),
+    Tint(Tint),
+    Frames(Animation),
+}
+
+pub(super) struct LineMove {
+    /// The start, plus what others have moved the node by since.
+    pub origin: DVec2,
+    pub offset: DVec2,
+    /// How far it had come when it was last applied.
+    pub progress: f64,
+}
+
+/// A linear function of a whole action's time.
+#[derive(Clone, Copy)]
+pub(super) struct TimeMap {
+    pub rate: f64,
+    pub offset: f64,
+}
+
+impl Track {
+    /// Returns `false`, and does nothing, if its ease has reached the goal. Only a seek can end a part.
+    #[inline]
+    pub fn apply(&mut self, time: f64, run: &mut RunningAction, cx: &mut Ctx) -> bool {
+        let mut progress = self.progress.at(time);
+        if let Some(ease) = self.ease {
+            progress = eased(ease, self.is_mirrored, progress);
+            if progress == 1.0 {
+                return false;
+            }
+        }
+        match &mut self.effect {
+            _ if !self.node.exists(cx) => {}
+            TrackEffect::Line(line) => line.apply(cx, self.node, progress),
+            TrackEffect::Curve => run.move_along_path(self.part as usize, progress, cx),
+            TrackEffect::Property(property, ends) => property.set_between(cx, self.node, *ends, progress),
+            TrackEffect::Tint(tint) => tint.apply(cx, self.node, progress),
+            TrackEffect::Frames(animation) => show_frame(cx, self.node, animation, progress),
+        }
+        true
+    }
+}
+
+pub(super) fn eased(ease: Ease, is_mirrored: bool, progress: f64) -> f64 {
+    let progress = progress as f32;
+    f64::from(if is_mirrored { 1.0 - ease.apply(1.0 - progress) } else { ease.apply(progress) })
+}
+
+impl LineMove {
+    #[inline]
+    fn apply(&mut self, cx: &mut Ctx, node: Node, progress: f64) {
+        let covered = self.offset * std::mem::replace(&mut self.progress, progress);
+        let current = node.position(cx);
+        let rounded = cx.exact_values.positions.update(node.id(), current, |position| {
+            if position != self.origin + covered && position.is_finite() {
+                self.origin = position - covered;
+            }
+            finite_or(self.origin + self.offset * progress, position)
+        });
+        node.set_position(cx, rounded);
+    }
+}
+
+/// `moved`, unless it is too large for a node's position, or not a number.
+#[inline]
+pub(super) fn finite_or(moved: DVec2, unmoved: DVec2) -> DVec2 {
+    if moved.abs().cmple(DVec2::splat(f32::MAX.into())).all() { moved } else { unmoved }
+}
+
+impl TimeMap {
+    pub const IDENTITY: Self = Self { rate: 1.0, offset: 0.0 };
+
+    #[inline]
+    pub fn at(self, time: f64) -> f64 {
+        time * self.rate + self.offset
+    }
+
+    /// The time at which it gives `value`. The rate must not be 0.
+    pub fn time_of(self, value: f64) -> f64 {
+        (value - self.offset) / self.rate
+    }
+
+    pub fn plus(self, amount: f64) -> Self {
+        Self { offset: self.offset + amount, ..self }
+    }
+
+    pub fn times(self, factor: f64) -> Self {
+        Self { rate: self.rate * factor, offset: self.offset * factor }
+    }
+}
