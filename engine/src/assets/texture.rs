@@ -29,6 +29,7 @@ pub(crate) struct TextureData {
     pub dirty: RefCell<Option<DirtyRegions>>,
     /// Whether its pixels were ever updated. The atlas then neither packs nor trims it.
     is_dynamic: Cell<bool>,
+    is_kept_in_atlas: Cell<bool>,
     /// Rises when the atlas must forget the texture: at a reload, and when it becomes dynamic.
     pub revision: Cell<u64>,
     /// Whether a render texture keeps its picture between frames.
@@ -146,6 +147,18 @@ impl Texture {
             self.0.dirty.take();
             self.0.revision.update(|revision| revision + 1);
         }
+    }
+
+    /// Has the atlas pack it even though its pixels change. Its outermost texels must stay transparent, and only
+    /// drawings may show it, because its place in the atlas holds for just one frame.
+    #[cfg(feature = "labels")]
+    pub(crate) fn kept_in_atlas(self) -> Self {
+        self.0.is_kept_in_atlas.set(true);
+        self
+    }
+
+    pub(crate) fn is_kept_in_atlas(&self) -> bool {
+        self.0.is_kept_in_atlas.get()
     }
 
     pub(crate) fn is_dynamic(&self) -> bool {
@@ -267,6 +280,7 @@ impl TextureData {
             watch: FileWatch::default(),
             dirty: RefCell::default(),
             is_dynamic: false.into(),
+            is_kept_in_atlas: false.into(),
             revision: 0.into(),
             is_persistent: false.into(),
             clear_count: 0.into(),

@@ -12,9 +12,12 @@ mod font_file;
 mod glyph_atlas;
 mod handle;
 mod layout;
+mod number_table;
+mod pixel_grid;
 mod rasterizer;
 mod scene_keys;
 mod vector_face;
+mod word_cache;
 
 pub use drawing::{Align, VerticalAlign};
 pub use font::Font;

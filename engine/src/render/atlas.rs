@@ -1,10 +1,13 @@
 //! Packs small images into shared pages, so that sprites with different images can share a draw call.
 
+mod dynamic_slots;
+
 use super::gl::{Gl, GlTexture, PlainVertex, TexelFormat, VertexQuad};
 use super::textures::WeakKeyMap;
 use crate::assets::TextureData;
 use crate::base::Bounds;
 use crate::{Filter, Image, PixelRect, Rect, Result, Texture};
+use dynamic_slots::DynamicSlots;
 use etagere::{AllocId, AtlasAllocator, Size};
 use glam::{Mat2, UVec2, Vec2};
 use rustc_hash::FxHashMap;
@@ -31,6 +34,7 @@ const MOST_SCANS_OF_IMAGE: u64 = 4;
 #[derive(Default)]
 pub(super) struct SpriteAtlas {
     entries: WeakKeyMap<TextureData, AtlasEntry>,
+    dynamic: DynamicSlots,
     pages: AtlasPages,
     /// The images whose slots are reserved, but whose pixels are not yet uploaded.
     pending: Vec<(Rc<Image>, Rc<AtlasSlot>)>,
@@ -70,11 +74,13 @@ pub(super) struct TextureLocation {
 impl SpriteAtlas {
     /// Reserves a slot on a texture's first use, unless the texture is large, rendered or updated by the game.
     pub fn locate(&mut self, texture: &Texture, filter: Filter) -> TextureLocation {
-        let Some(slot) = self.entry(texture).and_then(|entry| entry.slot.as_ref()) else {
-            return TextureLocation::own(texture);
+        let (slot, border) = match texture.is_kept_in_atlas() {
+            true => (self.dynamic.locate(texture, &mut self.pages), 0),
+            false => (self.entry(texture).and_then(|entry| entry.slot.as_deref()), BORDER),
         };
+        let Some(slot) = slot else { return TextureLocation::own(texture) };
         let nudge = if filter == Filter::Nearest { TIE_BREAK } else { Vec2::ZERO };
-        let origin = ((slot.region.origin + BORDER).as_vec2() + nudge) / PAGE_SIDE as f32;
+        let origin = ((slot.region.origin + border).as_vec2() + nudge) / PAGE_SIDE as f32;
         let size = texture.fixed_size().unwrap_or_default().as_vec2() / PAGE_SIDE as f32;
         TextureLocation { source: TextureSource::Page(slot.page.clone()), uvs: Rect { origin, size } }
     }
@@ -85,7 +91,7 @@ impl SpriteAtlas {
             slot.write(gl, &image.with_edge_repeated(BORDER)?.into_premultiplied())?;
         }
         self.pending.clear();
-        Ok(())
+        self.dynamic.upload(gl)
     }
 
     /// Cuts off the margins of `frame` that every filter reads as transparent. Both are in texels, from the top left.
@@ -100,15 +106,16 @@ impl SpriteAtlas {
     /// Frees the slots of textures that were dropped, reloaded or updated, and starts afresh if the pages are mostly
     /// empty. Returns whether earlier results of `locate` and `trim` may now be wrong.
     pub fn begin_frame(&mut self) -> bool {
-        self.most_used_texels = self.most_used_texels.max(self.pages.used_texels().sum());
+        self.most_used_texels = self.most_used_texels.max(self.used_texels().sum());
         self.held_pages.extend(self.pages.all());
         let mut has_changed = false;
         self.entries.retain(|texture, entry| {
             has_changed |= texture.revision.get() != entry.revision;
             texture.revision.get() == entry.revision
         });
-        let used: usize = self.pages.used_texels().sum();
-        let spare_pages = self.pages.used_texels().filter(|used| *used > 0).count().saturating_sub(1);
+        self.dynamic.compact(&self.pages);
+        let used: usize = self.used_texels().sum();
+        let spare_pages = self.used_texels().filter(|used| *used > 0).count().saturating_sub(1);
         // Repacking pays only after much has been freed, and only if it is sure to save a page.
         let is_sparse = self.most_used_texels - used >= PAGE_TEXELS / 4 && used < spare_pages * PAGE_TEXELS / 2;
         if is_sparse {
@@ -119,6 +126,11 @@ impl SpriteAtlas {
 
     pub fn end_frame(&mut self) {
         self.held_pages.clear();
+    }
+
+    /// The area of each page that images take. Dynamic slots come and go, and are no reason to repack.
+    fn used_texels(&self) -> impl Iterator<Item = usize> {
+        self.pages.all().map(|page| page.allocator.borrow().allocated_space() as usize - self.dynamic.texels_in(&page))
     }
 
     fn entry(&mut self, texture: &Texture) -> Option<&AtlasEntry> {
@@ -221,11 +233,6 @@ pub(super) struct AtlasPages(Vec<Weak<AtlasPage>>);
 impl AtlasPages {
     pub fn all(&self) -> impl Iterator<Item = Rc<AtlasPage>> {
         self.0.iter().filter_map(Weak::upgrade)
-    }
-
-    /// The used area of each page.
-    fn used_texels(&self) -> impl Iterator<Item = usize> {
-        self.all().map(|page| page.allocator.borrow().allocated_space() as usize)
     }
 
     pub fn find_room(&self, size: UVec2) -> Option<AtlasSlot> {

@@ -49,6 +49,7 @@ pub(super) struct BuilderResources {
     white: Texture,
     longest_texture_side: u32,
     has_warned_of_bad_index: bool,
+    frame: u64,
 }
 
 impl BuilderResources {
@@ -61,6 +62,7 @@ impl BuilderResources {
             white: Texture::of_image(Image::texel([255; 4])),
             longest_texture_side,
             has_warned_of_bad_index: false,
+            frame: 0,
         }
     }
 
@@ -76,6 +78,7 @@ impl BuilderResources {
 
     pub fn end_frame(&mut self) {
         self.nodes.states.end_frame();
+        self.frame += 1;
         self.atlas.end_frame();
         self.fields.end_frame();
     }

@@ -107,6 +107,7 @@ pub struct DrawContext<'a> {
     pub(crate) visible: Bounds,
     pub(crate) screen: &'a Screen,
     pub(crate) is_opaque: bool,
+    pub(crate) frame: Option<u64>,
 }
 
 impl DrawContext<'_> {
@@ -134,6 +135,12 @@ impl DrawContext<'_> {
     /// Whether opaque triangles hide what is under them: the node is not faded, and has no material or blend mode.
     pub fn is_opaque(&self) -> bool {
         self.is_opaque
+    }
+
+    /// A number that is the same for every camera of one frame, and differs in the next. A drawing can age its caches
+    /// by it. It is `None` in a hit test.
+    pub fn frame(&self) -> Option<u64> {
+        self.frame
     }
 
     /// Whether all of `drawing` is known to lie outside the visible box.

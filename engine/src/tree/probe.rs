@@ -49,7 +49,8 @@ impl Tree {
                 let node_to_pixel = point.world_to_pixel * node_to_world;
                 let pixel_to_node = Affine2::from_mat2_translation(node_to_pixel.matrix2.inverse(), probe.point);
                 let visible = Bounds::of_size(Vec2::ZERO).grown(Vec2::ONE).transformed(pixel_to_node);
-                let context = DrawContext { size, node_to_world, node_to_pixel, visible, screen, is_opaque: false };
+                let context =
+                    DrawContext { size, node_to_world, node_to_pixel, visible, screen, is_opaque: false, frame: None };
                 if !context.culls(&**drawing) {
                     drawing.draw(&context, &mut MeshSink(&mut probe));
                 }

@@ -1,5 +1,6 @@
 //! Tests of labels and fonts.
 
+mod batching;
 mod bitmap;
 mod blocks;
 mod emoji;

@@ -1,29 +1,14 @@
 //! A label's state, and how it is drawn: one quad for each glyph in view, snapped to the camera's pixels.
 
-use super::glyph_atlas::{GlyphAtlas, MAX_RASTER_SIZE};
+use super::glyph_atlas::GlyphAtlas;
 use super::layout::{GlyphArt, TextLayout, TextStyle};
-use super::rasterizer::RasterRequest;
-use crate::base::{ScaleRange, warn};
+use super::pixel_grid::PixelGrid;
+use crate::base::{Bounds, warn};
 use crate::{Blend, DrawContext, Drawing, Filter, MeshSink, PartStyle, Quad, Rect};
-use glam::{Affine2, Vec2};
+use glam::Vec2;
 use std::cell::RefCell;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
-
-/// For culling, a vector glyph is assumed to reach this many ems beyond its advance and its baseline.
-const OVERHANG: f32 = 2.0;
-/// Raster sizes are rounded to this many mantissa bits, so that a scale animation reuses glyphs: 32 sizes an octave.
-const ALIGNED_SIZE_BITS: u32 = 5;
-/// Rotated text is resampled anyway, so 4 sizes an octave are enough.
-const ROTATED_SIZE_BITS: u32 = 2;
-/// Rotated text is rasterised larger by this factor, to make up for the blur of resampling.
-const OVERSAMPLING: f32 = 1.5;
-/// Up to this many pixels per em, the rounded size is within half a pixel, so the raster is drawn without stretching.
-const MAX_UNSTRETCHED_SIZE: f32 = 64.5;
-/// In pixels per em. Smaller text is shrunk from this size.
-const MIN_RASTER_SIZE: f32 = 2.0;
-/// A centred label is often exactly between two pixels. This bias keeps rounding errors from choosing the side.
-const TIE_BREAK: f32 = 1.0 / 64.0;
 
 /// How a label's lines are aligned within its width.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -56,7 +41,7 @@ pub enum VerticalAlign {
 pub(super) struct LabelDrawing {
     pub text: String,
     pub style: TextStyle,
-    /// Rebuilt whenever `text` or `style` changes.
+    /// Updated whenever `text` or `style` changes.
     pub layout: TextLayout,
     pub box_height: Option<f32>,
     pub align: Align,
@@ -66,52 +51,95 @@ pub(super) struct LabelDrawing {
     pub atlas: Rc<RefCell<GlyphAtlas>>,
 }
 
-impl Drawing for LabelDrawing {
-    fn draw(&self, context: &DrawContext<'_>, sink: &mut MeshSink<'_>) {
+impl LabelDrawing {
+    /// The text's top left, in a node of this size.
+    pub fn corner(&self, size: Vec2) -> Vec2 {
+        let spare_height = size.y - self.layout.size.y;
+        Vec2::Y
+            * match self.vertical_align {
+                VerticalAlign::Top => size.y,
+                VerticalAlign::Center => size.y - spare_height / 2.0,
+                VerticalAlign::Bottom => size.y - spare_height,
+            }
+    }
+
+    /// Where a line of this width starts, in a node of this size.
+    fn indent(&self, width: f32, size: Vec2) -> f32 {
+        match self.align {
+            Align::Left => 0.0,
+            Align::Center => (size.x - width) / 2.0,
+            Align::Right => size.x - width,
+        }
+    }
+
+    /// Calls `visit` with each glyph that may be in view, and its position relative to the text's top left.
+    #[inline]
+    pub fn visit_glyphs(&self, context: &DrawContext<'_>, mut visit: impl FnMut(Vec2, &GlyphArt)) {
         let Self { style, layout, .. } = self;
-        style.font.warn_of_missing(&layout.missing.take());
-        let spare_height = context.size().y - layout.size.y;
-        let top = match self.vertical_align {
-            VerticalAlign::Top => context.size().y,
-            VerticalAlign::Center => context.size().y - spare_height / 2.0,
-            VerticalAlign::Bottom => context.size().y - spare_height,
-        };
-        let Some(grid) = PixelGrid::new(context.node_to_pixel(), Vec2::new(0.0, top), style.size()) else { return };
+        let corner = self.corner(context.size());
         let view = context.visible_rect();
-        let is_in_view = |min: Vec2, max: Vec2| min.cmple(view.max()).all() && max.cmpge(view.origin).all();
-        let overhang = OVERHANG * style.size();
+        let view = Bounds { min: view.origin - corner, max: view.max() - corner };
+        let font_size = style.size();
         let line_height = style.line_height();
         let baseline = style.baseline();
-        let mut atlas = self.atlas.borrow_mut();
-
-        for (index, line) in layout.lines.iter().enumerate() {
-            let left = match self.align {
-                Align::Left => 0.0,
-                Align::Center => (context.size().x - line.width) / 2.0,
-                Align::Right => context.size().x - line.width,
-            };
-            let line_start = Vec2::new(left, top - index as f32 * line_height - baseline);
-            for glyph in &line.glyphs {
-                let at = line_start + glyph.position;
-                let (page, quad) = match &glyph.art {
-                    GlyphArt::Vector { face, id }
-                        if is_in_view(at - overhang, at + overhang + Vec2::X * glyph.advance) =>
-                    {
-                        let (origin, request) = grid.place_vector(*id, at);
-                        let Some((page, packed)) = atlas.get(face, request) else { continue };
-                        let top_left = origin + packed.top_left * grid.texel_size;
-                        (page, glyph_quad(top_left, packed.size * grid.texel_size, packed.uvs))
-                    }
-                    GlyphArt::Bitmap { page, texels, size } if is_in_view(at - *size, at + *size) => {
-                        let page_size = page.fixed_size().unwrap_or_default().as_vec2();
-                        let uvs = Rect { origin: texels.origin / page_size, size: texels.size / page_size };
-                        (page, glyph_quad(grid.place_bitmap(at, size.x / texels.size.x), *size, uvs))
-                    }
-                    _ => continue,
-                };
-                sink.quad(PartStyle::textured(page).with_filter(self.filter), &quad);
+        let line_at = |y: f32| (-y - baseline) / line_height;
+        let lines = match line_height > 0.0 {
+            true => {
+                line_at(view.max.y + layout.overhang.y) as usize
+                    ..(line_at(view.min.y - layout.overhang.y) + 1.0) as usize
             }
+            false => 0..layout.line_count,
+        };
+        layout.visit_lines(lines, |index, line| {
+            let start = Vec2::new(self.indent(line.width, context.size()), -(index as f32) * line_height - baseline);
+            let view = Bounds { min: view.min - start, max: view.max - start };
+            for glyph in line.glyphs.iter().filter(|glyph| glyph.bounds(font_size).touches(view)) {
+                visit(start + glyph.position, &glyph.art);
+            }
+        });
+    }
+}
+
+impl Drawing for LabelDrawing {
+    fn draw(&self, context: &DrawContext<'_>, sink: &mut MeshSink<'_>) {
+        if self.layout.has_unreported_missing.take() {
+            self.style.font.warn_of_missing(self.layout.missing());
         }
+        let corner = self.corner(context.size());
+        let Some(grid) = PixelGrid::new(context.node_to_pixel(), corner, self.style.size()) else { return };
+        let mut atlas = self.atlas.borrow_mut();
+        atlas.enter_frame(context.frame());
+        self.visit_glyphs(context, |at, art| {
+            let (page, top_left, size, uvs) = match art {
+                GlyphArt::Vector { face, id } => {
+                    let (origin, request) = grid.place_vector(*id, at);
+                    let Some((page, packed)) = atlas.get(face, request) else { return };
+                    (page, origin + packed.top_left * grid.texel_size, packed.size * grid.texel_size, packed.uvs)
+                }
+                GlyphArt::Bitmap { page, texels, size } => {
+                    let page_size = page.fixed_size().unwrap_or_default().as_vec2();
+                    let uvs = Rect { origin: texels.origin / page_size, size: texels.size / page_size };
+                    (page, grid.place_bitmap(at, size.x / texels.size.x), *size, uvs)
+                }
+            };
+            sink.quad(
+                PartStyle::textured(page).with_filter(self.filter),
+                &glyph_quad(grid.corner + top_left, size, uvs),
+            );
+        });
+    }
+
+    fn bounds(&self, size: Vec2) -> Option<Rect> {
+        let Self { style, layout, .. } = self;
+        let first_baseline = self.corner(size) + Vec2::new(self.indent(layout.size.x, size), -style.baseline());
+        let height = layout.line_count.saturating_sub(1) as f32 * style.line_height();
+        let baselines =
+            Bounds { min: first_baseline - Vec2::Y * height, max: first_baseline + Vec2::X * layout.size.x };
+        Some(baselines.grown(layout.overhang).rect())
+    }
+
+    fn has_fixed_bounds(&self) -> bool {
+        true
     }
 
     fn blend(&self) -> Blend {
@@ -137,6 +165,7 @@ impl Drawing for LabelDrawing {
 }
 
 /// The node's y points up and the texture's v points down, so the corners of `uvs` are taken in reverse.
+#[inline]
 fn glyph_quad(top_left: Vec2, size: Vec2, uvs: Rect) -> Quad {
     let [a, b, c, d] = uvs.corners();
     Quad::from(Rect { origin: top_left - Vec2::Y * size.y, size }).with_uvs([d, c, b, a])
@@ -150,108 +179,4 @@ pub(super) fn check_range(setting: &str, value: f32, range: RangeInclusive<f32>)
         warn(format!("a label's {setting} must be from {min:?} to {max:?}, not {value:?}; it stays as it was"));
     }
     is_valid
-}
-
-/// Chooses the size at which a label's glyphs are rasterised, and snaps them to one camera's pixels. Both depend only
-/// on the current transform, so a label looks the same however it was animated into place.
-struct PixelGrid {
-    /// The size of one texel of a vector glyph, in the node's units.
-    texel_size: f32,
-    /// In pixels per em.
-    raster_size: f32,
-    /// `None` unless the node is aligned with the pixel axes and uniformly scaled.
-    snap: Option<PixelSnap>,
-}
-
-struct PixelSnap {
-    pixels_per_unit: f32,
-    /// The text's top left, in the node's space.
-    corner: Vec2,
-    /// The pixel corner nearest to `corner`, also in the node's space.
-    snapped_corner: Vec2,
-}
-
-impl PixelGrid {
-    /// `corner` is the text's top left. Returns `None` if the text has no size on screen.
-    fn new(node_to_pixel: Affine2, corner: Vec2, font_size: f32) -> Option<Self> {
-        let ScaleRange { least, most } = ScaleRange::of(node_to_pixel.matrix2);
-        let screen_size = Some(font_size * most).filter(|size| size.is_normal())?;
-        let tolerance = most * 1e-4;
-        if most - least > tolerance || node_to_pixel.matrix2.x_axis.abs().min_element() > tolerance {
-            // Squashed text is oversampled less, or its short axis would skip texels and look jagged.
-            let oversampling = (2.0 * least / most).clamp(OVERSAMPLING / 2.0, OVERSAMPLING);
-            let raster_size = round_size(screen_size * oversampling, ROTATED_SIZE_BITS);
-            return Some(Self { texel_size: font_size / raster_size, raster_size, snap: None });
-        }
-        let pixel = node_to_pixel.transform_point2(corner);
-        let snapped_corner = corner + node_to_pixel.matrix2.inverse() * (round(pixel) - pixel);
-        let raster_size = round_size(screen_size, ALIGNED_SIZE_BITS);
-        let is_unstretched = (MIN_RASTER_SIZE..=MAX_UNSTRETCHED_SIZE).contains(&screen_size);
-        let texel_size = if is_unstretched { most.recip() } else { font_size / raster_size };
-        Some(Self { texel_size, raster_size, snap: Some(PixelSnap { pixels_per_unit: most, corner, snapped_corner }) })
-    }
-
-    /// Returns a vector glyph's snapped origin, and the raster to draw there.
-    fn place_vector(&self, glyph: u16, origin: Vec2) -> (Vec2, RasterRequest) {
-        let request = RasterRequest { glyph, size: self.raster_size, subpixel: 0 };
-        let Some(snap) = &self.snap else { return (origin, request) };
-        // Small letters look unevenly spaced on whole pixels, so they are rasterised at subpixel offsets in x.
-        let steps_per_pixel = match self.raster_size {
-            ..20.0 => Vec2::new(4.0, 1.0),
-            20.0..48.0 => Vec2::new(2.0, 1.0),
-            _ => Vec2::ONE,
-        };
-        let pixels = round(snap.to_pixels(origin) * steps_per_pixel) / steps_per_pixel;
-        let subpixel = ((pixels.x - pixels.x.floor()) * 4.0) as u8;
-        (snap.to_node(pixels.floor()), RasterRequest { subpixel, ..request })
-    }
-
-    /// Snaps a bitmap glyph's top left to a pixel corner, if each of its texels covers a whole number of pixels.
-    fn place_bitmap(&self, top_left: Vec2, texel_size: f32) -> Vec2 {
-        let Some(snap) = &self.snap else { return top_left };
-        let pixels_per_texel = texel_size * snap.pixels_per_unit;
-        let is_whole = pixels_per_texel > 0.5 && (pixels_per_texel - pixels_per_texel.round()).abs() < 1e-3;
-        if is_whole { snap.to_node(round(snap.to_pixels(top_left))) } else { top_left }
-    }
-}
-
-impl PixelSnap {
-    fn to_pixels(&self, point: Vec2) -> Vec2 {
-        (point - self.corner) * self.pixels_per_unit
-    }
-
-    fn to_node(&self, pixels: Vec2) -> Vec2 {
-        self.snapped_corner + pixels / self.pixels_per_unit
-    }
-}
-
-fn round(point: Vec2) -> Vec2 {
-    (point + (0.5 + TIE_BREAK)).floor()
-}
-
-fn round_size(size: f32, mantissa_bits: u32) -> f32 {
-    let step = 1 << (f32::MANTISSA_DIGITS - 1 - mantissa_bits);
-    f32::from_bits((size.clamp(MIN_RASTER_SIZE, MAX_RASTER_SIZE).to_bits() + step / 2) / step * step)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_scale_animation_uses_few_sizes_and_each_is_close() {
-        let mut sizes = Vec::new();
-        for scale in (0..=1000).map(|step| 1.0 + step as f32 / 5000.0) {
-            let grid = PixelGrid::new(Affine2::from_scale(Vec2::splat(scale)), Vec2::ZERO, 24.0).unwrap();
-            assert!((grid.raster_size - 24.0 * scale).abs() <= 0.2501);
-            sizes.push(grid.raster_size);
-        }
-        sizes.dedup();
-        assert_eq!(sizes.len(), 11);
-    }
-
-    #[test]
-    fn every_whole_size_up_to_64_is_exact() {
-        assert!((2..=64).all(|size| round_size(size as f32, ALIGNED_SIZE_BITS) == size as f32));
-    }
 }

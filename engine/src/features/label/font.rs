@@ -150,15 +150,15 @@ impl Font {
     }
 
     /// Warns once for each character.
-    pub(super) fn warn_of_missing(&self, characters: &[char]) {
+    pub(super) fn warn_of_missing(&self, characters: impl Iterator<Item = char>) {
         const MAX_LISTED: usize = 8;
         let mut reported = self.0.reported_missing.borrow_mut();
-        let new: Vec<_> = characters.iter().filter(|character| reported.insert(**character)).collect();
-        if let Some(fault) = new.iter().find_map(|character| self.fault_of(**character)) {
+        let new: Vec<_> = characters.filter(|character| reported.insert(*character)).collect();
+        if let Some(fault) = new.iter().find_map(|character| self.fault_of(*character)) {
             warn(fault);
         }
         if !new.is_empty() {
-            let listed: Vec<_> = new.iter().take(MAX_LISTED).map(|&&c| format!("{c:?} (U+{:04X})", c as u32)).collect();
+            let listed: Vec<_> = new.iter().take(MAX_LISTED).map(|&c| format!("{c:?} (U+{:04X})", c as u32)).collect();
             let listed = listed.join(", ") + if new.len() > MAX_LISTED { ", …" } else { "" };
             let name = self.faces()[0].name();
             warn(format!("{name} has no glyph for {listed}; use a font that has, or add one as a fallback"));

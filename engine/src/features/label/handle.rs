@@ -69,7 +69,7 @@ impl Label {
         &self.content(cx).text
     }
 
-    /// Sets the text to a string, a number, or `format_args!`. Setting the same text again skips the layout.
+    /// Sets the text to a string, a number, or `format_args!`. Only the paragraphs that changed are laid out again.
     ///
     /// `\n`, `\r\n` and Unicode's other line breaks each start a line. Text past 256 KiB is cut off, with a warning.
     #[track_caller]
@@ -85,8 +85,10 @@ impl Label {
             if text.len() < formatted.len() {
                 warn(format!("a label's text is cut off at the limit of {} KiB", LABEL_BYTES >> 10));
             }
-            text.clone_into(&mut self.content_mut(cx).text);
-            self.lay_out(cx);
+            let drawing = self.content_mut(cx);
+            drawing.layout.change_text(&drawing.text, text, &drawing.style);
+            text.clone_into(&mut drawing.text);
+            self.fit_to_text(cx);
         }
         if formatted.len() <= LABEL_BYTES {
             cache.format_buffer.set(formatted);
@@ -97,7 +99,7 @@ impl Label {
     #[track_caller]
     #[doc(alias = "getStringNumLines")]
     pub fn line_count(self, cx: &Ctx) -> usize {
-        self.content(cx).layout.lines.len()
+        self.content(cx).layout.line_count
     }
 
     /// The font, with its fallbacks.
@@ -255,20 +257,20 @@ impl Label {
         let mut style = self.content(cx).style.clone();
         change(&mut style);
         if style != self.content(cx).style {
-            self.content_mut(cx).style = style;
-            self.lay_out(cx);
+            let drawing = self.content_mut(cx);
+            drawing.layout = TextLayout::new(&drawing.text, &style);
+            drawing.style = style;
+            self.fit_to_text(cx);
         }
     }
 
     /// Why a character of its text is missing, if that is because a part of its font is broken.
-    pub(super) fn font_fault(self, cx: &mut Ctx) -> Option<Error> {
-        let LabelDrawing { layout, style, .. } = self.content_mut(cx);
-        layout.missing.get_mut().iter().find_map(|character| style.font.fault_of(*character))
+    pub(super) fn font_fault(self, cx: &Ctx) -> Option<Error> {
+        let LabelDrawing { layout, style, .. } = self.content(cx);
+        layout.missing().find_map(|character| style.font.fault_of(character))
     }
 
-    fn lay_out(self, cx: &mut Ctx) {
-        let drawing = self.content_mut(cx);
-        drawing.layout = TextLayout::new(&drawing.text, &drawing.style);
+    fn fit_to_text(self, cx: &mut Ctx) {
         // Setting the same box again resizes the sides that follow the text.
         self.set_box_height(cx, self.box_height(cx));
     }

@@ -2,9 +2,13 @@
 
 use super::font::{FontMetrics, damaged};
 use super::font_file::{FaceFile, can_draw, is_color, unsupported_art};
+use super::word_cache::{ShapedGlyph, ShapedWord, WordCache};
 use crate::Result;
 use crate::base::{catch_panic, warn};
-use harfrust::{Feature, ShapePlan, ShapePlanKey, Shaper, ShaperData, ShaperInstance, UnicodeBuffer};
+use glam::IVec2;
+use harfrust::{
+    BufferFlags, Direction, Feature, ShapePlan, ShapePlanKey, Shaper, ShaperData, ShaperInstance, Tag, UnicodeBuffer,
+};
 use skrifa::instance::{LocationRef, NormalizedCoord, Size};
 use skrifa::{FontRef, MetadataProvider};
 use std::cell::{Cell, OnceCell, RefCell};
@@ -15,6 +19,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 const REGULAR_WEIGHT: f32 = 400.0;
 /// The built-in font's glyph for this character stands for a missing one, since many fonts leave their own blank.
 const MISSING_BOX: char = '□';
+/// The ligatures that letter spacing turns off, as in browsers.
+const OPTIONAL_LIGATURES: [&[u8; 4]; 3] = [b"liga", b"clig", b"calt"];
 
 pub(super) struct VectorFace {
     pub name: String,
@@ -29,6 +35,9 @@ pub(super) struct VectorFace {
     shaper_data: ShaperData,
     /// One for each script, direction and set of features so far.
     plans: RefCell<Vec<Rc<ShapePlan>>>,
+    /// Kept for its memory.
+    spare_buffer: Cell<Option<UnicodeBuffer>>,
+    pub words: RefCell<WordCache>,
     missing_box: OnceCell<(u16, f32)>,
     has_warned: Cell<bool>,
 }
@@ -60,6 +69,8 @@ impl VectorFace {
             instance: ShaperInstance::from_coords(&tables, location.coords().iter().copied()),
             shaper_data: ShaperData::new(&tables),
             plans: RefCell::default(),
+            spare_buffer: Cell::new(None),
+            words: RefCell::default(),
             missing_box: OnceCell::new(),
             has_warned: false.into(),
             file,
@@ -79,8 +90,37 @@ impl VectorFace {
         Some(self.shaper_data.shaper(&self.tables()?).instance(Some(&self.instance)).build())
     }
 
+    /// Shapes the characters that `fill` puts in an empty buffer, with their direction and context.
+    pub fn shape(&self, shaper: &Shaper<'_>, has_ligatures: bool, fill: impl FnOnce(&mut UnicodeBuffer)) -> ShapedWord {
+        let mut buffer = self.spare_buffer.take().unwrap_or_default();
+        fill(&mut buffer);
+        buffer.set_flags(BufferFlags::REMOVE_DEFAULT_IGNORABLES);
+        buffer.guess_segment_properties();
+        let turned_off = OPTIONAL_LIGATURES.map(|tag| Feature::new(Tag::new(tag), 0, ..));
+        let features: &[_] = if has_ligatures { &[] } else { &turned_off };
+        let plan = self.shape_plan(shaper, &buffer, features);
+        let shaped = shaper.shape_with_plan(&plan, buffer, features);
+        let glyphs = shaped.glyph_infos().iter().zip(shaped.glyph_positions()).map(|(info, position)| ShapedGlyph {
+            id: info.glyph_id,
+            cluster: info.cluster,
+            offset: IVec2::new(position.x_offset, position.y_offset),
+            advance: position.x_advance,
+            is_unsafe_to_break: info.unsafe_to_break(),
+        });
+        let glyphs = glyphs.collect();
+        self.spare_buffer.set(Some(shaped.clear()));
+        glyphs
+    }
+
+    pub fn shape_ascii(&self, shaper: &Shaper<'_>, word: &[u8], has_ligatures: bool) -> ShapedWord {
+        self.shape(shaper, has_ligatures, |buffer| {
+            word.iter().zip(0..).for_each(|(byte, cluster)| buffer.add(char::from(*byte), cluster));
+            buffer.set_direction(Direction::LeftToRight);
+        })
+    }
+
     /// Making a plan takes far longer than shaping a word, so plans are kept.
-    pub fn shape_plan(&self, shaper: &Shaper<'_>, buffer: &UnicodeBuffer, features: &[Feature]) -> Rc<ShapePlan> {
+    fn shape_plan(&self, shaper: &Shaper<'_>, buffer: &UnicodeBuffer, features: &[Feature]) -> Rc<ShapePlan> {
         let script = Some(buffer.script());
         let key = ShapePlanKey::new(script, buffer.direction()).features(features).instance(Some(&self.instance));
         let known = self.plans.borrow().iter().find(|plan| key.matches(plan)).cloned();

@@ -71,7 +71,8 @@ impl DrawListBuilder<'_> {
         let size = self.tree.get(id).placement.size(screen.size);
         let visible = scope.clip.transformed(pixel_to_node);
         let is_opaque = tint.w >= 1.0 && translation.is_none() && style.blend == Blend::Normal;
-        let context = DrawContext { size, node_to_world, node_to_pixel, visible, screen, is_opaque };
+        let frame = Some(self.resources.frame);
+        let context = DrawContext { size, node_to_world, node_to_pixel, visible, screen, is_opaque, frame };
         let can_cull = !material.as_ref().is_some_and(|it| it.may_move_vertices());
         if can_cull && context.culls(drawing) {
             return;

@@ -30,13 +30,16 @@ pub(super) struct Grapheme {
 }
 
 impl<'a> Paragraph<'a> {
-    pub fn new(text: &'a str) -> Self {
-        let bidi = (!text.is_ascii()).then(|| ParagraphBidiInfo::new(text, None)).filter(|bidi| !bidi.is_pure_ltr);
+    /// Unless it `may_wrap`, no breaks are looked for.
+    pub fn new(text: &'a str, may_wrap: bool) -> Self {
+        let is_ascii = text.is_ascii();
+        let bidi = (!is_ascii).then(|| ParagraphBidiInfo::new(text, None)).filter(|bidi| !bidi.is_pure_ltr);
         let levels = bidi.as_ref().map(|bidi| bidi.reordered_levels(0..text.len()));
-        let mut breaks = unicode_linebreak::linebreaks(text).map(|(offset, _)| offset).peekable();
+        let mut breaks =
+            unicode_linebreak::linebreaks(if may_wrap { text } else { "" }).map(|(offset, _)| offset).peekable();
         let mut has_pending_break = false;
         let mut graphemes: Vec<Grapheme> = Vec::with_capacity(text.len());
-        for (start, characters) in text.grapheme_indices(true) {
+        let add = |(start, characters): (usize, &str)| {
             while let Some(offset) = breaks.next_if(|offset| *offset <= start) {
                 has_pending_break |= offset == start;
             }
@@ -53,6 +56,12 @@ impl<'a> Paragraph<'a> {
                 level: levels.as_ref().map_or(Level::ltr(), |levels| levels[start]),
                 may_start_line: !kind.is_space() && !kind.is_invisible() && std::mem::take(&mut has_pending_break),
             });
+        };
+        // In ASCII only `\r\n` is a grapheme of two characters, and a paragraph has none.
+        if is_ascii {
+            (0..text.len()).map(|start| (start, &text[start..=start])).for_each(add);
+        } else {
+            text.grapheme_indices(true).for_each(add);
         }
         Self { text, graphemes, is_rtl: bidi.is_some_and(|bidi| bidi.paragraph_level.is_rtl()) }
     }

@@ -3,10 +3,10 @@
 //! Spaces at a wrap hang: they stay on the line above, where they count for nothing. Spaces at the end of a paragraph
 //! count as far as they fit.
 
-use super::TextLine;
 use super::characters::GraphemeKind;
 use super::placement::{LinePen, measure, place};
 use super::shaping::{ClusterBond, FaceCoverage, ShapedText};
+use super::{TextLine, TextLines};
 use std::ops::Range;
 
 /// A line may pass the wrap width by this fraction, so that rounding errors wrap nothing.
@@ -29,7 +29,7 @@ struct LineBreaker<'a> {
 }
 
 /// Adds at least one line.
-pub(super) fn add_lines(text: &ShapedText<'_>, lines: &mut Vec<TextLine>) {
+pub(super) fn add_lines(text: &ShapedText<'_>, lines: &mut TextLines) {
     let count = text.graphemes.len();
     let max_width = text.style.wrap_width.map(|width| width * (1.0 + WIDTH_TOLERANCE));
     // The whole is measured first, since negative spacing can make a part of a line wider than all of it.

@@ -5,17 +5,16 @@
 use super::{ClusterBond, FaceCoverage, GlyphCluster, ShapedText};
 use crate::Vec2;
 use crate::base::catch_panic;
-use crate::features::label::layout::characters::{Presentation, is_joining};
+use crate::features::label::layout::characters::{GraphemeKind, Presentation, is_joining};
 use crate::features::label::layout::paragraph::Grapheme;
 use crate::features::label::layout::{GlyphArt, PlacedGlyph};
+use crate::features::label::number_table::NumberTable;
 use crate::features::label::vector_face::VectorFace;
-use harfrust::{BufferFlags, Direction, Feature, GlyphInfo, GlyphPosition, Shaper, Tag, UnicodeBuffer};
+use crate::features::label::word_cache::{ShapedGlyph, ShapedWord, WordKey};
+use harfrust::{Direction, Shaper};
 use std::ops::Range;
 use std::rc::Rc;
 use unicode_script::Script;
-
-/// The ligatures that letter spacing turns off, as in browsers.
-const OPTIONAL_LIGATURES: [&[u8; 4]; 3] = [b"liga", b"clig", b"calt"];
 
 struct ShapingRun {
     /// It starts and ends with a visible grapheme.
@@ -25,27 +24,19 @@ struct ShapingRun {
 
 struct VectorShaper<'a> {
     face: &'a Rc<VectorFace>,
-    shaper: Shaper<'a>,
-    buffer: Option<UnicodeBuffer>,
+    /// `None` until a run is not in the face's cache.
+    shaper: Option<Shaper<'a>>,
     /// The result for each grapheme of the run. It is `None` for an invisible, and for the rest of a ligature.
     candidates: Vec<Option<GlyphCluster>>,
 }
 
 pub(super) fn shape(text: &mut ShapedText<'_>, face: &Rc<VectorFace>) {
     let shape_runs = || {
-        let mut shaper = VectorShaper { face, shaper: face.shaper()?, buffer: None, candidates: Vec::new() };
-        let mut space = None;
+        let candidates = Vec::with_capacity(text.graphemes.len());
+        let mut shaper = VectorShaper { face, shaper: None, candidates };
         let mut start = 0;
         while let Some(run) = next_run(text, start) {
-            // Half of all runs are one space, which is the same every time.
-            let is_one_space =
-                matches!(&text.graphemes[run.graphemes.clone()], [it] if text.paragraph.shown_text(it) == " ");
-            if is_one_space && space.is_some() {
-                shaper.candidates.push(space.clone());
-            } else {
-                shaper.shape_run(text, &run);
-                space = if is_one_space { shaper.candidates[0].clone() } else { space };
-            }
+            shaper.shape_run(text, &run)?;
             shaper.keep_improvements(text, &run);
             start = run.graphemes.end;
         }
@@ -76,60 +67,68 @@ fn next_run(text: &ShapedText<'_>, start: usize) -> Option<ShapingRun> {
 }
 
 impl VectorShaper<'_> {
-    /// Fills in `candidates`.
-    fn shape_run(&mut self, text: &mut ShapedText<'_>, run: &ShapingRun) {
+    /// Fills in `candidates`. `None` if the face cannot be read.
+    fn shape_run(&mut self, text: &mut ShapedText<'_>, run: &ShapingRun) -> Option<()> {
         let graphemes = &text.graphemes[run.graphemes.clone()];
-        let first = &graphemes[0];
-        let mut buffer = self.buffer.take().unwrap_or_default();
-        for (grapheme, cluster) in graphemes.iter().zip(0..) {
-            text.paragraph.shown_text(grapheme).chars().for_each(|character| buffer.add(character, cluster));
-        }
-        // With the text around it, a word stays joined across a change of face or a break.
-        buffer.set_pre_context(&text.paragraph.text[..first.bytes.start]);
-        buffer.set_post_context(&text.paragraph.text[graphemes[graphemes.len() - 1].bytes.end..]);
-        buffer.set_flags(BufferFlags::REMOVE_DEFAULT_IGNORABLES);
-        buffer.set_direction(if first.level.is_rtl() { Direction::RightToLeft } else { Direction::LeftToRight });
-        buffer.guess_segment_properties();
-
-        // Spacing goes neither within a joined word nor within an emoji, so those keep their ligatures.
-        let is_one_unit = run.script.is_some_and(is_joining) || first.presentation == Presentation::Emoji;
-        let turned_off = OPTIONAL_LIGATURES.map(|tag| Feature::new(Tag::new(tag), 0, ..));
-        let features: &[_] = if text.style.letter_spacing == 0.0 || is_one_unit { &[] } else { &turned_off };
-        let plan = self.face.shape_plan(&self.shaper, &buffer, features);
-        let shaped = self.shaper.shape_with_plan(&plan, buffer, features);
-
+        let mut glyphs = ShapedWord::new();
+        self.find_glyphs(text, run, &mut glyphs)?;
         self.candidates.resize(graphemes.len(), None);
-        let mut positions = shaped.glyph_positions();
-        for infos in shaped.glyph_infos().chunk_by(|a, b| a.cluster == b.cluster) {
-            let own_positions;
-            (own_positions, positions) = positions.split_at(infos.len());
-            let index = infos[0].cluster as usize;
-            self.candidates[index] = Some(self.cluster(text, &graphemes[index], infos, own_positions));
+        for glyphs in glyphs.chunk_by(|a, b| a.cluster == b.cluster) {
+            let index = glyphs[0].cluster as usize;
+            self.candidates[index] = Some(self.cluster(text, &graphemes[index], glyphs));
         }
-        self.buffer = Some(shaped.clear());
+        Some(())
+    }
+
+    /// The cache is never borrowed while the shaper runs, because in a browser a panic would not release it.
+    fn find_glyphs(&mut self, text: &ShapedText<'_>, run: &ShapingRun, glyphs: &mut ShapedWord) -> Option<()> {
+        let face = self.face;
+        let graphemes = &text.graphemes[run.graphemes.clone()];
+        let (first, last) = (&graphemes[0], &graphemes[graphemes.len() - 1]);
+        let whole = text.paragraph.text;
+        let joins = run.script.is_some_and(is_joining);
+        // Spacing goes neither within a joined word nor within an emoji, so those keep their ligatures.
+        let has_ligatures = text.style.letter_spacing == 0.0 || joins || first.presentation == Presentation::Emoji;
+        let stands_alone = !joins && !first.level.is_rtl() && last.kind != GraphemeKind::ShownHyphen;
+        let key = WordKey::new(&whole[first.bytes.start..last.bytes.end], has_ligatures).filter(|_| stands_alone);
+        if key.as_ref().is_some_and(|key| face.words.borrow().get(key, glyphs)) {
+            return Some(());
+        }
+
+        let shaper = match &mut self.shaper {
+            Some(shaper) => shaper,
+            none => none.insert(face.shaper()?),
+        };
+        *glyphs = face.shape(shaper, has_ligatures, |buffer| {
+            for (grapheme, cluster) in graphemes.iter().zip(0..) {
+                text.paragraph.shown_text(grapheme).chars().for_each(|character| buffer.add(character, cluster));
+            }
+            // With the text around it, a word stays joined across a change of face or a break.
+            buffer.set_pre_context(&whole[..first.bytes.start]);
+            buffer.set_post_context(&whole[last.bytes.end..]);
+            buffer.set_direction(if first.level.is_rtl() { Direction::RightToLeft } else { Direction::LeftToRight });
+        });
+        if key.is_some_and(|key| face.words.borrow_mut().insert(key, glyphs)) {
+            let table = NumberTable::learn(|number| face.shape_ascii(shaper, number, has_ligatures));
+            face.words.borrow_mut().set_table(has_ligatures, table);
+        }
+        Some(())
     }
 
     /// Adds one cluster's glyphs, which are given from left to right, to `text.glyphs`.
-    fn cluster(
-        &self,
-        text: &mut ShapedText<'_>,
-        grapheme: &Grapheme,
-        infos: &[GlyphInfo],
-        positions: &[GlyphPosition],
-    ) -> GlyphCluster {
+    fn cluster(&self, text: &mut ShapedText<'_>, grapheme: &Grapheme, glyphs: &[ShapedGlyph]) -> GlyphCluster {
         let size = text.style.size();
         let scale = size / self.face.metrics.em;
         let is_lost = self.face.has_unsupported_art
             && !text.paragraph.shown_text(grapheme).starts_with(char::is_whitespace)
-            && !infos.iter().any(|info| self.face.can_draw(info.glyph_id));
-        let found = |info: &GlyphInfo| self.face.real_glyph(info.glyph_id).filter(|_| !is_lost);
+            && !glyphs.iter().any(|glyph| self.face.can_draw(glyph.id));
+        let found = |glyph: &ShapedGlyph| self.face.real_glyph(glyph.id).filter(|_| !is_lost);
 
         let first_glyph = text.glyphs.len();
         let mut pen = 0.0;
-        for (info, position) in infos.iter().zip(positions) {
-            let (face, id, offset, advance) = if let Some(id) = found(info) {
-                let offset = Vec2::new(position.x_offset as f32, position.y_offset as f32);
-                (self.face, id, offset * scale, position.x_advance as f32 * scale)
+        for glyph in glyphs {
+            let (face, id, offset, advance) = if let Some(id) = found(glyph) {
+                (self.face, id, glyph.offset.as_vec2() * scale, glyph.advance as f32 * scale)
             } else {
                 let builtin = text.style.font.builtin_face();
                 let (id, advance) = builtin.missing_box();
@@ -140,17 +139,17 @@ impl VectorShaper<'_> {
             pen += advance;
         }
 
-        let base = &infos[if grapheme.level.is_rtl() { infos.len() - 1 } else { 0 }];
-        let coverage = if infos.iter().all(|info| found(info).is_some()) {
-            let is_color = || infos.iter().any(|info| self.face.is_color(info.glyph_id));
-            let part_count = positions.iter().filter(|position| position.x_advance != 0).count();
+        let base = &glyphs[if grapheme.level.is_rtl() { glyphs.len() - 1 } else { 0 }];
+        let coverage = if glyphs.iter().all(|glyph| found(glyph).is_some()) {
+            let is_color = || glyphs.iter().any(|glyph| self.face.is_color(glyph.id));
+            let part_count = glyphs.iter().filter(|glyph| glyph.advance != 0).count();
             FaceCoverage::of_presentation(grapheme.presentation, is_color, part_count)
         } else if found(base).is_some() {
             FaceCoverage::BaseOnly
         } else {
             FaceCoverage::Missing
         };
-        let bond = if base.unsafe_to_break() { ClusterBond::Contextual } else { ClusterBond::Free };
+        let bond = if base.is_unsafe_to_break { ClusterBond::Contextual } else { ClusterBond::Free };
         GlyphCluster { glyphs: first_glyph..text.glyphs.len(), advance: pen, kerning: 0.0, bond, coverage }
     }
 
