@@ -109,6 +109,29 @@ fn materials_post_passes_and_render_textures_allocate_nothing() {
 }
 
 #[test]
+fn batched_materials_whose_values_change_allocate_nothing() {
+    assert_steady(|cx| {
+        let text = "uniform vec4 ink; uniform float gain; void main() { gl_FragColor = CC_MVMatrix * ink * gain; }";
+        let program = Program::from_text(cx, text)?;
+        let art = dot(cx, 0.0).frame(cx);
+        let materials = Vec::from_iter((0..40).map(|_| Material::new(&program)));
+        for (index, material) in (0..).zip(&materials) {
+            let sprite = Sprite::new(cx, &art);
+            sprite.set_x(cx, 4.0 * index as f32);
+            sprite.set_material(cx, material);
+        }
+        cx.on_update(move |_: &mut (), cx| {
+            let share = cx.time().fract() as f32;
+            for (index, material) in (0..).zip(&materials) {
+                material.set("ink", Color::RED.with_alpha((share * index as f32).min(1.0)));
+                material.set("gain", if share < 0.5 { 1 } else { index });
+            }
+        });
+        Ok(())
+    });
+}
+
+#[test]
 fn outlines_and_clips_allocate_nothing() {
     assert_steady(|cx| {
         let (group, clip) = (Node::new(cx), ClippingNode::new(cx, [70.0, 70.0]));

@@ -3,7 +3,9 @@
 use crate::picture::Picture;
 use crate::support::*;
 use husk2d::glam::{Mat4, Vec3};
-use husk2d::{BatchBreak, Blend, Color, Ctx, Headless, Image, Material, Node, ProgramSource, Sprite};
+use husk2d::{
+    BatchBreak, Blend, Color, Ctx, Headless, Image, Insets, Material, NineSlice, Node, ProgramSource, Sprite,
+};
 use proptest::prelude::*;
 use std::cell::RefCell;
 
@@ -304,6 +306,30 @@ fn what_a_record_cannot_hold_takes_a_call_for_each_node() {
     let override_last =
         |_: &Ctx, it: &Material, number: f32| (number > 0.8).then(|| it.set("CC_Time", 1)).unwrap_or(());
     assert_eq!(calls_of_three(fragment("", "CC_Time"), override_last), 2);
+}
+
+#[test]
+fn drawings_batch_too_and_again_after_a_lost_context() {
+    let mut game = empty_game();
+    let cx = game.cx_mut();
+    let vertex = "attribute vec4 a_position; void main() { gl_Position = CC_MVPMatrix * a_position; }";
+    let program = fragment("uniform vec3 ink;", "ink").with_vertex_text("v", vertex).load(cx).unwrap();
+    let art = texture(cx, &solid(6, 6, Color::WHITE));
+    let mut expected = black();
+    for (x, ink) in [(2, Color::RED), (7, Color::GREEN), (12, Color::BLUE)] {
+        let (panel, material) = (NineSlice::new(cx, &art, Insets::all(2.0)), Material::new(&program));
+        material.set("ink", ink);
+        panel.set_material(cx, &material);
+        panel.set_anchor(cx, [0.0, 0.0]);
+        panel.set_size(cx, [10.0, 8.0]);
+        panel.set_position(cx, [x as f32, 3.0]);
+        expected = expected.paste(&Picture::filled(10, 8, ink), x, 3);
+    }
+    for _ in 0..2 {
+        expected.assert_is(&game.capture().unwrap());
+        assert_eq!(game.cx().stats().draw_calls, 1);
+        game.reset_graphics().unwrap();
+    }
 }
 
 #[test]
