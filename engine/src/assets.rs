@@ -9,14 +9,16 @@ mod program;
 pub(crate) mod shader;
 pub(crate) mod sheet;
 mod texture;
+mod uniform;
 
 pub use animation::Animation;
 pub use frame::SpriteFrame;
 pub use image::Image;
-pub use material::{Material, Uniform};
+pub use material::Material;
 pub use paint::{Blend, Filter};
 pub use program::{Program, ProgramSource, TranslatedStage};
 pub use texture::{RenderTexture, Texture};
+pub use uniform::Uniform;
 
 pub(crate) use frame::FrameRegion;
 pub(crate) use image::PhotoDecoder;

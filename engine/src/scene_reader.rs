@@ -96,7 +96,7 @@ impl SceneResources {
             for field in uniforms.members()? {
                 // An unknown name is only a warning: a shader being edited often loses a uniform for a while.
                 let blame = |cause| field.blame(cause);
-                material.set_or_keep(field.key, self.uniform(cx, &field)?, blame).map_err(blame)?;
+                material.set_or_keep(field.key, &self.uniform(cx, &field)?, blame).map_err(blame)?;
             }
         }
         Ok(material)

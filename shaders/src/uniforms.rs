@@ -1,7 +1,7 @@
 //! A program's uniforms: their types, the names that set them, and the values that Cocos supplies.
 
 use BuiltinMatrix::{NodeToClip, NodeToWorld, ViewToClip, WorldToClip, WorldToView};
-use smallvec::SmallVec;
+use smallvec::{Array, SmallVec};
 use std::cell::OnceCell;
 use std::ops::RangeInclusive;
 
@@ -172,7 +172,7 @@ impl BindingTarget {
     /// Trailing zeros are dropped, so that equal values compare equal and a mostly unused array stays small. Returns
     /// whether that changed `words`.
     #[inline]
-    pub fn write(&self, value: &[u32], words: &mut UniformWords) -> bool {
+    pub fn write(&self, value: &[u32], words: &mut SmallVec<impl Array<Item = u32>>) -> bool {
         let used = |words: &[u32]| words.iter().rposition(|word| *word != 0).map_or(0, |last| last + 1);
         let Some(components) = &self.components else {
             let value = &value[..used(value)];

@@ -1,10 +1,10 @@
-//! `Material`, a program with values for its uniforms, and `Uniform`, one such value.
+//! `Material`, a program with values for its uniforms.
 
+use super::uniform::{FittedValue, KeptValue};
 use crate::base::{excerpt, suggest};
-use crate::{Color, Error, Program, RenderTexture, Result, Texture};
-use glam::{IVec2, IVec3, IVec4, Mat2, Mat3, Mat4, UVec2, Vec2, Vec3, Vec4};
+use crate::{Error, Program, Result, Texture, Uniform};
 use husk2d_shaders::records::SlotSet;
-use husk2d_shaders::{BuiltinValue, Scalar, Translation, UniformBinding, UniformType, UniformWords};
+use husk2d_shaders::{BuiltinValue, Translation, UniformType};
 use smallvec::SmallVec;
 use std::cell::{Ref, RefCell, RefMut};
 use std::convert::identity;
@@ -46,9 +46,17 @@ struct UniformSetting {
     name: String,
     /// The index of the name's binding in the material's translation, if it has one.
     binding: Option<usize>,
-    value: Uniform,
+    value: KeptValue,
     /// Later settings have higher numbers. One property may overwrite part of another.
     order: u64,
+}
+
+/// The value of a uniform that is set.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum UniformValue {
+    /// The bits of each `f32`, `i32` or `u32`. Words missing from the end count as zero.
+    Words(SmallVec<[u32; 4]>),
+    Texture(Texture),
 }
 
 impl Material {
@@ -91,7 +99,7 @@ impl Material {
     #[doc(alias = "setUniformFloat", alias = "setUniformVec4", alias = "setUniformTexture")]
     #[doc(alias = "setProperty", alias = "set_property", alias = "set_uniform")]
     pub fn set(&self, name: &str, value: impl Into<Uniform>) {
-        if let Err(cause) = self.set_or_keep(name, value.into(), identity) {
+        if let Err(cause) = self.set_or_keep(name, &value.into(), identity) {
             self.program().warn_once(name, cause, identity);
         }
     }
@@ -103,11 +111,11 @@ impl Material {
     pub fn try_set(&self, name: &str, value: impl Into<Uniform>) -> Result {
         let mut data = self.current_mut();
         let binding = data.find_binding(name)?;
-        data.set(name, binding, value.into())
+        data.set(name, binding, &value.into())
     }
 
     /// Like `try_set`, but an unknown name is stored with a warning. `locate` adds the file position to the warning.
-    pub(crate) fn set_or_keep(&self, name: &str, value: Uniform, locate: impl FnOnce(Error) -> Error) -> Result {
+    pub(crate) fn set_or_keep(&self, name: &str, value: &Uniform, locate: impl FnOnce(Error) -> Error) -> Result {
         let mut data = self.current_mut();
         let binding = data.find_binding(name).unwrap_or_else(|unknown| {
             data.program.warn_once(name, unknown, locate);
@@ -124,11 +132,14 @@ impl Material {
     }
 
     /// The material's data, first brought up to date if the program was reloaded or replaced.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn current(&self) -> Ref<'_, MaterialData> {
-        if self.0.borrow().is_stale() {
-            self.0.borrow_mut().apply_all();
-        }
+        Some(self.0.borrow()).filter(|data| !data.is_stale()).unwrap_or_else(|| self.refresh())
+    }
+
+    #[cold]
+    fn refresh(&self) -> Ref<'_, MaterialData> {
+        self.0.borrow_mut().apply_all();
         self.0.borrow()
     }
 
@@ -183,8 +194,13 @@ impl MaterialData {
         let mut differing = SlotSet::default();
         for slot in (self.set_slots | other.set_slots).iter() {
             match (&self.values[slot], &other.values[slot]) {
+                // Comparing slices calls `memcmp`, which is slow for so few words.
+                (Some(UniformValue::Words(own)), Some(UniformValue::Words(others))) => {
+                    if own.iter().eq(others) {
+                        continue;
+                    }
+                }
                 (own, others) if own == others => continue,
-                (Some(UniformValue::Words(_)), Some(_)) => {}
                 _ if self.translation.uniforms[slot].ty == UniformType::Sampler => return None,
                 _ if self.translation.uniforms[slot].builtin.is_some() => return None,
                 _ => {}
@@ -209,40 +225,47 @@ impl MaterialData {
         Err(Error::invalid(format!("the shader declares no uniform `{}`; {advice}", excerpt(name))))
     }
 
-    fn set(&mut self, name: &str, binding: Option<usize>, value: Uniform) -> Result {
+    fn set(&mut self, name: &str, binding: Option<usize>, value: &Uniform) -> Result {
         if let Some(binding) = binding {
-            self.apply(binding, &value)?;
+            self.apply(binding, &value.0.fit(&self.translation.bindings[binding])?);
         }
         self.sets += 1;
         let order = self.sets;
         let is_same = |it: &&mut UniformSetting| it.binding == binding && (binding.is_some() || it.name == name);
         match self.settings.iter_mut().find(is_same) {
-            Some(setting) => (setting.value, setting.order) = (value, order),
-            None => self.settings.push(UniformSetting { name: name.to_owned(), binding, value, order }),
+            Some(setting) => {
+                setting.value.replace(value);
+                setting.order = order;
+            }
+            None => self.settings.push(UniformSetting {
+                name: name.to_owned(),
+                binding,
+                value: KeptValue::of(value),
+                order,
+            }),
         }
         Ok(())
     }
 
-    fn apply(&mut self, binding: usize, value: &Uniform) -> Result {
-        let binding = &self.translation.bindings[binding];
-        let fitted = value.fit(binding)?;
-        for target in &binding.targets {
+    fn apply(&mut self, binding: usize, value: &FittedValue<'_>) {
+        for target in &self.translation.bindings[binding].targets {
             let slot = &self.translation.uniforms[target.slot];
-            let is_changed = match (&fitted, &mut self.values[target.slot]) {
-                (UniformValue::Words(part), Some(UniformValue::Words(words))) => target.write(part, words),
-                (UniformValue::Words(part), unset) => {
+            let is_changed = match (value, &mut self.values[target.slot]) {
+                (FittedValue::Words(part), Some(UniformValue::Words(words))) => target.write(part, words),
+                (FittedValue::Words(part), unset) => {
                     let mut words = slot.default_words().into();
                     target.write(part, &mut words);
                     *unset = Some(UniformValue::Words(words));
                     true
                 }
-                (texture, stored) => stored.replace(texture.clone()).as_ref() != Some(texture),
+                (&FittedValue::Texture(texture), stored) => {
+                    stored.replace(UniformValue::Texture(texture.clone())) != *stored
+                }
             };
             self.version += u64::from(is_changed);
             self.set_slots = self.set_slots | SlotSet::of(target.slot);
             self.overrides_a_matrix |= matches!(slot.builtin, Some(BuiltinValue::Matrix(_)));
         }
-        Ok(())
     }
 
     #[cold]
@@ -256,8 +279,10 @@ impl MaterialData {
         settings.sort_unstable_by_key(|setting| setting.order);
         for UniformSetting { name, binding, value, .. } in &mut settings {
             *binding = self.translation.binding_index(name);
-            if let Some(Err(cause)) = binding.map(|binding| self.apply(binding, value)) {
-                self.program.warn_once(name, cause, identity);
+            let Some(binding) = *binding else { continue };
+            match value.fit(&self.translation.bindings[binding]) {
+                Ok(fitted) => self.apply(binding, &fitted),
+                Err(cause) => self.program.warn_once(name, cause, identity),
             }
         }
         self.settings = settings;
@@ -276,132 +301,5 @@ impl Eq for Material {}
 impl fmt::Debug for Material {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Material").field(&self.program().path()).finish()
-    }
-}
-
-/// A value up to a `mat4` needs no allocation.
-type Numbers = SmallVec<[f64; 16]>;
-
-/// A value for [`Material::set`]. The shader's declaration decides its type.
-///
-/// | from | fits |
-/// | --- | --- |
-/// | a number, a vector, a matrix, or an array or slice of numbers or vectors | any numeric type with room for it, padded with zeros; an `int` needs whole numbers |
-/// | `bool` | `bool` and `int` |
-/// | [`Color`] | `vec4`, with straight alpha, and `vec3` |
-/// | [`Texture`], [`RenderTexture`] | `sampler2D` |
-#[derive(Clone, Debug)]
-pub struct Uniform(UserValue);
-
-#[derive(Clone, Debug)]
-enum UserValue {
-    Numbers(Numbers),
-    Bool(bool),
-    Color(Color),
-    Texture(Texture),
-}
-
-/// A value in the form that GL takes.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum UniformValue {
-    /// The bits of each `f32`, `i32` or `u32`. Words missing from the end count as zero.
-    Words(UniformWords),
-    Texture(Texture),
-}
-
-impl Uniform {
-    fn numbers<T: Into<f64>>(numbers: impl IntoIterator<Item = T>) -> Self {
-        Self(UserValue::Numbers(numbers.into_iter().map(Into::into).collect()))
-    }
-
-    /// Converts the value to the type of `binding`.
-    fn fit(&self, binding: &UniformBinding) -> Result<UniformValue> {
-        let mismatch = |given: &str| {
-            let (name, ty) = (&binding.name, binding.type_name());
-            Error::invalid(format!("the uniform `{name}` has type {ty}, which cannot hold {given}"))
-        };
-        let numbers: &[f64] = match (&self.0, binding.ty) {
-            (UserValue::Texture(texture), UniformType::Sampler) => return Ok(UniformValue::Texture(texture.clone())),
-            (UserValue::Texture(_), _) => return Err(mismatch("a texture")),
-            (_, UniformType::Sampler) => return Err(mismatch("anything but a texture")),
-            (&UserValue::Color(Color { r, g, b, a }), UniformType::Vector(Scalar::Float, length @ 3..)) => {
-                &[r, g, b, a].map(f64::from)[..length]
-            }
-            (UserValue::Color(_), _) => return Err(mismatch("a colour")),
-            (UserValue::Bool(_), ty) if ty.scalar() == Scalar::Float => return Err(mismatch("a boolean")),
-            (&UserValue::Bool(on), _) => &[on.into()],
-            (UserValue::Numbers(numbers), _) => numbers,
-        };
-        if numbers.len() > binding.capacity() {
-            return Err(mismatch(&format!("{} numbers", numbers.len())));
-        }
-        let mut words = UniformWords::new();
-        for &number in numbers {
-            words.push(binding.ty.scalar().encode(number).ok_or_else(|| mismatch(&format!("{number:?}")))?);
-        }
-        Ok(UniformValue::Words(words))
-    }
-}
-
-/// Implements `From` for each type, and for slices and arrays of it. `$numbers` yields the scalars of one value.
-macro_rules! numeric {
-    ($($ty:ty),+ => |$value:ident| $numbers:expr) => {$(
-        impl From<$ty> for Uniform {
-            fn from(value: $ty) -> Self {
-                [value].into()
-            }
-        }
-
-        impl From<&[$ty]> for Uniform {
-            fn from(values: &[$ty]) -> Self {
-                Self::numbers(values.iter().flat_map(|$value| $numbers))
-            }
-        }
-
-        impl<const N: usize> From<[$ty; N]> for Uniform {
-            fn from(values: [$ty; N]) -> Self {
-                values.as_slice().into()
-            }
-        }
-    )+};
-}
-
-numeric!(f32, f64, i32, u32 => |number| [*number]);
-numeric!(Vec2, Vec3, Vec4, IVec2, IVec3, IVec4, UVec2 => |vector| vector.to_array());
-numeric!(Mat2, Mat3, Mat4 => |matrix| matrix.to_cols_array());
-
-impl From<bool> for Uniform {
-    fn from(on: bool) -> Self {
-        Self(UserValue::Bool(on))
-    }
-}
-
-impl From<Color> for Uniform {
-    fn from(color: Color) -> Self {
-        Self(UserValue::Color(color))
-    }
-}
-
-impl From<Texture> for Uniform {
-    fn from(texture: Texture) -> Self {
-        Self(UserValue::Texture(texture))
-    }
-}
-
-impl From<&Texture> for Uniform {
-    fn from(texture: &Texture) -> Self {
-        texture.clone().into()
-    }
-}
-
-impl From<&RenderTexture> for Uniform {
-    fn from(texture: &RenderTexture) -> Self {
-        Self::from(&**texture)
-    }
-}
-
-impl From<RenderTexture> for Uniform {
-    fn from(texture: RenderTexture) -> Self {
-        Self::from(&texture)
     }
 }

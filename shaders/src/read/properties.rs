@@ -3,7 +3,7 @@
 use super::yaml::Yaml;
 use crate::source::{ShaderError, ShaderResult, closest, excerpt};
 use crate::uniforms::{BindingTarget, BuiltinValue, Sampling, Scalar, UniformBinding, UniformSlot, UniformType, Wrap};
-use crate::{EditorHints, Translation};
+use crate::{EditorHints, Translation, UniformWords};
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
@@ -100,7 +100,7 @@ fn set_default(value: &Yaml, binding: &UniformBinding, slot: &mut UniformSlot, w
         warnings.push(value.location.warning(message));
     }
     let given: Vec<u32> = given.into_iter().take(binding.capacity()).map(Option::unwrap_or_default).collect();
-    let mut words = slot.default.take().unwrap_or_default().into();
+    let mut words = UniformWords::from(slot.default.take().unwrap_or_default());
     binding.targets[0].write(&given, &mut words);
     slot.default = words.into_vec().into();
     slot.builtin.take_if(|builtin| *builtin == BuiltinValue::TextureSize);

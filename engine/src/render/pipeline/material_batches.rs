@@ -121,10 +121,11 @@ fn write_record(words: &mut Vec<u32>, run: &MaterialRun, variant: &BatchedVarian
         words.extend(shift.to_array().map(f32::to_bits).into_iter().chain(corners));
     }
     for index in variant.layout.values.iter() {
-        let slot = &material.translation.uniforms[index];
+        // A drawing may have changed the material's program while the list was being built.
+        let Some(slot) = material.translation.uniforms.get(index) else { break };
         let end = words.len() + slot.capacity();
         match (&material.values[index], slot.builtin) {
-            (Some(UniformValue::Words(value)), _) => words.extend_from_slice(value),
+            (Some(UniformValue::Words(value)), _) => words.extend(value.iter().copied()),
             // The built-in values that records hold depend on nothing else.
             (_, Some(builtin)) => {
                 let transforms = DrawTransforms { node_to_world, ..DrawTransforms::default() };
