@@ -5,6 +5,7 @@
 
 mod actions;
 mod nodes;
+mod outlines;
 
 use crate::base::{Budget, warn};
 use crate::io::{files, text};
@@ -193,7 +194,7 @@ fn read_camera(cx: &Ctx, resources: &mut SceneResources, object: &JsonField<'_>)
     let position = object.read("position", JsonField::point)?;
     let zoom = object.read("zoom", |zoom| zoom.number_where("a number above 0", |zoom| zoom > 0.0))?;
     let rotation = object.read("rotation", JsonField::number)?;
-    let outline = object.read_nullable("outline", nodes::outline)?;
+    let outlines = object.read_nullable("outline", |field| outlines::read_stack(cx, resources, field))?;
     Ok(Box::new(move |cx, camera| {
         if let Some(name) = name {
             camera.set_name(cx, name);
@@ -208,7 +209,7 @@ fn read_camera(cx: &Ctx, resources: &mut SceneResources, object: &JsonField<'_>)
         camera.set_viewport(cx, viewport.unwrap_or(Rect::UNIT));
         camera.set_zoom(cx, zoom.unwrap_or(1.0));
         camera.set_rotation(cx, rotation.unwrap_or(0.0));
-        camera.set_outline(cx, outline);
+        camera.set_outlines(cx, outlines.unwrap_or_default());
         post.iter().flatten().for_each(|pass| camera.add_post_pass(cx, pass));
     }))
 }

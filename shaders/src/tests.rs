@@ -100,9 +100,10 @@ fn nothing_that_a_strict_driver_refuses_is_emitted() {
 fn the_stages_that_go_straight_to_the_driver_keep_to_the_specification() {
     use crate::{exact::*, plain};
     let floods = [ROUND, PIXEL_ART].map(|flood| [flood.seed, flood.spread, flood.finish]);
-    let others = [SPRITE_VERTEX, SPRITE_FRAGMENT, VIEWPORT_VERTEX, CLIP_FRAGMENT, crate::TRANSITION_FRAGMENT];
+    let fields = [SPRITE_VERTEX, SPRITE_FRAGMENT, DETAILED_SPRITE_FRAGMENT];
+    let others = [VIEWPORT_VERTEX, CLIP_FRAGMENT, crate::TRANSITION_FRAGMENT];
     let sprites = [plain::VERTEX, plain::SPRITE_FRAGMENT, plain::UNTINTED_FRAGMENT, plain::STRAIGHTEN_FRAGMENT];
-    for stage in floods.as_flattened().iter().chain(&others).chain(&sprites) {
+    for stage in floods.as_flattened().iter().chain(&fields).chain(&others).chain(&sprites) {
         let glsl = crate::plain_glsl(stage, false);
         let is_glsl = |c: char| c.is_ascii_alphanumeric() || "_.+-/*%<>[](){}^|&~=!:;,?# \n".contains(c);
         assert_eq!(glsl.chars().find(|c| !is_glsl(*c)), None);

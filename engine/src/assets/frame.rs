@@ -1,6 +1,6 @@
 //! Sprite frames: the picture that a sprite shows, and where it is stored in a texture.
 
-use crate::base::{Bounds, Screen};
+use crate::base::Screen;
 use crate::{Error, Image, PixelRect, Rect, RenderTexture, Result, Texture, limits};
 use glam::{Affine2, Mat2, Vec2};
 use std::rc::Rc;
@@ -41,11 +41,6 @@ impl FrameRegion {
     pub fn trimmed_rect(&self) -> Rect {
         let size = self.stored.size;
         Rect { origin: self.offset, size: if self.rotated { Vec2::new(size.y, size.x) } else { size } }
-    }
-
-    /// The untrimmed picture's bounds, in texels from the top left of `stored`.
-    pub fn picture_in_texels(&self) -> Bounds {
-        Bounds::of_size(self.size).transformed(self.texel_to_picture().inverse())
     }
 
     /// Maps texels, measured from the top left of `stored`, to the untrimmed picture, with y up.

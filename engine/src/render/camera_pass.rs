@@ -85,6 +85,7 @@ impl<'a> CameraPass<'a> {
             // Building runs the game's drawings.
             self.gl.reclaim()?;
             self.builder.resources.upload(self.gl)?;
+            self.builder.list.finish();
             let executor = DrawListExecutor { gl: self.gl, view, pipeline: self.pipeline, stats };
             stats = executor.execute(self.builder.list, to, clear.take())?;
             if !has_more {

@@ -1,15 +1,14 @@
 //! The draw list: the quads that one camera sees, their batches, and the clips and outlined groups around those.
 
-use super::atlas::{AtlasPage, TextureLocation, TextureSource};
-use super::gl::{PlainVertex, QUADS_PER_DRAW, Tint, VertexQuad, WHITE};
+use super::atlas::TextureSource;
+use super::gl::{PlainVertex, QUADS_PER_DRAW, RecordId, Tint, VertexQuad, WHITE};
 use super::material_runs::MaterialRuns;
-use super::outline::{OutlineVertex, OutlinedGroup};
+use super::outline::{OutlineShading, OutlinedGroup};
 use super::records::Records;
 use crate::base::Bounds;
 use crate::{BatchBreak, Blend, Filter, Material, Rect};
-use glam::{Affine2, UVec2};
+use glam::Affine2;
 use std::ops::Range;
-use std::rc::Rc;
 
 /// Every list starts with a white quad that fills clip space, for post passes. It is in no batch.
 pub(super) const FULL_QUAD: Range<usize> = 0..1;
@@ -23,7 +22,6 @@ pub(super) struct DrawList {
     tints: Vec<VertexQuad<Tint>>,
     /// Whether any batch reads `tints`.
     has_tints: bool,
-    pub outlined_quads: Vec<VertexQuad<OutlineVertex>>,
     pub records: Records,
     pub material_runs: MaterialRuns,
     pub commands: Vec<DrawCommand>,
@@ -87,7 +85,6 @@ pub(super) struct QuadRoom<'a> {
 pub(super) struct ListMark {
     command: usize,
     quads: usize,
-    outlined_quads: usize,
     record_texels: usize,
     /// The barrier to restore if the commands after this mark are dropped.
     earlier: BatchBarrier,
@@ -97,13 +94,12 @@ impl DrawList {
     /// Empties the list. `cause` is reported as the reason for its first batch.
     pub fn restart(&mut self, cause: Option<BatchBreak>) {
         let earlier = BatchBarrier { command: 0, cause };
-        self.drop_since(ListMark { command: 0, quads: 0, outlined_quads: 0, record_texels: 0, earlier });
+        self.drop_since(ListMark { command: 0, quads: 0, record_texels: 0, earlier });
         let vertices = Rect::UNIT.corners().map(|uv| PlainVertex { position: uv * 2.0 - 1.0, uv });
         self.push_quad(TintedQuad { vertices, tints: [WHITE; 4] });
         self.has_tints = false;
     }
 
-    /// The quads that have no outline.
     pub fn quads(&self) -> &[VertexQuad] {
         &self.quads[..self.quad_count]
     }
@@ -116,7 +112,7 @@ impl DrawList {
     /// How many more quads fit in one draw call.
     #[inline]
     pub fn room(&self) -> usize {
-        (QUADS_PER_DRAW + FULL_QUAD.len()).saturating_sub(self.quad_count + self.outlined_quads.len())
+        (QUADS_PER_DRAW + FULL_QUAD.len()).saturating_sub(self.quad_count)
     }
 
     #[inline(always)]
@@ -160,27 +156,19 @@ impl DrawList {
         self.material_runs.add(quads, material, node_to_world, self.commands.len() > commands);
     }
 
-    /// Adds a quad that reads only `frame`, in a texture of `texels`. In an offscreen pass, colour that bled in from a
-    /// neighbour in the sheet would become part of the silhouette.
-    pub fn add_clamped(
-        &mut self,
-        quad: TintedQuad,
-        frame: Rect,
-        texels: UVec2,
-        location: TextureLocation,
-        filter: Filter,
-        blend: Blend,
-    ) {
-        let mut clamped = OutlineVertex::clamped_to_frame(quad, frame, texels);
-        OutlineVertex::locate(&mut clamped, &location);
-        self.add_outlined(clamped, BatchState { source: location.source, filter, blend }, None);
+    /// Adds a quad that the outline program draws, as `record` says.
+    #[inline]
+    pub fn add_outlined(&mut self, quad: TintedQuad, record: RecordId, state: BatchState, shading: OutlineShading) {
+        let quads = self.push_quad(quad);
+        self.records.assign(quads.clone(), record);
+        self.add_to_batch(quads, &state, Shading::Outlined(shading));
     }
 
-    /// `page` holds the quad's distance field, if it has one.
-    pub fn add_outlined(&mut self, quad: VertexQuad<OutlineVertex>, state: BatchState, page: Option<Rc<AtlasPage>>) {
-        let start = self.outlined_quads.len();
-        self.outlined_quads.push(quad);
-        self.add_to_batch(start..start + 1, &state, Shading::Outlined { field_page: page });
+    /// Gives record ids to the plain quads that share a batch with records. Call it before uploading.
+    pub fn finish(&mut self) {
+        if self.records.texel_count() > 0 {
+            self.records.cover(self.quad_count);
+        }
     }
 
     /// Ends the current batch for `cause`, and returns the position.
@@ -188,13 +176,7 @@ impl DrawList {
         let command = self.commands.len();
         let earlier = self.barrier;
         self.barrier = BatchBarrier { command, cause: if command == 0 { earlier.cause } else { Some(cause) } };
-        ListMark {
-            command,
-            quads: self.quad_count,
-            outlined_quads: self.outlined_quads.len(),
-            record_texels: self.records.texel_count(),
-            earlier,
-        }
+        ListMark { command, quads: self.quad_count, record_texels: self.records.texel_count(), earlier }
     }
 
     /// Makes the commands since `start` the members of `group`. `None` drops them.
@@ -219,7 +201,6 @@ impl DrawList {
     pub fn drop_since(&mut self, start: ListMark) {
         self.commands.truncate(start.command);
         self.quad_count = start.quads;
-        self.outlined_quads.truncate(start.outlined_quads);
         self.records.truncate(start.quads, start.record_texels);
         self.material_runs.truncate(start.quads);
         self.barrier = start.earlier;
@@ -247,7 +228,7 @@ impl DrawList {
         if let Some(DrawCommand::Batch(last)) = self.commands[self.barrier.command..].last_mut() {
             cause = last.break_before(state, &shading);
             if cause.is_none() {
-                return last.extend(quads.end, shading);
+                return last.extend(quads.end, state, shading);
             }
         }
         self.commands.push(DrawCommand::Batch(Batch { shading, state: state.clone(), quads, cause }));
@@ -273,10 +254,8 @@ pub(super) enum Shading {
         /// The identity, unless the shader reads the node's matrix.
         node_to_world: Affine2,
     },
-    /// The range is in the list's outlined quads. With no page of distance fields, none of them draws an outline.
-    Outlined {
-        field_page: Option<Rc<AtlasPage>>,
-    },
+    /// Plain quads may share the batch. They have no record.
+    Outlined(OutlineShading),
 }
 
 /// The state, besides its [`Shading`], that a quad must share with a batch to join it.
@@ -291,33 +270,42 @@ impl Batch {
     /// Why quads with this state and shading need a new batch. `None` if they can join this one.
     #[inline(always)]
     fn break_before(&self, state: &BatchState, shading: &Shading) -> Option<BatchBreak> {
+        let both_have_art = self.shading.has_art() && shading.has_art();
+        let is_other_texture = both_have_art && self.state.source.address() != state.source.address();
         (self.shading.break_before(shading))
-            .or((self.state.source.address() != state.source.address()).then_some(BatchBreak::Texture))
+            .or(is_other_texture.then_some(BatchBreak::Texture))
             .or((self.state.blend != state.blend).then_some(BatchBreak::Blend))
-            .or((self.state.filter != state.filter).then_some(BatchBreak::Filter))
+            .or((both_have_art && self.state.filter != state.filter).then_some(BatchBreak::Filter))
     }
 
     #[inline(always)]
-    fn extend(&mut self, end: usize, shading: Shading) {
+    fn extend(&mut self, end: usize, state: &BatchState, shading: Shading) {
         self.quads.end = end;
+        if !self.shading.has_art() {
+            self.state = state.clone();
+        }
         match (&mut self.shading, shading) {
             (Shading::Plain { is_tinted }, Shading::Plain { is_tinted: true }) => *is_tinted = true,
-            (Shading::Outlined { field_page: none @ None }, Shading::Outlined { field_page }) => *none = field_page,
+            (Shading::Outlined(own), Shading::Outlined(next)) => own.include(next),
+            (Shading::Outlined(own), _) => own.has_art = true,
+            (plain, Shading::Outlined(next)) => *plain = Shading::Outlined(OutlineShading { has_art: true, ..next }),
             _ => {}
         }
     }
 }
 
 impl Shading {
+    /// If not, the batch's texture and filter do not matter.
+    #[inline(always)]
+    fn has_art(&self) -> bool {
+        !matches!(self, Self::Outlined(OutlineShading { has_art: false, .. }))
+    }
+
     #[inline(always)]
     fn break_before(&self, next: &Self) -> Option<BatchBreak> {
         match (self, next) {
-            (Self::Plain { .. }, Self::Plain { .. }) => None,
-            (Self::Outlined { field_page: Some(field_page) }, Self::Outlined { field_page: Some(next) }) => {
-                (!Rc::ptr_eq(field_page, next)).then_some(BatchBreak::Outline)
-            }
-            (Self::Outlined { .. }, Self::Outlined { .. }) => None,
-            (Self::Outlined { .. }, _) | (_, Self::Outlined { .. }) => Some(BatchBreak::Outline),
+            (Self::Outlined(own), Self::Outlined(next)) => (!own.can_include(next)).then_some(BatchBreak::Outline),
+            (Self::Plain { .. } | Self::Outlined(_), Self::Plain { .. } | Self::Outlined(_)) => None,
             (Self::Material { material, .. }, Self::Material { material: next, .. }) => {
                 (!material.current().shares_pass_with(&next.current())).then_some(BatchBreak::Material)
             }

@@ -165,8 +165,8 @@ impl DrawListExecutor<'_> {
         batch.cause.inspect(|cause| self.stats.count_breaks(*cause, 1));
         self.stats.count_breaks(BatchBreak::Full, (batch.quads.len() - 1) / QUADS_PER_DRAW);
         let (material, node_to_world, is_tinted) = match &batch.shading {
-            Shading::Outlined { .. } => {
-                self.stats.draw_calls += self.pipeline.draw_outlined(gl, to, batch, world_to_clip)?;
+            Shading::Outlined(shading) => {
+                self.stats.draw_calls += self.pipeline.draw_outlined(gl, to, batch, shading, world_to_clip)?;
                 self.stats.quads += batch.quads.len();
                 return Ok(());
             }

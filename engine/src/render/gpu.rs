@@ -2,7 +2,7 @@
 
 use super::Renderer;
 use super::gl::{Gl, RenderTarget, TexelFormat};
-use super::outline::FieldSprite;
+use super::outline::{FieldLayers, FieldSprite};
 use crate::assets::shader::Translation;
 use crate::base::Screen;
 use crate::tree::{NodeId, Tree, View};
@@ -46,12 +46,13 @@ impl Gpu {
     /// Builds the distance field that `outline` would need on `sprite`, if it needs one.
     pub fn prepare_outline(&self, tree: &Tree, sprite: NodeId, outline: &Outline, view: &View) -> Result {
         let world_to_pixel = view.world_to_pixel().filter(|_| outline.group() != Some(true));
-        let sprite = world_to_pixel.and_then(|it| {
-            FieldSprite::new(tree, sprite, tree.world(sprite).transform, outline, it, view.pixel_ratio())
-        });
+        let Some(world_to_pixel) = world_to_pixel else { return Ok(()) };
+        let sprite = FieldSprite::new(tree.get(sprite), tree.screen(), tree.world(sprite).transform, world_to_pixel);
+        let mut layers = FieldLayers::new();
+        let sprite = sprite.filter(|it| it.plan(&[outline.clone().into()], view.pixel_ratio(), &mut layers).is_some());
         let Some(sprite) = sprite else { return Ok(()) };
         self.unless_lost(self.with_gl("prepare an outline", |renderer, gl| {
-            sprite.field(&mut renderer.resources.fields);
+            sprite.prepare(&layers, &mut renderer.resources.fields);
             renderer.resources.fields.upload(gl)
         }))
     }

@@ -4,14 +4,25 @@
 //! Anything else is an [`OutlinedGroup`]: it is drawn offscreen, and a flood finds the distances in that picture every
 //! frame. Both methods turn the distance into colour with a [`Band`].
 
+mod allowance;
+mod band_quad;
 mod distance_field;
 mod field_cache;
 mod group;
+mod record;
 mod sprite;
+mod sprite_field;
+mod stretch;
+
+#[allow(unused_imports)]
+pub(crate) use {
+    band_quad::FieldBand, distance_field::distances_of_mask, field_cache::Field, field_cache::FieldHandle,
+};
 
 pub(super) use field_cache::FieldCache;
 pub(super) use group::{FloodedGroup, GroupContents, OutlineMetrics, OutlinedGroup};
-pub(super) use sprite::{FieldSprite, OutlineVertex};
+pub(super) use record::OutlineShading;
+pub(super) use sprite::{FieldLayers, FieldSprite};
 
 use crate::base::ScaleRange;
 use crate::{Outline, OutlinePlacement};
@@ -19,6 +30,8 @@ use glam::{Mat2, Vec2, Vec3, Vec4};
 
 /// How far the band overlaps the art's edge, not counting anti-aliasing. A filtered edge is soft for about this far.
 const OVERLAP_TEXELS: f32 = 1.25;
+/// A filled band's inward reach. It exceeds the distance of a pixel that a flood has not reached.
+const FILLING_REACH: f32 = 1e12;
 
 /// The strip along the edge that an outline covers, in the form that `band.glsl` takes.
 /// In `reach`, `fade` and `overlaps`, x is outward from the edge and y is inward.
@@ -36,6 +49,8 @@ struct Band {
     over_transparent: f32,
     over_opaque: f32,
     hides_art: bool,
+    /// It covers the whole silhouette, as a shadow does. `reach` does not count that.
+    is_filled: bool,
 }
 
 impl Band {
@@ -43,7 +58,8 @@ impl Band {
     fn round(outline: &Outline, width: f32, pixels_per_unit: f32) -> Self {
         let band = Self::new(outline, width, width / 2.0);
         // A very thin band fades out, because anti-aliasing would leave half a pixel of it even at a width of 0.
-        Self { color: band.color * (width * pixels_per_unit * 2.0).min(1.0), ..band }
+        let strength = if band.is_filled { 1.0 } else { (width * pixels_per_unit * 2.0).min(1.0) };
+        Self { color: band.color * strength, ..band }
     }
 
     /// Its lengths are whole cells of the pixel-art grid.
@@ -71,7 +87,23 @@ impl Band {
             over_transparent: f32::from(outline.placement() != OutlinePlacement::Inner),
             over_opaque: f32::from(!is_under_art),
             hides_art: !is_under_art,
+            is_filled: Self::offset_of(outline) != Vec2::ZERO,
         }
+    }
+
+    /// How far the band is moved, in the outline's units.
+    fn offset_of(outline: &Outline) -> Vec2 {
+        if outline.placement() == OutlinePlacement::Outer { outline.offset() } else { Vec2::ZERO }
+    }
+
+    /// Extends the band across the edge by `length`, on a side where it would stop there.
+    fn overlapping(self, length: f32) -> Self {
+        Self { reach: self.reach + self.overlaps * length, ..self }
+    }
+
+    /// The reach that `band.glsl` takes.
+    fn shader_reach(&self) -> Vec2 {
+        if self.is_filled { self.reach.with_y(FILLING_REACH) } else { self.reach }
     }
 
     /// Fades the band and the art as one picture.

@@ -5,10 +5,10 @@ mod variants;
 
 use super::atlas::TextureSource;
 use super::builtin_uniforms::{BuiltinUniforms, DrawTransforms};
-use super::draw_list::{Batch, DrawList, FULL_QUAD, Shading};
+use super::draw_list::{Batch, DrawList, FULL_QUAD};
 use super::gl::{BatchedProgram, OptionalStreams, Tint, UniformInput, VertexStream, ViewportQuad};
 use super::gl::{Gl, GlBlend, GlTexture, InternalProgram, LinkedProgram, QuadBuffer, RenderTarget, Samplers};
-use super::outline::{FloodedGroup, OutlineVertex};
+use super::outline::{FloodedGroup, OutlineShading};
 use super::records::RecordBuffers;
 use super::textures::{AlphaFormat, GpuTextures, TargetPool, WeakKeyMap};
 use crate::assets::UniformValue;
@@ -36,12 +36,14 @@ pub(super) struct Pipeline {
     buffer: QuadBuffer,
     tints: VertexStream<Tint>,
     records: RecordBuffers,
+    /// Whether this frame has read `records`. If not, their texture is freed.
+    has_read_records: bool,
     samplers: Samplers,
     viewport_quad: ViewportQuad,
     /// Each is made on its first use, and found again by its fragment shader's text.
     viewport_programs: Vec<(&'static str, InternalProgram)>,
-    /// It is made on its first use.
-    outlined_sprites: Option<OutlinedSprites>,
+    /// The simple one and the [detailed](OutlineShading::is_detailed) one. Each is made on its first use.
+    outline_programs: [Option<InternalProgram>; 2],
     tinted: Material,
     untinted: Material,
     unpremultiply: Material,
@@ -109,11 +111,6 @@ pub(super) enum BlendRule {
     Replace,
 }
 
-struct OutlinedSprites {
-    program: InternalProgram,
-    buffer: QuadBuffer<OutlineVertex>,
-}
-
 /// What one sampler reads, and how.
 struct SamplerBinding {
     texture: Rc<GlTexture>,
@@ -138,7 +135,8 @@ impl Pipeline {
             buffer: QuadBuffer::new(gl)?,
             tints: VertexStream::new(gl)?,
             records: RecordBuffers::new(gl)?,
-            outlined_sprites: None,
+            has_read_records: false,
+            outline_programs: [None, None],
             tinted: material("builtin:sprite.frag", plain::SPRITE_FRAGMENT),
             untinted: material("builtin:untinted.frag", plain::UNTINTED_FRAGMENT),
             unpremultiply: material("builtin:straighten.frag", plain::STRAIGHTEN_FRAGMENT),
@@ -161,6 +159,9 @@ impl Pipeline {
         self.pool.end_frame();
         self.material_batches.end_frame();
         self.programs.free_unused();
+        if !std::mem::take(&mut self.has_read_records) {
+            self.records.texture = None;
+        }
     }
 
     /// Returns a program for each pass, linking them on the first call.
@@ -175,9 +176,7 @@ impl Pipeline {
     }
 
     pub fn upload(&mut self, gl: Gl<'_>, list: &DrawList) -> Result {
-        if !list.outlined_quads.is_empty() {
-            self.outlined_sprites(gl)?.buffer.vertices.upload(gl, &list.outlined_quads)?;
-        }
+        self.has_read_records |= list.records.texel_count() > 0;
         self.records.upload(gl, &list.records)?;
         self.upload_material_runs(gl, &list.material_runs)?;
         self.tints.upload(gl, list.tints())?;
@@ -276,37 +275,38 @@ impl Pipeline {
         Ok(stats)
     }
 
-    /// Draws a batch of sprites whose outlines come from distance fields. Returns the number of draw calls.
-    pub fn draw_outlined(&mut self, gl: Gl<'_>, to: Destination<'_>, batch: &Batch, to_clip: Affine2) -> Result<usize> {
+    /// Draws a batch in which some quads have outlines from distance fields. Returns the number of draw calls.
+    pub fn draw_outlined(
+        &mut self,
+        gl: Gl<'_>,
+        to: Destination<'_>,
+        batch: &Batch,
+        shading: &OutlineShading,
+        world_to_clip: Affine2,
+    ) -> Result<usize> {
+        let Some(records) = &self.records.texture else { return Ok(0) };
         let art = self.textures.get(gl, &batch.state.source, AlphaFormat::Premultiplied)?;
-        let fields = match &batch.shading {
-            Shading::Outlined { field_page: Some(page) } => page.texture(gl)?,
-            // Quads with no outline ignore the field, so any texture will do.
-            _ => art.clone(),
-        };
+        // Quads with no outline ignore the field, so any texture will do.
+        let fields = shading.field_page.as_ref().map_or_else(|| Ok(art.clone()), |page| page.texture(gl))?;
         self.samplers.bind(gl, 0, &art, batch.state.filter == Filter::Nearest, [Wrap::Clamp; 2])?;
         self.samplers.bind(gl, 1, &fields, false, [Wrap::Clamp; 2])?;
+        self.samplers.bind(gl, 2, records, true, [Wrap::Clamp; 2])?;
         let uniforms = [
             ("u_art", UniformInput::Int(0)),
             ("u_fields", UniformInput::Int(1)),
+            ("husk_records", UniformInput::Int(2)),
             ("u_cellSize", UniformInput::Vec2(fields.size.as_vec2().recip())),
-            ("u_worldToClip", UniformInput::Affine(to_clip)),
+            ("u_worldToClip", UniformInput::Affine(world_to_clip)),
         ];
-        let OutlinedSprites { program, buffer } = self.outlined_sprites(gl)?;
+        let fragment = if shading.is_detailed { exact::DETAILED_SPRITE_FRAGMENT } else { exact::SPRITE_FRAGMENT };
+        let program = match &mut self.outline_programs[usize::from(shading.is_detailed)] {
+            Some(program) => program,
+            none => none.insert(InternalProgram::new(gl, exact::SPRITE_VERTEX, fragment)?),
+        };
         program.bind(gl, uniforms);
         to.target.bind(gl, to.viewport);
-        Ok(gl
-            .blending(gl_blend(batch.state.blend), || buffer.draw(gl, batch.quads.clone(), OptionalStreams::default())))
-    }
-
-    fn outlined_sprites(&mut self, gl: Gl<'_>) -> Result<&mut OutlinedSprites> {
-        Ok(match &mut self.outlined_sprites {
-            Some(outlined) => outlined,
-            none => none.insert(OutlinedSprites {
-                program: InternalProgram::new(gl, exact::SPRITE_VERTEX, exact::SPRITE_FRAGMENT)?,
-                buffer: QuadBuffer::new(gl)?,
-            }),
-        })
+        let streams = OptionalStreams { tints: Some(&self.tints), records: Some(&self.records.ids) };
+        Ok(gl.blending(gl_blend(batch.state.blend), || self.buffer.draw(gl, batch.quads.clone(), streams)))
     }
 
     /// Binds `textures` to units 0, 1 and so on, clamped to their edges.

@@ -32,6 +32,11 @@ impl Records {
         id
     }
 
+    pub fn texel(&self, id: RecordId, index: usize) -> RecordTexel {
+        self.texels[id.0 as usize + index]
+    }
+
+    #[inline]
     pub fn assign(&mut self, quads: Range<usize>, id: RecordId) {
         self.cover(quads.end);
         self.ids[quads].fill([id; 4]);

@@ -40,8 +40,7 @@ pub enum BatchBreak {
     Blend,
     /// It has another [`Filter`](crate::Filter).
     Filter,
-    /// Only one of the two has an outline, or an outlined group starts or ends. Within such a group or a stencil,
-    /// a sheet's frame counts as outlined.
+    /// An outlined group starts or ends, or its outline's distance field is on another page.
     Outline,
     /// A [`ClippingNode`](crate::ClippingNode) starts or ends.
     Clip,
@@ -85,7 +84,7 @@ impl Add for DrawStats {
 pub struct OutlineCache {
     /// How many fields are cached.
     pub fields: usize,
-    /// How many were built since the engine started. If it rises every frame, the budget is too small.
+    /// How many were built since the engine started.
     pub built: u64,
     /// The texture memory that they take.
     pub bytes: usize,

@@ -1,11 +1,8 @@
 //! Reads the `nodes` list: the table of node types, the keys that every node has, and the keys of the core's types.
 
-use super::actions;
+use super::{actions, outlines};
 use crate::scene_reader::{BLENDS, FILTERS, Json, JsonField, NodeType, SceneResources};
-use crate::{
-    Color, Ctx, LayerColor, LayerGradient, Node, Outline, OutlinePlacement, OutlineUnits, PixelArt, Result, Sprite,
-    SpriteFrame, SpriteSheet, limits,
-};
+use crate::{Color, Ctx, LayerColor, LayerGradient, Node, Result, Sprite, SpriteFrame, SpriteSheet, limits};
 
 #[rustfmt::skip]
 const COMMON_KEYS: &[&str] = &[
@@ -14,12 +11,6 @@ const COMMON_KEYS: &[&str] = &[
 ];
 const SPRITE_KEYS: &[&str] =
     &["image", "rect", "render_texture", "sheet", "frame", "flip_x", "flip_y", "filter", "blend"];
-const OUTLINE_KEYS: &[&str] =
-    &["width", "color", "placement", "units", "threshold", "softness", "pixel_art", "knockout", "group"];
-const PLACEMENTS: &[(&str, OutlinePlacement)] =
-    &[("outer", OutlinePlacement::Outer), ("inner", OutlinePlacement::Inner), ("center", OutlinePlacement::Center)];
-const UNITS: &[(&str, OutlineUnits)] = &[("local", OutlineUnits::Local), ("screen", OutlineUnits::Screen)];
-const SHAPES: &[(&str, PixelArt)] = &[("square", PixelArt::Square), ("diamond", PixelArt::Diamond)];
 
 const PLAIN: NodeType = NodeType { own_keys: &[], make: |cx, _, _| Ok(Node::new(cx)) };
 const NODE_TYPES: &[(&str, NodeType)] = &[
@@ -91,26 +82,10 @@ fn apply_common_key(cx: &mut Ctx, resources: &mut SceneResources, node: Node, fi
         ("cascade_opacity", _) => node.set_cascades_opacity(cx, field.boolean()?),
         ("layer", _) => node.set_layer(cx, resources.layer(field)?),
         ("material", _) => node.set_material(cx, &resources.material(cx, field)?),
-        ("outline", _) => node.set_outline(cx, outline(field)?),
+        ("outline", _) => node.set_outlines(cx, outlines::read_stack(cx, resources, field)?),
         _ => {}
     }
     Ok(())
-}
-
-pub(super) fn outline(object: &JsonField<'_>) -> Result<Outline> {
-    object.allow_keys(&[OUTLINE_KEYS])?;
-    let width = object.require("width")?;
-    let plain = Outline::new(width.number()?, object.read("color", JsonField::color)?.unwrap_or(Color::WHITE));
-    plain.check().map_err(|cause| width.blame(cause))?;
-    let threshold = object.read("threshold", JsonField::fraction)?.unwrap_or(plain.threshold());
-    Ok(plain
-        .with_placement(object.read("placement", |field| field.choice(PLACEMENTS))?.unwrap_or_default())
-        .with_units(object.read("units", |field| field.choice(UNITS))?.unwrap_or_default())
-        .with_threshold(threshold)
-        .with_softness(object.read("softness", JsonField::fraction)?.unwrap_or(0.0))
-        .with_pixel_art(object.read_nullable("pixel_art", |field| field.choice(SHAPES))?)
-        .with_knockout(object.read("knockout", JsonField::boolean)?.unwrap_or(false))
-        .with_group(object.read_nullable("group", JsonField::boolean)?))
 }
 
 fn gradient(cx: &mut Ctx, _: &mut SceneResources, object: &JsonField<'_>) -> Result<Node> {

@@ -34,6 +34,7 @@ mod motion_streaks;
 mod new_game;
 mod outline_distances;
 mod outline_fields;
+mod outline_stacks;
 mod outlines;
 mod particles;
 mod phones;

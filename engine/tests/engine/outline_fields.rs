@@ -2,7 +2,11 @@
 
 use crate::picture::Picture;
 use crate::support::*;
-use husk2d::{Color, Headless, Image, Outline, OutlinePlacement, PixelArt, Sprite, SpriteFrame, Texture};
+use husk2d::glam::Vec2;
+use husk2d::{
+    Color, Ctx, Headless, Image, LayerGradient, Outline, OutlinePlacement, OutlineUnits, PixelArt, Sprite, SpriteFrame,
+    Texture,
+};
 
 fn green(width: f32) -> Outline {
     Outline::new(width, Color::GREEN)
@@ -147,7 +151,122 @@ fn a_frame_wider_than_a_page_and_a_hugely_magnified_one_still_get_a_field() {
         let sprite = place(game.cx_mut(), &image, 5, 5);
         sprite.set_scale(game.cx_mut(), scale);
         sprite.set_outline(game.cx_mut(), green(3.0));
+        sprite.prepare_outline(game.cx(), &green(3.0)).unwrap();
         assert_eq!(game.capture().unwrap().pixel(9, HEIGHT as u32 - 4), Some(Color::GREEN));
         assert_eq!((game.cx().stats().draw_calls, game.cx().outline_cache().fields), (1, 1));
     }
+}
+
+#[test]
+fn plain_quads_share_the_draw_call_and_look_as_they_do_alone() {
+    let scene = |cx: &mut Ctx, outline: Option<Outline>| {
+        LayerGradient::new(cx, Color::RED, Color::BLUE.with_alpha(0.3));
+        for index in 0..12 {
+            let sprite = place(cx, &noise(9, 7, index), 3 * index as i32, 2 * index as i32);
+            sprite.set_color(cx, [Color::WHITE, Color::YELLOW.with_alpha(0.6)][index as usize % 2]);
+            match index % 3 {
+                1 => sprite.set_outline(cx, outline.clone()),
+                _ => sprite.set_rotation(cx, index as f32 * 9.0),
+            }
+        }
+        Ok(())
+    };
+    let plain = Picture::of(&draw(|cx| scene(cx, None)));
+    let unseen = Outline::new(3.0, Color::TRANSPARENT);
+    for outline in [unseen.clone(), unseen.with_offset([2.0, 1.0])] {
+        let mut game = Headless::new(config(), |cx| scene(cx, Some(outline))).unwrap();
+        plain.assert_is(&game.capture().unwrap());
+        assert_eq!(game.cx().stats().draw_calls, 1);
+    }
+}
+
+#[test]
+fn a_large_field_is_built_over_several_frames_and_its_sprite_is_outlined_meanwhile() {
+    let mut game = empty_game();
+    game.draw().unwrap();
+    let cx = game.cx_mut();
+    place(cx, &solid(600, 600, Color::RED), 10, 10).set_outline(cx, green(2.0).with_pixel_art(PixelArt::Square));
+    let wanted = black().paste(&Picture::filled(99, 99, Color::GREEN), 8, 8);
+    let wanted = wanted.paste(&Picture::filled(99, 99, Color::RED), 10, 10);
+    let mut frames = 0;
+    while game.cx().outline_cache().built == 0 {
+        wanted.assert_is(&game.capture().unwrap());
+        frames += 1;
+        assert!(frames < 10);
+    }
+    assert!(frames > 2, "{frames} frames");
+    wanted.assert_is(&game.capture().unwrap());
+    assert_eq!(game.cx().stats().draw_calls, 1);
+}
+
+#[test]
+fn a_small_field_does_not_wait_for_a_large_one_and_preparing_waits_for_nothing() {
+    let mut game = empty_game();
+    game.draw().unwrap();
+    let large = place(game.cx_mut(), &solid(700, 700, Color::RED), 10, 10);
+    large.set_outline(game.cx_mut(), green(2.0));
+    assert_eq!(built_after_drawing(&mut game), 0);
+    place(game.cx_mut(), &noise(32, 32, 1), 0, 0).set_outline(game.cx_mut(), green(2.0));
+    assert_eq!(built_after_drawing(&mut game), 1);
+    large.prepare_outline(game.cx(), &green(2.0)).unwrap();
+    assert_eq!(game.cx().outline_cache().built, 2);
+}
+
+/// An eighth of the frames of 30 characters, in an eighth of the default budget.
+#[test]
+fn frames_of_256_texels_fit_the_budget_and_a_coarser_field_draws_the_same() {
+    let cover = |x: u32, y: u32| (127.7 - (Vec2::new(x as f32, y as f32) - 127.5).length()).clamp(0.0, 1.0);
+    let disc = Image::from_fn(256, 256, |x, y| Color::RED.with_alpha(cover(x, y))).unwrap();
+    for width in [3.0, 20.0] {
+        let mut game = empty_game();
+        game.cx_mut().set_outline_budget(8 << 20);
+        let sprites: Vec<Sprite> = (0..45).map(|_| place(game.cx_mut(), &disc, -10, -15)).collect();
+        sprites.iter().for_each(|sprite| sprite.prepare_outline(game.cx(), &green(width)).unwrap());
+        assert_eq!(game.cx().outline_cache().fields, 45);
+
+        sprites.iter().for_each(|sprite| sprite.set_visible(game.cx_mut(), false));
+        let [first, last] = [sprites[0], sprites[44]].map(|sprite| {
+            sprite.set_outline(game.cx_mut(), green(width));
+            sprite.set_visible(game.cx_mut(), true);
+            let picture = game.capture().unwrap();
+            sprite.set_visible(game.cx_mut(), false);
+            picture
+        });
+        assert!(first.bytes().chunks(4).any(|pixel| pixel == [0, 255, 0, 255]));
+        assert!(first.bytes().iter().zip(last.bytes()).all(|(a, b)| a.abs_diff(*b) <= 12));
+        assert_eq!(game.cx().outline_cache().built, 45);
+    }
+}
+
+#[test]
+fn an_animation_that_exceeds_the_budget_stops_building() {
+    let mut game = empty_game();
+    game.cx_mut().set_outline_budget(SMALL_BUDGET);
+    let sprites = row_of_outlined(&mut game, 7);
+    let mut built_after_a_loop = || {
+        for shown in 0..sprites.len() {
+            sprites.iter().enumerate().for_each(|(index, sprite)| sprite.set_visible(game.cx_mut(), index == shown));
+            game.draw().unwrap();
+        }
+        game.cx().outline_cache().built
+    };
+    let built: Vec<u64> = (0..40).map(|_| built_after_a_loop()).collect();
+    assert_eq!((built[1], built[39]), (10, 10));
+}
+
+#[test]
+fn a_sprite_that_squashes_in_screen_units_stays_in_the_batch_with_a_few_fields() {
+    let mut game = empty_game();
+    let cx = game.cx_mut();
+    let [_, sprite, _] = [1, 2, 3].map(|seed| place(cx, &noise(12, 12, seed), 14, 8));
+    sprite.set_outline(cx, green(4.0).with_units(OutlineUnits::Screen));
+    for step in 0..100 {
+        let squash = 0.3 * (step as f32 / 5.0).sin();
+        sprite.set_scale(game.cx_mut(), [1.0 + squash, 1.0 - squash]);
+        sprite.set_rotation(game.cx_mut(), step as f32 / 3.0);
+        game.draw().unwrap();
+        assert_eq!(game.cx().stats().draw_calls, 1);
+    }
+    let built = game.cx().outline_cache().built;
+    assert!((5..=11).contains(&built), "{built} fields");
 }

@@ -131,3 +131,18 @@ fn every_outline_key_reaches_its_property() {
     assert_eq!(["full", "none"].map(|name| cx.root().child(cx, name).unwrap().outline(cx)), [Some(wanted), None]);
     assert_eq!(cx.camera().outline(cx), Some(Outline::new(2.0, Color::WHITE)));
 }
+
+#[test]
+fn an_outline_may_be_a_list_with_offsets_and_materials() {
+    let stack = json!([{"width": 2, "material": {"shader": "builtin:ring-outline"}}, {"width": 5, "offset": [3, -4]}]);
+    let nodes = json!([{"name": "stacked", "outline": stack}, {"name": "none", "outline": []}]);
+    let game = load(json!({"size": [8, 8], "cameras": [{"outline": stack}], "nodes": nodes}));
+    let cx = game.cx();
+    let [stacked, none] = ["stacked", "none"].map(|name| cx.root().child(cx, name).unwrap());
+    let (top, moved) = (Outline::new(2.0, Color::WHITE), Outline::new(5.0, Color::WHITE).with_offset([3.0, -4.0]));
+    for node in [stacked, *cx.camera()] {
+        let found: Vec<_> = node.outlines(cx).iter().map(|it| (it.outline(), it.material().is_some())).collect();
+        assert_eq!(found, [(&top, true), (&moved, false)]);
+    }
+    assert!(none.outlines(cx).is_empty());
+}

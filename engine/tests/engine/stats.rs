@@ -14,7 +14,13 @@ fn each_new_draw_call_is_attributed_to_its_cause() {
         (BatchBreak::Material, 2, |cx, sprite| sprite.set_material(cx, &material(cx, "", "vec4(1)"))),
         (BatchBreak::Blend, 2, |cx, sprite| sprite.set_blend(cx, Blend::Add)),
         (BatchBreak::Filter, 2, |cx, sprite| sprite.set_filter(cx, Filter::Nearest)),
-        (BatchBreak::Outline, 2, |cx, sprite| sprite.set_outline(cx, Outline::new(2.0, Color::RED))),
+        (BatchBreak::Outline, 1, |cx, sprite| {
+            // So small a budget gives this field a page of its own size, and the next field another.
+            cx.set_outline_budget(2 * 96 * 96);
+            sprite.set_frame(cx, texture(cx, &solid(90, 1, Color::RED)));
+            let next = place(cx, &solid(80, 1, Color::RED), 2, 2);
+            [sprite, next].into_iter().for_each(|it| it.set_outline(cx, Outline::new(2.0, Color::RED)));
+        }),
         (BatchBreak::Clip, 2, |cx, sprite| ClippingNode::new(cx, [8.0, 8.0]).add_child(cx, sprite)),
         (BatchBreak::Full, 1, |cx, sprite| (0..17_000).for_each(|_| _ = Sprite::new(cx, sprite.frame(cx)))),
     ];

@@ -1,10 +1,8 @@
 //! Adds a node with outlines of its own to the draw list. [`crate::render::outline`] explains the two methods.
 
-use super::{BuildScope, DrawListBuilder, NodeStyle, PlacedNode};
+use super::{BuildScope, BuilderResources, DrawListBuilder, NodeStyle, PlacedNode};
 use crate::OutlineLayer;
-use crate::render::draw_list::BatchState;
-use crate::render::outline::{FieldSprite, GroupContents, OutlineVertex};
-use crate::tree::Content;
+use crate::render::outline::{FieldLayers, FieldSprite, GroupContents};
 
 impl DrawListBuilder<'_> {
     /// Outlines one node: with a cached distance field if it can have one, and otherwise as a group of one.
@@ -21,25 +19,16 @@ impl DrawListBuilder<'_> {
             return;
         }
 
-        let plan = FieldSprite::new(
-            self.tree,
-            placed.id,
-            placed.node_to_world,
-            outlines[0].outline(),
-            self.world_to_pixel,
-            self.view.pixel_ratio(),
-        );
-        if let (Some(plan), Content::Sprite(sprite)) = (plan, &node.content) {
-            let bounds = plan.pixel_bounds();
+        let mut layers = FieldLayers::new();
+        if let Some(sprite) = FieldSprite::new(node, self.tree.screen(), placed.node_to_world, self.world_to_pixel)
+            && let Some(bounds) = sprite.plan(outlines, self.view.pixel_ratio(), &mut layers)
+        {
             if bounds.intersection(scope.clip).is_empty() {
                 return;
             }
-            let fields = &mut self.resources.fields;
-            if let Some((mut quad, field_page)) = plan.quad(fields, color.premultiplied(), style.opacity * alpha) {
-                let location = self.resources.atlas.locate(sprite.frame.texture(), sprite.filter);
-                OutlineVertex::locate(&mut quad, &location);
-                let state = BatchState { source: location.source, filter: sprite.filter, blend: style.blend };
-                self.list.add_outlined(quad, state, Some(field_page));
+            let BuilderResources { atlas, fields, .. } = &mut *self.resources;
+            let tint = color.premultiplied() * (style.opacity * alpha);
+            if sprite.add_to(self.list, &layers, atlas, fields, tint, style.blend).is_some() {
                 if scope.offscreen.is_some() {
                     scope.include(GroupContents { bounds, ..self.contents_of(placed, style.blend) });
                 }

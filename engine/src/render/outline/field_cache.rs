@@ -1,129 +1,280 @@
 //! Caches distance fields. They share atlas pages, so that sprites with different fields can share a draw call.
 
-use super::distance_field::{FieldGrid, Silhouette, signed_distances};
+mod budget;
+
+use super::allowance::{Allowance, resume};
+use super::distance_field::{FieldGrid, Silhouette, WORK_PER_CELL, alphas, signed_distances};
+use super::sprite_field::{FieldNeed, SpriteField};
 use crate::base::Bounds;
-use crate::render::atlas::{AtlasPages, AtlasSlot, PAGE_SIDE};
-use crate::render::gl::{Gl, TexelFormat};
-use crate::{Image, OutlineCache, Result};
+use crate::render::atlas::{AtlasPages, AtlasSlot};
+use crate::render::gl::Gl;
+use crate::{Image, OutlineCache, PixelRect, Result};
+use budget::{DEFAULT_BUDGET, Pressure, RECENT_FRAMES};
 use glam::UVec2;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::pin::Pin;
 use std::rc::{Rc, Weak};
 
-const DEFAULT_BUDGET: usize = 64 << 20;
+/// About 2 ms.
+const WORK_PER_FRAME: usize = 2_000_000;
+/// The first frame also compiles shaders and uploads textures, and follows no other, so it cannot be seen to hitch.
+const WORK_IN_FIRST_FRAME: usize = 10 * WORK_PER_FRAME;
+/// An unfinished build holds about 20 bytes for each cell.
+const MOST_UNFINISHED_BUILDS: usize = 4;
+
+/// A reload or a pixel update moves an image to a new address, so the address tells the versions apart.
+type SilhouetteKey = (*const Image, Silhouette);
 
 #[derive(Default)]
 pub(crate) struct FieldCache {
-    /// A reload or a pixel update moves an image to a new address, so the address tells the versions apart.
-    fields: FxHashMap<(*const Image, Silhouette), SmallVec<[Rc<CachedField>; 1]>>,
+    silhouettes: FxHashMap<SilhouetteKey, CachedSilhouette>,
+    /// The fields that were given to [`store`](Self::store).
+    stored: Vec<Rc<Field>>,
     pages: AtlasPages,
-    /// The fields whose slots are reserved, but whose distances are not yet computed and uploaded.
-    pending: Vec<(Rc<Image>, Rc<CachedField>)>,
+    /// The builds that ran out of allowance, oldest first. They go on at the end of each frame.
+    unfinished: Vec<FieldBuild>,
+    pending: Rc<RefCell<Vec<PendingRows>>>,
+    allowance: Allowance,
+    pressure: Pressure,
     longest_side: u32,
     budget: usize,
     built: u64,
     frame: u64,
 }
 
-pub(crate) struct CachedField {
+/// A rectangle of distances in a page.
+pub(crate) struct Field {
+    pub(in crate::render) slot: AtlasSlot,
+    used_in_frame: Cell<u64>,
+}
+
+/// Names a [stored](FieldCache::store) field, which is freed with its last handle. The default names none.
+#[derive(Clone, Default)]
+pub(crate) struct FieldHandle(Weak<Field>);
+
+#[derive(Default)]
+struct CachedSilhouette {
     /// It also stops the allocator from reusing the image's address.
     image: Weak<Image>,
-    silhouette: Silhouette,
-    pub(super) slot: AtlasSlot,
-    pub grid: FieldGrid,
-    /// The bounds of the texels that are not transparent, from the frame's top left.
-    pub art: Bounds,
-    used_in_frame: Cell<u64>,
+    /// The newest first.
+    fields: SmallVec<[Rc<SpriteField>; 1]>,
+    /// The bounds of the texels that are not transparent in the first `scanned_rows`, from the frame's top left.
+    art: Bounds,
+    scanned_rows: u32,
+    is_building: bool,
+    was_evicted: bool,
+    /// When it last lost a field or lacked one. An entry with no field is forgotten some time after that.
+    missed_in_frame: u64,
+}
+
+struct FieldBuild {
+    key: SilhouetteKey,
+    work: Pin<Box<dyn Future<Output = SpriteField>>>,
+}
+
+/// Rows of a field that are computed, but not yet uploaded.
+struct PendingRows {
+    field: Rc<Field>,
+    first_row: u32,
+    distances: Vec<f32>,
+}
+
+impl Field {
+    /// In cells.
+    pub fn size(&self) -> UVec2 {
+        self.slot.region.size
+    }
+}
+
+#[allow(dead_code)]
+impl FieldCache {
+    /// Keeps distances that the caller has computed, top row first. `None` if the budget has no room.
+    pub fn store(&mut self, size: UVec2, distances: Vec<f32>) -> Option<FieldHandle> {
+        let field = self.reserve(size)?;
+        self.pending.borrow_mut().push(PendingRows { field: field.clone(), first_row: 0, distances });
+        self.built += 1;
+        let handle = FieldHandle(Rc::downgrade(&field));
+        self.stored.push(field);
+        Some(handle)
+    }
+
+    /// Marks a stored field as used in this frame. `None` if it was evicted, or lost with the context.
+    #[inline]
+    pub fn get(&self, handle: &FieldHandle) -> Option<Rc<Field>> {
+        handle.0.upgrade().inspect(|field| field.used_in_frame.set(self.frame))
+    }
+
+    /// Charges `work`, in about nanoseconds, to this frame's allowance for building. False if none of it was left.
+    pub fn spend(&mut self, work: usize) -> bool {
+        self.allowance.try_spend(work)
+    }
 }
 
 impl FieldCache {
     /// `longest_side` is the driver's limit for a texture.
     pub fn new(longest_side: u32) -> Self {
-        Self { longest_side, budget: DEFAULT_BUDGET, ..Self::default() }
+        let cache = Self { longest_side, budget: DEFAULT_BUDGET, ..Self::default() };
+        cache.allowance.reset(WORK_IN_FIRST_FRAME);
+        cache
     }
 
-    /// Finds a field at least as fine and as wide as `grid`, or reserves a slot for the next [`upload`](Self::upload)
-    /// to fill. `None` if the budget has no room.
-    pub fn locate(&mut self, image: &Rc<Image>, silhouette: Silhouette, grid: FieldGrid) -> Option<Rc<CachedField>> {
-        let key = (Rc::as_ptr(image), silhouette);
-        if let Some(field) = self.fields.get_mut(&key).into_iter().flatten().find(|it| it.grid.covers(grid)) {
-            field.used_in_frame.set(self.frame);
-            return Some(field.clone());
-        }
-        let slot = self.make_room(grid.size(silhouette.size()))?;
-        let Bounds { min, max } = image.visible_bounds(silhouette.frame);
-        let origin = silhouette.frame.origin.as_vec2();
-        let art = Bounds { min: min - origin, max: max - origin };
-        let used_in_frame = Cell::new(self.frame);
-        let field = Rc::new(CachedField { image: Rc::downgrade(image), silhouette, slot, grid, art, used_in_frame });
-        self.pending.push((image.clone(), field.clone()));
-        self.built += 1;
-
-        let versions = self.fields.entry(key).or_default();
-        versions.retain(|old| old.used_in_frame.get() == self.frame || !grid.covers(old.grid));
-        versions.insert(0, field.clone());
-        Some(field)
+    /// Finds a field for `need`, or begins to build one. Until that is ready, a coarser one may stand in.
+    #[inline]
+    pub(super) fn locate(&mut self, image: &Rc<Image>, need: &FieldNeed) -> Option<Rc<SpriteField>> {
+        let key = (Rc::as_ptr(image), need.silhouette);
+        self.find(&key, need.density(), need.margin).or_else(|| {
+            self.request(image, need);
+            self.find(&key, need.density().min(1.0), need.margin)
+        })
     }
 
-    /// Computes and uploads the fields that were reserved since the last call.
+    /// Runs `locate` with no limit on the work of building.
+    pub fn without_delay(&mut self, locate: impl FnOnce(&mut Self)) {
+        let left = self.allowance.reset(usize::MAX);
+        self.resume_builds();
+        locate(self);
+        self.allowance.reset(left);
+    }
+
+    /// Uploads the distances that were computed since the last call.
     pub fn upload(&mut self, gl: Gl<'_>) -> Result {
-        for (image, field) in &self.pending {
-            field.slot.write(gl, bytemuck::cast_slice(&signed_distances(image, field.silhouette, field.grid)))?;
+        let mut pending = self.pending.borrow_mut();
+        for PendingRows { field, first_row, distances } in &*pending {
+            let size = field.size().with_y(distances.len() as u32 / field.size().x);
+            let region = PixelRect { origin: field.slot.region.origin + UVec2::Y * *first_row, size };
+            field.slot.page.texture(gl)?.write(gl, region, bytemuck::cast_slice(distances))?;
         }
-        self.pending.clear();
+        pending.clear();
         Ok(())
     }
 
     pub fn end_frame(&mut self) {
-        self.retain(|field| field.image.strong_count() > 0);
+        self.stored.retain(|field| Rc::weak_count(field) > 0);
+        self.silhouettes.retain(|_, it| {
+            let is_wanted = !it.fields.is_empty() || it.is_building || it.missed_in_frame + RECENT_FRAMES > self.frame;
+            is_wanted && it.image.strong_count() > 0
+        });
+        self.unfinished.retain(|build| self.silhouettes.contains_key(&build.key));
+        self.resume_builds();
+        self.allowance.reset(WORK_PER_FRAME);
+        self.pressure.end_frame(self.frame);
         self.frame += 1;
     }
 
-    pub fn set_budget(&mut self, bytes: usize) {
-        self.budget = bytes;
-        if self.bytes() > bytes {
-            self.retain(|_| false);
-        }
-    }
-
     pub fn summary(&self) -> OutlineCache {
-        let fields = self.fields.values().map(SmallVec::len).sum();
-        OutlineCache { fields, built: self.built, bytes: self.bytes(), budget: self.budget }
+        OutlineCache { fields: self.fields().count(), built: self.built, bytes: self.bytes(), budget: self.budget }
     }
 
-    /// Evicts the least recently used fields until there is room. A field larger than a page gets a page of its own.
-    fn make_room(&mut self, size: UVec2) -> Option<AtlasSlot> {
-        let side = UVec2::splat(((self.budget / bytes_of(UVec2::ONE)).isqrt().min(PAGE_SIDE as usize)) as u32);
-        let new_page = if size.cmple(side).all() { side } else { size };
-        if new_page.max_element() > self.longest_side || bytes_of(new_page) > self.budget {
+    fn fields(&self) -> impl Iterator<Item = &Rc<Field>> {
+        self.silhouettes.values().flat_map(|it| &it.fields).map(|it| &it.field).chain(&self.stored)
+    }
+
+    #[inline]
+    fn find(&self, key: &SilhouetteKey, density: f32, margin: f32) -> Option<Rc<SpriteField>> {
+        let found = self.silhouettes.get(key)?.fields.iter().find(|it| it.serves(density, margin))?;
+        found.field.used_in_frame.set(self.frame);
+        Some(found.clone())
+    }
+
+    /// Builds as much of the best field for `need` as this frame allows. `None` if it could not begin.
+    #[cold]
+    fn request(&mut self, image: &Rc<Image>, need: &FieldNeed) -> Option<()> {
+        let key = (Rc::as_ptr(image), need.silhouette);
+        let entry = self.silhouettes.entry(key).or_default();
+        entry.image = Rc::downgrade(image);
+        entry.missed_in_frame = self.frame;
+        let art = entry.scan(image, need.silhouette.frame, &self.allowance)?;
+        let trimmed = need.silhouette.trimmed_to(art);
+        let grid = need.grid(trimmed.size())?;
+        let cells = grid.size(trimmed.size());
+        let is_served = entry.fields.iter().any(|it| it.serves(grid.density as f32, need.margin));
+        // A small field does not wait for a large one.
+        let is_quick = (cells.x as usize).saturating_mul(cells.y as usize) <= self.allowance.left() / WORK_PER_CELL;
+        let may_begin = self.unfinished.len() < if is_quick { MOST_UNFINISHED_BUILDS } else { 1 };
+        if is_served || entry.is_building || !may_begin || self.allowance.left() == 0 {
             return None;
         }
-        loop {
-            if let Some(slot) = self.pages.find_room(size) {
-                return Some(slot);
-            }
-            if self.bytes() + bytes_of(new_page) <= self.budget {
-                return self.pages.open(new_page, TexelFormat::Distance, size);
-            }
-            let oldest = self.fields.values().flatten().map(|field| field.used_in_frame.get()).min();
-            let oldest = oldest.filter(|oldest| *oldest < self.frame)?;
-            self.retain(|field| field.used_in_frame.get() > oldest);
+        if std::mem::take(&mut entry.was_evicted) {
+            self.pressure.note_return(self.frame);
         }
+
+        let is_halved = need.density() <= 0.5 && self.is_crowded();
+        let field = self.reserve(if is_halved { cells / 2 } else { cells })?;
+        self.silhouettes.get_mut(&key)?.is_building = true;
+        let unbuilt = SpriteField::new(field, need.silhouette, art, grid, is_halved);
+        let work = build(unbuilt, image.clone(), trimmed, grid, self.allowance.clone(), self.pending.clone());
+        let mut build = FieldBuild { key, work: Box::pin(work) };
+        if !self.advance(&mut build) {
+            self.unfinished.push(build);
+        }
+        Some(())
     }
 
-    fn retain(&mut self, keep: impl Fn(&CachedField) -> bool) {
-        self.fields.retain(|_, versions| {
-            versions.retain(|field| keep(field));
-            !versions.is_empty()
-        });
+    fn resume_builds(&mut self) {
+        let mut unfinished = std::mem::take(&mut self.unfinished);
+        unfinished.retain_mut(|build| !self.advance(build));
+        self.unfinished = unfinished;
     }
 
-    fn bytes(&self) -> usize {
-        self.pages.all().map(|page| bytes_of(page.size)).sum()
+    /// Returns whether the build has ended.
+    fn advance(&mut self, build: &mut FieldBuild) -> bool {
+        let Some(new) = resume(build.work.as_mut()) else { return false };
+        new.field.used_in_frame.set(self.frame);
+        self.built += 1;
+        if let Some(entry) = self.silhouettes.get_mut(&build.key) {
+            entry.is_building = false;
+            entry.fields.retain(|old| old.field.used_in_frame.get() == self.frame || !new.replaces(old));
+            entry.fields.insert(0, Rc::new(new));
+        }
+        true
     }
 }
 
-fn bytes_of(page: UVec2) -> usize {
-    TexelFormat::Distance.bytes_for(page)
+impl CachedSilhouette {
+    /// The bounds of the art in `frame`. `None` until the allowance has let every row be read.
+    fn scan(&mut self, image: &Image, frame: PixelRect, allowance: &Allowance) -> Option<Bounds> {
+        while self.scanned_rows < frame.size.y {
+            allowance.try_spend(frame.size.x as usize).then_some(())?;
+            let row = PixelRect { origin: frame.origin + UVec2::Y * self.scanned_rows, size: frame.size.with_y(1) };
+            let Bounds { min, max } = image.visible_bounds(row);
+            self.art = self.art.union(Bounds { min: min - frame.origin.as_vec2(), max: max - frame.origin.as_vec2() });
+            self.scanned_rows += 1;
+        }
+        Some(self.art)
+    }
+}
+
+/// Computes the distances of `unbuilt`, and queues them in `pending` as they come.
+async fn build(
+    unbuilt: SpriteField,
+    image: Rc<Image>,
+    trimmed: Silhouette,
+    grid: FieldGrid,
+    allowance: Allowance,
+    pending: Rc<RefCell<Vec<PendingRows>>>,
+) -> SpriteField {
+    let alphas = alphas(&image, trimmed, &allowance).await;
+    drop(image);
+    let field = &unbuilt.field;
+    let width = grid.size(trimmed.size()).x as usize;
+    let mut rows_done = 0;
+    let queue = |rows: &[f32]| {
+        let distances = if field.size().x as usize == width { rows.to_vec() } else { halved(rows, width) };
+        let first_row = rows_done;
+        rows_done += distances.len() as u32 / field.size().x;
+        pending.borrow_mut().push(PendingRows { field: field.clone(), first_row, distances });
+    };
+    let is_translucent = signed_distances(&alphas, trimmed, grid, &allowance, queue).await;
+    SpriteField { is_translucent, ..unbuilt }
+}
+
+/// The mean of each 2×2 block.
+fn halved(rows: &[f32], width: usize) -> Vec<f32> {
+    let blocks = rows.chunks_exact(2 * width).flat_map(|pair| {
+        let (upper, lower) = pair.split_at(width);
+        upper.as_chunks::<2>().0.iter().zip(lower.as_chunks::<2>().0)
+    });
+    blocks.map(|([a, b], [c, d])| (a + b + c + d) / 4.0).collect()
 }

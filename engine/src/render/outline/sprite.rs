@@ -1,220 +1,239 @@
-//! Outlines a plain sprite: chooses the distance field that it needs, and builds the enlarged quad that reads it.
+//! Outlines a plain sprite: works out the distance fields that it needs, and builds the enlarged quad that reads them.
 
-use super::distance_field::{DistanceMetric, FieldGrid, Silhouette, Threshold, TrimBorder};
-use super::field_cache::{CachedField, FieldCache};
+use super::distance_field::{DistanceMetric, Silhouette, Threshold, TrimBorder};
+use super::field_cache::FieldCache;
+use super::record::{OutlineShading, QuadArt, RecordBand, RecordHeader};
+use super::sprite_field::{FieldNeed, SpriteField};
+use super::stretch::Stretch;
 use super::{Band, OVERLAP_TEXELS};
 use crate::base::color::to_bytes;
-use crate::base::{Bounds, ScaleRange};
-use crate::render::atlas::{AtlasPage, PAGE_SIDE, TextureLocation};
-use crate::render::draw_list::TintedQuad;
-use crate::render::gl::{Attribute, PlainVertex, VertexLayout, VertexQuad};
-use crate::tree::{Content, NodeId, Tree};
-use crate::{Filter, Image, Outline, OutlineUnits, PixelArt, Rect};
-use bytemuck::{Pod, Zeroable};
-use glam::{Affine2, Mat2, UVec2, Vec2, Vec3, Vec4};
-use std::iter::successors;
-use std::mem::offset_of;
+use crate::base::{Bounds, ScaleRange, Screen};
+use crate::render::atlas::SpriteAtlas;
+use crate::render::draw_list::{BatchState, DrawList, TintedQuad};
+use crate::render::gl::PlainVertex;
+use crate::tree::{Content, NodeData, SpriteData};
+use crate::{Blend, Filter, Image, Outline, OutlineLayer, OutlineUnits, PixelArt, PixelRect, limits};
+use glam::{Affine2, Mat2, Vec2, Vec4};
+use smallvec::SmallVec;
 use std::rc::Rc;
 
-/// A field measures in texels, so an uneven scale distorts its outline. Past this error the sprite is flooded instead.
-const DISTORTION_PIXELS: f32 = 0.5;
-/// In cells. Larger paddings are powers of two as well, so that a growing outline seldom needs a new field.
-const LEAST_PADDING: u32 = 16;
-/// Extra cells of padding, for anti-aliasing, filtering and rounding the quad's size up.
-const SPARE_CELLS: u32 = 4;
-/// Counts of cells are clamped to this, which is more than a page's side, so that their sums cannot overflow.
-const MOST_CELLS: f32 = 4096.0;
-/// A tiny sprite, such as one that pops in from nothing, is cheaper to flood than to give a field with more padding.
-const WIDEST_TINY_PADDING: u32 = 128;
-const TINY_PIXELS_PER_TEXEL: f32 = 0.125;
-/// If pixel centres lie exactly on two opposite sides of the frame, only one side is drawn, as with a plain quad.
-const TIE_BREAK_PIXELS: Vec2 = Vec2::new(1.0 / 128.0, 1.0 / 128.0);
+/// A frame with no side longer than this, if it is stretched unevenly, is taken for a fill, whose edge is sharp.
+const FILL_TEXELS: u32 = 4;
+/// The boundary of an outer outline this many texels wide is [far from the edge](FieldNeed::is_far_from_edge).
+const FAR_TEXELS: f32 = 4.0;
 
-/// How one camera draws one sprite's outline from a distance field.
-pub(crate) struct FieldSprite {
+/// How one camera sees a sprite whose outlines may come from distance fields.
+pub(crate) struct FieldSprite<'a> {
+    sprite: &'a SpriteData,
     image: Rc<Image>,
-    silhouette: Silhouette,
-    grid: FieldGrid,
+    frame: PixelRect,
+    border: TrimBorder,
+    texel_to_node: Mat2,
     texel_to_world: Affine2,
     texel_to_pixel: Affine2,
-    /// Its lengths are in texels.
-    band: Band,
-    /// How many texels the quad extends past the art on each side.
-    margin: f32,
-    /// The fewest and the most texels that a pixel spans, or zero for pixel art.
-    pixel: Vec2,
 }
 
-impl FieldSprite {
+/// The top one first. The caller holds them, because they are too large to return cheaply.
+pub(crate) type FieldLayers = SmallVec<[FieldLayer; limits::STACKED_OUTLINES]>;
+
+/// One of a sprite's outlines.
+pub(crate) struct FieldLayer {
+    need: FieldNeed,
+    /// Its lengths are in field units, and do not yet overlap the edge.
+    band: Band,
+    /// The fewest and the most field units that a pixel spans, or zero for pixel art.
+    pixel: Vec2,
+    /// How many texels the band extends past the art along each axis, before it is moved by `offset` texels.
+    margin: Vec2,
+    offset: Vec2,
+}
+
+impl<'a> FieldSprite<'a> {
     /// `None` if the node's outline cannot come from a field, and must be flooded.
-    pub fn new(
-        tree: &Tree,
-        id: NodeId,
-        node_to_world: Affine2,
-        outline: &Outline,
-        world_to_pixel: Affine2,
-        pixel_ratio: Vec2,
-    ) -> Option<Self> {
-        let node = tree.get(id);
+    #[inline]
+    pub fn new(node: &'a NodeData, screen: &Screen, node_to_world: Affine2, world_to_pixel: Affine2) -> Option<Self> {
         let (Content::Sprite(sprite), None) = (&node.content, node.material()) else { return None };
         let (image, frame) = sprite.frame.whole_texels()?;
-        let texel_to_node = node.texel_to_node(tree.screen())?;
+        let texel_to_node = node.texel_to_node(screen)?;
         let texel_to_world = node_to_world * texel_to_node;
-        let texel_to_pixel = world_to_pixel * texel_to_world;
-        let pixel_to_texel = Some(texel_to_pixel.inverse()).filter(Affine2::is_finite)?.matrix2;
-        let unit_to_texel = match outline.units() {
-            OutlineUnits::Local => texel_to_node.matrix2.inverse(),
-            OutlineUnits::Screen => pixel_to_texel * Mat2::from_diagonal(pixel_ratio),
-        };
-
-        let (unit, pixel) = (ScaleRange::of(unit_to_texel), ScaleRange::of(pixel_to_texel));
-        let magnification = ScaleRange::of(texel_to_pixel.matrix2).most;
-        let metric = match (outline.pixel_art(), sprite.filter) {
-            (Some(PixelArt::Square), _) => DistanceMetric::Chessboard,
-            (Some(PixelArt::Diamond), _) => DistanceMetric::Taxicab,
-            (None, _) if (unit.most - unit.least) * outline.width() * magnification > DISTORTION_PIXELS => return None,
-            (None, Filter::Linear) => DistanceMetric::Smooth,
-            (None, Filter::Nearest) => DistanceMetric::Blocky,
-        };
-        let (band, pixel) = if outline.pixel_art().is_some() {
-            (Band::pixel_art(outline, unit_to_texel), Vec2::ZERO)
-        } else {
-            let band = Band::round(outline, outline.width() * unit.mean(), magnification);
-            let reach = band.reach + band.overlaps * (OVERLAP_TEXELS + pixel.least / 2.0);
-            (Band { reach, ..band }, Vec2::new(pixel.least, pixel.most))
-        };
-
-        // The edge may lie half a texel outside the art's outermost texel.
-        let margin = band.outer_reach() + pixel.y / 2.0 + 0.5;
-        let border = TrimBorder::of(&sprite.frame.region(tree.screen()));
-        let silhouette = Silhouette { frame, border, threshold: Threshold::new(outline.threshold()), metric };
-        let grid = grid_for(silhouette, magnification, margin)?;
-        Some(Self { image, silhouette, grid, texel_to_world, texel_to_pixel, band, margin, pixel })
-    }
-
-    pub fn pixel_bounds(&self) -> Bounds {
-        let frame = Bounds::of_size(self.silhouette.frame.size.as_vec2());
-        frame.grown(Vec2::splat(self.margin)).transformed(self.texel_to_pixel)
-    }
-
-    pub fn field(&self, fields: &mut FieldCache) -> Option<Rc<CachedField>> {
-        fields.locate(&self.image, self.silhouette, self.grid)
-    }
-
-    /// Returns the quad, and the page that holds its field. `None` if the cache has no room. `tint` must be opaque.
-    pub fn quad(
-        &self,
-        fields: &mut FieldCache,
-        tint: Vec4,
-        opacity: f32,
-    ) -> Option<(VertexQuad<OutlineVertex>, Rc<AtlasPage>)> {
-        let CachedField { slot, grid, art, .. } = &*self.field(fields)?;
-        let Silhouette { frame, border, .. } = self.silhouette;
-        let density = grid.density as f32;
-        let texels = frame.size.as_vec2();
-        let image = self.image.size().as_vec2();
-        let tie_break = self.texel_to_pixel.matrix2.inverse() * TIE_BREAK_PIXELS;
-        let band = self.band.faded(opacity);
-        let style = OutlineVertex {
-            uv_limits: uv_limits(Rect { origin: frame.origin.as_vec2(), size: texels }, image),
-            color: to_bytes(band.color),
-            tint: to_bytes(band.tint * tint),
-            reach: band.reach,
-            fade: band.fade,
-            mixing: band.mixing(),
-            pixel: self.pixel,
-            ..OutlineVertex::default()
-        };
-        // The margin is whole cells, so that the corners stay on whole pixels if the sprite's own corners are.
-        let covered = art.grown(Vec2::splat((self.margin * density).ceil() / density));
-        let covered = if covered.is_empty() { Bounds::of_size(Vec2::ZERO) } else { covered };
-        let corner = |texel: Vec2| OutlineVertex {
-            position: self.texel_to_world.transform_point2(texel),
-            uv: (frame.origin.as_vec2() + texel) / image,
-            in_frame: (texel + tie_break) / texels * 2.0 - 1.0,
-            cell: (slot.region.origin + grid.padding + border.before * grid.density).as_vec2() + texel * density,
-            ..style
-        };
-        Some((covered.rect().corners().map(corner), slot.page.clone()))
-    }
-}
-
-/// Chooses a field's density and padding, or `None` if the padding would be too wide. Filtering a field rounds corners
-/// off by about a third of a cell, so a magnified sprite needs cells finer than texels.
-fn grid_for(silhouette: Silhouette, pixels_per_texel: f32, margin: f32) -> Option<FieldGrid> {
-    // At a threshold far from a half, the edge runs close to texel centres, where the filtered alpha has a kink.
-    let is_kinked = (silhouette.threshold.level() / 255.0 - 0.5).abs() > 0.25;
-    let widest_cell_pixels = match silhouette.metric {
-        DistanceMetric::Smooth if !is_kinked => 4.0,
-        DistanceMetric::Smooth | DistanceMetric::Blocky => 2.0,
-        DistanceMetric::Chessboard | DistanceMetric::Taxicab => f32::INFINITY,
-    };
-    // The tolerance is for a scale such as 4 that rounding errors have made slightly larger.
-    let power_of_two_from = |least: f32| ((least - 0.01).ceil().min(MOST_CELLS) as u32).next_power_of_two();
-    let grid_at = |density: u32| {
-        let padding = power_of_two_from(margin * density as f32 - (SPARE_CELLS / 2) as f32).max(LEAST_PADDING);
-        FieldGrid { density, padding: padding + SPARE_CELLS }
-    };
-    // A field that would not fit a page gets coarser cells. That is still better than flooding so large a sprite.
-    let finest = power_of_two_from(pixels_per_texel / widest_cell_pixels);
-    let mut grids = successors(Some(finest), |density| (*density > 1).then_some(density / 2)).map(grid_at);
-    let grid = grids.find(|grid| grid.density == 1 || grid.size(silhouette.size()).max_element() <= PAGE_SIDE)?;
-    let widest = if pixels_per_texel < TINY_PIXELS_PER_TEXEL { WIDEST_TINY_PADDING } else { PAGE_SIDE / 2 };
-    (grid.padding <= widest + SPARE_CELLS).then_some(grid)
-}
-
-/// A vertex that carries its outline's whole style. `exact/sprite.frag` explains each field.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct OutlineVertex {
-    pub position: Vec2,
-    pub uv: Vec2,
-    pub in_frame: Vec2,
-    pub cell: Vec2,
-    pub uv_limits: [Vec2; 2],
-    pub color: [u8; 4],
-    pub tint: [u8; 4],
-    pub reach: Vec2,
-    pub fade: Vec2,
-    pub mixing: Vec3,
-    pub pixel: Vec2,
-}
-
-impl VertexLayout for OutlineVertex {
-    const ATTRIBUTES: &[Attribute] = &[
-        Attribute::floats(0, 2, offset_of!(Self, position)),
-        Attribute::floats(1, 4, offset_of!(Self, uv)),
-        Attribute::floats(2, 2, offset_of!(Self, cell)),
-        Attribute::floats(3, 4, offset_of!(Self, uv_limits)),
-        Attribute::color(4, offset_of!(Self, color)),
-        Attribute::color(5, offset_of!(Self, tint)),
-        Attribute::floats(6, 4, offset_of!(Self, reach)),
-        Attribute::floats(7, 3, offset_of!(Self, mixing)),
-        Attribute::floats(8, 2, offset_of!(Self, pixel)),
-    ];
-}
-
-impl OutlineVertex {
-    /// A quad with no outline, whose uvs are clamped so that filtering does not reach `frame`'s neighbours in a sheet.
-    pub(in crate::render) fn clamped_to_frame(quad: TintedQuad, frame: Rect, image: UVec2) -> VertexQuad<Self> {
-        let uv_limits = uv_limits(frame, image.as_vec2());
-        std::array::from_fn(|i| {
-            let PlainVertex { position, uv } = quad.vertices[i];
-            Self { position, uv, uv_limits, tint: quad.tints[i], ..Self::default() }
+        let texel_to_pixel = Some(world_to_pixel * texel_to_world).filter(Affine2::is_finite)?;
+        let border = TrimBorder::of(&sprite.frame.region(screen));
+        Some(Self {
+            sprite,
+            image,
+            frame,
+            border,
+            texel_to_node: texel_to_node.matrix2,
+            texel_to_world,
+            texel_to_pixel,
         })
     }
 
-    /// Maps a quad's uvs to where its texture is in the atlas.
+    /// Fills `layers`, and returns the pixels that the sprite may cover. `None` if the outlines must be flooded.
     #[inline]
-    pub(in crate::render) fn locate(quad: &mut VertexQuad<Self>, location: &TextureLocation) {
-        for Self { uv, uv_limits: [min, max], .. } in quad {
-            [*uv, *min, *max] = [location.map_uv(*uv), location.map_uv(*min), location.map_uv(*max)];
+    pub fn plan(&self, outlines: &[OutlineLayer], pixel_ratio: Vec2, layers: &mut FieldLayers) -> Option<Bounds> {
+        let is_knockout = outlines.first()?.outline().is_knockout();
+        let frame = Bounds::of_size(self.frame.size.as_vec2());
+        let mut covered = frame;
+        for layer in outlines {
+            let outline = layer.material().is_none().then(|| layer.outline().clone().with_knockout(is_knockout))?;
+            // Layers in the same units round their stretch alike, so that they can share a field.
+            let alike = outlines.iter().map(OutlineLayer::outline).filter(|it| it.units() == outline.units());
+            let layer = self.layer(&outline, alike.map(Outline::width).fold(0.0, f32::max), pixel_ratio)?;
+            covered = covered.union(moved(frame.grown(layer.margin), layer.offset));
+            layers.push(layer);
         }
+        for later in 1..layers.len() {
+            let (earlier, rest) = layers.split_at_mut(later);
+            let need = &mut rest[0].need;
+            for FieldLayer { need: other, .. } in earlier.iter_mut().filter(|it| it.need.silhouette == need.silhouette)
+            {
+                other.margin = other.margin.max(need.margin);
+                other.is_far_from_edge &= need.is_far_from_edge;
+            }
+        }
+        let center = self.texel_to_pixel.transform_point2(covered.min.midpoint(covered.max));
+        Some(Bounds { min: center, max: center }.grown(self.texel_to_pixel.matrix2.abs() * covered.size() / 2.0))
+    }
+
+    #[inline]
+    fn layer(&self, outline: &Outline, widest: f32, pixel_ratio: Vec2) -> Option<FieldLayer> {
+        let texel_to_pixel = self.texel_to_pixel.matrix2;
+        let texel_to_unit = match outline.units() {
+            OutlineUnits::Local => self.texel_to_node,
+            OutlineUnits::Screen => Mat2::from_diagonal(pixel_ratio.recip()) * texel_to_pixel,
+        };
+        let pixels_per_texel = Some(ScaleRange::of(texel_to_pixel)).filter(|it| it.least > 0.0)?;
+        let metric = match (outline.pixel_art(), self.sprite.filter) {
+            (Some(PixelArt::Square), _) => DistanceMetric::Chessboard,
+            (Some(PixelArt::Diamond), _) => DistanceMetric::Taxicab,
+            (None, Filter::Linear) => DistanceMetric::Smooth,
+            (None, Filter::Nearest) => DistanceMetric::Blocky,
+        };
+
+        let mut texels_per_field_unit = Vec2::ONE;
+        let (stretch, band, pixel) = if outline.pixel_art().is_some() {
+            (Stretch::default(), Band::pixel_art(outline, texel_to_unit.inverse()), Vec2::ZERO)
+        } else {
+            let (stretch, units) = Stretch::fit(texel_to_unit, widest, pixels_per_texel.most)?;
+            let mut pixels = pixels_per_texel;
+            if !stretch.is_none() {
+                // It is symmetric, so its columns are its rows.
+                let field_to_texel = stretch.texel_to_field().inverse();
+                texels_per_field_unit = Vec2::new(field_to_texel.x_axis.length(), field_to_texel.y_axis.length());
+                pixels = ScaleRange::of(texel_to_pixel * field_to_texel);
+            }
+            let band = Band::round(outline, outline.width() / units, pixels.most);
+            (stretch, band, Vec2::new(pixels.most, pixels.least).recip())
+        };
+        let offset = match band.is_filled {
+            true if outline.pixel_art().is_some() => (texel_to_unit.inverse() * outline.offset()).round(),
+            true => texel_to_unit.inverse() * outline.offset(),
+            false => Vec2::ZERO,
+        };
+
+        // The edge may lie half a texel outside the art's outermost texel.
+        let margin = texels_per_field_unit * (band.outer_reach() + pixel.y / 2.0) + 0.5;
+        let threshold = Threshold::new(outline.threshold());
+        let need = FieldNeed {
+            silhouette: Silhouette { frame: self.frame, border: self.border, threshold, metric, stretch },
+            pixels_per_texel: pixels_per_texel.most,
+            margin: margin.max_element(),
+            is_far_from_edge: !band.hides_art && band.reach.x >= FAR_TEXELS,
+        };
+        (margin + offset).is_finite().then_some(FieldLayer { need, band, pixel, margin, offset })
+    }
+
+    /// Builds the fields that `layers` need, without waiting for later frames.
+    pub fn prepare(&self, layers: &FieldLayers, fields: &mut FieldCache) {
+        fields.without_delay(|fields| layers.iter().for_each(|layer| drop(fields.locate(&self.image, &layer.need))));
+    }
+
+    /// Adds the sprite's quad. `None` if a field is not ready, or has no room. The alpha of `tint` fades the outlines too.
+    #[inline]
+    pub(in crate::render) fn add_to(
+        &self,
+        list: &mut DrawList,
+        layers: &FieldLayers,
+        atlas: &mut SpriteAtlas,
+        cache: &mut FieldCache,
+        tint: Vec4,
+        blend: Blend,
+    ) -> Option<()> {
+        let mut fields = SmallVec::<[Rc<SpriteField>; limits::STACKED_OUTLINES]>::new();
+        for layer in layers {
+            fields.push(cache.locate(&self.image, &layer.need)?);
+        }
+        let (top, page) = (layers.first()?, &fields.first()?.field.slot.page);
+        if fields[1..].iter().any(|it| !Rc::ptr_eq(&it.field.slot.page, page)) {
+            return None;
+        }
+
+        let location = atlas.locate(self.sprite.frame.texture(), self.sprite.filter);
+        let image_origin = location.map_uv(Vec2::ZERO);
+        let uv_per_texel = (location.map_uv(Vec2::ONE) - image_origin) / self.image.size().as_vec2();
+        let (frame_origin, frame_size) = (self.frame.origin.as_vec2(), self.frame.size.as_vec2());
+        let uv_of = |texel: Vec2| image_origin + (frame_origin + texel) * uv_per_texel;
+        let header = RecordHeader {
+            uv_limits: [uv_of(Vec2::splat(0.5)), uv_of(frame_size - 0.5)],
+            texels_per_uv: uv_per_texel.recip(),
+            art: if top.band.tint.w > 0.0 { QuadArt::Shown } else { QuadArt::KnockedOut },
+            bands: layers.len(),
+            opacity: 1.0,
+        };
+        let record = list.records.push(&header.texels());
+
+        let mut is_detailed = layers.len() > 1;
+        let mut covered = Bounds::EMPTY;
+        for (layer, field) in layers.iter().zip(&fields) {
+            let is_soft = field.is_translucent && layer.band.overlaps.y > 0.0 && !layer.band.is_filled;
+            is_detailed |= is_soft || layer.band.is_filled;
+            let band = RecordBand {
+                band: &layer.band.overlapping(self.overlap(layer, field) + layer.pixel.x / 2.0),
+                pixel: layer.pixel,
+                center: field.frame_origin + (frame_size / 2.0 - layer.offset) * field.density,
+                cells_per_texel: field.density,
+                field: Some(&field.field),
+                soft_threshold: is_soft.then(|| layer.need.silhouette.threshold.level() / 255.0),
+            };
+            list.records.push(&band.texels());
+            covered = covered.union(match layer.band.is_filled {
+                true => {
+                    moved(field.art_with(layer.margin), layer.offset).rounded_out().union(field.art_with(Vec2::ONE))
+                }
+                false => field.art_with(layer.margin),
+            });
+        }
+
+        let covered = if covered.is_empty() { Bounds::of_size(Vec2::ZERO) } else { covered };
+        let corner =
+            |texel: Vec2| PlainVertex { position: self.texel_to_world.transform_point2(texel), uv: uv_of(texel) };
+        let quad = TintedQuad { vertices: covered.rect().corners().map(corner), tints: [to_bytes(tint); 4] };
+        let state = BatchState { source: location.source, filter: self.sprite.filter, blend };
+        list.add_outlined(
+            quad,
+            record,
+            state,
+            OutlineShading { field_page: Some(page.clone()), has_art: true, is_detailed },
+        );
+        Some(())
+    }
+
+    /// How far the band must reach across the art's filtered edge, in field units.
+    #[inline]
+    fn overlap(&self, layer: &FieldLayer, field: &SpriteField) -> f32 {
+        let stretch = layer.need.silhouette.stretch;
+        OVERLAP_TEXELS
+            * match stretch.is_none() {
+                true => 1.0,
+                false if self.frame.size.max_element() <= FILL_TEXELS => layer.pixel.y,
+                // The overlap shows through translucent art, so there it follows a texel's shorter side.
+                false if field.is_translucent && !layer.band.hides_art => 1.0 - stretch.amount(),
+                false => 1.0 + stretch.amount(),
+            }
     }
 }
 
-/// The uvs of the centres of the frame's first and last texels.
-fn uv_limits(frame: Rect, image: Vec2) -> [Vec2; 2] {
-    let inset = (frame.size / 2.0).min(Vec2::splat(0.5));
-    [(frame.origin + inset) / image, (frame.max() - inset) / image]
+fn moved(bounds: Bounds, offset: Vec2) -> Bounds {
+    Bounds { min: bounds.min + offset, max: bounds.max + offset }
 }

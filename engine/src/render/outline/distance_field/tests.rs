@@ -1,8 +1,11 @@
+use super::mask::trace_edge;
 use super::*;
 use crate::Color;
-use glam::{IVec2, Vec2};
+use crate::base::ScaleRange;
+use glam::{IVec2, Mat2, Vec2};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use std::collections::HashMap;
 
 const GRID: FieldGrid = FieldGrid { density: 1, padding: 24 };
 
@@ -19,14 +22,65 @@ fn images() -> impl Strategy<Value = Image> {
 
 fn whole(image: &Image, metric: DistanceMetric) -> Silhouette {
     let frame = PixelRect::of_size(image.size());
-    Silhouette { frame, border: TrimBorder::default(), threshold: Threshold::new(0.5), metric }
+    Silhouette {
+        frame,
+        border: TrimBorder::default(),
+        threshold: Threshold::new(0.5),
+        metric,
+        stretch: Stretch::default(),
+    }
 }
 
 /// Each cell's position from the frame's top left, with its distance.
 fn cells(image: &Image, metric: DistanceMetric, grid: FieldGrid) -> impl Iterator<Item = (IVec2, f32)> {
-    let width = grid.size(image.size()).x as i32;
-    let positions = (0..).map(move |index| IVec2::new(index % width, index / width) - grid.padding as i32);
-    positions.zip(signed_distances(image, whole(image, metric), grid))
+    cells_of(image, whole(image, metric), grid)
+}
+
+fn cells_of(image: &Image, silhouette: Silhouette, grid: FieldGrid) -> impl Iterator<Item = (IVec2, f32)> {
+    let width = grid.size(silhouette.size()).x as i32;
+    let first = (silhouette.frame.origin.as_ivec2() - silhouette.border.before.as_ivec2()) * grid.density as i32;
+    let positions = (0..).map(move |index| first + IVec2::new(index % width, index / width) - grid.padding as i32);
+    let mut distances: Vec<f32> = Vec::new();
+    at_once(async |work| {
+        let alphas = alphas(image, silhouette, work).await;
+        signed_distances(&alphas, silhouette, grid, work, |rows| distances.extend(rows)).await
+    });
+    positions.zip(distances)
+}
+
+/// The worst error of a field under `stretch`, in field units, against the distances to every segment of the edge.
+fn worst_error(image: &Image, stretch: Stretch) -> f32 {
+    let silhouette = Silhouette { stretch, ..whole(image, DistanceMetric::Smooth) };
+    let to_field = stretch.texel_to_field();
+    let mut edge = Vec::new();
+    at_once(async |work| {
+        let mask = AlphaMask::new(&alphas(image, silhouette, work).await, silhouette, 1, work).await;
+        let collect = |square: mask::Square| {
+            let place = |ends: &[Vec2; 2]| ends.map(|end| to_field * (end + square.first.as_vec2() - 1.0));
+            trace_edge(square, false, |segments| edge.extend(segments.iter().map(place)));
+        };
+        mask.for_each_square(work, collect).await;
+    });
+    let errors = cells_of(image, silhouette, GRID).map(|(cell, found)| {
+        let point = to_field * cell.as_vec2();
+        let to_segment = |&[start, end]: &[Vec2; 2]| {
+            let fraction = (point - start).dot(end - start) / start.distance_squared(end);
+            point.distance(start.lerp(end, fraction.clamp(0.0, 1.0)))
+        };
+        assert_eq!(found < 0.0, is_inside(image, cell));
+        (found.abs() - edge.iter().map(to_segment).fold(FAR, f32::min)).abs()
+    });
+    errors.fold(0.0, f32::max)
+}
+
+/// Any linear map that scales one direction up to four times as much as another.
+fn uneven_maps() -> impl Strategy<Value = Mat2> {
+    (0.0..7.0f32, 0.0..7.0f32, 1.0..4.0f32, 0.2..5.0f32, any::<bool>()).prop_map(
+        |(before, after, ratio, scale, flip)| {
+            let scale = Vec2::new(ratio, if flip { -1.0 } else { 1.0 }) * scale;
+            Mat2::from_angle(after) * Mat2::from_diagonal(scale) * Mat2::from_angle(before)
+        },
+    )
 }
 
 fn is_inside(image: &Image, texel: IVec2) -> bool {
@@ -49,19 +103,33 @@ proptest! {
 
     #[test]
     fn sweeps_find_the_nearest_segment(image in images()) {
-        let mut edge = Vec::new();
-        AlphaMask::new(&image, whole(&image, DistanceMetric::Smooth), 1).for_each_square(|square| {
-            let place = |ends: &[Vec2; 2]| ends.map(|end| end + square.first.as_vec2() - 1.0);
-            trace_edge(square, false, |segments| edge.extend(segments.iter().map(place)));
-        });
-        for (cell, found) in cells(&image, DistanceMetric::Smooth, GRID) {
-            let to_segment = |&[start, end]: &[Vec2; 2]| {
-                let fraction = (cell.as_vec2() - start).dot(end - start) / start.distance_squared(end);
-                cell.as_vec2().distance(start.lerp(end, fraction.clamp(0.0, 1.0)))
-            };
-            let least = edge.iter().map(to_segment).fold(FAR, f32::min);
-            prop_assert!((found.abs() - least).abs() < 0.1, "{cell}: {found}, not {least}");
-            prop_assert_eq!(found < 0.0, is_inside(&image, cell));
+        prop_assert!(worst_error(&image, Stretch::default()) < 0.1);
+    }
+
+    #[test]
+    fn sweeps_find_the_nearest_segment_under_a_stretch(image in images(), map in uneven_maps()) {
+        let (stretch, _) = Stretch::fit(map, 4.0, ScaleRange::of(map).most).unwrap();
+        let error = worst_error(&image, stretch);
+        prop_assert!(error < 0.25, "{error} under {stretch:?}");
+    }
+
+    #[test]
+    fn a_rounded_stretch_is_within_a_quarter_of_a_pixel(map in uneven_maps(), width in 0.5..16.0f32) {
+        let (stretch, scale) = Stretch::fit(map, width, ScaleRange::of(map).most).unwrap();
+        for step in 0..32 {
+            let boundary = map.inverse() * Vec2::from_angle(step as f32 / 10.0) * width;
+            let measured = (stretch.texel_to_field() * boundary).length() * scale;
+            prop_assert!((measured - width).abs() < 0.2501, "{measured}, not {width}");
+        }
+    }
+
+    #[test]
+    fn trimming_changes_no_distance(image in images(), density in 1..3u32) {
+        let grid = FieldGrid { density, padding: 6 };
+        let silhouette = whole(&image, DistanceMetric::Smooth);
+        let untrimmed: HashMap<IVec2, f32> = cells_of(&image, silhouette, grid).collect();
+        for (cell, found) in cells_of(&image, silhouette.trimmed_to(image.visible_bounds(silhouette.frame)), grid) {
+            prop_assert!((found - untrimmed[&cell]).abs() < 0.02, "{cell}: {found}, not {}", untrimmed[&cell]);
         }
     }
 

@@ -1,0 +1,50 @@
+// Shared by the two fragment stages that draw outlines from cached distance fields. It is appended to band.glsl.
+in vec4 v_places;        // xy: the uv; zw: the position in the sprite's frame, from -1 to 1
+in vec4 v_cellAndTexel;  // xy: the top band's cell in the page of fields; zw: texels from the frame's centre
+in vec4 v_tint;
+flat in vec4 v_uvLimits;
+// The top band. A quad with none has a transparent one, whose least pixel size is negative.
+flat in vec4 v_color;
+flat in vec4 v_lengths;
+flat in vec4 v_mixing;   // xy: the band's mixing; z: the opacity of all bands; w: the band's soft threshold
+flat in vec4 v_pixel;    // xy: the band's pixel sizes; z: the weight of the estimated art; w: the opacity of art above
+
+uniform sampler2D u_art;
+uniform sampler2D u_fields;
+uniform vec2 u_cellSize;
+
+layout(location = 0) out vec4 o_color;
+
+vec4 artAt(vec4 places) {
+    vec4 art = textureLod(u_art, clamp(places.xy, v_uvLimits.xy, v_uvLimits.zw), 0.0);
+    return max(abs(places.z), abs(places.w)) <= 1.0 ? art : vec4(0.0);
+}
+
+float distanceAt(vec2 cell, vec2 pixelSizes) {
+    float away = textureLod(u_fields, (pixelSizes.y > 0.0 ? cell : floor(cell) + 0.5) * u_cellSize, 0.0).r;
+    // A quad with no band reads a cell that may never have been written.
+    return pixelSizes.x < 0.0 ? 0.0 : away;
+}
+
+float slopeOf(float away) {
+    return length(vec2(dFdx(away), dFdy(away)));
+}
+
+// The slope matters only under an uneven scale, and is clamped because it reads too low at a crease in the field.
+float pixelSize(float slope, vec2 pixelSizes) {
+    return max(clamp(slope, pixelSizes.x, pixelSizes.y), 1e-4);
+}
+
+// The art here. If other quads draw it, only its alpha is known, as an estimate from the top band's distance.
+vec4 ownArt(float away, float pixel) {
+    // If pixel centres lie exactly on two opposite sides of the frame, only one side is drawn, as with a plain quad.
+    vec2 tieBreak = (dFdx(v_places.zw) + dFdy(v_places.zw)) / 128.0;
+    vec4 art = artAt(vec4(v_places.xy, v_places.zw + tieBreak));
+    art.a += v_pixel.z * clamp(0.5 - away / pixel, 0.0, 1.0);
+    return art;
+}
+
+// Faded art that is drawn later hides part of this colour. Making up for that fades the two as one picture.
+vec4 underOtherArt(vec4 color, vec4 art) {
+    return color * (1.0 / (1.0 - v_pixel.w * art.a));
+}
