@@ -20,7 +20,7 @@ pub enum Mode {
 }
 
 impl Mode {
-    pub const ALL: [Self; 2] = [Self::WholeFrame, Self::CpuSide];
+    pub const ALL: [Self; 2] = [Self::CpuSide, Self::WholeFrame];
 
     pub fn name(self) -> &'static str {
         match self {

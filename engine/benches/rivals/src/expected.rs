@@ -1,10 +1,11 @@
 //! Paints the expected frame on the CPU, so that a rival that draws the wrong picture fails instead of being timed.
 
 use crate::Result;
-use crate::workload::{SCREEN, Workload};
+use crate::workload::art::Art;
+use crate::workload::{Painter, Pose, SCREEN, Workload};
 
 /// In levels out of 255. It allows for the rounding of many blends.
-const TOLERANCE: f32 = 3.0;
+const TOLERANCE: f32 = 5.0;
 const WIDTH: usize = SCREEN[0] as usize;
 const HEIGHT: usize = SCREEN[1] as usize;
 
@@ -21,7 +22,7 @@ struct Pixel {
     under_rim: bool,
 }
 
-/// Checks `picture`, which is RGBA with the top row first, against the scene after `frames` moves. Alpha is ignored, as
+/// Checks `picture`, which is RGBA with the top row first, against the scene after `frames` frames. Alpha is ignored, as
 /// it is in a window.
 pub fn check(workload: &Workload, frames: usize, picture: &[u8], rims: Rims) -> Result {
     let expected = paint(workload, frames);
@@ -38,31 +39,52 @@ pub fn check(workload: &Workload, frames: usize, picture: &[u8], rims: Rims) -> 
 }
 
 fn paint(workload: &Workload, frames: usize) -> Vec<Pixel> {
-    let max_position = workload.max_position();
-    let side = workload.side as usize;
-    let arts = Vec::from_iter((0..workload.textures).map(|it| workload.art(it)));
-    let mut pixels = vec![Pixel::default(); WIDTH * HEIGHT];
-    for (mut mover, art) in workload.movers().into_iter().zip(arts.iter().cycle()) {
-        for _ in 0..frames {
-            mover.advance(max_position);
-        }
-        let [left, top] = [mover.position[0], max_position[1] - mover.position[1]];
-        for (column, row) in (0..side * side).map(|index| (index % side, index / side)) {
-            let (x, y) = (left.round() as usize + column, top.round() as usize + row);
-            let texel = [x as f32 - left, y as f32 - top];
-            let clamped = texel.map(|it| it.clamp(0.0, (side - 1) as f32));
-            let [r, g, b, a] = sample(art.as_chunks().0, side, clamped);
-            let pixel = &mut pixels[y * WIDTH + x];
-            pixel.rgb = mix(pixel.rgb, [r, g, b], a / 255.0);
-            pixel.under_rim |= clamped != texel;
+    let mut scene = workload.flat_scene();
+    (1..frames).for_each(|_| scene.frame(&mut ()));
+    let mut painter = CpuPainter { arts: workload.arts(), pixels: vec![Pixel::default(); WIDTH * HEIGHT] };
+    scene.frame(&mut painter);
+    painter.pixels
+}
+
+struct CpuPainter {
+    arts: Vec<Art>,
+    /// The top row first.
+    pixels: Vec<Pixel>,
+}
+
+impl Painter for CpuPainter {
+    fn draw(&mut self, art: usize, lower_left: [f32; 2]) {
+        let center = [0, 1].map(|axis| lower_left[axis] + self.arts[art].size[axis] as f32 / 2.0);
+        self.draw_posed(art, Pose { center, degrees: 0.0, scale: [1.0; 2], tint: [255; 3] });
+    }
+
+    fn draw_posed(&mut self, art: usize, Pose { center, degrees, scale, tint }: Pose) {
+        let art = &self.arts[art];
+        let size = art.size.map(|side| side as f32);
+        let center = [center[0], HEIGHT as f32 - center[1]];
+        let (sin, cos) = degrees.to_radians().sin_cos();
+        let reach = (size[0] * scale[0]).hypot(size[1] * scale[1]) / 2.0;
+        let span = |center: f32, limit: usize| (center - reach) as usize..limit.min((center + reach) as usize + 1);
+        for (x, y) in span(center[1], HEIGHT).flat_map(|y| span(center[0], WIDTH).map(move |x| (x, y))) {
+            let [right, down] = [x as f32 + 0.5 - center[0], y as f32 + 0.5 - center[1]];
+            let local = [(right * cos + down * sin) / scale[0], (down * cos - right * sin) / scale[1]];
+            if local[0].abs() > size[0] / 2.0 || local[1].abs() > size[1] / 2.0 {
+                continue;
+            }
+            let texel = [0, 1].map(|axis| local[axis] + size[axis] / 2.0 - 0.5);
+            let clamped = [0, 1].map(|axis| texel[axis].clamp(0.0, size[axis] - 1.0));
+            let rgba = sample(art, clamped);
+            let tinted = [0, 1, 2].map(|channel| rgba[channel] * f32::from(tint[channel]) / 255.0);
+            let pixel = &mut self.pixels[y * WIDTH + x];
+            pixel.rgb = mix(pixel.rgb, tinted, rgba[3] / 255.0);
+            pixel.under_rim |= clamped != texel && rgba[3] > 0.0;
         }
     }
-    pixels
 }
 
 /// Bilinear sampling, with texel centres at whole coordinates.
-fn sample(art: &[[u8; 4]], side: usize, [x, y]: [f32; 2]) -> [f32; 4] {
-    let texel = |x: f32, y: f32| art[y as usize * side + x as usize].map(f32::from);
+fn sample(art: &Art, [x, y]: [f32; 2]) -> [f32; 4] {
+    let texel = |x: f32, y: f32| art.texels[y as usize * art.size[0] as usize + x as usize].map(f32::from);
     let row = |y| mix(texel(x.floor(), y), texel(x.ceil(), y), x.fract());
     mix(row(y.floor()), row(y.ceil()), y.fract())
 }

@@ -1,4 +1,4 @@
-//! The sprite workloads in husk2d, Tetra and macroquad, as a Markdown table of multiples of the time in raw glow.
+//! The sprite workloads in husk2d, Tetra and macroquad, as Markdown tables of multiples of the time in raw glow.
 //!
 //! Run `xvfb-run cargo run --release` in this folder. An optional argument names a built executable of the `sprites`
 //! benchmark, which is otherwise run through cargo.
@@ -27,19 +27,18 @@ use workload::WORKLOADS;
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn compare_all(benchmark: Option<&Path>) -> Result {
-    let mut columns = Vec::new();
     for mode in Mode::ALL {
+        let mut columns = Vec::new();
         // A column's contenders run back to back, so that the machine changes little between them.
         for workload in &WORKLOADS {
-            let title = format!("{}, {}", workload.name, mode.name());
-            eprintln!("Measuring {title}");
+            eprintln!("Measuring {}, {}", workload.name, mode.name());
             let own = children::run_husk2d(benchmark, workload, mode)?;
             let rivals = Rival::ALL.into_iter().filter(|rival| rival.runs(workload));
             let rivals_ms = rivals.map(|rival| Ok((rival, children::run_rival(rival, workload, mode)?)));
-            columns.push(Column { title, own, rivals_ms: rivals_ms.collect::<Result<_>>()? });
+            columns.push(Column { title: workload.name, own, rivals_ms: rivals_ms.collect::<Result<_>>()? });
         }
+        println!("{}\n", table::markdown(mode.name(), &columns));
     }
-    println!("{}", table::markdown(&columns));
     Ok(())
 }
 

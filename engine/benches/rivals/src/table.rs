@@ -4,7 +4,7 @@ use crate::children::Medians;
 use crate::rival::Rival;
 
 pub struct Column {
-    pub title: String,
+    pub title: &'static str,
     pub own: Medians,
     pub rivals_ms: Vec<(Rival, f64)>,
 }
@@ -19,12 +19,12 @@ impl Column {
     }
 }
 
-pub fn markdown(columns: &[Column]) -> String {
+pub fn markdown(heading: &str, columns: &[Column]) -> String {
     let row = |name: &str, cell: &dyn Fn(&Column) -> String| {
         format!("| {name} | {} |", Vec::from_iter(columns.iter().map(cell)).join(" | "))
     };
     let mut rows = vec![
-        row("", &|column| column.title.clone()),
+        row(heading, &|column| column.title.into()),
         row("---", &|_| "---:".into()),
         row("floor (raw glow)", &|column| format!("{:.3} ms", column.own.floor_ms)),
         row("husk2d", &|column| column.multiple(column.own.engine_ms)),

@@ -3,7 +3,7 @@
 use crate::gl;
 use std::time::{Duration, Instant};
 
-const TIME_PER_WORKLOAD: Duration = Duration::from_secs(3);
+const TIME_PER_WORKLOAD: Duration = Duration::from_secs(2);
 const MIN_FRAMES: usize = 11;
 /// The first frames are not timed, because they compile shaders and grow buffers.
 const WARM_UP_FRAMES: usize = 2;
