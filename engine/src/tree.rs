@@ -18,10 +18,10 @@ pub use pick::HitArea;
 
 pub(crate) use camera::{CameraData, LayerNames, View};
 pub(crate) use column::Column;
-pub(crate) use drawing::{QuadConsumer, VIEW_MARGIN};
+pub(crate) use drawing::{QuadConsumer, UntexturedQuads, VIEW_MARGIN};
 #[cfg(feature = "tile-maps")]
 pub(crate) use node::DrawingRole;
 pub(crate) use node::{ClipData, Content, Gradient, NodeData, OutlineStack, SpriteData};
-pub(crate) use pick::{Depth, Hit, HitRule, Hits};
+pub(crate) use pick::{Depth, Hit, Hits};
 pub(crate) use probe::SeenPoint;
 pub(crate) use storage::{EditExtent, NodeId, Presence, Roots, Tree};

@@ -18,7 +18,7 @@ pub use stroke::{LineCap, LineJoin, Stroke};
 use crate::base::Bounds;
 use crate::runtime::nodes::drawing_kind;
 use crate::tree::NodeData;
-use crate::{Blend, Color, Ctx, DrawContext, Drawing, MeshSink, Node, PartStyle, Quad, Rect};
+use crate::{Blend, Color, Ctx, DrawContext, Drawing, MeshSink, Node, Rect};
 use glam::{Affine2, Mat2, Vec2};
 use mesher::{FigureMesher, FigurePaint, ShapeMesh};
 use std::cell::RefCell;
@@ -130,13 +130,8 @@ impl Drawing for ShapeDrawing {
         if !mesh.bounds.intersection(visible).is_empty() {
             // For a material, the uvs span the node's content box.
             let uv_scale = Vec2::select(context.size().cmpeq(Vec2::ZERO), Vec2::ZERO, context.size().recip());
-            for (colors, quads) in mesh.quads.runs() {
-                for corners in quads {
-                    let uvs = corners.map(|corner| Vec2::new(corner.x * uv_scale.x, 1.0 - corner.y * uv_scale.y));
-                    let quad = Quad::new(*corners).with_uvs(uvs).with_premultiplied_colors(colors);
-                    sink.quad(PartStyle::untextured(), &quad);
-                }
-            }
+            let node_to_uv = Affine2::from_cols(Vec2::X * uv_scale, Vec2::NEG_Y * uv_scale, Vec2::Y);
+            mesh.quads.runs().for_each(|(colors, corners)| sink.untextured_quads(corners, colors, node_to_uv));
         }
     }
 

@@ -17,6 +17,7 @@ mod path;
 mod run;
 mod series;
 mod track;
+mod track_store;
 
 pub use constructors::Lerp;
 pub(super) use exact::ExactValues;

@@ -169,7 +169,7 @@ impl Ctx {
             let Some(pointer) = self.pointer_of(&press, true) else { continue };
             press.last_world = pointer.world;
             self.gestures.presses.push(press);
-            self.callbacks.event_swallowed = self.tree.hit_rules.get(&hit.node).is_some_and(|rule| rule.swallows);
+            self.callbacks.event_swallowed = self.tree.hit_rule(hit.node).swallows;
             self.call_on(state, Audience::Node(hit.node), Phase::Press, CallbackArg::Pointer(&pointer))?;
         }
         Ok(())

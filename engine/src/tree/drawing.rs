@@ -317,8 +317,29 @@ pub struct MeshSink<'a>(pub(crate) &'a mut dyn QuadConsumer);
 pub(crate) trait QuadConsumer {
     fn quad(&mut self, style: PartStyle<'_>, quad: &Quad);
 
+    /// See [`MeshSink::untextured_quads`].
+    fn untextured_quads(&mut self, quads: UntexturedQuads<'_>) {
+        quads.add_one_by_one(self);
+    }
+
     /// A triangle was dropped, because it names a vertex that is not there.
     fn report_bad_index(&mut self) {}
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct UntexturedQuads<'a> {
+    pub corners: &'a [[Vec2; 4]],
+    pub colors: [Vec4; 4],
+    pub node_to_uv: Affine2,
+}
+
+impl UntexturedQuads<'_> {
+    pub fn add_one_by_one(self, consumer: &mut (impl QuadConsumer + ?Sized)) {
+        for &corners in self.corners.iter().filter(|corners| corners.iter().all(|corner| corner.is_finite())) {
+            let uvs = corners.map(|corner| self.node_to_uv.transform_point2(corner));
+            consumer.quad(PartStyle::untextured(), &Quad { corners, uvs, colors: self.colors });
+        }
+    }
 }
 
 impl MeshSink<'_> {
@@ -329,6 +350,14 @@ impl MeshSink<'_> {
         if (Vec4::from((a, b)).is_finite_mask() & Vec4::from((c, d)).is_finite_mask()).all() {
             self.0.quad(style, quad);
         }
+    }
+
+    /// Adds many untextured quads at once, which is several times as fast as [one by one](Self::quad).
+    ///
+    /// Each gets the same [premultiplied](Quad::with_premultiplied_colors) `colors` at its corners. `node_to_uv` gives
+    /// the [uvs](Vertex::uv) that a material sees.
+    pub fn untextured_quads(&mut self, corners: &[[Vec2; 4]], colors: [Vec4; 4], node_to_uv: Affine2) {
+        self.0.untextured_quads(UntexturedQuads { corners, colors, node_to_uv });
     }
 
     /// Adds triangles, each given as three indices into `vertices`, wound either way.

@@ -11,7 +11,8 @@ pub(crate) use activity::Presence;
 pub(crate) use changes::EditExtent;
 
 use super::node::{Content, DrawingRole, NodeData};
-use super::{CameraData, Column, HitRule};
+use super::pick::Listener;
+use super::{CameraData, Column};
 use crate::base::Screen;
 use crate::{AdvanceContext, Color, Drawing, Material};
 use changes::{Marks, PositionSlot};
@@ -51,7 +52,7 @@ pub(crate) struct Tree {
     root: NodeId,
     default_camera: NodeId,
     /// In the order of the nodes in memory, because a hit test goes through all of them.
-    pub hit_rules: BTreeMap<NodeId, HitRule>,
+    pub(super) listeners: BTreeMap<NodeId, Listener>,
     pub data: AttachedData,
     /// In order of creation.
     pub(super) cameras: Vec<NodeId>,
@@ -82,7 +83,7 @@ impl Tree {
             uncached_ancestors: RefCell::default(),
             root: NodeId::default(),
             default_camera: NodeId::default(),
-            hit_rules: BTreeMap::new(),
+            listeners: BTreeMap::new(),
             data: AttachedData::default(),
             cameras: Vec::new(),
             animated: Vec::new(),
@@ -352,7 +353,7 @@ impl Tree {
                 self.nodes[id] = NodeData::default();
                 self.links[id] = Links::default();
                 self.positions.remove(id);
-                self.hit_rules.remove(&id);
+                self.listeners.remove(&id);
                 self.data.forget(id);
                 self.freed.push(id);
                 parent

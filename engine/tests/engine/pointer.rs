@@ -3,7 +3,7 @@ use husk2d::glam::Vec2;
 use husk2d::{
     Camera, Circle, Color, Ctx, DragPhase, Event, Finger, GamepadButton, GamepadId, Headless, HitArea, Image,
 };
-use husk2d::{LayerColor, MouseButton, Node, RenderTexture, Sprite, Stick};
+use husk2d::{LayerColor, MouseButton, Node, RenderTexture, Shape, Sprite, Stick};
 use proptest::prelude::*;
 
 type Log = Vec<String>;
@@ -188,6 +188,38 @@ fn hover_follows_a_parent_a_turn_a_resize_and_the_camera() {
         &|cx| camera.set_y(cx, 60.0),
         &|cx| parent.set_scale(cx, [1.0, 4.0]),
         &|cx| parent.set_visible(cx, false),
+    ];
+    for (change, is_over) in changes.into_iter().zip([true, false].into_iter().cycle()) {
+        change(game.cx_mut());
+        assert_eq!([after(&mut game, []), after(&mut game, [])], [is_over.to_string(), String::new()]);
+    }
+}
+
+#[test]
+fn hover_follows_a_new_hit_area_parent_figure_or_child() {
+    let mut game = logging();
+    let cx = game.cx_mut();
+    let (shape, elsewhere) = (Shape::new(cx), Node::new(cx));
+    elsewhere.set_x(cx, 30.0);
+    shape.fill(cx, Circle::new([0.0, 0.0], 1.0), Color::RED);
+    shape.on_hover(cx, |log: &mut Log, _, is_over| log.push(is_over.to_string()));
+    assert_eq!([after(&mut game, [to(35.0, 5.0)]), after(&mut game, [])], ["", ""]);
+    let changes: [&dyn Fn(&mut Ctx); 11] = [
+        &|cx| shape.set_hit_area(cx, HitArea::Circle(Circle::new([35.0, 5.0], 2.0))),
+        &|cx| shape.set_hit_area(cx, HitArea::ContentBox),
+        &|cx| shape.fill(cx, Circle::new([35.0, 5.0], 2.0), Color::RED),
+        &|cx| shape.clear(cx),
+        &|cx| {
+            let child = LayerColor::new(cx, Color::RED).add_to(cx, shape);
+            child.set_size(cx, [10.0, 10.0]);
+            child.set_x(cx, 30.0);
+        },
+        &|cx| shape.set_size(cx, [6.0, 6.0]),
+        &|cx| elsewhere.add_child(cx, shape),
+        &|cx| shape.set_x(cx, 50.0),
+        &|cx| shape.set_x(cx, 1.0),
+        &|cx| shape.set_scale(cx, 0.01),
+        &|cx| shape.set_scale(cx, 1.0),
     ];
     for (change, is_over) in changes.into_iter().zip([true, false].into_iter().cycle()) {
         change(game.cx_mut());

@@ -6,7 +6,8 @@ use crate::base::color::to_bytes;
 use crate::base::{Bounds, warn};
 use crate::render::atlas::{STEEPEST_UV_PER_PIXEL, TextureLocation};
 use crate::render::draw_list::{BatchState, DrawList, TintedQuad};
-use crate::tree::QuadConsumer;
+use crate::render::gl::WHITE;
+use crate::tree::{QuadConsumer, UntexturedQuads};
 use crate::{
     Blend, BlendFactor, DrawContext, Drawing, Filter, Material, MeshSink, PartStyle, Quad, SpriteFrame, Texture,
 };
@@ -14,6 +15,9 @@ use glam::{Affine2, Mat2, Vec2, Vec4, Vec4Swizzles};
 
 /// A uv that rounding has put this many texels outside its frame still counts as inside.
 const FRAME_TOLERANCE: f32 = 0.01;
+
+/// Room in the list is reserved for so many untextured quads at a time, since most of a long run may be out of view.
+const QUADS_PER_RESERVE: usize = 1024;
 
 /// Receives the quads that one drawing gives to its [`MeshSink`].
 struct DrawListSink<'a> {
@@ -115,10 +119,46 @@ fn is_flat(transform: Affine2) -> bool {
     transform.is_finite() && axes.determinant().abs() <= MIN_ASPECT * extent
 }
 
+/// Whether a quad is finite, and its box touches `visible`.
+#[inline(always)]
+fn may_show(&[a, b, c, d]: &[Vec2; 4], visible: Bounds) -> bool {
+    let (first, second) = (Vec4::from((a, b)), Vec4::from((c, d)));
+    let (low, high) = (first.min(second), first.max(second));
+    let (low, high) = (low.min(low.zwxy()), high.max(high.zwxy()));
+    let touches = Vec4::from((low.xy(), visible.min)).cmple(Vec4::from((visible.max, high.xy())));
+    (touches & first.is_finite_mask() & second.is_finite_mask()).all()
+}
+
 impl QuadConsumer for DrawListSink<'_> {
     fn report_bad_index(&mut self) {
         if !std::mem::replace(&mut self.resources.has_warned_of_bad_index, true) {
             warn("a drawing gave a triangle with an index past the end of its vertices; such triangles are left out");
+        }
+    }
+
+    fn untextured_quads(&mut self, quads: UntexturedQuads<'_>) {
+        let Some(visible) = self.visible.filter(|_| self.material.is_none() && !self.is_offscreen) else {
+            return quads.add_one_by_one(self);
+        };
+        let (filter, blend) = (Filter::Linear, self.blend);
+        let part = match &mut self.part {
+            Some(part) if part.is_for(None, filter, blend, true) => part,
+            last => last.insert(LocatedPart::new(self.resources, None, filter, blend, true, self.tint)),
+        };
+        let tints = quads.colors.map(|color| to_bytes(color * part.tint));
+        let map = mapping(self.node_to_vertex.matrix2);
+        let shift = Vec4::from((self.node_to_vertex.translation, Vec2::splat(0.5))) * part.uv_scale + part.uv_shift;
+        for chunk in quads.corners.chunks(QUADS_PER_RESERVE) {
+            let room = self.list.reserve(chunk.len());
+            let mut count = 0;
+            for corners in chunk.iter().filter(|corners| may_show(corners, visible)) {
+                room.quads[count] = bytemuck::cast(corners.map(|corner| map(Vec4::from((corner, Vec2::ZERO))) + shift));
+                room.tints[count] = tints;
+                count += 1;
+            }
+            if count > 0 {
+                self.list.add_reserved(count, tints != [WHITE; 4], &part.state);
+            }
         }
     }
 

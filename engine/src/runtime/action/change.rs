@@ -2,7 +2,7 @@
 
 use super::path::Path;
 use super::run::SeekContext;
-use super::track::finite_or;
+use super::track::fits;
 use crate::runtime::tasks::Cleanup;
 use crate::tree::{NodeId, Tree};
 use crate::{Animation, Color, Ctx, Lerp, Node, Result, Task};
@@ -148,7 +148,7 @@ impl Mover {
                 *added = position - *on_path;
             }
             *on_path = path.point(*from, goal, progress);
-            finite_or(*on_path + *added, position)
+            Some(*on_path + *added).filter(|moved| fits(*moved)).unwrap_or(position)
         });
         node.set_position(cx, rounded);
         self.progress = progress;

@@ -35,6 +35,12 @@ impl ExactColumn {
         self.0.get(node).map_or(current.into(), |exact| refine(*exact, current))
     }
 
+    /// The value that was kept last. Something else may have changed the node since.
+    #[inline]
+    pub fn get_mut(&mut self, node: NodeId) -> Option<&mut DVec2> {
+        self.0.get_mut(node)
+    }
+
     /// Keeps `value`, and returns it rounded for the node.
     pub fn keep(&mut self, node: NodeId, value: DVec2) -> Vec2 {
         self.0.insert(node, value);

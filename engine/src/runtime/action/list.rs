@@ -5,7 +5,7 @@
 
 use super::Action;
 use super::run::{RunningAction, Stretch};
-use super::track::Tracks;
+use super::track_store::{TrackSpan, TrackStore};
 use crate::runtime::callbacks::Phase;
 use crate::runtime::tasks::Tasks;
 use crate::runtime::time::rounded_up;
@@ -22,6 +22,7 @@ pub(crate) struct ActionList {
     timelines: Vec<Timeline>,
     /// One for each timeline.
     entries: Vec<ActionEntry>,
+    tracks: TrackStore,
     /// How many were started before this frame. The rest wait for the next.
     admitted: usize,
     /// Those that have not read their start values yet.
@@ -38,7 +39,7 @@ struct Timeline {
     elapsed: f64,
     /// The tracks hold for any time before this one.
     tracked_until: f64,
-    tracks: Tracks,
+    tracks: TrackSpan,
 }
 
 struct ActionEntry {
@@ -62,7 +63,13 @@ impl Node {
         let task = cx.add_task(owner, Phase::Action, action.state);
         let list = &mut cx.actions;
         cx.tasks.set_action_index(task, list.entries.len());
-        list.timelines.push(Timeline { owner, speed: 1.0, elapsed: 0.0, tracked_until: 0.0, tracks: Tracks::new() });
+        list.timelines.push(Timeline {
+            owner,
+            speed: 1.0,
+            elapsed: 0.0,
+            tracked_until: 0.0,
+            tracks: TrackSpan::default(),
+        });
         list.entries.push(ActionEntry { task: Some(task), run: RunningAction::new(&action, self), sought_until: 0.0 });
         list.unbegun.push(task);
         task
@@ -83,7 +90,7 @@ impl ActionList {
 
     /// Drops what an ended action holds, and leaves a gap.
     pub fn free(&mut self, index: usize) {
-        self.timelines[index].tracks = Tracks::new();
+        self.tracks.clear(&mut self.timelines[index].tracks);
         self.entries[index] = ActionEntry { task: None, run: RunningAction::default(), sought_until: 0.0 };
         self.gaps += 1;
     }
@@ -99,6 +106,7 @@ impl ActionList {
         for (index, task) in self.entries.iter().filter_map(|entry| entry.task).enumerate() {
             tasks.set_action_index(task, index);
         }
+        self.tracks.compact(self.timelines.iter_mut().map(|timeline| &mut timeline.tracks));
         self.gaps = 0;
     }
 }
@@ -135,10 +143,12 @@ impl Ctx {
     }
 
     /// Advances the actions from `first` on, and stops at one that needs a seek. It returns that one's index.
+    #[inline(never)]
     fn apply_tracks(&mut self, first: usize) -> Option<usize> {
         // No callback runs here, so nothing misses the arrays.
         let mut timelines = mem::take(&mut self.actions.timelines);
         let mut entries = mem::take(&mut self.actions.entries);
+        let mut store = mem::take(&mut self.actions.tracks);
         let dt = self.dt;
         let mut actions = timelines[first..self.actions.admitted].iter_mut().zip(&mut entries[first..]);
         let stop = actions.position(|(timeline, entry)| {
@@ -148,8 +158,10 @@ impl Ctx {
             timeline.elapsed += dt * timeline.speed;
             let time = rounded_up(timeline.elapsed);
             let is_tracked = time < timeline.tracked_until;
-            !(is_tracked && timeline.tracks.iter_mut().all(|track| track.apply(time, &mut entry.run, self)))
+            !(is_tracked
+                && store.get_mut(timeline.tracks).iter_mut().all(|track| track.apply(time, &mut entry.run, self)))
         });
+        self.actions.tracks = store;
         self.actions.timelines = timelines;
         self.actions.entries = entries;
         stop.map(|offset| first + offset)
@@ -161,7 +173,8 @@ impl Ctx {
         let Some(task) = entry.task else { return Ok(()) };
         // It is taken out meanwhile, because its callbacks may start more actions.
         let mut run = mem::take(&mut entry.run);
-        run.take_back(&mut timeline.tracks);
+        run.take_back(self.actions.tracks.get_mut(timeline.tracks));
+        self.actions.tracks.clear(&mut timeline.tracks);
         timeline.tracked_until = 0.0;
         let time = rounded_up(timeline.elapsed).min(run.duration());
         self.scenes.begin_callback();
@@ -174,7 +187,7 @@ impl Ctx {
         } else if time == entry.run.duration() {
             task.cancel(self);
         } else if time >= entry.sought_until {
-            match entry.run.flatten(time, &mut timeline.tracks) {
+            match self.actions.tracks.fill(&mut timeline.tracks, |tracks| entry.run.flatten(time, tracks)) {
                 Stretch::Tracked { until } => timeline.tracked_until = until,
                 Stretch::Sought { until } => entry.sought_until = until,
             }

@@ -4,13 +4,11 @@
 //! they read little besides themselves. `run/flatten.rs` makes them.
 
 use super::change::{AnimatedProperty, Tint, show_frame};
+use super::exact::ExactColumn;
 use super::run::RunningAction;
+use crate::tree::NodeId;
 use crate::{Animation, Ctx, Ease, Node};
-use glam::DVec2;
-use smallvec::SmallVec;
-
-/// In the order in which a seek would reach them.
-pub(super) type Tracks = SmallVec<[Track; 1]>;
+use glam::{DVec2, Vec2};
 
 pub(super) struct Track {
     pub node: Node,
@@ -25,6 +23,10 @@ pub(super) struct Track {
 
 pub(super) enum TrackEffect {
     Line(LineMove),
+    Other(OtherEffect),
+}
+
+pub(super) enum OtherEffect {
     /// A jump, a Bézier curve or a spline. Its points stay in its part.
     Curve,
     Property(AnimatedProperty, [DVec2; 2]),
@@ -48,8 +50,21 @@ pub(super) struct TimeMap {
 }
 
 impl Track {
+    /// Fills room that is not in use.
+    pub fn blank() -> Self {
+        let effect = TrackEffect::Other(OtherEffect::Curve);
+        Self {
+            node: Node(NodeId::default()),
+            part: 0,
+            progress: TimeMap::IDENTITY,
+            ease: None,
+            is_mirrored: false,
+            effect,
+        }
+    }
+
     /// Returns `false`, and does nothing, if its ease has reached the goal. Only a seek can end a part.
-    #[inline]
+    #[inline(always)]
     pub fn apply(&mut self, time: f64, run: &mut RunningAction, cx: &mut Ctx) -> bool {
         let mut progress = self.progress.at(time);
         if let Some(ease) = self.ease {
@@ -59,41 +74,71 @@ impl Track {
             }
         }
         match &mut self.effect {
-            _ if !self.node.exists(cx) => {}
             TrackEffect::Line(line) => line.apply(cx, self.node, progress),
-            TrackEffect::Curve => run.move_along_path(self.part as usize, progress, cx),
-            TrackEffect::Property(property, ends) => property.set_between(cx, self.node, *ends, progress),
-            TrackEffect::Tint(tint) => tint.apply(cx, self.node, progress),
-            TrackEffect::Frames(animation) => show_frame(cx, self.node, animation, progress),
+            TrackEffect::Other(_) if !self.node.exists(cx) => {}
+            TrackEffect::Other(effect) => effect.apply(cx, self.node, progress, run, self.part),
         }
         true
     }
 }
 
+impl OtherEffect {
+    #[inline(never)]
+    fn apply(&self, cx: &mut Ctx, node: Node, progress: f64, run: &mut RunningAction, part: u32) {
+        match self {
+            Self::Curve => run.move_along_path(part as usize, progress, cx),
+            Self::Property(property, ends) => property.set_between(cx, node, *ends, progress),
+            Self::Tint(tint) => tint.apply(cx, node, progress),
+            Self::Frames(animation) => show_frame(cx, node, animation, progress),
+        }
+    }
+}
+
+#[inline(never)]
 pub(super) fn eased(ease: Ease, is_mirrored: bool, progress: f64) -> f64 {
     let progress = progress as f32;
     f64::from(if is_mirrored { 1.0 - ease.apply(1.0 - progress) } else { ease.apply(progress) })
 }
 
 impl LineMove {
-    #[inline]
+    #[inline(always)]
     fn apply(&mut self, cx: &mut Ctx, node: Node, progress: f64) {
+        let positions = &mut cx.exact_values.positions;
+        cx.tree.update_position(
+            node.id(),
+            #[inline(always)]
+            |current| {
+                let last = self.origin + self.offset * self.progress;
+                let moved = self.origin + self.offset * progress;
+                match positions.get_mut(node.id()) {
+                    Some(exact) if exact.cmpeq(last).all() & last.as_vec2().cmpeq(current).all() & fits(moved) => {
+                        self.progress = progress;
+                        *exact = moved;
+                        moved.as_vec2()
+                    }
+                    _ => self.add_to_other_moves(positions, node, current, progress),
+                }
+            },
+        );
+    }
+
+    /// For a node that something else has moved since the last frame.
+    #[inline(never)]
+    fn add_to_other_moves(&mut self, positions: &mut ExactColumn, node: Node, current: Vec2, progress: f64) -> Vec2 {
         let covered = self.offset * std::mem::replace(&mut self.progress, progress);
-        let current = node.position(cx);
-        let rounded = cx.exact_values.positions.update(node.id(), current, |position| {
+        positions.update(node.id(), current, |position| {
             if position != self.origin + covered && position.is_finite() {
                 self.origin = position - covered;
             }
-            finite_or(self.origin + self.offset * progress, position)
-        });
-        node.set_position(cx, rounded);
+            Some(self.origin + self.offset * progress).filter(|moved| fits(*moved)).unwrap_or(position)
+        })
     }
 }
 
-/// `moved`, unless it is too large for a node's position, or not a number.
-#[inline]
-pub(super) fn finite_or(moved: DVec2, unmoved: DVec2) -> DVec2 {
-    if moved.abs().cmple(DVec2::splat(f32::MAX.into())).all() { moved } else { unmoved }
+/// Whether a node can have this position: it is finite as an `f32`.
+#[inline(always)]
+pub(super) fn fits(position: DVec2) -> bool {
+    position.abs().cmple(DVec2::splat(f32::MAX.into())).all()
 }
 
 impl TimeMap {

@@ -1,7 +1,7 @@
 //! A node's own callbacks, for time and for the pointer, and the settings that decide when they are called.
 
 use crate::runtime::callbacks::{CallbackArg, CameraStep, Phase};
-use crate::tree::{Depth, HitRule};
+use crate::tree::Depth;
 use crate::{Camera, Ctx, Drag, Event, HitArea, Node, Outcome, Pointer, Task, Vec2};
 
 /// # Time
@@ -210,7 +210,7 @@ impl Node {
         cx: &mut Ctx,
         mut callback: impl FnMut(&mut State, &mut Ctx, &Drag) -> R + 'static,
     ) -> Task {
-        self.hit_rule_mut(cx);
+        cx.tree.hit_rule_mut(self.0);
         cx.register(self.0, Phase::Drag, move |state, cx, call| match call.arg {
             CallbackArg::Drag(drag) => callback(state, cx, drag).into_result(),
             _ => Ok(()),
@@ -225,7 +225,7 @@ impl Node {
         cx: &mut Ctx,
         mut callback: impl FnMut(&mut State, &mut Ctx, bool) -> R + 'static,
     ) -> Task {
-        self.hit_rule_mut(cx);
+        cx.tree.hit_rule_mut(self.0);
         cx.register(self.0, Phase::Hover, move |state, cx, call| match call.arg {
             CallbackArg::Hover(is_hovered) => callback(state, cx, is_hovered).into_result(),
             _ => Ok(()),
@@ -240,39 +240,39 @@ impl Node {
     /// The part of it that the pointer can hit.
     #[track_caller]
     pub fn hit_area(self, cx: &Ctx) -> HitArea {
-        self.hit_rule(cx).area
+        cx.tree.hit_rule(self.0).area
     }
 
     /// Sets the [`hit_area`](Self::hit_area).
     #[track_caller]
     pub fn set_hit_area(self, cx: &mut Ctx, area: HitArea) {
-        self.hit_rule_mut(cx).area = area;
+        cx.tree.hit_rule_mut(self.0).area = area;
     }
 
     /// Whether it keeps the pointer from what is behind it, while it listens. It does by default.
     #[track_caller]
     pub fn swallows_pointer(self, cx: &Ctx) -> bool {
-        self.hit_rule(cx).swallows
+        cx.tree.hit_rule(self.0).swallows
     }
 
     /// With `false`, the pointer goes on to what is behind it as well.
     #[track_caller]
     #[doc(alias = "setSwallowTouches")]
     pub fn set_swallows_pointer(self, cx: &mut Ctx, swallows: bool) {
-        self.hit_rule_mut(cx).swallows = swallows;
+        cx.tree.hit_rule_mut(self.0).swallows = swallows;
     }
 
     /// Whether it listens even with no callback. At first it does not.
     #[track_caller]
     pub fn blocks_pointer(self, cx: &Ctx) -> bool {
-        self.hit_rule(cx).blocks
+        cx.tree.hit_rule(self.0).blocks
     }
 
     /// With `true` it listens even with no callback, as the backdrop of a dialogue should.
     #[track_caller]
     #[doc(alias = "BlockInputEvents")]
     pub fn set_blocks_pointer(self, cx: &mut Ctx, blocks: bool) {
-        self.hit_rule_mut(cx).blocks = blocks;
+        cx.tree.hit_rule_mut(self.0).blocks = blocks;
     }
 
     #[track_caller]
@@ -282,24 +282,11 @@ impl Node {
         phase: Phase,
         mut callback: impl FnMut(&mut State, &mut Ctx, &Pointer) -> R + 'static,
     ) -> Task {
-        self.hit_rule_mut(cx);
+        cx.tree.hit_rule_mut(self.0);
         cx.register(self.0, phase, move |state, cx, call| match call.arg {
             CallbackArg::Pointer(pointer) => callback(state, cx, pointer).into_result(),
             _ => Ok(()),
         })
-    }
-
-    #[track_caller]
-    fn hit_rule(self, cx: &Ctx) -> HitRule {
-        cx.tree.assert_exists(self.0);
-        cx.tree.hit_rules.get(&self.0).copied().unwrap_or_default()
-    }
-
-    /// Adds the default rule if there is none, since only a node with a rule can be hit.
-    #[track_caller]
-    fn hit_rule_mut(self, cx: &mut Ctx) -> &mut HitRule {
-        cx.tree.assert_exists(self.0);
-        cx.tree.hit_rules.entry(self.0).or_default()
     }
 }
 

@@ -1,16 +1,20 @@
 //! A quick test that rules out the nodes that are nowhere near a point, before the exact hit test.
 //!
-//! It works in each node's parent's space, so it needs no world transform of the node's own, and no sine.
+//! It works in each node's parent's space, so it needs no world transform of the node's own, and no sine. What it needs
+//! of a listener, besides the position, is cached until that node is edited.
 
+use super::Listener;
 use crate::base::Bounds;
 use crate::tree::drawing::VIEW_MARGIN;
-use crate::tree::{Content, NodeData, NodeId, SeenPoint, Tree};
+use crate::tree::{Content, NodeId, SeenPoint, Tree};
 use crate::{HitArea, Rect};
 use glam::Vec2;
 
 pub(super) struct Vicinity<'a> {
     tree: &'a Tree,
-    point: SeenPoint,
+    world_point: Vec2,
+    /// Allows for anti-aliasing, and for rounding.
+    world_margin: Vec2,
     /// Listeners that follow each other are mostly siblings.
     last_parent: Option<PointInParent>,
 }
@@ -20,72 +24,92 @@ struct PointInParent {
     parent: NodeId,
     is_shown: bool,
     point: Vec2,
-    /// Allows for anti-aliasing, and for rounding.
     margin: Vec2,
+}
+
+/// Where a node may be hit, in its parent's space.
+#[derive(Clone, Copy)]
+pub(super) struct HitReach {
+    parent: NodeId,
+    /// However the node is rotated, nothing further than this from its position is hit.
+    distance: f32,
 }
 
 impl<'a> Vicinity<'a> {
     pub fn new(tree: &'a Tree, point: SeenPoint) -> Self {
-        Self { tree, point, last_parent: None }
+        let world_margin = point.world_to_pixel.matrix2.inverse().abs() * VIEW_MARGIN;
+        Self { tree, world_point: point.world, world_margin, last_parent: None }
     }
 
     /// `false` only if the node cannot be hit.
-    #[inline]
-    pub fn includes(&mut self, id: NodeId, area: HitArea) -> bool {
-        let tree = self.tree;
-        if tree.is_hit_by_art(id, area) {
-            tree.drawn_members(id).any(|member| self.includes_alone(member, area))
-        } else {
-            self.includes_alone(id, area)
+    #[inline(always)]
+    pub fn includes(&mut self, id: NodeId, listener: &Listener) -> bool {
+        match listener.reach.get().zip(self.tree.position_if_reach_holds(id)) {
+            Some((reach, position)) => self.is_within(reach, position),
+            None => self.measure(id, listener),
         }
     }
 
-    #[inline]
-    fn includes_alone(&mut self, id: NodeId, area: HitArea) -> bool {
+    #[inline(never)]
+    fn measure(&mut self, id: NodeId, listener: &Listener) -> bool {
         let tree = self.tree;
-        let Some(parent) = tree.parent(id) else { return true };
-        let PointInParent { is_shown, point, margin, .. } = match self.last_parent {
-            Some(last) if last.parent == parent => last,
-            _ => *self.last_parent.insert(self.point_in(parent)),
-        };
+        let area = listener.rule.area;
+        if tree.is_hit_by_art(id, area) && tree.children(id).next().is_some() {
+            listener.reach.set(None);
+            return tree.drawn_members(id).any(|member| {
+                hit_reach(tree, member, area).is_none_or(|reach| self.is_within(reach, tree.position(member)))
+            });
+        }
+        let reach = hit_reach(tree, id, area);
         let node = tree.get(id);
-        let (placement, size) = (&node.placement, tree.size(id));
-        let Some(bounds) = hit_bounds(node, size, area).filter(|_| placement.skew == Vec2::ZERO) else {
-            return is_shown;
-        };
-        let pivot = placement.anchor * size;
-        // However the node is rotated, no corner is further than this from its pivot.
-        let reach = ((bounds.min - pivot).abs().max((bounds.max - pivot).abs()) * placement.scale.abs()).element_sum();
-        let pivot_in_parent = tree.position(id) + if placement.ignores_anchor { pivot } else { Vec2::ZERO };
-        is_shown && !(point - pivot_in_parent).abs().cmpgt(margin + reach).any()
+        let may_change = node.placement.is_centered
+            || matches!(&node.content, Content::Drawing(it) if is_by_bounds(tree, id, area) && !it.has_fixed_bounds());
+        listener.reach.set(reach.filter(|_| !may_change));
+        tree.note_reach_cached(id);
+        reach.is_none_or(|reach| self.is_within(reach, tree.position(id)))
     }
 
-    #[inline(never)]
+    #[inline(always)]
+    fn is_within(&mut self, reach: HitReach, position: Vec2) -> bool {
+        let PointInParent { is_shown, point, margin, .. } = match self.last_parent {
+            Some(last) if last.parent == reach.parent => last,
+            _ => *self.last_parent.insert(self.point_in(reach.parent)),
+        };
+        is_shown && !(point - position).abs().cmpgt(margin + reach.distance).any()
+    }
+
+    #[inline]
     fn point_in(&self, parent: NodeId) -> PointInParent {
         let world = self.tree.world(parent);
-        let world_to_parent = world.transform.inverse();
-        let pixel_to_parent = world_to_parent.matrix2 * self.point.world_to_pixel.matrix2.inverse();
+        let world_to_parent = world.transform.matrix2.inverse();
         PointInParent {
             parent,
             is_shown: world.shown,
-            point: world_to_parent.transform_point2(self.point.world),
-            margin: pixel_to_parent.abs() * VIEW_MARGIN,
+            point: world_to_parent * (self.world_point - world.transform.translation),
+            margin: world_to_parent.abs() * self.world_margin,
         }
     }
 }
 
-/// Two opposite corners of a box around what can be hit, in the node's space. `None` if that is not known.
-#[inline]
-fn hit_bounds(node: &NodeData, size: Vec2, area: HitArea) -> Option<Bounds> {
+/// `None` if it is not known.
+fn hit_reach(tree: &Tree, id: NodeId, area: HitArea) -> Option<HitReach> {
+    let node = tree.get(id);
+    let (placement, size) = (&node.placement, tree.size(id));
     let corners = |rect: Rect| Bounds { min: rect.origin, max: rect.max() };
-    match (area, &node.content) {
-        (HitArea::Rect(rect), _) => Some(corners(rect)),
-        (HitArea::Circle(circle), _) => {
-            Some(Bounds { min: circle.center - circle.radius, max: circle.center + circle.radius })
-        }
-        (_, Content::Drawing(drawing)) if area == HitArea::Pixels || size == Vec2::ZERO => {
-            drawing.bounds(size).map(corners)
-        }
-        _ => Some(Bounds::of_size(size)),
-    }
+    let bounds = match (area, &node.content) {
+        _ if placement.skew != Vec2::ZERO => return None,
+        (HitArea::Rect(rect), _) => corners(rect),
+        (HitArea::Circle(circle), _) => Bounds::around([circle.center; 4]).grown(Vec2::splat(circle.radius)),
+        (_, Content::Drawing(drawing)) if is_by_bounds(tree, id, area) => corners(drawing.bounds(size)?),
+        _ => Bounds::of_size(size),
+    };
+    let pivot = placement.anchor * size;
+    let from_pivot = (bounds.min - pivot).abs().max((bounds.max - pivot).abs()) * placement.scale.abs();
+    let to_pivot = if placement.ignores_anchor { pivot.abs().max_element() } else { 0.0 };
+    Some(HitReach { parent: tree.parent(id)?, distance: to_pivot + from_pivot.element_sum() })
+}
+
+/// Whether a drawing on this node is hit by what it draws, which may lie outside the content box.
+fn is_by_bounds(tree: &Tree, id: NodeId, area: HitArea) -> bool {
+    area == HitArea::Pixels || tree.is_hit_by_art(id, area)
 }

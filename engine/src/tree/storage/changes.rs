@@ -52,6 +52,8 @@ impl Marks {
     pub const EDITED: u8 = 1 << 4;
     /// See `shifts.rs`. It comes with `HAS_WORLD`.
     pub const SHIFTED: u8 = 1 << 5;
+    /// It has been edited, or has left its parent, since a hit test measured it.
+    pub const REACH_STALE: u8 = 1 << 7;
 
     #[inline]
     pub fn has_any(&self, marks: u8) -> bool {
@@ -89,7 +91,7 @@ impl Tree {
     #[track_caller]
     pub fn edit_pose(&mut self, id: NodeId) -> &mut NodeData {
         let marks = &self.position_slot(id).marks;
-        marks.set(Marks::POSE_EDITED);
+        marks.set(Marks::POSE_EDITED | Marks::REACH_STALE);
         if marks.has_any(Marks::HAS_WORLD | Marks::IN_PARENT_BOUNDS) {
             self.invalidate_dependents(id);
         }
@@ -111,6 +113,29 @@ impl Tree {
         if slot.marks.has_any(Marks::HAS_WORLD | Marks::IN_PARENT_BOUNDS) {
             self.invalidate_after_move(id);
         }
+    }
+
+    /// Gives a node the position that `to` makes of its present one. It does nothing if the node has been freed.
+    #[inline(always)]
+    pub fn update_position(&mut self, id: NodeId, to: impl FnOnce(Vec2) -> Vec2) {
+        let Some(slot) = self.positions.get_mut(id) else { return };
+        if slot.marks.has_any(Marks::HAS_WORLD | Marks::IN_PARENT_BOUNDS) {
+            std::hint::cold_path();
+            self.set_position(id, to(self.position(id)));
+        } else {
+            slot.position = to(slot.position);
+        }
+    }
+
+    /// The stored position, if the node has done nothing but move since [`note_reach_cached`](Self::note_reach_cached).
+    #[inline]
+    pub fn position_if_reach_holds(&self, id: NodeId) -> Option<Vec2> {
+        let slot = self.positions.get(id)?;
+        (!slot.marks.has_any(Marks::REACH_STALE | Marks::SHIFTED)).then_some(slot.position)
+    }
+
+    pub fn note_reach_cached(&self, id: NodeId) {
+        self.positions[id].marks.take(Marks::REACH_STALE);
     }
 
     #[track_caller]
@@ -140,7 +165,7 @@ impl Tree {
 
     #[track_caller]
     pub(super) fn mark_edited(&self, id: NodeId) {
-        self.position_slot(id).marks.set(Marks::EDITED);
+        self.position_slot(id).marks.set(Marks::EDITED | Marks::REACH_STALE);
         self.mark_ancestors(id);
     }
 
@@ -156,7 +181,7 @@ impl Tree {
 
     /// Marks every node of every scene, when all that was cached is out of date.
     pub fn mark_all_edited(&self) {
-        self.positions.values().for_each(|slot| slot.marks.set(Marks::EDITED));
+        self.positions.values().for_each(|slot| slot.marks.set(Marks::EDITED | Marks::REACH_STALE));
     }
 
     /// Says how an [edited](PositionSlot::is_edited) node has changed since the last call.

@@ -204,6 +204,7 @@ impl Tree {
     #[inline]
     fn leave_siblings(&mut self, id: NodeId) -> Option<NodeId> {
         self.settle(id);
+        self.positions[id].marks.set(Marks::REACH_STALE);
         let links = &mut self.links[id];
         let parent = links.parent.take()?;
         let (previous, next) = (links.previous.take(), links.next.take());

@@ -258,6 +258,19 @@ fn a_stroke_shows_where_its_line_is_out_of_view() {
 }
 
 #[test]
+fn a_material_sees_uvs_that_span_the_size() {
+    let picture = drawn(|cx, shape| {
+        shape.fill(cx, Rect::new(0.0, 0.0, 48.0, 32.0), Color::WHITE);
+        shape.set_size(cx, [48.0, 32.0]);
+        shape.set_material(cx, &material(cx, "", "vec4(v_texCoord, 0.0, 1.0)"));
+    });
+    for (x, y) in [(3, 5), (40, 9), (20, 30)] {
+        let wanted = Vec4::new((x as f32 + 0.5) / 48.0, 1.0 - (y as f32 + 0.5) / 32.0, 0.0, 1.0);
+        assert!(picture.at(x, y).abs_diff_eq(wanted, 0.01), "{} at {x}, {y}", picture.at(x, y));
+    }
+}
+
+#[test]
 fn a_shape_takes_an_outline() {
     let picture = drawn(|cx, shape| {
         shape.fill(cx, Circle::new(MIDDLE, 7.0), Color::BLUE);

@@ -6,9 +6,9 @@
 use super::{BranchKind, Role, RunningAction, RunningBranch, RunningPart};
 use crate::Ease;
 use crate::runtime::action::Warp;
-use crate::runtime::action::change::{Change, Start};
+use crate::runtime::action::change::{Change, Mover, Start};
 use crate::runtime::action::path::Path;
-use crate::runtime::action::track::{LineMove, TimeMap, Track, TrackEffect, Tracks};
+use crate::runtime::action::track::{LineMove, OtherEffect, TimeMap, Track, TrackEffect};
 use smallvec::{SmallVec, smallvec};
 use std::ops::Range;
 
@@ -49,12 +49,14 @@ struct Flattener<'a> {
     parts: &'a [RunningPart],
     now: f64,
     until: f64,
-    tracks: &'a mut Tracks,
+    tracks: &'a mut Vec<Track>,
 }
 
 impl RunningAction {
-    /// Fills the empty `tracks`. The action must just have been sought to `now`.
-    pub fn flatten(&self, now: f64, tracks: &mut Tracks) -> Stretch {
+    /// Fills the empty `tracks`, in the order in which a seek reaches their parts.
+    ///
+    /// The action must just have been sought to `now`.
+    pub fn flatten(&self, now: f64, tracks: &mut Vec<Track>) -> Stretch {
         let mut flattener = Flattener { parts: &self.parts, now, until: f64::INFINITY, tracks };
         let outcome = flattener.add_all();
         let until = flattener.until * (1.0 - CLOCK_MARGIN);
@@ -63,9 +65,9 @@ impl RunningAction {
         Stretch::Sought { until: if matches!(obstacle, Obstacle::Lasting) { until } else { now } }
     }
 
-    /// Empties `tracks`, and brings the parts that they stood for up to date.
-    pub fn take_back(&mut self, tracks: &mut Tracks) {
-        for track in tracks.iter() {
+    /// Brings the parts that `tracks` stood for up to date.
+    pub fn take_back(&mut self, tracks: &[Track]) {
+        for track in tracks {
             if let TrackEffect::Line(line) = &track.effect
                 && let Role::Change { start: Start::Place(mover), .. } = &mut self.parts[track.part as usize].role
             {
@@ -74,7 +76,6 @@ impl RunningAction {
                 mover.added = line.origin - mover.from;
             }
         }
-        tracks.clear();
     }
 }
 
@@ -178,19 +179,21 @@ impl Flattener<'_> {
 
 /// `None` if the change does nothing while it lasts.
 fn effect_of(change: &Change, start: &Start) -> Result<Option<TrackEffect>, Obstacle> {
-    Ok(Some(match (change, start) {
-        (Change::Move(goal, path), Start::Place(mover)) => {
-            let offset = goal.end(mover.from) - mover.from;
-            if matches!(path, Path::Line) && offset.is_finite() {
-                TrackEffect::Line(LineMove { origin: mover.from + mover.added, offset, progress: mover.progress })
-            } else {
-                TrackEffect::Curve
-            }
+    let other = match (change, start) {
+        (Change::Move(goal, Path::Line), Start::Place(mover)) if (goal.end(mover.from) - mover.from).is_finite() => {
+            let Mover { from, added, progress, .. } = *mover;
+            return Ok(Some(TrackEffect::Line(LineMove {
+                origin: from + added,
+                offset: goal.end(from) - from,
+                progress,
+            })));
         }
-        (Change::Set(property, _), Start::Values(ends)) => TrackEffect::Property(*property, *ends),
-        (_, Start::Tint(tint)) => TrackEffect::Tint(*tint),
-        (Change::Animate(animation), _) => TrackEffect::Frames(animation.clone()),
+        (Change::Move(..), Start::Place(_)) => OtherEffect::Curve,
+        (Change::Set(property, _), Start::Values(ends)) => OtherEffect::Property(*property, *ends),
+        (_, Start::Tint(tint)) => OtherEffect::Tint(*tint),
+        (Change::Animate(animation), _) => OtherEffect::Frames(animation.clone()),
         (Change::Nothing, _) => return Ok(None),
         _ => return Err(Obstacle::Lasting),
-    }))
+    };
+    Ok(Some(TrackEffect::Other(other)))
 }
