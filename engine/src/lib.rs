@@ -110,8 +110,8 @@ pub use runtime::{
 };
 pub use scene_file::SceneFile;
 pub use tree::{
-    AdvanceContext, DrawContext, Drawing, HitArea, Layer, Layers, MeshSink, Outline, OutlineLayer, OutlinePlacement,
-    OutlineUnits, PartStyle, PixelArt, Quad, Vertex,
+    AdvanceContext, DistanceField, DrawContext, Drawing, FieldSink, HitArea, Layer, Layers, MeshSink, Outline,
+    OutlineLayer, OutlinePlacement, OutlineUnits, PartStyle, PixelArt, Quad, Vertex,
 };
 
 #[cfg(feature = "labels")]

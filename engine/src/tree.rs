@@ -4,6 +4,7 @@
 
 mod camera;
 mod column;
+mod distance_field;
 mod drawing;
 mod node;
 mod outline;
@@ -12,12 +13,14 @@ mod probe;
 mod storage;
 
 pub use camera::{Layer, Layers};
+pub use distance_field::{DistanceField, FieldSink};
 pub use drawing::{AdvanceContext, DrawContext, Drawing, MeshSink, PartStyle, Quad, Vertex};
 pub use outline::{Outline, OutlineLayer, OutlinePlacement, OutlineUnits, PixelArt};
 pub use pick::HitArea;
 
 pub(crate) use camera::{CameraData, LayerNames, View};
 pub(crate) use column::Column;
+pub(crate) use distance_field::PlacedField;
 pub(crate) use drawing::{QuadConsumer, UntexturedQuads, VIEW_MARGIN};
 #[cfg(feature = "tile-maps")]
 pub(crate) use node::DrawingRole;

@@ -2,7 +2,8 @@
 //!
 //! A `font` is a list of faces, each a `vector_face` from a `font_file` or a `bitmap_face` from a `fnt`. `layout` turns
 //! text into lines of glyphs, and `drawing` turns those into quads, whose pixels the `rasterizer` puts in the
-//! `glyph_atlas`. `handle` is the node's public API.
+//! `glyph_atlas`. `outline` gives the renderer the `glyph_fields`, each made from a `glyph_shape`. `handle` is the
+//! node's public API.
 
 mod bitmap_face;
 mod drawing;
@@ -10,9 +11,12 @@ mod fnt;
 mod font;
 mod font_file;
 mod glyph_atlas;
+mod glyph_fields;
+mod glyph_shape;
 mod handle;
 mod layout;
 mod number_table;
+mod outline;
 mod pixel_grid;
 mod rasterizer;
 mod scene_keys;

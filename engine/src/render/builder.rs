@@ -1,6 +1,7 @@
 //! Culls the nodes for one camera, and turns those in view into a draw list. It makes no GL call.
 
 mod clips;
+mod drawing_outlines;
 mod drawings;
 mod floods;
 mod outlines;
@@ -17,6 +18,7 @@ use crate::base::Bounds;
 use crate::base::color::to_bytes;
 use crate::tree::{CameraData, Content, NodeData, NodeId, Tree, View};
 use crate::{Blend, Color, Filter, Image, Layers, Material, OutlineLayer, Rect, Result, SpriteFrame, Texture};
+use drawing_outlines::DrawingOutlines;
 use floods::PendingOutline;
 use glam::{Affine2, Mat2, UVec2, Vec2, Vec4};
 use traversal::Traversal;
@@ -43,6 +45,7 @@ pub(super) struct DrawListBuilder<'a> {
 pub(super) struct BuilderResources {
     pub atlas: SpriteAtlas,
     pub fields: FieldCache,
+    drawing_outlines: DrawingOutlines,
     nodes: NodeCache,
     traversal: Traversal,
     /// One white texel, for untextured quads.
@@ -57,6 +60,7 @@ impl BuilderResources {
         Self {
             atlas: SpriteAtlas::default(),
             fields: FieldCache::new(longest_texture_side),
+            drawing_outlines: DrawingOutlines::default(),
             nodes: NodeCache::default(),
             traversal: Traversal::default(),
             white: Texture::of_image(Image::texel([255; 4])),
@@ -80,6 +84,7 @@ impl BuilderResources {
         self.nodes.states.end_frame();
         self.frame += 1;
         self.atlas.end_frame();
+        self.drawing_outlines.unions.end_frame();
         self.fields.end_frame();
     }
 

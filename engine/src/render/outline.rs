@@ -8,18 +8,16 @@ mod allowance;
 mod band_quad;
 mod distance_field;
 mod field_cache;
+mod field_unions;
 mod group;
 mod record;
 mod sprite;
 mod sprite_field;
 mod stretch;
 
-#[allow(unused_imports)]
-pub(crate) use {
-    band_quad::FieldBand, distance_field::distances_of_mask, field_cache::Field, field_cache::FieldHandle,
-};
-
-pub(super) use field_cache::FieldCache;
+pub(super) use band_quad::FieldBand;
+pub(super) use field_cache::{Field, FieldCache};
+pub(super) use field_unions::{FieldUnions, JoinedField};
 pub(super) use group::{FloodedGroup, GroupContents, OutlineMetrics, OutlinedGroup};
 pub(super) use record::OutlineShading;
 pub(super) use sprite::{FieldLayers, FieldSprite};

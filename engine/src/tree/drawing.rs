@@ -1,7 +1,7 @@
 //! The trait by which a kind of node draws itself, and the vertices, quads and styles that it draws with.
 
 use crate::base::{Bounds, Screen};
-use crate::{Blend, Color, Filter, Rect, SpriteFrame, Texture};
+use crate::{Blend, Color, FieldSink, Filter, Rect, SpriteFrame, Texture};
 use glam::{Affine2, Vec2, Vec4};
 use std::any::Any;
 use std::fmt;
@@ -70,6 +70,44 @@ pub trait Drawing: Any {
     ///
     /// Magnifying a texture blurs that edge. An outline uses this size to find the edge within the blur.
     fn texel_size(&self) -> Option<Vec2> {
+        None
+    }
+
+    /// Tells the node's outline where the edge is, by adding a [`DistanceField`](crate::DistanceField) to `sink` for
+    /// each of its shapes that is in view. The fields lie on one grid, and it returns the transform from that grid's
+    /// columns and rows to the node's space. The cells should be square, and about as large as pixels.
+    ///
+    /// The outline is then one band around the union of the shapes, and shares the art's draw call. With `None`, the
+    /// default, the engine draws the art offscreen and finds the edge in that picture, which misses thin strokes. It
+    /// also does that for a node with a material, and for an outline that is inner, is pixel art, or has a material.
+    ///
+    /// It is called in each frame that shows the outline, so keep the fields. The engine joins and uploads them again
+    /// only when they, or their places relative to each other, change. Moving or scaling the grid costs nothing.
+    ///
+    /// ```
+    /// # use husk2d::{glam::Affine2, *};
+    /// /// A wire along the x axis, too thin to show.
+    /// struct Wire(DistanceField);
+    ///
+    /// impl Drawing for Wire {
+    ///     fn draw(&self, _: &DrawContext<'_>, sink: &mut MeshSink<'_>) {
+    ///         sink.quad(PartStyle::untextured(), &Rect::new(0.0, -0.05, 20.0, 0.1).into());
+    ///     }
+    ///
+    ///     fn distance_fields(&self, _: &DrawContext<'_>, sink: &mut FieldSink<'_>) -> Option<Affine2> {
+    ///         sink.add(&self.0, [-8, -8]);
+    ///         (sink.reach() <= 7.5).then_some(Affine2::IDENTITY)
+    ///     }
+    /// }
+    ///
+    /// # Headless::new(Config::new("", 8, 8), |cx| {
+    /// let centers = (-8..8).flat_map(|row| (-8..28).map(move |column| IVec2::new(column, row).as_vec2() + 0.5));
+    /// let distances = centers.map(|at| at.distance(Vec2::X * at.x.clamp(0.0, 20.0))).collect();
+    /// let wire = CustomNode::new(cx, Wire(DistanceField::new([36, 16], distances)?));
+    /// wire.set_outline(cx, Outline::new(3.0, Color::RED));
+    /// # Ok(()) }).unwrap();
+    /// ```
+    fn distance_fields(&self, _context: &DrawContext<'_>, _sink: &mut FieldSink<'_>) -> Option<Affine2> {
         None
     }
 

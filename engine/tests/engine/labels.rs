@@ -8,6 +8,7 @@ mod font_files;
 mod hits;
 mod layout;
 mod line_ends;
+mod outlines;
 mod pictures;
 mod scene_files;
 mod spacing;

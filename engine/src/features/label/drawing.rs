@@ -1,12 +1,14 @@
 //! A label's state, and how it is drawn: one quad for each glyph in view, snapped to the camera's pixels.
 
 use super::glyph_atlas::GlyphAtlas;
+use super::glyph_fields::GlyphFields;
 use super::layout::{GlyphArt, TextLayout, TextStyle};
+use super::outline::ScaleHistory;
 use super::pixel_grid::PixelGrid;
 use crate::base::{Bounds, warn};
-use crate::{Blend, DrawContext, Drawing, Filter, MeshSink, PartStyle, Quad, Rect};
-use glam::Vec2;
-use std::cell::RefCell;
+use crate::{Blend, DrawContext, Drawing, FieldSink, Filter, MeshSink, PartStyle, Quad, Rect};
+use glam::{Affine2, Vec2};
+use std::cell::{Cell, RefCell};
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
@@ -49,6 +51,8 @@ pub(super) struct LabelDrawing {
     pub filter: Filter,
     pub blend: Blend,
     pub atlas: Rc<RefCell<GlyphAtlas>>,
+    pub fields: Rc<RefCell<GlyphFields>>,
+    pub scale_history: Cell<ScaleHistory>,
 }
 
 impl LabelDrawing {
@@ -76,6 +80,9 @@ impl LabelDrawing {
     #[inline]
     pub fn visit_glyphs(&self, context: &DrawContext<'_>, mut visit: impl FnMut(Vec2, &GlyphArt)) {
         let Self { style, layout, .. } = self;
+        if layout.has_unreported_missing.take() {
+            style.font.warn_of_missing(layout.missing());
+        }
         let corner = self.corner(context.size());
         let view = context.visible_rect();
         let view = Bounds { min: view.origin - corner, max: view.max() - corner };
@@ -102,9 +109,6 @@ impl LabelDrawing {
 
 impl Drawing for LabelDrawing {
     fn draw(&self, context: &DrawContext<'_>, sink: &mut MeshSink<'_>) {
-        if self.layout.has_unreported_missing.take() {
-            self.style.font.warn_of_missing(self.layout.missing());
-        }
         let corner = self.corner(context.size());
         let Some(grid) = PixelGrid::new(context.node_to_pixel(), corner, self.style.size()) else { return };
         let mut atlas = self.atlas.borrow_mut();
@@ -127,6 +131,10 @@ impl Drawing for LabelDrawing {
                 &glyph_quad(grid.corner + top_left, size, uvs),
             );
         });
+    }
+
+    fn distance_fields(&self, context: &DrawContext<'_>, sink: &mut FieldSink<'_>) -> Option<Affine2> {
+        self.add_fields(context, sink)
     }
 
     fn bounds(&self, size: Vec2) -> Option<Rect> {

@@ -3,6 +3,7 @@
 use super::bitmap_face::BitmapFace;
 use super::font_file::FaceFile;
 use super::glyph_atlas::GlyphAtlas;
+use super::glyph_fields::GlyphFields;
 use super::vector_face::VectorFace;
 use crate::base::warn;
 use crate::io::files::candidate_paths;
@@ -209,6 +210,7 @@ impl fmt::Debug for Font {
 #[derive(Default)]
 pub(super) struct FontCache {
     pub atlas: Rc<RefCell<GlyphAtlas>>,
+    pub fields: Rc<RefCell<GlyphFields>>,
     /// `Label::set_text` formats into this, so that setting the same text again allocates nothing.
     pub format_buffer: Cell<String>,
     builtin: OnceCell<Font>,

@@ -8,6 +8,7 @@ use crate::limits::{FONT_SIZE, LABEL_BYTES};
 use crate::runtime::nodes::drawing_kind;
 use crate::tree::NodeData;
 use crate::{Align, Blend, Ctx, Drawing, Error, Filter, Font, Node, Vec2, VerticalAlign};
+use std::cell::Cell;
 use std::fmt::{Display, Write};
 
 /// A [`Node`] that shows text. It is white until [`set_color`](Node::set_color) tints it.
@@ -46,6 +47,7 @@ impl Label {
     pub fn with_font(cx: &mut Ctx, text: impl Display, font: &Font) -> Self {
         let font = font.clone();
         let style = TextStyle { font, size: None, line_height: None, letter_spacing: 0.0, wrap_width: None };
+        let cache = cx.shared::<FontCache>();
         let drawing = LabelDrawing {
             text: String::new(),
             style,
@@ -55,7 +57,9 @@ impl Label {
             vertical_align: VerticalAlign::default(),
             filter: Filter::default(),
             blend: Blend::default(),
-            atlas: cx.shared::<FontCache>().atlas.clone(),
+            atlas: cache.atlas.clone(),
+            fields: cache.fields.clone(),
+            scale_history: Cell::default(),
         };
         let label = Self(Node(cx.tree.add(NodeData::drawing(drawing, Vec2::ZERO, Vec2::splat(0.5)))));
         label.set_text(cx, text);

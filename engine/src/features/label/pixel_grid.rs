@@ -83,12 +83,17 @@ impl PixelGrid {
         (snapped / self.pixels_per_unit, RasterRequest { subpixel: (quarters & 3) as u8, ..request })
     }
 
-    /// Snaps a bitmap glyph's top left to a pixel corner, if each of its texels covers a whole number of pixels.
+    /// Whether texels of this size are snapped, because each covers a whole number of pixels.
+    #[inline]
+    pub fn snaps_texels(&self, texel_size: f32) -> bool {
+        let pixels = texel_size * self.pixels_per_unit;
+        self.is_snapped && pixels > 0.5 && (pixels - nearest(pixels) as f32).abs() < 1e-3
+    }
+
+    /// Returns where a bitmap glyph's top left is shown.
     #[inline]
     pub fn place_bitmap(&self, top_left: Vec2, texel_size: f32) -> Vec2 {
-        let pixels_per_texel = texel_size * self.pixels_per_unit;
-        let is_whole = pixels_per_texel > 0.5 && (pixels_per_texel - pixels_per_texel.round()).abs() < 1e-3;
-        match self.is_snapped && is_whole {
+        match self.snaps_texels(texel_size) {
             true => round(top_left * self.pixels_per_unit) / self.pixels_per_unit,
             false => top_left + self.unsnapping,
         }

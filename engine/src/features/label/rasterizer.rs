@@ -5,6 +5,7 @@ use super::vector_face::VectorFace;
 use glam::{IVec2, UVec2, Vec2};
 use skrifa::raw::TableProvider;
 use swash::scale::image::Content;
+use swash::scale::outline::Outline as ScaledOutline;
 use swash::scale::{Render, ScaleContext, Scaler, Source, StrikeWith};
 use swash::zeno::Vector;
 
@@ -72,6 +73,11 @@ pub(super) fn rasterize(face: &VectorFace, request: RasterRequest) -> Option<Gly
     let top_left = IVec2::new(image.placement.left, image.placement.top);
     let is_complete = pixels.len() as u64 >= u64::from(size.x) * u64::from(size.y);
     (is_complete && size.min_element() > 0).then_some(GlyphRaster { size, top_left, pixels_per_em, pixels })
+}
+
+/// A glyph's contours, in pixels with y up. It may panic if the glyph is damaged.
+pub(super) fn contours(face: &VectorFace, glyph: u16, pixels_per_em: f32) -> Option<ScaledOutline> {
+    scaler(&mut ScaleContext::new(), face, pixels_per_em)?.scale_outline(glyph)
 }
 
 fn scaler<'a>(context: &'a mut ScaleContext, face: &'a VectorFace, pixels_per_em: f32) -> Option<Scaler<'a>> {

@@ -3,6 +3,7 @@
 use super::{BuildScope, BuilderResources, DrawListBuilder, NodeStyle, PlacedNode};
 use crate::OutlineLayer;
 use crate::render::outline::{FieldLayers, FieldSprite, GroupContents};
+use crate::tree::Content;
 
 impl DrawListBuilder<'_> {
     /// Outlines one node: with a cached distance field if it can have one, and otherwise as a group of one.
@@ -19,6 +20,11 @@ impl DrawListBuilder<'_> {
             return;
         }
 
+        if let Content::Drawing(drawing) = &node.content
+            && self.add_outlined_drawing(placed, &**drawing, outlines, style, scope).is_some()
+        {
+            return;
+        }
         let mut layers = FieldLayers::new();
         if let Some(sprite) = FieldSprite::new(node, self.tree.screen(), placed.node_to_world, self.world_to_pixel)
             && let Some(bounds) = sprite.plan(outlines, self.view.pixel_ratio(), &mut layers)

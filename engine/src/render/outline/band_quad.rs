@@ -1,5 +1,4 @@
 //! Quads that draw only a band from a stored field, for art that other quads draw, such as a label's glyphs.
-#![allow(dead_code)]
 
 use super::field_cache::Field;
 use super::record::{OutlineShading, QuadArt, RecordBand, RecordHeader};
@@ -27,13 +26,8 @@ impl FieldBand {
         Self { band: band.overlapping(OVERLAP_TEXELS * pixel.most + pixel.least / 2.0), pixel, opacity }
     }
 
-    /// How far outside the edge it paints.
-    pub fn margin(&self) -> f32 {
-        self.band.outer_reach() + self.pixel.most / 2.0
-    }
-
     /// If so, it must be added before the art, and otherwise after.
-    pub fn is_under_art(&self) -> bool {
+    fn is_under_art(&self) -> bool {
         !self.band.hides_art
     }
 

@@ -88,7 +88,6 @@ impl Field {
     }
 }
 
-#[allow(dead_code)]
 impl FieldCache {
     /// Keeps distances that the caller has computed, top row first. `None` if the budget has no room.
     pub fn store(&mut self, size: UVec2, distances: Vec<f32>) -> Option<FieldHandle> {
@@ -104,11 +103,6 @@ impl FieldCache {
     #[inline]
     pub fn get(&self, handle: &FieldHandle) -> Option<Rc<Field>> {
         handle.0.upgrade().inspect(|field| field.used_in_frame.set(self.frame))
-    }
-
-    /// Charges `work`, in about nanoseconds, to this frame's allowance for building. False if none of it was left.
-    pub fn spend(&mut self, work: usize) -> bool {
-        self.allowance.try_spend(work)
     }
 }
 

@@ -3,7 +3,7 @@ use super::{place_label, with_blocks};
 use crate::picture::Picture;
 use crate::support::*;
 use husk2d::glam::Vec2;
-use husk2d::{Align, Color, Config, Ctx, Font, Headless, Label, Outline, VerticalAlign};
+use husk2d::{Align, Color, Config, Ctx, Font, Headless, Label, VerticalAlign};
 
 /// A label at size 10, with its first baseline at y = 20.
 fn sample(cx: &mut Ctx, text: &str, font: &Font) -> Label {
@@ -149,29 +149,6 @@ fn a_label_takes_a_material() {
         Ok(())
     });
     with_blocks(black(), Color::GREEN, &[[3, 20, 3, 4]]).assert_is(&picture);
-}
-
-#[test]
-fn a_label_is_outlined_as_one_shape() {
-    let blocks = [[13, 14, 3, 4], [16, 12, 2, 9]];
-    let outline = || Outline::new(3.0, Color::RED);
-    let label = draw(|cx| {
-        let label = sample(cx, "ab", &Blocks::latin().font(cx));
-        label.set_position(cx, [12.0, 22.0]);
-        label.set_outline(cx, outline());
-        Ok(())
-    });
-    let sprites = draw(|cx| {
-        let group = husk2d::Node::new(cx);
-        for [x, y, width, height] in blocks {
-            let block = place(cx, &solid(width as u32, height as u32, Color::WHITE), x, y);
-            group.add_child(cx, block);
-        }
-        group.set_outline(cx, outline());
-        Ok(())
-    });
-    assert_eq!(label.pixel(11, 15), Some(Color::RED));
-    Picture::of(&sprites).assert_is(&label);
 }
 
 #[test]

@@ -1,0 +1,158 @@
+//! Caches the distance field of each glyph, at each size and offset at which an outlined label shows it.
+
+use super::glyph_shape::{AlphaPicture, GlyphShape};
+use super::layout::GlyphArt;
+use super::rasterizer::{RasterRequest, contours, rasterize};
+use super::vector_face::VectorFace;
+use crate::base::catch_panic;
+use crate::{DistanceField, Image, Rect};
+use glam::{Affine2, IVec2, Vec2};
+use rustc_hash::FxHashMap;
+use std::rc::{Rc, Weak};
+
+/// Past this many cells, 8 MiB, the fields that the last frame did not use are dropped.
+const BUDGET_CELLS: usize = 2 << 20;
+/// What an entry costs besides its field, in cells' worth of memory.
+const ENTRY_CELLS: usize = 32;
+/// In pixels per em. A small colour glyph is traced at this size, so that its thin parts are not too faint to count.
+const MIN_TRACED_SIZE: f32 = 48.0;
+
+#[derive(Default)]
+pub(super) struct GlyphFields {
+    entries: FxHashMap<GlyphFieldKey, GlyphFieldEntry>,
+    cells: usize,
+    /// The cells that the last sweep kept. They count towards the budget for only half, so sweeps stay rare.
+    kept_cells: usize,
+    frame: Option<u64>,
+}
+
+/// What the fields of one label's glyphs have in common.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct FieldOptions {
+    /// In cells.
+    pub padding: u8,
+    /// The least alpha that is inside a glyph that is a picture. It is at least 1.
+    pub least_alpha: u8,
+    /// Whether a BMFont's texels are shown as squares.
+    pub is_blocky: bool,
+}
+
+/// How one glyph lies on the grid.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct GlyphPose {
+    /// The bits of an `f32`: the cells in a vector glyph's em, or in a bitmap glyph's texel.
+    pub scale_bits: u32,
+    /// How far the glyph's position is from a cell's top left, in quarters of a cell.
+    pub quarters: [u8; 2],
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct GlyphFieldKey {
+    glyph: GlyphIdentity,
+    pose: GlyphPose,
+    options: FieldOptions,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum GlyphIdentity {
+    Vector { face_serial: u64, id: u16 },
+    Bitmap { page: *const Image, texels: [u32; 4] },
+}
+
+struct GlyphFieldEntry {
+    field: GlyphField,
+    /// A bitmap glyph's page. It stops the allocator from reusing the address.
+    _page: Option<Weak<Image>>,
+    used_in_frame: Option<u64>,
+}
+
+pub(super) enum GlyphField {
+    /// `top_left` is in cells, from the cell that the glyph's position is in.
+    Shape {
+        field: DistanceField,
+        top_left: IVec2,
+    },
+    Blank,
+    /// The glyph is too large or too intricate to have a field.
+    Refused,
+}
+
+impl GlyphFields {
+    /// Called before each label's fields are read, with the [frame](crate::DrawContext::frame) that it is drawn in.
+    #[inline]
+    pub fn enter_frame(&mut self, frame: Option<u64>) {
+        let last = std::mem::replace(&mut self.frame, frame);
+        if last != frame && self.cells > BUDGET_CELLS.max(2 * self.kept_cells) {
+            self.entries.retain(|_, entry| entry.used_in_frame == last);
+            self.cells = self.entries.values().map(|entry| entry.field.cells()).sum();
+            self.kept_cells = self.cells;
+        }
+    }
+
+    #[inline]
+    pub fn get(&mut self, art: &GlyphArt, pose: GlyphPose, options: FieldOptions) -> &GlyphField {
+        let (glyph, page) = match art {
+            GlyphArt::Vector { face, id } => (GlyphIdentity::Vector { face_serial: face.serial, id: *id }, None),
+            GlyphArt::Bitmap { page, texels: Rect { origin, size }, .. } => {
+                let Some(page) = page.image() else { return &GlyphField::Refused };
+                let texels = [origin.x, origin.y, size.x, size.y].map(f32::to_bits);
+                (GlyphIdentity::Bitmap { page: Rc::as_ptr(&page), texels }, Some(page))
+            }
+        };
+        let entry = self.entries.entry(GlyphFieldKey { glyph, pose, options }).or_insert_with(|| {
+            let field = GlyphField::new(art, pose, options);
+            self.cells += field.cells();
+            GlyphFieldEntry { field, _page: page.as_ref().map(Rc::downgrade), used_in_frame: None }
+        });
+        entry.used_in_frame = self.frame;
+        &entry.field
+    }
+}
+
+impl GlyphField {
+    #[cold]
+    fn new(art: &GlyphArt, pose: GlyphPose, options: FieldOptions) -> Self {
+        let scale = f32::from_bits(pose.scale_bits);
+        let shift = Affine2::from_translation(Vec2::from(pose.quarters.map(f32::from)) / 4.0);
+        let level = f32::from(options.least_alpha) - 0.5;
+        let shape = match art {
+            // A glyph that is damaged is not drawn either.
+            GlyphArt::Vector { face, id } => {
+                catch_panic(|| vector_shape(face, *id, scale, level, shift)).unwrap_or(Some(GlyphShape::default()))
+            }
+            GlyphArt::Bitmap { page, texels, .. } => page.image().and_then(|image| {
+                let alpha_at = |texel: IVec2| {
+                    let texel = (texels.origin.as_ivec2() + texel).as_uvec2().min(image.size() - 1);
+                    image.bytes()[4 * (texel.y as usize * image.size().x as usize + texel.x as usize) + 3]
+                };
+                let picture =
+                    AlphaPicture { size: texels.size.as_ivec2(), alpha_at, level, is_blocky: options.is_blocky };
+                GlyphShape::traced(&picture, shift * Affine2::from_scale(Vec2::splat(scale)))
+            }),
+        };
+        if shape.as_ref().is_some_and(GlyphShape::is_blank) {
+            return Self::Blank;
+        }
+        let field = shape.and_then(|shape| shape.field(options.padding));
+        field.map_or(Self::Refused, |(field, top_left)| Self::Shape { field, top_left })
+    }
+
+    fn cells(&self) -> usize {
+        ENTRY_CELLS + if let Self::Shape { field, .. } = self { field.distances().len() } else { 0 }
+    }
+}
+
+/// `size` is in cells per em.
+fn vector_shape(face: &VectorFace, glyph: u16, size: f32, level: f32, shift: Affine2) -> Option<GlyphShape> {
+    if !face.is_color(glyph.into()) {
+        let Some(outline) = contours(face, glyph, size) else { return Some(GlyphShape::default()) };
+        return GlyphShape::of_contours(&outline, shift * Affine2::from_scale(Vec2::new(1.0, -1.0)));
+    }
+    let Some(raster) = rasterize(face, RasterRequest { glyph, size: size.max(MIN_TRACED_SIZE), subpixel: 0 }) else {
+        return Some(GlyphShape::default());
+    };
+    let alpha_at = |texel: IVec2| raster.pixels[texel.y as usize * raster.size.x as usize + texel.x as usize][3];
+    let picture = AlphaPicture { size: raster.size.as_ivec2(), alpha_at, level, is_blocky: false };
+    let to_origin = Affine2::from_translation(raster.top_left.as_vec2() * Vec2::new(1.0, -1.0));
+    GlyphShape::traced(&picture, shift * Affine2::from_scale(Vec2::splat(size / raster.pixels_per_em)) * to_origin)
+}

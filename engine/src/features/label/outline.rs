@@ -1,0 +1,127 @@
+//! Gives a label's outline the distance fields of its glyphs, on a grid that suits the camera.
+//!
+//! For text that is snapped to pixels, the cells are those pixels, so the outline is exact. For text that is rotated, or
+//! whose scale is animated, the grid is fixed to the text, and changes only when the scale doubles.
+
+use super::drawing::LabelDrawing;
+use super::glyph_fields::{FieldOptions, GlyphField, GlyphPose};
+use super::layout::GlyphArt;
+use super::pixel_grid::{PixelGrid, nearest};
+use crate::{DrawContext, Drawing, FieldSink, Filter};
+use glam::{Affine2, IVec2, Mat2, Vec2};
+
+/// A grid that is fixed to the text has at least this many cells to a pixel.
+const MIN_CELLS_PER_PIXEL: f32 = 0.75;
+const MIN_CELLS_PER_EM: f32 = 4.0;
+const MAX_CELLS_PER_EM: f32 = 256.0;
+/// In pixels per em. Larger text is flooded, because its cells would visibly blunt its corners.
+const MAX_SCREEN_SIZE: f32 = 4.0 * MAX_CELLS_PER_EM;
+/// For an outline that reaches over this many cells, large text gets coarser cells, as long as its strokes keep several.
+const WIDE_REACH: f32 = 32.0;
+const COARSEST_CELLS_PER_EM: f32 = 48.0;
+/// In cells. A wider outline is flooded.
+const MAX_PADDING: u32 = 80;
+/// A scale counts as animated once it has changed in this many frames in a row.
+const ANIMATED_FRAMES: u8 = 3;
+
+/// Tells whether a label's size on screen is being animated.
+#[derive(Clone, Copy, Default)]
+pub(super) struct ScaleHistory {
+    frame: Option<u64>,
+    pixels_per_unit: Option<f32>,
+    changes_in_a_row: u8,
+}
+
+impl ScaleHistory {
+    /// Only the first camera of each frame counts.
+    fn updated(self, frame: Option<u64>, pixels_per_unit: f32) -> Self {
+        if frame == self.frame {
+            return self;
+        }
+        let has_changed = self.pixels_per_unit.is_some_and(|last| last != pixels_per_unit);
+        let changes_in_a_row = if has_changed { self.changes_in_a_row.saturating_add(1) } else { 0 };
+        Self { frame, pixels_per_unit: Some(pixels_per_unit), changes_in_a_row }
+    }
+}
+
+impl LabelDrawing {
+    /// [`Drawing::distance_fields`].
+    pub fn add_fields(&self, context: &DrawContext<'_>, sink: &mut FieldSink<'_>) -> Option<Affine2> {
+        let font_size = self.style.size();
+        let grid = PixelGrid::new(context.node_to_pixel(), self.corner(context.size()), font_size)?;
+        let history = self.scale_history.get().updated(context.frame(), grid.pixels_per_unit);
+        self.scale_history.set(history);
+        let follows_pixels = history.changes_in_a_row < ANIMATED_FRAMES
+            && self.texel_size().map_or(grid.is_snapped, |texel| grid.snaps_texels(texel.x));
+        let cells_per_unit = cells_per_unit(&grid, font_size, sink.reach(), follows_pixels)?;
+        let options = FieldOptions {
+            padding: padding_for(sink.reach() * cells_per_unit)?,
+            // The tolerance keeps 0.2, which is exactly 51 / 255, from rounding up to 52.
+            least_alpha: (sink.threshold() * 255.0 + 0.999).max(1.0) as u8,
+            is_blocky: self.filter == Filter::Nearest,
+        };
+        let shown_size = if follows_pixels { grid.raster_size * grid.texel_size } else { font_size };
+        let cells_per_em = steadied(shown_size * cells_per_unit);
+
+        // With the first baseline on a row's edge, the glyphs of every label of one line share their fields.
+        let origin = if follows_pixels { Vec2::ZERO } else { Vec2::NEG_Y * self.style.baseline() };
+        // Glyphs are still snapped while the scale is animated. The grid then moves as the first of them does.
+        let mut snapping = None;
+        let mut is_refused = false;
+        let mut fields = self.fields.borrow_mut();
+        fields.enter_frame(context.frame());
+        self.visit_glyphs(context, |at, art| {
+            let (shown_at, scale) = match art {
+                GlyphArt::Vector { id, .. } => {
+                    let (corner, request) = grid.place_vector(*id, at);
+                    (corner + Vec2::X * (f32::from(request.subpixel) / 4.0 * grid.texel_size), cells_per_em)
+                }
+                GlyphArt::Bitmap { texels, size, .. } => {
+                    let texel_size = size.x / texels.size.x;
+                    (grid.place_bitmap(at, texel_size), steadied(texel_size * cells_per_unit))
+                }
+            };
+            let at = if follows_pixels { shown_at } else { at };
+            snapping.get_or_insert(shown_at - at);
+            let quarters = (at - origin) * (4.0 * cells_per_unit);
+            let quarters = IVec2::new(nearest(quarters.x) as i32, nearest(-quarters.y) as i32);
+            let pose = GlyphPose { scale_bits: scale.to_bits(), quarters: quarters.to_array().map(|it| it as u8 & 3) };
+            match fields.get(art, pose, options) {
+                GlyphField::Shape { field, top_left } => sink.add(field, (quarters >> 2_i32) + *top_left),
+                GlyphField::Blank => {}
+                GlyphField::Refused => is_refused = true,
+            }
+        });
+        let axes = Mat2::from_diagonal(Vec2::new(1.0, -1.0) / cells_per_unit);
+        (!is_refused).then(|| Affine2::from_mat2_translation(axes, grid.corner + origin + snapping.unwrap_or_default()))
+    }
+}
+
+/// `None` if the text is too large on screen.
+fn cells_per_unit(grid: &PixelGrid, font_size: f32, reach: f32, follows_pixels: bool) -> Option<f32> {
+    let screen_size = Some(font_size * grid.pixels_per_unit).filter(|size| *size <= MAX_SCREEN_SIZE)?;
+    let mut cells = grid.pixels_per_unit;
+    if !follows_pixels {
+        let least = (screen_size * MIN_CELLS_PER_PIXEL).max(MIN_CELLS_PER_EM);
+        cells = (least as u32).next_power_of_two() as f32 / font_size;
+    }
+    while cells * font_size > MAX_CELLS_PER_EM.next_up()
+        || cells * reach > WIDE_REACH && cells * font_size >= 2.0 * COARSEST_CELLS_PER_EM
+    {
+        cells /= 2.0;
+    }
+    Some(cells)
+}
+
+/// There are four paddings in each doubling, so that an outline that grows seldom needs new fields.
+fn padding_for(reach_cells: f32) -> Option<u8> {
+    // Half a cell more, rounded up. The tolerance is for a reach such as 2.5 that rounding has made slightly larger.
+    let least = Some((reach_cells + 1.49) as u32).filter(|least| (1..=MAX_PADDING).contains(least))?;
+    Some(least.next_multiple_of(1 << least.ilog2().saturating_sub(2)) as u8)
+}
+
+/// Rounds off the last bits of a scale, which differ with the order of the arithmetic.
+fn steadied(scale: f32) -> f32 {
+    const STEP: u32 = 1 << 10;
+    f32::from_bits(scale.to_bits().wrapping_add(STEP / 2) / STEP * STEP)
+}
