@@ -1,7 +1,6 @@
 // Draws a quad with any number of bands, which may be moved. It is appended to sprite-record.glsl and sprite.glsl.
 flat in vec4 v_cellLimits;
-flat in vec4 v_texelSteps; // how far one texel moves v_places
-flat in ivec2 v_record;    // x: the record; y: how many bands it has
+flat in ivec2 v_record; // x: the record; y: how many bands it has
 
 void addBand(inout Stack stack, float away, float pixel, vec4 color, vec4 lengths, vec2 mixing) {
     Band band = Band(color, vec4(1.0), lengths.xy, lengths.zw, mixing.xyy);

@@ -10,26 +10,24 @@ const uint ESTIMATES_ART = 1024u;
 const uint IS_UNDER_OTHER_ART = 2048u;
 
 struct RecordBand {
-    vec2 cell;           // where to read the page of distance fields
-    vec4 cellLimits;     // the centres of the field's first and last cells
+    vec2 cell;       // where to read the page of distance fields
     vec4 color;
-    vec4 lengths;        // the band's reach and fade
-    vec2 pixel;          // the fewest and the most field units that a pixel spans; 0 for pixel art
-    vec2 mixing;         // whether the band paints over transparent art, and over opaque art
-    float softThreshold; // the outline's threshold if the art may have a soft edge, and otherwise 1
+    vec4 lengths;    // the band's reach and fade
+    vec2 pixel;      // the fewest and the most field units that a pixel spans; 0 for pixel art
+    vec2 mixing;     // whether the band paints over transparent art, and over opaque art
+    vec4 cellLimits; // the centres of the field's first and last cells
 };
 
 // `texel` counts from the centre of the frame.
 RecordBand readBand(int record, int index, vec2 texel) {
     int first = 2 + 4 * index;
     uvec4 placing = husk_recordWords(record, first);
-    uvec4 style = husk_recordWords(record, first + 2);
+    vec4 style = husk_recordFloats(record, first + 2);
     return RecordBand(
         uintBitsToFloat(placing.xy) + texel * uintBitsToFloat(placing.z),
-        husk_recordFloats(record, first + 3),
         vec4((uvec4(placing.w) >> uvec4(0u, 8u, 16u, 24u)) & 255u) / 255.0,
         husk_recordFloats(record, first + 1),
-        uintBitsToFloat(style.xy),
-        vec2((uvec2(style.w) >> uvec2(0u, 1u)) & 1u),
-        uintBitsToFloat(style.z));
+        style.xy,
+        style.zw,
+        husk_recordFloats(record, first + 3));
 }

@@ -6,7 +6,7 @@ flat in vec4 v_uvLimits;
 // The top band. A quad with none has a transparent one, whose least pixel size is negative.
 flat in vec4 v_color;
 flat in vec4 v_lengths;
-flat in vec4 v_mixing;   // xy: the band's mixing; z: the opacity of all bands; w: the band's soft threshold
+flat in vec3 v_mixing;   // xy: the band's mixing; z: the opacity of all bands
 flat in vec4 v_pixel;    // xy: the band's pixel sizes; z: the weight of the estimated art; w: the opacity of art above
 
 uniform sampler2D u_art;
@@ -14,11 +14,6 @@ uniform sampler2D u_fields;
 uniform vec2 u_cellSize;
 
 layout(location = 0) out vec4 o_color;
-
-vec4 artAt(vec4 places) {
-    vec4 art = textureLod(u_art, clamp(places.xy, v_uvLimits.xy, v_uvLimits.zw), 0.0);
-    return max(abs(places.z), abs(places.w)) <= 1.0 ? art : vec4(0.0);
-}
 
 float distanceAt(vec2 cell, vec2 pixelSizes) {
     float away = textureLod(u_fields, (pixelSizes.y > 0.0 ? cell : floor(cell) + 0.5) * u_cellSize, 0.0).r;
@@ -39,7 +34,9 @@ float pixelSize(float slope, vec2 pixelSizes) {
 vec4 ownArt(float away, float pixel) {
     // If pixel centres lie exactly on two opposite sides of the frame, only one side is drawn, as with a plain quad.
     vec2 tieBreak = (dFdx(v_places.zw) + dFdy(v_places.zw)) / 128.0;
-    vec4 art = artAt(vec4(v_places.xy, v_places.zw + tieBreak));
+    vec2 inFrame = abs(v_places.zw + tieBreak);
+    vec4 art = texture(u_art, clamp(v_places.xy, v_uvLimits.xy, v_uvLimits.zw));
+    art = max(inFrame.x, inFrame.y) <= 1.0 ? art : vec4(0.0);
     art.a += v_pixel.z * clamp(0.5 - away / pixel, 0.0, 1.0);
     return art;
 }

@@ -13,10 +13,9 @@ out vec4 v_tint;
 flat out vec4 v_uvLimits;
 flat out vec4 v_color;
 flat out vec4 v_lengths;
-flat out vec4 v_mixing;
+flat out vec3 v_mixing;
 flat out vec4 v_pixel;
 flat out vec4 v_cellLimits;
-flat out vec4 v_texelSteps;
 flat out ivec2 v_record;
 
 void main() {
@@ -32,7 +31,7 @@ void main() {
     vec2 halfFrame = 0.5 * (v_uvLimits.zw - v_uvLimits.xy) * texelsPerUv + 0.5;
 
     int bands = int(header.w & BAND_COUNT);
-    RecordBand band = RecordBand(vec2(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec2(-1.0, 0.0), vec2(0.0), 1.0);
+    RecordBand band = RecordBand(vec2(0.0), vec4(0.0), vec4(0.0), vec2(-1.0, 0.0), vec2(0.0), vec4(0.0));
     float opacity = 1.0;
     if (bands > 0) {
         band = readBand(record, 0, texel);
@@ -47,10 +46,9 @@ void main() {
     v_tint = (header.w & SHOWS_ART) != 0u ? a_tint : vec4(0.0);
     v_color = band.color;
     v_lengths = band.lengths;
-    v_mixing = vec4(band.mixing, opacity, band.softThreshold);
+    v_mixing = vec3(band.mixing, opacity);
     v_pixel = vec4(band.pixel, estimate, opacityAbove);
     v_cellLimits = band.cellLimits;
-    v_texelSteps = 1.0 / vec4(max(texelsPerUv, 1.0), halfFrame);
     v_record = ivec2(record, bands);
     gl_Position = vec4((u_worldToClip * vec3(a_position, 1.0)).xy, 0.0, 1.0);
 }

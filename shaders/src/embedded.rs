@@ -71,7 +71,7 @@ pub mod exact {
     /// With either of the next two, draws plain quads, and quads with outlines from cached distance fields.
     pub const SPRITE_VERTEX: &str = stage!("records.glsl", "sprite-record.glsl", "sprite.vert");
     pub const SPRITE_FRAGMENT: &str = stage!("band.glsl", "sprite.glsl", "sprite.frag");
-    /// It is slower, and also draws stacked and moved outlines, and those of soft art.
+    /// It is slower, and also draws stacked and moved outlines.
     pub const DETAILED_SPRITE_FRAGMENT: &str =
         stage!("records.glsl", "sprite-record.glsl", "band.glsl", "sprite.glsl", "sprite-detailed.frag");
     /// A vertex stage that covers the viewport, for the passes of a jump flood, a clip or a transition.

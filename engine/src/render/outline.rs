@@ -14,6 +14,7 @@ mod record;
 mod sprite;
 mod sprite_field;
 mod stretch;
+mod survey;
 
 pub(super) use band_quad::FieldBand;
 pub(super) use field_cache::{Field, FieldCache};
@@ -97,6 +98,13 @@ impl Band {
     /// Extends the band across the edge by `length`, on a side where it would stop there.
     fn overlapping(self, length: f32) -> Self {
         Self { reach: self.reach + self.overlaps * length, ..self }
+    }
+
+    /// Lets an outer band go on under an edge that is soft for `depth`, or the background would show there as a rim.
+    /// It ends gradually, because the art may stay translucent.
+    fn under_soft_edge(self, depth: f32) -> Self {
+        let depth = self.overlaps.with_x(0.0) * depth;
+        Self { reach: self.reach + depth * 1.25, fade: self.fade + depth * 0.5, ..self }
     }
 
     /// The reach that `band.glsl` takes.

@@ -263,3 +263,32 @@ fn no_background_shows_between_magnified_art_and_its_outline() {
         }
     }
 }
+
+/// A disc whose alpha rises to `core` over the outer `ramp` texels.
+fn soft_disc(ramp: f32, core: f32) -> Image {
+    let alpha = |x: u32, y: u32| ((28.0 - (Vec2::new(x as f32, y as f32) - 31.5).length()) / ramp).clamp(0.0, 1.0);
+    Image::from_fn(64, 64, |x, y| Color::RED.with_alpha(core * alpha(x, y))).unwrap()
+}
+
+#[test]
+fn an_outer_outline_goes_under_all_of_a_soft_edge_but_not_under_a_translucent_core() {
+    for (ramp, core, group) in [(6.0, 1.0), (20.0, 1.0), (9.0, 0.7)]
+        .into_iter()
+        .flat_map(|(ramp, core)| [false].map(|group| (ramp, core, group)))
+    {
+        let mut game = stage();
+        let art = soft_disc(ramp, core);
+        place(game.cx_mut(), &art, 0, 0).set_outline(game.cx_mut(), Outline::new(3.0, Color::GREEN).with_group(group));
+        let (found, art) = (Picture::of(&game.capture().unwrap()), Picture::of(&art));
+        for (x, y) in (0..SIDE).flat_map(|y| (0..SIDE).map(move |x| (x, y))) {
+            let depth = 28.0 - (Vec2::new(x as f32, y as f32) - 31.5).length();
+            let (found, art) = (found.at(x, y), art.at(x, y));
+            let is_right = match depth - ramp {
+                ..0.0 => art.w < 0.5 || found.w > 0.97,
+                0.0..5.0 => true,
+                _ => found.abs_diff_eq(art, 0.01),
+            };
+            assert!(is_right, "ramp {ramp}, core {core}, group {group}: ({x}, {y}) is {found}");
+        }
+    }
+}

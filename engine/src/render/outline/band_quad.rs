@@ -41,7 +41,7 @@ impl FieldBand {
     /// The quad's uvs are cells of the page.
     fn record<'a>(&'a self, offset: Vec2, field: Option<&'a Field>) -> RecordBand<'a> {
         let pixel = Vec2::new(self.pixel.least, self.pixel.most);
-        RecordBand { band: &self.band, pixel, center: -offset, cells_per_texel: 1.0, field, soft_threshold: None }
+        RecordBand { band: &self.band, pixel, center: -offset, cells_per_texel: 1.0, field }
     }
 }
 

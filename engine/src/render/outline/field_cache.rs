@@ -3,9 +3,9 @@
 mod budget;
 
 use super::allowance::{Allowance, resume};
-use super::distance_field::{FieldGrid, Silhouette, WORK_PER_CELL, alphas, signed_distances};
+use super::distance_field::{FieldGrid, Silhouette, Threshold, WORK_PER_CELL, alphas, signed_distances};
 use super::sprite_field::{FieldNeed, SpriteField};
-use crate::base::Bounds;
+use super::survey::{ArtSurvey, FrameArt};
 use crate::render::atlas::{AtlasPages, AtlasSlot};
 use crate::render::gl::Gl;
 use crate::{Image, OutlineCache, PixelRect, Result};
@@ -30,6 +30,7 @@ type SilhouetteKey = (*const Image, Silhouette);
 #[derive(Default)]
 pub(crate) struct FieldCache {
     silhouettes: FxHashMap<SilhouetteKey, CachedSilhouette>,
+    surveys: FxHashMap<(*const Image, PixelRect, Threshold), CachedSurvey>,
     /// The fields that were given to [`store`](Self::store).
     stored: Vec<Rc<Field>>,
     pages: AtlasPages,
@@ -60,13 +61,16 @@ struct CachedSilhouette {
     image: Weak<Image>,
     /// The newest first.
     fields: SmallVec<[Rc<SpriteField>; 1]>,
-    /// The bounds of the texels that are not transparent in the first `scanned_rows`, from the frame's top left.
-    art: Bounds,
-    scanned_rows: u32,
     is_building: bool,
     was_evicted: bool,
     /// When it last lost a field or lacked one. An entry with no field is forgotten some time after that.
     missed_in_frame: u64,
+}
+
+struct CachedSurvey {
+    image: Weak<Image>,
+    survey: ArtSurvey,
+    used_in_frame: u64,
 }
 
 struct FieldBuild {
@@ -124,6 +128,14 @@ impl FieldCache {
         })
     }
 
+    /// `None` until there has been time to read the frame.
+    pub(super) fn survey(&mut self, image: &Rc<Image>, frame: PixelRect, threshold: Threshold) -> Option<FrameArt> {
+        let new = || CachedSurvey { image: Rc::downgrade(image), survey: ArtSurvey::new(), used_in_frame: 0 };
+        let entry = self.surveys.entry((Rc::as_ptr(image), frame, threshold)).or_insert_with(new);
+        entry.used_in_frame = self.frame;
+        entry.survey.advance(image, frame, threshold, &self.allowance)
+    }
+
     /// Runs `locate` with no limit on the work of building.
     pub fn without_delay(&mut self, locate: impl FnOnce(&mut Self)) {
         let left = self.allowance.reset(usize::MAX);
@@ -150,6 +162,7 @@ impl FieldCache {
             let is_wanted = !it.fields.is_empty() || it.is_building || it.missed_in_frame + RECENT_FRAMES > self.frame;
             is_wanted && it.image.strong_count() > 0
         });
+        self.surveys.retain(|_, it| it.image.strong_count() > 0 && it.used_in_frame + RECENT_FRAMES > self.frame);
         self.unfinished.retain(|build| self.silhouettes.contains_key(&build.key));
         self.resume_builds();
         self.allowance.reset(WORK_PER_FRAME);
@@ -176,11 +189,11 @@ impl FieldCache {
     #[cold]
     fn request(&mut self, image: &Rc<Image>, need: &FieldNeed) -> Option<()> {
         let key = (Rc::as_ptr(image), need.silhouette);
+        let art = self.survey(image, need.silhouette.frame, need.silhouette.threshold)?;
         let entry = self.silhouettes.entry(key).or_default();
         entry.image = Rc::downgrade(image);
         entry.missed_in_frame = self.frame;
-        let art = entry.scan(image, need.silhouette.frame, &self.allowance)?;
-        let trimmed = need.silhouette.trimmed_to(art);
+        let trimmed = need.silhouette.trimmed_to(art.bounds);
         let grid = need.grid(trimmed.size())?;
         let cells = grid.size(trimmed.size());
         let is_served = entry.fields.iter().any(|it| it.serves(grid.density as f32, need.margin));
@@ -223,20 +236,6 @@ impl FieldCache {
             entry.fields.insert(0, Rc::new(new));
         }
         true
-    }
-}
-
-impl CachedSilhouette {
-    /// The bounds of the art in `frame`. `None` until the allowance has let every row be read.
-    fn scan(&mut self, image: &Image, frame: PixelRect, allowance: &Allowance) -> Option<Bounds> {
-        while self.scanned_rows < frame.size.y {
-            allowance.try_spend(frame.size.x as usize).then_some(())?;
-            let row = PixelRect { origin: frame.origin + UVec2::Y * self.scanned_rows, size: frame.size.with_y(1) };
-            let Bounds { min, max } = image.visible_bounds(row);
-            self.art = self.art.union(Bounds { min: min - frame.origin.as_vec2(), max: max - frame.origin.as_vec2() });
-            self.scanned_rows += 1;
-        }
-        Some(self.art)
     }
 }
 

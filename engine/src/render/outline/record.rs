@@ -21,7 +21,7 @@ pub(crate) struct OutlineShading {
     pub field_page: Option<Rc<AtlasPage>>,
     /// False if every quad is only a band.
     pub has_art: bool,
-    /// Whether a quad needs the slower program, for stacked or moved bands, or for soft art.
+    /// Whether a quad needs the slower program, for stacked or moved bands.
     pub is_detailed: bool,
 }
 
@@ -99,8 +99,6 @@ pub(super) struct RecordBand<'a> {
     pub cells_per_texel: f32,
     /// The field that it must not read beyond. Only the detailed program needs it.
     pub field: Option<&'a Field>,
-    /// The outline's threshold, if the band must go on under a soft edge of the art.
-    pub soft_threshold: Option<f32>,
 }
 
 impl RecordBand<'_> {
@@ -108,7 +106,6 @@ impl RecordBand<'_> {
     pub fn texels(&self) -> [RecordTexel; 4] {
         let band = self.band;
         let color = u32::from_le_bytes(to_bytes(band.color));
-        let mixing = u32::from(band.over_transparent > 0.0) | u32::from(band.over_opaque > 0.0) << 1;
         let [first, last] = self.field.map_or([Vec2::ZERO, Vec2::MAX], |field| {
             let origin = field.slot.region.origin.as_vec2();
             [origin + 0.5, origin + field.size().as_vec2() - 0.5]
@@ -116,7 +113,7 @@ impl RecordBand<'_> {
         [
             [self.center.x.to_bits(), self.center.y.to_bits(), self.cells_per_texel.to_bits(), color],
             words(band.shader_reach(), band.fade),
-            [self.pixel.x.to_bits(), self.pixel.y.to_bits(), self.soft_threshold.unwrap_or(1.0).to_bits(), mixing],
+            words(self.pixel, Vec2::new(band.over_transparent, band.over_opaque)),
             words(first, last),
         ]
     }

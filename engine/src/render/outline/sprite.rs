@@ -186,15 +186,15 @@ impl<'a> FieldSprite<'a> {
         let mut is_detailed = layers.len() > 1;
         let mut covered = Bounds::EMPTY;
         for (layer, field) in layers.iter().zip(&fields) {
-            let is_soft = field.is_translucent && layer.band.overlaps.y > 0.0 && !layer.band.is_filled;
-            is_detailed |= is_soft || layer.band.is_filled;
+            is_detailed |= layer.band.is_filled;
+            let soft_depth = field.art.soft_depth * (1.0 + layer.need.silhouette.stretch.amount());
+            let overlap = self.overlap(layer, field) + layer.pixel.x / 2.0;
             let band = RecordBand {
-                band: &layer.band.overlapping(self.overlap(layer, field) + layer.pixel.x / 2.0),
+                band: &layer.band.under_soft_edge(soft_depth).overlapping(overlap),
                 pixel: layer.pixel,
                 center: field.frame_origin + (frame_size / 2.0 - layer.offset) * field.density,
                 cells_per_texel: field.density,
                 field: Some(&field.field),
-                soft_threshold: is_soft.then(|| layer.need.silhouette.threshold.level() / 255.0),
             };
             list.records.push(&band.texels());
             covered = covered.union(match layer.band.is_filled {

@@ -2,6 +2,7 @@
 
 use super::distance_field::{DistanceMetric, FieldGrid, Silhouette};
 use super::field_cache::Field;
+use super::survey::FrameArt;
 use crate::base::Bounds;
 use crate::render::atlas::PAGE_SIDE;
 use glam::{UVec2, Vec2};
@@ -75,16 +76,15 @@ pub(super) struct SpriteField {
     pub reach: f32,
     /// Where the frame's top left corner lies in the page, in cells.
     pub frame_origin: Vec2,
-    /// The bounds of the texels that are not transparent, from the frame's top left.
-    pub art: Bounds,
+    pub art: FrameArt,
     /// Whether the art is translucent anywhere well inside its edge.
     pub is_translucent: bool,
 }
 
 impl SpriteField {
     /// `field` is for `silhouette` trimmed to `art`. If it `is_halved`, each cell stands for 2×2 of the grid's.
-    pub fn new(field: Rc<Field>, silhouette: Silhouette, art: Bounds, grid: FieldGrid, is_halved: bool) -> Self {
-        let trimmed = silhouette.trimmed_to(art);
+    pub fn new(field: Rc<Field>, silhouette: Silhouette, art: FrameArt, grid: FieldGrid, is_halved: bool) -> Self {
+        let trimmed = silhouette.trimmed_to(art.bounds);
         let texels_before =
             trimmed.border.before.as_vec2() - (trimmed.frame.origin - silhouette.frame.origin).as_vec2();
         let cells_before = texels_before * grid.density as f32 + grid.padding as f32;
@@ -112,6 +112,6 @@ impl SpriteField {
     #[inline]
     pub fn art_with(&self, margin: Vec2) -> Bounds {
         let density = self.density.max(1.0);
-        self.art.grown((margin * density + (1.0 - TOLERANCE)).as_ivec2().as_vec2() / density)
+        self.art.bounds.grown((margin * density + (1.0 - TOLERANCE)).as_ivec2().as_vec2() / density)
     }
 }
