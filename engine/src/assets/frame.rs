@@ -121,6 +121,12 @@ impl SpriteFrame {
         Some(size.or(self.texture.fixed_size().map(|size| size.as_vec2()))? / self.texels_per_unit())
     }
 
+    /// Equal for a frame and its clones, and quicker to compare than the frame.
+    #[inline]
+    pub(crate) fn addresses(&self) -> [usize; 2] {
+        [Rc::as_ptr(&self.texture.0).addr(), self.region.as_ref().map_or(0, |region| Rc::as_ptr(region).addr())]
+    }
+
     /// 1, unless the frame's sheet has a scale.
     pub(crate) fn texels_per_unit(&self) -> f32 {
         self.region.as_ref().map_or(1.0, |region| region.texels_per_unit)

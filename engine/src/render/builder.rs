@@ -12,7 +12,7 @@ use super::atlas::{SpriteAtlas, TextureLocation};
 use super::draw_list::{BatchState, DrawList, TintedQuad};
 use super::gl::{Gl, PlainVertex};
 use super::node_cache::NodeCache;
-use super::outline::{FieldCache, GroupContents};
+use super::outline::{FieldCache, GroupContents, LikeSprites};
 use crate::assets::shader::Translation;
 use crate::base::Bounds;
 use crate::base::color::to_bytes;
@@ -46,6 +46,7 @@ pub(super) struct BuilderResources {
     pub atlas: SpriteAtlas,
     pub fields: FieldCache,
     drawing_outlines: DrawingOutlines,
+    like_sprites: LikeSprites,
     nodes: NodeCache,
     traversal: Traversal,
     /// One white texel, for untextured quads.
@@ -61,6 +62,7 @@ impl BuilderResources {
             atlas: SpriteAtlas::default(),
             fields: FieldCache::new(longest_texture_side),
             drawing_outlines: DrawingOutlines::default(),
+            like_sprites: LikeSprites::default(),
             nodes: NodeCache::default(),
             traversal: Traversal::default(),
             white: Texture::of_image(Image::texel([255; 4])),
@@ -85,6 +87,7 @@ impl BuilderResources {
         self.frame += 1;
         self.atlas.end_frame();
         self.drawing_outlines.unions.end_frame();
+        self.like_sprites.clear();
         self.fields.end_frame();
     }
 

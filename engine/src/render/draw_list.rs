@@ -157,7 +157,7 @@ impl DrawList {
     }
 
     /// Adds a quad that the outline program draws, as `record` says.
-    #[inline]
+    #[inline(always)]
     pub fn add_outlined(&mut self, quad: TintedQuad, record: RecordId, state: BatchState, shading: OutlineShading) {
         let quads = self.push_quad(quad);
         self.records.assign(quads.clone(), record);

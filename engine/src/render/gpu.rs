@@ -47,7 +47,7 @@ impl Gpu {
     pub fn prepare_outline(&self, tree: &Tree, sprite: NodeId, outline: &Outline, view: &View) -> Result {
         let world_to_pixel = view.world_to_pixel().filter(|_| outline.group() != Some(true));
         let Some(world_to_pixel) = world_to_pixel else { return Ok(()) };
-        let sprite = FieldSprite::new(tree.get(sprite), tree.screen(), tree.world(sprite).transform, world_to_pixel);
+        let sprite = FieldSprite::new(tree.get(sprite), tree.screen(), world_to_pixel * tree.world(sprite).transform);
         let mut layers = FieldLayers::new();
         let sprite = sprite.filter(|it| it.plan(&[outline.clone().into()], view.pixel_ratio(), &mut layers).is_some());
         let Some(sprite) = sprite else { return Ok(()) };

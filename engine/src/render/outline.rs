@@ -10,6 +10,7 @@ mod distance_field;
 mod field_cache;
 mod field_unions;
 mod group;
+mod like_sprites;
 mod record;
 mod sprite;
 mod sprite_field;
@@ -20,6 +21,7 @@ pub(super) use band_quad::FieldBand;
 pub(super) use field_cache::{Field, FieldCache};
 pub(super) use field_unions::{FieldUnions, JoinedField};
 pub(super) use group::{FloodedGroup, GroupContents, OutlineMetrics, OutlinedGroup};
+pub(super) use like_sprites::{LikeSprites, SpriteLikeness};
 pub(super) use record::OutlineShading;
 pub(super) use sprite::{FieldLayers, FieldSprite};
 

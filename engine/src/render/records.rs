@@ -19,11 +19,17 @@ pub(super) struct Records {
     texels: Vec<RecordTexel>,
     /// One for each quad of the list, up to the last that is in a batch with records.
     ids: Vec<VertexQuad<RecordId>>,
+    generation: u64,
 }
 
 impl Records {
     pub fn texel_count(&self) -> usize {
         self.texels.len()
+    }
+
+    /// It rises whenever records are dropped, so an id is valid while this stays the same.
+    pub fn generation(&self) -> u64 {
+        self.generation
     }
 
     pub fn push(&mut self, record: &[RecordTexel]) -> RecordId {
@@ -48,6 +54,7 @@ impl Records {
     }
 
     pub fn truncate(&mut self, quads: usize, texels: usize) {
+        self.generation += u64::from(texels < self.texels.len());
         self.ids.truncate(quads);
         self.texels.truncate(texels);
     }

@@ -4,8 +4,8 @@ use crate::picture::Picture;
 use crate::support::*;
 use husk2d::glam::Vec2;
 use husk2d::{
-    Color, Ctx, Headless, Image, LayerGradient, Outline, OutlinePlacement, OutlineUnits, PixelArt, Sprite, SpriteFrame,
-    Texture,
+    Color, Ctx, Filter, Headless, Image, LayerGradient, Outline, OutlinePlacement, OutlineUnits, PixelArt, Sprite,
+    SpriteFrame, Texture,
 };
 
 fn green(width: f32) -> Outline {
@@ -192,7 +192,7 @@ fn a_large_field_is_built_over_several_frames_and_its_sprite_is_outlined_meanwhi
     while game.cx().outline_cache().built == 0 {
         wanted.assert_is(&game.capture().unwrap());
         frames += 1;
-        assert!(frames < 10);
+        assert!(frames < 20);
     }
     assert!(frames > 2, "{frames} frames");
     wanted.assert_is(&game.capture().unwrap());
@@ -269,4 +269,51 @@ fn a_sprite_that_squashes_in_screen_units_stays_in_the_batch_with_a_few_fields()
     }
     let built = game.cx().outline_cache().built;
     assert!((5..=11).contains(&built), "{built} fields");
+}
+
+#[test]
+fn sprites_that_are_nearly_alike_look_together_as_they_do_alone() {
+    type Change = fn(&mut Ctx, Sprite);
+    const SHADOW: Outline = Outline::new(2.0, Color::BLUE).with_units(OutlineUnits::Screen);
+    let changes: [Change; 13] = [
+        |_, _| {},
+        |cx, sprite| sprite.set_rotation(cx, 40.0),
+        |cx, sprite| sprite.set_flipped_x(cx, true),
+        |cx, sprite| sprite.set_flipped_y(cx, true),
+        |cx, sprite| sprite.set_scale(cx, 0.5),
+        |cx, sprite| sprite.set_size(cx, [12.0, 5.0]),
+        |cx, sprite| sprite.set_opacity(cx, 0.5),
+        |cx, sprite| sprite.set_filter(cx, Filter::Nearest),
+        |cx, sprite| sprite.set_frame(cx, SpriteFrame::new(sprite.frame(cx).texture(), [1.0, 1.0, 4.0, 4.0]).unwrap()),
+        |cx, sprite| sprite.set_outline(cx, green(2.0).with_softness(1.0)),
+        |cx, sprite| sprite.set_outlines(cx, [green(2.0), SHADOW.with_offset([3.0, 0.0])]),
+        |cx, sprite| {
+            sprite.set_outlines(cx, [green(2.0), SHADOW.with_offset([3.0, 0.0])]);
+            sprite.set_rotation(cx, 90.0);
+        },
+        |cx, sprite| sprite.set_material(cx, &material(cx, "", "vec4(1)")),
+    ];
+    let mut game = empty_game();
+    let cx = game.cx_mut();
+    cx.camera().set_clear_color(cx, Color::TRANSPARENT);
+    let shared = texture(cx, &noise(6, 5, 1));
+    let mut add = |x: i32, change: Change| {
+        let sprite = place_frame(cx, &shared, x, 14);
+        sprite.set_outline(cx, green(2.0));
+        change(cx, sprite);
+        sprite
+    };
+    let pairs: Vec<[Sprite; 2]> = changes
+        .windows(2)
+        .flat_map(|it| [[changes[0], it[1]], [it[0], it[1]]])
+        .map(|[a, b]| [add(8, a), add(32, b)])
+        .collect();
+    let mut show = |shown: &[Sprite]| {
+        pairs.as_flattened().iter().for_each(|it| it.set_visible(game.cx_mut(), shown.contains(it)));
+        game.capture().unwrap()
+    };
+    for pair in &pairs {
+        let [left, right] = pair.map(|sprite| Picture::of(&show(&[sprite])));
+        left.paste(&right, 0, 0).assert_is(&show(pair));
+    }
 }

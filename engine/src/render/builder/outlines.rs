@@ -1,9 +1,11 @@
 //! Adds a node with outlines of its own to the draw list. [`crate::render::outline`] explains the two methods.
 
 use super::{BuildScope, BuilderResources, DrawListBuilder, NodeStyle, PlacedNode};
-use crate::OutlineLayer;
-use crate::render::outline::{FieldLayers, FieldSprite, GroupContents};
+use crate::base::Bounds;
+use crate::render::outline::{FieldLayers, FieldSprite, GroupContents, SpriteLikeness};
 use crate::tree::Content;
+use crate::{Blend, OutlineLayer};
+use glam::Vec4;
 
 impl DrawListBuilder<'_> {
     /// Outlines one node: with a cached distance field if it can have one, and otherwise as a group of one.
@@ -25,23 +27,47 @@ impl DrawListBuilder<'_> {
         {
             return;
         }
-        let mut layers = FieldLayers::new();
-        if let Some(sprite) = FieldSprite::new(node, self.tree.screen(), placed.node_to_world, self.world_to_pixel)
-            && let Some(bounds) = sprite.plan(outlines, self.view.pixel_ratio(), &mut layers)
-        {
-            if bounds.intersection(scope.clip).is_empty() {
-                return;
+        let tint = color.premultiplied() * (style.opacity * alpha);
+        match self.add_field_sprite(placed, outlines, tint, style.blend, scope.clip) {
+            Some(bounds) if scope.offscreen.is_some() && !bounds.is_empty() => {
+                scope.include(GroupContents { bounds, ..self.contents_of(placed, style.blend) });
             }
-            let BuilderResources { atlas, fields, .. } = &mut *self.resources;
-            let tint = color.premultiplied() * (style.opacity * alpha);
-            if sprite.add_to(self.list, &layers, atlas, fields, tint, style.blend).is_some() {
-                if scope.offscreen.is_some() {
-                    scope.include(GroupContents { bounds, ..self.contents_of(placed, style.blend) });
-                }
-                return;
+            Some(_) => {}
+            None => self.add_flooded_alone(placed, outlines, style, scope),
+        }
+    }
+
+    /// Returns the pixels that it covers, which are none if it is outside `clip`. `None` if it must be flooded.
+    #[inline]
+    fn add_field_sprite(
+        &mut self,
+        PlacedNode { id, node_to_world, .. }: PlacedNode,
+        outlines: &[OutlineLayer],
+        tint: Vec4,
+        blend: Blend,
+        clip: Bounds,
+    ) -> Option<Bounds> {
+        let BuilderResources { atlas, fields, like_sprites, .. } = &mut *self.resources;
+        let (node_to_pixel, pixel_ratio) = (self.world_to_pixel * node_to_world, self.view.pixel_ratio());
+        let likeness = SpriteLikeness::of(self.tree, id, node_to_pixel.matrix2, pixel_ratio)?;
+        if let Some(quad) = like_sprites.get(&likeness, outlines, self.tree, self.list) {
+            let bounds = quad.bounds(node_to_pixel);
+            if !bounds.touches(clip) {
+                return Some(Bounds::EMPTY);
             }
+            quad.add_to(self.list, node_to_world, tint, blend);
+            return Some(bounds);
         }
 
-        self.add_flooded_alone(placed, outlines, style, scope);
+        let sprite = FieldSprite::new(self.tree.get(id), self.tree.screen(), node_to_pixel)?;
+        let mut layers = FieldLayers::new();
+        if !sprite.plan(outlines, pixel_ratio, &mut layers)?.touches(clip) {
+            return Some(Bounds::EMPTY);
+        }
+        let quad = sprite.quad(&layers, &mut self.list.records, atlas, fields)?;
+        let bounds = quad.bounds(node_to_pixel);
+        quad.add_to(self.list, node_to_world, tint, blend);
+        like_sprites.insert(likeness, id, quad, self.list);
+        Some(bounds)
     }
 }

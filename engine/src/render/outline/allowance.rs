@@ -11,21 +11,30 @@ use std::task::{Context, Poll, Waker};
 
 /// The work that may still be done in this frame. One unit takes about a nanosecond. Clones share the amount.
 #[derive(Clone, Default)]
-pub(super) struct Allowance(Rc<Cell<usize>>);
+pub(super) struct Allowance {
+    left: Rc<Cell<usize>>,
+    /// Work is charged this many more times.
+    surcharge: usize,
+}
 
 impl Allowance {
+    /// The same allowance, for work that takes `factor` times as long as usual.
+    pub fn slower(&self, factor: usize) -> Self {
+        Self { left: self.left.clone(), surcharge: factor - 1 }
+    }
+
     pub fn left(&self) -> usize {
-        self.0.get()
+        self.left.get()
     }
 
     /// Returns what was left.
     pub fn reset(&self, work: usize) -> usize {
-        self.0.replace(work)
+        self.left.replace(work)
     }
 
     /// False if nothing is left. The last piece of work may be larger than what is left.
     pub fn try_spend(&self, work: usize) -> bool {
-        self.reset(self.left().saturating_sub(work)) > 0
+        self.reset(self.left().saturating_sub(work * (1 + self.surcharge))) > 0
     }
 
     /// Waits for a frame that has something left.

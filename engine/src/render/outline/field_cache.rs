@@ -21,6 +21,9 @@ use std::rc::{Rc, Weak};
 const WORK_PER_FRAME: usize = 2_000_000;
 /// The first frame also compiles shaders and uploads textures, and follows no other, so it cannot be seen to hitch.
 const WORK_IN_FIRST_FRAME: usize = 10 * WORK_PER_FRAME;
+/// A field with more cells works in new memory, outside the processor's cache, where each cell takes longer.
+const LARGE_CELLS: usize = 300_000;
+const LARGE_SLOWDOWN: usize = 3;
 /// An unfinished build holds about 20 bytes for each cell.
 const MOST_UNFINISHED_BUILDS: usize = 4;
 
@@ -197,13 +200,18 @@ impl FieldCache {
         let grid = need.grid(trimmed.size())?;
         let cells = grid.size(trimmed.size());
         let is_served = entry.fields.iter().any(|it| it.serves(grid.density as f32, need.margin));
-        // A small field does not wait for a large one.
-        let is_quick = (cells.x as usize).saturating_mul(cells.y as usize) <= self.allowance.left() / WORK_PER_CELL;
-        let may_begin = self.unfinished.len() < if is_quick { MOST_UNFINISHED_BUILDS } else { 1 };
-        if is_served || entry.is_building || !may_begin || self.allowance.left() == 0 {
+        if is_served || entry.is_building {
             return None;
         }
-        if std::mem::take(&mut entry.was_evicted) {
+        // A field that this frame can finish goes ahead of unfinished ones. Any other waits for them.
+        let cell_count = (cells.x as usize).saturating_mul(cells.y as usize);
+        if cell_count > self.allowance.left() / WORK_PER_CELL {
+            self.resume_builds();
+        }
+        if self.allowance.left() == 0 || self.unfinished.len() == MOST_UNFINISHED_BUILDS {
+            return None;
+        }
+        if std::mem::take(&mut self.silhouettes.get_mut(&key)?.was_evicted) {
             self.pressure.note_return(self.frame);
         }
 
@@ -211,7 +219,8 @@ impl FieldCache {
         let field = self.reserve(if is_halved { cells / 2 } else { cells })?;
         self.silhouettes.get_mut(&key)?.is_building = true;
         let unbuilt = SpriteField::new(field, need.silhouette, art, grid, is_halved);
-        let work = build(unbuilt, image.clone(), trimmed, grid, self.allowance.clone(), self.pending.clone());
+        let allowance = self.allowance.slower(if cell_count > LARGE_CELLS { LARGE_SLOWDOWN } else { 1 });
+        let work = build(unbuilt, image.clone(), trimmed, grid, allowance, self.pending.clone());
         let mut build = FieldBuild { key, work: Box::pin(work) };
         if !self.advance(&mut build) {
             self.unfinished.push(build);

@@ -16,6 +16,7 @@ const ESTIMATES_ART: u32 = 1 << 10;
 const IS_UNDER_OTHER_ART: u32 = 1 << 11;
 
 /// What a batch that the outline program draws needs, besides its texture, filter and blend.
+#[derive(Clone)]
 pub(crate) struct OutlineShading {
     /// `None` if no quad has a band.
     pub field_page: Option<Rc<AtlasPage>>,

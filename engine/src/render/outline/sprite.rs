@@ -2,18 +2,18 @@
 
 use super::distance_field::{DistanceMetric, Silhouette, Threshold, TrimBorder};
 use super::field_cache::FieldCache;
+use super::like_sprites::OutlinedQuad;
 use super::record::{OutlineShading, QuadArt, RecordBand, RecordHeader};
 use super::sprite_field::{FieldNeed, SpriteField};
 use super::stretch::Stretch;
 use super::{Band, OVERLAP_TEXELS};
-use crate::base::color::to_bytes;
 use crate::base::{Bounds, ScaleRange, Screen};
 use crate::render::atlas::SpriteAtlas;
-use crate::render::draw_list::{BatchState, DrawList, TintedQuad};
 use crate::render::gl::PlainVertex;
+use crate::render::records::Records;
 use crate::tree::{Content, NodeData, SpriteData};
-use crate::{Blend, Filter, Image, Outline, OutlineLayer, OutlineUnits, PixelArt, PixelRect, limits};
-use glam::{Affine2, Mat2, Vec2, Vec4};
+use crate::{Filter, Image, Outline, OutlineLayer, OutlineUnits, PixelArt, PixelRect, limits};
+use glam::{Affine2, Mat2, Vec2};
 use smallvec::SmallVec;
 use std::rc::Rc;
 
@@ -28,8 +28,7 @@ pub(crate) struct FieldSprite<'a> {
     image: Rc<Image>,
     frame: PixelRect,
     border: TrimBorder,
-    texel_to_node: Mat2,
-    texel_to_world: Affine2,
+    texel_to_node: Affine2,
     texel_to_pixel: Affine2,
 }
 
@@ -51,22 +50,13 @@ pub(crate) struct FieldLayer {
 impl<'a> FieldSprite<'a> {
     /// `None` if the node's outline cannot come from a field, and must be flooded.
     #[inline]
-    pub fn new(node: &'a NodeData, screen: &Screen, node_to_world: Affine2, world_to_pixel: Affine2) -> Option<Self> {
+    pub fn new(node: &'a NodeData, screen: &Screen, node_to_pixel: Affine2) -> Option<Self> {
         let (Content::Sprite(sprite), None) = (&node.content, node.material()) else { return None };
         let (image, frame) = sprite.frame.whole_texels()?;
         let texel_to_node = node.texel_to_node(screen)?;
-        let texel_to_world = node_to_world * texel_to_node;
-        let texel_to_pixel = Some(world_to_pixel * texel_to_world).filter(Affine2::is_finite)?;
+        let texel_to_pixel = Some(node_to_pixel * texel_to_node).filter(Affine2::is_finite)?;
         let border = TrimBorder::of(&sprite.frame.region(screen));
-        Some(Self {
-            sprite,
-            image,
-            frame,
-            border,
-            texel_to_node: texel_to_node.matrix2,
-            texel_to_world,
-            texel_to_pixel,
-        })
+        Some(Self { sprite, image, frame, border, texel_to_node, texel_to_pixel })
     }
 
     /// Fills `layers`, and returns the pixels that the sprite may cover. `None` if the outlines must be flooded.
@@ -100,7 +90,7 @@ impl<'a> FieldSprite<'a> {
     fn layer(&self, outline: &Outline, widest: f32, pixel_ratio: Vec2) -> Option<FieldLayer> {
         let texel_to_pixel = self.texel_to_pixel.matrix2;
         let texel_to_unit = match outline.units() {
-            OutlineUnits::Local => self.texel_to_node,
+            OutlineUnits::Local => self.texel_to_node.matrix2,
             OutlineUnits::Screen => Mat2::from_diagonal(pixel_ratio.recip()) * texel_to_pixel,
         };
         let pixels_per_texel = Some(ScaleRange::of(texel_to_pixel)).filter(|it| it.least > 0.0)?;
@@ -149,17 +139,14 @@ impl<'a> FieldSprite<'a> {
         fields.without_delay(|fields| layers.iter().for_each(|layer| drop(fields.locate(&self.image, &layer.need))));
     }
 
-    /// Adds the sprite's quad. `None` if a field is not ready, or has no room. The alpha of `tint` fades the outlines too.
-    #[inline]
-    pub(in crate::render) fn add_to(
+    /// Adds the sprite's record to `records`. `None` if a field is not ready, or has no room.
+    pub(in crate::render) fn quad(
         &self,
-        list: &mut DrawList,
         layers: &FieldLayers,
+        records: &mut Records,
         atlas: &mut SpriteAtlas,
         cache: &mut FieldCache,
-        tint: Vec4,
-        blend: Blend,
-    ) -> Option<()> {
+    ) -> Option<OutlinedQuad> {
         let mut fields = SmallVec::<[Rc<SpriteField>; limits::STACKED_OUTLINES]>::new();
         for layer in layers {
             fields.push(cache.locate(&self.image, &layer.need)?);
@@ -181,7 +168,7 @@ impl<'a> FieldSprite<'a> {
             bands: layers.len(),
             opacity: 1.0,
         };
-        let record = list.records.push(&header.texels());
+        let record = records.push(&header.texels());
 
         let mut is_detailed = layers.len() > 1;
         let mut covered = Bounds::EMPTY;
@@ -196,7 +183,7 @@ impl<'a> FieldSprite<'a> {
                 cells_per_texel: field.density,
                 field: Some(&field.field),
             };
-            list.records.push(&band.texels());
+            records.push(&band.texels());
             covered = covered.union(match layer.band.is_filled {
                 true => {
                     moved(field.art_with(layer.margin), layer.offset).rounded_out().union(field.art_with(Vec2::ONE))
@@ -207,16 +194,11 @@ impl<'a> FieldSprite<'a> {
 
         let covered = if covered.is_empty() { Bounds::of_size(Vec2::ZERO) } else { covered };
         let corner =
-            |texel: Vec2| PlainVertex { position: self.texel_to_world.transform_point2(texel), uv: uv_of(texel) };
-        let quad = TintedQuad { vertices: covered.rect().corners().map(corner), tints: [to_bytes(tint); 4] };
-        let state = BatchState { source: location.source, filter: self.sprite.filter, blend };
-        list.add_outlined(
-            quad,
-            record,
-            state,
-            OutlineShading { field_page: Some(page.clone()), has_art: true, is_detailed },
-        );
-        Some(())
+            |texel: Vec2| PlainVertex { position: self.texel_to_node.transform_point2(texel), uv: uv_of(texel) };
+        let [a, b, c, d] = covered.rect().corners();
+        let vertices = [corner(a), corner(b), corner(c), corner(d)];
+        let shading = OutlineShading { field_page: Some(page.clone()), has_art: true, is_detailed };
+        Some(OutlinedQuad { vertices, record, source: location.source, filter: self.sprite.filter, shading })
     }
 
     /// How far the band must reach across the art's filtered edge, in field units.

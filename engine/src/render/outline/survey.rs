@@ -9,6 +9,7 @@ use glam::{IVec2, UVec2, Vec2};
 /// The edge is probed where it crosses every fourth row and column.
 const PROBE_SPACING: i32 = 4;
 /// In the units of an [`Allowance`].
+const TEXEL_WORK: usize = 2;
 const PROBE_WORK: usize = 60;
 /// Alpha must rise by this much over two texels. A gentler slope is shading within the art, not its edge.
 const LEAST_RISE: i32 = 4;
@@ -42,7 +43,7 @@ impl ArtSurvey {
     /// `None` until the allowance has let every row be read.
     pub fn advance(&mut self, image: &Image, frame: PixelRect, edge: Threshold, work: &Allowance) -> Option<FrameArt> {
         while self.rows_done < frame.size.y {
-            work.try_spend(frame.size.x as usize).then_some(())?;
+            work.try_spend(frame.size.x as usize * TEXEL_WORK).then_some(())?;
             let row = PixelRect { origin: frame.origin + UVec2::Y * self.rows_done, size: frame.size.with_y(1) };
             let (Bounds { min, max }, origin) = (image.visible_bounds(row), frame.origin.as_vec2());
             let visible = Bounds { min: min - origin, max: max - origin };

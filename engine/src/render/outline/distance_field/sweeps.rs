@@ -15,7 +15,7 @@ const UNREACHED: i32 = 1 << 20;
 /// What a cell costs in each pass, in the units of an [`Allowance`].
 const FILL_WORK: usize = 1;
 const SWEEP_WORK: usize = 1;
-const TRANSPOSE_WORK: usize = 2;
+const TRANSPOSE_WORK: usize = 3;
 const STEP_WORK: usize = 2;
 
 /// Distances in cells, with no sign yet.
