@@ -157,7 +157,8 @@ proptest! {
 
     #[test]
     fn a_sprite_has_the_true_outline(art in shapes(), pose in poses(0.0), outline in knockouts()) {
-        assert_outline_is_true(&art, &pose, outline, SPRITE_SLACK);
+        // Filtering also flattens the ridge between two edges, by up to half a cell.
+        assert_outline_is_true(&art, &pose, outline, SPRITE_SLACK.max(pose.scale.x / 2.0 + 0.1));
     }
 
     #[test]

@@ -6,8 +6,8 @@ use glam::{Mat2, Vec2};
 const TOLERANCE_PIXELS: f32 = 0.25;
 /// A stretch is stored in multiples of one over this. An outline that needs finer steps would need too many fields.
 const STEPS: f32 = 128.0;
-/// A ratio of 9 to 1. Beyond it a field's cells are too long for the sweeps to find the nearest edge.
-const GREATEST_AMOUNT: f32 = 0.8;
+/// A ratio of nearly 6 to 1. Beyond it a field's cells are too long for the sweeps to find the nearest edge.
+const GREATEST_AMOUNT: f32 = 0.7;
 
 /// The shape of a linear map, without its size, rotation or reflection, none of which change the nearest edge point.
 ///

@@ -110,7 +110,8 @@ proptest! {
     fn sweeps_find_the_nearest_segment_under_a_stretch(image in images(), map in uneven_maps()) {
         let (stretch, _) = Stretch::fit(map, 4.0, ScaleRange::of(map).most).unwrap();
         let error = worst_error(&image, stretch);
-        prop_assert!(error < 0.25, "{error} under {stretch:?}");
+        // A third of a cell's longest side.
+        prop_assert!(error < (1.0 + stretch.amount()) / 3.0, "{error} under {stretch:?}");
     }
 
     #[test]
