@@ -1,6 +1,6 @@
 //! The translator's result: each pass as GLSL 330, and what a renderer must know to draw with it.
 
-use crate::analyze::position::Space;
+use crate::analyze::position::PositionSpace;
 use crate::batching::VariantWriter;
 use crate::lexer::Token;
 use crate::records::RecordLayout;
@@ -141,7 +141,7 @@ pub struct ShaderPass {
     /// One for each stage that has a uniform with an initialiser.
     pub probes: Vec<InitialiserProbe>,
     /// The space that the vertex stage takes positions in, if it is proved to only apply the built-in matrices.
-    pub(crate) input_space: Option<Space>,
+    pub(crate) input_space: Option<PositionSpace>,
     pub(crate) variant_writer: Option<VariantWriter>,
 }
 

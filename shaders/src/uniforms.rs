@@ -169,26 +169,19 @@ impl UniformBinding {
 impl BindingTarget {
     /// Writes `value` into `words`, the uniform's current value. Words missing from the end of either count as zero.
     ///
-    /// Trailing zeros are dropped, so that equal values compare equal and a mostly unused array stays small. Returns
-    /// whether that changed `words`.
+    /// Trailing zeros are dropped, so that equal values compare equal and a mostly unused array stays small.
     #[inline]
-    pub fn write(&self, value: &[u32], words: &mut SmallVec<impl Array<Item = u32>>) -> bool {
+    pub fn write(&self, value: &[u32], words: &mut SmallVec<impl Array<Item = u32>>) {
         let used = |words: &[u32]| words.iter().rposition(|word| *word != 0).map_or(0, |last| last + 1);
         let Some(components) = &self.components else {
-            let value = &value[..used(value)];
-            let is_changed = !words.iter().eq(value);
             words.clear();
-            words.extend(value.iter().copied());
-            return is_changed;
+            return words.extend(value[..used(value)].iter().copied());
         };
         words.resize(words.len().max(4), 0);
-        let mut is_changed = false;
         for (index, component) in components.iter().enumerate() {
-            let word = value.get(index).copied().unwrap_or(0);
-            is_changed |= std::mem::replace(&mut words[*component], word) != word;
+            words[*component] = value.get(index).copied().unwrap_or(0);
         }
         words.truncate(used(words));
-        is_changed
     }
 }
 

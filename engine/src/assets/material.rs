@@ -36,8 +36,6 @@ pub(crate) struct MaterialData {
     overrides_a_matrix: bool,
     /// Counts the calls that set a value.
     sets: u64,
-    /// Counts the changes to `translation` and `values`.
-    version: u64,
 }
 
 /// A name and a value that the user set.
@@ -72,7 +70,6 @@ impl Material {
             set_slots: SlotSet::default(),
             overrides_a_matrix: false,
             sets: 0,
-            version: 0,
         })))
     }
 
@@ -168,11 +165,6 @@ impl MaterialData {
         !self.may_move_vertices() && !self.translation.reads_surroundings
     }
 
-    /// It changes whenever a value or the program does.
-    pub fn version(&self) -> u64 {
-        self.version
-    }
-
     /// The textures that samplers are set to.
     pub fn textures(&self) -> impl Iterator<Item = &Texture> {
         self.values.iter().filter_map(|value| if let Some(UniformValue::Texture(it)) = value { Some(it) } else { None })
@@ -250,19 +242,15 @@ impl MaterialData {
     fn apply(&mut self, binding: usize, value: &FittedValue<'_>) {
         for target in &self.translation.bindings[binding].targets {
             let slot = &self.translation.uniforms[target.slot];
-            let is_changed = match (value, &mut self.values[target.slot]) {
+            match (value, &mut self.values[target.slot]) {
                 (FittedValue::Words(part), Some(UniformValue::Words(words))) => target.write(part, words),
                 (FittedValue::Words(part), unset) => {
                     let mut words = slot.default_words().into();
                     target.write(part, &mut words);
                     *unset = Some(UniformValue::Words(words));
-                    true
                 }
-                (&FittedValue::Texture(texture), stored) => {
-                    stored.replace(UniformValue::Texture(texture.clone())) != *stored
-                }
-            };
-            self.version += u64::from(is_changed);
+                (&FittedValue::Texture(texture), stored) => *stored = Some(UniformValue::Texture(texture.clone())),
+            }
             self.set_slots = self.set_slots | SlotSet::of(target.slot);
             self.overrides_a_matrix |= matches!(slot.builtin, Some(BuiltinValue::Matrix(_)));
         }
@@ -274,7 +262,6 @@ impl MaterialData {
         self.values = vec![None; self.translation.uniforms.len()];
         self.set_slots = SlotSet::default();
         self.overrides_a_matrix = false;
-        self.version += 1;
         let mut settings = std::mem::take(&mut self.settings);
         settings.sort_unstable_by_key(|setting| setting.order);
         for UniformSetting { name, binding, value, .. } in &mut settings {

@@ -2,7 +2,7 @@
 
 use super::ParsedStage;
 use super::liveness::{live_inputs, sources_of};
-use super::position::{Space, standard_input_space};
+use super::position::{PositionSpace, standard_input_space};
 use super::syntax::{self, ARRAY_LIMIT, GlslVariable, StorageClass};
 use crate::batching::{self, VariantWriter};
 use crate::legalize::legalize;
@@ -69,8 +69,8 @@ impl Translation {
     pub(crate) fn keeps_to_quad(&self) -> bool {
         self.passes.iter().all(|pass| match pass.input_space {
             // Unless the node's matrix is read, the identity stands in for it.
-            Some(Space::Node) => self.local_positions || !self.reads_node_matrix,
-            Some(Space::World) => !self.local_positions,
+            Some(PositionSpace::Node) => self.local_positions || !self.reads_node_matrix,
+            Some(PositionSpace::World) => !self.local_positions,
             _ => false,
         })
     }

@@ -17,7 +17,7 @@ const CALL_DEPTH_LIMIT: usize = 16;
 const STRUCT_TERM_LIMIT: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Space {
+pub(crate) enum PositionSpace {
     Node,
     World,
     View,
@@ -27,18 +27,18 @@ pub(crate) enum Space {
 /// A built-in matrix, or a product of them.
 #[derive(Clone, Copy, PartialEq)]
 struct SpaceChange {
-    from: Space,
-    to: Space,
+    from: PositionSpace,
+    to: PositionSpace,
 }
 
 impl SpaceChange {
     fn of(matrix: BuiltinMatrix) -> Self {
         let (from, to) = match matrix {
-            BuiltinMatrix::NodeToWorld => (Space::Node, Space::World),
-            BuiltinMatrix::NodeToClip => (Space::Node, Space::Clip),
-            BuiltinMatrix::WorldToClip => (Space::World, Space::Clip),
-            BuiltinMatrix::WorldToView => (Space::World, Space::View),
-            BuiltinMatrix::ViewToClip => (Space::View, Space::Clip),
+            BuiltinMatrix::NodeToWorld => (PositionSpace::Node, PositionSpace::World),
+            BuiltinMatrix::NodeToClip => (PositionSpace::Node, PositionSpace::Clip),
+            BuiltinMatrix::WorldToClip => (PositionSpace::World, PositionSpace::Clip),
+            BuiltinMatrix::WorldToView => (PositionSpace::World, PositionSpace::View),
+            BuiltinMatrix::ViewToClip => (PositionSpace::View, PositionSpace::Clip),
         };
         Self { from, to }
     }
@@ -99,7 +99,7 @@ struct Prover<'a> {
 }
 
 /// The space that the stage takes `a_position` to be in, if it is certain to output that point in clip space.
-pub(super) fn standard_input_space(stage: &ParsedStage, uniforms: &[UniformSlot]) -> Option<Space> {
+pub(super) fn standard_input_space(stage: &ParsedStage, uniforms: &[UniformSlot]) -> Option<PositionSpace> {
     let ast = Some(&stage.ast).filter(|ast| !ast.has_gaps)?;
     let mut bodies: HashMap<_, Vec<_>> = HashMap::new();
     for id in (0..ast.expressions.len()).map(ExpressionId).filter(|&id| !ast[id].is_dead) {
@@ -119,7 +119,7 @@ pub(super) fn standard_input_space(stage: &ParsedStage, uniforms: &[UniformSlot]
     let returned = prover.call(entry, &[], true)?;
     let output = stage.globals(StorageClass::Output).find(|&output| &*ast[output].name == "gl_Position")?;
     let position = if stage.returns_output() { returned } else { prover.read(output) };
-    change_of_point(&position)?.filter(|change| change.to == Space::Clip).map(|change| change.from)
+    change_of_point(&position)?.filter(|change| change.to == PositionSpace::Clip).map(|change| change.from)
 }
 
 /// `a_position` and the built-in matrices.
