@@ -179,6 +179,7 @@ impl MaterialData {
     /// The uniforms whose values differ. `None` if the two differ in more than a record can hold: in their program, in
     /// a texture, or in which of the engine's values they override.
     pub fn differences(&self, other: &Self) -> Option<SlotSet> {
+        use UniformValue::Words;
         let past_capacity = SlotSet::CAPACITY..;
         if !self.shares_pass_with(other) || self.values.get(past_capacity.clone()) != other.values.get(past_capacity) {
             return None;
@@ -187,11 +188,8 @@ impl MaterialData {
         for slot in (self.set_slots | other.set_slots).iter() {
             match (&self.values[slot], &other.values[slot]) {
                 // Comparing slices calls `memcmp`, which is slow for so few words.
-                (Some(UniformValue::Words(own)), Some(UniformValue::Words(others))) => {
-                    if own.iter().eq(others) {
-                        continue;
-                    }
-                }
+                (Some(Words(own)), Some(Words(others))) if own.iter().eq(others) => continue,
+                (Some(Words(_)), Some(Words(_))) => {}
                 (own, others) if own == others => continue,
                 _ if self.translation.uniforms[slot].ty == UniformType::Sampler => return None,
                 _ if self.translation.uniforms[slot].builtin.is_some() => return None,

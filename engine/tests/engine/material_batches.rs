@@ -303,8 +303,11 @@ fn what_a_record_cannot_hold_takes_a_call_for_each_node() {
     let numbered = fragment("varying float id; uniform float u;", "id / 12.0, u, 0").with_vertex_text("v", numbered);
     assert_eq!(calls_of_three(numbered, set("u")), 3);
 
-    let override_last =
-        |_: &Ctx, it: &Material, number: f32| (number > 0.8).then(|| it.set("CC_Time", 1)).unwrap_or(());
+    let override_last = |_: &Ctx, it: &Material, number: f32| {
+        if number > 0.8 {
+            it.set("CC_Time", 1);
+        }
+    };
     assert_eq!(calls_of_three(fragment("", "CC_Time"), override_last), 2);
 }
 
