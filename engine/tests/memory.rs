@@ -151,6 +151,9 @@ fn outlines_and_clips_allocate_nothing() {
 fn labels_buttons_and_widgets_allocate_nothing() {
     assert_steady(|cx| {
         let (label, menu, shape) = (Label::new(cx, "Score: 120"), Menu::column(cx), Shape::new(cx));
+        let shadow = Outline::new(1.0, Color::BLACK).with_offset([2.0, -2.0]);
+        label.set_outlines(cx, [Outline::new(2.0, Color::RED), shadow]);
+        label.set_position(cx, [100.0, 40.0]);
         let button = Button::new(cx, "Play");
         menu.add_child(cx, button);
         menu.set_position(cx, [150.0, 60.0]);

@@ -1,12 +1,12 @@
-//! A label's state, and how it is drawn: one quad for each glyph in view, snapped to the camera's pixels.
+//! A label's state, its bounds, and which of its glyphs are in view.
 
 use super::glyph_atlas::GlyphAtlas;
 use super::glyph_fields::GlyphFields;
+use super::glyph_quads::KeptQuads;
 use super::layout::{GlyphArt, TextLayout, TextStyle};
-use super::outline::ScaleHistory;
-use super::pixel_grid::PixelGrid;
+use super::outline::{KeptFields, ScaleHistory};
 use crate::base::{Bounds, warn};
-use crate::{Blend, DrawContext, Drawing, FieldSink, Filter, MeshSink, PartStyle, Quad, Rect};
+use crate::{Blend, DrawContext, Drawing, FieldSink, Filter, MeshSink, Rect};
 use glam::{Affine2, Vec2};
 use std::cell::{Cell, RefCell};
 use std::ops::RangeInclusive;
@@ -53,18 +53,20 @@ pub(super) struct LabelDrawing {
     pub atlas: Rc<RefCell<GlyphAtlas>>,
     pub fields: Rc<RefCell<GlyphFields>>,
     pub scale_history: Cell<ScaleHistory>,
+    pub kept_quads: RefCell<KeptQuads>,
+    pub kept_fields: RefCell<KeptFields>,
 }
 
 impl LabelDrawing {
     /// The text's top left, in a node of this size.
     pub fn corner(&self, size: Vec2) -> Vec2 {
         let spare_height = size.y - self.layout.size.y;
-        Vec2::Y
-            * match self.vertical_align {
-                VerticalAlign::Top => size.y,
-                VerticalAlign::Center => size.y - spare_height / 2.0,
-                VerticalAlign::Bottom => size.y - spare_height,
-            }
+        let space_above = match self.vertical_align {
+            VerticalAlign::Top => 0.0,
+            VerticalAlign::Center => spare_height / 2.0,
+            VerticalAlign::Bottom => spare_height,
+        };
+        Vec2::new(0.0, size.y - space_above)
     }
 
     /// Where a line of this width starts, in a node of this size.
@@ -77,8 +79,9 @@ impl LabelDrawing {
     }
 
     /// Calls `visit` with each glyph that may be in view, and its position relative to the text's top left.
+    /// Returns whether those were all of its glyphs.
     #[inline]
-    pub fn visit_glyphs(&self, context: &DrawContext<'_>, mut visit: impl FnMut(Vec2, &GlyphArt)) {
+    pub fn visit_glyphs(&self, context: &DrawContext<'_>, mut visit: impl FnMut(Vec2, &GlyphArt)) -> bool {
         let Self { style, layout, .. } = self;
         if layout.has_unreported_missing.take() {
             style.font.warn_of_missing(layout.missing());
@@ -89,48 +92,31 @@ impl LabelDrawing {
         let font_size = style.size();
         let line_height = style.line_height();
         let baseline = style.baseline();
-        let line_at = |y: f32| (-y - baseline) / line_height;
-        let lines = match line_height > 0.0 {
-            true => {
-                line_at(view.max.y + layout.overhang.y) as usize
-                    ..(line_at(view.min.y - layout.overhang.y) + 1.0) as usize
-            }
-            false => 0..layout.line_count,
-        };
+        let mut lines = 0..layout.line_count;
+        if line_height > 0.0 {
+            let line_at = |y: f32| (-y - baseline) / line_height;
+            lines.start = line_at(view.max.y + layout.overhang.y) as usize;
+            lines.end = (line_at(view.min.y - layout.overhang.y) + 1.0) as usize;
+        }
+        let mut is_whole = lines.start == 0 && lines.end >= layout.line_count;
         layout.visit_lines(lines, |index, line| {
             let start = Vec2::new(self.indent(line.width, context.size()), -(index as f32) * line_height - baseline);
             let view = Bounds { min: view.min - start, max: view.max - start };
-            for glyph in line.glyphs.iter().filter(|glyph| glyph.bounds(font_size).touches(view)) {
-                visit(start + glyph.position, &glyph.art);
+            for glyph in &line.glyphs {
+                if glyph.bounds(font_size).touches(view) {
+                    visit(start + glyph.position, &glyph.art);
+                } else {
+                    is_whole = false;
+                }
             }
         });
+        is_whole
     }
 }
 
 impl Drawing for LabelDrawing {
     fn draw(&self, context: &DrawContext<'_>, sink: &mut MeshSink<'_>) {
-        let corner = self.corner(context.size());
-        let Some(grid) = PixelGrid::new(context.node_to_pixel(), corner, self.style.size()) else { return };
-        let mut atlas = self.atlas.borrow_mut();
-        atlas.enter_frame(context.frame());
-        self.visit_glyphs(context, |at, art| {
-            let (page, top_left, size, uvs) = match art {
-                GlyphArt::Vector { face, id } => {
-                    let (origin, request) = grid.place_vector(*id, at);
-                    let Some((page, packed)) = atlas.get(face, request) else { return };
-                    (page, origin + packed.top_left * grid.texel_size, packed.size * grid.texel_size, packed.uvs)
-                }
-                GlyphArt::Bitmap { page, texels, size } => {
-                    let page_size = page.fixed_size().unwrap_or_default().as_vec2();
-                    let uvs = Rect { origin: texels.origin / page_size, size: texels.size / page_size };
-                    (page, grid.place_bitmap(at, size.x / texels.size.x), *size, uvs)
-                }
-            };
-            sink.quad(
-                PartStyle::textured(page).with_filter(self.filter),
-                &glyph_quad(grid.corner + top_left, size, uvs),
-            );
-        });
+        self.add_quads(context, sink);
     }
 
     fn distance_fields(&self, context: &DrawContext<'_>, sink: &mut FieldSink<'_>) -> Option<Affine2> {
@@ -160,6 +146,9 @@ impl Drawing for LabelDrawing {
 
     /// `size` is the wrap width and the box height. A side of 0 follows the text.
     fn resize(&mut self, size: Vec2) -> Vec2 {
+        // Every change of the layout ends here, since it may change the size.
+        self.kept_quads.get_mut().made_for = None;
+        self.kept_fields.get_mut().made_for = None;
         let [wrap_width, box_height] = size.to_array().map(|side| Some(side).filter(|side| *side != 0.0));
         if wrap_width != self.style.wrap_width && check_range("wrap width", size.x, 0.0..=f32::MAX) {
             self.style.wrap_width = wrap_width;
@@ -170,13 +159,6 @@ impl Drawing for LabelDrawing {
         }
         Vec2::new(self.style.wrap_width.unwrap_or(self.layout.size.x), self.box_height.unwrap_or(self.layout.size.y))
     }
-}
-
-/// The node's y points up and the texture's v points down, so the corners of `uvs` are taken in reverse.
-#[inline]
-fn glyph_quad(top_left: Vec2, size: Vec2, uvs: Rect) -> Quad {
-    let [a, b, c, d] = uvs.corners();
-    Quad::from(Rect { origin: top_left - Vec2::Y * size.y, size }).with_uvs([d, c, b, a])
 }
 
 /// Returns whether `value` is in `range`, and warns if it is not.

@@ -37,6 +37,7 @@ pub(super) struct GlyphAtlas {
     frame: u64,
     /// The renderer's number for that frame, which starts again when the GL context is lost.
     renderers_frame: Option<u64>,
+    generation: u64,
 }
 
 struct GlyphPage {
@@ -78,9 +79,20 @@ impl GlyphAtlas {
             self.renderers_frame = frame;
             self.frame += 1;
             if self.frame.is_multiple_of(FRAMES_BETWEEN_SHRINKS) {
+                self.generation += 1;
                 self.shrink();
             }
         }
+    }
+
+    /// While this stays the same, a label may draw from [`page`](Self::page) with the places that it was given before.
+    /// It changes with the page, and also from time to time, so that labels show which glyphs are still in use.
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    pub fn page(&self) -> Option<&Texture> {
+        self.page.as_ref().map(|page| &page.texture)
     }
 
     /// Returns the page and the glyph's place in it, rasterising the glyph if it is new. `None` if it is blank.
@@ -95,13 +107,15 @@ impl GlyphAtlas {
             }
             None => self.add(key, face, request),
         };
-        Some((&self.page.as_ref()?.texture, packed?))
+        Some((self.page()?, packed?))
     }
 
     #[cold]
     fn add(&mut self, key: GlyphKey, face: &VectorFace, request: RasterRequest) -> Option<PackedGlyph> {
         self.full_pages.retain(|page| page.strong_count() > 0);
         if self.full_pages.len() >= MAX_FULL_PAGES {
+            // The label must ask for this glyph again.
+            self.generation += 1;
             return None;
         }
         // One full page is normal. More mean that one view has too many large glyphs, so each halves the resolution.
@@ -134,6 +148,7 @@ impl GlyphAtlas {
                 Some(side) => page.repacked(side, self.frame),
                 None => GlyphPage::new((page.side * 2).min(MAX_PAGE_SIDE)),
             };
+            self.generation += 1;
             is_first_try = false;
         }
     }

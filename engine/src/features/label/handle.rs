@@ -8,7 +8,7 @@ use crate::limits::{FONT_SIZE, LABEL_BYTES};
 use crate::runtime::nodes::drawing_kind;
 use crate::tree::NodeData;
 use crate::{Align, Blend, Ctx, Drawing, Error, Filter, Font, Node, Vec2, VerticalAlign};
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::fmt::{Display, Write};
 
 /// A [`Node`] that shows text. It is white until [`set_color`](Node::set_color) tints it.
@@ -60,6 +60,8 @@ impl Label {
             atlas: cache.atlas.clone(),
             fields: cache.fields.clone(),
             scale_history: Cell::default(),
+            kept_quads: RefCell::default(),
+            kept_fields: RefCell::default(),
         };
         let label = Self(Node(cx.tree.add(NodeData::drawing(drawing, Vec2::ZERO, Vec2::splat(0.5)))));
         label.set_text(cx, text);

@@ -3,11 +3,11 @@
 //! For text that is snapped to pixels, the cells are those pixels, so the outline is exact. For text that is rotated, or
 //! whose scale is animated, the grid is fixed to the text, and changes only when the scale doubles.
 
-use super::drawing::LabelDrawing;
+use super::drawing::{Align, LabelDrawing};
 use super::glyph_fields::{FieldOptions, GlyphField, GlyphPose};
 use super::layout::GlyphArt;
-use super::pixel_grid::{PixelGrid, nearest};
-use crate::{DrawContext, Drawing, FieldSink, Filter};
+use super::pixel_grid::{GlyphPlacement, PixelGrid, nearest};
+use crate::{DistanceField, DrawContext, Drawing, FieldSink, Filter};
 use glam::{Affine2, IVec2, Mat2, Vec2};
 
 /// A grid that is fixed to the text has at least this many cells to a pixel.
@@ -44,6 +44,27 @@ impl ScaleHistory {
     }
 }
 
+/// The fields that a label gave last.
+#[derive(Default)]
+pub(super) struct KeptFields {
+    /// `None` unless they are for all of the label's glyphs, and none of those is a bitmap, whose page may change.
+    pub made_for: Option<FieldConditions>,
+    /// Each with its top left on the grid.
+    fields: Vec<(DistanceField, IVec2)>,
+    /// The grid's origin, relative to the [corner](PixelGrid::corner) of the text.
+    origin: Vec2,
+}
+
+/// What a label's fields depend on, besides its layout.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct FieldConditions {
+    placement: GlyphPlacement,
+    align: Align,
+    follows_pixels: bool,
+    cells_per_unit: f32,
+    options: FieldOptions,
+}
+
 impl LabelDrawing {
     /// [`Drawing::distance_fields`].
     pub fn add_fields(&self, context: &DrawContext<'_>, sink: &mut FieldSink<'_>) -> Option<Affine2> {
@@ -60,7 +81,27 @@ impl LabelDrawing {
             least_alpha: (sink.threshold() * 255.0 + 0.999).max(1.0) as u8,
             is_blocky: self.filter == Filter::Nearest,
         };
-        let shown_size = if follows_pixels { grid.raster_size * grid.texel_size } else { font_size };
+        let conditions =
+            FieldConditions { placement: grid.placement(), align: self.align, follows_pixels, cells_per_unit, options };
+        let mut kept = self.kept_fields.borrow_mut();
+        if kept.made_for != Some(conditions) {
+            self.place_fields(context, &grid, conditions, &mut kept)?;
+        }
+        kept.fields.iter().for_each(|(field, top_left)| sink.add(field, *top_left));
+        let axes = Mat2::from_diagonal(Vec2::new(1.0, -1.0) / cells_per_unit);
+        Some(Affine2::from_mat2_translation(axes, grid.corner + kept.origin))
+    }
+
+    /// Fills `kept` for the glyphs in view. `None` if one of them can have no field.
+    fn place_fields(
+        &self,
+        context: &DrawContext<'_>,
+        grid: &PixelGrid,
+        conditions: FieldConditions,
+        kept: &mut KeptFields,
+    ) -> Option<()> {
+        let FieldConditions { follows_pixels, cells_per_unit, options, .. } = conditions;
+        let shown_size = if follows_pixels { grid.raster_size * grid.texel_size } else { self.style.size() };
         let cells_per_em = steadied(shown_size * cells_per_unit);
 
         // With the first baseline on a row's edge, the glyphs of every label of one line share their fields.
@@ -68,15 +109,18 @@ impl LabelDrawing {
         // Glyphs are still snapped while the scale is animated. The grid then moves as the first of them does.
         let mut snapping = None;
         let mut is_refused = false;
+        let mut has_bitmaps = false;
         let mut fields = self.fields.borrow_mut();
         fields.enter_frame(context.frame());
-        self.visit_glyphs(context, |at, art| {
+        kept.fields.clear();
+        let is_whole = self.visit_glyphs(context, |at, art| {
             let (shown_at, scale) = match art {
                 GlyphArt::Vector { id, .. } => {
                     let (corner, request) = grid.place_vector(*id, at);
                     (corner + Vec2::X * (f32::from(request.subpixel) / 4.0 * grid.texel_size), cells_per_em)
                 }
                 GlyphArt::Bitmap { texels, size, .. } => {
+                    has_bitmaps = true;
                     let texel_size = size.x / texels.size.x;
                     (grid.place_bitmap(at, texel_size), steadied(texel_size * cells_per_unit))
                 }
@@ -87,13 +131,16 @@ impl LabelDrawing {
             let quarters = IVec2::new(nearest(quarters.x) as i32, nearest(-quarters.y) as i32);
             let pose = GlyphPose { scale_bits: scale.to_bits(), quarters: quarters.to_array().map(|it| it as u8 & 3) };
             match fields.get(art, pose, options) {
-                GlyphField::Shape { field, top_left } => sink.add(field, (quarters >> 2_i32) + *top_left),
+                GlyphField::Shape { field, top_left } => {
+                    kept.fields.push((field.clone(), (quarters >> 2_i32) + *top_left))
+                }
                 GlyphField::Blank => {}
                 GlyphField::Refused => is_refused = true,
             }
         });
-        let axes = Mat2::from_diagonal(Vec2::new(1.0, -1.0) / cells_per_unit);
-        (!is_refused).then(|| Affine2::from_mat2_translation(axes, grid.corner + origin + snapping.unwrap_or_default()))
+        kept.origin = origin + snapping.unwrap_or_default();
+        kept.made_for = (is_whole && !has_bitmaps && !is_refused).then_some(conditions);
+        (!is_refused).then_some(())
     }
 }
 

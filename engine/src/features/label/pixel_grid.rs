@@ -36,6 +36,14 @@ pub(super) struct PixelGrid {
     pub is_snapped: bool,
 }
 
+/// Two grids for which this is equal place vector glyphs alike, each relative to its own corner.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct GlyphPlacement {
+    raster_size: f32,
+    /// The pixels per unit, if glyphs are snapped.
+    snapping: Option<f32>,
+}
+
 impl PixelGrid {
     /// `corner` is the text's top left. Returns `None` if the text has no size on screen.
     pub fn new(node_to_pixel: Affine2, corner: Vec2, font_size: f32) -> Option<Self> {
@@ -62,6 +70,10 @@ impl PixelGrid {
         let is_unstretched = (MIN_RASTER_SIZE..=MAX_UNSTRETCHED_SIZE).contains(&screen_size);
         let texel_size = if is_unstretched { most.recip() } else { font_size / raster_size };
         Some(Self { corner, unsnapping, texel_size, raster_size, pixels_per_unit: most, is_snapped: true })
+    }
+
+    pub fn placement(&self) -> GlyphPlacement {
+        GlyphPlacement { raster_size: self.raster_size, snapping: self.is_snapped.then_some(self.pixels_per_unit) }
     }
 
     /// Returns the point at which a vector glyph's raster has its origin, and the raster to draw there.

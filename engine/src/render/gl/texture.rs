@@ -15,7 +15,7 @@ const CHECKED_BYTES: usize = 32 << 20;
 pub(crate) enum TexelFormat {
     /// RGBA bytes.
     Color,
-    /// A half float, uploaded as an `f32`. It can be filtered, but not drawn into.
+    /// A half float. It can be filtered, but not drawn into.
     Distance,
     /// Two 16-bit integers, which can be drawn into but not filtered.
     IntegerPair,
@@ -25,19 +25,23 @@ pub(crate) enum TexelFormat {
 
 impl TexelFormat {
     pub fn bytes_for(self, size: UVec2) -> usize {
-        size.element_product() as usize * if self == Self::Distance { 2 } else { self.upload_bytes() }
+        size.element_product() as usize * self.upload_bytes()
     }
 
     /// The size of a texel as it is uploaded.
     fn upload_bytes(self) -> usize {
-        if self == Self::Words { 16 } else { 4 }
+        match self {
+            Self::Distance => 2,
+            Self::Words => 16,
+            _ => 4,
+        }
     }
 
     /// The internal format, and the format and type of an upload.
     fn gl_enums(self) -> [u32; 3] {
         match self {
             Self::Color => [glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE],
-            Self::Distance => [glow::R16F, glow::RED, glow::FLOAT],
+            Self::Distance => [glow::R16F, glow::RED, glow::HALF_FLOAT],
             Self::IntegerPair => [glow::RG16I, glow::RG_INTEGER, glow::SHORT],
             Self::Words => [glow::RGBA32UI, glow::RGBA_INTEGER, glow::UNSIGNED_INT],
         }
@@ -62,7 +66,7 @@ impl GlTexture {
             let texture = gl.own(gl.api.create_texture(), HasContext::delete_texture)?;
             gl.api.bind_texture(glow::TEXTURE_2D, Some(texture.name));
             gl.api.tex_parameter_i32(glow::TEXTURE_2D, glow::TEXTURE_MAX_LEVEL, 0);
-            gl.api.pixel_store_i32(glow::UNPACK_ALIGNMENT, 4);
+            gl.api.pixel_store_i32(glow::UNPACK_ALIGNMENT, 2);
             let texels = glow::PixelUnpackData::Slice(texels);
             gl.api.tex_image_2d(glow::TEXTURE_2D, 0, internal as i32, width, height, 0, channels, ty, texels);
             texture
@@ -80,7 +84,7 @@ impl GlTexture {
         // SAFETY: the context is current, the texture is alive, and the slice holds every texel that GL reads.
         unsafe {
             gl.api.bind_texture(glow::TEXTURE_2D, Some(self.texture.name));
-            gl.api.pixel_store_i32(glow::UNPACK_ALIGNMENT, 4);
+            gl.api.pixel_store_i32(glow::UNPACK_ALIGNMENT, 2);
             let texels = glow::PixelUnpackData::Slice(Some(texels));
             gl.api.tex_sub_image_2d(glow::TEXTURE_2D, 0, x, y, width, height, channels, ty, texels);
         }

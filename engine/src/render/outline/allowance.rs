@@ -5,7 +5,7 @@
 
 use std::cell::Cell;
 use std::future::poll_fn;
-use std::pin::{Pin, pin};
+use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
@@ -52,9 +52,10 @@ pub(super) fn resume<T>(work: Pin<&mut (impl Future<Output = T> + ?Sized)>) -> O
 }
 
 /// Runs `work` to its end.
+#[cfg(test)]
 pub(super) fn at_once<T>(work: impl AsyncFnOnce(&Allowance) -> T) -> T {
     let allowance = Allowance::default();
-    let mut work = pin!(work(&allowance));
+    let mut work = std::pin::pin!(work(&allowance));
     loop {
         allowance.reset(usize::MAX);
         if let Some(result) = resume(work.as_mut()) {

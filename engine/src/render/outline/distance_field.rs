@@ -5,7 +5,7 @@ mod sweeps;
 #[cfg(test)]
 mod tests;
 
-use super::allowance::{Allowance, at_once};
+use super::allowance::Allowance;
 use super::stretch::Stretch;
 use crate::assets::FrameRegion;
 use crate::base::Bounds;
@@ -121,23 +121,6 @@ impl FieldGrid {
     pub fn size(self, frame: UVec2) -> UVec2 {
         frame.saturating_mul(UVec2::splat(self.density)).saturating_add(UVec2::splat(self.padding.saturating_mul(2)))
     }
-}
-
-/// The distances, in texels, to where `alphas` crosses a half. The result has `padding` more cells on each side, which
-/// must be at least 2. In both, the top row is first.
-#[allow(dead_code)]
-pub(crate) fn distances_of_mask(alphas: &[u8], size: UVec2, padding: u32) -> Vec<f32> {
-    let silhouette = Silhouette {
-        frame: PixelRect::of_size(size),
-        border: TrimBorder::default(),
-        threshold: Threshold::new(0.5),
-        metric: DistanceMetric::Smooth,
-        stretch: Stretch::default(),
-    };
-    let grid = FieldGrid { density: 1, padding };
-    let mut distances = Vec::with_capacity(grid.size(size).element_product() as usize);
-    at_once(async |work| signed_distances(alphas, silhouette, grid, work, |rows| distances.extend(rows)).await);
-    distances
 }
 
 /// The alpha of each texel of the frame and its border, top row first.

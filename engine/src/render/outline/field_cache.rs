@@ -1,6 +1,7 @@
 //! Caches distance fields. They share atlas pages, so that sprites with different fields can share a draw call.
 
 mod budget;
+mod half_float;
 
 use super::allowance::{Allowance, resume};
 use super::distance_field::{FieldGrid, Silhouette, Threshold, WORK_PER_CELL, alphas, signed_distances};
@@ -11,6 +12,7 @@ use crate::render::gl::Gl;
 use crate::{Image, OutlineCache, PixelRect, Result};
 use budget::{DEFAULT_BUDGET, Pressure, RECENT_FRAMES};
 use glam::UVec2;
+use half_float::to_half_float;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::cell::{Cell, RefCell};
@@ -150,10 +152,13 @@ impl FieldCache {
     /// Uploads the distances that were computed since the last call.
     pub fn upload(&mut self, gl: Gl<'_>) -> Result {
         let mut pending = self.pending.borrow_mut();
+        let mut halves = Vec::new();
         for PendingRows { field, first_row, distances } in &*pending {
+            halves.clear();
+            halves.extend(distances.iter().copied().map(to_half_float));
             let size = field.size().with_y(distances.len() as u32 / field.size().x);
             let region = PixelRect { origin: field.slot.region.origin + UVec2::Y * *first_row, size };
-            field.slot.page.texture(gl)?.write(gl, region, bytemuck::cast_slice(distances))?;
+            field.slot.page.texture(gl)?.write(gl, region, bytemuck::cast_slice(&halves))?;
         }
         pending.clear();
         Ok(())

@@ -1,7 +1,7 @@
 //! Joins the distance fields of a drawing's shapes into one, by taking the least distance in each cell.
 //!
 //! A union is found by its contents: which fields it has, and where. So a drawing need not say when it changes, and
-//! drawings of the same shapes share one. Joining is quick, so a union is kept only while each frame draws it.
+//! drawings of the same shapes share one. Joining is quick, so few unions are kept that are not being drawn.
 
 use super::field_cache::{Field, FieldCache, FieldHandle};
 use crate::tree::PlacedField;
@@ -14,6 +14,10 @@ use std::rc::Rc;
 const UNCOVERED: f32 = 30_000.0;
 /// Two shapes touch if a cell's distances to them add up to less than this.
 const TOUCHING: f32 = 0.1;
+/// Unions that are not drawn are kept for this many frames, for a label that blinks, pulses or sways. But all are
+/// dropped if they have more than this many cells, so that changing text does not spread over more pages.
+const IDLE_FRAMES: u32 = 240;
+const IDLE_CELLS: i64 = 1 << 18;
 
 #[derive(Default)]
 pub(crate) struct FieldUnions {
@@ -26,7 +30,8 @@ struct FieldUnion {
     parts: Vec<PlacedField>,
     handle: FieldHandle,
     has_seams: bool,
-    is_used: bool,
+    /// 0 in a frame that has drawn it.
+    idle_frames: u32,
 }
 
 /// A union in a page of fields.
@@ -55,7 +60,7 @@ impl FieldUnions {
             && known.parts.iter().map(|it| (&it.field, it.min)).eq(parts.clone().map(|it| (&it.field, it.min - min)))
             && let Some(field) = fields.get(&known.handle)
         {
-            known.is_used = true;
+            known.idle_frames = 0;
             return Some(JoinedField { field, has_seams: known.has_seams });
         }
         let relative = |part: &PlacedField| PlacedField { min: part.min - min, max: part.max - min, ..part.clone() };
@@ -63,7 +68,13 @@ impl FieldUnions {
     }
 
     pub fn end_frame(&mut self) {
-        self.by_hash.retain(|_, union| std::mem::take(&mut union.is_used));
+        let idle = self.by_hash.values().filter(|union| union.idle_frames > 0);
+        let idle_cells: i64 = idle.map(|union| i64::from(union.size.element_product())).sum();
+        let longest = if idle_cells > IDLE_CELLS { 1 } else { IDLE_FRAMES };
+        self.by_hash.retain(|_, union| {
+            union.idle_frames += 1;
+            union.idle_frames <= longest
+        });
     }
 
     #[cold]
@@ -90,7 +101,7 @@ impl FieldUnions {
         }
         let handle = fields.store(size.as_uvec2(), distances)?;
         let field = fields.get(&handle)?;
-        self.by_hash.insert(hash, FieldUnion { size, parts, handle, has_seams, is_used: true });
+        self.by_hash.insert(hash, FieldUnion { size, parts, handle, has_seams, idle_frames: 0 });
         Some(JoinedField { field, has_seams })
     }
 }

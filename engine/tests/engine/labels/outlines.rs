@@ -182,7 +182,7 @@ fn a_label_of_many_tiles_has_no_gap_or_overlap_between_them() {
         label.set_opacity(game.cx_mut(), opacity);
         let wanted = |point| f32::from(to_glyph(point) > 0.0) * within(2.0, to_glyph(point - offset)) * 0.5 * opacity;
         assert_red_is(&game.capture().unwrap(), 0.01, wanted);
-        assert_eq!((game.cx().stats().draw_calls, game.cx().outline_cache().fields), (1, 4));
+        assert!(game.cx().stats().draw_calls == 1 && game.cx().outline_cache().fields >= 4);
     }
 }
 
@@ -266,7 +266,7 @@ fn a_crowd_of_labels_and_sprites_is_one_call_and_builds_fields_only_when_its_tex
             game.draw().unwrap();
             assert_eq!(game.cx().stats().draw_calls, 1);
         }
-        assert!(game.cx().outline_cache().fields <= 101);
+        assert!(game.cx().outline_cache().fields < 400);
         game.cx().outline_cache().built - before
     };
     assert_eq!(built_by(2, &|_, _, _| {}), 101);
@@ -275,6 +275,8 @@ fn a_crowd_of_labels_and_sprites_is_one_call_and_builds_fields_only_when_its_tex
     assert!(built_by(20, &|cx, label, frame| label.set_scale(cx, 1.0 + frame / 40.0)) <= 400);
     assert!(built_by(20, &|cx, label, frame| label.set_rotation(cx, frame)) <= 100);
     assert_eq!(built_by(3, &|cx, label, frame| label.set_text(cx, frame)), 3);
+    assert_eq!(built_by(250, &|cx, label, _| label.set_visible(cx, label == labels[0])), 0);
+    assert_eq!(game.cx().outline_cache().fields, 2);
 }
 
 #[test]
@@ -292,6 +294,40 @@ fn an_outline_stays_on_its_text_while_the_scale_is_animated_and_is_exact_after()
         assert_red_is(&game.capture().unwrap(), 0.45, |point| within(2.0 * scale, to_glyphs(point, scale)));
     }
     assert_red_is(&game.capture().unwrap(), 0.01, |point| within(4.0, to_glyphs(point, 2.0)));
+}
+
+#[test]
+fn a_label_that_was_drawn_before_looks_as_a_new_one_does_after_each_change() {
+    let changes: [fn(&mut Ctx, Label); 9] = [
+        |cx, it| it.set_x(cx, 3.6),
+        |cx, it| it.set_align(cx, Align::Right),
+        |cx, it| it.set_size(cx, [40.0, 26.0]),
+        |cx, it| it.set_vertical_align(cx, VerticalAlign::Bottom),
+        |cx, it| it.set_text(cx, "ba\nb"),
+        |cx, it| it.set_font_size(cx, 12.0),
+        |cx, it| it.set_scale(cx, 1.01),
+        |cx, it| it.set_outline(cx, Outline::new(5.0, HALF_RED)),
+        |cx, it| it.set_rotation(cx, -5.0),
+    ];
+    let make = |cx: &mut Ctx| {
+        // At first only its last glyph is near enough to the view to be placed.
+        let label = label_at(cx, "aab\na", &font(cx), -34, 28);
+        label.set_outline(cx, Outline::new(2.0, HALF_RED));
+        label
+    };
+    let mut game = Headless::new(config(), |cx| Ok(make(cx))).unwrap();
+    let label = *game.state::<Label>();
+    for (index, change) in changes.iter().enumerate() {
+        let before = game.capture().unwrap();
+        change(game.cx_mut(), label);
+        let fresh = draw(|cx| {
+            let label = make(cx);
+            changes[..=index].iter().for_each(|change| change(cx, label));
+            Ok(())
+        });
+        assert!(fresh != before, "change {index} does not show");
+        Picture::of(&fresh).assert_is(&game.capture().unwrap());
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@ use super::mask::trace_edge;
 use super::*;
 use crate::Color;
 use crate::base::ScaleRange;
+use crate::render::outline::allowance::at_once;
 use glam::{IVec2, Mat2, Vec2};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
