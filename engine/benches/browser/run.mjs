@@ -5,9 +5,9 @@
 //
 // It needs Linux with Mesa, and the Chromium on PATH or in the CHROMIUM variable.
 //
-// Script time is the time in a frame's `requestAnimationFrame` callbacks: the game, the engine and its WebGL calls.
-// While frames are timed, Mesa takes Chromium's calls and draws nothing, and each frame waits for the GPU process to
-// finish the last. Before that, each page is played with the rasteriser on, and the pictures must agree.
+// Script time is Chromium's `ScriptDuration`, in the CPU time of the page's thread: the game, the engine and its WebGL
+// calls, but no wait for the GPU process. While frames are timed, Mesa takes Chromium's calls and draws nothing. Before
+// that, each page is played with the rasteriser on, and the pictures must agree.
 
 import { execFileSync } from "node:child_process";
 import { mkdir, readFile, readdir, writeFile } from "node:fs/promises";
@@ -59,13 +59,6 @@ async function readFiles(hasHusk2d) {
   for (const name of await readdir(here("page"))) files.set(name, await readFile(here(`page/${name}`)));
   files.set("pixi.js", await readFile(here("node_modules/pixi.js/dist/pixi.min.mjs")));
   files.set("phaser.js", await readFile(here("node_modules/phaser/dist/phaser.esm.min.js")));
-  const page = files.get("index.html");
-  files.set("index.html", (response) => {
-    // An isolated page has a clock of 5 µs, not 100.
-    response.setHeader("Cross-Origin-Opener-Policy", "same-origin");
-    response.setHeader("Cross-Origin-Embedder-Policy", "require-corp");
-    response.end(page);
-  });
   return files;
 }
 
@@ -88,17 +81,18 @@ async function play(browser, { engine, only }, workload, frames) {
   await tab.goto(origin);
   /** @type {Promise<never>} */
   const failure = new Promise((_, reject) => tab.on("pageerror", reject));
-  /** @type {Promise<number[]>} */
   const played = tab.evaluate(
     async ({ engine, workload, isSpecialised, frames }) => {
       const clock = await import(`${location.origin}/clock.js`);
       const { start } = await import(`${location.origin}/in-${engine}.js`);
       const started = start(document.getElementById("game"), workload, isSpecialised);
-      return (await Promise.all([clock.play(frames), started]))[0];
+      await Promise.all([clock.play(frames), started]);
+      Object.assign(window, { clock });
     },
     { engine, workload, isSpecialised: only !== undefined, frames },
   );
-  return { tab, times: await Promise.race([played, failure]) };
+  await Promise.race([played, failure]);
+  return tab;
 }
 
 /**
@@ -115,7 +109,7 @@ async function checkPictures() {
     let reference;
     for (const contender of contenders.filter((it) => runs(it, workload))) {
       const path = join(OUTPUT, `${workload} in ${contender.name}.png`);
-      const { tab } = await play(browser, contender, workload, PICTURE_FRAME);
+      const tab = await play(browser, contender, workload, PICTURE_FRAME);
       const picture = await tab.screenshot();
       await tab.close();
       await writeFile(path, picture);
@@ -127,20 +121,39 @@ async function checkPictures() {
 }
 
 /**
+ * Plays the timed frames, and returns the script time of each in milliseconds.
+ * @param {import("playwright-core").Page} tab
+ */
+async function scriptTimes(tab) {
+  const session = await tab.context().newCDPSession(tab);
+  await session.send("Performance.enable", { timeDomain: "threadTicks" });
+  const totalMs = async () => {
+    const { metrics } = await session.send("Performance.getMetrics");
+    return 1000 * Number(metrics.find(({ name }) => name === "ScriptDuration")?.value);
+  };
+  const times = [];
+  while (times.length < TIMED_FRAMES) {
+    const before = await totalMs();
+    await tab.evaluate("clock.play(1)");
+    times.push((await totalMs()) - before);
+  }
+  return times;
+}
+
+/**
  * @param {Browser} browser
  * @param {Contender} contender
  * @param {WorkloadName} workload
  */
 async function timeCell(browser, contender, workload) {
-  const { tab, times } = await play(browser, contender, workload, WARM_UP_FRAMES + TIMED_FRAMES);
-  const { calls, renderer } = await tab.evaluate(async () => {
-    const clock = await import(`${location.origin}/clock.js`);
-    return { calls: await clock.countDrawCalls(), renderer: clock.rendererName() };
-  });
+  const tab = await play(browser, contender, workload, WARM_UP_FRAMES);
+  const times = await scriptTimes(tab);
+  const calls = await tab.evaluate("clock.countDrawCalls()");
+  const renderer = String(await tab.evaluate("clock.rendererName()"));
   await tab.close();
   if (!renderer.includes("NOOP")) throw new Error(`${renderer} ignores GALLIUM_NOOP`);
   if (calls === 0) throw new Error(`${contender.name} made no draw call in ${workload}`);
-  const median = times.slice(WARM_UP_FRAMES).sort((a, b) => a - b)[TIMED_FRAMES >> 1];
+  const median = times.sort((a, b) => a - b)[TIMED_FRAMES >> 1];
   return `${median.toFixed(2)} ms, ${calls} ${calls === 1 ? "call" : "calls"}`;
 }
 

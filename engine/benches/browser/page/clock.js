@@ -1,10 +1,9 @@
-// Runs the page's animation frames itself, with a steady clock, and times their callbacks. Import it before any engine.
+// Runs the page's animation frames itself, with a steady clock. Import it before any engine.
 
 /** A little over 1/60 s, so that an animation's frame never ends exactly on a step. */
 const STEP_MS = 16.667;
 
 const nextRealFrame = requestAnimationFrame.bind(window);
-const realNow = performance.now.bind(performance);
 /** @type {Map<number, FrameRequestCallback>} */
 let waiting = new Map();
 let lastId = 0;
@@ -40,35 +39,33 @@ export function markStart() {
   hasStarted = true;
 }
 
-/**
- * Runs one frame's callbacks within a real frame, and returns their time in milliseconds.
- * @returns {Promise<number>}
- */
-async function runFrame() {
-  await new Promise(nextRealFrame);
-  const callbacks = waiting;
-  waiting = new Map();
-  now += STEP_MS;
-  const start = realNow();
-  for (const callback of callbacks.values()) callback(now);
-  return realNow() - start;
+/** Runs one frame's callbacks, within a real frame. */
+function runFrame() {
+  return new Promise((resolve, reject) => {
+    nextRealFrame(() => {
+      const callbacks = waiting;
+      waiting = new Map();
+      now += STEP_MS;
+      try {
+        for (const callback of callbacks.values()) callback(now);
+        resolve(undefined);
+      } catch (error) {
+        reject(error);
+      }
+    });
+  });
 }
 
-/**
- * Plays the game's first frames, and returns the script time of each.
- * @param {number} count
- */
-export async function play(count) {
-  const times = [];
-  while (times.length < count) {
-    const time = await runFrame();
+/** @param {number} frames Those that pass while the game loads do not count. */
+export async function play(frames) {
+  while (frames > 0) {
+    await runFrame();
     if (!hasStarted) continue;
-    times.push(time);
-    // This waits for the GPU process, so that no frame's script waits for an earlier frame's drawing.
+    frames--;
+    // This waits for the GPU process, so that it is idle when the next frame starts.
     const error = shownContext().getError();
     if (error) throw new Error(`GL error ${error}`);
   }
-  return times;
 }
 
 export function rendererName() {
