@@ -12,7 +12,7 @@ const HEIGHT: u32 = 120;
 const CYCLE: u32 = 60;
 
 /// The most that the list of quads takes, at any size of scene.
-const DRAW_LIST_BYTES: isize = 1 << 20;
+const DRAW_LIST_BYTES: isize = 5 << 18;
 
 fn start(scene: impl FnOnce(&mut Ctx) -> Result) -> Headless {
     let config = Config::new("test", WIDTH, HEIGHT).with_assets(Assets::embedded(husk2d_assets::game()));

@@ -4,19 +4,20 @@
 //! outline, that shows an image. An entry is brought up to date when the traversal finds the node
 //! edited, and it leaves out the node's position, so a move changes nothing here.
 
+mod entry;
 mod reach;
 mod states;
 
+pub(super) use entry::{CachedNode, NodeKind, OwnArt, Steepness};
 pub(super) use reach::{Reach, ViewBox};
 pub(super) use states::{SpriteStates, StateId};
 
-use super::atlas::{STEEPEST_UV_PER_PIXEL, SpriteAtlas};
-use super::gl::{Tint, VertexQuad};
-use crate::base::color::to_bytes;
+use super::atlas::SpriteAtlas;
 use crate::base::{Bounds, Screen};
 use crate::tree::{Column, Content, EditExtent, NodeData, NodeId, Tree};
 use crate::{Blend, Rect};
-use glam::{Affine2, Mat2, Vec2, Vec4, Vec4Swizzles};
+use entry::Parallelogram;
+use glam::{Affine2, Mat2, Vec2};
 
 #[derive(Default)]
 pub(super) struct NodeCache {
@@ -25,90 +26,6 @@ pub(super) struct NodeCache {
     arts: Column<Parallelogram>,
     pub states: SpriteStates,
     has_begun: bool,
-}
-
-/// One cache line.
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-pub(super) struct CachedNode {
-    /// Of a branch, it is [everywhere](Reach::EVERYWHERE) until the branch is [measured](NodeCache::measure).
-    pub reach: Reach,
-    /// The position and the uv of the quad's first corner. A leaf's quad is in its parent's space, relative to its
-    /// position. A branch's is in its own space.
-    corner: Vec4,
-    /// The quad's two sides, which run along the texture's axes.
-    sides: Vec4,
-    uv_size: Vec2,
-    /// With the node's own opacity.
-    pub tint: Tint,
-    pub kind: NodeKind,
-    pub steepness: Steepness,
-}
-
-/// Whether a node is a branch, and how its own art is drawn. Leaves of equal kind are added to a batch in one step.
-///
-/// A branch is a node that the traversal must open: it has children, or is an outlined group or a clipping node.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct NodeKind(u16);
-
-pub(super) enum OwnArt {
-    Nothing,
-    /// It has no cached quad, so the node itself must be read.
-    General,
-    Plain(StateId),
-}
-
-impl NodeKind {
-    const BRANCH: u16 = 1 << 15;
-    const FIRST_STATE: u16 = 2;
-
-    fn new(art: OwnArt, is_branch: bool) -> Self {
-        let art = match art {
-            OwnArt::Nothing => 0,
-            OwnArt::General => 1,
-            OwnArt::Plain(state) => state.0 + Self::FIRST_STATE,
-        };
-        Self(art | if is_branch { Self::BRANCH } else { 0 })
-    }
-
-    pub fn is_branch(self) -> bool {
-        self.0 & Self::BRANCH != 0
-    }
-
-    pub fn art(self) -> OwnArt {
-        match self.0 & !Self::BRANCH {
-            0 => OwnArt::Nothing,
-            1 => OwnArt::General,
-            state => OwnArt::Plain(StateId(state - Self::FIRST_STATE)),
-        }
-    }
-}
-
-/// The most that a quad's uvs change over one unit of its space. It is the upper half of an `f32`, which keeps the order.
-///
-/// A quad that is too steep for the pixels would sample past its border in the atlas, so it is not drawn from the cache.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Steepness(u16);
-
-impl Steepness {
-    /// No quad is less steep than this.
-    pub const LEAST: Self = Self(0);
-
-    fn of(uv_per_unit: f32) -> Self {
-        Self((uv_per_unit.to_bits() >> 16) as u16)
-    }
-
-    /// A quad must be less steep than this.
-    pub fn limit(pixel_to_space: Mat2) -> Self {
-        Self::of(STEEPEST_UV_PER_PIXEL / (pixel_to_space.abs() * Vec2::ONE).max_element())
-    }
-}
-
-/// Where a plain sprite's art is in the node's own space.
-#[derive(Clone, Copy, Default)]
-struct Parallelogram {
-    corner: Vec2,
-    sides: [Vec2; 2],
 }
 
 impl NodeCache {
@@ -126,31 +43,43 @@ impl NodeCache {
     #[inline(always)]
     pub fn update(&mut self, tree: &Tree, id: NodeId, atlas: &mut SpriteAtlas) -> Vec2 {
         let slot = tree.position_slot(id);
-        if slot.is_edited() { self.rebuild(tree, id, atlas) } else { slot.position }
+        if !slot.is_edited() {
+            return slot.position;
+        }
+        self.rebuild(tree, &[id], atlas);
+        tree.position(id)
     }
 
+    /// Catches up with the edits of `ids`, up to the first that has none. Returns how many that was.
     #[inline(never)]
-    fn rebuild(&mut self, tree: &Tree, id: NodeId, atlas: &mut SpriteAtlas) -> Vec2 {
-        let (slot, node) = (tree.position_slot(id), tree.get(id));
-        if tree.take_edit(slot, node) == EditExtent::Anything {
-            self.rebuild_art(tree, id, atlas);
-        }
-        let entry = &mut self.entries[id];
-        let is_branch = entry.kind.is_branch();
-        let to_parent = || node.placement.to_parent(Vec2::ZERO, tree.screen().size);
-        let own_reach = match entry.kind.art() {
-            OwnArt::Plain(_) => {
-                entry.pose(self.arts[id], if is_branch { Affine2::IDENTITY } else { to_parent() }, node)
+    pub fn rebuild(&mut self, tree: &Tree, ids: &[NodeId], atlas: &mut SpriteAtlas) -> usize {
+        for (index, &id) in ids.iter().enumerate() {
+            let slot = tree.position_slot(id);
+            if !slot.is_edited() {
+                return index;
             }
-            OwnArt::General if !is_branch => Reach::of_art(tree, id).transformed(to_parent()),
-            _ => Reach::NOWHERE,
-        };
-        entry.reach = match (node.visible, is_branch) {
-            (false, _) => Reach::NOWHERE,
-            (true, true) => Reach::EVERYWHERE,
-            (true, false) => own_reach,
-        };
-        if node.placement.is_centered { tree.position(id) } else { slot.position }
+            let node = tree.get(id);
+            if tree.take_edit(slot, node) == EditExtent::Anything {
+                self.rebuild_art(tree, id, atlas);
+            }
+            let entry = &mut self.entries[id];
+            let color = || node.color.premultiplied() * node.opacity;
+            entry.reach = match (entry.kind.art(), entry.kind.is_branch()) {
+                _ if !node.visible => Reach::NOWHERE,
+                (OwnArt::Plain(_), false) => {
+                    entry.pose(&self.arts[id], node.placement.to_parent(Vec2::ZERO, tree.screen().size), color())
+                }
+                (OwnArt::General, false) => Reach::of_art(tree, id).transformed(at_origin(tree, node)),
+                (OwnArt::Nothing, false) => Reach::NOWHERE,
+                (art, true) => {
+                    if let OwnArt::Plain(_) = art {
+                        entry.pose(&self.arts[id], Affine2::IDENTITY, color());
+                    }
+                    Reach::EVERYWHERE
+                }
+            };
+        }
+        ids.len()
     }
 
     #[inline(never)]
@@ -168,7 +97,7 @@ impl NodeCache {
         let Content::Sprite(sprite) = &node.content else { return None };
         let texture = sprite.frame.texture();
         let is_styled = node.material().is_some() || !node.outlines().is_empty();
-        if is_styled || texture.is_rendered() || !sprite.frame.is_within_texture() {
+        if is_styled || node.placement.is_centered || texture.is_rendered() || !sprite.frame.is_within_texture() {
             return None;
         }
         let location = atlas.locate(texture, sprite.filter);
@@ -186,9 +115,7 @@ impl NodeCache {
             corner: texel_to_node.transform_point2(shown.min - stored.origin),
             sides: [texel_to_node.x_axis * shown.size().x, texel_to_node.y_axis * shown.size().y],
         };
-        let entry = &mut self.entries[id];
-        entry.corner = Vec4::from((Vec2::ZERO, first_uv));
-        entry.uv_size = last_uv - first_uv;
+        self.entries[id].set_uvs(first_uv, last_uv);
         self.states.find(&location.source, sprite, node.layer).map(OwnArt::Plain)
     }
 
@@ -214,37 +141,12 @@ impl NodeCache {
         if node.is_outlined_group() {
             reach = reach.outlined(node.outlines(), Mat2::IDENTITY);
         }
-        self.entries[id].reach = reach.transformed(node.placement.to_parent(Vec2::ZERO, tree.screen().size));
+        self.entries[id].reach = reach.transformed(at_origin(tree, node));
     }
 }
 
-impl CachedNode {
-    /// Places the quad, and tints it. Returns its reach.
-    #[inline(always)]
-    fn pose(&mut self, art: Parallelogram, transform: Affine2, node: &NodeData) -> Reach {
-        let corner = transform.transform_point2(art.corner);
-        let [across, down] = art.sides.map(|side| transform.matrix2 * side);
-        self.corner = Vec4::from((corner, self.corner.zw()));
-        self.sides = Vec4::from((across, down));
-        self.tint = to_bytes(node.color.premultiplied() * node.opacity);
-        let area = across.perp_dot(down).abs();
-        let heights = Vec2::new(down.abs().element_sum(), across.abs().element_sum());
-        self.steepness = Steepness::of((self.uv_size * heights).max_element() / area);
-        if area > 0.0 { self.quad_reach() } else { Reach::NOWHERE }
-    }
-
-    /// The reach of the cached quad alone.
-    #[inline(always)]
-    pub fn quad_reach(&self) -> Reach {
-        if self.tint == [0; 4] { Reach::NOWHERE } else { Reach::of_parallelogram(self.corner.xy(), self.sides) }
-    }
-
-    /// The quad at `position`. `map` turns and scales the `xy` of a vector into the world, and `shift` then moves the quad.
-    #[inline(always)]
-    pub fn quad(&self, position: Vec2, map: impl Fn(Vec4) -> Vec4, shift: Vec2) -> VertexQuad {
-        let first = map(self.corner + Vec4::from((position, Vec2::ZERO))) + Vec4::from((shift, Vec2::ZERO));
-        let across = map(Vec4::from((self.sides.xy(), self.uv_size.x, 0.0)));
-        let down = map(Vec4::from((self.sides.zw(), 0.0, self.uv_size.y)));
-        bytemuck::cast([first, first + across, first + across + down, first + down])
-    }
+/// From a node's space to its parent's, but for its position.
+#[inline(never)]
+fn at_origin(tree: &Tree, node: &NodeData) -> Affine2 {
+    node.placement.to_parent(Vec2::ZERO, tree.screen().size)
 }

@@ -116,7 +116,7 @@ impl Tree {
 
     pub fn add_scene(&mut self) -> Roots {
         let root = self.insert(NodeData::screen_sized(Content::Nothing));
-        self.links[root].is_root = true;
+        self.positions[root].marks.set(Marks::ROOT);
         Roots { root, default_camera: NodeId::default() }
     }
 
@@ -250,7 +250,7 @@ impl Tree {
     /// In order of arrival.
     #[track_caller]
     pub fn children(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
-        successors(self.links(id).first_child(), |child| self.links[*child].next)
+        self.links(id).children_from(0)
     }
 
     /// The node, then its descendants, each before its own children.
@@ -261,7 +261,7 @@ impl Tree {
     }
 
     fn after_subtree(&self, id: NodeId, top: NodeId) -> Option<NodeId> {
-        self.ancestry(id).take_while(|id| *id != top).find_map(|id| self.links[id].next)
+        self.ancestry(id).take_while(|id| *id != top).find_map(|id| self.next_sibling(id))
     }
 
     /// The node, then its ancestors.
@@ -279,7 +279,7 @@ impl Tree {
         // Climb from both nodes to their common ancestor, and compare the (z, arrival) of the two children by which
         // it was reached. The ancestor itself counts as (0, 0): after its children below 0, and before the rest.
         let climb = |id| {
-            let places = self.ancestry(id).map(|id| (self.links[id].z, self.links[id].arrival));
+            let places = self.ancestry(id).map(|id| (self.links[id].z, self.links[id].arrival + 1));
             self.ancestry(id).zip(std::iter::once((0, 0)).chain(places))
         };
         let [a_depth, b_depth] = [a, b].map(|id| self.ancestry(id).count());
@@ -291,7 +291,7 @@ impl Tree {
     #[track_caller]
     pub fn set_parent(&mut self, child: NodeId, parent: NodeId) {
         self.assert_exists(parent);
-        assert!(!self.links(child).is_root, "the root cannot become a child");
+        assert!(!self.position_slot(child).marks.has_any(Marks::ROOT), "the root cannot become a child");
         // If `child` is n steps above `parent`, its subtree has more than n nodes. So the search may stop when either
         // walk ends, which keeps it cheap both for a deep parent and for a large subtree.
         let makes_cycle = self.ancestry(parent).zip(self.subtree(child)).any(|(ancestor, _)| ancestor == child);

@@ -4,15 +4,15 @@ use super::traversal::Space;
 use super::{BuilderResources, DrawListBuilder};
 use crate::base::color::to_bytes;
 use crate::render::draw_list::QuadRoom;
-use crate::render::gl::{Tint, WHITE};
-use crate::render::node_cache::{CachedNode, StateId};
-use crate::tree::NodeId;
+use crate::render::gl::{Tint, VertexQuad, WHITE};
+use crate::render::node_cache::{CachedNode, NodeKind, StateId};
+use crate::tree::{Column, NodeId, Tree};
 use glam::{Mat2, Vec2, Vec4, Vec4Swizzles};
 
 /// The most leaves in one step, so that the list reserves little more than it uses.
 const LONGEST_STEP: usize = 1024;
 
-/// How far [`DrawListBuilder::write_leaves`] got.
+/// How far [`write_leaves`] got.
 struct Written {
     leaves: usize,
     quads: usize,
@@ -28,12 +28,32 @@ impl DrawListBuilder<'_> {
             return 1;
         }
         let leaves = &leaves[..leaves.len().min(LONGEST_STEP)];
-        let written = match space.to_world.matrix2 {
-            axes if axes == Mat2::IDENTITY => self.write_leaves(leaves, space, |vector| vector),
-            axes => self.write_leaves(leaves, space, mapping(axes)),
-        };
-        self.commit(written.quads, written.is_tinted, state, space.opacity);
-        written.leaves
+        let BuilderResources { nodes, atlas, .. } = &mut *self.resources;
+        let kind = nodes.entries[leaves[0]].kind;
+        let mut done = Written { leaves: 0, quads: 0, is_tinted: false };
+        let QuadRoom { quads, tints } = self.list.reserve(leaves.len());
+        loop {
+            let rest = &leaves[done.leaves..];
+            let (quads, tints) = (&mut quads[done.quads..], &mut tints[done.quads..]);
+            let written = match space.to_world.matrix2 {
+                axes if axes == Mat2::IDENTITY => {
+                    write_leaves(self.tree, &nodes.entries, rest, kind, space, quads, tints, |it| it)
+                }
+                axes => write_leaves(self.tree, &nodes.entries, rest, kind, space, quads, tints, mapping(axes)),
+            };
+            done.leaves += written.leaves;
+            done.quads += written.quads;
+            done.is_tinted |= written.is_tinted;
+            // A centred node stays edited, so it makes no progress the second time.
+            if written.leaves == 0
+                || done.leaves == leaves.len()
+                || nodes.rebuild(self.tree, &leaves[done.leaves..], atlas) == 0
+            {
+                break;
+            }
+        }
+        self.commit(done.quads, done.is_tinted, state, space.opacity);
+        done.leaves
     }
 
     /// Adds the quad of a sprite that has children. `space` is its own, with the opacity that it inherits.
@@ -52,39 +72,6 @@ impl DrawListBuilder<'_> {
         space.opacity > 0.0 && self.visibility.contains(self.resources.nodes.states.layer(state).unwrap_or(space.layer))
     }
 
-    /// Writes the quads that are in view, up to the first leaf in view that is of another kind than the first.
-    /// This is the frame's hottest loop. Out of line, it keeps its variables in registers.
-    #[inline(never)]
-    fn write_leaves(&mut self, leaves: &[NodeId], space: &Space, map: impl Fn(Vec4) -> Vec4) -> Written {
-        let BuilderResources { nodes, atlas, .. } = &mut *self.resources;
-        let Space { view, steepness_limit, to_world, .. } = *space;
-        let tree = self.tree;
-        let kind = nodes.entries[leaves[0]].kind;
-        let QuadRoom { quads, tints } = self.list.reserve(leaves.len());
-        let mut room = quads.iter_mut().zip(tints);
-        let mut common_bits = u32::MAX;
-        let mut rest = leaves;
-        while let [id, later @ ..] = rest {
-            let position = nodes.update(tree, *id, atlas);
-            let entry: &CachedNode = &nodes.entries[*id];
-            if view.shows(entry.reach, position) {
-                if entry.kind != kind || entry.steepness >= steepness_limit {
-                    break;
-                }
-                let Some((quad, tint)) = room.next() else { break };
-                *quad = entry.quad(position, &map, to_world.translation);
-                *tint = [entry.tint; 4];
-                common_bits &= u32::from_ne_bytes(entry.tint);
-            }
-            rest = later;
-        }
-        Written {
-            leaves: leaves.len() - rest.len(),
-            quads: leaves.len() - room.len(),
-            is_tinted: common_bits != u32::MAX,
-        }
-    }
-
     /// Fades the quads that were written by the opacity that they inherit, and adds them to a batch.
     #[inline(always)]
     fn commit(&mut self, count: usize, is_tinted: bool, state: StateId, opacity: f32) {
@@ -96,6 +83,45 @@ impl DrawListBuilder<'_> {
             self.list.add_reserved(count, is_tinted || opacity < 1.0, state);
         }
     }
+}
+
+/// Writes the quads that are in view, up to the first leaf that is edited, or is in view and not of `kind`.
+///
+/// This is the frame's hottest loop. It calls nothing, and its references are arguments, so that the compiler knows that
+/// they do not overlap. It can then keep everything in registers.
+#[inline(never)]
+#[expect(clippy::too_many_arguments)]
+fn write_leaves(
+    tree: &Tree,
+    entries: &Column<CachedNode>,
+    leaves: &[NodeId],
+    kind: NodeKind,
+    space: &Space,
+    quads: &mut [VertexQuad],
+    tints: &mut [VertexQuad<Tint>],
+    map: impl Fn(Vec4) -> Vec4,
+) -> Written {
+    let room = quads.len().min(tints.len());
+    let mut count = 0;
+    let mut common_bits = u32::MAX;
+    let mut rest = leaves;
+    while let [id, later @ ..] = rest {
+        let slot = tree.position_slot(*id);
+        let entry = &entries[*id];
+        if slot.is_edited() {
+            break;
+        } else if space.view.shows(entry.reach, slot.position) {
+            if entry.kind != kind || entry.steepness >= space.steepness_limit || count >= room {
+                break;
+            }
+            quads[count] = entry.quad(slot.position, &map, space.to_world.translation);
+            tints[count] = [entry.tint; 4];
+            common_bits &= u32::from_ne_bytes(entry.tint);
+            count += 1;
+        }
+        rest = later;
+    }
+    Written { leaves: leaves.len() - rest.len(), quads: count, is_tinted: common_bits != u32::MAX }
 }
 
 /// Applies `axes` to the position in a vertex, and keeps its uv.

@@ -111,30 +111,41 @@ impl DrawListBuilder<'_> {
 
     /// Walks until the stack is back at `depth`, and returns whether anything was in view. `None` if it paused.
     fn walk(&mut self, mut visit: Visit, depth: usize, may_pause: bool, scope: &mut BuildScope) -> Option<bool> {
+        let mut departure = self.advance(&mut visit, may_pause, scope);
         loop {
-            match self.advance(&mut visit, may_pause, scope) {
+            let (id, is_in_view) = match departure {
                 Departure::Into(id, position) => {
                     let mut inner = self.open(id, position, &visit.space, scope);
                     let node = self.tree.get(id);
                     let may_nest = node.is_outlined_group() || matches!(node.content, Content::Clip(_));
-                    match may_nest.then(|| self.add_nested(id, &mut inner, scope)).flatten() {
-                        Some(is_in_view) => visit.is_in_view |= self.close(id, is_in_view),
-                        None => self.resources.traversal.stack.push(mem::replace(&mut visit, inner)),
+                    if may_nest && let Some(is_in_view) = self.add_nested(id, &mut inner, scope) {
+                        (id, is_in_view)
+                    } else {
+                        // Most branches hold only leaves, and so need no place on the stack.
+                        departure = self.advance(&mut inner, may_pause, scope);
+                        if !matches!(departure, Departure::Done) {
+                            self.resources.traversal.stack.push(mem::replace(&mut visit, inner));
+                            continue;
+                        }
+                        (id, inner.is_in_view)
                     }
                 }
                 Departure::Done => {
                     let stack = &mut self.resources.traversal.stack;
                     let outer = if stack.len() > depth { stack.pop() } else { None };
                     let (Some(outer), Some(id)) = (outer, visit.id) else { return Some(visit.is_in_view) };
-                    let is_in_view = self.close(id, visit.is_in_view);
-                    visit = outer;
-                    visit.is_in_view |= is_in_view;
+                    (id, mem::replace(&mut visit, outer).is_in_view)
                 }
                 Departure::ListIsFull => {
                     self.resources.traversal.stack.push(visit);
                     return None;
                 }
+            };
+            if !is_in_view {
+                self.resources.nodes.measure(self.tree, id, &mut self.resources.atlas);
             }
+            visit.is_in_view |= is_in_view;
+            departure = self.advance(&mut visit, may_pause, scope);
         }
     }
 
@@ -161,14 +172,6 @@ impl DrawListBuilder<'_> {
             detour: node.is_drawn().then_some(Detour::DrawOwnArt(children.behind)),
             is_in_view: false,
         }
-    }
-
-    #[inline]
-    fn close(&mut self, id: NodeId, is_in_view: bool) -> bool {
-        if !is_in_view {
-            self.resources.nodes.measure(self.tree, id, &mut self.resources.atlas);
-        }
-        is_in_view
     }
 
     /// Adds a branch's leaves and its own art, in order, until it must leave the branch.
@@ -204,13 +207,7 @@ impl DrawListBuilder<'_> {
                     self.add_cached_leaves(&leaves[..most], state, &visit.space) as u32
                 }
                 _ => {
-                    let node = tree.get(id);
-                    if self.visibility.contains(node.layer.unwrap_or(visit.space.layer)) {
-                        let node_to_world =
-                            visit.space.to_world * node.placement.to_parent(position, tree.screen().size);
-                        let opacity = node.opacity * visit.space.opacity;
-                        self.add_node(PlacedNode { id, node_to_world, opacity }, scope);
-                    }
+                    self.add_general_leaf(id, position, &visit.space, scope);
                     1
                 }
             };
@@ -233,6 +230,16 @@ impl DrawListBuilder<'_> {
         None
     }
 
+    #[inline(never)]
+    fn add_general_leaf(&mut self, id: NodeId, position: Vec2, space: &Space, scope: &mut BuildScope) {
+        let node = self.tree.get(id);
+        if self.visibility.contains(node.layer.unwrap_or(space.layer)) {
+            let node_to_world = space.to_world * node.placement.to_parent(position, self.tree.screen().size);
+            self.add_node(PlacedNode { id, node_to_world, opacity: node.opacity * space.opacity }, scope);
+        }
+    }
+
+    #[inline(never)]
     fn add_own_art(&mut self, id: NodeId, visit: &mut Visit, scope: &mut BuildScope) {
         let entry = &self.resources.nodes.entries[id];
         let space = Space { opacity: visit.inherited_opacity, ..visit.space };

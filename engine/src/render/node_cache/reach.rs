@@ -3,13 +3,15 @@
 use crate::base::{Bounds, ScaleRange};
 use crate::tree::{Content, NodeId, Tree};
 use crate::{OutlineLayer, OutlineUnits, Rect};
+use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Mat2, Vec2, Vec4, Vec4Swizzles};
 
 /// The signs of a box's four numbers. With its upper ends negated, a box grows when any number falls.
 const SIGNS: Vec4 = Vec4::new(1.0, 1.0, -1.0, -1.0);
 
 /// A box around all that a node and its descendants draw, in its parent's space and relative to its position.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Pod, Zeroable)]
+#[repr(transparent)]
 pub(in crate::render) struct Reach(Vec4);
 
 /// What a camera sees of one node's space.

@@ -3,7 +3,7 @@
 //! Every action, timer and update asks this in every frame, and it seldom changes. So it is kept beside the node's
 //! position, and a change is passed down the tree at once.
 
-use super::{NodeId, Tree};
+use super::{Marks, NodeId, Tree};
 use crate::tree::NodeData;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -61,11 +61,10 @@ impl Tree {
     }
 
     fn inherited_activity(&self, id: NodeId) -> Activity {
-        let links = &self.links[id];
-        let presence = match links.parent {
+        let presence = match self.links[id].parent {
             Some(parent) => return self.activity(parent),
             None if id == self.root => Presence::InScene,
-            None if links.is_root => Presence::Covered,
+            None if self.positions[id].marks.has_any(Marks::ROOT) => Presence::Covered,
             None => Presence::Removed,
         };
         Activity { presence, is_paused: false }

@@ -54,6 +54,8 @@ impl Marks {
     pub const SHIFTED: u8 = 1 << 5;
     /// It has been edited, or has left its parent, since a hit test measured it.
     pub const REACH_STALE: u8 = 1 << 7;
+    /// It is a scene's root.
+    pub const ROOT: u8 = 1 << 6;
 
     #[inline]
     pub fn has_any(&self, marks: u8) -> bool {

@@ -1,54 +1,52 @@
 //! Links nodes to their parents, and keeps each parent's children sorted for drawing.
 //!
-//! Siblings are a linked list in order of arrival, so that adding and removing cost the same at any count. A change of
-//! `z` counts as a new arrival. So the children that are not sorted yet are always the end of that list, and sorting a
-//! parent only merges those in. No other parent is touched.
+//! A parent lists its children in order of arrival. One that leaves only makes a gap in that list, so adding and removing
+//! cost the same at any count. A change of `z` counts as a new arrival. So the children that are not sorted yet are always
+//! the end of the list, and sorting a parent only merges those in. No other parent is touched.
 
 use super::changes::Marks;
 use super::world::WorldId;
 use super::{NodeId, Tree};
+use slotmap::Key;
 use smallvec::SmallVec;
 use std::cell::Cell;
-use std::iter::successors;
 use std::mem;
 
-/// The capacity that the sorting buffer keeps once the tree's shape stops changing.
-const KEPT_ARRIVALS: usize = 4096;
-/// With this many sorted children for each new one, a binary search finds its place sooner than a scan.
-const SEARCH_RATIO: usize = 16;
+/// The capacity that the sorting buffers keep once the tree's shape stops changing.
+const KEPT_CAPACITY: usize = 4096;
+/// Unless there are this many children for each new arrival, sorting them all is quicker than merging.
+const MERGING_RATIO: usize = 8;
+
+type ChildList = SmallVec<[NodeId; 4]>;
 
 /// A node's place in the tree.
 #[derive(Default)]
 pub(super) struct Links {
     pub parent: Option<NodeId>,
-    previous: Option<NodeId>,
-    pub next: Option<NodeId>,
     /// `None` until it first has a child.
     children: Option<Box<Children>>,
     pub z: i32,
-    /// Breaks ties of `z`: a sibling that was added later has a higher number.
-    pub arrival: u64,
-    pub is_root: bool,
+    /// Its index in its parent's list. It breaks ties of `z`.
+    pub arrival: u32,
     /// Its entry in the transform cache, if it has one. `world.rs` explains the invariant.
     pub world: Cell<WorldId>,
 }
 
-impl Links {
-    pub fn first_child(&self) -> Option<NodeId> {
-        self.children.as_ref()?.first
-    }
-}
-
 #[derive(Default)]
 struct Children {
-    first: Option<NodeId>,
-    last: Option<NodeId>,
     /// Back to front, as of the last [`Tree::sort_children`].
-    sorted: SmallVec<[NodeId; 4]>,
+    sorted: ChildList,
     /// How many of `sorted` are drawn before their parent.
     behind: u32,
+    /// A null id is a gap. There is none at `first`, or at the end.
+    arrivals: ChildList,
+    first: u32,
+    count: u32,
+    /// The index in `arrivals` from which they are not sorted yet.
+    first_unsorted: u32,
     departed: Departed,
-    is_unsorted: bool,
+    /// Whether it is in [`Sorting::parents`].
+    is_waiting: bool,
 }
 
 /// Which of the sorted children have left since.
@@ -72,20 +70,34 @@ pub(crate) struct SortedChildren<'a> {
 #[derive(Default)]
 pub(super) struct Sorting {
     pub parents: Vec<NodeId>,
-    /// Scratch space, kept so that sorting does not allocate.
-    arrivals: Vec<Arrival>,
-    /// The latest [`Links::arrival`].
-    count: u64,
+    /// Scratch space. Each has a `z` in its upper half, and an arrival in its lower.
+    keys: Vec<i64>,
 }
 
-#[derive(Clone, Copy)]
-struct Arrival {
-    /// `z` in the upper half, and the order of arrival in the lower.
-    key: i64,
-    id: NodeId,
+impl Links {
+    /// In order of arrival.
+    pub fn children_from(&self, arrival: u32) -> impl Iterator<Item = NodeId> {
+        let listed = self.children.as_ref().and_then(|it| it.arrivals.get(arrival.max(it.first) as usize..));
+        listed.unwrap_or_default().iter().copied().filter(|id| !id.is_null())
+    }
+
+    pub fn first_child(&self) -> Option<NodeId> {
+        self.children_from(0).next()
+    }
+}
+
+impl Children {
+    fn is_worth_merging(&self) -> bool {
+        (self.arrivals.len() - self.first_unsorted as usize) * MERGING_RATIO < self.count as usize
+    }
 }
 
 impl Tree {
+    pub(super) fn next_sibling(&self, id: NodeId) -> Option<NodeId> {
+        let links = &self.links[id];
+        self.links[links.parent?].children_from(links.arrival + 1).next()
+    }
+
     /// As of the last [`sort_children`](Self::sort_children).
     #[inline]
     pub fn sorted_children(&self, id: NodeId) -> SortedChildren<'_> {
@@ -97,70 +109,64 @@ impl Tree {
     pub fn sort_children(&mut self) {
         let mut parents = mem::take(&mut self.sorting.parents);
         if parents.is_empty() {
-            self.sorting.arrivals.shrink_to(KEPT_ARRIVALS);
-            parents.shrink_to(KEPT_ARRIVALS);
+            self.sorting.keys.shrink_to(KEPT_CAPACITY);
+            parents.shrink_to(KEPT_CAPACITY);
         }
         // A child must leave its old parent's list before it is marked as sorted in its new parent's.
         parents.iter().for_each(|&parent| self.drop_departed(parent));
         parents.drain(..).for_each(|parent| self.merge_arrivals(parent));
         self.sorting.parents = parents;
+        self.sorting.keys.clear();
     }
 
     fn drop_departed(&mut self, parent: NodeId) {
-        let Some(Children { sorted, departed, .. }) = self.links[parent].children.as_deref_mut() else { return };
-        match mem::take(departed) {
+        let Some(children) = self.links[parent].children.as_deref_mut() else { return };
+        match mem::take(&mut children.departed) {
+            _ if !children.is_worth_merging() => {
+                children.sorted.clear();
+                children.first_unsorted = 0;
+            }
             Departed::None => {}
             Departed::One(id) => {
-                if let Some(index) = sorted.iter().position(|child| *child == id) {
-                    sorted.remove(index);
+                if let Some(index) = children.sorted.iter().position(|child| *child == id) {
+                    children.sorted.remove(index);
                 }
             }
             Departed::Many => {
-                let (ids, mut kept) = (sorted.as_mut_slice(), 0);
-                // With no branch, since in a crowd that is sorted by y it would be mispredicted half of the time.
-                for index in 0..ids.len() {
-                    let id = ids[index];
-                    ids[kept] = id;
-                    kept += usize::from(self.positions.get(id).is_some_and(|it| it.marks.has_any(Marks::SORTED)));
-                }
-                sorted.truncate(kept);
+                children.sorted.retain(|id| self.positions.get(*id).is_some_and(|it| it.marks.has_any(Marks::SORTED)));
             }
         }
     }
 
     fn merge_arrivals(&mut self, parent: NodeId) {
         let Some(mut children) = self.links[parent].children.take() else { return };
-        let Self { links, positions, sorting: Sorting { arrivals, .. }, .. } = self;
-        let latest_first = successors(children.last, |id| links[*id].previous);
-        let unsorted = latest_first.take_while(|id| !positions[*id].marks.has_any(Marks::SORTED));
-        arrivals.clear();
-        for (age, id) in (0..).zip(unsorted) {
-            positions[id].marks.set(Marks::SORTED);
-            arrivals.push(Arrival { key: i64::from(links[id].z) << 32 | i64::from(u32::MAX - age), id });
+        let Self { links, positions, sorting: Sorting { keys, .. }, .. } = self;
+        let Children { sorted, arrivals, first_unsorted, .. } = &mut *children;
+        keys.clear();
+        for (arrival, &id) in (*first_unsorted..).zip(&arrivals[*first_unsorted as usize..]) {
+            if let Some(slot) = positions.get(id) {
+                slot.marks.set(Marks::SORTED);
+                keys.push(i64::from(links[id].z) << 32 | i64::from(arrival));
+            }
         }
-        // A stable sort would allocate.
-        arrivals.sort_unstable_by_key(|arrival| arrival.key);
+        keys.sort_unstable();
+        *first_unsorted = arrivals.len() as u32;
 
         // Merges from the back, so that each sorted child moves once.
-        let mut end = children.sorted.len();
-        let should_search = end >= arrivals.len() * SEARCH_RATIO;
-        children.sorted.resize(end + arrivals.len(), NodeId::default());
-        let sorted = children.sorted.as_mut_slice();
-        for (earlier, Arrival { key, id }) in arrivals.iter().enumerate().rev() {
+        let mut end = sorted.len();
+        sorted.resize(end + keys.len(), NodeId::null());
+        let (sorted, arrivals) = (sorted.as_mut_slice(), arrivals.as_slice());
+        for (earlier, key) in keys.iter().enumerate().rev() {
             let is_before = |other: &NodeId| i64::from(links[*other].z) <= key >> 32;
-            if should_search && sorted[..end].last().is_some_and(|last| !is_before(last)) {
+            if sorted[..end].last().is_some_and(|last| !is_before(last)) {
                 let place = sorted[..end].partition_point(is_before);
                 sorted.copy_within(place..end, place + earlier + 1);
                 end = place;
             }
-            while end > 0 && !is_before(&sorted[end - 1]) {
-                end -= 1;
-                sorted[end + earlier + 1] = sorted[end];
-            }
-            sorted[end + earlier] = *id;
+            sorted[end + earlier] = arrivals[*key as u32 as usize];
         }
         children.behind = sorted.partition_point(|id| links[*id].z < 0) as u32;
-        children.is_unsorted = false;
+        children.is_waiting = false;
         links[parent].children = Some(children);
     }
 
@@ -186,50 +192,61 @@ impl Tree {
         self.leave_siblings(id).inspect(|parent| self.mark_edited(*parent))
     }
 
-    #[inline]
+    #[inline(always)]
     fn join_siblings(&mut self, id: NodeId, parent: NodeId) {
         let children = self.edit_children(parent);
-        let previous = children.last.replace(id);
-        match previous {
-            Some(previous) => self.links[previous].next = Some(id),
-            None => children.first = Some(id),
-        }
-        self.sorting.count += 1;
+        let arrival = children.arrivals.len() as u32;
+        children.arrivals.push(id);
+        children.count += 1;
+        let is_sparse = arrival > 2 * children.count;
         let links = &mut self.links[id];
         links.parent = Some(parent);
-        links.previous = previous;
-        links.arrival = self.sorting.count;
+        links.arrival = arrival;
+        if is_sparse {
+            self.close_gaps(parent);
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     fn leave_siblings(&mut self, id: NodeId) -> Option<NodeId> {
         self.settle(id);
         self.positions[id].marks.set(Marks::REACH_STALE);
-        let links = &mut self.links[id];
-        let parent = links.parent.take()?;
-        let (previous, next) = (links.previous.take(), links.next.take());
+        let parent = self.links[id].parent.take()?;
+        let arrival = self.links[id].arrival;
         let was_sorted = self.positions[id].marks.take(Marks::SORTED);
         let children = self.edit_children(parent);
         if was_sorted {
             children.departed = if let Departed::None = children.departed { Departed::One(id) } else { Departed::Many };
         }
-        if previous.is_none() {
-            children.first = next;
-        }
-        match next {
-            Some(next) => self.links[next].previous = previous,
-            None => children.last = previous,
-        }
-        if let Some(previous) = previous {
-            self.links[previous].next = next;
+        children.count -= 1;
+        let arrivals = children.arrivals.as_mut_slice();
+        arrivals[arrival as usize] = NodeId::null();
+        if arrival as usize + 1 == arrivals.len() {
+            let length = arrivals.iter().rposition(|id| !id.is_null()).map_or(0, |last| last + 1);
+            children.arrivals.truncate(length);
+            children.first = children.first.min(length as u32);
+            children.first_unsorted = children.first_unsorted.min(length as u32);
+        } else if arrival == children.first {
+            children.first += arrivals[arrival as usize..].iter().take_while(|id| id.is_null()).count() as u32;
         }
         Some(parent)
     }
 
-    #[inline]
+    #[cold]
+    fn close_gaps(&mut self, parent: NodeId) {
+        let Some(mut children) = self.links[parent].children.take() else { return };
+        let sorted = &children.arrivals[..children.first_unsorted as usize];
+        children.first_unsorted = sorted.iter().filter(|id| !id.is_null()).count() as u32;
+        children.first = 0;
+        children.arrivals.retain(|id| !id.is_null());
+        (0..).zip(&children.arrivals).for_each(|(arrival, id)| self.links[*id].arrival = arrival);
+        self.links[parent].children = Some(children);
+    }
+
+    #[inline(always)]
     fn edit_children(&mut self, parent: NodeId) -> &mut Children {
         let children = self.links[parent].children.get_or_insert_default();
-        if !mem::replace(&mut children.is_unsorted, true) {
+        if !mem::replace(&mut children.is_waiting, true) {
             self.sorting.parents.push(parent);
         }
         children

@@ -38,8 +38,7 @@ impl Tree {
 
     /// The children that arrived after `earlier`, or all of them.
     pub fn children_after(&self, parent: NodeId, earlier: Option<NodeId>) -> impl Iterator<Item = NodeId> {
-        let first = earlier.map_or(self.links[parent].first_child(), |earlier| self.links[earlier].next);
-        std::iter::successors(first, |child| self.links[*child].next)
+        self.links[parent].children_from(earlier.map_or(0, |earlier| self.links[earlier].arrival + 1))
     }
 }
 
@@ -55,13 +54,11 @@ impl Tree {
 
     pub fn settle_all(&mut self) {
         for (parent, shift) in self.shifts.drain() {
-            let mut next = self.links[parent].first_child();
-            while let Some(child) = next {
+            for child in self.links[parent].children_from(0) {
                 let slot = &mut self.positions[child];
                 if slot.marks.take(Marks::SHIFTED) {
                     slot.position += shift.offset;
                 }
-                next = self.links[child].next;
             }
         }
     }

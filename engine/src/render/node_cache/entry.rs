@@ -1,0 +1,140 @@
+//! One node's entry in the cache, and the quad that is made from it.
+
+use super::{Reach, StateId};
+use crate::base::color::to_bytes;
+use crate::render::atlas::STEEPEST_UV_PER_PIXEL;
+use crate::render::gl::{Tint, VertexQuad};
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine2, BVec4A, Mat2, Vec2, Vec4, Vec4Swizzles};
+
+/// One cache line, of four SIMD vectors. The last two are the quad's sides, as steps from one vertex to the next. Each
+/// side runs along one of the texture's axes, so it has a lane to spare for other fields.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(in crate::render) struct CachedNode {
+    /// Of a branch, it is [everywhere](Reach::EVERYWHERE) until the branch is [measured](super::NodeCache::measure).
+    pub reach: Reach,
+    /// The position and the uv of the quad's first corner. A leaf's quad is in its parent's space, relative to its
+    /// position. A branch's is in its own space.
+    corner: Vec4,
+    across: Vec2,
+    u_span: f32,
+    /// With the node's own opacity.
+    pub tint: Tint,
+    down: Vec2,
+    pub steepness: Steepness,
+    pub kind: NodeKind,
+    v_span: f32,
+}
+
+/// Where a plain sprite's art is in the node's own space.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Parallelogram {
+    pub corner: Vec2,
+    pub sides: [Vec2; 2],
+}
+
+impl CachedNode {
+    pub(super) fn set_uvs(&mut self, first: Vec2, last: Vec2) {
+        self.corner = Vec4::from((Vec2::ZERO, first));
+        [self.u_span, self.v_span] = (last - first).to_array();
+    }
+
+    /// Places the quad, and tints it with a premultiplied colour. Returns its reach.
+    #[inline(always)]
+    pub(super) fn pose(&mut self, art: &Parallelogram, transform: Affine2, color: Vec4) -> Reach {
+        let axes = Vec4::from(transform.matrix2.to_cols_array());
+        let transformed = |pair: Vec4| pair.xxzz() * axes.xyxy() + pair.yyww() * axes.zwzw();
+        let sides = transformed(Vec4::from((art.sides[0], art.sides[1])));
+        let corner = transformed(Vec4::from((art.corner, art.corner))).xy() + transform.translation;
+        self.corner = Vec4::from((corner, self.corner.zw()));
+        self.across = sides.xy();
+        self.down = sides.zw();
+        self.tint = to_bytes(color);
+
+        let products = sides * sides.wzyx();
+        let area = (products.x - products.y).abs();
+        let lengths = sides.abs() + sides.abs().yxwz();
+        self.steepness =
+            Steepness::of(Vec2::new(self.u_span * lengths.z, self.v_span * lengths.x).max_element() / area);
+        if area > 0.0 && self.tint != [0; 4] { Reach::of_parallelogram(corner, sides) } else { Reach::NOWHERE }
+    }
+
+    /// The reach of the cached quad alone.
+    #[inline]
+    pub fn quad_reach(&self) -> Reach {
+        let sides = Vec4::from((self.across, self.down));
+        if self.tint == [0; 4] { Reach::NOWHERE } else { Reach::of_parallelogram(self.corner.xy(), sides) }
+    }
+
+    /// The quad at `position`. `map` turns and scales the `xy` of a vector into the world, and `shift` then moves the quad.
+    #[inline(always)]
+    pub fn quad(&self, position: Vec2, map: impl Fn(Vec4) -> Vec4, shift: Vec2) -> VertexQuad {
+        let [_, corner, across, down]: &[Vec4; 4] = bytemuck::cast_ref(self);
+        let first = map(corner + Vec4::from((position, Vec2::ZERO))) + Vec4::from((shift, Vec2::ZERO));
+        let across = map(Vec4::select(BVec4A::new(true, true, true, false), *across, Vec4::ZERO));
+        let down = map(Vec4::select(BVec4A::new(true, true, false, true), *down, Vec4::ZERO));
+        bytemuck::cast([first, first + across, first + across + down, first + down])
+    }
+}
+
+/// Whether a node is a branch, and how its own art is drawn. Leaves of equal kind are added to a batch in one step.
+///
+/// A branch is a node that the traversal must open: it has children, or is an outlined group or a clipping node.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(in crate::render) struct NodeKind(u16);
+
+pub(in crate::render) enum OwnArt {
+    Nothing,
+    /// It has no cached quad, so the node itself must be read.
+    General,
+    Plain(StateId),
+}
+
+impl NodeKind {
+    const BRANCH: u16 = 1 << 15;
+    const FIRST_STATE: u16 = 2;
+
+    pub(super) fn new(art: OwnArt, is_branch: bool) -> Self {
+        let art = match art {
+            OwnArt::Nothing => 0,
+            OwnArt::General => 1,
+            OwnArt::Plain(state) => state.0 + Self::FIRST_STATE,
+        };
+        Self(art | if is_branch { Self::BRANCH } else { 0 })
+    }
+
+    pub fn is_branch(self) -> bool {
+        self.0 & Self::BRANCH != 0
+    }
+
+    pub fn art(self) -> OwnArt {
+        match self.0 & !Self::BRANCH {
+            0 => OwnArt::Nothing,
+            1 => OwnArt::General,
+            state => OwnArt::Plain(StateId(state - Self::FIRST_STATE)),
+        }
+    }
+}
+
+/// The most that a quad's uvs change over one unit of its space. It is the upper half of an `f32`, which keeps the order.
+///
+/// A quad that is too steep for the pixels would sample past its border in the atlas, so it is not drawn from the cache.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(transparent)]
+pub(in crate::render) struct Steepness(u16);
+
+impl Steepness {
+    /// No quad is less steep than this.
+    pub const LEAST: Self = Self(0);
+
+    fn of(uv_per_unit: f32) -> Self {
+        Self((uv_per_unit.to_bits() >> 16) as u16)
+    }
+
+    /// A quad must be less steep than this.
+    pub fn limit(pixel_to_space: Mat2) -> Self {
+        Self::of(STEEPEST_UV_PER_PIXEL / (pixel_to_space.abs() * Vec2::ONE).max_element())
+    }
+}
