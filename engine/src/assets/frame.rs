@@ -175,6 +175,11 @@ impl SpriteFrame {
             (false, true) => [top_left, bottom_left, bottom_right, top_right],
         }
     }
+
+    /// Two frames that are alive and have one address are equal, since a region belongs to one texture.
+    pub(crate) fn address(&self) -> usize {
+        self.region.as_ref().map_or(Rc::as_ptr(&self.texture.0).addr(), |region| Rc::as_ptr(region).addr())
+    }
 }
 
 impl From<Texture> for SpriteFrame {

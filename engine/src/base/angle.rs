@@ -6,6 +6,7 @@ use glam::Vec2;
 const ROUNDER: f64 = 1.5 * (1_u64 << 52) as f64;
 /// Below this many degrees, quarter turns can be counted in that way.
 const LARGEST_QUICK: f64 = 1e15;
+const RIGHT_ANGLES: [[f32; 2]; 4] = [[0.0, 1.0], [1.0, 0.0], [0.0, -1.0], [-1.0, 0.0]];
 
 /// Right angles give exactly 0 and ±1. It takes a fraction of the time of `%` and `sin_cos`, and has no branch that
 /// depends on the angle, which a crowd of turning sprites would mispredict.
@@ -23,9 +24,8 @@ pub(crate) fn sin_cos_degrees(mut degrees: f64) -> [f32; 2] {
         + Vec2::new(1.0 / 362_880.0, 1.0 / 40_320.0) * (square * square);
     let series = 1.0 - Vec2::new(1.0 / 6.0, 0.5) * square + higher * (square * square);
     let [sine, cosine] = [series.x * radians, series.y];
-    let around = [sine, cosine, -sine, -cosine, sine];
-    let quarter = quarters.to_bits() as usize % 4;
-    [around[quarter], around[quarter + 1]]
+    let [quarter_sine, quarter_cosine] = RIGHT_ANGLES[quarters.to_bits() as usize % 4];
+    [sine * quarter_cosine + cosine * quarter_sine, cosine * quarter_cosine - sine * quarter_sine]
 }
 
 #[cfg(test)]

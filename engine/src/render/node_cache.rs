@@ -6,6 +6,7 @@
 
 mod entry;
 mod reach;
+mod sprite_art;
 mod states;
 
 pub(super) use entry::{CachedNode, NodeKind, OwnArt, Steepness};
@@ -13,11 +14,11 @@ pub(super) use reach::{Reach, ViewBox};
 pub(super) use states::{SpriteStates, StateId};
 
 use super::atlas::SpriteAtlas;
-use crate::base::{Bounds, Screen};
+use crate::Rect;
 use crate::tree::{Column, Content, EditExtent, NodeData, NodeId, Tree};
-use crate::{Blend, Rect};
 use entry::Parallelogram;
 use glam::{Affine2, Mat2, Vec2};
+use sprite_art::{RecentArt, SpriteArt};
 
 #[derive(Default)]
 pub(super) struct NodeCache {
@@ -25,6 +26,7 @@ pub(super) struct NodeCache {
     /// It is stored apart from `entries`, because only an edit reads it.
     arts: Column<Parallelogram>,
     pub states: SpriteStates,
+    recent: RecentArt,
     has_begun: bool,
 }
 
@@ -37,6 +39,7 @@ impl NodeCache {
         self.entries.grow_to(tree.column_length());
         self.arts.grow_to(tree.column_length());
         self.states.free_unused();
+        self.recent.clear();
     }
 
     /// Catches up with a node's edits, if it has any, and returns its position.
@@ -88,35 +91,23 @@ impl NodeCache {
         let is_branch = !tree.sorted_children(id).ids.is_empty()
             || node.is_outlined_group()
             || matches!(node.content, Content::Clip(_));
-        let art = if node.is_drawn() { self.cache_quad(id, node, tree.screen(), atlas) } else { Some(OwnArt::Nothing) };
-        self.entries[id].kind = NodeKind::new(art.unwrap_or(OwnArt::General), is_branch);
-    }
-
-    /// `None` if the node is not a plain sprite.
-    fn cache_quad(&mut self, id: NodeId, node: &NodeData, screen: &Screen, atlas: &mut SpriteAtlas) -> Option<OwnArt> {
-        let Content::Sprite(sprite) = &node.content else { return None };
-        let texture = sprite.frame.texture();
-        let is_styled = node.material().is_some() || !node.outlines().is_empty();
-        if is_styled || node.placement.is_centered || texture.is_rendered() || !sprite.frame.is_within_texture() {
-            return None;
-        }
-        let location = atlas.locate(texture, sprite.filter);
-        let stored = sprite.frame.region(screen).stored;
-        let frame = Bounds { min: stored.origin, max: stored.max() };
-        // With custom blend factors even a transparent texel may change the target, so nothing is trimmed.
-        let shown = if let Blend::Factors(..) = sprite.blend { frame } else { atlas.trim(texture, frame) };
-        if shown.is_empty() {
-            return Some(OwnArt::Nothing);
-        }
-        let texel_to_node = node.texel_to_node(screen)?;
-        let texels = texture.pixels(screen).as_vec2();
-        let [first_uv, last_uv] = [shown.min, shown.max].map(|texel| location.map_uv(texel / texels));
-        self.arts[id] = Parallelogram {
-            corner: texel_to_node.transform_point2(shown.min - stored.origin),
-            sides: [texel_to_node.x_axis * shown.size().x, texel_to_node.y_axis * shown.size().y],
+        let is_special = node.material().is_some() || !node.outlines().is_empty() || node.placement.is_centered;
+        let art = match &node.content {
+            Content::Sprite(sprite) if !is_special => {
+                match self.recent.find(node, sprite, tree.screen(), atlas, &mut self.states) {
+                    SpriteArt::Transparent => OwnArt::Nothing,
+                    SpriteArt::NotPlain => OwnArt::General,
+                    SpriteArt::Plain { place, first_uv, last_uv, state } => {
+                        self.arts[id] = place;
+                        self.entries[id].set_uvs(first_uv, last_uv);
+                        OwnArt::Plain(state)
+                    }
+                }
+            }
+            _ if node.is_drawn() => OwnArt::General,
+            _ => OwnArt::Nothing,
         };
-        self.entries[id].set_uvs(first_uv, last_uv);
-        self.states.find(&location.source, sprite, node.layer).map(OwnArt::Plain)
+        self.entries[id].kind = NodeKind::new(art, is_branch);
     }
 
     /// Caches the reach of a branch that is wholly out of view, so that later frames skip it until something in it

@@ -101,27 +101,26 @@ fn write_leaves(
     tints: &mut [VertexQuad<Tint>],
     map: impl Fn(Vec4) -> Vec4,
 ) -> Written {
-    let room = quads.len().min(tints.len());
-    let mut count = 0;
+    let wanted = kind.up_to(space.steepness_limit);
+    let (mut quads_left, mut tints_left) = (quads.iter_mut(), tints.iter_mut());
     let mut common_bits = u32::MAX;
-    let mut rest = leaves;
-    while let [id, later @ ..] = rest {
-        let slot = tree.position_slot(*id);
-        let entry = &entries[*id];
+    let mut rest = leaves.iter();
+    let left = loop {
+        let Some(&id) = rest.next() else { break 0 };
+        let slot = tree.position_slot(id);
+        let entry = &entries[id];
         if slot.is_edited() {
-            break;
+            break rest.len() + 1;
         } else if space.view.shows(entry.reach, slot.position) {
-            if entry.kind != kind || entry.steepness >= space.steepness_limit || count >= room {
-                break;
-            }
-            quads[count] = entry.quad(slot.position, &map, space.to_world.translation);
-            tints[count] = [entry.tint; 4];
+            let room = wanted.contains(entry).then(|| quads_left.next().zip(tints_left.next()));
+            let Some((quad, tint)) = room.flatten() else { break rest.len() + 1 };
+            *quad = entry.quad(slot.position, &map, space.to_world.translation);
+            *tint = [entry.tint; 4];
             common_bits &= u32::from_ne_bytes(entry.tint);
-            count += 1;
         }
-        rest = later;
-    }
-    Written { leaves: leaves.len() - rest.len(), quads: count, is_tinted: common_bits != u32::MAX }
+    };
+    let unused = quads_left.len();
+    Written { leaves: leaves.len() - left, quads: quads.len() - unused, is_tinted: common_bits != u32::MAX }
 }
 
 /// Applies `axes` to the position in a vertex, and keeps its uv.

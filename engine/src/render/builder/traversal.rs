@@ -3,6 +3,7 @@
 //! The walk keeps a stack of its own, so the tree's depth has no limit, and it can stop when the draw list is full and
 //! go on later. Only outlined groups and clips recurse.
 
+mod lookahead;
 mod nested;
 
 use super::{BuildScope, BuilderResources, DrawListBuilder, PlacedNode};
@@ -43,6 +44,8 @@ pub(super) struct Visit {
     /// The indices of the sorted children that are left.
     next: u32,
     end: u32,
+    /// The children before this index have been [read ahead](lookahead).
+    read_until: u32,
     detour: Option<Detour>,
     /// Whether anything in the branch has been in view so far, on any layer.
     is_in_view: bool,
@@ -88,7 +91,16 @@ impl DrawListBuilder<'_> {
 
     fn visit_world(&self, scope: &BuildScope) -> Visit {
         let space = self.space_in(scope, Affine2::IDENTITY, 1.0, Layer::DEFAULT);
-        Visit { id: None, space, inherited_opacity: 1.0, next: 0, end: 1, detour: None, is_in_view: false }
+        Visit {
+            id: None,
+            space,
+            inherited_opacity: 1.0,
+            next: 0,
+            end: 1,
+            read_until: 0,
+            detour: None,
+            is_in_view: false,
+        }
     }
 
     fn space_in(&self, scope: &BuildScope, to_world: Affine2, opacity: f32, layer: Layer) -> Space {
@@ -169,6 +181,7 @@ impl DrawListBuilder<'_> {
             inherited_opacity: parent.opacity,
             next: 0,
             end: children.ids.len() as u32,
+            read_until: 0,
             detour: node.is_drawn().then_some(Detour::DrawOwnArt(children.behind)),
             is_in_view: false,
         }
@@ -197,6 +210,11 @@ impl DrawListBuilder<'_> {
             let entry = &self.resources.nodes.entries[id];
             if entry.kind.is_branch() {
                 visit.next += 1;
+                if children.len() >= lookahead::LEAST_SIBLINGS && visit.next >= visit.read_until {
+                    let later = &children[visit.next as usize..];
+                    visit.read_until =
+                        visit.next + lookahead::read_ahead(tree, &self.resources.nodes, visit.space.view, later) as u32;
+                }
                 return Departure::Into(id, position);
             }
             visit.is_in_view = true;

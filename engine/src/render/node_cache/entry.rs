@@ -105,6 +105,12 @@ impl NodeKind {
         Self(art | if is_branch { Self::BRANCH } else { 0 })
     }
 
+    /// The entries of this kind that are less steep than `limit`.
+    #[inline]
+    pub fn up_to(self, limit: Steepness) -> KindRange {
+        KindRange { first: u32::from(self.0) << 16, length: limit.0.into() }
+    }
+
     pub fn is_branch(self) -> bool {
         self.0 & Self::BRANCH != 0
     }
@@ -115,6 +121,20 @@ impl NodeKind {
             1 => OwnArt::General,
             state => OwnArt::Plain(StateId(state - Self::FIRST_STATE)),
         }
+    }
+}
+
+/// Tests an entry's kind and its steepness in one comparison.
+#[derive(Clone, Copy)]
+pub(in crate::render) struct KindRange {
+    first: u32,
+    length: u32,
+}
+
+impl KindRange {
+    #[inline(always)]
+    pub fn contains(self, entry: &CachedNode) -> bool {
+        (u32::from(entry.kind.0) << 16 | u32::from(entry.steepness.0)).wrapping_sub(self.first) < self.length
     }
 }
 

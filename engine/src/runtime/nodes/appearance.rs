@@ -17,7 +17,9 @@ impl Node {
     /// Shows or hides it, with its descendants. A hidden camera draws nothing.
     #[track_caller]
     pub fn set_visible(self, cx: &mut Ctx, visible: bool) {
-        cx.tree.edit(self.0).visible = visible;
+        if self.is_visible(cx) != visible {
+            cx.tree.edit(self.0).visible = visible;
+        }
     }
 
     /// Whether it is in the scene, and it and all its ancestors are visible.

@@ -33,10 +33,17 @@ impl Sprite {
     #[doc(alias = "setSpriteFrame", alias = "setTexture")]
     pub fn set_frame(self, cx: &mut Ctx, frame: impl Into<SpriteFrame>) {
         let frame = frame.into();
-        let placement = &mut cx.tree.edit(self.id()).placement;
-        placement.size = frame.natural_size();
-        placement.anchor = frame.anchor().unwrap_or(placement.anchor);
-        self.content_mut(cx).frame = frame;
+        let old = &cx.tree.get(self.id()).placement;
+        let size = frame.natural_size();
+        let anchor = frame.anchor().unwrap_or(old.anchor);
+        if old.size != size || old.anchor != anchor {
+            let placement = &mut cx.tree.edit(self.id()).placement;
+            placement.size = size;
+            placement.anchor = anchor;
+        }
+        if self.content(cx).frame.address() != frame.address() {
+            self.content_mut(cx).frame = frame;
+        }
     }
 
     /// Like [`set_frame`](Self::set_frame), but a stretched sprite stays stretched by the same factor.
@@ -63,7 +70,9 @@ impl Sprite {
     #[track_caller]
     #[doc(alias = "setFlippedX")]
     pub fn set_flipped_x(self, cx: &mut Ctx, flip: bool) {
-        self.content_mut(cx).flip_x = flip;
+        if self.is_flipped_x(cx) != flip {
+            self.content_mut(cx).flip_x = flip;
+        }
     }
 
     /// Whether the picture is mirrored top to bottom.
@@ -76,7 +85,9 @@ impl Sprite {
     #[track_caller]
     #[doc(alias = "setFlippedY")]
     pub fn set_flipped_y(self, cx: &mut Ctx, flip: bool) {
-        self.content_mut(cx).flip_y = flip;
+        if self.is_flipped_y(cx) != flip {
+            self.content_mut(cx).flip_y = flip;
+        }
     }
 
     filter_and_blend_methods!();

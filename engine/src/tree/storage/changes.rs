@@ -142,7 +142,9 @@ impl Tree {
 
     #[track_caller]
     pub fn set_outlines(&mut self, id: NodeId, outlines: OutlineStack) {
-        self.edit_own(id).rare_mut().outlines = outlines;
+        if self.get(id).outlines() != &outlines[..] {
+            self.edit_own(id).rare_mut().outlines = outlines;
+        }
     }
 
     #[cold]
