@@ -20,7 +20,7 @@ pub(super) struct DrawList {
     quad_count: usize,
     /// As long as `quads`.
     tints: Vec<VertexQuad<Tint>>,
-    /// Whether any batch reads `tints`.
+    /// Whether any batch reads `tints`. Until one does, every quad is white, and its tints need not be written.
     has_tints: bool,
     pub records: Records,
     pub material_runs: MaterialRuns,
@@ -109,6 +109,17 @@ impl DrawList {
         &self.tints[..if self.has_tints { self.quad_count } else { FULL_QUAD.end }]
     }
 
+    pub fn has_tints(&self) -> bool {
+        self.has_tints
+    }
+
+    #[inline(always)]
+    fn enable_tints(&mut self) {
+        if !std::mem::replace(&mut self.has_tints, true) {
+            self.tints[..self.quad_count].fill([WHITE; 4]);
+        }
+    }
+
     /// How many more quads fit in one draw call.
     #[inline]
     pub fn room(&self) -> usize {
@@ -142,8 +153,19 @@ impl DrawList {
     /// Adds the first `count` quads that were written, with their tints, into [reserved](Self::reserve) space.
     #[inline(always)]
     pub fn add_reserved(&mut self, count: usize, is_tinted: bool, state: &BatchState) {
-        self.has_tints |= is_tinted;
+        if is_tinted {
+            self.enable_tints();
+        }
         self.quad_count += count;
+        // The commonest case by far, which need not make a `Shading`.
+        if let Some(DrawCommand::Batch(last)) = self.commands[self.barrier.command..].last_mut()
+            && last.state.is_like(state)
+            && let Shading::Plain { is_tinted: is_batch_tinted } = &mut last.shading
+        {
+            *is_batch_tinted |= is_tinted;
+            last.quads.end = self.quad_count;
+            return;
+        }
         self.add_to_batch(self.quad_count - count..self.quad_count, state, Shading::Plain { is_tinted });
     }
 
@@ -217,12 +239,11 @@ impl DrawList {
         let room = self.reserve(1);
         room.quads[0] = quad.vertices;
         room.tints[0] = quad.tints;
-        self.has_tints = true;
+        self.enable_tints();
         self.quad_count += 1;
         self.quad_count - 1..self.quad_count
     }
 
-    #[inline(always)]
     fn add_to_batch(&mut self, quads: Range<usize>, state: &BatchState, shading: Shading) {
         let mut cause = self.barrier.cause;
         if let Some(DrawCommand::Batch(last)) = self.commands[self.barrier.command..].last_mut() {
@@ -264,6 +285,13 @@ pub(super) struct BatchState {
     pub source: TextureSource,
     pub filter: Filter,
     pub blend: Blend,
+}
+
+impl BatchState {
+    #[inline(always)]
+    fn is_like(&self, other: &Self) -> bool {
+        self.source.address() == other.source.address() && self.filter == other.filter && self.blend == other.blend
+    }
 }
 
 impl Batch {

@@ -15,6 +15,7 @@ pub(super) use states::{SpriteStates, StateId};
 
 use super::atlas::SpriteAtlas;
 use crate::Rect;
+use crate::base::color::to_bytes;
 use crate::tree::{Column, Content, EditExtent, NodeData, NodeId, Tree};
 use entry::Parallelogram;
 use glam::{Affine2, Mat2, Vec2};
@@ -66,20 +67,20 @@ impl NodeCache {
                 self.rebuild_art(tree, id, atlas);
             }
             let entry = &mut self.entries[id];
-            let color = || node.color.premultiplied() * node.opacity;
-            entry.reach = match (entry.kind.art(), entry.kind.is_branch()) {
+            entry.tint = to_bytes(node.color.premultiplied() * node.opacity);
+            entry.reach = match entry.kind.art() {
                 _ if !node.visible => Reach::NOWHERE,
-                (OwnArt::Plain(_), false) => {
-                    entry.pose(&self.arts[id], node.placement.to_parent(Vec2::ZERO, tree.screen().size), color())
-                }
-                (OwnArt::General, false) => Reach::of_art(tree, id).transformed(at_origin(tree, node)),
-                (OwnArt::Nothing, false) => Reach::NOWHERE,
-                (art, true) => {
-                    if let OwnArt::Plain(_) = art {
-                        entry.pose(&self.arts[id], Affine2::IDENTITY, color());
-                    }
+                _ if entry.kind.is_branch() => {
+                    let passes_on = node.opacity == 1.0 && node.cascades_opacity && node.layer.is_none();
+                    entry.kind = entry.kind.with_special(!passes_on || node.nests());
+                    entry.set_transform(at_origin(tree, node));
                     Reach::EVERYWHERE
                 }
+                OwnArt::Plain(_) => {
+                    entry.pose(&self.arts[id], node.placement.to_parent(Vec2::ZERO, tree.screen().size))
+                }
+                OwnArt::General => Reach::of_art(tree, id).transformed(at_origin(tree, node)),
+                OwnArt::Nothing => Reach::NOWHERE,
             };
         }
         ids.len()
@@ -88,12 +89,10 @@ impl NodeCache {
     #[inline(never)]
     fn rebuild_art(&mut self, tree: &Tree, id: NodeId, atlas: &mut SpriteAtlas) {
         let node = tree.get(id);
-        let is_branch = !tree.sorted_children(id).ids.is_empty()
-            || node.is_outlined_group()
-            || matches!(node.content, Content::Clip(_));
-        let is_special = node.material().is_some() || !node.outlines().is_empty() || node.placement.is_centered;
+        let is_branch = node.nests() || !tree.sorted_children(id).ids.is_empty();
+        let is_general = node.material().is_some() || !node.outlines().is_empty() || node.placement.is_centered;
         let art = match &node.content {
-            Content::Sprite(sprite) if !is_special => {
+            Content::Sprite(sprite) if !is_general => {
                 match self.recent.find(node, sprite, tree.screen(), atlas, &mut self.states) {
                     SpriteArt::Transparent => OwnArt::Nothing,
                     SpriteArt::NotPlain => OwnArt::General,
@@ -108,6 +107,14 @@ impl NodeCache {
             _ => OwnArt::Nothing,
         };
         self.entries[id].kind = NodeKind::new(art, is_branch);
+    }
+
+    /// The entry that a branch's own plain sprite would have as a leaf at the branch's origin.
+    #[inline]
+    pub fn own_sprite(&self, id: NodeId) -> CachedNode {
+        let mut own = self.entries[id];
+        own.reach = own.pose(&self.arts[id], Affine2::IDENTITY);
+        own
     }
 
     /// Caches the reach of a branch that is wholly out of view, so that later frames skip it until something in it
@@ -132,7 +139,7 @@ impl NodeCache {
         if node.is_outlined_group() {
             reach = reach.outlined(node.outlines(), Mat2::IDENTITY);
         }
-        self.entries[id].reach = reach.transformed(at_origin(tree, node));
+        self.entries[id].reach = reach.transformed(self.entries[id].transform(Vec2::ZERO));
     }
 }
 

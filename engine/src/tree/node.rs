@@ -198,6 +198,11 @@ impl NodeData {
         Some(Affine2::from_mat2_translation(scale, Vec2::select(mirrored, size, Vec2::ZERO)) * cut.texel_to_picture())
     }
 
+    /// Whether it is drawn around its descendants, as an outlined group or a clipping node.
+    pub fn nests(&self) -> bool {
+        self.is_outlined_group() || matches!(self.content, Content::Clip(_))
+    }
+
     /// Whether one outline goes around this node and its descendants. A camera's goes around what it draws instead.
     pub fn is_outlined_group(&self) -> bool {
         self.outlines().first().is_some_and(|top| top.outline().group().unwrap_or(!self.is_drawn()))

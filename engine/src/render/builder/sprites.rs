@@ -24,31 +24,29 @@ impl DrawListBuilder<'_> {
     /// of `leaves` it has dealt with.
     #[inline(always)]
     pub(super) fn add_cached_leaves(&mut self, leaves: &[NodeId], state: StateId, space: &Space) -> usize {
-        if !self.shows(state, space) {
+        if !self.shows(state, space, space.opacity) {
             return 1;
         }
         let leaves = &leaves[..leaves.len().min(LONGEST_STEP)];
         let BuilderResources { nodes, atlas, .. } = &mut *self.resources;
-        let kind = nodes.entries[leaves[0]].kind;
+        let CachedNode { kind, tint, .. } = nodes.entries[leaves[0]];
+        let needs_tints = self.list.has_tints() || tint != WHITE || space.opacity < 1.0;
         let mut done = Written { leaves: 0, quads: 0, is_tinted: false };
         let QuadRoom { quads, tints } = self.list.reserve(leaves.len());
         loop {
-            let rest = &leaves[done.leaves..];
+            let (tree, entries, rest) = (self.tree, &nodes.entries, &leaves[done.leaves..]);
             let (quads, tints) = (&mut quads[done.quads..], &mut tints[done.quads..]);
-            let written = match space.to_world.matrix2 {
-                axes if axes == Mat2::IDENTITY => {
-                    write_leaves(self.tree, &nodes.entries, rest, kind, space, quads, tints, |it| it)
-                }
-                axes => write_leaves(self.tree, &nodes.entries, rest, kind, space, quads, tints, mapping(axes)),
+            let written = match (space.to_world.matrix2 == Mat2::IDENTITY, needs_tints) {
+                (true, false) => write_leaves::<false, false>(tree, entries, rest, kind, space, quads, tints),
+                (true, true) => write_leaves::<false, true>(tree, entries, rest, kind, space, quads, tints),
+                (false, _) => write_leaves::<true, true>(tree, entries, rest, kind, space, quads, tints),
             };
             done.leaves += written.leaves;
             done.quads += written.quads;
             done.is_tinted |= written.is_tinted;
             // A centred node stays edited, so it makes no progress the second time.
-            if written.leaves == 0
-                || done.leaves == leaves.len()
-                || nodes.rebuild(self.tree, &leaves[done.leaves..], atlas) == 0
-            {
+            let rest = &leaves[done.leaves..];
+            if written.leaves == 0 || rest.is_empty() || nodes.rebuild(tree, rest, atlas) == 0 {
                 break;
             }
         }
@@ -56,20 +54,19 @@ impl DrawListBuilder<'_> {
         done.leaves
     }
 
-    /// Adds the quad of a sprite that has children. `space` is its own, with the opacity that it inherits.
-    pub(super) fn add_cached_branch(&mut self, id: NodeId, state: StateId, space: &Space) {
-        if self.shows(state, space) {
-            let entry = &self.resources.nodes.entries[id];
+    /// Adds the quad of a sprite that has children. `space` is its own, and `opacity` is what it inherits.
+    pub(super) fn add_cached_quad(&mut self, sprite: &CachedNode, state: StateId, space: &Space, opacity: f32) {
+        if self.shows(state, space, opacity) {
             let room = self.list.reserve(1);
-            room.quads[0] = entry.quad(Vec2::ZERO, mapping(space.to_world.matrix2), space.to_world.translation);
-            room.tints[0] = [entry.tint; 4];
-            self.commit(1, entry.tint != WHITE, state, space.opacity);
+            room.quads[0] = sprite.quad(Vec2::ZERO, mapping(space.to_world.matrix2), space.to_world.translation);
+            room.tints[0] = [sprite.tint; 4];
+            self.commit(1, sprite.tint != WHITE, state, opacity);
         }
     }
 
     #[inline(always)]
-    fn shows(&self, state: StateId, space: &Space) -> bool {
-        space.opacity > 0.0 && self.visibility.contains(self.resources.nodes.states.layer(state).unwrap_or(space.layer))
+    fn shows(&self, state: StateId, space: &Space, opacity: f32) -> bool {
+        opacity > 0.0 && self.visibility.contains(self.resources.nodes.states.layer(state).unwrap_or(space.layer))
     }
 
     /// Fades the quads that were written by the opacity that they inherit, and adds them to a batch.
@@ -86,12 +83,12 @@ impl DrawListBuilder<'_> {
 }
 
 /// Writes the quads that are in view, up to the first leaf that is edited, or is in view and not of `kind`.
+/// Unless it `WRITES_TINTS`, it also stops at one that is not white.
 ///
 /// This is the frame's hottest loop. It calls nothing, and its references are arguments, so that the compiler knows that
 /// they do not overlap. It can then keep everything in registers.
 #[inline(never)]
-#[expect(clippy::too_many_arguments)]
-fn write_leaves(
+fn write_leaves<const IS_TRANSFORMED: bool, const WRITES_TINTS: bool>(
     tree: &Tree,
     entries: &Column<CachedNode>,
     leaves: &[NodeId],
@@ -99,8 +96,9 @@ fn write_leaves(
     space: &Space,
     quads: &mut [VertexQuad],
     tints: &mut [VertexQuad<Tint>],
-    map: impl Fn(Vec4) -> Vec4,
 ) -> Written {
+    let transform = mapping(space.to_world.matrix2);
+    let map = |vector| if IS_TRANSFORMED { transform(vector) } else { vector };
     let wanted = kind.up_to(space.steepness_limit);
     let (mut quads_left, mut tints_left) = (quads.iter_mut(), tints.iter_mut());
     let mut common_bits = u32::MAX;
@@ -112,11 +110,13 @@ fn write_leaves(
         if slot.is_edited() {
             break rest.len() + 1;
         } else if space.view.shows(entry.reach, slot.position) {
-            let room = wanted.contains(entry).then(|| quads_left.next().zip(tints_left.next()));
-            let Some((quad, tint)) = room.flatten() else { break rest.len() + 1 };
-            *quad = entry.quad(slot.position, &map, space.to_world.translation);
-            *tint = [entry.tint; 4];
-            common_bits &= u32::from_ne_bytes(entry.tint);
+            let fits = wanted.contains(entry) && (WRITES_TINTS || entry.tint == WHITE);
+            let Some(quad) = fits.then(|| quads_left.next()).flatten() else { break rest.len() + 1 };
+            *quad = entry.quad(slot.position, map, space.to_world.translation);
+            if WRITES_TINTS && let Some(tint) = tints_left.next() {
+                *tint = [entry.tint; 4];
+                common_bits &= u32::from_ne_bytes(entry.tint);
+            }
         }
     };
     let unused = quads_left.len();

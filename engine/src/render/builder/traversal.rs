@@ -9,7 +9,7 @@ mod nested;
 use super::{BuildScope, BuilderResources, DrawListBuilder, PlacedNode};
 use crate::Layer;
 use crate::render::node_cache::{OwnArt, Reach, Steepness, ViewBox};
-use crate::tree::{Content, NodeId, VIEW_MARGIN};
+use crate::tree::{NodeId, VIEW_MARGIN};
 use glam::{Affine2, Mat2, Vec2};
 use nested::Nesting;
 use std::mem;
@@ -128,9 +128,8 @@ impl DrawListBuilder<'_> {
             let (id, is_in_view) = match departure {
                 Departure::Into(id, position) => {
                     let mut inner = self.open(id, position, &visit.space, scope);
-                    let node = self.tree.get(id);
-                    let may_nest = node.is_outlined_group() || matches!(node.content, Content::Clip(_));
-                    if may_nest && let Some(is_in_view) = self.add_nested(id, &mut inner, scope) {
+                    let nests = self.resources.nodes.entries[id].kind.is_special() && self.tree.get(id).nests();
+                    if nests && let Some(is_in_view) = self.add_nested(id, &mut inner, scope) {
                         (id, is_in_view)
                     } else {
                         // Most branches hold only leaves, and so need no place on the stack.
@@ -163,10 +162,14 @@ impl DrawListBuilder<'_> {
 
     #[inline]
     fn open(&self, id: NodeId, position: Vec2, parent: &Space, scope: &BuildScope) -> Visit {
-        let node = self.tree.get(id);
-        let to_parent = node.placement.to_parent(position, self.tree.screen().size);
-        let opacity = if node.cascades_opacity { node.opacity * parent.opacity } else { 1.0 };
-        let layer = node.layer.unwrap_or(parent.layer);
+        let entry = &self.resources.nodes.entries[id];
+        let to_parent = entry.transform(position);
+        let Space { mut opacity, mut layer, .. } = *parent;
+        if entry.kind.is_special() {
+            let node = self.tree.get(id);
+            opacity = if node.cascades_opacity { node.opacity * opacity } else { 1.0 };
+            layer = node.layer.unwrap_or(layer);
+        }
         let space = if to_parent.matrix2 == Mat2::IDENTITY {
             let translation = parent.to_world.transform_point2(to_parent.translation);
             let to_world = Affine2 { translation, ..parent.to_world };
@@ -182,7 +185,7 @@ impl DrawListBuilder<'_> {
             next: 0,
             end: children.ids.len() as u32,
             read_until: 0,
-            detour: node.is_drawn().then_some(Detour::DrawOwnArt(children.behind)),
+            detour: (!matches!(entry.kind.art(), OwnArt::Nothing)).then_some(Detour::DrawOwnArt(children.behind)),
             is_in_view: false,
         }
     }
@@ -259,22 +262,21 @@ impl DrawListBuilder<'_> {
 
     #[inline(never)]
     fn add_own_art(&mut self, id: NodeId, visit: &mut Visit, scope: &mut BuildScope) {
-        let entry = &self.resources.nodes.entries[id];
-        let space = Space { opacity: visit.inherited_opacity, ..visit.space };
-        match entry.kind.art() {
-            OwnArt::Nothing => {}
-            OwnArt::Plain(_) if !space.view.shows(entry.quad_reach(), Vec2::ZERO) => {}
-            OwnArt::Plain(state) if entry.steepness < space.steepness_limit => {
+        let space = &visit.space;
+        if let OwnArt::Plain(state) = self.resources.nodes.entries[id].kind.art() {
+            let own = self.resources.nodes.own_sprite(id);
+            if !space.view.shows(own.reach, Vec2::ZERO) {
+                return;
+            } else if own.steepness < space.steepness_limit {
                 visit.is_in_view = true;
-                self.add_cached_branch(id, state, &space);
+                return self.add_cached_quad(&own, state, space, visit.inherited_opacity);
             }
-            _ if !space.view.shows(Reach::of_art(self.tree, id), Vec2::ZERO) => {}
-            _ => {
-                visit.is_in_view = true;
-                if self.visibility.contains(space.layer) {
-                    self.add_node(self.place(id, visit), scope);
-                }
-            }
+        } else if !space.view.shows(Reach::of_art(self.tree, id), Vec2::ZERO) {
+            return;
+        }
+        visit.is_in_view = true;
+        if self.visibility.contains(visit.space.layer) {
+            self.add_node(self.place(id, visit), scope);
         }
     }
 

@@ -1,7 +1,6 @@
 //! One node's entry in the cache, and the quad that is made from it.
 
 use super::{Reach, StateId};
-use crate::base::color::to_bytes;
 use crate::render::atlas::STEEPEST_UV_PER_PIXEL;
 use crate::render::gl::{Tint, VertexQuad};
 use bytemuck::{Pod, Zeroable};
@@ -14,8 +13,8 @@ use glam::{Affine2, BVec4A, Mat2, Vec2, Vec4, Vec4Swizzles};
 pub(in crate::render) struct CachedNode {
     /// Of a branch, it is [everywhere](Reach::EVERYWHERE) until the branch is [measured](super::NodeCache::measure).
     pub reach: Reach,
-    /// The position and the uv of the quad's first corner. A leaf's quad is in its parent's space, relative to its
-    /// position. A branch's is in its own space.
+    /// The position and the uv of the quad's first corner, in the parent's space and relative to the node's position.
+    /// A branch's quad is its unit square, so that the entry holds the branch's [transform](Self::transform).
     corner: Vec4,
     across: Vec2,
     u_span: f32,
@@ -40,9 +39,9 @@ impl CachedNode {
         [self.u_span, self.v_span] = (last - first).to_array();
     }
 
-    /// Places the quad, and tints it with a premultiplied colour. Returns its reach.
+    /// Places the quad. Returns its reach, which also depends on its tint.
     #[inline(always)]
-    pub(super) fn pose(&mut self, art: &Parallelogram, transform: Affine2, color: Vec4) -> Reach {
+    pub(super) fn pose(&mut self, art: &Parallelogram, transform: Affine2) -> Reach {
         let axes = Vec4::from(transform.matrix2.to_cols_array());
         let transformed = |pair: Vec4| pair.xxzz() * axes.xyxy() + pair.yyww() * axes.zwzw();
         let sides = transformed(Vec4::from((art.sides[0], art.sides[1])));
@@ -50,7 +49,6 @@ impl CachedNode {
         self.corner = Vec4::from((corner, self.corner.zw()));
         self.across = sides.xy();
         self.down = sides.zw();
-        self.tint = to_bytes(color);
 
         let products = sides * sides.wzyx();
         let area = (products.x - products.y).abs();
@@ -60,11 +58,16 @@ impl CachedNode {
         if area > 0.0 && self.tint != [0; 4] { Reach::of_parallelogram(corner, sides) } else { Reach::NOWHERE }
     }
 
-    /// The reach of the cached quad alone.
-    #[inline]
-    pub fn quad_reach(&self) -> Reach {
-        let sides = Vec4::from((self.across, self.down));
-        if self.tint == [0; 4] { Reach::NOWHERE } else { Reach::of_parallelogram(self.corner.xy(), sides) }
+    pub(super) fn set_transform(&mut self, transform: Affine2) {
+        self.corner = Vec4::from((transform.translation, self.corner.zw()));
+        self.across = transform.x_axis;
+        self.down = transform.y_axis;
+    }
+
+    /// From the space of a branch at `position` to its parent's.
+    #[inline(always)]
+    pub fn transform(&self, position: Vec2) -> Affine2 {
+        Affine2::from_cols(self.across, self.down, self.corner.xy() + position)
     }
 
     /// The quad at `position`. `map` turns and scales the `xy` of a vector into the world, and `shift` then moves the quad.
@@ -94,6 +97,7 @@ pub(in crate::render) enum OwnArt {
 
 impl NodeKind {
     const BRANCH: u16 = 1 << 15;
+    const SPECIAL: u16 = 1 << 14;
     const FIRST_STATE: u16 = 2;
 
     pub(super) fn new(art: OwnArt, is_branch: bool) -> Self {
@@ -115,8 +119,17 @@ impl NodeKind {
         self.0 & Self::BRANCH != 0
     }
 
+    /// Whether the node must be read to open this branch: it nests, or changes the opacity or layer that its children inherit.
+    pub fn is_special(self) -> bool {
+        self.0 & Self::SPECIAL != 0
+    }
+
+    pub(super) fn with_special(self, is_special: bool) -> Self {
+        Self(self.0 & !Self::SPECIAL | if is_special { Self::SPECIAL } else { 0 })
+    }
+
     pub fn art(self) -> OwnArt {
-        match self.0 & !Self::BRANCH {
+        match self.0 & !(Self::BRANCH | Self::SPECIAL) {
             0 => OwnArt::Nothing,
             1 => OwnArt::General,
             state => OwnArt::Plain(StateId(state - Self::FIRST_STATE)),

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use std::rc::{Rc, Weak};
 
 /// An id must fit in a [`NodeKind`](super::NodeKind). A sprite that finds no id free is drawn without the cache.
-const MOST_STATES: usize = 32_000;
+const MOST_STATES: usize = 16_000;
 
 #[derive(Clone, Copy)]
 pub(in crate::render) struct StateId(pub(super) u16);

@@ -32,7 +32,9 @@ pub(super) struct Links {
     pub world: Cell<WorldId>,
 }
 
+/// What drawing reads comes first, so that it is in one cache line.
 #[derive(Default)]
+#[repr(C, align(64))]
 struct Children {
     /// Back to front, as of the last [`Tree::sort_children`].
     sorted: ChildList,

@@ -28,10 +28,6 @@ pub(super) fn read_ahead(tree: &Tree, nodes: &NodeCache, view: ViewBox, siblings
     let seen = &seen[..count];
     let mut children: [&[NodeId]; SUBTREES] = [&[]; SUBTREES];
     for &id in seen {
-        let node = tree.get(id);
-        black_box(
-            (node.placement.rotation.to_bits() as u32) ^ u32::from(node.cascades_opacity) ^ node.opacity.to_bits(),
-        );
         black_box(tree.z(id));
     }
     for (children, &id) in children.iter_mut().zip(seen) {
