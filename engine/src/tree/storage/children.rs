@@ -156,6 +156,7 @@ impl Tree {
 
         // Merges from the back, so that each sorted child moves once.
         let mut end = sorted.len();
+        reserve_sparingly(sorted, keys.len());
         sorted.resize(end + keys.len(), NodeId::null());
         let (sorted, arrivals) = (sorted.as_mut_slice(), arrivals.as_slice());
         for (earlier, key) in keys.iter().enumerate().rev() {
@@ -198,6 +199,7 @@ impl Tree {
     fn join_siblings(&mut self, id: NodeId, parent: NodeId) {
         let children = self.edit_children(parent);
         let arrival = children.arrivals.len() as u32;
+        reserve_sparingly(&mut children.arrivals, 1);
         children.arrivals.push(id);
         children.count += 1;
         let is_sparse = arrival > 2 * children.count;
@@ -252,5 +254,13 @@ impl Tree {
             self.sorting.parents.push(parent);
         }
         children
+    }
+}
+
+/// Doubling would leave as much memory unused as a large crowd's lists use.
+#[inline(always)]
+fn reserve_sparingly(list: &mut ChildList, more: usize) {
+    if list.len() + more > list.capacity() {
+        list.reserve_exact(more + (list.len() / 8).max(4));
     }
 }
