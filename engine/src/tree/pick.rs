@@ -1,13 +1,16 @@
 //! Which nodes are under a point on the screen.
 
+mod listeners;
 mod vicinity;
+
+pub(super) use listeners::Listeners;
 
 use super::{CameraData, Content, NodeId, SeenPoint, Tree};
 use crate::{Circle, Rect, Texture};
 use glam::{Affine2, Vec2};
+use listeners::Listener;
 use smallvec::SmallVec;
-use std::cell::Cell;
-use vicinity::{HitReach, Vicinity};
+use vicinity::Vicinity;
 
 /// The part of a node that the pointer can hit.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -39,14 +42,6 @@ impl Default for HitRule {
     fn default() -> Self {
         Self { area: HitArea::ContentBox, swallows: true, blocks: false }
     }
-}
-
-/// A node that has a [`HitRule`].
-#[derive(Default)]
-pub(super) struct Listener {
-    rule: HitRule,
-    /// It is out of date unless [`Tree::position_if_reach_holds`] says otherwise.
-    reach: Cell<Option<HitReach>>,
 }
 
 /// A node under the pointer, and the camera through which it was seen.
@@ -90,21 +85,19 @@ impl Tree {
     #[track_caller]
     pub fn hit_rule(&self, id: NodeId) -> HitRule {
         self.assert_exists(id);
-        self.listeners.get(&id).map_or_else(HitRule::default, |listener| listener.rule)
+        self.listeners.get(id).map_or_else(HitRule::default, |listener| listener.rule)
     }
 
     /// Adds the default rule if there is none, since only a node with a rule can be hit.
     #[track_caller]
     pub fn hit_rule_mut(&mut self, id: NodeId) -> &mut HitRule {
         self.assert_exists(id);
-        let listener = self.listeners.entry(id).or_default();
-        listener.reach.set(None);
-        &mut listener.rule
+        self.listeners.rule_mut(id)
     }
 
     /// The nodes at `point` on the screen, front to back, that block the pointer or for which `listens` is true.
     pub fn pick(&self, point: Vec2, depth: Depth, listens: &dyn Fn(NodeId) -> bool) -> Hits {
-        if self.listeners.is_empty() {
+        if self.listeners.all().is_empty() {
             return Hits::new();
         }
         let mut search = HitSearch { depth, tree: self, point, listens, hits: Hits::new() };
@@ -193,13 +186,15 @@ impl HitSearch<'_> {
         let windows = windows.filter(|id| tree.rendered_texture(*id).is_some() && is_hit(*id, HitArea::ContentBox));
         // An entry with no rule is a sprite that shows a render texture.
         let mut found: SmallVec<[(NodeId, Option<HitRule>); 8]> = windows.map(|id| (id, None)).collect();
-        let listeners =
-            if let Depth::Only(id) = self.depth { tree.listeners.range(id..=id) } else { tree.listeners.range(..) };
+        let listeners = match self.depth {
+            Depth::Only(id) => tree.listeners.get(id).map(std::slice::from_ref).unwrap_or_default(),
+            Depth::FirstThatSwallows | Depth::All => tree.listeners.all(),
+        };
         let mut vicinity = Vicinity::new(tree, point);
-        for (&id, listener @ Listener { rule, .. }) in listeners {
-            let listens = || (rule.blocks || (self.listens)(id)) && !tree.activity(id).is_paused;
-            if vicinity.includes(id, listener) && listens() && is_hit(id, rule.area) {
-                found.push((id, Some(*rule)));
+        let mut listeners = listeners.iter();
+        while let Some(&Listener { node, rule, .. }) = vicinity.next_near(&mut listeners) {
+            if (rule.blocks || (self.listens)(node)) && !tree.activity(node).is_paused && is_hit(node, rule.area) {
+                found.push((node, Some(rule)));
             }
         }
         found.sort_by(|a, b| tree.compare_draw_order(b.0, a.0));

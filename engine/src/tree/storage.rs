@@ -11,7 +11,7 @@ pub(crate) use activity::Presence;
 pub(crate) use changes::EditExtent;
 
 use super::node::{Content, DrawingRole, NodeData};
-use super::pick::Listener;
+use super::pick::Listeners;
 use super::{CameraData, Column};
 use crate::base::Screen;
 use crate::{AdvanceContext, Color, Drawing, Material};
@@ -24,7 +24,6 @@ use slotmap::SlotMap;
 use std::any::Any;
 use std::cell::RefCell;
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
 use std::iter::successors;
 use std::mem;
 use world::{CacheEntry, WorldId};
@@ -51,8 +50,7 @@ pub(crate) struct Tree {
     /// The root of the running scene.
     root: NodeId,
     default_camera: NodeId,
-    /// In the order of the nodes in memory, because a hit test goes through all of them.
-    pub(super) listeners: BTreeMap<NodeId, Listener>,
+    pub(super) listeners: Listeners,
     pub data: AttachedData,
     /// In order of creation.
     pub(super) cameras: Vec<NodeId>,
@@ -83,7 +81,7 @@ impl Tree {
             uncached_ancestors: RefCell::default(),
             root: NodeId::default(),
             default_camera: NodeId::default(),
-            listeners: BTreeMap::new(),
+            listeners: Listeners::default(),
             data: AttachedData::default(),
             cameras: Vec::new(),
             animated: Vec::new(),
@@ -353,7 +351,7 @@ impl Tree {
                 self.nodes[id] = NodeData::default();
                 self.links[id] = Links::default();
                 self.positions.remove(id);
-                self.listeners.remove(&id);
+                self.listeners.remove(id);
                 self.data.forget(id);
                 self.freed.push(id);
                 parent

@@ -4,12 +4,13 @@
 //! [tracks](super::track). Only an action in which a part begins, ends or calls the game leaves that pass, for a seek.
 
 use super::Action;
+use super::exact::ExactColumn;
 use super::run::{RunningAction, Stretch};
 use super::track_store::{TrackSpan, TrackStore};
 use crate::runtime::callbacks::Phase;
 use crate::runtime::tasks::Tasks;
 use crate::runtime::time::rounded_up;
-use crate::tree::NodeId;
+use crate::tree::{NodeId, Tree};
 use crate::{Ctx, Node, Result, Task};
 use std::any::Any;
 use std::mem;
@@ -40,6 +41,8 @@ struct Timeline {
     /// The tracks hold for any time before this one.
     tracked_until: f64,
     tracks: TrackSpan,
+    /// Whether its one track moves its owner in a line, at a steady speed, as a bullet's does.
+    is_glide: bool,
 }
 
 struct ActionEntry {
@@ -69,6 +72,7 @@ impl Node {
             elapsed: 0.0,
             tracked_until: 0.0,
             tracks: TrackSpan::default(),
+            is_glide: false,
         });
         list.entries.push(ActionEntry { task: Some(task), run: RunningAction::new(&action, self), sought_until: 0.0 });
         list.unbegun.push(task);
@@ -111,6 +115,36 @@ impl ActionList {
     }
 }
 
+/// Advances the glides at the start of `timelines`, and returns how many. It stops at any action that needs more.
+///
+/// The largest crowds are of glides. This loop calls nothing, which makes it about twice as fast as the general one.
+#[inline(never)]
+fn glide(
+    timelines: &mut [Timeline],
+    tracks: &mut TrackStore,
+    tree: &mut Tree,
+    exact: &mut ExactColumn,
+    dt: f64,
+) -> usize {
+    let count = timelines.len();
+    let stop = timelines.iter_mut().position(|timeline| {
+        let Some(owner) = timeline.owner else { return false };
+        let elapsed = timeline.elapsed + dt * timeline.speed;
+        let time = rounded_up(elapsed);
+        let has_glided = timeline.is_glide
+            && time < timeline.tracked_until
+            && tree
+                .free_position_mut(owner)
+                .zip(exact.get_mut(owner))
+                .is_some_and(|(position, exact)| tracks.first_mut(timeline.tracks).glide(time, position, exact));
+        if has_glided {
+            timeline.elapsed = elapsed;
+        }
+        !has_glided
+    });
+    stop.unwrap_or(count)
+}
+
 impl Ctx {
     pub(in crate::runtime) fn step_actions(&mut self, state: &mut dyn Any) -> Result {
         self.begin_new_actions();
@@ -150,21 +184,28 @@ impl Ctx {
         let mut entries = mem::take(&mut self.actions.entries);
         let mut store = mem::take(&mut self.actions.tracks);
         let dt = self.dt;
-        let mut actions = timelines[first..self.actions.admitted].iter_mut().zip(&mut entries[first..]);
-        let stop = actions.position(|(timeline, entry)| {
-            if timeline.owner.is_none_or(|owner| !self.tree.activity(owner).is_running()) {
-                return false;
+        let admitted = &mut timelines[..self.actions.admitted];
+        let mut index = first;
+        let stop = loop {
+            if admitted.get(index).is_some_and(|timeline| timeline.is_glide) {
+                index +=
+                    glide(&mut admitted[index..], &mut store, &mut self.tree, &mut self.exact_values.positions, dt);
             }
-            timeline.elapsed += dt * timeline.speed;
-            let time = rounded_up(timeline.elapsed);
-            let is_tracked = time < timeline.tracked_until;
-            !(is_tracked
-                && store.get_mut(timeline.tracks).iter_mut().all(|track| track.apply(time, &mut entry.run, self)))
-        });
+            let Some(timeline) = admitted.get_mut(index) else { break None };
+            if timeline.owner.is_some_and(|owner| self.tree.activity(owner).is_running()) {
+                timeline.elapsed += dt * timeline.speed;
+                let time = rounded_up(timeline.elapsed);
+                let (tracks, run) = (store.get_mut(timeline.tracks), &mut entries[index].run);
+                if !(time < timeline.tracked_until && tracks.iter_mut().all(|track| track.apply(time, run, self))) {
+                    break Some(index);
+                }
+            }
+            index += 1;
+        };
         self.actions.tracks = store;
         self.actions.timelines = timelines;
         self.actions.entries = entries;
-        stop.map(|offset| first + offset)
+        stop
     }
 
     /// Some of the action's tracks may have been applied already. That does no harm, as a seek goes to an absolute time.
@@ -176,6 +217,7 @@ impl Ctx {
         run.take_back(self.actions.tracks.get_mut(timeline.tracks));
         self.actions.tracks.clear(&mut timeline.tracks);
         timeline.tracked_until = 0.0;
+        timeline.is_glide = false;
         let time = rounded_up(timeline.elapsed).min(run.duration());
         self.scenes.begin_callback();
         let reached = run.seek_to(time, state, self, task);
@@ -191,6 +233,8 @@ impl Ctx {
                 Stretch::Tracked { until } => timeline.tracked_until = until,
                 Stretch::Sought { until } => entry.sought_until = until,
             }
+            let tracks = self.actions.tracks.get_mut(timeline.tracks);
+            timeline.is_glide = matches!((&*tracks, timeline.owner), ([only], Some(owner)) if only.is_glide_of(owner));
         }
         Ok(())
     }

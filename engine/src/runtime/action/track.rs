@@ -4,7 +4,6 @@
 //! they read little besides themselves. `run/flatten.rs` makes them.
 
 use super::change::{AnimatedProperty, Tint, show_frame};
-use super::exact::ExactColumn;
 use super::run::RunningAction;
 use crate::tree::NodeId;
 use crate::{Animation, Ctx, Ease, Node};
@@ -23,10 +22,6 @@ pub(super) struct Track {
 
 pub(super) enum TrackEffect {
     Line(LineMove),
-    Other(OtherEffect),
-}
-
-pub(super) enum OtherEffect {
     /// A jump, a Bézier curve or a spline. Its points stay in its part.
     Curve,
     Property(AnimatedProperty, [DVec2; 2]),
@@ -52,7 +47,7 @@ pub(super) struct TimeMap {
 impl Track {
     /// Fills room that is not in use.
     pub fn blank() -> Self {
-        let effect = TrackEffect::Other(OtherEffect::Curve);
+        let effect = TrackEffect::Curve;
         Self {
             node: Node(NodeId::default()),
             part: 0,
@@ -64,7 +59,7 @@ impl Track {
     }
 
     /// Returns `false`, and does nothing, if its ease has reached the goal. Only a seek can end a part.
-    #[inline(always)]
+    #[inline]
     pub fn apply(&mut self, time: f64, run: &mut RunningAction, cx: &mut Ctx) -> bool {
         let mut progress = self.progress.at(time);
         if let Some(ease) = self.ease {
@@ -74,69 +69,71 @@ impl Track {
             }
         }
         match &mut self.effect {
+            _ if !self.node.exists(cx) => {}
             TrackEffect::Line(line) => line.apply(cx, self.node, progress),
-            TrackEffect::Other(_) if !self.node.exists(cx) => {}
-            TrackEffect::Other(effect) => effect.apply(cx, self.node, progress, run, self.part),
+            TrackEffect::Curve => run.move_along_path(self.part as usize, progress, cx),
+            TrackEffect::Property(property, ends) => property.set_between(cx, self.node, *ends, progress),
+            TrackEffect::Tint(tint) => tint.apply(cx, self.node, progress),
+            TrackEffect::Frames(animation) => show_frame(cx, self.node, animation, progress),
         }
+        true
+    }
+
+    /// Whether it moves `node` in a line, at a steady speed.
+    pub fn is_glide_of(&self, node: NodeId) -> bool {
+        matches!(self.effect, TrackEffect::Line(_)) && self.ease.is_none() && self.node.id() == node
+    }
+
+    /// Applies a [glide](Self::is_glide_of) to its node's position. Returns `false`, and does nothing, if something else
+    /// has moved the node since the last frame.
+    #[inline(always)]
+    pub fn glide(&mut self, time: f64, position: &mut Vec2, exact: &mut DVec2) -> bool {
+        let TrackEffect::Line(line) = &mut self.effect else { return false };
+        let last = line.origin + line.offset * line.progress;
+        // Bits are quicker to compare than floats.
+        let bits = |point: Vec2| bytemuck::cast::<Vec2, u64>(point);
+        if bits(last.as_vec2()) != bits(*position)
+            || last.to_array().map(f64::to_bits) != exact.to_array().map(f64::to_bits)
+        {
+            return false;
+        }
+        line.progress = self.progress.at(time);
+        *exact = line.origin + line.offset * line.progress;
+        *position = exact.as_vec2();
         true
     }
 }
 
-impl OtherEffect {
-    #[inline(never)]
-    fn apply(&self, cx: &mut Ctx, node: Node, progress: f64, run: &mut RunningAction, part: u32) {
-        match self {
-            Self::Curve => run.move_along_path(part as usize, progress, cx),
-            Self::Property(property, ends) => property.set_between(cx, node, *ends, progress),
-            Self::Tint(tint) => tint.apply(cx, node, progress),
-            Self::Frames(animation) => show_frame(cx, node, animation, progress),
-        }
-    }
-}
-
-#[inline(never)]
 pub(super) fn eased(ease: Ease, is_mirrored: bool, progress: f64) -> f64 {
     let progress = progress as f32;
     f64::from(if is_mirrored { 1.0 - ease.apply(1.0 - progress) } else { ease.apply(progress) })
 }
 
 impl LineMove {
-    #[inline(always)]
-    fn apply(&mut self, cx: &mut Ctx, node: Node, progress: f64) {
-        let positions = &mut cx.exact_values.positions;
-        cx.tree.update_position(
-            node.id(),
-            #[inline(always)]
-            |current| {
-                let last = self.origin + self.offset * self.progress;
-                let moved = self.origin + self.offset * progress;
-                match positions.get_mut(node.id()) {
-                    Some(exact) if exact.cmpeq(last).all() & last.as_vec2().cmpeq(current).all() & fits(moved) => {
-                        self.progress = progress;
-                        *exact = moved;
-                        moved.as_vec2()
-                    }
-                    _ => self.add_to_other_moves(positions, node, current, progress),
-                }
-            },
-        );
+    /// `None` unless both ends [fit](fits), and so every point between them.
+    pub fn new(origin: DVec2, offset: DVec2, progress: f64) -> Option<Self> {
+        (fits(origin) && fits(origin + offset)).then_some(Self { origin, offset, progress })
     }
 
-    /// For a node that something else has moved since the last frame.
-    #[inline(never)]
-    fn add_to_other_moves(&mut self, positions: &mut ExactColumn, node: Node, current: Vec2, progress: f64) -> Vec2 {
-        let covered = self.offset * std::mem::replace(&mut self.progress, progress);
-        positions.update(node.id(), current, |position| {
-            if position != self.origin + covered && position.is_finite() {
-                self.origin = position - covered;
+    #[inline]
+    fn apply(&mut self, cx: &mut Ctx, node: Node, progress: f64) {
+        let covered = self.offset * self.progress;
+        let current = node.position(cx);
+        let rounded = cx.exact_values.positions.update(node.id(), current, |position| {
+            if position != self.origin + covered
+                && let Some(moved) = Self::new(position - covered, self.offset, progress)
+            {
+                *self = moved;
             }
             Some(self.origin + self.offset * progress).filter(|moved| fits(*moved)).unwrap_or(position)
-        })
+        });
+        node.set_position(cx, rounded);
+        self.progress = progress;
     }
 }
 
 /// Whether a node can have this position: it is finite as an `f32`.
-#[inline(always)]
+#[inline]
 pub(super) fn fits(position: DVec2) -> bool {
     position.abs().cmple(DVec2::splat(f32::MAX.into())).all()
 }

@@ -26,6 +26,12 @@ impl TrackStore {
         &mut self.tracks[span.first(span.used)]
     }
 
+    /// `span` must not be empty.
+    #[inline]
+    pub fn first_mut(&mut self, span: TrackSpan) -> &mut Track {
+        &mut self.tracks[span.start as usize]
+    }
+
     pub fn clear(&mut self, span: &mut TrackSpan) {
         self.get_mut(*span).fill_with(Track::blank);
         span.used = 0;

@@ -3,12 +3,13 @@
 //! It works in each node's parent's space, so it needs no world transform of the node's own, and no sine. What it needs
 //! of a listener, besides the position, is cached until that node is edited.
 
-use super::Listener;
+use super::listeners::Listener;
 use crate::base::Bounds;
 use crate::tree::drawing::VIEW_MARGIN;
 use crate::tree::{Content, NodeId, SeenPoint, Tree};
 use crate::{HitArea, Rect};
 use glam::Vec2;
+use std::slice;
 
 pub(super) struct Vicinity<'a> {
     tree: &'a Tree,
@@ -41,17 +42,19 @@ impl<'a> Vicinity<'a> {
         Self { tree, world_point: point.world, world_margin, last_parent: None }
     }
 
-    /// `false` only if the node cannot be hit.
-    #[inline(always)]
-    pub fn includes(&mut self, id: NodeId, listener: &Listener) -> bool {
-        match listener.reach.get().zip(self.tree.position_if_reach_holds(id)) {
+    /// Skips the listeners that cannot be hit. It is kept apart from its caller, so that its loop stays small.
+    #[inline(never)]
+    pub fn next_near<'l>(&mut self, listeners: &mut slice::Iter<'l, Listener>) -> Option<&'l Listener> {
+        let tree = self.tree;
+        listeners.find(|listener| match listener.reach.get().zip(tree.position_if_reach_holds(listener.node)) {
             Some((reach, position)) => self.is_within(reach, position),
-            None => self.measure(id, listener),
-        }
+            None => self.measure(listener),
+        })
     }
 
     #[inline(never)]
-    fn measure(&mut self, id: NodeId, listener: &Listener) -> bool {
+    fn measure(&mut self, listener: &Listener) -> bool {
+        let id = listener.node;
         let tree = self.tree;
         let area = listener.rule.area;
         if tree.is_hit_by_art(id, area) && tree.children(id).next().is_some() {

@@ -117,16 +117,12 @@ impl Tree {
         }
     }
 
-    /// Gives a node the position that `to` makes of its present one. It does nothing if the node has been freed.
+    /// The position of a node for which time passes, if a move of it has only to be stored.
     #[inline(always)]
-    pub fn update_position(&mut self, id: NodeId, to: impl FnOnce(Vec2) -> Vec2) {
-        let Some(slot) = self.positions.get_mut(id) else { return };
-        if slot.marks.has_any(Marks::HAS_WORLD | Marks::IN_PARENT_BOUNDS) {
-            std::hint::cold_path();
-            self.set_position(id, to(self.position(id)));
-        } else {
-            slot.position = to(slot.position);
-        }
+    pub fn free_position_mut(&mut self, id: NodeId) -> Option<&mut Vec2> {
+        let slot = self.positions.get_mut(id)?;
+        let is_free = slot.activity.is_running() && !slot.marks.has_any(Marks::HAS_WORLD | Marks::IN_PARENT_BOUNDS);
+        is_free.then_some(&mut slot.position)
     }
 
     /// The stored position, if the node has done nothing but move since [`note_reach_cached`](Self::note_reach_cached).

@@ -8,7 +8,7 @@ use crate::Ease;
 use crate::runtime::action::Warp;
 use crate::runtime::action::change::{Change, Mover, Start};
 use crate::runtime::action::path::Path;
-use crate::runtime::action::track::{LineMove, OtherEffect, TimeMap, Track, TrackEffect};
+use crate::runtime::action::track::{LineMove, TimeMap, Track, TrackEffect};
 use smallvec::{SmallVec, smallvec};
 use std::ops::Range;
 
@@ -179,21 +179,15 @@ impl Flattener<'_> {
 
 /// `None` if the change does nothing while it lasts.
 fn effect_of(change: &Change, start: &Start) -> Result<Option<TrackEffect>, Obstacle> {
-    let other = match (change, start) {
-        (Change::Move(goal, Path::Line), Start::Place(mover)) if (goal.end(mover.from) - mover.from).is_finite() => {
-            let Mover { from, added, progress, .. } = *mover;
-            return Ok(Some(TrackEffect::Line(LineMove {
-                origin: from + added,
-                offset: goal.end(from) - from,
-                progress,
-            })));
+    Ok(Some(match (change, start) {
+        (Change::Move(goal, Path::Line), &Start::Place(Mover { from, added, progress, .. })) => {
+            LineMove::new(from + added, goal.end(from) - from, progress).map_or(TrackEffect::Curve, TrackEffect::Line)
         }
-        (Change::Move(..), Start::Place(_)) => OtherEffect::Curve,
-        (Change::Set(property, _), Start::Values(ends)) => OtherEffect::Property(*property, *ends),
-        (_, Start::Tint(tint)) => OtherEffect::Tint(*tint),
-        (Change::Animate(animation), _) => OtherEffect::Frames(animation.clone()),
+        (Change::Move(..), Start::Place(_)) => TrackEffect::Curve,
+        (Change::Set(property, _), Start::Values(ends)) => TrackEffect::Property(*property, *ends),
+        (_, Start::Tint(tint)) => TrackEffect::Tint(*tint),
+        (Change::Animate(animation), _) => TrackEffect::Frames(animation.clone()),
         (Change::Nothing, _) => return Ok(None),
         _ => return Err(Obstacle::Lasting),
-    };
-    Ok(Some(TrackEffect::Other(other)))
+    }))
 }
