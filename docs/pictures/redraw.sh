@@ -49,6 +49,7 @@ example menu menu.png
 example node_kind node-kind.png
 example nodes nodes.png
 example outline outline-example.png
+example outline_styles outline-styles.png
 example particles particles-example.png
 example shapes shapes.png
 example sheet sheet-example.png

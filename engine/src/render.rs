@@ -162,8 +162,8 @@ impl Renderer {
             report.camera_stats.insert(id, stats);
         }
         self.list.restart(None);
-        self.pipeline.end_frame();
         self.resources.end_frame();
+        self.pipeline.end_frame();
         Ok(())
     }
 

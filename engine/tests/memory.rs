@@ -148,6 +148,25 @@ fn outlines_and_clips_allocate_nothing() {
 }
 
 #[test]
+fn groups_that_move_change_and_are_painted_allocate_nothing() {
+    assert_steady(|cx| {
+        let gradient = Material::new(&Program::from_text(cx, include_str!("../../shaders/outlines/gradient.frag"))?);
+        for index in 0..4 {
+            let (group, members) = (Node::new(cx), [20.0, 28.0].map(|x| dot(cx, x)));
+            members.into_iter().for_each(|member| group.add_child(cx, member));
+            let shadow = Outline::new(2.0, Color::BLACK).with_offset([3.0, -3.0]);
+            group.set_outlines(cx, [Outline::new(3.0, Color::WHITE).with_material(&gradient), shadow.into()]);
+            cx.on_update(move |_: &mut (), cx| {
+                let frame = (cx.time() * f64::from(CYCLE)).round() as u32 % CYCLE;
+                group.set_x(cx, index as f32 * 20.0 + frame as f32 * 0.3);
+                members[1].set_y(cx, 60.0 + (frame / (1 + index * 5) % 3) as f32);
+            });
+        }
+        Ok(())
+    });
+}
+
+#[test]
 fn labels_buttons_and_widgets_allocate_nothing() {
     assert_steady(|cx| {
         let (label, menu, shape) = (Label::new(cx, "Score: 120"), Menu::column(cx), Shape::new(cx));

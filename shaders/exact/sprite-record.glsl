@@ -8,6 +8,7 @@ const uint SHOWS_ART = 256u;
 const uint HAS_NO_ART = 512u;
 const uint ESTIMATES_ART = 1024u;
 const uint IS_UNDER_OTHER_ART = 2048u;
+const uint IS_COMPOSITE = 32768u;
 
 struct RecordBand {
     vec2 cell;       // where to read the page of distance fields

@@ -4,5 +4,5 @@ void main() {
     float pixel = pixelSize(slopeOf(away), v_pixel.xy);
     vec4 art = ownArt(away, pixel);
     Band band = Band(v_color, v_tint, v_lengths.xy, v_lengths.zw, vec3(v_mixing.xy * v_mixing.z, v_mixing.y));
-    o_color = underOtherArt(outlined(art, away, pixel, band), art);
+    o_color = orComposite(underOtherArt(outlined(art, away, pixel, band), art));
 }

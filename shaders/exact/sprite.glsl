@@ -45,3 +45,15 @@ vec4 ownArt(float away, float pixel) {
 vec4 underOtherArt(vec4 color, vec4 art) {
     return color * (1.0 / (1.0 - v_pixel.w * art.a));
 }
+
+#ifdef WITH_COMPOSITES
+flat in uint v_isComposite;
+uniform sampler2D u_composites;
+
+// A quad that stands for a flooded group shows its finished picture instead.
+vec4 orComposite(vec4 color) {
+    return v_isComposite != 0u ? texelFetch(u_composites, ivec2(v_places.xy), 0) : color;
+}
+#else
+#define orComposite(color) (color)
+#endif

@@ -17,6 +17,7 @@ flat out vec3 v_mixing;
 flat out vec4 v_pixel;
 flat out vec4 v_cellLimits;
 flat out ivec2 v_record;
+flat out uint v_isComposite;
 
 void main() {
     int record = int(a_record);
@@ -50,5 +51,6 @@ void main() {
     v_pixel = vec4(band.pixel, estimate, opacityAbove);
     v_cellLimits = band.cellLimits;
     v_record = ivec2(record, bands);
+    v_isComposite = header.w & IS_COMPOSITE;
     gl_Position = vec4((u_worldToClip * vec3(a_position, 1.0)).xy, 0.0, 1.0);
 }

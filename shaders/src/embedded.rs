@@ -43,12 +43,14 @@ pub const BUILTINS: &[Builtin] =
     &embed!["../", ".frag": "ring-outline", "inner-outline", "camera-outline", "blit-blend"];
 
 /// Our own versions of the chunks that Creator and axmol let a shader `#include`, with the same names and results.
+/// Those in `husk2d/` are the engine's additions, for any dialect.
 pub const CHUNKS: &[Builtin] = &embed!["../chunks/", ".chunk":
     "aces", "alpha-test", "cc-global", "common-define", "decode-base", "decode-standard", "decode", "embedded-alpha",
     "fog-fs", "fog-vs", "gamma", "general-vs", "input-standard", "input", "local-batch", "number", "output-standard",
     "output", "packing", "pipeline", "shadow-map-vs", "sprite-common", "texture-lod", "texture", "unpack", "vs",
     "creator2/input-standard", "creator2/unpack",
     "axmol/base.glsl",
+    "husk2d/outline",
 ];
 
 /// Sample shaders in each dialect, which the demo's workbench shows.
@@ -74,31 +76,46 @@ pub mod exact {
     /// It is slower, and also draws stacked and moved outlines.
     pub const DETAILED_SPRITE_FRAGMENT: &str =
         stage!("records.glsl", "sprite-record.glsl", "band.glsl", "sprite.glsl", "sprite-detailed.frag");
-    /// A vertex stage that covers the viewport, for the passes of a jump flood, a clip or a transition.
+    /// Put before either fragment stage, it lets quads show flooded groups too.
+    pub const WITH_COMPOSITES: &str = "#define WITH_COMPOSITES\n";
+    /// A vertex stage that covers the viewport, for the passes of a clip or a transition.
     pub const VIEWPORT_VERTEX: &str = stage!("viewport.vert");
     pub const CLIP_FRAGMENT: &str = stage!("clip.frag");
 
-    /// The fragment stages of a jump flood, which computes a distance field on the GPU.
-    #[derive(Debug)]
-    pub struct FloodStages {
-        /// Marks the pixels at the silhouette's edge.
-        pub seed: &'static str,
-        /// Propagates distances. It runs once for each jump length.
-        pub spread: &'static str,
-        /// Draws the image with its outline.
-        pub finish: &'static str,
+    /// The uniforms of the chunk `husk2d/outline`, which the renderer sets.
+    pub const OUTLINE_SAMPLER: &str = "husk_outlineDistances";
+    pub const OUTLINE_UNIFORMS: [&str; 4] =
+        ["husk_outlineAxes", "husk_outlinePlace", "husk_outlineSlot", "husk_outlineBand"];
+
+    /// One pass of a flood, which computes distance fields on the GPU.
+    #[derive(Clone, Copy, Debug)]
+    pub struct FloodShader {
+        pub vertex: &'static str,
+        pub fragment: &'static str,
     }
 
-    /// Measures Euclidean distance.
-    pub const ROUND: FloodStages = FloodStages {
-        seed: stage!("picture.glsl", "round-seed.frag"),
-        spread: stage!("picture.glsl", "round-spread.frag"),
-        finish: stage!("picture.glsl", "band.glsl", "round-finish.frag"),
-    };
-    /// Measures distance in whole texels.
-    pub const PIXEL_ART: FloodStages = FloodStages {
-        seed: stage!("picture.glsl", "pixel-seed.frag"),
-        spread: stage!("picture.glsl", "pixel-spread.frag"),
-        finish: stage!("picture.glsl", "band.glsl", "pixel-finish.frag"),
-    };
+    /// The number is how many texels of a record the vertex stage hands on.
+    macro_rules! flood_shader {
+        ($texels:literal, $($file:literal),+) => {
+            FloodShader {
+                vertex: concat!("#define RECORD_TEXELS ", $texels, "\n", stage!("records.glsl", "flood.vert")),
+                fragment: concat!("#define RECORD_TEXELS ", $texels, "\n", stage!("picture.glsl", $($file),+)),
+            }
+        };
+    }
+
+    /// Marks the pixels at the silhouette's edge, for Euclidean distances.
+    pub const ROUND_SEED: FloodShader = flood_shader!(4, "round-seed.frag");
+    /// Propagates them. It runs once for each jump length.
+    pub const ROUND_SPREAD: FloodShader = flood_shader!(4, "round-spread.frag");
+    /// The same two, for distances in whole texels.
+    pub const PIXEL_ART_SEED: FloodShader = flood_shader!(4, "pixel-seed.frag");
+    pub const PIXEL_ART_SPREAD: FloodShader = flood_shader!(4, "pixel-spread.frag");
+    /// Stores the distances for an outline's material.
+    pub const MEASURE: FloodShader = flood_shader!(11, "band.glsl", "flood-layer.glsl", "measure.frag");
+    /// Draws the picture with one plain, round outline.
+    pub const COMPOSITE: FloodShader = flood_shader!(11, "band.glsl", "flood-layer.glsl", "composite.frag");
+    /// It is slower, and draws any stack of outlines.
+    pub const DETAILED_COMPOSITE: FloodShader =
+        flood_shader!(11, "records.glsl", "band.glsl", "flood-layer.glsl", "composite-detailed.frag");
 }

@@ -99,7 +99,8 @@ fn nothing_that_a_strict_driver_refuses_is_emitted() {
 #[test]
 fn the_stages_that_go_straight_to_the_driver_keep_to_the_specification() {
     use crate::{exact::*, plain};
-    let floods = [ROUND, PIXEL_ART].map(|flood| [flood.seed, flood.spread, flood.finish]);
+    let floods = [ROUND_SEED, ROUND_SPREAD, PIXEL_ART_SEED, PIXEL_ART_SPREAD, MEASURE, COMPOSITE, DETAILED_COMPOSITE];
+    let floods = floods.map(|flood| [flood.vertex, flood.fragment]);
     let fields = [SPRITE_VERTEX, SPRITE_FRAGMENT, DETAILED_SPRITE_FRAGMENT];
     let others = [VIEWPORT_VERTEX, CLIP_FRAGMENT, crate::TRANSITION_FRAGMENT];
     let sprites = [plain::VERTEX, plain::SPRITE_FRAGMENT, plain::UNTINTED_FRAGMENT, plain::STRAIGHTEN_FRAGMENT];

@@ -2,6 +2,7 @@
 
 use crate::analyze::position::PositionSpace;
 use crate::batching::VariantWriter;
+use crate::exact::{OUTLINE_SAMPLER, OUTLINE_UNIFORMS};
 use crate::lexer::Token;
 use crate::records::RecordLayout;
 use crate::uniforms::{BindingTarget, BuiltinValue, UniformBinding, UniformSlot};
@@ -106,7 +107,10 @@ impl Translation {
         for slot in slots {
             let uniform = &self.uniforms[slot];
             let is_bound = self.binding(&uniform.name).is_some_and(|it| it.targets.iter().any(|it| it.slot == slot));
-            if uniform.builtin != Some(BuiltinValue::AlphaMode) && !is_bound {
+            let is_internal = uniform.builtin == Some(BuiltinValue::AlphaMode)
+                || uniform.name == OUTLINE_SAMPLER
+                || OUTLINE_UNIFORMS.contains(&&*uniform.name);
+            if !is_internal && !is_bound {
                 self.bind(UniformBinding::new(&uniform.name, uniform, BindingTarget { slot, components: None }));
             }
         }

@@ -128,6 +128,31 @@ impl Material {
         data.apply_all();
     }
 
+    /// Takes the program and the values of `source`, and then `extra`, for uniforms that the user cannot set.
+    /// It lasts until the program is next reloaded.
+    pub(crate) fn copy_values(&self, source: &Self, extra: [(&str, [f32; 4]); 4]) {
+        let (own, source) = (&mut *self.0.borrow_mut(), source.current());
+        own.program = source.program.clone();
+        own.translation = source.translation.clone();
+        own.settings.clear();
+        own.set_slots = source.set_slots;
+        own.overrides_a_matrix = source.overrides_a_matrix;
+        own.values.resize(source.values.len(), None);
+        for (index, (own_value, value)) in own.values.iter_mut().zip(&source.values).enumerate() {
+            match (extra.iter().find(|(name, _)| *name == source.translation.uniforms[index].name), own_value, value) {
+                (Some((_, vector)), own_value, _) => {
+                    *own_value = Some(UniformValue::Words(vector.map(f32::to_bits).into()));
+                    own.set_slots = own.set_slots | SlotSet::of(index);
+                }
+                // This reuses the memory of a long value.
+                (_, Some(UniformValue::Words(own_words)), Some(UniformValue::Words(words))) => {
+                    own_words.clone_from(words)
+                }
+                (_, own_value, value) => own_value.clone_from(value),
+            }
+        }
+    }
+
     /// The material's data, first brought up to date if the program was reloaded or replaced.
     #[inline(always)]
     pub(crate) fn current(&self) -> Ref<'_, MaterialData> {

@@ -308,6 +308,14 @@ impl Bounds {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
+    pub fn moved(self, shift: Vec2) -> Self {
+        Self { min: self.min + shift, max: self.max + shift }
+    }
+
+    pub fn covers(self, other: Self) -> bool {
+        self.min.cmple(other.min).all() && other.max.cmple(self.max).all()
+    }
+
     pub fn rounded_out(self) -> Self {
         Self { min: self.min.floor(), max: self.max.ceil() }
     }

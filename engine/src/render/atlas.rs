@@ -11,7 +11,7 @@ use dynamic_slots::DynamicSlots;
 use etagere::{AllocId, AtlasAllocator, Size};
 use glam::{Mat2, UVec2, Vec2};
 use rustc_hash::FxHashMap;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
 /// The longest side that WebGL 2 is sure to allow.
@@ -218,6 +218,7 @@ pub(crate) struct AtlasPage {
     format: TexelFormat,
     allocator: RefCell<AtlasAllocator>,
     texture: RefCell<Option<Rc<GlTexture>>>,
+    freed_slots: Cell<u64>,
 }
 
 /// A rectangle of a page, which is given back on drop.
@@ -242,7 +243,7 @@ impl AtlasPages {
     /// Adds a page of `size`, and returns its first slot.
     pub fn open(&mut self, size: UVec2, format: TexelFormat, slot_size: UVec2) -> Option<AtlasSlot> {
         let allocator = AtlasAllocator::new(extent(size)).into();
-        let page = Rc::new(AtlasPage { size, format, allocator, texture: None.into() });
+        let page = Rc::new(AtlasPage { size, format, allocator, texture: None.into(), freed_slots: 0.into() });
         self.0.retain(|page| page.strong_count() > 0);
         self.0.push(Rc::downgrade(&page));
         AtlasSlot::allocate(page, slot_size)
@@ -250,6 +251,11 @@ impl AtlasPages {
 }
 
 impl AtlasPage {
+    /// While this stays the same, so does the image at any uv that was handed out.
+    pub fn freed_slots(&self) -> u64 {
+        self.freed_slots.get()
+    }
+
     pub fn texture(&self, gl: Gl<'_>) -> Result<Rc<GlTexture>> {
         match &mut *self.texture.borrow_mut() {
             Some(texture) => Ok(texture.clone()),
@@ -273,6 +279,7 @@ impl AtlasSlot {
 impl Drop for AtlasSlot {
     fn drop(&mut self) {
         self.page.allocator.borrow_mut().deallocate(self.id);
+        self.page.freed_slots.update(|count| count + 1);
     }
 }
 

@@ -5,6 +5,7 @@ mod drawing_outlines;
 mod drawings;
 mod floods;
 mod outlines;
+mod paints;
 mod sprites;
 mod traversal;
 
@@ -12,10 +13,10 @@ use super::atlas::{SpriteAtlas, TextureLocation};
 use super::draw_list::{BatchState, DrawList, TintedQuad};
 use super::gl::{Gl, PlainVertex};
 use super::node_cache::NodeCache;
-use super::outline::{FieldCache, GroupContents, LikeSprites};
+use super::outline::{FieldCache, FloodCache, GroupContents, LikeSprites, PaintMaterials};
 use crate::assets::shader::Translation;
-use crate::base::Bounds;
 use crate::base::color::to_bytes;
+use crate::base::{Bounds, ScaleRange};
 use crate::tree::{CameraData, Content, NodeData, NodeId, Tree, View};
 use crate::{Blend, Color, Filter, Image, Layers, Material, OutlineLayer, Rect, Result, SpriteFrame, Texture};
 use drawing_outlines::DrawingOutlines;
@@ -27,6 +28,8 @@ use traversal::Traversal;
 const LEAST_ROOM_TO_MOVE: f32 = 64.0;
 /// A frame with no side longer than this is taken for a stretched solid fill, whose edge is sharp.
 const FILL_TEXELS: f32 = 4.0;
+/// An opacity within an offscreen pass is rounded to this many steps.
+const OPACITY_STEPS: f32 = 4096.0;
 
 pub(super) struct DrawListBuilder<'a> {
     pub tree: &'a Tree,
@@ -47,6 +50,8 @@ pub(super) struct BuilderResources {
     pub fields: FieldCache,
     drawing_outlines: DrawingOutlines,
     like_sprites: LikeSprites,
+    pub floods: FloodCache,
+    paint_materials: PaintMaterials,
     nodes: NodeCache,
     traversal: Traversal,
     /// One white texel, for untextured quads.
@@ -63,6 +68,8 @@ impl BuilderResources {
             fields: FieldCache::new(longest_texture_side),
             drawing_outlines: DrawingOutlines::default(),
             like_sprites: LikeSprites::default(),
+            floods: FloodCache::new(longest_texture_side),
+            paint_materials: PaintMaterials::default(),
             nodes: NodeCache::default(),
             traversal: Traversal::default(),
             white: Texture::of_image(Image::texel([255; 4])),
@@ -74,6 +81,7 @@ impl BuilderResources {
 
     pub fn begin_frame(&mut self, tree: &Tree) {
         self.nodes.begin_frame(tree, self.atlas.begin_frame());
+        self.floods.begin_frame();
     }
 
     /// Fills the slots that building has reserved. It must be called before a draw list is executed.
@@ -89,6 +97,7 @@ impl BuilderResources {
         self.drawing_outlines.unions.end_frame();
         self.like_sprites.clear();
         self.fields.end_frame();
+        self.paint_materials.end_frame();
     }
 
     /// Finds a texture in the atlas if it `may_be_packed`. `None` stands for white.
@@ -112,6 +121,8 @@ struct OffscreenPass {
     owner: Option<NodeId>,
     /// The opacity that the pass's result will be drawn with, that of enclosing passes included.
     opacity: f32,
+    /// That of an outline which must go on under soft edges, if there is one.
+    soft_threshold: Option<f32>,
     contents: GroupContents,
 }
 
@@ -125,7 +136,8 @@ impl BuildScope {
         let Some(offscreen) = &mut self.offscreen else { return opacity };
         // A node that does not inherit the group's opacity may be more opaque than the pass can show.
         offscreen.contents.must_draw_directly |= opacity > offscreen.opacity;
-        (opacity / offscreen.opacity).min(1.0)
+        // Rounding errors would make the members differ from frame to frame while their group fades.
+        ((opacity / offscreen.opacity).min(1.0) * OPACITY_STEPS).round() / OPACITY_STEPS
     }
 
     fn include(&mut self, contents: GroupContents) {
@@ -219,7 +231,8 @@ impl DrawListBuilder<'_> {
             if contents.bounds.intersection(scope.clip).is_empty() {
                 return;
             }
-            scope.include(contents);
+            let soft_depth = self.soft_depth(node, blend, scope) * ScaleRange::of(contents.texel).most;
+            scope.include(GroupContents { soft_depth, ..contents });
         }
 
         let sprite = if let Content::Sprite(sprite) = &node.content { Some(sprite) } else { None };
@@ -271,6 +284,7 @@ impl DrawListBuilder<'_> {
         GroupContents {
             bounds: bounds.grown(Vec2::splat(room)),
             texel: texel_to_node.map_or(Mat2::IDENTITY, |it| node_to_pixel.matrix2 * it),
+            soft_depth: 0.0,
             reads_frag_coord: translation.is_some_and(|it| it.reads_frag_coord),
             must_draw_directly: blend != Blend::Normal || translation.is_some_and(Translation::mixes_with_backdrop),
         }

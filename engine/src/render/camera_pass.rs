@@ -86,7 +86,8 @@ impl<'a> CameraPass<'a> {
             self.gl.reclaim()?;
             self.builder.resources.upload(self.gl)?;
             self.builder.list.finish();
-            let executor = DrawListExecutor { gl: self.gl, view, pipeline: self.pipeline, stats };
+            let floods = &mut self.builder.resources.floods;
+            let executor = DrawListExecutor { gl: self.gl, view, pipeline: self.pipeline, floods, stats };
             stats = executor.execute(self.builder.list, to, clear.take())?;
             if !has_more {
                 return Ok(stats);

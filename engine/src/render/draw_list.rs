@@ -1,13 +1,17 @@
-//! The draw list: the quads that one camera sees, their batches, and the clips and outlined groups around those.
+//! The draw list: the quads that one camera sees, their batches, and the clips around those.
+
+mod gather;
+
+pub(super) use gather::SlotGatherer;
 
 use super::atlas::TextureSource;
 use super::gl::{PlainVertex, QUADS_PER_DRAW, RecordId, Tint, VertexQuad, WHITE};
 use super::material_runs::MaterialRuns;
-use super::outline::{OutlineShading, OutlinedGroup};
+use super::outline::{FloodQueue, OutlineShading};
 use super::records::Records;
 use crate::base::Bounds;
 use crate::{BatchBreak, Blend, Filter, Material, Rect};
-use glam::Affine2;
+use glam::{Affine2, Vec2};
 use std::ops::Range;
 
 /// Every list starts with a white quad that fills clip space, for post passes. It is in no batch.
@@ -25,6 +29,8 @@ pub(super) struct DrawList {
     pub records: Records,
     pub material_runs: MaterialRuns,
     pub commands: Vec<DrawCommand>,
+    /// The outlined groups whose composites are among `quads`. `None` until there has been one.
+    pub floods: Option<Box<FloodQueue>>,
     barrier: BatchBarrier,
 }
 
@@ -38,11 +44,6 @@ struct BatchBarrier {
 
 pub(super) enum DrawCommand {
     Batch(Batch),
-    /// The next `length` commands draw the group's members offscreen.
-    Group {
-        group: OutlinedGroup,
-        length: usize,
-    },
     /// Of the next `length` commands, the first `stencil` draw the stencil, and the rest are clipped.
     Clip {
         clip: ClipRegion,
@@ -83,9 +84,9 @@ pub(super) struct QuadRoom<'a> {
 /// A position in the list, between two commands, where a group or a clip starts.
 #[derive(Clone, Copy)]
 pub(super) struct ListMark {
-    command: usize,
-    quads: usize,
-    record_texels: usize,
+    pub command: usize,
+    pub quads: usize,
+    pub record_texels: usize,
     /// The barrier to restore if the commands after this mark are dropped.
     earlier: BatchBarrier,
 }
@@ -98,6 +99,7 @@ impl DrawList {
         let vertices = Rect::UNIT.corners().map(|uv| PlainVertex { position: uv * 2.0 - 1.0, uv });
         self.push_quad(TintedQuad { vertices, tints: [WHITE; 4] });
         self.has_tints = false;
+        self.floods.iter_mut().for_each(|floods| floods.restart());
     }
 
     pub fn quads(&self) -> &[VertexQuad] {
@@ -117,6 +119,21 @@ impl DrawList {
     fn enable_tints(&mut self) {
         if !std::mem::replace(&mut self.has_tints, true) {
             self.tints[..self.quad_count].fill([WHITE; 4]);
+        }
+    }
+
+    pub fn tint_of(&self, quad: usize) -> VertexQuad<Tint> {
+        if self.has_tints { self.tints[quad] } else { [WHITE; 4] }
+    }
+
+    /// A quad's positions in the world, even if its material takes them in the node's space.
+    pub fn world_corners(&self, quad: usize) -> [Vec2; 4] {
+        let corners = self.quads[quad].map(|vertex| vertex.position);
+        match self.material_runs.within(quad..quad + 1) {
+            [run] if run.material.current().translation.local_positions => {
+                corners.map(|corner| run.node_to_world.transform_point2(corner))
+            }
+            _ => corners,
         }
     }
 
@@ -191,6 +208,7 @@ impl DrawList {
         if self.records.texel_count() > 0 {
             self.records.cover(self.quad_count);
         }
+        self.floods.iter_mut().for_each(|floods| floods.members.finish());
     }
 
     /// Ends the current batch for `cause`, and returns the position.
@@ -199,13 +217,6 @@ impl DrawList {
         let earlier = self.barrier;
         self.barrier = BatchBarrier { command, cause: if command == 0 { earlier.cause } else { Some(cause) } };
         ListMark { command, quads: self.quad_count, record_texels: self.records.texel_count(), earlier }
-    }
-
-    /// Makes the commands since `start` the members of `group`. `None` drops them.
-    pub fn end_group(&mut self, start: ListMark, group: Option<OutlinedGroup>) {
-        let Some(group) = group else { return self.drop_since(start) };
-        self.commands.insert(start.command, DrawCommand::Group { group, length: self.commands.len() - start.command });
-        self.mark(BatchBreak::Outline);
     }
 
     /// Makes the commands between the two marks the stencil of `clip`, and those since `members` its members.
@@ -226,12 +237,6 @@ impl DrawList {
         self.records.truncate(start.quads, start.record_texels);
         self.material_runs.truncate(start.quads);
         self.barrier = start.earlier;
-    }
-
-    /// Moves the commands between the two marks to the end of the list.
-    pub fn move_to_end(&mut self, start: ListMark, end: ListMark) {
-        self.commands[start.command..].rotate_left(end.command - start.command);
-        self.mark(BatchBreak::Outline);
     }
 
     /// Adds a quad that needs its tints, but puts it in no batch.
@@ -265,6 +270,7 @@ pub(super) struct Batch {
     pub cause: Option<BatchBreak>,
 }
 
+#[derive(Clone)]
 pub(super) enum Shading {
     Plain {
         is_tinted: bool,

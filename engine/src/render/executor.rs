@@ -1,8 +1,11 @@
-//! Uploads a draw list and walks its commands: batches, outlined groups and clips.
+//! Uploads a draw list and walks its commands: batches and clips.
+
+mod floods;
 
 use super::builtin_uniforms::DrawTransforms;
 use super::draw_list::{Batch, ClipMask, ClipRegion, DrawCommand, DrawList, Shading};
 use super::gl::{Gl, GlBlend, QUADS_PER_DRAW, RenderTarget, TexelFormat, UniformInput};
+use super::outline::{FloodCache, FloodQueue};
 use super::pipeline::{BlendRule, Destination, DrawCall, Pipeline, passes_of};
 use crate::base::Bounds;
 use crate::tree::View;
@@ -10,21 +13,32 @@ use crate::{BatchBreak, BlendFactor, DrawStats, Filter, PixelRect, Result};
 use glam::{Affine2, UVec2, Vec2, Vec4};
 use std::rc::Rc;
 
-/// Groups are drawn offscreen and flooded before their destination is begun, because a tiled GPU is slow to leave a
-/// target and come back. These cap how many groups, and how many of their pixels, wait at once.
-const GROUPS_AHEAD: usize = 64;
-const PIXELS_AHEAD: u32 = 4 << 20;
-
 pub(super) struct DrawListExecutor<'a> {
     pub gl: Gl<'a>,
     pub view: &'a View,
     pub pipeline: &'a mut Pipeline,
+    pub floods: &'a mut FloodCache,
     pub stats: DrawStats,
+}
+
+/// The list that commands belong to, and the groups that its composite quads show.
+#[derive(Clone, Copy)]
+struct ListSource<'a> {
+    list: &'a DrawList,
+    floods: Option<&'a FloodQueue>,
+}
+
+impl<'a> ListSource<'a> {
+    fn of(list: &'a DrawList) -> Self {
+        Self { list, floods: list.floods.as_deref() }
+    }
 }
 
 /// A destination, and the part of the camera's view that it shows.
 #[derive(Clone, Copy)]
 struct DrawArea<'a> {
+    /// What is drawn there.
+    source: ListSource<'a>,
     to: Destination<'a>,
     /// In the pixels of the camera's viewport.
     region: Bounds,
@@ -41,17 +55,15 @@ enum ClipPass {
 impl DrawListExecutor<'_> {
     /// Returns `self.stats` plus what the list cost.
     pub fn execute(mut self, list: &DrawList, to: Destination<'_>, clear: Option<Vec4>) -> Result<DrawStats> {
-        self.pipeline.upload(self.gl, list)?;
+        let source = ListSource::of(list);
+        self.begin_list(source, &list.commands)?;
         let region = Bounds::of_size(to.viewport.size.as_vec2());
         let world_to_clip = self.view.world_to_clip().unwrap_or_default();
-        self.draw_commands(&list.commands, DrawArea { to, region, world_to_clip }, clear)?;
+        self.draw_commands(&list.commands, DrawArea { source, to, region, world_to_clip }, clear)?;
         Ok(self.stats)
     }
 
     fn draw_commands(&mut self, mut commands: &[DrawCommand], area: DrawArea<'_>, clear: Option<Vec4>) -> Result {
-        // The groups that are already on the stack belong to an enclosing call.
-        let callers_groups = self.pipeline.flooded_ahead.len();
-        self.flood_ahead(commands)?;
         clear.inspect(|color| area.to.target.clear(self.gl, area.to.viewport, *color));
         while let Some((command, members, rest)) = split_first(commands) {
             match command {
@@ -60,54 +72,37 @@ impl DrawListExecutor<'_> {
                     let (stencil, members) = members.split_at(*stencil);
                     self.draw_clip(clip, stencil, members, area)?;
                 }
-                DrawCommand::Group { group, .. } => {
-                    if self.pipeline.flooded_ahead.len() == callers_groups {
-                        self.flood_ahead(commands)?;
-                    }
-                    if let Some(flooded) = self.pipeline.flooded_ahead.pop() {
-                        group.composite(self.gl, self.pipeline, flooded, area.to, area.region)?;
-                    }
-                }
             }
             commands = rest;
         }
-        Ok(())
-    }
-
-    /// Floods the next groups among `commands`, and stacks them with the first on top.
-    fn flood_ahead(&mut self, mut commands: &[DrawCommand]) -> Result {
-        let start = self.pipeline.flooded_ahead.len();
-        let mut pixels = 0;
-        while let Some((command, members, rest)) = split_first(commands)
-            && self.pipeline.flooded_ahead.len() - start < GROUPS_AHEAD
-            && pixels < PIXELS_AHEAD
-        {
-            if let DrawCommand::Group { group, .. } = command {
-                let picture = self.draw_offscreen(members, group.region, group.origin)?;
-                let flooded = group.flood(self.gl, self.pipeline, picture)?;
-                self.count_full_viewport_calls(flooded.draw_calls);
-                self.pipeline.flooded_ahead.push(flooded);
-                pixels += (group.origin + group.pixels()).element_product();
-            }
-            commands = rest;
-        }
-        self.pipeline.flooded_ahead[start..].reverse();
         Ok(())
     }
 
     /// Draws `region` of the viewport into a cleared target from the pool, with its lower left at `origin`.
-    fn draw_offscreen(&mut self, commands: &[DrawCommand], region: Bounds, origin: UVec2) -> Result<Rc<RenderTarget>> {
+    fn draw_offscreen(
+        &mut self,
+        source: ListSource<'_>,
+        commands: &[DrawCommand],
+        region: Bounds,
+        origin: UVec2,
+    ) -> Result<Rc<RenderTarget>> {
         let target = self.pipeline.pool.at_least(self.gl, origin + region.size().as_uvec2(), TexelFormat::Color)?;
-        self.draw_commands(commands, self.area_in(&target, origin, region), Some(Vec4::ZERO))?;
+        self.draw_commands(commands, self.area_in(source, &target, origin, region), Some(Vec4::ZERO))?;
         Ok(target)
     }
 
-    fn area_in<'t>(&self, target: &'t RenderTarget, origin: UVec2, region: Bounds) -> DrawArea<'t> {
+    fn area_in<'t>(
+        &self,
+        source: ListSource<'t>,
+        target: &'t RenderTarget,
+        origin: UVec2,
+        region: Bounds,
+    ) -> DrawArea<'t> {
         let pixel_to_clip =
             Affine2::from_scale(Vec2::splat(2.0) / region.size()) * Affine2::from_translation(-region.rect().center());
         let world_to_clip = pixel_to_clip * self.view.world_to_pixel().unwrap_or_default();
         let viewport = PixelRect { origin, size: region.size().as_uvec2() };
-        DrawArea { to: Destination { target, viewport }, region, world_to_clip }
+        DrawArea { source, to: Destination { target, viewport }, region, world_to_clip }
     }
 
     /// A smaller GL viewport keeps the members within the clip's bounding box. A stencil, or a box that is rotated or
@@ -125,11 +120,13 @@ impl DrawListExecutor<'_> {
             return if clip.is_inverted { self.draw_commands(members, area, None) } else { Ok(()) };
         }
         let origin = area.to.viewport.origin + (region.min - area.region.min).as_uvec2();
-        let within = self.area_in(area.to.target, origin, region);
+        let within = self.area_in(area.source, area.to.target, origin, region);
         let (stencil, pixel_to_box) = match clip.mask {
             None => return self.draw_commands(members, within, None),
             Some(ClipMask::Box { pixel_to_box }) => (None, pixel_to_box * Affine2::from_translation(region.min)),
-            Some(ClipMask::Stencil) => (Some(self.draw_offscreen(stencil, region, UVec2::ZERO)?), Affine2::IDENTITY),
+            Some(ClipMask::Stencil) => {
+                (Some(self.draw_offscreen(area.source, stencil, region, UVec2::ZERO)?), Affine2::IDENTITY)
+            }
         };
         let gl = self.gl;
         let run = |pipeline: &mut Pipeline, pass: ClipPass, source: &RenderTarget, to: Destination<'_>, blend| {
@@ -160,13 +157,16 @@ impl DrawListExecutor<'_> {
         run(self.pipeline, ClipPass::Restore, &saved, within.to, add)
     }
 
-    fn draw_batch(&mut self, batch: &Batch, DrawArea { to, world_to_clip, .. }: DrawArea<'_>) -> Result {
+    fn draw_batch(&mut self, batch: &Batch, DrawArea { source, to, world_to_clip, .. }: DrawArea<'_>) -> Result {
         let Self { gl, view, .. } = *self;
         batch.cause.inspect(|cause| self.stats.count_breaks(*cause, 1));
         self.stats.count_breaks(BatchBreak::Full, (batch.quads.len() - 1) / QUADS_PER_DRAW);
         let (material, node_to_world, is_tinted) = match &batch.shading {
             Shading::Outlined(shading) => {
-                self.stats.draw_calls += self.pipeline.draw_outlined(gl, to, batch, shading, world_to_clip)?;
+                let composites = self.composites(source, shading.flood_batch)?;
+                let composites = composites.as_ref().map(|target| &*target.texture);
+                self.stats.draw_calls +=
+                    self.pipeline.draw_outlined(gl, to, batch, shading, composites, world_to_clip)?;
                 self.stats.quads += batch.quads.len();
                 return Ok(());
             }
@@ -201,7 +201,7 @@ fn split_first(commands: &[DrawCommand]) -> Option<(&DrawCommand, &[DrawCommand]
     let (command, after) = commands.split_first()?;
     let (members, rest) = after.split_at(match command {
         DrawCommand::Batch(_) => 0,
-        DrawCommand::Group { length, .. } | DrawCommand::Clip { length, .. } => *length,
+        DrawCommand::Clip { length, .. } => *length,
     });
     Some((command, members, rest))
 }

@@ -13,9 +13,9 @@ mod texture;
 pub(crate) mod version;
 
 pub(crate) use blend::GlBlend;
-pub(crate) use program::{BatchedProgram, InternalProgram, LinkedProgram, NamedUniform, UniformInput};
+pub(crate) use program::{BatchedProgram, InternalProgram, LinkedProgram, UniformInput};
+pub(crate) use quads::{Attribute, PlainVertex, QuadBuffer, Tint, VertexLayout, VertexQuad, VertexStream};
 pub(crate) use quads::{OptionalStreams, QUADS_PER_DRAW, RecordId, ViewportQuad, WHITE};
-pub(crate) use quads::{PlainVertex, QuadBuffer, Tint, VertexQuad, VertexStream};
 pub(crate) use texture::{GlTexture, RenderTarget, Samplers, TexelFormat};
 
 use crate::{Error, ErrorKind, Result, limits};

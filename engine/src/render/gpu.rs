@@ -64,8 +64,9 @@ impl Gpu {
     }
 
     pub fn outline_cache(&self) -> OutlineCache {
-        let empty = OutlineCache { fields: 0, built: 0, bytes: 0, budget: 0 };
-        self.renderer().map_or(empty, |renderer| renderer.resources.fields.summary())
+        let Some(renderer) = self.renderer() else { return OutlineCache::default() };
+        let floods = &renderer.resources.floods;
+        OutlineCache { floods: floods.flooded(), flood_bytes: floods.bytes(), ..renderer.resources.fields.summary() }
     }
 
     pub fn set_outline_budget(&self, bytes: usize) {

@@ -35,6 +35,12 @@ impl MaterialRuns {
         &self.0
     }
 
+    /// The runs that have any of `quads`.
+    pub fn within(&self, quads: Range<usize>) -> &[MaterialRun] {
+        let later = &self.0[self.0.partition_point(|run| run.quads.end <= quads.start)..];
+        &later[..later.partition_point(|run| run.quads.start < quads.end)]
+    }
+
     pub fn add(&mut self, quads: Range<usize>, material: &Material, node_to_world: Affine2, starts_batch: bool) {
         let mut differences = None;
         if let Some(last) = self.0.last_mut().filter(|last| last.quads.end == quads.start) {

@@ -1,16 +1,18 @@
 //! Draws the exact outline, by either of two methods that give the same picture.
 //!
 //! A sprite with no material is usually a [`FieldSprite`]: its shader reads a cached distance field as well as its art.
-//! Anything else is an [`OutlinedGroup`]: it is drawn offscreen, and a flood finds the distances in that picture every
-//! frame. Both methods turn the distance into colour with a [`Band`].
+//! Anything else is an [`OutlinedGroup`]: it is drawn offscreen, and a [`flood`] finds the distances in that picture.
+//! Both methods turn the distance into colour with a [`Band`].
 
 mod allowance;
 mod band_quad;
 mod distance_field;
 mod field_cache;
 mod field_unions;
+mod flood;
 mod group;
 mod like_sprites;
+mod paint;
 mod record;
 mod sprite;
 mod sprite_field;
@@ -20,8 +22,12 @@ mod survey;
 pub(super) use band_quad::FieldBand;
 pub(super) use field_cache::{Field, FieldCache};
 pub(super) use field_unions::{FieldUnions, JoinedField};
-pub(super) use group::{FloodedGroup, GroupContents, OutlineMetrics, OutlinedGroup};
+pub(super) use flood::{
+    FloodBatch, FloodCache, FloodPasses, FloodQueue, FloodStage, GroupSlots, PassTargets, SlotDrawing,
+};
+pub(super) use group::{CompositePart, GroupContents, OutlineMetrics, OutlinedGroup};
 pub(super) use like_sprites::{LikeSprites, SpriteLikeness};
+pub(super) use paint::PaintMaterials;
 pub(super) use record::OutlineShading;
 pub(super) use sprite::{FieldLayers, FieldSprite};
 
@@ -112,14 +118,6 @@ impl Band {
     /// The reach that `band.glsl` takes.
     fn shader_reach(&self) -> Vec2 {
         if self.is_filled { self.reach.with_y(FILLING_REACH) } else { self.reach }
-    }
-
-    /// Fades the band and the art as one picture.
-    fn faded(mut self, opacity: f32) -> Self {
-        self.tint *= opacity;
-        self.over_transparent *= opacity;
-        self.over_opaque *= opacity;
-        self
     }
 
     /// How far outside the edge the band can paint where there is no art.

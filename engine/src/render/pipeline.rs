@@ -8,7 +8,7 @@ use super::builtin_uniforms::{BuiltinUniforms, DrawTransforms};
 use super::draw_list::{Batch, DrawList, FULL_QUAD};
 use super::gl::{BatchedProgram, OptionalStreams, Tint, UniformInput, VertexStream, ViewportQuad};
 use super::gl::{Gl, GlBlend, GlTexture, InternalProgram, LinkedProgram, QuadBuffer, RenderTarget, Samplers};
-use super::outline::{FloodedGroup, OutlineShading};
+use super::outline::{FloodPasses, OutlineShading};
 use super::records::RecordBuffers;
 use super::textures::{AlphaFormat, GpuTextures, TargetPool, WeakKeyMap};
 use crate::assets::UniformValue;
@@ -29,8 +29,10 @@ use std::rc::Rc;
 pub(super) struct Pipeline {
     pub textures: GpuTextures,
     pub pool: TargetPool,
-    /// The executor's stack of groups that are flooded but not yet composited. It is here to reuse its memory.
-    pub flooded_ahead: Vec<FloodedGroup>,
+    /// It is made on its first use.
+    pub flood_passes: Option<Box<FloodPasses>>,
+    /// What a material's [`exact::OUTLINE_SAMPLER`] reads while it paints outlines.
+    pub outline_distances: Option<Rc<GlTexture>>,
     /// One program for each pass of a translation.
     programs: WeakKeyMap<Translation, Rc<[LinkedProgram]>>,
     buffer: QuadBuffer,
@@ -42,8 +44,9 @@ pub(super) struct Pipeline {
     viewport_quad: ViewportQuad,
     /// Each is made on its first use, and found again by its fragment shader's text.
     viewport_programs: Vec<(&'static str, InternalProgram)>,
-    /// The simple one and the [detailed](OutlineShading::is_detailed) one. Each is made on its first use.
-    outline_programs: [Option<InternalProgram>; 2],
+    /// The simple one and the [detailed](OutlineShading::is_detailed) one, each without and with composites.
+    /// Each is made on its first use.
+    outline_programs: [[Option<InternalProgram>; 2]; 2],
     tinted: Material,
     untinted: Material,
     unpremultiply: Material,
@@ -130,13 +133,14 @@ impl Pipeline {
             samplers: Samplers::default(),
             viewport_quad: ViewportQuad::new(gl)?,
             viewport_programs: Vec::new(),
-            flooded_ahead: Vec::new(),
+            flood_passes: None,
+            outline_distances: None,
             programs: WeakKeyMap::default(),
             buffer: QuadBuffer::new(gl)?,
             tints: VertexStream::new(gl)?,
             records: RecordBuffers::new(gl)?,
             has_read_records: false,
-            outline_programs: [None, None],
+            outline_programs: Default::default(),
             tinted: material("builtin:sprite.frag", plain::SPRITE_FRAGMENT),
             untinted: material("builtin:untinted.frag", plain::UNTINTED_FRAGMENT),
             unpremultiply: material("builtin:straighten.frag", plain::STRAIGHTEN_FRAGMENT),
@@ -150,13 +154,13 @@ impl Pipeline {
         self.textures.screen = screen;
         self.time = time;
         self.serial = 0;
-        self.flooded_ahead.clear();
         self.textures.begin_frame();
     }
 
     pub fn end_frame(&mut self) {
         self.textures.free_unused();
         self.pool.end_frame();
+        self.flood_passes.iter_mut().for_each(|passes| passes.end_frame());
         self.material_batches.end_frame();
         self.programs.free_unused();
         if !std::mem::take(&mut self.has_read_records) {
@@ -213,6 +217,11 @@ impl Pipeline {
         let mut bindings: SmallVec<[SamplerBinding; 4]> = SmallVec::new();
         for uniform in program.uniforms.iter().filter(|uniform| uniform.ty == UniformType::Sampler) {
             let Sampling { default_texel, nearest, wrap } = translation.uniforms[uniform.slot].sampling;
+            let name = &translation.uniforms[uniform.slot].name;
+            if let Some(distances) = self.outline_distances.as_ref().filter(|_| name == exact::OUTLINE_SAMPLER) {
+                bindings.push(SamplerBinding { texture: distances.clone(), nearest: true, wrap });
+                continue;
+            }
             let (source, filter) = match (&material.values[uniform.slot], default_texel) {
                 (Some(UniformValue::Texture(set)), _) => (&TextureSource::Own(set.clone()), Filter::Linear),
                 (_, Some(rgba)) => (&self.textures.solid_color(gl, rgba)?, Filter::Linear),
@@ -275,13 +284,15 @@ impl Pipeline {
         Ok(stats)
     }
 
-    /// Draws a batch in which some quads have outlines from distance fields. Returns the number of draw calls.
+    /// Draws a batch in which some quads have outlines from distance fields, or show `composites`.
+    /// Returns the number of draw calls.
     pub fn draw_outlined(
         &mut self,
         gl: Gl<'_>,
         to: Destination<'_>,
         batch: &Batch,
         shading: &OutlineShading,
+        composites: Option<&GlTexture>,
         world_to_clip: Affine2,
     ) -> Result<usize> {
         let Some(records) = &self.records.texture else { return Ok(0) };
@@ -291,17 +302,21 @@ impl Pipeline {
         self.samplers.bind(gl, 0, &art, batch.state.filter == Filter::Nearest, [Wrap::Clamp; 2])?;
         self.samplers.bind(gl, 1, &fields, false, [Wrap::Clamp; 2])?;
         self.samplers.bind(gl, 2, records, true, [Wrap::Clamp; 2])?;
+        composites.map_or(Ok(()), |composites| self.samplers.bind(gl, 3, composites, true, [Wrap::Clamp; 2]))?;
         let uniforms = [
             ("u_art", UniformInput::Int(0)),
             ("u_fields", UniformInput::Int(1)),
             ("husk_records", UniformInput::Int(2)),
+            ("u_composites", UniformInput::Int(3)),
             ("u_cellSize", UniformInput::Vec2(fields.size.as_vec2().recip())),
             ("u_worldToClip", UniformInput::Affine(world_to_clip)),
         ];
         let fragment = if shading.is_detailed { exact::DETAILED_SPRITE_FRAGMENT } else { exact::SPRITE_FRAGMENT };
-        let program = match &mut self.outline_programs[usize::from(shading.is_detailed)] {
+        let switch = if composites.is_some() { exact::WITH_COMPOSITES } else { "" };
+        let programs = &mut self.outline_programs[usize::from(shading.is_detailed)];
+        let program = match &mut programs[usize::from(composites.is_some())] {
             Some(program) => program,
-            none => none.insert(InternalProgram::new(gl, exact::SPRITE_VERTEX, fragment)?),
+            none => none.insert(InternalProgram::new(gl, exact::SPRITE_VERTEX, &[switch, fragment].concat())?),
         };
         program.bind(gl, uniforms);
         to.target.bind(gl, to.viewport);

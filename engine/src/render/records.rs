@@ -32,6 +32,14 @@ impl Records {
         self.generation
     }
 
+    pub fn texels_from(&self, first: usize) -> &[RecordTexel] {
+        &self.texels[first..]
+    }
+
+    pub fn id_of(&self, quad: usize) -> RecordId {
+        self.ids.get(quad).map_or(RecordId::NONE, |ids| ids[0])
+    }
+
     pub fn push(&mut self, record: &[RecordTexel]) -> RecordId {
         let id = RecordId(self.texels.len() as f32);
         self.texels.extend_from_slice(record);

@@ -78,8 +78,8 @@ impl Add for DrawStats {
     }
 }
 
-/// The state of the cache of distance fields for [outlined](crate::Node::set_outline) sprites.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The state of the caches of distance fields for [outlined](crate::Node::set_outline) sprites and groups.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct OutlineCache {
     /// How many fields are cached.
@@ -90,6 +90,10 @@ pub struct OutlineCache {
     pub bytes: usize,
     /// The most that [`bytes`](Self::bytes) may be.
     pub budget: usize,
+    /// How many times a group was flooded since the engine started. One that has only moved is not flooded again.
+    pub floods: u64,
+    /// The texture memory that keeps floods from frame to frame. It is at most 40 MiB, apart from the budget.
+    pub flood_bytes: usize,
 }
 
 /// How long recent frames took. Each is a mean, except `slowest_frame`.

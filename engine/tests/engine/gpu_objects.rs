@@ -78,7 +78,8 @@ fn outlines_keep_their_targets_while_they_move_and_free_them_when_they_go() {
     draw_until_spare_targets_go(&mut game);
     let [before, _, ref later @ .., after] = game.state::<Vec<Census>>()[..] else { panic!("frames were drawn") };
     let moving = &later[..20];
-    assert!(moving.iter().all(|census| *census == moving[0]) && moving[0][1] == before[1] + 3, "{moving:?}");
+    // The picture, two floods, a page of kept floods, and the composite.
+    assert!(moving.iter().all(|census| *census == moving[0]) && moving[0][1] == before[1] + 5, "{moving:?}");
     assert_eq!(after[..2], [before[0] - 1, before[1]]);
 }
 

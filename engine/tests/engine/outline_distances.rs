@@ -275,7 +275,7 @@ fn soft_disc(ramp: f32, core: f32) -> Image {
 fn an_outer_outline_goes_under_all_of_a_soft_edge_but_not_under_a_translucent_core() {
     for (ramp, core, group) in [(6.0, 1.0), (20.0, 1.0), (9.0, 0.7)]
         .into_iter()
-        .flat_map(|(ramp, core)| [false].map(|group| (ramp, core, group)))
+        .flat_map(|(ramp, core)| [false, true].map(|group| (ramp, core, group)))
     {
         let mut game = stage();
         let art = soft_disc(ramp, core);

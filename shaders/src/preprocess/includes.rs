@@ -174,6 +174,7 @@ fn find_builtin(name: &str, dialect: Dialect) -> Option<&'static Builtin> {
     let file = ALIASES.iter().find(|(alias, _)| *alias == file).map_or(file, |(_, chunk)| chunk);
     let named = |name: &str| CHUNKS.iter().find(|chunk| chunk.name == name);
     match dialect {
+        _ if name.starts_with("husk2d/") => named(name),
         Dialect::Cocos2dx => named(&format!("axmol/{file}")),
         Dialect::Creator2 => named(&format!("creator2/{file}")).or_else(|| named(file)),
         Dialect::Creator3 => named(file),

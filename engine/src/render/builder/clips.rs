@@ -48,7 +48,8 @@ impl DrawListBuilder<'_> {
     /// Returns the pixels that the stencil may cover.
     fn add_stencil(&mut self, clip: PlacedNode, stencil: Visit, pixels: Bounds) -> Bounds {
         let opacity = self.tree.opacity_inherited_by_stencil(clip.id);
-        let offscreen = Some(OffscreenPass { owner: None, opacity, contents: GroupContents::NOTHING });
+        let offscreen =
+            Some(OffscreenPass { owner: None, opacity, soft_threshold: None, contents: GroupContents::NOTHING });
         let mut scope = BuildScope { clip: pixels, offscreen };
         // A camera that sees a member but not the stencil's layer must still clip that member.
         let visibility = std::mem::replace(&mut self.visibility, Layers::ALL);

@@ -4,7 +4,7 @@ use super::{Gl, Owned, failure, initialisers};
 use crate::assets::shader::{ATTRIBUTES, Glsl, Scalar, ShaderPass, UniformSlot, UniformType};
 use crate::{Error, Result};
 use bytemuck::cast_slice;
-use glam::{Affine2, IVec2, Mat2, Mat3, Vec2, Vec3, Vec4};
+use glam::{Affine2, IVec2, Mat3, Vec2, Vec4};
 use glow::HasContext;
 use husk2d_shaders::exact::VIEWPORT_VERTEX;
 use husk2d_shaders::records::{self, RecordLayout};
@@ -24,11 +24,8 @@ pub(crate) enum UniformInput {
     /// Also a sampler's texture unit.
     Int(i32),
     IVec2(IVec2),
-    Float(f32),
     Vec2(Vec2),
-    Vec3(Vec3),
     Vec4(Vec4),
-    Mat2(Mat2),
     /// A `mat3`.
     Affine(Affine2),
 }
@@ -63,11 +60,8 @@ impl InternalProgram {
                 match input {
                     UniformInput::Int(value) => gl.api.uniform_1_i32(at, value),
                     UniformInput::IVec2(value) => gl.api.uniform_2_i32_slice(at, value.as_ref()),
-                    UniformInput::Float(value) => gl.api.uniform_1_f32(at, value),
                     UniformInput::Vec2(value) => gl.api.uniform_2_f32_slice(at, value.as_ref()),
-                    UniformInput::Vec3(value) => gl.api.uniform_3_f32_slice(at, value.as_ref()),
                     UniformInput::Vec4(value) => gl.api.uniform_4_f32_slice(at, value.as_ref()),
-                    UniformInput::Mat2(value) => gl.api.uniform_matrix_2_f32_slice(at, false, value.as_ref()),
                     UniformInput::Affine(it) => gl.api.uniform_matrix_3_f32_slice(at, false, Mat3::from(it).as_ref()),
                 }
             }

@@ -138,13 +138,13 @@ pub(crate) struct OptionalStreams<'a> {
 }
 
 /// A vertex stream, with the vertex array and the indices that draw it as quads.
-pub(crate) struct QuadBuffer {
-    pub vertices: VertexStream<PlainVertex>,
+pub(crate) struct QuadBuffer<V = PlainVertex> {
+    pub vertices: VertexStream<V>,
     array: Owned<glow::VertexArray>,
     _indices: Owned<glow::Buffer>,
 }
 
-impl QuadBuffer {
+impl<V: VertexLayout> QuadBuffer<V> {
     pub fn new(gl: Gl<'_>) -> Result<Self> {
         let pattern: Vec<[u16; 6]> =
             (0..QUADS_PER_DRAW as u16).map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| quad * 4 + corner)).collect();

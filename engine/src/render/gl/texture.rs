@@ -237,6 +237,20 @@ impl RenderTarget {
         }
     }
 
+    /// Copies `region` to `origin` in `to`.
+    pub fn copy_region(&self, gl: Gl<'_>, region: PixelRect, to: &Self, origin: UVec2) {
+        let [x, y, width, height] = gl_rect(region);
+        let (left, bottom) = origin.as_ivec2().into();
+        let (right, top) = (left + width, bottom + height);
+        // SAFETY: the context is current, and the framebuffers are alive.
+        unsafe {
+            gl.api.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffer.name));
+            gl.api.bind_framebuffer(glow::DRAW_FRAMEBUFFER, Some(to.framebuffer.name));
+            let (buffer, filter) = (glow::COLOR_BUFFER_BIT, glow::NEAREST);
+            gl.api.blit_framebuffer(x, y, x + width, y + height, left, bottom, right, top, buffer, filter);
+        }
+    }
+
     /// Copies this target to `origin` in `to`, whose size is `size`, and makes the rest of `to` black.
     /// `None` is the window. That is also made opaque, so that no compositor shows the desktop through it.
     /// `origin` and `size` are multiplied by `magnification`.

@@ -85,7 +85,7 @@ impl DrawList {
         let (origin, page) = (field.slot.region.origin.as_vec2(), &field.slot.page);
         let vertices = std::array::from_fn(|i| PlainVertex { position: corners[i], uv: origin + cells[i] });
         let is_detailed = RecordHeader::bands_in([0, 1].map(|index| self.records.texel(record, index))) > 1;
-        let shading = OutlineShading { field_page: Some(page.clone()), has_art: false, is_detailed };
+        let shading = OutlineShading { field_page: Some(page.clone()), has_art: false, is_detailed, flood_batch: None };
         let state = BatchState { source: TextureSource::Page(page.clone()), filter: Filter::Linear, blend };
         self.add_outlined(TintedQuad { vertices, tints: [WHITE; 4] }, record, state, shading);
     }

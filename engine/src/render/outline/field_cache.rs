@@ -141,6 +141,11 @@ impl FieldCache {
         entry.survey.advance(image, frame, threshold, &self.allowance)
     }
 
+    /// For how many texels inside its silhouette a frame's edge is soft. It is 0 until the frame has been read.
+    pub fn soft_depth(&mut self, image: &Rc<Image>, frame: PixelRect, threshold: f32) -> f32 {
+        self.survey(image, frame, Threshold::new(threshold)).map_or(0.0, |art| art.soft_depth)
+    }
+
     /// Runs `locate` with no limit on the work of building.
     pub fn without_delay(&mut self, locate: impl FnOnce(&mut Self)) {
         let left = self.allowance.reset(usize::MAX);
@@ -179,7 +184,13 @@ impl FieldCache {
     }
 
     pub fn summary(&self) -> OutlineCache {
-        OutlineCache { fields: self.fields().count(), built: self.built, bytes: self.bytes(), budget: self.budget }
+        OutlineCache {
+            fields: self.fields().count(),
+            built: self.built,
+            bytes: self.bytes(),
+            budget: self.budget,
+            ..OutlineCache::default()
+        }
     }
 
     fn fields(&self) -> impl Iterator<Item = &Rc<Field>> {

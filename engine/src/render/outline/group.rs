@@ -1,26 +1,25 @@
-//! Outlines a group: sizes its offscreen picture, floods that picture with distances, and composites the result.
+//! Measures a group's outlines: the pixels that its offscreen picture covers, and the floods that the picture needs.
 //! All bounds are in the pixels of the camera's viewport.
 
 use super::distance_field::Threshold;
+use super::flood::{Flood, FloodMethod};
 use super::{Band, OVERLAP_TEXELS};
 use crate::base::{Bounds, ScaleRange};
-use crate::render::gl::{Gl, GlBlend, NamedUniform, RenderTarget, TexelFormat, UniformInput};
-use crate::render::pipeline::{Destination, Pipeline, gl_blend};
-use crate::{Blend, Filter, Outline, OutlineUnits, PixelArt, PixelRect, Result};
-use glam::{Affine2, Mat2, UVec2, Vec2, Vec4};
-use husk2d_shaders::exact;
+use crate::limits::STACKED_OUTLINES;
+use crate::{Color, Outline, OutlineLayer, OutlineUnits};
+use glam::{Affine2, Mat2, UVec2, Vec2};
 use smallvec::SmallVec;
-use std::iter::successors;
-use std::rc::Rc;
 
 /// The overlap grows with a texel's size on screen up to this. A wider one would fill in translucent art nearby.
 const WIDEST_TEXEL_PIXELS: f32 = 48.0;
+/// An outline goes no further than this under a soft edge, which bounds the number of passes.
+const DEEPEST_SOFT_PIXELS: f32 = 256.0;
 /// Transparent pixels around the art, so that the flood finds an edge where the art ends.
 const BORDER_PIXELS: f32 = 2.0;
 /// A pixel-art grid may always have this many cells, however few pixels show it.
 const ALWAYS_ALLOWED_CELLS: f32 = 1_048_576.0;
-/// A flood stores vectors in 16-bit fixed point. It is scaled so that no component exceeds this.
-const LARGEST_STORED: f32 = 32_000.0;
+/// A picture of up to this many pixels is never cut by the view, so that its flood lasts while it crosses the border.
+const ALWAYS_WHOLE_PIXELS: f32 = 65_536.0;
 
 /// A summary of what a group's members draw.
 #[derive(Clone, Copy)]
@@ -28,14 +27,21 @@ pub(crate) struct GroupContents {
     pub bounds: Bounds,
     /// From texels to pixels, for the most magnified member, which has the softest edge.
     pub texel: Mat2,
+    /// For how many pixels inside the silhouette the softest member's alpha goes on rising. 0 for most art.
+    pub soft_depth: f32,
     pub reads_frag_coord: bool,
     /// Whether a member would look wrong if drawn offscreen: it blends with the backdrop, or has its own opacity.
     pub must_draw_directly: bool,
 }
 
 impl GroupContents {
-    pub const NOTHING: Self =
-        Self { bounds: Bounds::EMPTY, texel: Mat2::IDENTITY, reads_frag_coord: false, must_draw_directly: false };
+    pub const NOTHING: Self = Self {
+        bounds: Bounds::EMPTY,
+        texel: Mat2::IDENTITY,
+        soft_depth: 0.0,
+        reads_frag_coord: false,
+        must_draw_directly: false,
+    };
 
     pub fn include(&mut self, other: Self) {
         let ellipse = |texel: Mat2| texel * texel.transpose();
@@ -45,76 +51,100 @@ impl GroupContents {
             self.texel = Mat2::IDENTITY * ScaleRange::of(self.texel).most.max(ScaleRange::of(other.texel).most);
         }
         self.bounds = self.bounds.union(other.bounds);
+        self.soft_depth = self.soft_depth.max(other.soft_depth);
         self.reads_frag_coord |= other.reads_frag_coord;
         self.must_draw_directly |= other.must_draw_directly;
     }
 }
 
-/// An outline's size in pixels, which is known before its members are.
+/// The sizes in pixels of a stack of outlines, which are known before its members are.
 pub(in crate::render) struct OutlineMetrics<'a> {
-    outline: &'a Outline,
-    unit_to_pixel: Mat2,
+    /// The top one first.
+    pub outlines: &'a [OutlineLayer],
+    pub node_to_pixel: Affine2,
     /// The grid of a pixel-art outline.
     cell_to_pixel: Affine2,
+    pixel_ratio: Vec2,
+}
+
+/// The same for one of the stack.
+struct LayerMetrics {
+    outline: Outline,
+    unit_to_pixel: Mat2,
+    cell_to_pixel: Affine2,
+    soft_depth: f32,
 }
 
 /// All that is needed to flood and composite one group.
 pub(in crate::render) struct OutlinedGroup {
     /// The pixels that the offscreen picture covers.
     pub region: Bounds,
-    /// The part of `region` that is composited.
+    /// `region`, before it was rounded out to whole pixels.
+    pub(super) exact_region: Bounds,
+    /// The pixels that are composited.
     pub shown: Bounds,
-    /// Where `region` starts in the offscreen target.
-    pub origin: UVec2,
-    pub blend: Blend,
-    threshold: Threshold,
-    band: Band,
-    method: FloodMethod,
+    /// `shown`, before it was rounded out. Unlike that, it keeps its shape when the group moves.
+    pub exact_shown: Bounds,
+    /// Whether some of the art or of an outline is outside `shown`.
+    pub(super) is_cut: bool,
+    pub(super) opacity: f32,
+    /// A corner of a cell of the pixel-art grid. It moves with the node.
+    pub(super) grid_origin: Vec2,
+    /// Scales a unit vector to the length of the overlap in that direction, in pixels.
+    pub(super) overlap: Mat2,
+    /// The top one first. There is at least one.
+    pub layers: SmallVec<[GroupLayer; STACKED_OUTLINES]>,
+    pub(super) floods: SmallVec<[Flood; STACKED_OUTLINES]>,
+    /// Whether the members are drawn directly, so that the composites hold only the outlines.
+    pub leaves_out_art: bool,
 }
 
-enum FloodMethod {
-    Round {
-        /// From pixels to the band's units. A unit is one pixel in the direction where the band is widest.
-        metric: Mat2,
-        /// Scales a unit vector to the length of the overlap in that direction, in pixels.
-        overlap: Mat2,
-    },
-    PixelArt {
-        shape: PixelArt,
-        /// The pixels count from the corner of the group's region.
-        cell_to_pixel: Affine2,
-        cells: UVec2,
-    },
+/// One of a group's stacked outlines.
+#[derive(Clone, Copy)]
+pub(in crate::render) struct GroupLayer {
+    /// With a material it is white, and the paint multiplies it.
+    pub(super) band: Band,
+    /// An index into the group's floods.
+    pub(super) flood: usize,
+    /// In pixels.
+    pub(super) offset: Vec2,
+    pub(super) unit_to_pixel: Mat2,
+    /// The length of one of the outline's units, in the band's.
+    pub(super) unit: f32,
+    /// The pixels that a material paints. `None` if it has no material, or is out of view.
+    pub painted: Option<Bounds>,
 }
 
-struct FloodPlan {
-    cells: UVec2,
-    /// For each spreading pass, how many cells away it looks.
-    steps: SmallVec<[u32; 16]>,
-    /// The uniforms that all the passes share.
-    uniforms: SmallVec<[NamedUniform; 12]>,
-}
-
-/// A group whose distances are found, and which is ready to be composited.
-pub(crate) struct FloodedGroup {
-    picture: Rc<RenderTarget>,
-    flood: Rc<RenderTarget>,
-    shader: &'static str,
-    uniforms: SmallVec<[NamedUniform; 12]>,
-    /// Including the call that will composite it.
-    pub draw_calls: usize,
+/// What one composite of a group holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::render) enum CompositePart {
+    Whole,
+    /// Only the outlines that go under the art.
+    UnderArt,
+    OverArt,
 }
 
 impl<'a> OutlineMetrics<'a> {
     /// `None` if a scale of 0 leaves nothing to draw.
-    pub fn new(outline: &'a Outline, node_to_pixel: Affine2, cell_to_node: Affine2, pixel_ratio: Vec2) -> Option<Self> {
-        let unit_to_pixel = match outline.units() {
-            OutlineUnits::Local => node_to_pixel.matrix2,
-            OutlineUnits::Screen => Mat2::from_diagonal(pixel_ratio),
-        };
+    pub fn new(
+        outlines: &'a [OutlineLayer],
+        node_to_pixel: Affine2,
+        cell_to_node: Affine2,
+        pixel_ratio: Vec2,
+    ) -> Option<Self> {
         let cell_to_pixel = node_to_pixel * cell_to_node;
-        let is_invertible = cell_to_pixel.inverse().is_finite() && unit_to_pixel.inverse().is_finite();
-        is_invertible.then_some(Self { outline, unit_to_pixel, cell_to_pixel })
+        let is_invertible = cell_to_pixel.inverse().is_finite() && node_to_pixel.matrix2.inverse().is_finite();
+        is_invertible.then_some(Self { outlines, node_to_pixel, cell_to_pixel, pixel_ratio })
+    }
+
+    /// The top outline decides for the whole stack.
+    pub fn is_knockout(&self) -> bool {
+        self.outlines[0].outline().is_knockout()
+    }
+
+    /// The threshold of the top outline that goes under the art's edge.
+    pub fn soft_threshold(&self) -> Option<f32> {
+        self.layers().find(|layer| layer.band().overlaps.y > 0.0).map(|layer| layer.outline.threshold())
     }
 
     /// The area in which any art could affect what is drawn within `clip`.
@@ -122,49 +152,104 @@ impl<'a> OutlineMetrics<'a> {
         clip.grown(self.reach() + OVERLAP_TEXELS * WIDEST_TEXEL_PIXELS)
     }
 
-    /// How far the band reaches along each axis, in pixels.
+    /// How far the bands reach along each axis, in pixels.
     pub fn reach(&self) -> Vec2 {
-        self.in_pixels(self.band(self.cell_to_pixel).reach.max_element())
+        let reach = |layer: LayerMetrics| layer.in_pixels(layer.band().reach.max_element()) + layer.offset().abs();
+        self.layers().map(reach).fold(Vec2::ZERO, Vec2::max)
     }
 
-    /// Places the group's picture within `limits`. `None` if neither the members nor the outline show within `clip`.
-    pub fn group(
-        &self,
-        contents: GroupContents,
-        clip: Bounds,
-        limits: Bounds,
-        opacity: f32,
-        blend: Blend,
-    ) -> Option<OutlinedGroup> {
-        let mut band = self.band(self.cell_to_pixel);
+    /// Places the group's picture within `limits`. `None` if neither the members nor an outline show within `clip`.
+    pub fn group(&self, contents: GroupContents, clip: Bounds, limits: Bounds, opacity: f32) -> Option<OutlinedGroup> {
         let texel = contents.texel * (WIDEST_TEXEL_PIXELS / ScaleRange::of(contents.texel).most).min(1.0);
         let overlap = texel.transpose() * OVERLAP_TEXELS;
-        let shown = contents.bounds.grown(self.in_pixels(band.outer_reach())).intersection(clip).intersection(limits);
-        if shown.is_empty() {
+        let soft_depth = contents.soft_depth.min(DEEPEST_SOFT_PIXELS);
+        let art = contents.bounds.grown(Vec2::splat(BORDER_PIXELS));
+        let unmoved_band = |layer: &LayerMetrics| contents.bounds.grown(layer.in_pixels(layer.band().outer_reach()));
+
+        // The picture needs the bands that show, before they are moved, and all the art that is near enough to matter.
+        let mut covered = art;
+        let mut whole = art;
+        let mut needed = art.intersection(clip);
+        for layer in self.layers() {
+            let band = unmoved_band(&layer);
+            let seen = clip.moved(-layer.offset());
+            let reach = layer.band().under_soft_edge(soft_depth).reach.max_element();
+            let relevant = seen.grown(layer.in_pixels(reach) + ScaleRange::of(overlap).most);
+            covered = covered.union(band.moved(layer.offset()));
+            whole = whole.union(band);
+            needed = needed.union(band.intersection(seen)).union(art.intersection(relevant));
+        }
+        let shown = covered.intersection(clip).intersection(limits);
+        let needed = needed.intersection(limits);
+        if shown.is_empty() || needed.is_empty() {
             return None;
         }
-        let relevant = clip.grown(self.in_pixels(band.reach.max_element()) + ScaleRange::of(overlap).most);
-        let art = contents.bounds.grown(Vec2::splat(BORDER_PIXELS)).intersection(relevant);
-        let region = shown.union(art).intersection(limits).rounded_out();
+        let area = |bounds: Bounds| bounds.size().element_product();
+        let is_whole = limits.covers(whole) && area(whole) <= ALWAYS_WHOLE_PIXELS.max(2.0 * area(needed));
+        let exact_region = if is_whole { whole } else { needed };
 
-        let method = if let Some(shape) = self.outline.pixel_art() {
-            let (cell_to_pixel, cells) = self.grid_over(region, limits);
-            band = self.band(cell_to_pixel);
-            let cell_to_pixel = Affine2::from_translation(-region.min) * cell_to_pixel;
-            FloodMethod::PixelArt { shape, cell_to_pixel, cells }
-        } else {
-            let metric = self.unit_to_pixel.inverse() * ScaleRange::of(self.unit_to_pixel).most;
-            FloodMethod::Round { metric, overlap }
+        let mut group = OutlinedGroup {
+            region: exact_region.rounded_out(),
+            exact_region,
+            shown: shown.rounded_out(),
+            exact_shown: shown,
+            is_cut: shown != covered,
+            opacity,
+            grid_origin: self.cell_to_pixel.translation,
+            overlap,
+            layers: SmallVec::new(),
+            floods: SmallVec::new(),
+            leaves_out_art: false,
         };
-        let threshold = Threshold::new(self.outline.threshold());
-        let band = band.faded(opacity);
-        Some(OutlinedGroup { region, shown: shown.rounded_out(), origin: UVec2::ZERO, blend, threshold, band, method })
+        for (layer, given) in self.layers().zip(self.outlines) {
+            let band = unmoved_band(&layer).intersection(group.region).moved(layer.offset()).intersection(limits);
+            let painted = Some(band.rounded_out()).filter(|_| given.material().is_some() && !band.is_empty());
+            group.add_layer(LayerMetrics { soft_depth, ..layer }, painted, limits);
+        }
+        Some(group)
     }
 
-    fn band(&self, cell_to_pixel: Affine2) -> Band {
+    fn layers(&self) -> impl Iterator<Item = LayerMetrics> {
+        let is_knockout = self.is_knockout();
+        self.outlines.iter().map(move |layer| {
+            let outline = layer.outline().clone().with_knockout(is_knockout);
+            let unit_to_pixel = match outline.units() {
+                OutlineUnits::Local => self.node_to_pixel.matrix2,
+                OutlineUnits::Screen => Mat2::from_diagonal(self.pixel_ratio),
+            };
+            LayerMetrics { outline, unit_to_pixel, cell_to_pixel: self.cell_to_pixel, soft_depth: 0.0 }
+        })
+    }
+}
+
+impl LayerMetrics {
+    fn unit_to_cell(&self) -> Mat2 {
+        self.cell_to_pixel.matrix2.inverse() * self.unit_to_pixel
+    }
+
+    /// The length of one of the outline's units, in the band's.
+    fn unit(&self) -> f32 {
         match self.outline.pixel_art() {
-            Some(_) => Band::pixel_art(self.outline, cell_to_pixel.matrix2.inverse() * self.unit_to_pixel),
-            None => Band::round(self.outline, self.outline.width() * ScaleRange::of(self.unit_to_pixel).most, 1.0),
+            Some(_) => ScaleRange::of(self.unit_to_cell()).mean(),
+            None => ScaleRange::of(self.unit_to_pixel).most,
+        }
+    }
+
+    fn band(&self) -> Band {
+        match self.outline.pixel_art() {
+            Some(_) => Band::pixel_art(&self.outline, self.unit_to_cell()),
+            None => {
+                Band::round(&self.outline, self.outline.width() * self.unit(), 1.0).under_soft_edge(self.soft_depth)
+            }
+        }
+    }
+
+    /// In pixels. Pixel art moves by whole cells.
+    fn offset(&self) -> Vec2 {
+        match (Band::offset_of(&self.outline), self.outline.pixel_art()) {
+            (offset, _) if offset == Vec2::ZERO => offset,
+            (offset, Some(_)) => self.cell_to_pixel.matrix2 * (self.unit_to_cell() * offset).round(),
+            (offset, None) => self.unit_to_pixel * offset,
         }
     }
 
@@ -173,9 +258,7 @@ impl<'a> OutlineMetrics<'a> {
         if self.outline.pixel_art().is_some() {
             self.cell_to_pixel.matrix2.abs() * Vec2::splat(length + 1.0) + BORDER_PIXELS
         } else {
-            let rows = self.unit_to_pixel.transpose();
-            let fractions = Vec2::new(rows.x_axis.length(), rows.y_axis.length()) / ScaleRange::of(rows).most;
-            fractions * length + BORDER_PIXELS
+            extent_of_circle(self.unit_to_pixel) / self.unit() * length + BORDER_PIXELS
         }
     }
 
@@ -188,116 +271,68 @@ impl<'a> OutlineMetrics<'a> {
         let merged = excess.max(cells.size().max_element() / (limits.size().max_element() - 2.0)).ceil().max(1.0);
         let cells = Bounds { min: cells.min / merged, max: cells.max / merged }.rounded_out();
         let placed = Affine2::from_scale(Vec2::splat(merged)) * Affine2::from_translation(cells.min);
-        (self.cell_to_pixel * placed, cells.size().as_uvec2().max(UVec2::ONE))
+        (
+            self.cell_to_pixel * placed,
+            cells.size().min(Vec2::splat(limits.size().max_element())).as_uvec2().max(UVec2::ONE),
+        )
     }
+}
+
+/// How far a unit circle reaches along each axis, under `transform`.
+pub(super) fn extent_of_circle(transform: Mat2) -> Vec2 {
+    let rows = transform.transpose();
+    Vec2::new(rows.x_axis.length(), rows.y_axis.length())
 }
 
 impl OutlinedGroup {
-    /// Only the outline, for members that are drawn directly. An outer outline goes under them, and others over them.
-    pub fn without_art(self) -> Self {
-        let over_opaque = self.band.over_opaque.max(self.band.over_transparent);
-        Self { band: Band { tint: Vec4::ZERO, over_opaque, ..self.band }, ..self }
-    }
-
-    pub fn pixels(&self) -> UVec2 {
-        self.region.size().as_uvec2()
-    }
-
-    /// Finds each cell's distance to the edge in `picture`, where the members have been drawn.
-    pub fn flood(&self, gl: Gl<'_>, pipeline: &mut Pipeline, picture: Rc<RenderTarget>) -> Result<FloodedGroup> {
-        let FloodPlan { cells, steps, uniforms } = self.plan();
-        let shaders = if let FloodMethod::Round { .. } = self.method { exact::ROUND } else { exact::PIXEL_ART };
-        let mut flood = pipeline.pool.at_least(gl, cells, TexelFormat::IntegerPair)?;
-        let mut spare = pipeline.pool.at_least(gl, cells, TexelFormat::IntegerPair)?;
-        let viewport = PixelRect::of_size(cells);
-
-        pipeline.bind_textures(gl, [&picture.texture], Filter::Nearest)?;
-        pipeline.viewport_program(gl, shaders.seed)?.bind(gl, uniforms.iter().copied());
-        pipeline.fill(gl, Destination { target: &flood, viewport }, GlBlend::Replace);
-        pipeline.viewport_program(gl, shaders.spread)?.bind(gl, uniforms.iter().copied());
-        for &step in &steps {
-            pipeline.bind_textures(gl, [&picture.texture, &flood.texture], Filter::Nearest)?;
-            pipeline.viewport_program(gl, shaders.spread)?.bind(gl, [("u_step", UniformInput::Int(step as i32))]);
-            pipeline.fill(gl, Destination { target: &spare, viewport }, GlBlend::Replace);
-            std::mem::swap(&mut flood, &mut spare);
-        }
-        Ok(FloodedGroup { picture, flood, shader: shaders.finish, uniforms, draw_calls: steps.len() + 2 })
-    }
-
-    /// Draws the members' picture with its outline. `region` is the part of the camera's viewport that `to` shows.
-    pub fn composite(
-        &self,
-        gl: Gl<'_>,
-        pipeline: &mut Pipeline,
-        FloodedGroup { picture, flood, shader, uniforms, .. }: FloodedGroup,
-        to: Destination<'_>,
-        region: Bounds,
-    ) -> Result {
-        let shown = self.shown.intersection(region);
-        if shown.is_empty() {
-            return Ok(());
-        }
-        let origin = to.viewport.origin + (shown.min - region.min).as_uvec2();
-        let viewport = PixelRect { origin, size: shown.size().as_uvec2() };
-        let own_uniforms = [
-            ("u_band.color", UniformInput::Vec4(self.band.color)),
-            ("u_band.tint", UniformInput::Vec4(self.band.tint)),
-            ("u_band.reach", UniformInput::Vec2(self.band.reach)),
-            ("u_band.fade", UniformInput::Vec2(self.band.fade)),
-            ("u_band.mixing", UniformInput::Vec3(self.band.mixing())),
-            ("u_shift", UniformInput::IVec2((shown.min - self.region.min).as_ivec2() - origin.as_ivec2())),
-        ];
-        pipeline.bind_textures(gl, [&picture.texture, &flood.texture], Filter::Nearest)?;
-        pipeline.viewport_program(gl, shader)?.bind(gl, uniforms.into_iter().chain(own_uniforms));
-        pipeline.fill(gl, Destination { viewport, ..to }, gl_blend(self.blend));
-        Ok(())
-    }
-
-    fn plan(&self) -> FloodPlan {
-        let mut uniforms = SmallVec::new();
-        let (cells, steps) = match self.method {
-            FloodMethod::Round { metric, overlap } => {
-                let reach = self.band.reach + self.band.overlaps * (ScaleRange::of(overlap).most + 1.0);
-                let steps = jump_steps(((reach.max_element() + 0.5).ceil() as u32).min(self.pixels().max_element()));
-                let units_per_pixel = LARGEST_STORED / (steps.iter().sum::<u32>() + 1) as f32;
-                uniforms.extend([
-                    ("u_metric", UniformInput::Mat2(metric)),
-                    ("u_lap", UniformInput::Mat2(overlap)),
-                    ("u_laps", UniformInput::Vec2(self.band.overlaps)),
-                    ("u_unitsPerPixel", UniformInput::Float(units_per_pixel.floor().max(1.0))),
-                ]);
-                (self.pixels(), steps)
-            }
-            FloodMethod::PixelArt { shape, cell_to_pixel, cells } => {
-                uniforms.extend([
-                    ("u_cellToPixel", UniformInput::Affine(cell_to_pixel)),
-                    ("u_pixelToCell", UniformInput::Affine(cell_to_pixel.inverse())),
-                    ("u_diagonalCost", UniformInput::Int(if shape == PixelArt::Square { 1 } else { 2 })),
-                ]);
-                (cells, exact_steps((self.band.reach.max_element() as u32).min(cells.element_sum())))
-            }
+    /// The composites that it needs, the lower first.
+    pub fn parts(&self) -> impl Iterator<Item = CompositePart> {
+        let parts: &[_] = if self.leaves_out_art {
+            &[CompositePart::UnderArt, CompositePart::OverArt]
+        } else {
+            &[CompositePart::Whole]
         };
-        uniforms.extend([
-            ("u_picture", UniformInput::Int(0)),
-            ("u_pictureOrigin", UniformInput::IVec2(self.origin.as_ivec2())),
-            ("u_pictureLast", UniformInput::IVec2(self.pixels().as_ivec2() - 1)),
-            ("u_threshold", UniformInput::Float(self.threshold.level() / 255.0)),
-            ("u_flood", UniformInput::Int(1)),
-            ("u_floodLast", UniformInput::IVec2(cells.as_ivec2() - 1)),
-        ]);
-        FloodPlan { cells, steps, uniforms }
+        parts.iter().copied().filter(|part| self.layers.iter().any(|layer| layer.is_in(*part)))
+    }
+
+    pub(super) fn drop_bottom_layer(&mut self) {
+        self.layers.pop();
+        self.floods.truncate(self.layers.iter().map(|layer| layer.flood + 1).max().unwrap_or(0));
+    }
+
+    fn add_layer(&mut self, mut layer: LayerMetrics, painted: Option<Bounds>, limits: Bounds) {
+        let offset = layer.offset();
+        if painted.is_some() {
+            layer.outline = layer.outline.with_color(Color::WHITE);
+        }
+        let (method, cell_to_pixel, cells, reach) = if let Some(shape) = layer.outline.pixel_art() {
+            let cells;
+            (layer.cell_to_pixel, cells) = layer.grid_over(self.region, limits);
+            (FloodMethod::PixelArt(shape), layer.cell_to_pixel, cells, layer.band().reach.max_element())
+        } else {
+            let method = FloodMethod::Round { metric: layer.unit_to_pixel.inverse() * layer.unit() };
+            let reach = layer.band().overlapping(ScaleRange::of(self.overlap).most + 1.0).reach.max_element() + 0.5;
+            (method, Affine2::from_translation(self.region.min), self.region.size().as_uvec2(), reach.ceil())
+        };
+        let threshold = Threshold::new(layer.outline.threshold());
+        let needed = Flood { threshold, method, cell_to_pixel, cells, reach: reach as u32, origin: UVec2::ZERO };
+        let flood = self.floods.iter().position(|flood| flood.measures_like(&needed)).unwrap_or(self.floods.len());
+        match self.floods.get_mut(flood) {
+            Some(shared) => shared.reach = shared.reach.max(needed.reach),
+            None => self.floods.push(needed),
+        }
+        let unit_to_pixel = layer.unit_to_pixel;
+        self.layers.push(GroupLayer { band: layer.band(), flood, offset, unit_to_pixel, unit: layer.unit(), painted });
     }
 }
 
-/// The steps of a jump flood. Each is about half the one before, and they add up to at least `reach`.
-/// An extra step of 1 at the end corrects most of their errors.
-fn jump_steps(reach: u32) -> SmallVec<[u32; 16]> {
-    successors(Some(reach.div_ceil(2).max(1)), |step| (*step > 1).then(|| step.div_ceil(2))).chain([1]).collect()
-}
+impl GroupLayer {
+    pub(super) fn is_in(&self, part: CompositePart) -> bool {
+        part == CompositePart::Whole || self.band.hides_art == (part == CompositePart::OverArt)
+    }
 
-/// The steps of a pixel-art flood. Each is the longest that keeps all distances exact, given how far the flood has got.
-fn exact_steps(reach: u32) -> SmallVec<[u32; 16]> {
-    let step_after = |reached: u32| reached / 2 + 1;
-    let progress = successors(Some(0), |reached| Some(reached + step_after(*reached)));
-    progress.take_while(|reached| *reached < reach).map(step_after).collect()
+    /// The largest distance that a material is told of, in the band's units.
+    pub(super) fn range(&self) -> f32 {
+        self.band.reach.max_element() + 1.0
+    }
 }

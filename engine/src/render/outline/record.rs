@@ -5,6 +5,7 @@ use super::field_cache::Field;
 use crate::base::color::to_bytes;
 use crate::render::atlas::{AtlasPage, TextureLocation};
 use crate::render::draw_list::{BatchState, DrawList, TintedQuad};
+use crate::render::gl::{RecordId, VertexQuad, WHITE};
 use crate::render::records::RecordTexel;
 use crate::{Blend, Filter, Rect};
 use glam::{UVec2, Vec2, Vec4};
@@ -14,9 +15,10 @@ const SHOWS_ART: u32 = 1 << 8;
 const HAS_NO_ART: u32 = 1 << 9;
 const ESTIMATES_ART: u32 = 1 << 10;
 const IS_UNDER_OTHER_ART: u32 = 1 << 11;
+const IS_COMPOSITE: u32 = 1 << 15;
 
 /// What a batch that the outline program draws needs, besides its texture, filter and blend.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct OutlineShading {
     /// `None` if no quad has a band.
     pub field_page: Option<Rc<AtlasPage>>,
@@ -24,12 +26,15 @@ pub(crate) struct OutlineShading {
     pub has_art: bool,
     /// Whether a quad needs the slower program, for stacked or moved bands.
     pub is_detailed: bool,
+    /// The batch in the list's flood queue whose composites some quads show.
+    pub flood_batch: Option<usize>,
 }
 
 impl OutlineShading {
     #[inline]
     pub fn can_include(&self, next: &Self) -> bool {
         self.field_page.as_ref().zip(next.field_page.as_ref()).is_none_or(|(own, next)| Rc::ptr_eq(own, next))
+            && self.flood_batch.zip(next.flood_batch).is_none_or(|(own, next)| own == next)
     }
 
     #[inline]
@@ -37,6 +42,7 @@ impl OutlineShading {
         if self.field_page.is_none() {
             self.field_page = next.field_page;
         }
+        self.flood_batch = self.flood_batch.or(next.flood_batch);
         self.has_art |= next.has_art;
         self.is_detailed |= next.is_detailed;
     }
@@ -65,6 +71,8 @@ pub(super) enum QuadArt {
     },
     /// The bands take no account of any art.
     Ignored,
+    /// A flooded group with its outlines. The uvs are pixels of the batch's composites.
+    Composite,
 }
 
 impl RecordHeader {
@@ -77,6 +85,7 @@ impl RecordHeader {
                 HAS_NO_ART | ESTIMATES_ART | if is_above { IS_UNDER_OTHER_ART } else { 0 }
             }
             QuadArt::Ignored => HAS_NO_ART,
+            QuadArt::Composite => HAS_NO_ART | IS_COMPOSITE,
         };
         let Vec2 { x, y } = self.texels_per_uv;
         let [min, max] = self.uv_limits;
@@ -121,6 +130,20 @@ impl RecordBand<'_> {
 }
 
 impl DrawList {
+    /// Adds a quad that shows a composite of a batch of floods. It joins a batch of any texture and filter.
+    pub(in crate::render) fn add_composite(&mut self, vertices: VertexQuad, flood_batch: usize, state: BatchState) {
+        let (uv_limits, texels_per_uv) = ([Vec2::ZERO; 2], Vec2::ZERO);
+        let header = RecordHeader { uv_limits, texels_per_uv, art: QuadArt::Composite, bands: 0, opacity: 1.0 };
+        let record = self.records.push(&header.texels());
+        let shading = OutlineShading { flood_batch: Some(flood_batch), ..OutlineShading::default() };
+        self.add_outlined(TintedQuad { vertices, tints: [WHITE; 4] }, record, state, shading);
+    }
+
+    pub(in crate::render) fn is_composite(&self, quad: usize) -> bool {
+        let record = self.records.id_of(quad);
+        record != RecordId::NONE && self.records.texel(record, 1)[3] & IS_COMPOSITE != 0
+    }
+
     /// Adds a quad that reads only `frame`, in a texture of `texels`. In an offscreen pass, colour that bled in from a
     /// neighbour in the sheet would become part of the silhouette.
     pub(in crate::render) fn add_clamped(
@@ -137,7 +160,7 @@ impl DrawList {
         let header = RecordHeader { uv_limits, texels_per_uv: Vec2::ZERO, art: QuadArt::Shown, bands: 0, opacity: 1.0 };
         let record = self.records.push(&header.texels());
         quad.vertices.iter_mut().for_each(|vertex| vertex.uv = location.map_uv(vertex.uv));
-        let shading = OutlineShading { field_page: None, has_art: true, is_detailed: false };
+        let shading = OutlineShading { has_art: true, ..OutlineShading::default() };
         self.add_outlined(quad, record, BatchState { source: location.source, filter, blend }, shading);
     }
 }

@@ -197,7 +197,7 @@ impl<'a> FieldSprite<'a> {
             |texel: Vec2| PlainVertex { position: self.texel_to_node.transform_point2(texel), uv: uv_of(texel) };
         let [a, b, c, d] = covered.rect().corners();
         let vertices = [corner(a), corner(b), corner(c), corner(d)];
-        let shading = OutlineShading { field_page: Some(page.clone()), has_art: true, is_detailed };
+        let shading = OutlineShading { field_page: Some(page.clone()), has_art: true, is_detailed, flood_batch: None };
         Some(OutlinedQuad { vertices, record, source: location.source, filter: self.sprite.filter, shading })
     }
 
