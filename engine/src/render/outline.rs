@@ -1,6 +1,7 @@
 //! Draws the exact outline, by either of two methods that give the same picture.
 //!
 //! A sprite with no material is usually a [`FieldSprite`]: its shader reads a cached distance field as well as its art.
+//! A drawing may supply fields of its own, which [`FieldUnions`] joins, and [`FieldBand`]s read.
 //! Anything else is an [`OutlinedGroup`]: it is drawn offscreen, and a [`flood`] finds the distances in that picture.
 //! Both methods turn the distance into colour with a [`Band`].
 

@@ -153,7 +153,7 @@ impl GlyphAtlas {
         }
     }
 
-    /// A page shrinks only to one that is a quarter full, and grows from half full, so that it does not flip between two.
+    /// A page shrinks only to one that is a quarter full, and grows from half full, so its size does not flip.
     fn shrink(&mut self) {
         if let Some(page) = self.page.as_mut().filter(|page| page.side > MIN_PAGE_SIDE)
             && let Some(side) = side_for(4 * page.recent_area(self.frame)).filter(|side| *side < page.side)

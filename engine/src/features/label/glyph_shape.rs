@@ -1,7 +1,7 @@
 //! The edge of one glyph as line segments, and the distance field around it.
 //!
-//! A glyph's own contours give its edge, so a stroke that is thinner than a pixel counts in full. Only a glyph that is a
-//! picture has its edge traced from its alpha.
+//! A glyph's own contours give its edge, so a stroke that is thinner than a pixel counts in full. Only a glyph that is
+//! a picture has its edge traced from its alpha.
 
 use crate::DistanceField;
 use crate::base::Bounds;
@@ -14,7 +14,8 @@ use swash::zeno::{Command, PathData, Point};
 const FLATNESS: f32 = 0.04;
 /// In cells: how far to each side of a segment the inside is looked for.
 const PROBE_DISTANCE: f32 = 0.01;
-/// These bound the work for a damaged or enormous glyph. Finding where contours overlap takes quadratic time.
+const STRIPS: usize = 32;
+/// These bound the work for a damaged or enormous glyph. Finding where contours overlap may take quadratic time.
 const MAX_CONTOUR_SEGMENTS: usize = 4096;
 const MAX_TRACED_SEGMENTS: usize = 32_768;
 const MAX_EXTENT: f32 = 1024.0;
@@ -81,17 +82,29 @@ impl GlyphShape {
 
     /// The contours of a variable font overlap, and those of a pixel font abut. The parts within the glyph are no edge.
     fn of_loops(loops: Vec<EdgeSegment>) -> Self {
+        // Only segments at the same height can cross one, or wind round a point, so they are sorted into strips.
+        let extent = extent_of(&loops);
+        let strip_of = |y: f32| (((y - extent.min.y) / extent.size().y * STRIPS as f32) as usize).min(STRIPS - 1);
+        let strips_of = |start: Vec2, end: Vec2| strip_of(start.y.min(end.y))..=strip_of(start.y.max(end.y));
+        let mut strips: [Vec<EdgeSegment>; STRIPS] = Default::default();
+        for &[start, end] in &loops {
+            strips[strips_of(start, end)].iter_mut().for_each(|strip| strip.push([start, end]));
+        }
+        let is_outside = |point: Vec2| winding(&strips[strip_of(point.y)], point) == 0;
+
         let mut edge = Vec::with_capacity(loops.len());
         let mut cuts = Vec::new();
         for &[start, end] in &loops {
             cuts.clear();
             cuts.extend([0.0, 1.0]);
-            cuts.extend(loops.iter().filter_map(|other| crossing([start, end], *other)));
+            let neighbours = strips[strips_of(start, end)].iter().flatten();
+            cuts.extend(neighbours.filter_map(|other| crossing([start, end], *other)));
             cuts.sort_unstable_by(f32::total_cmp);
+            cuts.dedup();
             let aside = (end - start).perp().normalize_or_zero() * PROBE_DISTANCE;
             for fractions in cuts.array_windows() {
                 let part @ [from, to] = fractions.map(|fraction| start.lerp(end, fraction));
-                if [aside, -aside].into_iter().any(|aside| winding(&loops, from.midpoint(to) + aside) == 0) {
+                if is_outside(from.midpoint(to) + aside) || is_outside(from.midpoint(to) - aside) {
                     edge.push(part);
                 }
             }
@@ -140,10 +153,8 @@ impl GlyphShape {
     /// Returns a field that extends `padding` cells beyond the shape, and its top left. `None` if it is too large.
     /// Distances are exact up to the padding, and no less than it beyond.
     pub fn field(&self, padding: u8) -> Option<(DistanceField, IVec2)> {
-        let around = |[a, b]: &EdgeSegment| Bounds { min: a.min(*b), max: a.max(*b) };
         let padding = f32::from(padding);
-        let extent = self.loops.iter().map(around).fold(Bounds::EMPTY, Bounds::union);
-        let extent = extent.rounded_out().grown(Vec2::splat(padding));
+        let extent = extent_of(&self.loops).rounded_out().grown(Vec2::splat(padding));
         if !extent.size().cmple(Vec2::splat(MAX_EXTENT)).all() {
             return None;
         }
@@ -154,7 +165,7 @@ impl GlyphShape {
 
         let mut squares = vec![(2.0 * padding + 2.0).powi(2); size.element_product() as usize];
         for segment @ [start, end] in self.edge.iter().map(to_centers) {
-            let near = around(&segment).grown(Vec2::splat(padding + 1.0));
+            let near = extent_of(&[segment]).grown(Vec2::splat(padding + 1.0));
             let (first, last) = (near.min.ceil().as_uvec2(), near.max.as_uvec2().min(size - 1));
             let span = end - start;
             let projector = span / span.length_squared().max(1e-12);
@@ -185,6 +196,10 @@ impl GlyphShape {
         }
         Some((DistanceField::new(size, squares).ok()?, extent.min.as_ivec2()))
     }
+}
+
+fn extent_of(segments: &[EdgeSegment]) -> Bounds {
+    segments.iter().map(|[a, b]| Bounds { min: a.min(*b), max: a.max(*b) }).fold(Bounds::EMPTY, Bounds::union)
 }
 
 /// The fraction of the way along the first segment, between its ends, at which the second crosses or touches it.

@@ -272,7 +272,7 @@ mod tests {
 
     #[test]
     fn any_series_of_edits_gives_the_layout_of_the_last_text() {
-        let pieces = ["\r", "\n", "\r\n", "\u{2028}", "\u{2029}", "é", "è", "你", "AV ", "a longer stretch of words"];
+        let pieces = ["\r", "\n", "\r\n", "\u{2028}", "\u{2029}", "é", "è", "你", "AV ", "a longer run of words"];
         let positions = |line: &TextLine| line.glyphs.iter().map(|glyph| glyph.position).collect::<Vec<_>>();
         let ranges = |layout: &TextLayout| layout.paragraphs.iter().map(|it| it.bytes.clone()).collect::<Vec<_>>();
         let style = style(Some(120.0));

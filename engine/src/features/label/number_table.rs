@@ -1,7 +1,7 @@
 //! Shapes numbers from a table of pairs. A score never repeats, so a cache of whole words cannot help it.
 //!
-//! In most fonts a digit has one glyph, which only its neighbours move, by kerning. The table is learnt from the shaper,
-//! and then checked against it on every run of three characters. A font that does more with its digits gets no table.
+//! In most fonts a digit has one glyph, which only its neighbours move, by kerning. The table is learnt from the
+//! shaper, and checked against it on every run of three characters. A font that does more with digits gets no table.
 
 use super::word_cache::{ShapedGlyph, ShapedWord};
 

@@ -1,7 +1,7 @@
 //! Gives a label's outline the distance fields of its glyphs, on a grid that suits the camera.
 //!
-//! For text that is snapped to pixels, the cells are those pixels, so the outline is exact. For text that is rotated, or
-//! whose scale is animated, the grid is fixed to the text, and changes only when the scale doubles.
+//! For text that is snapped to pixels, the cells are those pixels, so the outline is exact. For text that is rotated,
+//! or whose scale is animated, the grid is fixed to the text, and changes only when the scale doubles.
 
 use super::drawing::{Align, LabelDrawing};
 use super::glyph_fields::{FieldOptions, GlyphField, GlyphPose};
@@ -16,7 +16,7 @@ const MIN_CELLS_PER_EM: f32 = 4.0;
 const MAX_CELLS_PER_EM: f32 = 256.0;
 /// In pixels per em. Larger text is flooded, because its cells would visibly blunt its corners.
 const MAX_SCREEN_SIZE: f32 = 4.0 * MAX_CELLS_PER_EM;
-/// For an outline that reaches over this many cells, large text gets coarser cells, as long as its strokes keep several.
+/// For an outline that reaches over this many cells, large text gets coarser cells, down to a limit.
 const WIDE_REACH: f32 = 32.0;
 const COARSEST_CELLS_PER_EM: f32 = 48.0;
 /// In cells. A wider outline is flooded.
