@@ -14,12 +14,15 @@ pub(super) use reach::{Reach, ViewBox};
 pub(super) use states::{SpriteStates, StateId};
 
 use super::atlas::SpriteAtlas;
-use crate::Rect;
+use super::gl::WHITE;
 use crate::base::color::to_bytes;
-use crate::tree::{Column, Content, EditExtent, NodeData, NodeId, Tree};
+use crate::tree::{Column, Content, EditExtent, NodeId, Tree};
+use crate::{Color, Rect};
 use entry::Parallelogram;
 use glam::{Affine2, Mat2, Vec2};
 use sprite_art::{RecentArt, SpriteArt};
+
+const ROTATIONS_AT_ONCE: usize = 16;
 
 #[derive(Default)]
 pub(super) struct NodeCache {
@@ -57,33 +60,46 @@ impl NodeCache {
     /// Catches up with the edits of `ids`, up to the first that has none. Returns how many that was.
     #[inline(never)]
     pub fn rebuild(&mut self, tree: &Tree, ids: &[NodeId], atlas: &mut SpriteAtlas) -> usize {
-        for (index, &id) in ids.iter().enumerate() {
-            let slot = tree.position_slot(id);
-            if !slot.is_edited() {
-                return index;
+        let mut done = 0;
+        // A sine is a long chain of steps. In a short loop of their own, the processor works on several at once.
+        let mut rotations = [Vec2::X; ROTATIONS_AT_ONCE];
+        for chunk in ids.chunks(ROTATIONS_AT_ONCE) {
+            let edited = chunk.iter().take_while(|id| tree.position_slot(**id).is_edited());
+            let count =
+                edited.zip(&mut rotations).map(|(id, it)| *it = tree.get(*id).placement.unit_rotation()).count();
+            for (&id, &rotation) in chunk[..count].iter().zip(&rotations) {
+                self.rebuild_one(tree, id, rotation, atlas);
             }
-            let node = tree.get(id);
-            if tree.take_edit(slot, node) == EditExtent::Anything {
-                self.rebuild_art(tree, id, atlas);
+            done += count;
+            if count < chunk.len() {
+                break;
             }
-            let entry = &mut self.entries[id];
-            entry.tint = to_bytes(node.color.premultiplied() * node.opacity);
-            entry.reach = match entry.kind.art() {
-                _ if !node.visible => Reach::NOWHERE,
-                _ if entry.kind.is_branch() => {
-                    let passes_on = node.opacity == 1.0 && node.cascades_opacity && node.layer.is_none();
-                    entry.kind = entry.kind.with_special(!passes_on || node.nests());
-                    entry.set_transform(at_origin(tree, node));
-                    Reach::EVERYWHERE
-                }
-                OwnArt::Plain(_) => {
-                    entry.pose(&self.arts[id], node.placement.to_parent(Vec2::ZERO, tree.screen().size))
-                }
-                OwnArt::General => Reach::of_art(tree, id).transformed(at_origin(tree, node)),
-                OwnArt::Nothing => Reach::NOWHERE,
-            };
         }
-        ids.len()
+        done
+    }
+
+    #[inline(always)]
+    fn rebuild_one(&mut self, tree: &Tree, id: NodeId, rotation: Vec2, atlas: &mut SpriteAtlas) {
+        let node = tree.get(id);
+        if tree.take_edit(tree.position_slot(id), node) == EditExtent::Anything {
+            self.rebuild_art(tree, id, atlas);
+        }
+        let to_parent = node.placement.to_parent_with(rotation, Vec2::ZERO, tree.screen().size);
+        let entry = &mut self.entries[id];
+        let is_white = node.color == Color::WHITE && node.opacity == 1.0;
+        entry.tint = if is_white { WHITE } else { to_bytes(node.color.premultiplied() * node.opacity) };
+        entry.reach = match entry.kind.art() {
+            _ if !node.visible => Reach::NOWHERE,
+            _ if entry.kind.is_branch() => {
+                let passes_on = node.opacity == 1.0 && node.cascades_opacity && node.layer.is_none();
+                entry.kind = entry.kind.with_special(!passes_on || node.nests());
+                entry.set_transform(to_parent);
+                Reach::EVERYWHERE
+            }
+            OwnArt::Plain(_) => entry.pose(&self.arts[id], to_parent),
+            OwnArt::General => Reach::of_art(tree, id).transformed(to_parent),
+            OwnArt::Nothing => Reach::NOWHERE,
+        };
     }
 
     #[inline(never)]
@@ -141,10 +157,4 @@ impl NodeCache {
         }
         self.entries[id].reach = reach.transformed(self.entries[id].transform(Vec2::ZERO));
     }
-}
-
-/// From a node's space to its parent's, but for its position.
-#[inline(never)]
-fn at_origin(tree: &Tree, node: &NodeData) -> Affine2 {
-    node.placement.to_parent(Vec2::ZERO, tree.screen().size)
 }

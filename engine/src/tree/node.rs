@@ -228,11 +228,20 @@ impl Placement {
     /// cocos2d-x's order: move the anchor to the origin, skew, scale, rotate, then move to the position.
     #[inline(always)]
     pub fn to_parent(self, position: Vec2, screen: Vec2) -> Affine2 {
-        let mut linear = Mat2::from_diagonal(self.scale);
-        if self.rotation != 0.0 {
-            let [sine, cosine] = sin_cos_degrees(self.rotation);
-            linear = Mat2::from_cols(Vec2::new(cosine, -sine) * self.scale.x, Vec2::new(sine, cosine) * self.scale.y);
-        }
+        self.to_parent_with(self.unit_rotation(), position, screen)
+    }
+
+    /// Where the rotation takes the x axis.
+    #[inline(always)]
+    pub fn unit_rotation(&self) -> Vec2 {
+        let [sine, cosine] = if self.rotation == 0.0 { [0.0, 1.0] } else { sin_cos_degrees(self.rotation) };
+        Vec2::new(cosine, 0.0 - sine)
+    }
+
+    /// As [`to_parent`](Self::to_parent), given the [`unit_rotation`](Self::unit_rotation).
+    #[inline(always)]
+    pub fn to_parent_with(self, rotation: Vec2, position: Vec2, screen: Vec2) -> Affine2 {
+        let mut linear = Mat2::from_cols(rotation * self.scale.x, rotation.perp() * self.scale.y);
         if self.skew != Vec2::ZERO {
             std::hint::cold_path();
             let lean = self.skew.map(|degrees| degrees.to_radians().tan());

@@ -60,8 +60,8 @@ enum Detour {
 
 /// Why the walk leaves a branch.
 enum Departure {
-    /// To open this child, at this position.
-    Into(NodeId, Vec2),
+    /// To open this child.
+    Into(NodeId),
     Done,
     ListIsFull,
 }
@@ -126,8 +126,9 @@ impl DrawListBuilder<'_> {
         let mut departure = self.advance(&mut visit, may_pause, scope);
         loop {
             let (id, is_in_view) = match departure {
-                Departure::Into(id, position) => {
-                    let mut inner = self.open(id, position, &visit.space, scope);
+                Departure::Into(id) => {
+                    let mut inner = self.open(id, &visit.space);
+                    self.enter_space(id, &mut inner.space, scope);
                     let nests = self.resources.nodes.entries[id].kind.is_special() && self.tree.get(id).nests();
                     if nests && let Some(is_in_view) = self.add_nested(id, &mut inner, scope) {
                         (id, is_in_view)
@@ -160,33 +161,38 @@ impl DrawListBuilder<'_> {
         }
     }
 
+    /// The visit is in the parent's space until [`enter_space`](Self::enter_space).
     #[inline]
-    fn open(&self, id: NodeId, position: Vec2, parent: &Space, scope: &BuildScope) -> Visit {
-        let entry = &self.resources.nodes.entries[id];
-        let to_parent = entry.transform(position);
-        let Space { mut opacity, mut layer, .. } = *parent;
-        if entry.kind.is_special() {
-            let node = self.tree.get(id);
-            opacity = if node.cascades_opacity { node.opacity * opacity } else { 1.0 };
-            layer = node.layer.unwrap_or(layer);
-        }
-        let space = if to_parent.matrix2 == Mat2::IDENTITY {
-            let translation = parent.to_world.transform_point2(to_parent.translation);
-            let to_world = Affine2 { translation, ..parent.to_world };
-            Space { to_world, view: parent.view.seen_from(to_parent.translation), opacity, layer, ..*parent }
-        } else {
-            self.space_in(scope, parent.to_world * to_parent, opacity, layer)
-        };
+    fn open(&self, id: NodeId, parent: &Space) -> Visit {
         let children = self.tree.sorted_children(id);
+        let has_art = !matches!(self.resources.nodes.entries[id].kind.art(), OwnArt::Nothing);
         Visit {
             id: Some(id),
-            space,
+            space: *parent,
             inherited_opacity: parent.opacity,
             next: 0,
             end: children.ids.len() as u32,
             read_until: 0,
-            detour: (!matches!(entry.kind.art(), OwnArt::Nothing)).then_some(Detour::DrawOwnArt(children.behind)),
+            detour: has_art.then_some(Detour::DrawOwnArt(children.behind)),
             is_in_view: false,
+        }
+    }
+
+    /// Changes `space` from that of a branch's parent to the branch's own. Most branches only move it.
+    #[inline]
+    fn enter_space(&self, id: NodeId, space: &mut Space, scope: &BuildScope) {
+        let entry = &self.resources.nodes.entries[id];
+        if entry.kind.is_special() {
+            let node = self.tree.get(id);
+            space.opacity = if node.cascades_opacity { node.opacity * space.opacity } else { 1.0 };
+            space.layer = node.layer.unwrap_or(space.layer);
+        }
+        let to_parent = entry.transform(self.tree.position(id));
+        if to_parent.matrix2 == Mat2::IDENTITY {
+            space.to_world.translation = space.to_world.transform_point2(to_parent.translation);
+            space.view = space.view.seen_from(to_parent.translation);
+        } else {
+            *space = self.space_in(scope, space.to_world * to_parent, space.opacity, space.layer);
         }
     }
 
@@ -218,7 +224,7 @@ impl DrawListBuilder<'_> {
                     visit.read_until =
                         visit.next + lookahead::read_ahead(tree, &self.resources.nodes, visit.space.view, later) as u32;
                 }
-                return Departure::Into(id, position);
+                return Departure::Into(id);
             }
             visit.is_in_view = true;
             visit.next += match entry.kind.art() {

@@ -4,7 +4,7 @@
 //! waits for three reads in a row: the parent, its list of children, and the children. Reading the same step of many
 //! subtrees in one loop lets those waits overlap.
 
-use crate::render::node_cache::{NodeCache, ViewBox};
+use crate::render::node_cache::{NodeCache, OwnArt, ViewBox};
 use crate::tree::{NodeId, Tree};
 use std::hint::black_box;
 
@@ -33,8 +33,21 @@ pub(super) fn read_ahead(tree: &Tree, nodes: &NodeCache, view: ViewBox, siblings
     for (children, &id) in children.iter_mut().zip(seen) {
         *children = tree.sorted_children(id).ids;
     }
-    for &child in children[..count].iter().flat_map(|ids| ids.iter().take(MOST_CHILDREN)) {
-        black_box(tree.position_slot(child).is_edited() ^ nodes.entries[child].kind.is_branch());
+    let members = children[..count].iter().flat_map(|ids| ids.iter().take(MOST_CHILDREN)).copied();
+    // These have no cached quad, or an outdated one, so the walk will read their nodes.
+    let mut uncached = [NodeId::default(); SUBTREES * MOST_CHILDREN];
+    let mut count = 0;
+    for child in members {
+        uncached[count % uncached.len()] = child;
+        let is_general = matches!(nodes.entries[child].kind.art(), OwnArt::General);
+        count += usize::from(is_general | tree.position_slot(child).is_edited());
+    }
+    let uncached = uncached[..count].iter().map(|id| tree.get(*id));
+    for node in uncached.clone() {
+        black_box((node.opacity, node.placement.rotation));
+    }
+    for node in uncached {
+        black_box(node.outlines().first().map(|top| top.outline().group()));
     }
     siblings.len()
 }
