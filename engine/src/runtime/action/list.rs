@@ -5,7 +5,7 @@
 
 use super::Action;
 use super::exact::ExactColumn;
-use super::run::{RunningAction, Stretch};
+use super::run::{Flattened, RunningAction};
 use super::track_store::{TrackSpan, TrackStore};
 use crate::runtime::callbacks::Phase;
 use crate::runtime::tasks::Tasks;
@@ -230,8 +230,8 @@ impl Ctx {
             task.cancel(self);
         } else if time >= entry.sought_until {
             match self.actions.tracks.fill(&mut timeline.tracks, |tracks| entry.run.flatten(time, tracks)) {
-                Stretch::Tracked { until } => timeline.tracked_until = until,
-                Stretch::Sought { until } => entry.sought_until = until,
+                Flattened::Tracked { until } => timeline.tracked_until = until,
+                Flattened::Sought { until } => entry.sought_until = until,
             }
             let tracks = self.actions.tracks.get_mut(timeline.tracks);
             timeline.is_glide = matches!((&*tracks, timeline.owner), ([only], Some(owner)) if only.is_glide_of(owner));

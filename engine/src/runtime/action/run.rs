@@ -6,7 +6,7 @@
 
 mod flatten;
 
-pub(super) use flatten::Stretch;
+pub(super) use flatten::Flattened;
 
 use super::change::{Change, Start};
 use super::series::{Series, SeriesCursor, SeriesRequest, SeriesTime};

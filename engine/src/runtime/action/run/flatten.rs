@@ -18,7 +18,7 @@ const PART_MARGIN: f64 = 1e-6;
 const CLOCK_MARGIN: f64 = 1e-13;
 
 /// How an action is to be advanced, up to a time.
-pub(in crate::runtime::action) enum Stretch {
+pub(in crate::runtime::action) enum Flattened {
     Tracked {
         until: f64,
     },
@@ -56,13 +56,13 @@ impl RunningAction {
     /// Fills the empty `tracks`, in the order in which a seek reaches their parts.
     ///
     /// The action must just have been sought to `now`.
-    pub fn flatten(&self, now: f64, tracks: &mut Vec<Track>) -> Stretch {
+    pub fn flatten(&self, now: f64, tracks: &mut Vec<Track>) -> Flattened {
         let mut flattener = Flattener { parts: &self.parts, now, until: f64::INFINITY, tracks };
         let outcome = flattener.add_all();
         let until = flattener.until * (1.0 - CLOCK_MARGIN);
-        let Err(obstacle) = outcome else { return Stretch::Tracked { until } };
+        let Err(obstacle) = outcome else { return Flattened::Tracked { until } };
         tracks.clear();
-        Stretch::Sought { until: if matches!(obstacle, Obstacle::Lasting) { until } else { now } }
+        Flattened::Sought { until: if matches!(obstacle, Obstacle::Lasting) { until } else { now } }
     }
 
     /// Brings the parts that `tracks` stood for up to date.
