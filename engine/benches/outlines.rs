@@ -29,8 +29,10 @@ enum Mode {
     RingRecipe(f32),
     CameraRecipe(f32),
     Exact(f32),
-    /// Centred, so that both sides of the edge are flooded.
+    /// Centred, so that both sides of the edge are flooded. A member moves, so it is flooded in every frame.
     ExactGroup(f32),
+    /// The same, but it moves as a whole, and so keeps its flood.
+    MovingGroup(f32),
 }
 
 struct Ratio {
@@ -40,7 +42,7 @@ struct Ratio {
     goal: Option<f64>,
 }
 
-const RATIOS: [Ratio; 7] = [
+const RATIOS: [Ratio; 8] = [
     Ratio { crowd: Crowd::Fifty, mode: Mode::InnerRecipe(3.0), against: Mode::Plain, goal: None },
     Ratio { crowd: Crowd::Fifty, mode: Mode::RingRecipe(3.0), against: Mode::Plain, goal: None },
     Ratio { crowd: Crowd::Fifty, mode: Mode::CameraRecipe(3.0), against: Mode::Plain, goal: None },
@@ -48,19 +50,22 @@ const RATIOS: [Ratio; 7] = [
     Ratio { crowd: Crowd::Fifty, mode: Mode::Exact(16.0), against: Mode::CameraRecipe(16.0), goal: Some(0.25) },
     Ratio { crowd: Crowd::Six, mode: Mode::ExactGroup(8.0), against: Mode::CameraRecipe(8.0), goal: Some(0.2) },
     Ratio { crowd: Crowd::Six, mode: Mode::ExactGroup(64.0), against: Mode::ExactGroup(8.0), goal: Some(4.0) },
+    Ratio { crowd: Crowd::Six, mode: Mode::MovingGroup(8.0), against: Mode::ExactGroup(8.0), goal: None },
 ];
 
 fn config() -> Config {
     Config::new("", 1280, 720)
 }
 
-fn scene(cx: &mut Ctx, crowd: Crowd, mode: Mode) -> Result {
+/// Returns the node to move before each frame, if there is one.
+fn scene(cx: &mut Ctx, crowd: Crowd, mode: Mode) -> Result<Option<Node>> {
     let (columns, rows, first, pitch) = match crowd {
         Crowd::Fifty => (10, 5, Vec2::new(64.0, 72.0), Vec2::new(128.0, 144.0)),
         Crowd::Six => (3, 2, Vec2::splat(140.0), Vec2::new(40.0, 60.0)),
     };
     let texture = Texture::from_image(cx, Image::decode(husk2d_assets::SLIME)?)?;
     let group = Node::new(cx);
+    let mut moved = matches!(mode, Mode::MovingGroup(_)).then_some(group);
     for index in 0..columns * rows {
         let sprite = Sprite::new(cx, &texture);
         group.add_child(cx, sprite);
@@ -68,6 +73,7 @@ fn scene(cx: &mut Ctx, crowd: Crowd, mode: Mode) -> Result {
         match mode {
             Mode::InnerRecipe(width) => drop(sprite.set_inner_outline(cx, width, OUTLINE_COLOR)?),
             Mode::RingRecipe(width) => drop(sprite.set_ring_outline(cx, width, OUTLINE_COLOR)?),
+            Mode::ExactGroup(_) => moved = Some(*sprite),
             Mode::Exact(width) => sprite.set_outline(cx, Outline::new(width, OUTLINE_COLOR)),
             _ => {}
         }
@@ -77,12 +83,20 @@ fn scene(cx: &mut Ctx, crowd: Crowd, mode: Mode) -> Result {
             let layer = CameraOutline::new(cx, cx.camera(), width, OUTLINE_COLOR)?.layer();
             group.set_layer(cx, layer);
         }
-        Mode::ExactGroup(width) => {
+        Mode::ExactGroup(width) | Mode::MovingGroup(width) => {
             group.set_outline(cx, Outline::new(width, OUTLINE_COLOR).with_placement(OutlinePlacement::Center))
         }
         _ => {}
     }
-    Ok(())
+    Ok(moved)
+}
+
+fn move_and_draw(game: &mut Headless, step: f32) -> Result {
+    if let Some(node) = *game.state::<Option<Node>>() {
+        let x = node.position(game.cx()).x;
+        node.set_x(game.cx_mut(), x + step);
+    }
+    game.draw()
 }
 
 fn time(work: impl FnOnce() -> Result) -> Result<Duration> {
@@ -98,8 +112,8 @@ fn compare(Ratio { crowd, mode, against, goal }: Ratio) -> Result {
     for _ in 0..ROUNDS {
         for (game, times) in games.iter_mut().zip(&mut times) {
             // An untimed frame absorbs the cost of switching GL contexts.
-            game.draw()?;
-            times.push(time(|| game.draw())?);
+            move_and_draw(game, -0.3)?;
+            times.push(time(|| move_and_draw(game, 0.3))?);
         }
     }
     let [own, other] = times.map(median_ms);

@@ -31,11 +31,13 @@ fn scene(cx: &mut Ctx) -> Result {
     let dashes = material(cx, "dashes")?;
     dashes.set("u_dashes", 16.0);
     dashes.set("u_speed", 1.5);
-    let marching = Outline::new(5.0, Color::WHITE).with_material(&dashes);
-    sprite(cx, "slime", 565.0)?.set_outlines(cx, [marching, Outline::new(5.0, Color::hex(0x14182a)).into()]);
+    let marching = Outline::new(4.0, Color::WHITE).with_material(&dashes);
+    let slime = sprite(cx, "slime", 570.0)?;
+    slime.set_scale(cx, 1.3);
+    slime.set_outlines(cx, [marching, Outline::new(4.0, Color::hex(0x14182a)).into()]);
 
     let flames = material(cx, "flames")?;
-    sprite(cx, "hero", 725.0)?.set_outlines(cx, [Outline::new(44.0, Color::WHITE).with_material(&flames)]);
+    sprite(cx, "hero", 735.0)?.set_outlines(cx, [Outline::new(44.0, Color::WHITE).with_material(&flames)]);
     Ok(())
 }
 

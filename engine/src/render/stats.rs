@@ -40,7 +40,8 @@ pub enum BatchBreak {
     Blend,
     /// It has another [`Filter`](crate::Filter).
     Filter,
-    /// An outlined group starts or ends, or its outline's distance field is on another page.
+    /// Its outline's distance field is on another page, or it is flooded in another batch. The offscreen pictures of
+    /// outlined groups count too.
     Outline,
     /// A [`ClippingNode`](crate::ClippingNode) starts or ends.
     Clip,

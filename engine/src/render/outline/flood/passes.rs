@@ -28,8 +28,8 @@ pub(super) struct PassQuad {
 pub(super) struct FloodPass {
     pub stage: FloodStage,
     pub program: FloodProgram,
-    /// The target that holds the floods which it reads.
-    pub reads: Option<PassTarget>,
+    /// The target that holds the floods which it reads. Seeding reads none, but WebGL may check the sampler's format.
+    pub reads: PassTarget,
     pub writes: PassTarget,
 }
 
@@ -187,7 +187,7 @@ impl FloodPasses {
             if !wanted(stage) {
                 continue;
             }
-            let floods = reads.map_or(Ok(targets.pictures.clone()), |it| targets.get(gl, cache, it))?;
+            let floods = targets.get(gl, cache, reads)?;
             let to = targets.get(gl, cache, writes)?;
             let FloodShader { vertex, fragment } = program.shader();
             let program = match &mut self.programs[program as usize] {

@@ -177,7 +177,7 @@ impl FloodBatch {
             add_flood_passes(quads, flood, records.flood(flood, origin), origin, result);
         }
         let mut add = |stage, program, writes, origin, area: Bounds, record| {
-            let pass = FloodPass { stage, program, reads: Some(result), writes };
+            let pass = FloodPass { stage, program, reads: result, writes };
             quads.push(PassQuad { pass, slot: PixelRect { origin, size: area.size().as_uvec2() }, record, step: 0 });
         };
         for (index, area) in group.layers.iter().enumerate().filter_map(|(index, it)| Some((index, it.painted?))) {
@@ -203,12 +203,17 @@ fn add_flood_passes(quads: &mut Vec<PassQuad>, flood: &Flood, record: RecordId, 
     let steps = flood.steps();
     let slot = PixelRect { origin, size: flood.cells };
     let scratch = |passes_left: usize| PassTarget::Scratch(passes_left % 2);
-    let pass = FloodPass { stage: FloodStage::Seed, program: seed, reads: None, writes: scratch(steps.len()) };
+    let pass = FloodPass {
+        stage: FloodStage::Seed,
+        program: seed,
+        reads: scratch(steps.len() + 1),
+        writes: scratch(steps.len()),
+    };
     quads.push(PassQuad { pass, slot, record, step: 0 });
     for (left, &step) in steps.iter().rev().enumerate() {
         let (writes, origin) = if left == 0 { (result, flood.origin) } else { (scratch(left), origin) };
         let stage = FloodStage::Spread { passes_left: Reverse(left) };
-        let pass = FloodPass { stage, program: spread, reads: Some(scratch(left + 1)), writes };
+        let pass = FloodPass { stage, program: spread, reads: scratch(left + 1), writes };
         quads.push(PassQuad { pass, slot: PixelRect { origin, ..slot }, record, step });
     }
 }
