@@ -357,11 +357,13 @@ fn slow_changes_add_up_and_an_image_in_the_place_of_another_is_noticed() {
 
 #[test]
 fn a_group_is_always_flooded_if_it_may_change_unseen() {
-    let world_position = effect(ALPHA_BLEND, "", "vec4(uv, 0, 1)").replace("uv = a_texCoord", "uv = a_position.xy");
-    let setups: [&dyn Fn(&mut Ctx, Sprite); 3] = [
-        &|cx, sprite| sprite.set_material(cx, &material(cx, "", "vec4(CC_SinTime.w)")),
-        &|cx, sprite| sprite.set_material(cx, &from_text(cx, &world_position)),
-        &|cx, sprite| sprite.set_frame(cx, &RenderTexture::new(cx)),
+    let setups: [fn(&mut Ctx, Sprite); 3] = [
+        |cx, sprite| sprite.set_material(cx, &material(cx, "", "vec4(CC_SinTime.w)")),
+        |cx, sprite| {
+            let text = effect(ALPHA_BLEND, "", "vec4(uv, 0, 1)").replace("uv = a_texCoord", "uv = a_position.xy");
+            sprite.set_material(cx, &from_text(cx, &text));
+        },
+        |cx, sprite| sprite.set_frame(cx, RenderTexture::new(cx)),
     ];
     for setup in setups {
         let (mut game, pair) = Pair::staged(green(3.0));

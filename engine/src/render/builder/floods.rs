@@ -86,7 +86,7 @@ impl DrawListBuilder<'_> {
             Some(OffscreenPass { owner: owner_id, opacity, soft_threshold, contents: GroupContents::NOTHING });
         let mut inner = BuildScope { clip, offscreen };
         let signature_start = self.resources.floods.signatures().mark();
-        let mut queue = self.list.floods.take().unwrap_or_else(FloodQueue::new);
+        let mut queue = self.list.floods.take().unwrap_or_else(FloodQueue::started);
         let start = queue.members.mark(BatchBreak::Outline);
         self.swap_lists(&mut queue.members);
         add_members(self, &mut inner);

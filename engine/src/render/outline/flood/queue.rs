@@ -80,7 +80,8 @@ pub(in crate::render) struct GroupSlots {
 }
 
 impl FloodQueue {
-    pub fn new() -> Box<Self> {
+    /// Ready for its first group.
+    pub fn started() -> Box<Self> {
         let mut queue = Box::<Self>::default();
         queue.restart();
         queue
