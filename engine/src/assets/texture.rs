@@ -71,7 +71,7 @@ impl Texture {
     ///
     /// It copies the bytes now, and the next frame uploads only the changed rectangles, so it can be called every
     /// frame. From its first update on, the texture stays out of the atlas, and so [breaks a batch](crate::BatchBreak).
-    /// An outlined sprite of it rebuilds its distance field after each update.
+    /// An outlined sprite of it needs a new distance field after each update.
     ///
     /// # Errors
     /// If the rectangle reaches outside the texture, there are not four bytes for each of its pixels, or this is a

@@ -61,7 +61,7 @@ impl Ctx {
     /// Sets the most texture memory that distance fields may take. The default is 64 MiB.
     ///
     /// The least recently used fields make way for new ones. If a sprite's field still does not fit, the sprite is
-    /// outlined as a group is, at the same cost.
+    /// outlined as a group is, at the same cost, and the engine logs one warning.
     pub fn set_outline_budget(&mut self, bytes: usize) {
         self.gpu.set_outline_budget(bytes);
     }

@@ -92,7 +92,9 @@ impl Sprite {
 
     filter_and_blend_methods!();
 
-    /// Builds the distance field that `outline` would need on this sprite now, so that no later frame stalls on it.
+    /// Builds the distance field that `outline` would need on this sprite now.
+    ///
+    /// Otherwise each frame spends about 2 ms on building fields, and a sprite is slower to draw until its own is ready.
     ///
     /// The field is for the sprite's current frame and filter, at the size that the [default camera](Ctx::camera) shows.
     /// Other sprites of that frame share it, in any colour, if their threshold and pixel-art shape are the same, they
