@@ -6,7 +6,7 @@ mod half_float;
 use super::allowance::{Allowance, resume};
 use super::distance_field::{FieldGrid, Silhouette, Threshold, WORK_PER_CELL, alphas, signed_distances};
 use super::sprite_field::{FieldNeed, SpriteField};
-use super::survey::{ArtSurvey, FrameArt};
+use super::survey::{ArtSurvey, SurveyedArt};
 use crate::render::atlas::{AtlasPages, AtlasSlot};
 use crate::render::gl::Gl;
 use crate::{Image, OutlineCache, PixelRect, Result};
@@ -134,7 +134,7 @@ impl FieldCache {
     }
 
     /// `None` until there has been time to read the frame.
-    pub(super) fn survey(&mut self, image: &Rc<Image>, frame: PixelRect, threshold: Threshold) -> Option<FrameArt> {
+    pub(super) fn survey(&mut self, image: &Rc<Image>, frame: PixelRect, threshold: Threshold) -> Option<SurveyedArt> {
         let new = || CachedSurvey { image: Rc::downgrade(image), survey: ArtSurvey::new(), used_in_frame: 0 };
         let entry = self.surveys.entry((Rc::as_ptr(image), frame, threshold)).or_insert_with(new);
         entry.used_in_frame = self.frame;

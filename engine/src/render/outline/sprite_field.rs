@@ -2,7 +2,7 @@
 
 use super::distance_field::{DistanceMetric, FieldGrid, Silhouette};
 use super::field_cache::Field;
-use super::survey::FrameArt;
+use super::survey::SurveyedArt;
 use crate::base::Bounds;
 use crate::render::atlas::PAGE_SIDE;
 use glam::{UVec2, Vec2};
@@ -76,14 +76,14 @@ pub(super) struct SpriteField {
     pub reach: f32,
     /// Where the frame's top left corner lies in the page, in cells.
     pub frame_origin: Vec2,
-    pub art: FrameArt,
+    pub art: SurveyedArt,
     /// Whether the art is translucent anywhere well inside its edge.
     pub is_translucent: bool,
 }
 
 impl SpriteField {
     /// `field` is for `silhouette` trimmed to `art`. If it `is_halved`, each cell stands for 2×2 of the grid's.
-    pub fn new(field: Rc<Field>, silhouette: Silhouette, art: FrameArt, grid: FieldGrid, is_halved: bool) -> Self {
+    pub fn new(field: Rc<Field>, silhouette: Silhouette, art: SurveyedArt, grid: FieldGrid, is_halved: bool) -> Self {
         let trimmed = silhouette.trimmed_to(art.bounds);
         let texels_before =
             trimmed.border.before.as_vec2() - (trimmed.frame.origin - silhouette.frame.origin).as_vec2();

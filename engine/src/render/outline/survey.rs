@@ -20,7 +20,7 @@ const GREATEST_SOFT_DEPTH: usize = 32;
 const IGNORED_SHARE: u32 = 10;
 
 #[derive(Clone, Copy)]
-pub(super) struct FrameArt {
+pub(super) struct SurveyedArt {
     /// The bounds of the texels that are not transparent, from the frame's top left.
     pub bounds: Bounds,
     /// For how many texels inside the silhouette the alpha goes on rising. It is 0 for a hard or anti-aliased edge.
@@ -29,7 +29,7 @@ pub(super) struct FrameArt {
 
 /// What the rows so far have shown.
 pub(super) struct ArtSurvey {
-    art: FrameArt,
+    art: SurveyedArt,
     rows_done: u32,
     /// How many probes found each depth.
     depths: [u32; GREATEST_SOFT_DEPTH + 1],
@@ -37,11 +37,17 @@ pub(super) struct ArtSurvey {
 
 impl ArtSurvey {
     pub fn new() -> Self {
-        Self { art: FrameArt { bounds: Bounds::EMPTY, soft_depth: 0.0 }, rows_done: 0, depths: [0; _] }
+        Self { art: SurveyedArt { bounds: Bounds::EMPTY, soft_depth: 0.0 }, rows_done: 0, depths: [0; _] }
     }
 
     /// `None` until the allowance has let every row be read.
-    pub fn advance(&mut self, image: &Image, frame: PixelRect, edge: Threshold, work: &Allowance) -> Option<FrameArt> {
+    pub fn advance(
+        &mut self,
+        image: &Image,
+        frame: PixelRect,
+        edge: Threshold,
+        work: &Allowance,
+    ) -> Option<SurveyedArt> {
         while self.rows_done < frame.size.y {
             work.try_spend(frame.size.x as usize * TEXEL_WORK).then_some(())?;
             let row = PixelRect { origin: frame.origin + UVec2::Y * self.rows_done, size: frame.size.with_y(1) };
