@@ -1,6 +1,15 @@
 // The workloads in PixiJS.
 
-import { AnimatedSprite, Application, Container, Particle, ParticleContainer, Rectangle, Sprite, Texture } from "pixi.js";
+import {
+  AnimatedSprite,
+  Application,
+  Container,
+  Particle,
+  ParticleContainer,
+  Rectangle,
+  Sprite,
+  Texture,
+} from "pixi.js";
 import { markStart } from "./clock.js";
 import * as logic from "./workload.js";
 

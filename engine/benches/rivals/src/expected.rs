@@ -22,8 +22,8 @@ struct Pixel {
     under_rim: bool,
 }
 
-/// Checks `picture`, which is RGBA with the top row first, against the scene after `frames` frames. Alpha is ignored, as
-/// it is in a window.
+/// Checks `picture`, which is RGBA with the top row first, against the scene after `frames` frames. Alpha is ignored,
+/// as it is in a window.
 pub fn check(workload: &Workload, frames: usize, picture: &[u8], rims: Rims) -> Result {
     let expected = paint(workload, frames);
     let actual = picture.as_chunks::<4>().0;

@@ -65,9 +65,12 @@ impl Bullets {
             velocity: [0, 1].map(|axis| (to[axis] - from[axis]) / LIFE_FRAMES as f32),
             age: 0.0,
         }));
-        self.flying.iter_mut().for_each(|Bullet { start: [x, y], velocity: [across, up], age }| {
-            painter.draw(0, [*x + *across * *age, *y + *up * *age]);
-            *age += 1.0;
-        });
+        // Over the two slices, because the deque's `for_each` leaves a call for each bullet.
+        for bullets in <[_; 2]>::from(self.flying.as_mut_slices()) {
+            for Bullet { start: [x, y], velocity: [across, up], age } in bullets {
+                painter.draw(0, [*x + *across * *age, *y + *up * *age]);
+                *age += 1.0;
+            }
+        }
     }
 }
