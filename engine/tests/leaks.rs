@@ -77,7 +77,7 @@ fn spawn(cx: &mut Ctx, frame: u32, shared: &Program) -> Result {
         camera.add_post_pass(cx, &Material::new(shared));
         group.add_child(cx, camera);
     } else if frame % 100 == 37 {
-        let button = Button::new(cx, format!("{frame:06}"));
+        let button = Button::new(cx, format!("w{frame:06}"));
         group.add_child(cx, button);
     } else if frame % 100 == 87 {
         let (shape, clip) = (Shape::new(cx), ClippingNode::from_stencil(cx, sprite));
@@ -118,6 +118,10 @@ fn making_and_dropping_things_for_100_000_frames_grows_nothing() {
     let mut game = Headless::new(Config::new("test", 8, 8), |_| Ok(())).unwrap();
     let shared = Program::from_text(game.cx(), "uniform float shade; void main() { gl_FragColor = vec4(shade); }");
     let (shared, mut readings, mut quads) = (shared.unwrap(), Vec::with_capacity((FRAMES / CYCLE) as usize), 0);
+    // The cache of shaped words has a limit, which the buttons alone would take too long to reach.
+    let label = Label::new(game.cx_mut(), "");
+    (0..12_000).for_each(|word| label.set_text(game.cx_mut(), format!("w{word} {word}")));
+    label.remove(game.cx_mut());
     for frame in 1..=FRAMES {
         spawn(game.cx_mut(), frame, &shared).unwrap();
         game.step(1.0 / 60.0).unwrap();

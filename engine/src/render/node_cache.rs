@@ -122,7 +122,7 @@ impl NodeCache {
             _ if node.is_drawn() => OwnArt::General,
             _ => OwnArt::Nothing,
         };
-        self.entries[id].kind = NodeKind::new(art, is_branch);
+        self.entries[id].set_kind(NodeKind::new(art, is_branch));
     }
 
     /// The entry that a branch's own plain sprite would have as a leaf at the branch's origin.
@@ -134,23 +134,26 @@ impl NodeCache {
     }
 
     /// Caches the reach of a branch that is wholly out of view, so that later frames skip it until something in it
-    /// changes. The traversal has just done the same for the branches among its children.
-    pub fn measure(&mut self, tree: &Tree, id: NodeId, atlas: &mut SpriteAtlas) {
-        if self.entries[id].reach != Reach::EVERYWHERE {
+    /// changes. `can_clip` is false if clips may be nested past their limit.
+    pub fn measure(&mut self, tree: &Tree, id: NodeId, can_clip: bool, atlas: &mut SpriteAtlas) {
+        if self.entries[id].reach != Reach::EVERYWHERE || !self.entries[id].take_turn_to_be_measured() {
             return;
         }
         let node = tree.get(id);
         let mut reach = if node.is_drawn() { Reach::of_art(tree, id) } else { Reach::NOWHERE };
-        if matches!(&node.content, Content::Clip(clip) if clip.is_clipping && !clip.is_inverted)
-            && tree.stencil(id).is_none()
-        {
-            reach = Reach::around(Rect::of_size(tree.size(id)));
-        } else {
-            for &child in tree.sorted_children(id).ids {
-                let position = self.update(tree, child, atlas);
-                reach = reach.union(self.entries[child].reach.moved(position));
-                tree.note_bounds_cached(child);
+        let stencil = tree.stencil(id);
+        let mut children = tree.sorted_children(id).ids;
+        if can_clip && matches!(&node.content, Content::Clip(clip) if clip.is_clipping && !clip.is_inverted) {
+            children = stencil.as_slice();
+            reach = if stencil.is_some() { reach } else { Reach::around(Rect::of_size(tree.size(id))) };
+        }
+        for &child in children {
+            let position = self.update(tree, child, atlas);
+            if self.entries[child].reach == Reach::EVERYWHERE {
+                return;
             }
+            reach = reach.union(self.entries[child].reach.moved(position));
+            tree.note_bounds_cached(child);
         }
         if node.is_outlined_group() {
             reach = reach.outlined(node.outlines(), Mat2::IDENTITY);

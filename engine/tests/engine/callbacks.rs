@@ -114,3 +114,20 @@ fn an_overlay_reads_the_part_of_a_region_that_is_on_the_screen() {
     let seen = game.state::<Option<Image>>().as_ref().unwrap();
     Picture::filled(8, 8, Color::BLACK).paste(&Picture::of(&art), 0, 0).assert_is(seen);
 }
+
+#[test]
+fn a_removed_nodes_callbacks_are_dropped_though_the_next_scene_takes_its_place() {
+    let mut game = empty_game();
+    let held = std::rc::Rc::new(());
+    let (node, captured) = (husk2d::Node::new(game.cx_mut()), held.clone());
+    node.on_update(game.cx_mut(), move |_: &mut (), _| _ = &captured);
+    game.step(0.0).unwrap();
+    assert_eq!(std::rc::Rc::strong_count(&held), 2);
+    node.remove(game.cx_mut());
+    game.cx_mut().replace_scene(|cx| {
+        cx.on_update(|_: &mut (), _| {});
+        Ok(())
+    });
+    game.step(0.0).unwrap();
+    assert_eq!(std::rc::Rc::strong_count(&held), 1);
+}

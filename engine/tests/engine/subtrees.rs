@@ -67,15 +67,21 @@ fn no_edit_leaves_cached_bounds_out_of_date() {
             let mut random = Rng::with_seed(seed);
             let art = texture(game.cx(), &noise(9, 7, 1));
             let mut nodes = vec![Node::new(game.cx_mut()), Node::new(game.cx_mut())];
-            let pictures = (0..60).map(|_| {
+            let mut pictures = Vec::new();
+            for _ in 0..60 {
                 (0..random.u8(1..3)).for_each(|_| edit(game.cx_mut(), &mut random, &mut nodes, &art));
-                if index == 1 {
-                    // A resize marks every node as edited.
-                    game.resize(WIDTH as u32, HEIGHT as u32).unwrap();
+                // A branch that has just changed is not measured again at once.
+                for frame in 0..random.choice([1, 1, 1, 17]).unwrap() {
+                    if index == 1 {
+                        // A resize marks every node as edited.
+                        game.resize(WIDTH as u32, HEIGHT as u32).unwrap();
+                    }
+                    game.draw().unwrap();
+                    if frame == 0 {
+                        pictures.push(game.last_frame().unwrap());
+                    }
                 }
-                game.capture().unwrap()
-            });
-            let pictures: Vec<_> = pictures.collect();
+            }
             game.cx().root().remove_children(game.cx_mut());
             game.step(0.0).unwrap();
             pictures
@@ -181,4 +187,18 @@ fn siblings_are_drawn_by_z_and_arrival_whether_few_or_most_of_them_change() {
         });
         assert_eq!(drawn.take(), expected.collect::<Vec<_>>());
     }
+}
+
+#[test]
+fn a_clip_out_of_view_comes_back_with_its_stencil() {
+    let mut game = empty_game();
+    let cx = game.cx_mut();
+    let stencil = place(cx, &solid(4, 4, Color::WHITE), 0, 0);
+    let clip = ClippingNode::from_stencil(cx, stencil);
+    let member = LayerColor::new(cx, Color::RED).add_to(cx, clip);
+    Node::new(cx).add_to(cx, member);
+    clip.set_x(cx, -10.0);
+    black().assert_is(&game.capture().unwrap());
+    stencil.set_x(game.cx_mut(), 10.0);
+    black().paste(&Picture::filled(4, 4, Color::RED), 0, 0).assert_is(&game.capture().unwrap());
 }

@@ -154,7 +154,8 @@ impl DrawListBuilder<'_> {
                 }
             };
             if !is_in_view {
-                self.resources.nodes.measure(self.tree, id, &mut self.resources.atlas);
+                let can_clip = !self.resources.traversal.clips.has_overflowed;
+                self.resources.nodes.measure(self.tree, id, can_clip, &mut self.resources.atlas);
             }
             visit.is_in_view |= is_in_view;
             departure = self.advance(&mut visit, may_pause, scope);

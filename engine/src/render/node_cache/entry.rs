@@ -21,6 +21,7 @@ pub(in crate::render) struct CachedNode {
     /// With the node's own opacity.
     pub tint: Tint,
     down: Vec2,
+    /// A branch's quad has none, so there it counts down to [the next measuring](Self::take_turn_to_be_measured).
     pub steepness: Steepness,
     pub kind: NodeKind,
     v_span: f32,
@@ -34,6 +35,22 @@ pub(super) struct Parallelogram {
 }
 
 impl CachedNode {
+    pub(super) fn set_kind(&mut self, kind: NodeKind) {
+        if !self.kind.is_branch() {
+            self.steepness = Steepness::LEAST;
+        }
+        self.kind = kind;
+    }
+
+    /// A branch is measured at once, and from then on only every so many times that it is found out of view. Measuring
+    /// makes its children's next move slower, which a crowd that keeps moving must not pay in every frame.
+    pub(super) fn take_turn_to_be_measured(&mut self) -> bool {
+        const PERIOD: u16 = 16;
+        let Steepness(wait) = self.steepness;
+        self.steepness = Steepness(wait.checked_sub(1).unwrap_or(PERIOD - 1));
+        wait == 0
+    }
+
     pub(super) fn set_uvs(&mut self, first: Vec2, last: Vec2) {
         self.corner = Vec4::from((Vec2::ZERO, first));
         [self.u_span, self.v_span] = (last - first).to_array();

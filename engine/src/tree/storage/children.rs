@@ -89,6 +89,10 @@ impl Links {
 }
 
 impl Children {
+    fn is_sparse(&self) -> bool {
+        self.arrivals.len() > 2 * self.count as usize + 1
+    }
+
     fn is_worth_merging(&self) -> bool {
         (self.arrivals.len() - self.first_unsorted as usize) * MERGING_RATIO < self.count as usize
     }
@@ -170,7 +174,11 @@ impl Tree {
         }
         children.behind = sorted.partition_point(|id| links[*id].z < 0) as u32;
         children.is_waiting = false;
+        let is_sparse = children.is_sparse();
         links[parent].children = Some(children);
+        if is_sparse {
+            self.close_gaps(parent);
+        }
     }
 
     /// As in cocos2d-x, a change of `z` counts as a new arrival.
@@ -202,7 +210,7 @@ impl Tree {
         reserve_sparingly(&mut children.arrivals, 1);
         children.arrivals.push(id);
         children.count += 1;
-        let is_sparse = arrival > 2 * children.count;
+        let is_sparse = children.is_sparse();
         let links = &mut self.links[id];
         links.parent = Some(parent);
         links.arrival = arrival;

@@ -55,14 +55,14 @@ impl DrawListBuilder<'_> {
 #[derive(Default)]
 pub(super) struct Nesting {
     pub depth: usize,
-    has_warned: bool,
+    pub has_overflowed: bool,
 }
 
 impl Nesting {
     /// Goes one level deeper, and returns `true`. At the limit it warns, once, and returns `false`.
     fn enter(&mut self, limit: usize, what: &str, outcome: &str) -> bool {
         let has_room = self.depth < limit;
-        if !has_room && !mem::replace(&mut self.has_warned, true) {
+        if !has_room && !mem::replace(&mut self.has_overflowed, true) {
             warn(format!("{what} nest deeper than the limit of {limit}, so the innermost {outcome}"));
         }
         self.depth += usize::from(has_room);
