@@ -33,6 +33,11 @@ fn a_storm_of_resizes_leaves_the_picture_and_the_memory_as_they_were() {
     for policy in [None, Some(ShowAll), Some(NoBorder), Some(ExactFit), Some(FixedHeight), Some(FixedWidth)] {
         let config = policy.map_or(config(), |policy| config().with_design_resolution(40, 30, policy));
         let mut game = Headless::new(config.with_pixel_ratio(1.5), scene).unwrap();
+        // A magnified sprite gets a finer distance field, which it then keeps.
+        for [width, height] in [[99, 99], [WIDTH as u32, HEIGHT as u32]] {
+            game.resize(width, height).unwrap();
+            game.draw().unwrap();
+        }
         let (before, mut most_memory) = (Picture::of(&game.capture().unwrap()), [0; 2]);
         for frame in 0..120 {
             let [width, height] = [(); 2].map(|()| if random.bool() { random.u32(0..3) } else { random.u32(..100) });

@@ -175,7 +175,8 @@ impl Prover<'_> {
     /// `is_certain` says that the call is made exactly once.
     fn call(&mut self, id: FunctionId, arguments: &[Evaluated], is_certain: bool) -> Option<Vec<Term>> {
         let ast = &self.stage.ast;
-        if self.calls.len() == CALL_DEPTH_LIMIT {
+        // A prototype that was matched with no definition may do anything.
+        if self.calls.len() == CALL_DEPTH_LIMIT || !ast.bodies.iter().any(|body| body.function == id) {
             return None;
         }
         self.calls.push(HashMap::new());

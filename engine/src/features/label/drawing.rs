@@ -78,14 +78,19 @@ impl LabelDrawing {
         }
     }
 
+    /// It waits until the label is drawn or culled, because the game may still be about to give it another font.
+    fn warn_of_missing(&self) {
+        if self.layout.has_unreported_missing.take() {
+            self.style.font.warn_of_missing(self.layout.missing());
+        }
+    }
+
     /// Calls `visit` with each glyph that may be in view, and its position relative to the text's top left.
     /// Returns whether those were all of its glyphs.
     #[inline]
     pub fn visit_glyphs(&self, context: &DrawContext<'_>, mut visit: impl FnMut(Vec2, &GlyphArt)) -> bool {
         let Self { style, layout, .. } = self;
-        if layout.has_unreported_missing.take() {
-            style.font.warn_of_missing(layout.missing());
-        }
+        self.warn_of_missing();
         let corner = self.corner(context.size());
         let view = context.visible_rect();
         let view = Bounds { min: view.origin - corner, max: view.max() - corner };
@@ -125,6 +130,7 @@ impl Drawing for LabelDrawing {
 
     fn bounds(&self, size: Vec2) -> Option<Rect> {
         let Self { style, layout, .. } = self;
+        self.warn_of_missing();
         let first_baseline = self.corner(size) + Vec2::new(self.indent(layout.size.x, size), -style.baseline());
         let height = layout.line_count.saturating_sub(1) as f32 * style.line_height();
         let baselines =

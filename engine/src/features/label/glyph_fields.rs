@@ -8,10 +8,13 @@ use crate::base::catch_panic;
 use crate::{DistanceField, Image, Rect};
 use glam::{Affine2, IVec2, Vec2};
 use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
 use std::rc::{Rc, Weak};
 
 /// Past this many cells, 8 MiB, the fields that the last frame did not use are dropped.
 const BUDGET_CELLS: usize = 2 << 20;
+/// The cells that a frame may build, in about 2 ms. The game's first frame follows no other, so it has no limit.
+const CELLS_PER_FRAME: usize = 60_000;
 /// What an entry costs besides its field, in cells' worth of memory.
 const ENTRY_CELLS: usize = 32;
 /// In pixels per em. A small colour glyph is traced at this size, so that its thin parts are not too faint to count.
@@ -23,6 +26,7 @@ pub(super) struct GlyphFields {
     cells: usize,
     /// The cells that the last sweep kept. They count towards the budget for only half, so sweeps stay rare.
     kept_cells: usize,
+    cells_built_in_frame: usize,
     frame: Option<u64>,
 }
 
@@ -73,7 +77,7 @@ pub(super) enum GlyphField {
         top_left: IVec2,
     },
     Blank,
-    /// The glyph is too large or too intricate to have a field.
+    /// The glyph is too large or too intricate to have a field, or this frame has no time left to build it.
     Refused,
 }
 
@@ -82,6 +86,9 @@ impl GlyphFields {
     #[inline]
     pub fn enter_frame(&mut self, frame: Option<u64>) {
         let last = std::mem::replace(&mut self.frame, frame);
+        if last != frame {
+            self.cells_built_in_frame = 0;
+        }
         if last != frame && self.cells > BUDGET_CELLS.max(2 * self.kept_cells) {
             self.entries.retain(|_, entry| entry.used_in_frame == last);
             self.cells = self.entries.values().map(|entry| entry.field.cells()).sum();
@@ -99,11 +106,18 @@ impl GlyphFields {
                 (GlyphIdentity::Bitmap { page: Rc::as_ptr(&page), texels }, Some(page))
             }
         };
-        let entry = self.entries.entry(GlyphFieldKey { glyph, pose, options }).or_insert_with(|| {
-            let field = GlyphField::new(art, pose, options);
-            self.cells += field.cells();
-            GlyphFieldEntry { field, _page: page.as_ref().map(Rc::downgrade), used_in_frame: None }
-        });
+        let entry = match self.entries.entry(GlyphFieldKey { glyph, pose, options }) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(_) if self.cells_built_in_frame >= CELLS_PER_FRAME && self.frame > Some(0) => {
+                return &GlyphField::Refused;
+            }
+            Entry::Vacant(new) => {
+                let field = GlyphField::new(art, pose, options);
+                self.cells += field.cells();
+                self.cells_built_in_frame += field.cells();
+                new.insert(GlyphFieldEntry { field, _page: page.as_ref().map(Rc::downgrade), used_in_frame: None })
+            }
+        };
         entry.used_in_frame = self.frame;
         &entry.field
     }

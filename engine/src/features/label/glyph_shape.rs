@@ -116,12 +116,16 @@ impl GlyphShape {
     pub fn traced(picture: &AlphaPicture<impl Fn(IVec2) -> u8>, to_cells: Affine2) -> Option<Self> {
         const CLOCKWISE: [IVec2; 4] = [IVec2::ZERO, IVec2::X, IVec2::ONE, IVec2::Y];
         let size = picture.size;
-        let is_within = |texel: IVec2| (texel.cmpge(IVec2::ZERO) & texel.cmplt(size)).all();
-        let height = |texel| if is_within(texel) { f32::from((picture.alpha_at)(texel)) } else { 0.0 } - picture.level;
+        // The outermost texels are repeated once, so that art that touches the picture's side ends there squarely.
+        let height = |texel: IVec2| {
+            let nearest = texel.min(size - 1).max(IVec2::ZERO);
+            let is_within = (texel - nearest).abs().max_element() <= 1 && size.min_element() > 0;
+            f32::from(if is_within { (picture.alpha_at)(nearest) } else { 0 }) - picture.level
+        };
         // The glyph's quad cuts off whatever is outside the picture.
         let place = |point: Vec2| to_cells.transform_point2(point.clamp(Vec2::ZERO, size.as_vec2()));
         let mut loops = Vec::new();
-        for first in (-1..size.y).flat_map(|y| (-1..size.x).map(move |x| IVec2::new(x, y))) {
+        for first in (-2..=size.y).flat_map(|y| (-2..=size.x).map(move |x| IVec2::new(x, y))) {
             let heights = CLOCKWISE.map(|corner| height(first + corner));
             let is_inside = |corner: usize| heights[corner % 4] > 0.0;
             let between = |inside: usize, outside: usize| {

@@ -92,7 +92,7 @@ impl LabelDrawing {
         Some(Affine2::from_mat2_translation(axes, grid.corner + kept.origin))
     }
 
-    /// Fills `kept` for the glyphs in view. `None` if one of them can have no field.
+    /// Fills `kept` for the glyphs in view. `None` if one of them has no field, or none yet.
     fn place_fields(
         &self,
         context: &DrawContext<'_>,
@@ -144,13 +144,17 @@ impl LabelDrawing {
     }
 }
 
-/// `None` if the text is too large on screen.
+/// `None` if the text is too large on screen, or too small to measure.
 fn cells_per_unit(grid: &PixelGrid, font_size: f32, reach: f32, follows_pixels: bool) -> Option<f32> {
     let screen_size = Some(font_size * grid.pixels_per_unit).filter(|size| *size <= MAX_SCREEN_SIZE)?;
     let mut cells = grid.pixels_per_unit;
     if !follows_pixels {
         let least = (screen_size * MIN_CELLS_PER_PIXEL).max(MIN_CELLS_PER_EM);
         cells = (least as u32).next_power_of_two() as f32 / font_size;
+    }
+    // A font size that has decayed to almost nothing.
+    if !cells.is_finite() {
+        return None;
     }
     while cells * font_size > MAX_CELLS_PER_EM.next_up()
         || cells * reach > WIDE_REACH && cells * font_size >= 2.0 * COARSEST_CELLS_PER_EM

@@ -53,7 +53,8 @@ impl PixelGrid {
         if most - least > tolerance || node_to_pixel.matrix2.x_axis.abs().min_element() > tolerance {
             // Squashed text is oversampled less, or its short axis would skip texels and look jagged.
             let oversampling = (2.0 * least / most).clamp(OVERSAMPLING / 2.0, OVERSAMPLING);
-            let raster_size = round_size(screen_size * oversampling, ROTATED_SIZE_BITS);
+            // Common sizes fall exactly between two rasters. Without the bias, turning text would flicker between them.
+            let raster_size = round_size(screen_size * oversampling * 1.0001, ROTATED_SIZE_BITS);
             return Some(Self {
                 corner,
                 unsnapping: Vec2::ZERO,

@@ -199,7 +199,9 @@ impl FieldCache {
 
     #[inline]
     fn find(&self, key: &SilhouetteKey, density: f32, margin: f32) -> Option<Rc<SpriteField>> {
-        let found = self.silhouettes.get(key)?.fields.iter().find(|it| it.serves(density, margin))?;
+        // The finest, so that a sprite's picture does not depend on which of its fields was built last.
+        let serving = self.silhouettes.get(key)?.fields.iter().filter(|it| it.serves(density, margin));
+        let found = serving.min_by(|a, b| b.density.total_cmp(&a.density))?;
         found.field.used_in_frame.set(self.frame);
         Some(found.clone())
     }

@@ -337,3 +337,33 @@ fn a_distance_field_with_the_wrong_cells_is_refused() {
     assert_mentions(&error([2, 2], &[0.0; 3]), &["needs 4 distances, not 3"]);
     assert_mentions(&error([2, 1], &[0.0, f32::NAN]), &["distance 1 is NaN"]);
 }
+
+#[test]
+fn a_font_size_that_has_decayed_to_almost_nothing_draws_nothing() {
+    let picture = draw(|cx| {
+        let label = sample(cx);
+        label.set_font_size(cx, 1e-38);
+        label.set_scale(cx, 2.0);
+        label.set_rotation(cx, 10.0);
+        label.set_outline(cx, Outline::new(4.0, Color::RED));
+        Ok(())
+    });
+    black().assert_is(&picture);
+}
+
+#[test]
+fn many_new_glyphs_get_their_fields_over_several_frames_and_are_outlined_meanwhile() {
+    let mut game = Headless::new(Config::new("", 600, 200), |_| Ok(())).unwrap();
+    game.draw().unwrap();
+    let label = Label::new(game.cx_mut(), "ABCDEFGHIJKLM\nNOPQRSTUVWXYZ");
+    label.set_font_size(game.cx_mut(), 56.0);
+    label.set_position(game.cx_mut(), [300.0, 100.0]);
+    label.set_outline(game.cx_mut(), Outline::new(20.0, Color::RED));
+    let red_area = |image: Image| image.bytes().iter().step_by(4).map(|red| f32::from(*red) / 255.0).sum::<f32>();
+    let flooded = red_area(game.capture().unwrap());
+    assert!(game.cx().stats().draw_calls > 1);
+    (0..6).for_each(|_| game.draw().unwrap());
+    let exact = red_area(game.capture().unwrap());
+    assert_eq!(game.cx().stats().draw_calls, 1);
+    assert!(exact > 40_000.0 && (flooded / exact - 1.0).abs() < 0.01, "{flooded} and {exact}");
+}
