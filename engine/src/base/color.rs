@@ -100,10 +100,10 @@ impl Color {
 /// Each channel is first clamped between 0 and 1, with NaN as 0.
 #[inline(always)]
 pub(crate) fn to_bytes(color: Vec4) -> [u8; 4] {
-    let levels = clamped(color) * 255.0 + 0.5;
     // This runs for every quad, and `as u8` does not vectorise. Adding 2¹⁵ leaves the whole part in the second byte. It
     // rounds to the nearest 256th, so half of one is taken off first.
-    (levels - 1.0 / 512.0 + 32_768.0).to_array().map(|level| (level.to_bits() >> 8) as u8)
+    let levels = clamped(color) * 255.0 + (0.5 - 1.0 / 512.0) + 32_768.0;
+    levels.to_array().map(|level| (level.to_bits() >> 8) as u8)
 }
 
 #[inline(always)]

@@ -29,7 +29,7 @@ pub struct DrawStats {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum BatchBreak {
-    /// It has another texture. Small images share atlas pages, but large images, text, render textures and
+    /// It has another texture. Small images and text share atlas pages, but large images, render textures and
     /// [updated](crate::Texture::set_pixels) textures do not.
     Texture,
     /// It has another program, or its material gives a sampler another texture. Other uniform values break a batch only

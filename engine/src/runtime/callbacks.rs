@@ -240,6 +240,8 @@ impl Ctx {
         if let Some(owner) = owner {
             self.tree.assert_exists(owner);
         }
+        // The owner may have taken the slot of one of those nodes, and would overwrite its list of tasks.
+        self.end_tasks_of_freed_nodes();
         self.tasks.add(owner, phase)
     }
 
@@ -329,13 +331,17 @@ impl Ctx {
         Ok(())
     }
 
+    fn end_tasks_of_freed_nodes(&mut self) {
+        while let Some(node) = self.tree.pop_freed() {
+            self.tasks.take_owned_by(node).into_iter().for_each(|task| task.cancel(self));
+        }
+    }
+
     /// Ends the tasks of freed nodes, and drops what every ended task holds. It visits only the lists that they are in.
     ///
     /// The GL context must be current: a cancelled overlay may own GL objects.
     pub(crate) fn drop_ended_callbacks(&mut self) {
-        while let Some(node) = self.tree.pop_freed() {
-            self.tasks.take_owned_by(node).into_iter().for_each(|task| task.cancel(self));
-        }
+        self.end_tasks_of_freed_nodes();
         let mut ended = mem::take(&mut self.tasks.ended);
         if !ended.is_empty() {
             self.callbacks.waiting.retain(|(_, entry)| self.tasks.contains(entry.task));

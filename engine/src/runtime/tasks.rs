@@ -4,8 +4,7 @@ use super::callbacks::Phase;
 use crate::Ctx;
 use crate::base::as_written;
 use crate::tree::{NodeId, Presence, Tree};
-use rustc_hash::FxHashMap;
-use slotmap::SlotMap;
+use slotmap::{SecondaryMap, SlotMap};
 use smallvec::SmallVec;
 
 slotmap::new_key_type! {
@@ -44,8 +43,7 @@ pub(super) struct Cleanup {
 #[derive(Default)]
 pub(crate) struct Tasks {
     states: SlotMap<TaskId, TaskState>,
-    /// Not a `SecondaryMap`: a new node may take a freed one's slot before the freed one's tasks are ended.
-    by_owner: FxHashMap<NodeId, SmallVec<[Task; 2]>>,
+    by_owner: SecondaryMap<NodeId, SmallVec<[Task; 2]>>,
     /// Since the last `drop_ended_callbacks`.
     pub(super) ended: Vec<EndedTask>,
 }
@@ -54,7 +52,7 @@ impl Tasks {
     pub fn add(&mut self, owner: Option<NodeId>, phase: Phase) -> Task {
         let state = TaskState { owner, phase, is_paused: false, speed: 1.0, action_index: None, cleanups: Vec::new() };
         let task = Task(self.states.insert(state));
-        if let Some(owned) = owner.map(|owner| self.by_owner.entry(owner).or_default()) {
+        if let Some(owned) = owner.and_then(|owner| self.by_owner.entry(owner)).map(|entry| entry.or_default()) {
             // Ended tasks are dropped from the list only when it is full. It is then left at most half full.
             if owned.len() == owned.capacity() {
                 owned.retain(|task| self.states.contains_key(task.0));
@@ -66,13 +64,13 @@ impl Tasks {
     }
 
     fn of(&self, owner: NodeId, phase: Phase) -> impl Iterator<Item = Task> {
-        let owned = self.by_owner.get(&owner).into_iter().flatten().copied();
+        let owned = self.by_owner.get(owner).into_iter().flatten().copied();
         owned.filter(move |task| self.states.get(task.0).is_some_and(|state| state.phase == phase))
     }
 
     /// Some of them may have ended.
     pub fn take_owned_by(&mut self, owner: NodeId) -> SmallVec<[Task; 2]> {
-        self.by_owner.remove(&owner).unwrap_or_default()
+        self.by_owner.remove(owner).unwrap_or_default()
     }
 
     pub fn contains(&self, task: Task) -> bool {

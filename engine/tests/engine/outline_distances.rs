@@ -293,3 +293,24 @@ fn an_outer_outline_goes_under_all_of_a_soft_edge_but_not_under_a_translucent_co
         }
     }
 }
+
+#[test]
+fn a_groups_outline_goes_under_a_soft_member_that_has_an_outline_of_its_own() {
+    let glow = Outline::new(14.0, Color::BLUE).with_softness(1.0);
+    let faint = Outline::new(1.0, Color::BLUE.with_alpha(0.01));
+    let small = Image::from_fn(64, 64, |x, y| Color::RED.with_alpha(f32::from(x.abs_diff(32).max(y.abs_diff(32)) < 8)));
+    for (art, own) in [(soft_disc(12.0, 1.0), faint), (small.unwrap(), glow)] {
+        for is_flooded in [false, true] {
+            let mut game = stage();
+            let group = Node::new(game.cx_mut());
+            let member = place(game.cx_mut(), &art, 0, 0).add_to(game.cx_mut(), group);
+            member.set_outline(game.cx_mut(), own.clone().with_group(is_flooded));
+            let alone = Picture::of(&game.capture().unwrap());
+            group.set_outline(game.cx_mut(), Outline::new(3.0, Color::GREEN));
+            let found = Picture::of(&game.capture().unwrap());
+            for (x, y) in (0..SIDE).flat_map(|y| (0..SIDE).map(move |x| (x, y))) {
+                assert!(alone.at(x, y).w < 0.5 || found.at(x, y).w > 0.97, "({x}, {y}) is {}", found.at(x, y));
+            }
+        }
+    }
+}

@@ -4,7 +4,7 @@
 use super::{BuildScope, DrawListBuilder, NodeStyle, PlacedNode};
 use crate::base::{Bounds, ScaleRange};
 use crate::render::gl::RecordId;
-use crate::render::outline::{Field, FieldBand, FieldCache, FieldUnions, JoinedField};
+use crate::render::outline::{Field, FieldBand, FieldCache, FieldUnions, GroupContents, JoinedField};
 use crate::tree::PlacedField;
 use crate::{Blend, DrawContext, Drawing, FieldSink, Outline, OutlineLayer, OutlinePlacement, OutlineUnits};
 use glam::{Affine2, IVec2, Mat2, Vec2};
@@ -84,14 +84,15 @@ impl DrawListBuilder<'_> {
             let resources = &mut *self.resources;
             plan.find_tiles(&parts, view, &mut resources.drawing_outlines.unions, &mut resources.fields, &mut tiles)?;
             self.add_bands(&plan, &plan.under, &tiles);
-            if !outlines.iter().any(|layer| layer.outline().is_knockout()) {
+            if !outlines[0].outline().is_knockout() {
                 self.add_drawing(placed, drawing, style, scope);
             }
             self.add_bands(&plan, &plan.over, &tiles);
             if scope.offscreen.is_some() && !tiles.is_empty() {
                 let drawn = tiles.iter().fold(Bounds::EMPTY, |all, tile| all.union(tile.drawn));
                 let covered = plan.swept(drawn).transformed(placed.node_to_world.inverse() * plan.cell_to_world);
-                scope.include(self.contents_within(placed, covered.rect(), None, Blend::Normal));
+                let contents = self.contents_within(placed, covered.rect(), None, Blend::Normal);
+                scope.include(GroupContents { soft_depth: self.fade_depth(outlines, Some(placed)), ..contents });
             }
             Some(())
         });
@@ -147,7 +148,7 @@ impl DrawListBuilder<'_> {
         let node_to_cell = Some(cell_to_node.inverse()).filter(Affine2::is_finite)?.matrix2;
 
         let pixel = ScaleRange::of(node_to_cell * pixel_to_node.matrix2);
-        let is_knockout = outlines.clone().any(Outline::is_knockout);
+        let is_knockout = outlines.clone().next()?.is_knockout();
         let mut plan = BandPlan {
             under: BandStack::new(),
             over: BandStack::new(),

@@ -2,14 +2,14 @@
 
 use super::paints::PaintedGroup;
 use super::{BuildScope, DrawListBuilder, NodeStyle, OffscreenPass, PlacedNode};
-use crate::base::Bounds;
+use crate::base::{Bounds, ScaleRange};
 use crate::render::draw_list::{BatchState, DrawList, ListMark};
 use crate::render::gl::PlainVertex;
 use crate::render::outline::{CompositePart, FloodQueue, GroupContents, GroupSlots, OutlineMetrics};
 use crate::render::outline::{OutlinedGroup, SlotDrawing};
 use crate::tree::{Content, NodeData};
-use crate::{BatchBreak, Blend, Filter, Material, OutlineLayer};
-use glam::{Affine2, UVec2, Vec2};
+use crate::{BatchBreak, Blend, Filter, Material, Outline, OutlineLayer, OutlineUnits};
+use glam::{Affine2, Mat2, UVec2, Vec2};
 use std::mem;
 
 /// How far outside the viewport a group's offscreen pass may extend, in pixels. Art beyond this margin is not
@@ -140,6 +140,19 @@ impl DrawListBuilder<'_> {
         texels.map_or(0.0, |(image, frame)| self.resources.fields.soft_depth(&image, frame, threshold))
     }
 
+    /// For how many pixels a member's own outlines fade out. The outline around it must go on under that.
+    pub(super) fn fade_depth(&self, outlines: &[OutlineLayer], owner: Option<PlacedNode>) -> f32 {
+        let node_to_pixel = self.world_to_pixel.matrix2 * owner.map_or(Mat2::IDENTITY, |it| it.node_to_world.matrix2);
+        let depth = |outline: &Outline| {
+            let unit = match outline.units() {
+                OutlineUnits::Local => ScaleRange::of(node_to_pixel).most,
+                OutlineUnits::Screen => self.view.pixel_ratio().max_element(),
+            };
+            outline.width() * outline.softness() * unit
+        };
+        outlines.iter().map(OutlineLayer::outline).map(depth).fold(0.0, f32::max)
+    }
+
     /// Like sprites share a record only within one group, because its records go into its signature.
     fn swap_lists(&mut self, other: &mut DrawList) {
         mem::swap(self.list, other);
@@ -175,7 +188,7 @@ impl DrawListBuilder<'_> {
     fn place_group(
         &self,
         metrics: &OutlineMetrics<'_>,
-        &PendingOutline { outlines, opacity, blend, .. }: &PendingOutline<'_>,
+        &PendingOutline { outlines, owner, opacity, blend, .. }: &PendingOutline<'_>,
         contents: GroupContents,
         scope: &mut BuildScope,
     ) -> Option<OutlinedGroup> {
@@ -191,7 +204,7 @@ impl DrawListBuilder<'_> {
         scope.include(GroupContents {
             bounds,
             must_draw_directly,
-            soft_depth: 0.0,
+            soft_depth: contents.soft_depth.max(self.fade_depth(outlines, owner)),
             reads_frag_coord: false,
             ..contents
         });

@@ -1,7 +1,7 @@
 //! Adds a node with outlines of its own to the draw list. [`crate::render::outline`] explains the two methods.
 
 use super::{BuildScope, BuilderResources, DrawListBuilder, NodeStyle, PlacedNode};
-use crate::base::Bounds;
+use crate::base::{Bounds, ScaleRange};
 use crate::render::outline::{FieldLayers, FieldSprite, GroupContents, SpriteLikeness};
 use crate::tree::Content;
 use crate::{Blend, OutlineLayer};
@@ -30,7 +30,10 @@ impl DrawListBuilder<'_> {
         let tint = color.premultiplied() * (style.opacity * alpha);
         match self.add_field_sprite(placed, outlines, tint, style.blend, scope.clip) {
             Some(bounds) if scope.offscreen.is_some() && !bounds.is_empty() => {
-                scope.include(GroupContents { bounds, ..self.contents_of(placed, style.blend) });
+                let contents = self.contents_of(placed, style.blend);
+                let art_depth = self.soft_depth(node, style.blend, scope) * ScaleRange::of(contents.texel).most;
+                let soft_depth = art_depth.max(self.fade_depth(outlines, Some(placed)));
+                scope.include(GroupContents { bounds, soft_depth, ..contents });
             }
             Some(_) => {}
             None => self.add_flooded_alone(placed, outlines, style, scope),

@@ -16,8 +16,10 @@ const LEAST_RISE: i32 = 4;
 /// In texels. An anti-aliased edge is shallower than the first, and a probe stops at the second.
 const LEAST_SOFT_DEPTH: usize = 3;
 const GREATEST_SOFT_DEPTH: usize = 32;
-/// One part in so many of the edge may be softer than the result, so that a few wisps do not count.
+/// One part in so many of the edge may be softer than the result, so that a few wisps do not count. The cap keeps a
+/// small shadow under intricate art from being taken for one.
 const IGNORED_SHARE: u32 = 10;
+const MOST_IGNORED_PROBES: u32 = 6;
 
 #[derive(Clone, Copy)]
 pub(super) struct SurveyedArt {
@@ -86,7 +88,7 @@ impl ArtSurvey {
     }
 
     fn soft_depth(&self) -> f32 {
-        let ignored = self.depths.iter().sum::<u32>() / IGNORED_SHARE;
+        let ignored = (self.depths.iter().sum::<u32>() / IGNORED_SHARE).min(MOST_IGNORED_PROBES);
         let is_common = |depth: &usize| self.depths[*depth..].iter().sum::<u32>() > ignored;
         (LEAST_SOFT_DEPTH..=GREATEST_SOFT_DEPTH).rfind(is_common).unwrap_or(0) as f32
     }

@@ -6,8 +6,8 @@ use crate::{Color, Ctx, Node, Outline, Result, SpriteFrame, Vec2};
 
 /// A [`Node`] that shows a texture, or a part of one.
 ///
-/// Sprites that follow each other in the draw order share a draw call while their texture, filter, blend and material
-/// values are equal. Without a material, images of up to 512×512 share atlas pages, which count as one texture.
+/// Sprites that follow each other in the draw order share a draw call while their texture, filter, blend and shader
+/// are the same. Without a material, images of up to 512×512 share atlas pages, which count as one texture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Sprite(Node);
 
@@ -49,7 +49,7 @@ impl Sprite {
     /// Like [`set_frame`](Self::set_frame), but a stretched sprite stays stretched by the same factor.
     pub(crate) fn show_animation_frame(self, cx: &mut Ctx, frame: &SpriteFrame) {
         let shown = &self.content(cx).frame;
-        if shown != frame {
+        if shown.address() != frame.address() && shown != frame {
             let size = self.size(cx);
             let old_size = shown.natural_size();
             self.set_frame(cx, frame);

@@ -188,12 +188,10 @@ impl Tree {
     #[inline]
     pub fn take_edit(&self, slot: &PositionSlot, node: &NodeData) -> EditExtent {
         // A centred node moves when its parent is resized, and nothing marks it then.
-        if node.placement.is_centered {
-            slot.marks.set(Marks::POSE_EDITED);
-        } else {
-            slot.marks.take(Marks::POSE_EDITED);
-        }
-        if slot.marks.take(Marks::EDITED) { EditExtent::Anything } else { EditExtent::Pose }
+        let marks = slot.marks.0.get();
+        let kept = if node.placement.is_centered { Marks::POSE_EDITED } else { 0 };
+        slot.marks.0.set(marks & !(Marks::EDITED | Marks::POSE_EDITED) | kept);
+        if marks & Marks::EDITED != 0 { EditExtent::Anything } else { EditExtent::Pose }
     }
 
     /// Makes the next change to `child`, even a move, count as an edit of its parent.

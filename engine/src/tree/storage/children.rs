@@ -46,18 +46,11 @@ struct Children {
     count: u32,
     /// The index in `arrivals` from which they are not sorted yet.
     first_unsorted: u32,
-    departed: Departed,
+    /// How many of `sorted` have left since, and the last of them.
+    departed: u32,
+    last_departed: NodeId,
     /// Whether it is in [`Sorting::parents`].
     is_waiting: bool,
-}
-
-/// Which of the sorted children have left since.
-#[derive(Clone, Copy, Default)]
-enum Departed {
-    #[default]
-    None,
-    One(NodeId),
-    Many,
 }
 
 /// A parent's children, back to front.
@@ -127,20 +120,25 @@ impl Tree {
 
     fn drop_departed(&mut self, parent: NodeId) {
         let Some(children) = self.links[parent].children.as_deref_mut() else { return };
-        match mem::take(&mut children.departed) {
-            _ if !children.is_worth_merging() => {
-                children.sorted.clear();
-                children.first_unsorted = 0;
+        let departed = mem::take(&mut children.departed) as usize;
+        if !children.is_worth_merging() {
+            children.sorted.clear();
+            children.first_unsorted = 0;
+        } else if departed > 0 {
+            let ids = children.sorted.as_mut_slice();
+            // Comparing ids is much quicker than reading each child's marks.
+            let only = (departed == 1).then(|| ids.iter().position(|id| *id == children.last_departed));
+            let mut kept = only.flatten().unwrap_or(0);
+            let mut next = kept;
+            while next - kept < departed && next < ids.len() {
+                let id = ids[next];
+                ids[kept] = id;
+                kept += usize::from(self.positions.get(id).is_some_and(|it| it.marks.has_any(Marks::SORTED)));
+                next += 1;
             }
-            Departed::None => {}
-            Departed::One(id) => {
-                if let Some(index) = children.sorted.iter().position(|child| *child == id) {
-                    children.sorted.remove(index);
-                }
-            }
-            Departed::Many => {
-                children.sorted.retain(|id| self.positions.get(*id).is_some_and(|it| it.marks.has_any(Marks::SORTED)));
-            }
+            ids.copy_within(next.., kept);
+            let length = ids.len() - (next - kept);
+            children.sorted.truncate(length);
         }
     }
 
@@ -228,7 +226,8 @@ impl Tree {
         let was_sorted = self.positions[id].marks.take(Marks::SORTED);
         let children = self.edit_children(parent);
         if was_sorted {
-            children.departed = if let Departed::None = children.departed { Departed::One(id) } else { Departed::Many };
+            children.departed += 1;
+            children.last_departed = id;
         }
         children.count -= 1;
         let arrivals = children.arrivals.as_mut_slice();

@@ -367,3 +367,19 @@ fn many_new_glyphs_get_their_fields_over_several_frames_and_are_outlined_meanwhi
     assert_eq!(game.cx().stats().draw_calls, 1);
     assert!(exact > 40_000.0 && (flooded / exact - 1.0).abs() < 0.01, "{flooded} and {exact}");
 }
+
+#[test]
+fn only_the_top_outlines_knockout_counts() {
+    let outlines = [Outline::new(1.0, Color::RED), Outline::new(3.0, Color::BLUE)];
+    let picture = draw(|cx| {
+        let [top, lower] = outlines.clone();
+        sample(cx).set_outlines(cx, [top, lower.with_knockout(true)]);
+        Ok(())
+    });
+    let expected = draw(|cx| {
+        sample(cx).set_outlines(cx, outlines);
+        Ok(())
+    });
+    assert_eq!(picture.pixel(14, HEIGHT as u32 - 18), Some(Color::WHITE));
+    Picture::of(&expected).assert_is(&picture);
+}

@@ -10,8 +10,8 @@ use std::hint::black_box;
 
 /// About as many reads as a processor can wait for at once.
 const SUBTREES: usize = 16;
-/// The walk looks ahead only among at least this many siblings.
-pub(super) const LEAST_SIBLINGS: usize = 128;
+/// Fewer siblings than this stay in the cache from frame to frame.
+pub(super) const LEAST_SIBLINGS: usize = 2048;
 /// Of each subtree.
 const MOST_CHILDREN: usize = 4;
 
