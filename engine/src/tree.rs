@@ -27,4 +27,4 @@ pub(crate) use node::DrawingRole;
 pub(crate) use node::{ClipData, Content, Gradient, NodeData, OutlineStack, SpriteData};
 pub(crate) use pick::{Depth, Hit, Hits};
 pub(crate) use probe::SeenPoint;
-pub(crate) use storage::{EditExtent, NodeId, Presence, Roots, Tree};
+pub(crate) use storage::{ChildBoxes, EditExtent, NodeId, Presence, Roots, Tree};

@@ -6,6 +6,7 @@
 
 mod entry;
 mod reach;
+pub(super) mod shortlist;
 mod sprite_art;
 mod states;
 
@@ -31,6 +32,8 @@ pub(super) struct NodeCache {
     arts: Column<Parallelogram>,
     pub states: SpriteStates,
     recent: RecentArt,
+    /// Scratch space for a shortlist. Each has a `z` in its upper half, and an arrival in its lower.
+    keys: Vec<i64>,
     has_begun: bool,
 }
 

@@ -9,6 +9,7 @@ mod world;
 
 pub(crate) use activity::Presence;
 pub(crate) use changes::EditExtent;
+pub(crate) use children::ChildBoxes;
 
 use super::node::{Content, DrawingRole, NodeData};
 use super::pick::Listeners;

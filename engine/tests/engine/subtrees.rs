@@ -202,3 +202,57 @@ fn a_clip_out_of_view_comes_back_with_its_stencil() {
     stencil.set_x(game.cx_mut(), 10.0);
     black().paste(&Picture::filled(4, 4, Color::RED), 0, 0).assert_is(&game.capture().unwrap());
 }
+
+/// In the second game so many children are always in view that the walk goes through all of them.
+#[test]
+fn a_large_level_shows_each_change_to_its_few_children_in_view() {
+    let [cached, fresh] = [false, true].map(|is_crowded| {
+        let (mut game, mut random) = (empty_game(), Rng::with_seed(8));
+        let art = texture(game.cx(), &noise(9, 7, 1));
+        let level = *place_frame(game.cx_mut(), &art, 0, 0);
+        let spot = |random: &mut Rng| Vec2::new(random.f32() * 1500.0, random.f32() * 30.0);
+        let spawn = |cx: &mut Ctx, random: &mut Rng| {
+            let child = *Sprite::new(cx, &art).add_to(cx, level);
+            child.set_position(cx, spot(random));
+            child.set_z(cx, random.i32(-2..3));
+            child.set_color(cx, Color::new(random.f32(), random.f32(), 1.0, 1.0));
+            if random.bool() {
+                place_frame(cx, &art, 3, 3).add_to(cx, child);
+            }
+            child
+        };
+        let mut children = Vec::from_iter((0..400).map(|_| spawn(game.cx_mut(), &mut random)));
+        for _ in 0..if is_crowded { 300 } else { 0 } {
+            let area = Rc::new(Cell::new(Rect::from([0.0; 4])));
+            let blank = Counted { is_fixed: false, area, questions: Rc::default() };
+            CustomNode::new(game.cx_mut(), blank).add_to(game.cx_mut(), level);
+        }
+        let mut picture = |frame: u32| {
+            let cx = game.cx_mut();
+            for _ in 0..if frame % 100 == 99 { 900 } else { 3 } {
+                let index = random.usize(..children.len());
+                let child = children[index];
+                let near = cx.camera().position(cx) + Vec2::new(random.f32() * 40.0 - 20.0, 0.0);
+                match random.u8(..6) {
+                    0 => child.set_position(cx, if frame % 100 == 99 { spot(&mut random) } else { near }),
+                    1 => child.set_z(cx, random.i32(-2..3)),
+                    2 => child.set_visible(cx, random.u8(..4) > 0),
+                    3 => cx.camera().set_x(cx, random.choice([24.0, 24.0, 700.0]).unwrap()),
+                    4 => {
+                        let member = child.children(cx).into_iter().next();
+                        member.into_iter().for_each(|member| member.set_world_position(cx, near));
+                    }
+                    _ => {
+                        child.remove(cx);
+                        children[index] = spawn(cx, &mut random);
+                    }
+                }
+            }
+            game.step(0.0).unwrap();
+            game.capture().unwrap()
+        };
+        Vec::from_iter((0..250).map(&mut picture))
+    });
+    cached.iter().zip(&fresh).for_each(|(cached, fresh)| Picture::of(fresh).assert_is(cached));
+    assert!(cached.windows(2).filter(|pair| pair[0].bytes() != pair[1].bytes()).count() > 100);
+}

@@ -8,7 +8,7 @@ mod nested;
 
 use super::{BuildScope, BuilderResources, DrawListBuilder, PlacedNode};
 use crate::Layer;
-use crate::render::node_cache::{OwnArt, Reach, Steepness, ViewBox};
+use crate::render::node_cache::{OwnArt, Reach, Steepness, ViewBox, shortlist};
 use crate::tree::{NodeId, VIEW_MARGIN};
 use glam::{Affine2, Mat2, Vec2};
 use nested::Nesting;
@@ -41,7 +41,9 @@ pub(super) struct Visit {
     space: Space,
     /// What the branch's own art inherits.
     inherited_opacity: f32,
-    /// The indices of the sorted children that are left.
+    /// Whether the walk goes through a [`shortlist`] of the children, and not all of them.
+    has_shortlist: bool,
+    /// The indices of the children that are left.
     next: u32,
     end: u32,
     /// The children before this index have been [read ahead](lookahead).
@@ -95,6 +97,7 @@ impl DrawListBuilder<'_> {
             id: None,
             space,
             inherited_opacity: 1.0,
+            has_shortlist: false,
             next: 0,
             end: 1,
             read_until: 0,
@@ -133,6 +136,9 @@ impl DrawListBuilder<'_> {
                     if nests && let Some(is_in_view) = self.add_nested(id, &mut inner, scope) {
                         (id, is_in_view)
                     } else {
+                        if inner.end as usize >= shortlist::LEAST_CHILDREN && !nests {
+                            self.shorten(id, &mut inner);
+                        }
                         // Most branches hold only leaves, and so need no place on the stack.
                         departure = self.advance(&mut inner, may_pause, scope);
                         if !matches!(departure, Departure::Done) {
@@ -171,6 +177,7 @@ impl DrawListBuilder<'_> {
             id: Some(id),
             space: *parent,
             inherited_opacity: parent.opacity,
+            has_shortlist: false,
             next: 0,
             end: children.ids.len() as u32,
             read_until: 0,
@@ -197,12 +204,23 @@ impl DrawListBuilder<'_> {
         }
     }
 
+    fn shorten(&mut self, id: NodeId, visit: &mut Visit) {
+        let BuilderResources { nodes, atlas, .. } = &mut *self.resources;
+        if let Some(behind) = nodes.shortlist(self.tree, id, visit.space.view, atlas) {
+            visit.has_shortlist = true;
+            visit.end = self.tree.shortlist(id).map_or(0, |children| children.len() as u32);
+            visit.detour = visit.detour.map(|_| Detour::DrawOwnArt(behind));
+        }
+    }
+
     /// Adds a branch's leaves and its own art, in order, until it must leave the branch.
     #[inline]
     fn advance(&mut self, visit: &mut Visit, may_pause: bool, scope: &mut BuildScope) -> Departure {
         let tree = self.tree;
         let root = [tree.root()];
-        let children = visit.id.map_or(&root[..], |id| tree.sorted_children(id).ids);
+        let shortlist = visit.id.filter(|_| visit.has_shortlist).and_then(|id| tree.shortlist(id));
+        let children =
+            shortlist.as_deref().unwrap_or_else(|| visit.id.map_or(&root, |id| tree.sorted_children(id).ids));
         loop {
             let stop = visit.detour.map_or(visit.end, |(Detour::DrawOwnArt(index) | Detour::SkipStencil(index))| index);
             let Some((id, position)) = self.next_in_view(&children[..stop as usize], visit) else {
@@ -220,7 +238,9 @@ impl DrawListBuilder<'_> {
             let entry = &self.resources.nodes.entries[id];
             if entry.kind.is_branch() {
                 visit.next += 1;
-                if children.len() >= lookahead::LEAST_SIBLINGS && visit.next >= visit.read_until {
+                if (visit.has_shortlist || children.len() >= lookahead::LEAST_SIBLINGS)
+                    && visit.next >= visit.read_until
+                {
                     let later = &children[visit.next as usize..];
                     visit.read_until =
                         visit.next + lookahead::read_ahead(tree, &self.resources.nodes, visit.space.view, later) as u32;

@@ -34,7 +34,13 @@ impl ViewBox {
     /// It is false if `position` is not finite.
     #[inline(always)]
     pub fn shows(self, reach: Reach, position: Vec2) -> bool {
-        reach.moved(position).0.cmplt(self.0).all()
+        self.overlaps(reach.moved(position))
+    }
+
+    /// For a reach that has been [moved](Reach::moved) to its node's position.
+    #[inline(always)]
+    pub fn overlaps(self, reach: Reach) -> bool {
+        reach.0.cmplt(self.0).all()
     }
 }
 

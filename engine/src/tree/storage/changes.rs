@@ -175,6 +175,7 @@ impl Tree {
             && let Some(parent) = self.links[id].parent
         {
             self.positions[parent].marks.set(Marks::POSE_EDITED);
+            self.links[parent].forget_box(self.links[id].arrival);
             id = parent;
         }
     }
@@ -182,6 +183,7 @@ impl Tree {
     /// Marks every node of every scene, when all that was cached is out of date.
     pub fn mark_all_edited(&self) {
         self.positions.values().for_each(|slot| slot.marks.set(Marks::EDITED | Marks::REACH_STALE));
+        self.positions.keys().for_each(|id| self.links[id].forget_boxes());
     }
 
     /// Says how an [edited](PositionSlot::is_edited) node has changed since the last call.

@@ -7,9 +7,10 @@
 use super::changes::Marks;
 use super::world::WorldId;
 use super::{NodeId, Tree};
+use glam::Vec4;
 use slotmap::Key;
 use smallvec::SmallVec;
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell, Ref, RefCell, RefMut};
 use std::mem;
 
 /// The capacity that the sorting buffers keep once the tree's shape stops changing.
@@ -46,11 +47,29 @@ struct Children {
     count: u32,
     /// The index in `arrivals` from which they are not sorted yet.
     first_unsorted: u32,
-    /// How many of `sorted` have left since, and the last of them.
+    /// How many of `sorted` have left since, and the last of them, with the `z` that it had.
     departed: u32,
     last_departed: NodeId,
+    last_departed_z: i32,
     /// Whether it is in [`Sorting::parents`].
     is_waiting: bool,
+    boxes: OnceCell<Box<RefCell<ChildBoxes>>>,
+}
+
+/// What the renderer caches to cull the children of a parent that has very many. It is kept here, so that a change to a
+/// child can forget that child's box at once.
+#[derive(Default)]
+pub(crate) struct ChildBoxes {
+    /// By arrival. A child whose box is known has [`Tree::note_bounds_cached`].
+    pub boxes: Vec<Vec4>,
+    pub shortlist: Vec<NodeId>,
+    pub pause: u16,
+    pub walks_to_skip: u16,
+}
+
+impl ChildBoxes {
+    /// It is in every view.
+    pub const UNKNOWN: Vec4 = Vec4::NEG_INFINITY;
 }
 
 /// A parent's children, back to front.
@@ -76,12 +95,31 @@ impl Links {
         listed.unwrap_or_default().iter().copied().filter(|id| !id.is_null())
     }
 
+    pub fn forget_box(&self, arrival: u32) {
+        self.children.iter().for_each(|children| children.forget_box(arrival));
+    }
+
+    pub fn forget_boxes(&self) {
+        if let Some(cached) = self.children.as_ref().and_then(|children| children.boxes.get()) {
+            cached.borrow_mut().boxes.clear();
+        }
+    }
+
     pub fn first_child(&self) -> Option<NodeId> {
         self.children_from(0).next()
     }
 }
 
 impl Children {
+    #[inline]
+    fn forget_box(&self, arrival: u32) {
+        if let Some(cached) = self.boxes.get()
+            && let Some(known) = cached.borrow_mut().boxes.get_mut(arrival as usize)
+        {
+            *known = ChildBoxes::UNKNOWN;
+        }
+    }
+
     fn is_sparse(&self) -> bool {
         self.arrivals.len() > 2 * self.count as usize + 1
     }
@@ -104,6 +142,17 @@ impl Tree {
         children.map(|it| SortedChildren { ids: &it.sorted, behind: it.behind }).unwrap_or_default()
     }
 
+    /// The children in order of arrival, with a null id for each gap, and their boxes.
+    pub fn child_boxes(&self, id: NodeId) -> Option<(&[NodeId], RefMut<'_, ChildBoxes>)> {
+        let children = self.links[id].children.as_deref()?;
+        Some((&children.arrivals, children.boxes.get_or_init(Box::default).borrow_mut()))
+    }
+
+    pub fn shortlist(&self, id: NodeId) -> Option<Ref<'_, [NodeId]>> {
+        let cached = self.links[id].children.as_ref()?.boxes.get()?;
+        Some(Ref::map(cached.borrow(), |cached| &cached.shortlist[..]))
+    }
+
     /// Sorts the children of each parent that has gained or lost some, or whose children have a new `z`.
     pub fn sort_children(&mut self) {
         let mut parents = mem::take(&mut self.sorting.parents);
@@ -119,16 +168,20 @@ impl Tree {
     }
 
     fn drop_departed(&mut self, parent: NodeId) {
-        let Some(children) = self.links[parent].children.as_deref_mut() else { return };
+        let Some(mut children) = self.links[parent].children.take() else { return };
         let departed = mem::take(&mut children.departed) as usize;
         if !children.is_worth_merging() {
             children.sorted.clear();
             children.first_unsorted = 0;
         } else if departed > 0 {
+            let Children { last_departed, last_departed_z, .. } = *children;
             let ids = children.sorted.as_mut_slice();
-            // Comparing ids is much quicker than reading each child's marks.
-            let only = (departed == 1).then(|| ids.iter().position(|id| *id == children.last_departed));
-            let mut kept = only.flatten().unwrap_or(0);
+            let mut kept = 0;
+            // If only one has left, the others are still in order, so it can be searched for.
+            if departed == 1 {
+                kept = ids.partition_point(|id| *id != last_departed && self.links[*id].z < last_departed_z);
+                kept += ids[kept..].iter().take_while(|id| **id != last_departed).count();
+            }
             let mut next = kept;
             while next - kept < departed && next < ids.len() {
                 let id = ids[next];
@@ -140,6 +193,7 @@ impl Tree {
             let length = ids.len() - (next - kept);
             children.sorted.truncate(length);
         }
+        self.links[parent].children = Some(children);
     }
 
     fn merge_arrivals(&mut self, parent: NodeId) {
@@ -183,11 +237,11 @@ impl Tree {
     #[track_caller]
     pub fn set_z(&mut self, id: NodeId, z: i32) {
         if self.z(id) != z {
-            self.links[id].z = z;
             // The parent's bounds stay the same, so it is not marked.
             if let Some(parent) = self.leave_siblings(id) {
                 self.join_siblings(id, parent);
             }
+            self.links[id].z = z;
         }
     }
 
@@ -208,6 +262,7 @@ impl Tree {
         reserve_sparingly(&mut children.arrivals, 1);
         children.arrivals.push(id);
         children.count += 1;
+        children.forget_box(arrival);
         let is_sparse = children.is_sparse();
         let links = &mut self.links[id];
         links.parent = Some(parent);
@@ -222,14 +277,16 @@ impl Tree {
         self.settle(id);
         self.positions[id].marks.set(Marks::REACH_STALE);
         let parent = self.links[id].parent.take()?;
-        let arrival = self.links[id].arrival;
+        let Links { arrival, z, .. } = self.links[id];
         let was_sorted = self.positions[id].marks.take(Marks::SORTED);
         let children = self.edit_children(parent);
         if was_sorted {
             children.departed += 1;
             children.last_departed = id;
+            children.last_departed_z = z;
         }
         children.count -= 1;
+        children.forget_box(arrival);
         let arrivals = children.arrivals.as_mut_slice();
         arrivals[arrival as usize] = NodeId::null();
         if arrival as usize + 1 == arrivals.len() {
@@ -245,6 +302,7 @@ impl Tree {
 
     #[cold]
     fn close_gaps(&mut self, parent: NodeId) {
+        self.links[parent].forget_boxes();
         let Some(mut children) = self.links[parent].children.take() else { return };
         let sorted = &children.arrivals[..children.first_unsorted as usize];
         children.first_unsorted = sorted.iter().filter(|id| !id.is_null()).count() as u32;

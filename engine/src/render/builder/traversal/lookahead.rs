@@ -19,35 +19,27 @@ const MOST_CHILDREN: usize = 4;
 #[inline(never)]
 pub(super) fn read_ahead(tree: &Tree, nodes: &NodeCache, view: ViewBox, siblings: &[NodeId]) -> usize {
     let siblings = &siblings[..siblings.len().min(SUBTREES)];
-    let mut seen = [NodeId::default(); SUBTREES];
-    let mut count = 0;
-    for &id in siblings {
-        seen[count % SUBTREES] = id;
-        count += usize::from(view.shows(nodes.entries[id].reach, tree.position_slot(id).position));
+    // No address or branch in a loop may depend on what an earlier round has read, or the reads would wait for each other.
+    let is_seen = |id: NodeId| view.shows(nodes.entries[id].reach, tree.position_slot(id).position);
+    let seen: usize = siblings.iter().map(|&id| usize::from(is_seen(id))).sum();
+    if seen < siblings.len() / 2 {
+        return siblings.len();
     }
-    let seen = &seen[..count];
-    let mut children: [&[NodeId]; SUBTREES] = [&[]; SUBTREES];
-    for &id in seen {
-        black_box(tree.z(id));
-    }
-    for (children, &id) in children.iter_mut().zip(seen) {
-        *children = tree.sorted_children(id).ids;
-    }
-    let members = children[..count].iter().flat_map(|ids| ids.iter().take(MOST_CHILDREN)).copied();
+    black_box(siblings.iter().fold(0, |all, &id| all | tree.z(id)));
+    black_box(siblings.iter().fold(0, |all, &id| all | tree.sorted_children(id).behind));
     // These have no cached quad, or an outdated one, so the walk will read their nodes.
-    let mut uncached = [NodeId::default(); SUBTREES * MOST_CHILDREN];
-    let mut count = 0;
-    for child in members {
-        uncached[count % uncached.len()] = child;
-        let is_general = matches!(nodes.entries[child].kind.art(), OwnArt::General);
-        count += usize::from(is_general | tree.position_slot(child).is_edited());
-    }
-    let uncached = uncached[..count].iter().map(|id| tree.get(*id));
-    for node in uncached.clone() {
-        black_box((node.opacity, node.placement.rotation));
-    }
-    for node in uncached {
-        black_box(node.outlines().first().map(|top| top.outline().group()));
+    let is_uncached =
+        |id: NodeId| matches!(nodes.entries[id].kind.art(), OwnArt::General) | tree.position_slot(id).is_edited();
+    let members = siblings.iter().flat_map(|&id| tree.sorted_children(id).ids.iter().take(MOST_CHILDREN)).copied();
+    if members.clone().fold(false, |any, id| any | is_uncached(id)) {
+        let mut uncached = [NodeId::default(); SUBTREES * MOST_CHILDREN];
+        let count = members.fold(0, |count, id| {
+            uncached[count % uncached.len()] = id;
+            count + usize::from(is_uncached(id))
+        });
+        let uncached = uncached[..count].iter().map(|id| tree.get(*id));
+        black_box(uncached.clone().fold(0.0, |sum, node| sum + node.opacity + node.placement.scale.x));
+        black_box(uncached.fold(0, |all, node| all | node.outlines().len()));
     }
     siblings.len()
 }
