@@ -40,6 +40,9 @@ pub fn of_node(cx: &Ctx, name: &str, node: Node) -> Vec<Knob> {
         scale set_scale Dice::wild_point, skew set_skew Dice::wild_point, anchor set_anchor Dice::wild_point,
         size set_size Dice::wild_point, opacity set_opacity Dice::wild, color set_color Dice::color,
         outline set_outline |dice| Some(outline(dice)));
+    let stack = |dice: &mut Dice| Vec::from_iter((0..2).map(|_| outline(dice).with_offset(dice.point()).into()));
+    let set_stack = move |cx: &mut Ctx, stack: Vec<OutlineLayer>| node.set_outlines(cx, stack);
+    knobs.push(knob(format!("{name}.set_outlines"), node.outlines(cx).to_vec(), stack, set_stack));
     add!(node.as_layer_gradient(cx), end_color set_end_color Dice::color, direction set_direction Dice::wild_point);
     add!(node.as_nine_slice(cx), insets set_insets Dice::insets);
     add!(node.as_progress_bar(cx), progress set_progress Dice::wild);
