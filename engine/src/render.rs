@@ -19,6 +19,7 @@ mod builtin_uniforms;
 mod camera_pass;
 mod draw_list;
 mod executor;
+mod extras;
 pub(crate) mod gl;
 mod gpu;
 mod material_runs;
@@ -32,6 +33,7 @@ mod transition_pass;
 
 pub use stats::{BatchBreak, DrawStats, OutlineCache};
 
+pub(crate) use extras::RenderExtras;
 pub(crate) use gpu::Gpu;
 pub(crate) use stats::FrameTimes;
 
@@ -54,6 +56,7 @@ use web_time::Instant;
 pub(crate) struct FrameInput<'a> {
     /// Its children must be [sorted](Tree::sort_children).
     pub tree: &'a Tree,
+    pub extras: RenderExtras,
     pub fit: ScreenFit,
     pub shader_time: f64,
     /// Whether to wait for the driver after each camera, and time it.
@@ -123,6 +126,8 @@ impl Renderer {
 
     /// Draws every camera.
     pub fn draw(&mut self, frame: &FrameInput<'_>, report: &mut FrameReport) -> Result {
+        self.resources.extras = frame.extras;
+        self.pipeline.material_hooks = frame.extras.materials;
         self.resources.begin_frame(frame.tree);
         self.with_gl("draw the frame", |renderer, gl| renderer.draw_cameras(gl, frame, report))
     }

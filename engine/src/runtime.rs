@@ -41,7 +41,7 @@ pub use tasks::Task;
 
 use crate::base::{DesignResolution, SafeMargins, ScreenFit};
 use crate::io::saves::Saves;
-use crate::render::Gpu;
+use crate::render::{Gpu, RenderExtras};
 use crate::tree::{LayerNames, Tree};
 use crate::{Layer, Result};
 use action::{ActionList, ExactValues};
@@ -65,6 +65,7 @@ use window::WindowSettings;
 pub struct Ctx {
     pub(crate) tree: Tree,
     pub(crate) gpu: Gpu,
+    render_extras: RenderExtras,
     pub(crate) stats: FrameStats,
     #[cfg(feature = "sound")]
     pub(crate) audio: audio::Audio,
@@ -114,6 +115,7 @@ impl Ctx {
             layers: LayerNames::new().into(),
             asset_cache: AssetCache::new(gpu.clone(), config),
             gpu,
+            render_extras: RenderExtras::default(),
             callbacks: Callbacks::default(),
             input: Input::default(),
             time: 0.0,

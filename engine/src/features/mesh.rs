@@ -47,7 +47,7 @@ impl Mesh {
     pub fn new(cx: &mut Ctx, vertices: impl Into<Vec<Vertex>>, triangles: impl Into<Vec<[u32; 3]>>) -> Result<Self> {
         let data = MeshData { vertices: vertices.into(), triangles: triangles.into(), ..MeshData::default() };
         check_indices(&data.vertices, &data.triangles)?;
-        Ok(Self(Node(cx.tree.add(NodeData::drawing(data, Vec2::ZERO, Vec2::ZERO)))))
+        Ok(Self(Node(cx.add_drawing(NodeData::drawing(data, Vec2::ZERO, Vec2::ZERO)))))
     }
 
     /// A picture cut into equal cells, ready to be bent. It has the size and anchor that a sprite of it would have.
@@ -71,7 +71,7 @@ impl Mesh {
                 data.triangles.extend([[below, below + 1, above + 1], [below, above + 1, above]]);
             }
         }
-        Self(Node(cx.tree.add(NodeData::drawing(data, size, frame.anchor().unwrap_or(Vec2::splat(0.5))))))
+        Self(Node(cx.add_drawing(NodeData::drawing(data, size, frame.anchor().unwrap_or(Vec2::splat(0.5))))))
     }
 
     /// Its vertices.

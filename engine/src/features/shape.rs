@@ -45,7 +45,7 @@ drawing_kind!(Shape, as_shape, ShapeDrawing);
 impl Shape {
     /// Creates an empty shape. Figures do not change its size, which is 0 until it is [set](Node::set_size).
     pub fn new(cx: &mut Ctx) -> Self {
-        Self(Node(cx.tree.add(NodeData::drawing(ShapeDrawing::default(), Vec2::ZERO, Vec2::ZERO))))
+        Self(Node(cx.add_drawing(NodeData::drawing(ShapeDrawing::default(), Vec2::ZERO, Vec2::ZERO))))
     }
 
     /// Adds `figure`, filled by the non-zero winding rule.

@@ -9,6 +9,10 @@ mod paints;
 mod sprites;
 mod traversal;
 
+pub(super) use drawings::DrawingHooks;
+pub(super) use paints::PaintHook;
+
+use super::RenderExtras;
 use super::atlas::{SpriteAtlas, TextureLocation};
 use super::draw_list::{BatchState, DrawList, TintedQuad};
 use super::gl::{Gl, PlainVertex};
@@ -48,6 +52,7 @@ pub(super) struct DrawListBuilder<'a> {
 pub(super) struct BuilderResources {
     pub atlas: SpriteAtlas,
     pub fields: FieldCache,
+    pub extras: RenderExtras,
     drawing_outlines: DrawingOutlines,
     like_sprites: LikeSprites,
     pub floods: FloodCache,
@@ -70,6 +75,7 @@ impl BuilderResources {
             like_sprites: LikeSprites::default(),
             floods: FloodCache::new(longest_texture_side),
             paint_materials: PaintMaterials::default(),
+            extras: RenderExtras::default(),
             nodes: NodeCache::default(),
             traversal: Traversal::default(),
             white: Texture::of_image(Image::texel([255; 4])),
@@ -210,7 +216,8 @@ impl DrawListBuilder<'_> {
     fn add_plain(&mut self, placed: PlacedNode, style @ NodeStyle { blend, .. }: NodeStyle, scope: &mut BuildScope) {
         let node = self.tree.get(placed.id);
         if let Content::Drawing(drawing) = &node.content {
-            return self.add_drawing(placed, &**drawing, style, scope);
+            let Some(hooks) = self.resources.extras.drawings else { return };
+            return (hooks.add)(self, placed, &**drawing, style, scope);
         }
         let transform = placed.node_to_world;
         let material = node.material().map(Material::current);

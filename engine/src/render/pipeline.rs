@@ -20,6 +20,7 @@ use crate::{Blend, BlendFactor, DrawStats, Error, Filter, Material, PixelRect, P
 use glam::{Affine2, UVec2};
 use husk2d_shaders::{exact, plain};
 use material_batches::MaterialBatches;
+pub(super) use material_batches::MaterialHooks;
 use smallvec::SmallVec;
 use std::convert::identity;
 use std::ops::Range;
@@ -29,6 +30,7 @@ use std::rc::Rc;
 pub(super) struct Pipeline {
     pub textures: GpuTextures,
     pub pool: TargetPool,
+    pub material_hooks: Option<MaterialHooks>,
     /// It is made on its first use.
     pub flood_passes: Option<Box<FloodPasses>>,
     /// What a material's [`exact::OUTLINE_SAMPLER`] reads while it paints outlines.
@@ -130,6 +132,7 @@ impl Pipeline {
         Ok(Self {
             textures: GpuTextures::new(screen),
             pool: TargetPool::default(),
+            material_hooks: None,
             samplers: Samplers::default(),
             viewport_quad: ViewportQuad::new(gl)?,
             viewport_programs: Vec::new(),
@@ -182,15 +185,18 @@ impl Pipeline {
     pub fn upload(&mut self, gl: Gl<'_>, list: &DrawList) -> Result {
         self.has_read_records |= list.records.texel_count() > 0;
         self.records.upload(gl, &list.records)?;
-        self.upload_material_runs(gl, &list.material_runs)?;
+        self.material_hooks.map_or(Ok(()), |hooks| (hooks.upload)(self, gl, &list.material_runs))?;
         self.tints.upload(gl, list.tints())?;
         self.buffer.vertices.upload(gl, list.quads())
     }
 
     /// Draws with a material, or with the engine's sprite shader.
     pub fn draw(&mut self, gl: Gl<'_>, to: Destination<'_>, call: DrawCall<'_>) -> Result<DrawStats> {
-        if call.material.is_some() && self.material_batches.covers(call.quads.start) {
-            return self.draw_material_runs(gl, to, call);
+        if let Some(hooks) = self.material_hooks
+            && call.material.is_some()
+            && self.material_batches.covers(call.quads.start)
+        {
+            return (hooks.draw)(self, gl, to, call);
         }
         self.serial += u64::from(call.material.is_some());
         self.draw_once(gl, to, call, self.serial, None)

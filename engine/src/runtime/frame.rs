@@ -104,8 +104,13 @@ impl Engine {
     fn draw_cameras(&mut self) -> Result {
         let cx = &mut self.cx;
         cx.tree.sort_children();
-        let frame =
-            FrameInput { tree: &cx.tree, fit: cx.fit, shader_time: cx.shader_time(), is_profiling: cx.is_profiling() };
+        let frame = FrameInput {
+            tree: &cx.tree,
+            extras: cx.render_extras,
+            fit: cx.fit,
+            shader_time: cx.shader_time(),
+            is_profiling: cx.is_profiling(),
+        };
         self.renderer.borrow_mut().draw(&frame, &mut cx.stats.last_frame)
     }
 

@@ -64,6 +64,8 @@ pub(crate) enum Depth {
     Only(NodeId),
 }
 
+type Search = fn(&Tree, Vec2, Depth, &dyn Fn(NodeId) -> bool) -> Hits;
+
 /// One hit test in progress.
 struct HitSearch<'a> {
     depth: Depth,
@@ -92,14 +94,17 @@ impl Tree {
     #[track_caller]
     pub fn hit_rule_mut(&mut self, id: NodeId) -> &mut HitRule {
         self.assert_exists(id);
+        self.listeners.search = Some(Self::search);
         self.listeners.rule_mut(id)
     }
 
     /// The nodes at `point` on the screen, front to back, that block the pointer or for which `listens` is true.
     pub fn pick(&self, point: Vec2, depth: Depth, listens: &dyn Fn(NodeId) -> bool) -> Hits {
-        if self.listeners.all().is_empty() {
-            return Hits::new();
-        }
+        let search = self.listeners.search.filter(|_| !self.listeners.all().is_empty());
+        search.map_or_else(Hits::new, |search| search(self, point, depth, listens))
+    }
+
+    fn search(&self, point: Vec2, depth: Depth, listens: &dyn Fn(NodeId) -> bool) -> Hits {
         let mut search = HitSearch { depth, tree: self, point, listens, hits: Hits::new() };
         search.search_target(None, Affine2::from_scale(self.screen().size.recip()), &self.cameras_in_order());
         search.hits

@@ -63,7 +63,7 @@ impl Label {
             kept_quads: RefCell::default(),
             kept_fields: RefCell::default(),
         };
-        let label = Self(Node(cx.tree.add(NodeData::drawing(drawing, Vec2::ZERO, Vec2::splat(0.5)))));
+        let label = Self(Node(cx.add_drawing(NodeData::drawing(drawing, Vec2::ZERO, Vec2::splat(0.5)))));
         label.set_text(cx, text);
         label
     }

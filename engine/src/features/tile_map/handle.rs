@@ -113,7 +113,7 @@ impl TileMap {
     pub(super) fn from_data(cx: &mut Ctx, map: &Rc<MapData>) -> Self {
         let data = TileMapDrawing { map: map.clone(), filter: Filter::Nearest, parts: Vec::new() };
         let node = NodeData::drawing(data, map.grid.size, Vec2::ZERO).with_role(DrawingRole::Container);
-        let this = Self(Node(cx.tree.add(node)));
+        let this = Self(Node(cx.add_drawing(node)));
         let mut nodes = Vec::<Node>::new();
         let mut next_z = HashMap::new();
         for layer in &map.layers {
@@ -171,7 +171,7 @@ impl TileMap {
     }
 
     fn add_part(self, cx: &mut Ctx, drawing: impl Drawing, size: Vec2) -> Node {
-        let id = cx.tree.add(NodeData::drawing(drawing, size, Vec2::ZERO).with_role(DrawingRole::Part));
+        let id = cx.add_drawing(NodeData::drawing(drawing, size, Vec2::ZERO).with_role(DrawingRole::Part));
         self.content_mut(cx).parts.push(id);
         Node(id)
     }

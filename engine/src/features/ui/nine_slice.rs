@@ -29,7 +29,7 @@ impl NineSlice {
     pub fn new(cx: &mut Ctx, frame: impl Into<SpriteFrame>, insets: Insets) -> Self {
         let art = FrameArt::new(frame.into());
         let size = art.frame.region(cx.tree.screen()).size / art.frame.texels_per_unit();
-        Self(Node(cx.tree.add(NodeData::drawing(NineSliceData { art, insets }, size, [0.5, 0.5].into()))))
+        Self(Node(cx.add_drawing(NodeData::drawing(NineSliceData { art, insets }, size, [0.5, 0.5].into()))))
     }
 
     /// The borders that do not stretch, in texels of the upright frame before any trimming.

@@ -22,7 +22,7 @@ impl ProgressBar {
     pub fn new(cx: &mut Ctx, frame: impl Into<SpriteFrame>) -> Self {
         let data = ProgressData { art: FrameArt::new(frame.into()), style: ProgressStyle::default(), progress: 1.0 };
         let size = data.art.frame.region(cx.tree.screen()).size / data.art.frame.texels_per_unit();
-        Self(Node(cx.tree.add(NodeData::drawing(data, size, [0.5, 0.5].into()))))
+        Self(Node(cx.add_drawing(NodeData::drawing(data, size, [0.5, 0.5].into()))))
     }
 
     /// The fraction that it shows, from 0 to 1.

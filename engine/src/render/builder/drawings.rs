@@ -9,7 +9,8 @@ use crate::render::draw_list::{BatchState, DrawList, TintedQuad};
 use crate::render::gl::WHITE;
 use crate::tree::{QuadConsumer, UntexturedQuads};
 use crate::{
-    Blend, BlendFactor, DrawContext, Drawing, Filter, Material, MeshSink, PartStyle, Quad, SpriteFrame, Texture,
+    Blend, BlendFactor, DrawContext, Drawing, Filter, Material, MeshSink, OutlineLayer, PartStyle, Quad, SpriteFrame,
+    Texture,
 };
 use glam::{Affine2, Mat2, Vec2, Vec4, Vec4Swizzles};
 
@@ -18,6 +19,25 @@ const FRAME_TOLERANCE: f32 = 0.01;
 
 /// Room in the list is reserved for so many untextured quads at a time, since most of a long run may be out of view.
 const QUADS_PER_RESERVE: usize = 1024;
+
+/// See [`RenderExtras`](crate::render::RenderExtras).
+#[derive(Clone, Copy)]
+pub(in crate::render) struct DrawingHooks {
+    pub(super) add: fn(&mut DrawListBuilder<'_>, PlacedNode, &dyn Drawing, NodeStyle, &mut BuildScope),
+    pub(super) add_outlined: AddOutlined,
+}
+
+type AddOutlined =
+    fn(&mut DrawListBuilder<'_>, PlacedNode, &dyn Drawing, &[OutlineLayer], NodeStyle, &mut BuildScope) -> Option<()>;
+
+impl DrawingHooks {
+    pub const ALL: Self = Self {
+        add: |builder, placed, drawing, style, scope| builder.add_drawing(placed, drawing, style, scope),
+        add_outlined: |builder, placed, drawing, outlines, style, scope| {
+            builder.add_outlined_drawing(placed, drawing, outlines, style, scope)
+        },
+    };
+}
 
 /// Receives the quads that one drawing gives to its [`MeshSink`].
 struct DrawListSink<'a> {

@@ -118,7 +118,13 @@ impl DrawListBuilder<'_> {
             ..self.slot_drawing(&queue, start, group.region, slots.picture, contents.reads_frag_coord)
         };
         queue.batch_mut(slots.batch).pictures.push(picture);
-        self.add_paints(&mut queue, &PaintedGroup { metrics: &metrics, group: &group, slots: &slots, owner, start });
+        if let Some(add_paints) = self.resources.extras.paints {
+            add_paints.0(
+                self,
+                &mut queue,
+                &PaintedGroup { metrics: &metrics, group: &group, slots: &slots, owner, start },
+            );
+        }
         self.list.floods = Some(queue);
 
         self.add_composite(&group, &slots, CompositePart::Whole, blend);

@@ -23,7 +23,8 @@ impl DrawListBuilder<'_> {
         }
 
         if let Content::Drawing(drawing) = &node.content
-            && self.add_outlined_drawing(placed, &**drawing, outlines, style, scope).is_some()
+            && let Some(hooks) = self.resources.extras.drawings
+            && (hooks.add_outlined)(self, placed, &**drawing, outlines, style, scope).is_some()
         {
             return;
         }

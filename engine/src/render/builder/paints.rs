@@ -20,6 +20,14 @@ pub(super) struct PaintedGroup<'a> {
     pub start: ListMark,
 }
 
+/// See [`RenderExtras`](crate::render::RenderExtras).
+#[derive(Clone, Copy)]
+pub(in crate::render) struct PaintHook(pub(super) fn(&mut DrawListBuilder<'_>, &mut FloodQueue, &PaintedGroup<'_>));
+
+impl PaintHook {
+    pub const ALL: Self = Self(|builder, queue, group| builder.add_paints(queue, group));
+}
+
 impl DrawListBuilder<'_> {
     /// Each quad fills its slot, so its uvs go a little past 0 and 1.
     pub(super) fn add_paints(&mut self, queue: &mut FloodQueue, painted: &PaintedGroup<'_>) {

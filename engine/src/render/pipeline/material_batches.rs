@@ -146,8 +146,19 @@ fn write_record(words: &mut Vec<u32>, run: &MaterialRun, variant: &BatchedVarian
     words.resize(variant.texels * 4, 0);
 }
 
+/// See [`RenderExtras`](crate::render::RenderExtras).
+#[derive(Clone, Copy)]
+pub(in crate::render) struct MaterialHooks {
+    pub(super) upload: fn(&mut Pipeline, Gl<'_>, &MaterialRuns) -> Result,
+    pub(super) draw: fn(&mut Pipeline, Gl<'_>, Destination<'_>, DrawCall<'_>) -> Result<DrawStats>,
+}
+
+impl MaterialHooks {
+    pub const ALL: Self = Self { upload: Pipeline::upload_material_runs, draw: Pipeline::draw_material_runs };
+}
+
 impl Pipeline {
-    pub(super) fn upload_material_runs(&mut self, gl: Gl<'_>, runs: &MaterialRuns) -> Result {
+    fn upload_material_runs(&mut self, gl: Gl<'_>, runs: &MaterialRuns) -> Result {
         let batches = &mut self.material_batches;
         batches.runs.clear();
         batches.runs.extend_from_slice(runs.as_slice());
@@ -175,12 +186,7 @@ impl Pipeline {
     }
 
     /// Draws each span among the call's quads in one call, and each other run in a call of its own.
-    pub(super) fn draw_material_runs(
-        &mut self,
-        gl: Gl<'_>,
-        to: Destination<'_>,
-        whole: DrawCall<'_>,
-    ) -> Result<DrawStats> {
+    fn draw_material_runs(&mut self, gl: Gl<'_>, to: Destination<'_>, whole: DrawCall<'_>) -> Result<DrawStats> {
         let mut stats = DrawStats::default();
         let mut start = whole.quads.start;
         while let Some(index) = self.material_batches.run_at(start).filter(|_| start < whole.quads.end) {

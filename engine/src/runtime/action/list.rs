@@ -29,6 +29,8 @@ pub(crate) struct ActionList {
     /// Those that have not read their start values yet.
     unbegun: Vec<Task>,
     gaps: usize,
+    /// It is set with the first action, so that a game with none does not carry the code that runs them.
+    step: Option<fn(&mut Ctx, &mut dyn Any) -> Result>,
 }
 
 /// All that an action needs in a frame with no seek.
@@ -65,6 +67,7 @@ impl Node {
         let owner = Some(self.id());
         let task = cx.add_task(owner, Phase::Action, action.state);
         let list = &mut cx.actions;
+        list.step = Some(Ctx::step_each_action);
         cx.tasks.set_action_index(task, list.entries.len());
         list.timelines.push(Timeline {
             owner,
@@ -147,6 +150,10 @@ fn glide(
 
 impl Ctx {
     pub(in crate::runtime) fn step_actions(&mut self, state: &mut dyn Any) -> Result {
+        self.actions.step.map_or(Ok(()), |step| step(self, state))
+    }
+
+    fn step_each_action(&mut self, state: &mut dyn Any) -> Result {
         self.begin_new_actions();
         let mut first = 0;
         let mut result = Ok(());

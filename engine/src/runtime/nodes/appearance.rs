@@ -117,6 +117,7 @@ impl Node {
                  or give it to a camera with `add_post_pass`",
             );
         }
+        cx.render_extras.enable_materials();
         cx.tree.edit_own(self.0).rare_mut().material = material;
     }
 }
@@ -140,7 +141,8 @@ impl Node {
     #[track_caller]
     #[doc(alias = "enableOutline", alias = "enableGlow")]
     pub fn set_outline(self, cx: &mut Ctx, outline: impl Into<Option<Outline>>) {
-        self.set_outlines(cx, outline.into());
+        let result = self.try_set_outline(cx, outline);
+        self.warn_once_of_outline(cx, result);
     }
 
     /// As [`set_outline`](Self::set_outline), for values from outside the program.
@@ -150,7 +152,7 @@ impl Node {
     /// the offset is past that limit, or the threshold or softness is not from 0 to 1. Nothing then changes.
     #[track_caller]
     pub fn try_set_outline(self, cx: &mut Ctx, outline: impl Into<Option<Outline>>) -> Result {
-        self.try_set_outlines(cx, outline.into())
+        self.store_outlines(cx, outline.into().into_iter().map(OutlineLayer::from).collect())
     }
 
     /// Its outlines, the top one first.
@@ -173,7 +175,13 @@ impl Node {
     /// ```
     #[track_caller]
     pub fn set_outlines(self, cx: &mut Ctx, outlines: impl IntoIterator<Item: Into<OutlineLayer>>) {
-        if let Err(fault) = self.try_set_outlines(cx, outlines)
+        let result = self.try_set_outlines(cx, outlines);
+        self.warn_once_of_outline(cx, result);
+    }
+
+    #[track_caller]
+    fn warn_once_of_outline(self, cx: &mut Ctx, result: Result) {
+        if let Err(fault) = result
             && !mem::replace(&mut cx.tree.edit_own(self.0).rare_mut().was_warned_of_outline, true)
         {
             warn(format!("{}: {fault}", std::panic::Location::caller()));
@@ -191,6 +199,12 @@ impl Node {
         if outlines.len() > limit {
             return Err(Error::new(ErrorKind::Limit, format!("there are more outlines than the limit of {limit}")));
         }
+        cx.render_extras.enable_paints();
+        self.store_outlines(cx, outlines)
+    }
+
+    #[track_caller]
+    fn store_outlines(self, cx: &mut Ctx, outlines: OutlineStack) -> Result {
         outlines.iter().try_for_each(|layer| layer.outline().check())?;
         cx.tree.set_outlines(self.0, outlines);
         Ok(())

@@ -72,7 +72,7 @@ impl<D: Drawing> CustomNode<D> {
     ///
     /// While it has no size, the pointer hits what it draws. Once it is given one, the pointer hits that box.
     pub fn new(cx: &mut Ctx, drawing: D) -> Self {
-        Self(Node(cx.tree.add(NodeData::drawing(drawing, Vec2::ZERO, Vec2::ZERO))), PhantomData)
+        Self(Node(cx.add_drawing(NodeData::drawing(drawing, Vec2::ZERO, Vec2::ZERO))), PhantomData)
     }
 
     /// Its drawing.
@@ -102,6 +102,14 @@ impl<D> Copy for CustomNode<D> {}
 impl<D> Clone for CustomNode<D> {
     fn clone(&self) -> Self {
         *self
+    }
+}
+
+impl Ctx {
+    /// Puts a node that has a [`Drawing`] under the root.
+    pub(crate) fn add_drawing(&mut self, node: NodeData) -> crate::tree::NodeId {
+        self.render_extras.enable_drawings();
+        self.tree.add(node)
     }
 }
 

@@ -10,6 +10,8 @@ use std::cell::Cell;
 pub(in crate::tree) struct Listeners {
     all: Vec<Listener>,
     indices: FxHashMap<NodeId, usize>,
+    /// It is set with the first rule, so that a game with none does not carry the hit tests.
+    pub(super) search: Option<super::Search>,
 }
 
 pub(super) struct Listener {

@@ -1,0 +1,32 @@
+//! The parts of the renderer that only some games use.
+//!
+//! Each is reached through function pointers, which are set when the game first makes something that needs the part. So
+//! the linker can leave out the parts that a game never needs.
+
+use super::builder::{DrawingHooks, PaintHook};
+use super::pipeline::MaterialHooks;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct RenderExtras {
+    pub(super) drawings: Option<DrawingHooks>,
+    pub(super) materials: Option<MaterialHooks>,
+    pub(super) paints: Option<PaintHook>,
+}
+
+impl RenderExtras {
+    /// For any node with a [`Drawing`](crate::Drawing).
+    pub fn enable_drawings(&mut self) {
+        self.drawings = Some(DrawingHooks::ALL);
+    }
+
+    /// For a node with a material.
+    pub fn enable_materials(&mut self) {
+        self.materials = Some(MaterialHooks::ALL);
+    }
+
+    /// For an outline with a material.
+    pub fn enable_paints(&mut self) {
+        self.enable_materials();
+        self.paints = Some(PaintHook::ALL);
+    }
+}
