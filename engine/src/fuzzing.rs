@@ -28,8 +28,15 @@ fn draw(tree: &Tree, id: NodeId) {
     {
         let size = node.placement.size(screen.size);
         let visible = Bounds::of_size(screen.size).transformed(node_to_world.inverse());
-        let context =
-            DrawContext { size, node_to_world, node_to_pixel: node_to_world, visible, screen, is_opaque: true };
+        let context = DrawContext {
+            size,
+            node_to_world,
+            node_to_pixel: node_to_world,
+            visible,
+            screen,
+            is_opaque: true,
+            frame: None,
+        };
         drawing.draw(&context, &mut MeshSink(&mut DiscardedQuads));
     }
 }
