@@ -25,6 +25,7 @@ pub(crate) use drawing::{QuadConsumer, UntexturedQuads, VIEW_MARGIN};
 #[cfg(feature = "tile-maps")]
 pub(crate) use node::DrawingRole;
 pub(crate) use node::{ClipData, Content, Gradient, NodeData, OutlineStack, SpriteData};
+pub(crate) use outline::Threshold;
 pub(crate) use pick::{Depth, Hit, Hits};
 pub(crate) use probe::SeenPoint;
-pub(crate) use storage::{ChildBoxes, EditExtent, NodeId, Presence, Roots, Tree};
+pub(crate) use storage::{ChildBoxes, DrawKey, EditExtent, NodeId, Presence, Roots, Tree};

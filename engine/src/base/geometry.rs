@@ -289,7 +289,7 @@ impl Bounds {
 
     /// The edges may coincide. This runs for every quad, so it is a single SIMD comparison.
     #[inline]
-    pub fn encloses(self, inner: Self) -> bool {
+    pub fn covers(self, inner: Self) -> bool {
         Vec4::from((self.min, inner.max)).cmple(Vec4::from((inner.min, self.max))).all()
     }
 
@@ -310,10 +310,6 @@ impl Bounds {
 
     pub fn moved(self, shift: Vec2) -> Self {
         Self { min: self.min + shift, max: self.max + shift }
-    }
-
-    pub fn covers(self, other: Self) -> bool {
-        self.min.cmple(other.min).all() && other.max.cmple(self.max).all()
     }
 
     pub fn rounded_out(self) -> Self {

@@ -17,7 +17,7 @@ pub(super) use states::{SpriteStates, StateId};
 use super::atlas::SpriteAtlas;
 use super::gl::WHITE;
 use crate::base::color::to_bytes;
-use crate::tree::{Column, Content, EditExtent, NodeId, Tree};
+use crate::tree::{Column, Content, DrawKey, EditExtent, NodeId, Tree};
 use crate::{Color, Rect};
 use entry::Parallelogram;
 use glam::{Affine2, Mat2, Vec2};
@@ -32,8 +32,8 @@ pub(super) struct NodeCache {
     arts: Column<Parallelogram>,
     pub states: SpriteStates,
     recent: RecentArt,
-    /// Scratch space for a shortlist. Each has a `z` in its upper half, and an arrival in its lower.
-    keys: Vec<i64>,
+    /// Scratch space for a shortlist.
+    keys: Vec<DrawKey>,
     has_begun: bool,
 }
 

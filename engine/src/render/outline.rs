@@ -95,13 +95,8 @@ impl Band {
             over_transparent: f32::from(outline.placement() != OutlinePlacement::Inner),
             over_opaque: f32::from(!is_under_art),
             hides_art: !is_under_art,
-            is_filled: Self::offset_of(outline) != Vec2::ZERO,
+            is_filled: outline.applied_offset() != Vec2::ZERO,
         }
-    }
-
-    /// How far the band is moved, in the outline's units.
-    fn offset_of(outline: &Outline) -> Vec2 {
-        if outline.placement() == OutlinePlacement::Outer { outline.offset() } else { Vec2::ZERO }
     }
 
     /// Extends the band across the edge by `length`, on a side where it would stop there.

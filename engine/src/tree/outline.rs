@@ -1,7 +1,7 @@
 //! How a node is outlined.
 
 use crate::{Color, Error, ErrorKind, Material, Result, limits};
-use glam::Vec2;
+use glam::{Mat2, Vec2};
 use std::marker::PhantomData;
 use std::rc::Rc;
 
@@ -82,6 +82,35 @@ pub enum OutlineUnits {
     Local,
     /// The screen's units, so that it stays round and as wide under any transform.
     Screen,
+}
+
+impl OutlineUnits {
+    /// From these units to a camera's pixels.
+    pub(crate) fn to_pixels(self, node_to_pixel: Mat2, pixel_ratio: Vec2) -> Mat2 {
+        match self {
+            Self::Local => node_to_pixel,
+            Self::Screen => Mat2::from_diagonal(pixel_ratio),
+        }
+    }
+}
+
+/// The alpha at which a silhouette starts. It lies halfway between two byte values, so no texel is exactly on the edge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Threshold {
+    least_inside: u8,
+}
+
+impl Threshold {
+    /// A transparent texel is outside even if `alpha` is 0.
+    pub fn new(alpha: f32) -> Self {
+        // The tolerance keeps 0.2, which is exactly 51 / 255, from rounding up to 52.
+        Self { least_inside: (alpha * 255.0 - 1e-3).ceil().max(1.0) as u8 }
+    }
+
+    /// The threshold on a scale of 0 to 255.
+    pub fn level(self) -> f32 {
+        f32::from(self.least_inside) - 0.5
+    }
 }
 
 /// The shape of a pixel-art [`Outline`] around a single texel.
@@ -221,6 +250,11 @@ impl Outline {
     /// What [`with_group`](Self::with_group) was given.
     pub const fn group(&self) -> Option<bool> {
         self.group
+    }
+
+    /// How far it is really moved: only an outer outline heeds its offset.
+    pub(crate) fn applied_offset(&self) -> Vec2 {
+        if self.placement == OutlinePlacement::Outer { self.offset } else { Vec2::ZERO }
     }
 
     pub(crate) fn check(&self) -> Result {

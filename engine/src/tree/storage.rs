@@ -9,7 +9,7 @@ mod world;
 
 pub(crate) use activity::Presence;
 pub(crate) use changes::EditExtent;
-pub(crate) use children::ChildBoxes;
+pub(crate) use children::{ChildBoxes, DrawKey};
 
 use super::node::{Content, DrawingRole, NodeData};
 use super::pick::Listeners;

@@ -5,6 +5,7 @@ use super::layout::GlyphArt;
 use super::rasterizer::{RasterRequest, contours, rasterize};
 use super::vector_face::VectorFace;
 use crate::base::catch_panic;
+use crate::tree::Threshold;
 use crate::{DistanceField, Image, Rect};
 use glam::{Affine2, IVec2, Vec2};
 use rustc_hash::FxHashMap;
@@ -35,8 +36,8 @@ pub(super) struct GlyphFields {
 pub(super) struct FieldOptions {
     /// In cells.
     pub padding: u8,
-    /// The least alpha that is inside a glyph that is a picture. It is at least 1.
-    pub least_alpha: u8,
+    /// For a glyph that is a picture.
+    pub threshold: Threshold,
     /// Whether a BMFont's texels are shown as squares.
     pub is_blocky: bool,
 }
@@ -128,7 +129,7 @@ impl GlyphField {
     fn new(art: &GlyphArt, pose: GlyphPose, options: FieldOptions) -> Self {
         let scale = f32::from_bits(pose.scale_bits);
         let shift = Affine2::from_translation(Vec2::from(pose.quarters.map(f32::from)) / 4.0);
-        let level = f32::from(options.least_alpha) - 0.5;
+        let level = options.threshold.level();
         let shape = match art {
             // A glyph that is damaged is not drawn either.
             GlyphArt::Vector { face, id } => {

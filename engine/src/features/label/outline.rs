@@ -7,6 +7,7 @@ use super::drawing::{Align, LabelDrawing};
 use super::glyph_fields::{FieldOptions, GlyphField, GlyphPose};
 use super::layout::GlyphArt;
 use super::pixel_grid::{GlyphPlacement, PixelGrid, nearest};
+use crate::tree::Threshold;
 use crate::{DistanceField, DrawContext, Drawing, FieldSink, Filter};
 use glam::{Affine2, IVec2, Mat2, Vec2};
 
@@ -77,8 +78,7 @@ impl LabelDrawing {
         let cells_per_unit = cells_per_unit(&grid, font_size, sink.reach(), follows_pixels)?;
         let options = FieldOptions {
             padding: padding_for(sink.reach() * cells_per_unit)?,
-            // The tolerance keeps 0.2, which is exactly 51 / 255, from rounding up to 52.
-            least_alpha: (sink.threshold() * 255.0 + 0.999).max(1.0) as u8,
+            threshold: Threshold::new(sink.threshold()),
             is_blocky: self.filter == Filter::Nearest,
         };
         let conditions =

@@ -121,10 +121,7 @@ impl DrawListBuilder<'_> {
             OutlineUnits::Local => Mat2::IDENTITY,
             OutlineUnits::Screen => pixel_to_node.matrix2 * Mat2::from_diagonal(self.view.pixel_ratio()),
         };
-        let offset_of = |outline: &Outline| match outline.placement() {
-            OutlinePlacement::Outer => unit_to_node(outline) * outline.offset(),
-            _ => Vec2::ZERO,
-        };
+        let offset_of = |outline: &Outline| unit_to_node(outline) * outline.applied_offset();
         let pixel = ScaleRange::of(pixel_to_node.matrix2);
         let mut reach = 0.0_f32;
         let mut furthest_offset = Vec2::ZERO;

@@ -192,7 +192,7 @@ impl QuadConsumer for DrawListSink<'_> {
         } else if self.visible.is_some_and(|it| !bounds.touches(it)) {
             return;
         }
-        let may_be_packed = self.material.is_none() && Bounds::of_size(Vec2::ONE).encloses(uv_bounds);
+        let may_be_packed = self.material.is_none() && Bounds::of_size(Vec2::ONE).covers(uv_bounds);
         let part = match &mut self.part {
             Some(part) if part.is_for(texture, filter, blend, may_be_packed) => part,
             last => last.insert(LocatedPart::new(self.resources, texture, filter, blend, may_be_packed, self.tint)),

@@ -8,7 +8,7 @@ use crate::render::gl::PlainVertex;
 use crate::render::outline::{CompositePart, FloodQueue, GroupContents, GroupSlots, OutlineMetrics};
 use crate::render::outline::{OutlinedGroup, SlotDrawing};
 use crate::tree::{Content, NodeData};
-use crate::{BatchBreak, Blend, Filter, Material, Outline, OutlineLayer, OutlineUnits};
+use crate::{BatchBreak, Blend, Filter, Material, Outline, OutlineLayer};
 use glam::{Affine2, Mat2, UVec2, Vec2};
 use std::mem;
 
@@ -150,10 +150,7 @@ impl DrawListBuilder<'_> {
     pub(super) fn fade_depth(&self, outlines: &[OutlineLayer], owner: Option<PlacedNode>) -> f32 {
         let node_to_pixel = self.world_to_pixel.matrix2 * owner.map_or(Mat2::IDENTITY, |it| it.node_to_world.matrix2);
         let depth = |outline: &Outline| {
-            let unit = match outline.units() {
-                OutlineUnits::Local => ScaleRange::of(node_to_pixel).most,
-                OutlineUnits::Screen => self.view.pixel_ratio().max_element(),
-            };
+            let unit = ScaleRange::of(outline.units().to_pixels(node_to_pixel, self.view.pixel_ratio())).most;
             outline.width() * outline.softness() * unit
         };
         outlines.iter().map(OutlineLayer::outline).map(depth).fold(0.0, f32::max)

@@ -5,7 +5,7 @@
 
 use super::{NodeCache, Reach, ViewBox};
 use crate::render::atlas::SpriteAtlas;
-use crate::tree::{ChildBoxes, NodeId, Tree};
+use crate::tree::{ChildBoxes, DrawKey, NodeId, Tree};
 
 /// With fewer children, testing each is quick enough.
 pub(in crate::render) const LEAST_CHILDREN: usize = 256;
@@ -33,8 +33,8 @@ impl NodeCache {
         }
         self.keys.sort_unstable();
         cached.shortlist.clear();
-        cached.shortlist.extend(self.keys.iter().map(|key| arrivals[*key as u32 as usize]));
-        Some(self.keys.partition_point(|key| *key < 0) as u32)
+        cached.shortlist.extend(self.keys.iter().map(|key| arrivals[key.arrival()]));
+        Some(self.keys.partition_point(|key| key.z() < 0) as u32)
     }
 
     /// Fills `keys`, and brings the boxes up to date.
@@ -75,7 +75,7 @@ impl NodeCache {
             }
             exceptions_left = exceptions_left.checked_sub(usize::from(is_in_view || arrival < known))?;
             if is_in_view {
-                self.keys.push(i64::from(tree.z(id)) << 32 | arrival as i64);
+                self.keys.push(DrawKey::new(tree.z(id), arrival as u32));
             }
         }
     }

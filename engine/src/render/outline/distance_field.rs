@@ -9,6 +9,7 @@ use super::allowance::Allowance;
 use super::stretch::Stretch;
 use crate::assets::FrameRegion;
 use crate::base::Bounds;
+use crate::tree::Threshold;
 use crate::{Image, PixelRect};
 use glam::{UVec2, Vec2};
 use mask::{AlphaMask, is_inside};
@@ -24,25 +25,6 @@ const OPAQUE_DEPTH: f32 = 1.5;
 /// What each cell costs, in the units of an [`Allowance`]: to finish and upload, and in all.
 const OUTPUT_WORK: usize = 6;
 pub(super) const WORK_PER_CELL: usize = 20;
-
-/// The alpha at which a silhouette starts. It lies halfway between two byte values, so no texel is exactly on the edge.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Threshold {
-    least_inside: u8,
-}
-
-impl Threshold {
-    /// A transparent texel is outside even if `alpha` is 0.
-    pub fn new(alpha: f32) -> Self {
-        // The tolerance keeps 0.2, which is exactly 51 / 255, from rounding up to 52.
-        Self { least_inside: (alpha * 255.0 - 1e-3).ceil().max(1.0) as u8 }
-    }
-
-    /// The threshold on a scale of 0 to 255.
-    pub fn level(self) -> f32 {
-        f32::from(self.least_inside) - 0.5
-    }
-}
 
 /// Where a silhouette's edge lies, and how the distance to it is measured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

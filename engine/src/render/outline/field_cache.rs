@@ -4,11 +4,12 @@ mod budget;
 mod half_float;
 
 use super::allowance::{Allowance, resume};
-use super::distance_field::{FieldGrid, Silhouette, Threshold, WORK_PER_CELL, alphas, signed_distances};
+use super::distance_field::{FieldGrid, Silhouette, WORK_PER_CELL, alphas, signed_distances};
 use super::sprite_field::{FieldNeed, SpriteField};
 use super::survey::{ArtSurvey, SurveyedArt};
 use crate::render::atlas::{AtlasPages, AtlasSlot};
 use crate::render::gl::Gl;
+use crate::tree::Threshold;
 use crate::{Image, OutlineCache, PixelRect, Result};
 use budget::{DEFAULT_BUDGET, Pressure, RECENT_FRAMES};
 use glam::UVec2;

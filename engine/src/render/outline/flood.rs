@@ -16,8 +16,8 @@ pub(in crate::render) use cache::FloodCache;
 pub(in crate::render) use passes::{FloodPasses, FloodStage, PassTargets};
 pub(in crate::render) use queue::{FloodBatch, FloodQueue, GroupSlots, SlotDrawing};
 
-use super::distance_field::Threshold;
 use crate::PixelArt;
+use crate::tree::Threshold;
 use glam::{Affine2, Mat2, UVec2, Vec2};
 use smallvec::SmallVec;
 use std::iter::successors;

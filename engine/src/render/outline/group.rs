@@ -1,12 +1,12 @@
 //! Measures a group's outlines: the pixels that its offscreen picture covers, and the floods that the picture needs.
 //! All bounds are in the pixels of the camera's viewport.
 
-use super::distance_field::Threshold;
 use super::flood::{Flood, FloodMethod};
 use super::{Band, OVERLAP_TEXELS};
 use crate::base::{Bounds, ScaleRange};
 use crate::limits::STACKED_OUTLINES;
-use crate::{Color, Outline, OutlineLayer, OutlineUnits};
+use crate::tree::Threshold;
+use crate::{Color, Outline, OutlineLayer};
 use glam::{Affine2, Mat2, UVec2, Vec2};
 use smallvec::SmallVec;
 
@@ -213,10 +213,7 @@ impl<'a> OutlineMetrics<'a> {
         let is_knockout = self.is_knockout();
         self.outlines.iter().map(move |layer| {
             let outline = layer.outline().clone().with_knockout(is_knockout);
-            let unit_to_pixel = match outline.units() {
-                OutlineUnits::Local => self.node_to_pixel.matrix2,
-                OutlineUnits::Screen => Mat2::from_diagonal(self.pixel_ratio),
-            };
+            let unit_to_pixel = outline.units().to_pixels(self.node_to_pixel.matrix2, self.pixel_ratio);
             LayerMetrics { outline, unit_to_pixel, cell_to_pixel: self.cell_to_pixel, soft_depth: 0.0 }
         })
     }
@@ -246,7 +243,7 @@ impl LayerMetrics {
 
     /// In pixels. Pixel art moves by whole cells.
     fn offset(&self) -> Vec2 {
-        match (Band::offset_of(&self.outline), self.outline.pixel_art()) {
+        match (self.outline.applied_offset(), self.outline.pixel_art()) {
             (offset, _) if offset == Vec2::ZERO => offset,
             (offset, Some(_)) => self.cell_to_pixel.matrix2 * (self.unit_to_cell() * offset).round(),
             (offset, None) => self.unit_to_pixel * offset,

@@ -1,6 +1,6 @@
 //! Outlines a plain sprite: works out the distance fields that it needs, and builds the enlarged quad that reads them.
 
-use super::distance_field::{DistanceMetric, Silhouette, Threshold, TrimBorder};
+use super::distance_field::{DistanceMetric, Silhouette, TrimBorder};
 use super::field_cache::FieldCache;
 use super::like_sprites::OutlinedQuad;
 use super::record::{OutlineShading, QuadArt, RecordBand, RecordHeader};
@@ -11,6 +11,7 @@ use crate::base::{Bounds, ScaleRange, Screen};
 use crate::render::atlas::SpriteAtlas;
 use crate::render::gl::PlainVertex;
 use crate::render::records::Records;
+use crate::tree::Threshold;
 use crate::tree::{Content, NodeData, SpriteData};
 use crate::{Filter, Image, Outline, OutlineLayer, OutlineUnits, PixelArt, PixelRect, limits};
 use glam::{Affine2, Mat2, Vec2};
@@ -70,7 +71,7 @@ impl<'a> FieldSprite<'a> {
             // Layers in the same units round their stretch alike, so that they can share a field.
             let alike = outlines.iter().map(OutlineLayer::outline).filter(|it| it.units() == outline.units());
             let layer = self.layer(&outline, alike.map(Outline::width).fold(0.0, f32::max), pixel_ratio)?;
-            covered = covered.union(moved(frame.grown(layer.margin), layer.offset));
+            covered = covered.union(frame.grown(layer.margin).moved(layer.offset));
             layers.push(layer);
         }
         for later in 1..layers.len() {
@@ -185,9 +186,7 @@ impl<'a> FieldSprite<'a> {
             };
             records.push(&band.texels());
             covered = covered.union(match layer.band.is_filled {
-                true => {
-                    moved(field.art_with(layer.margin), layer.offset).rounded_out().union(field.art_with(Vec2::ONE))
-                }
+                true => field.art_with(layer.margin).moved(layer.offset).rounded_out().union(field.art_with(Vec2::ONE)),
                 false => field.art_with(layer.margin),
             });
         }
@@ -214,8 +213,4 @@ impl<'a> FieldSprite<'a> {
                 false => 1.0 + stretch.amount(),
             }
     }
-}
-
-fn moved(bounds: Bounds, offset: Vec2) -> Bounds {
-    Bounds { min: bounds.min + offset, max: bounds.max + offset }
 }

@@ -1,8 +1,8 @@
 //! Reads a frame's texels once, to find where its art lies and how soft that art's edge is.
 
 use super::allowance::Allowance;
-use super::distance_field::Threshold;
 use crate::base::Bounds;
+use crate::tree::Threshold;
 use crate::{Image, PixelRect};
 use glam::{IVec2, UVec2, Vec2};
 

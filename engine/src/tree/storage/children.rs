@@ -84,8 +84,26 @@ pub(crate) struct SortedChildren<'a> {
 #[derive(Default)]
 pub(super) struct Sorting {
     pub parents: Vec<NodeId>,
-    /// Scratch space. Each has a `z` in its upper half, and an arrival in its lower.
-    keys: Vec<i64>,
+    /// Scratch space.
+    keys: Vec<DrawKey>,
+}
+
+/// Orders siblings back to front. It packs a `z` and an arrival in one number, which sorts quickly.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct DrawKey(i64);
+
+impl DrawKey {
+    pub fn new(z: i32, arrival: u32) -> Self {
+        Self(i64::from(z) << 32 | i64::from(arrival))
+    }
+
+    pub fn z(self) -> i32 {
+        (self.0 >> 32) as i32
+    }
+
+    pub fn arrival(self) -> usize {
+        self.0 as u32 as usize
+    }
 }
 
 impl Links {
@@ -204,7 +222,7 @@ impl Tree {
         for (arrival, &id) in (*first_unsorted..).zip(&arrivals[*first_unsorted as usize..]) {
             if let Some(slot) = positions.get(id) {
                 slot.marks.set(Marks::SORTED);
-                keys.push(i64::from(links[id].z) << 32 | i64::from(arrival));
+                keys.push(DrawKey::new(links[id].z, arrival));
             }
         }
         keys.sort_unstable();
@@ -216,13 +234,13 @@ impl Tree {
         sorted.resize(end + keys.len(), NodeId::null());
         let (sorted, arrivals) = (sorted.as_mut_slice(), arrivals.as_slice());
         for (earlier, key) in keys.iter().enumerate().rev() {
-            let is_before = |other: &NodeId| i64::from(links[*other].z) <= key >> 32;
+            let is_before = |other: &NodeId| links[*other].z <= key.z();
             if sorted[..end].last().is_some_and(|last| !is_before(last)) {
                 let place = sorted[..end].partition_point(is_before);
                 sorted.copy_within(place..end, place + earlier + 1);
                 end = place;
             }
-            sorted[end + earlier] = arrivals[*key as u32 as usize];
+            sorted[end + earlier] = arrivals[key.arrival()];
         }
         children.behind = sorted.partition_point(|id| links[*id].z < 0) as u32;
         children.is_waiting = false;
